@@ -1,0 +1,89 @@
+use std::fmt;
+use std::path::Path;
+
+/// What went wrong, where, and how to mend it.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Error(Box<Details>);
+
+#[derive(Clone, Default, PartialEq, Eq)]
+struct Details {
+    file: Option<String>,
+    line: Option<usize>,
+    column: Option<usize>,
+    message: String,
+    excerpt: Option<String>,
+    mend: Option<String>,
+}
+
+impl Error {
+    /// An error that says what went wrong.
+    pub fn new(message: impl fmt::Display) -> Self {
+        Self(Box::new(Details { message: message.to_string(), ..Details::default() }))
+    }
+
+    /// Adds what the user can do about it.
+    #[must_use]
+    pub fn mend(mut self, mend: impl fmt::Display) -> Self {
+        self.0.mend = Some(mend.to_string());
+        self
+    }
+
+    /// Adds the line and column, both counted from 1.
+    #[must_use]
+    pub fn at(mut self, line: usize, column: usize) -> Self {
+        self.0.column = Some(column);
+        self.at_line(line)
+    }
+
+    /// Names the file, unless the error already names one.
+    #[must_use]
+    pub fn in_file(mut self, file: impl AsRef<Path>) -> Self {
+        self.0.file.get_or_insert_with(|| file.as_ref().display().to_string());
+        self
+    }
+
+    pub(crate) fn at_line(mut self, line: usize) -> Self {
+        self.0.line = Some(line);
+        self
+    }
+
+    pub(crate) fn at_offset(self, text: &str, byte_offset: usize) -> Self {
+        let before = &text[..text.floor_char_boundary(byte_offset)];
+        let line_start = before.rfind('\n').map_or(0, |newline| newline + 1);
+        self.at(before.matches('\n').count() + 1, before[line_start..].chars().count() + 1)
+    }
+
+    pub(crate) fn with_excerpt(mut self, excerpt: String) -> Self {
+        self.0.excerpt = Some(excerpt);
+        self
+    }
+
+    /// Puts what was being done before the message.
+    pub(crate) fn during(mut self, activity: impl fmt::Display) -> Self {
+        self.0.message = format!("{activity}: {}", self.0.message);
+        self
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Details { file, line, column, message, excerpt, mend } = &*self.0;
+        let place =
+            [file.clone(), line.map(|line| format!("line {line}")), column.map(|column| format!("column {column}"))];
+        let place: Vec<_> = place.into_iter().flatten().collect();
+        if !place.is_empty() {
+            write!(f, "{}: ", place.join(", "))?;
+        }
+        f.write_str(message)?;
+        excerpt.iter().chain(mend).try_for_each(|extra| write!(f, "\n{extra}"))
+    }
+}
+
+// `fn main() -> Result<(), Error>` and `unwrap` print this form.
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl std::error::Error for Error {}

@@ -1,0 +1,128 @@
+//! Reading files as people save them, and writing them so that a failure loses nothing.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::Path;
+
+use super::{Error, words};
+
+/// The largest file that is read whole. Traces are streamed and have no such limit.
+const SIZE_LIMIT_BYTES: u64 = 1 << 30;
+
+pub fn read_bytes(path: &Path) -> Result<Vec<u8>, Error> {
+    let file = open(path)?;
+    let too_large = || Error::new("the file is larger than the limit of 1 GiB").in_file(path);
+    if file.metadata().is_ok_and(|metadata| metadata.len() > SIZE_LIMIT_BYTES) {
+        return Err(too_large());
+    }
+    let mut bytes = Vec::new();
+    file.take(SIZE_LIMIT_BYTES + 1).read_to_end(&mut bytes).map_err(|error| read_error(path, &error))?;
+    if bytes.len() as u64 > SIZE_LIMIT_BYTES { Err(too_large()) } else { Ok(bytes) }
+}
+
+pub fn open(path: &Path) -> Result<File, Error> {
+    if path.is_dir() {
+        return Err(Error::new("this is a folder").mend("Name a file inside it.").in_file(path));
+    }
+    File::open(path).map_err(|error| read_error(path, &error))
+}
+
+/// The first bytes of a file, by which its kind is told.
+pub fn read_start(path: &Path) -> Result<Vec<u8>, Error> {
+    let mut start = Vec::new();
+    open(path)?.take(1024).read_to_end(&mut start).map_err(|error| read_error(path, &error))?;
+    Ok(start)
+}
+
+pub fn read_text(path: &Path) -> Result<String, Error> {
+    decode_text(&read_bytes(path)?).map_err(|error| error.in_file(path))
+}
+
+/// UTF-8 or UTF-16, with or without a byte-order mark; every line ending becomes `\n`.
+pub fn decode_text(bytes: &[u8]) -> Result<String, Error> {
+    let text = match bytes {
+        [0xFF, 0xFE, ..] | [1..=0x7F, 0, ..] => decode_utf16(bytes, u16::from_le_bytes),
+        [0xFE, 0xFF, ..] | [0, 1..=0x7F, ..] => decode_utf16(bytes, u16::from_be_bytes),
+        _ => String::from_utf8(bytes.to_vec()).map_err(|error| {
+            let valid = String::from_utf8_lossy(&bytes[..error.utf8_error().valid_up_to()]);
+            Error::new("this is not UTF-8 text").at_offset(&valid, valid.len()).mend("Save the file as UTF-8.")
+        })?,
+    };
+    Ok(text.trim_start_matches('\u{FEFF}').replace("\r\n", "\n").replace('\r', "\n"))
+}
+
+fn decode_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> String {
+    let units: Vec<u16> = bytes.as_chunks().0.iter().copied().map(unit).collect();
+    String::from_utf16_lossy(&units)
+}
+
+/// Replaces the file in one step, so that a reader or a crash never meets half of it.
+pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), Error> {
+    let write = || -> io::Result<()> {
+        let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+        let existing = fs::metadata(&target).ok();
+        if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
+            // A device or a pipe must be written to, not replaced.
+            return fs::write(&target, bytes);
+        }
+        let mut temporary = tempfile::Builder::new().make_in(folder_of(&target), |path| File::create_new(path))?;
+        temporary.write_all(bytes)?;
+        if let Some(metadata) = existing {
+            temporary.as_file().set_permissions(metadata.permissions())?;
+        }
+        temporary.as_file().sync_all()?;
+        temporary.persist(&target).map(drop).map_err(|error| error.error)
+    };
+    write().map_err(|error| write_error(path, &error))
+}
+
+pub fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// The last part of a path: all that a session keeps of it.
+pub fn name_of(path: &Path) -> String {
+    path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
+}
+
+pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|found| extensions.iter().any(|wanted| found.eq_ignore_ascii_case(wanted)))
+}
+
+pub fn read_error(path: &Path, error: &io::Error) -> Error {
+    if error.kind() != io::ErrorKind::NotFound {
+        return Error::new(format!("the file cannot be read: {error}")).in_file(path);
+    }
+    let entries = fs::read_dir(folder_of(path)).into_iter().flatten().flatten();
+    let neighbours: Vec<_> = entries.map(|entry| name_of(&entry.path())).collect();
+    let mend = match words::closest(&name_of(path), neighbours.iter().map(String::as_str)) {
+        Some(name) => format!("Did you mean `{}`?", path.with_file_name(name).display()),
+        None => "Check the path.".to_owned(),
+    };
+    Error::new("there is no such file").mend(mend).in_file(path)
+}
+
+pub fn write_error(path: &Path, error: &io::Error) -> Error {
+    let mend = match error.kind() {
+        io::ErrorKind::NotFound => "Create its folder first, or choose another.",
+        io::ErrorKind::StorageFull => "Free some space, or choose another disk.",
+        _ => "Choose a file in a folder that you can write to.",
+    };
+    Error::new(format!("the file cannot be written: {}", error.kind())).mend(mend).in_file(path)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn text_is_the_same_in_every_encoding() {
+        let windows = "\u{FEFF}20 é\r\n1 jump\r\n";
+        let little: Vec<u8> = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let big: Vec<u8> = windows.encode_utf16().flat_map(u16::to_be_bytes).collect();
+        for bytes in [windows.as_bytes(), &little, &big, &little[2..]] {
+            assert_eq!(decode_text(bytes).unwrap(), "20 é\n1 jump\n");
+        }
+        assert!(decode_text(b"ok\ncaf\xE9").unwrap_err().to_string().starts_with("line 2, column 4"));
+    }
+}

@@ -1,0 +1,90 @@
+//! Wording shared by messages.
+
+use std::fmt::Display;
+
+/// The candidate that `typed` is most likely a slip for.
+pub fn closest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let typed = typed.to_lowercase();
+    let tolerated = (typed.chars().count() / 3).max(1);
+    candidates
+        .into_iter()
+        .filter_map(|candidate| {
+            let lower = candidate.to_lowercase();
+            let distance = strsim::damerau_levenshtein(&typed, &lower);
+            let shared = typed.chars().zip(lower.chars()).take_while(|(a, b)| a == b).count();
+            // Among equals, prefer the same beginning, then the nearest letter: `vz` means `vy`.
+            let letter = |word: &str| word.chars().nth(shared).map_or(0, u32::from);
+            let rank = (distance, usize::MAX - shared, letter(&typed).abs_diff(letter(&lower)));
+            let abbreviated = shared >= 3 && shared == typed.chars().count();
+            (distance <= tolerated || abbreviated).then_some((rank, candidate))
+        })
+        .min()
+        .map(|(_, candidate)| candidate)
+}
+
+/// "Did you mean ...?", or else the list to choose from.
+pub fn suggest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
+    let candidates: Vec<_> = candidates.into_iter().collect();
+    match closest(typed, candidates.iter().copied()) {
+        Some(best) => format!("Did you mean `{best}`?"),
+        None if candidates.is_empty() => "There are none to choose from.".to_owned(),
+        None => format!("Choose from {}.", listed(candidates.iter().map(|name| format!("`{name}`")))),
+    }
+}
+
+/// A comma-separated list that stays readable however long its input.
+pub fn listed(items: impl IntoIterator<Item = impl Display>) -> String {
+    const SHOWN: usize = 12;
+    let mut items = items.into_iter();
+    let shown: Vec<_> = items.by_ref().take(SHOWN).map(|item| item.to_string()).collect();
+    match items.count() {
+        0 => shown.join(", "),
+        more => format!("{} and {more} more", shown.join(", ")),
+    }
+}
+
+/// "1 hit", "2 hits", "2 branches".
+pub fn counted<N: Display + PartialEq + From<u8>>(count: N, noun: &str) -> String {
+    let ending = match noun {
+        _ if count == N::from(1) => "",
+        _ if noun.ends_with("ch") => "es",
+        _ => "s",
+    };
+    format!("{count} {noun}{ending}")
+}
+
+/// "0:08.9", or "1:02:03" from an hour up.
+pub fn clock_time(seconds: f64) -> String {
+    let tenths = (seconds * 10.0) as u64;
+    let (hours, minutes, whole) = (tenths / 36_000, tenths / 600 % 60, tenths / 10 % 60);
+    match hours {
+        0 => format!("{minutes}:{whole:02}.{}", tenths % 10),
+        _ => format!("{hours}:{minutes:02}:{whole:02}"),
+    }
+}
+
+pub fn is_identifier(text: &str) -> bool {
+    text.starts_with(|c: char| c.is_alphabetic() || c == '_') && text.chars().all(is_word_character)
+}
+
+pub fn is_word_character(c: char) -> bool {
+    c.is_alphanumeric() || c == '_'
+}
+
+/// Text from a file, made safe to print: control characters would drive the terminal.
+pub fn printable(text: &str) -> String {
+    text.chars().map(|c| if c.is_control() && c != '\n' { char::REPLACEMENT_CHARACTER } else { c }).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn suggests_the_nearest_slip_and_nothing_far_off() {
+        assert_eq!(closest("vz", ["x", "y", "vx", "vy"]), Some("vy"));
+        assert_eq!(closest("CLIMB", ["Idle", "Climb"]), Some("Climb"));
+        assert_eq!(closest("grav", ["gravity", "rules"]), Some("gravity"));
+        assert_eq!(closest("banana", ["gravity", "rules"]), None);
+    }
+}

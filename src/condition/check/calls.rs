@@ -1,0 +1,212 @@
+//! The functions of the language.
+
+use super::paths::states_only;
+use super::{Checked, Checker, Reach, Scope, Slot};
+use crate::base::{Tick, words};
+use crate::condition::mistake::{Mistake, Span};
+use crate::condition::parse::{Arithmetic, Form, Relation, Syntax};
+use crate::condition::program::{Expectation, Function, Op, Quantifier, Reading};
+use crate::inspect::{FieldFilter, Number, Shape, Value};
+
+/// Each function with an example of its use.
+pub const FUNCTIONS: [(&str, &str); 16] = [
+    ("abs", "abs(player.vx)"),
+    ("all", "all(patrols, p => p.x > 0)"),
+    ("any", "any(patrols, p => p.x > 0)"),
+    ("changed", "changed(player.coins)"),
+    ("count", "count(patrols, p => p.x > 0)"),
+    ("entered", "entered(player.motion, Fall)"),
+    ("event", "event(\"hit\", e => e.damage > 3)"),
+    ("exists", "exists(patrols[2])"),
+    ("exited", "exited(player.motion, Fall)"),
+    ("held", "held(player.vx == 0, 30)"),
+    ("is_nan", "is_nan(player.x)"),
+    ("len", "len(patrols)"),
+    ("max", "max(player.vx, 0)"),
+    ("min", "min(player.vx, 0)"),
+    ("prev", "prev(player.y)"),
+    ("sqrt", "sqrt(player.x)"),
+];
+
+const MOST_PAST_LEVELS: u32 = 8;
+/// A minute at 60 ticks a second: each of these rows holds a whole collection.
+const MOST_ROWS: u32 = 3_600;
+
+impl<'a> Checker<'a> {
+    pub(super) fn call(&mut self, name: &str, arguments: &[Syntax<'a>], span: Span) -> Result<Checked, Mistake> {
+        match (name, arguments) {
+            ("abs", [x]) => Ok(Checked::number(Op::Apply(Function::Abs, self.number(x)?))),
+            ("sqrt", [x]) => Ok(Checked::number(Op::Apply(Function::Sqrt, self.number(x)?))),
+            ("is_nan", [x]) => Ok(Checked::truth(Op::Apply(Function::IsNan, self.number(x)?))),
+            ("exists", [x]) => Ok(Checked::truth(Op::Apply(Function::Exists, Box::new(self.check(x)?.op)))),
+            ("len", [x]) => self.len(x),
+            ("min", [first, rest @ ..]) if !rest.is_empty() => self.fold(Arithmetic::Min, first, rest),
+            ("max", [first, rest @ ..]) if !rest.is_empty() => self.fold(Arithmetic::Max, first, rest),
+            ("prev", [x]) => {
+                let Checked { op, shape } = self.looking_back(1, 1, span, |checker| checker.check(x))?;
+                Ok(Checked { op: Op::Previous(Box::new(op)), shape })
+            }
+            ("changed", [x]) => {
+                let operand = self.looking_back(1, 1, span, |checker| checker.check(x))?;
+                Ok(Checked::truth(Op::Changed(Box::new(operand.op))))
+            }
+            ("entered" | "exited", [subject, state @ ..]) if state.len() <= 1 => {
+                let condition = self.looking_back(1, 1, span, |checker| match state {
+                    [state] => checker.equality(Relation::Equal, subject, state).map(Box::new),
+                    _ => checker.truth(subject),
+                })?;
+                Ok(Checked::truth(Op::Turned { to: name == "entered", condition }))
+            }
+            ("held", [condition, ticks]) => self.held(condition, ticks, span),
+            ("any", [collection, test]) => self.quantify_state(Quantifier::Any, collection, test),
+            ("all", [collection, test]) => self.quantify_state(Quantifier::All, collection, test),
+            ("count", [collection, test]) => self.quantify_state(Quantifier::Count, collection, test),
+            ("event", [event, test @ ..]) if test.len() <= 1 => self.event(event, test.first(), span),
+            _ => Err(match FUNCTIONS.iter().find(|(known, _)| *known == name) {
+                Some((_, example)) => {
+                    let message = format!("`{name}` cannot take {}", words::counted(arguments.len(), "argument"));
+                    Mistake::new(span, message, format!("Write it like `{example}`."))
+                }
+                None => {
+                    let mend = words::suggest(name, FUNCTIONS.map(|(known, _)| known));
+                    Mistake::new(span.start..span.start + name.len(), format!("there is no function `{name}`"), mend)
+                }
+            }),
+        }
+    }
+
+    fn fold(&mut self, kind: Arithmetic, first: &Syntax<'a>, rest: &[Syntax<'a>]) -> Result<Checked, Mistake> {
+        let first = *self.number(first)?;
+        let op = rest
+            .iter()
+            .try_fold(first, |so_far, next| Ok(Op::Arithmetic(kind, Box::new(so_far), self.number(next)?)))?;
+        Ok(Checked::number(op))
+    }
+
+    fn len(&mut self, collection: &Syntax<'a>) -> Result<Checked, Mistake> {
+        let checked = self.check(collection)?;
+        if !matches!(checked.shape, Shape::Text(_)) {
+            self.element_shape(&checked.shape, collection)?;
+            self.narrow(&checked, Some(FieldFilter::default()));
+        }
+        Ok(Checked::number(Op::Apply(Function::Len, Box::new(checked.op))))
+    }
+
+    /// Extracts only these fields of a collection's elements.
+    fn narrow(&mut self, collection: &Checked, used: Option<FieldFilter>) {
+        if let (Shape::List(_) | Shape::Map(_), Op::Expect(_, op)) = (&collection.shape, &collection.op)
+            && let Op::Slot(slot) = **op
+            && let Slot::State { filter, .. } = &mut self.slots[slot]
+        {
+            *filter = used;
+        }
+    }
+
+    fn looking_back<T>(
+        &mut self,
+        ticks: u32,
+        rows: u32,
+        span: Span,
+        check: impl FnOnce(&mut Self) -> Result<T, Mistake>,
+    ) -> Result<T, Mistake> {
+        let outer = self.reach;
+        self.reach = Reach { ticks: outer.ticks + ticks, rows: outer.rows + rows, levels: outer.levels + 1 };
+        if self.reach.levels > MOST_PAST_LEVELS {
+            let message = format!("functions of the past are nested more than {MOST_PAST_LEVELS} deep");
+            return Err(Mistake::new(span, message, "Use `held` for a long stretch."));
+        }
+        if self.reach.rows > MOST_ROWS {
+            let message = format!("inside `=>`, `held` looks back at most {MOST_ROWS} ticks");
+            return Err(Mistake::new(span, message, "Put `held` around the whole `any` or `all`."));
+        }
+        self.furthest.ticks = self.furthest.ticks.max(self.reach.ticks);
+        self.furthest.rows = self.furthest.rows.max(self.reach.rows);
+        let checked = check(self);
+        self.reach = outer;
+        checked
+    }
+
+    fn held(&mut self, condition: &Syntax<'a>, ticks: &Syntax<'a>, span: Span) -> Result<Checked, Mistake> {
+        let ticks = match ticks.form {
+            Form::Literal(Value::Number(Number::Int(count @ 1..))) if count <= Tick::LIMIT.0.into() => count as u32,
+            _ => {
+                return Err(Mistake::new(
+                    ticks.span.clone(),
+                    "`held` needs a number of ticks",
+                    "Write a whole number from 1, such as 30.",
+                ));
+            }
+        };
+        if self.scopes.is_empty() {
+            let condition = self.looking_back(ticks - 1, 0, span, |checker| checker.truth(condition))?;
+            self.streaks.push(*condition);
+            return Ok(Checked::truth(Op::Streak { index: self.streaks.len() - 1, ticks }));
+        }
+        let condition = self.looking_back(ticks - 1, ticks - 1, span, |checker| checker.truth(condition))?;
+        Ok(Checked::truth(Op::Held { condition, ticks }))
+    }
+
+    fn quantify_state(
+        &mut self,
+        quantifier: Quantifier,
+        collection: &Syntax<'a>,
+        test: &Syntax<'a>,
+    ) -> Result<Checked, Mistake> {
+        let checked = self.check(collection)?;
+        let element = self.element_shape(&checked.shape, collection)?;
+        self.quantify(quantifier, checked, element, test)
+    }
+
+    fn quantify(
+        &mut self,
+        quantifier: Quantifier,
+        collection: Checked,
+        shape: Shape,
+        test: &Syntax<'a>,
+    ) -> Result<Checked, Mistake> {
+        let Form::Lambda { key, element, body } = &test.form else {
+            return Err(Mistake::new(
+                test.span.clone(),
+                "a test of each element belongs here",
+                "Write it like `p => p.x > 0`.",
+            ));
+        };
+        let ids = FieldFilter { on_the_way: Vec::new(), whole: self.vocabulary.schema.id_fields.clone() };
+        let depth = self.scopes.len();
+        self.scopes.push(Scope { key: *key, element, shape, used: Some(ids) });
+        let test = self.truth(body)?;
+        let used = self.scopes.pop().and_then(|scope| scope.used);
+        self.narrow(&collection, used);
+        let op = Op::Quantify { quantifier, collection: Box::new(collection.op), depth, test };
+        Ok(if quantifier == Quantifier::Count { Checked::number(op) } else { Checked::truth(op) })
+    }
+
+    fn event(&mut self, name: &Syntax<'a>, test: Option<&Syntax<'a>>, span: Span) -> Result<Checked, Mistake> {
+        if self.vocabulary.controls.is_none() {
+            return Err(states_only(span, "event"));
+        }
+        let name = match &name.form {
+            Form::Literal(Value::Text(name)) => name.to_string(),
+            // Shells make quotes within quotes awkward.
+            Form::Name(name) => (*name).to_owned(),
+            _ => {
+                return Err(Mistake::new(
+                    name.span.clone(),
+                    "an event's name belongs here",
+                    "Write it like `event(\"died\")`.",
+                ));
+            }
+        };
+        self.expectations.push(Expectation::Event(name.clone()));
+        let events = self.add_slot(Slot::Reading(Reading::Events(name)));
+        match test {
+            Some(test) => self.quantify(
+                Quantifier::Any,
+                Checked { op: events, shape: Shape::anything() },
+                Shape::anything(),
+                test,
+            ),
+            None => Ok(Checked::truth(Op::Apply(Function::Exists, Box::new(events)))),
+        }
+    }
+}

@@ -1,0 +1,256 @@
+//! Resolving names and checking types: from syntax to a [`Program`].
+
+mod calls;
+mod paths;
+
+pub use calls::FUNCTIONS;
+
+use super::Vocabulary;
+use super::mistake::{Mistake, Span};
+use super::parse::{Form, Operator, Relation, Syntax};
+use super::program::{Expectation, Function, Op, Program, Reading};
+use crate::base::words;
+use crate::game::Observation;
+use crate::inspect::{FieldFilter, Projection, Shape, Step, Value};
+
+pub fn compile(text: &str, syntax: &Syntax<'_>, vocabulary: &Vocabulary) -> Result<Program, Mistake> {
+    let mut checker = Checker {
+        text,
+        vocabulary,
+        slots: Vec::new(),
+        scopes: Vec::new(),
+        streaks: Vec::new(),
+        expectations: Vec::new(),
+        reach: Reach::default(),
+        furthest: Reach::default(),
+    };
+    let Checked { op, shape } = checker.check(syntax)?;
+    let (mut projection, mut readings, slot_count) = (Projection::default(), Vec::new(), checker.slots.len());
+    for (index, slot) in checker.slots.into_iter().enumerate() {
+        match slot {
+            Slot::State { steps, filter } => projection.add(&steps, index, filter),
+            Slot::Reading(reading) => readings.push((index, reading)),
+        }
+    }
+    let reads_log = readings.iter().any(|(_, reading)| matches!(reading, Reading::DrawCount | Reading::Events(_)));
+    Ok(Program {
+        text: text.to_owned(),
+        root: op,
+        shape,
+        projection,
+        readings,
+        slot_count,
+        streaks: checker.streaks,
+        expectations: checker.expectations,
+        id_fields: vocabulary.schema.id_fields.clone(),
+        rows_kept: checker.furthest.rows,
+        look_back: checker.furthest.ticks,
+        observation: if reads_log { Observation::On } else { Observation::Off },
+    })
+}
+
+struct Checked {
+    op: Op,
+    shape: Shape,
+}
+
+impl Checked {
+    fn truth(op: Op) -> Self {
+        Self { op, shape: Shape::Bool }
+    }
+
+    fn number(op: Op) -> Self {
+        Self { op, shape: Shape::Number }
+    }
+
+    fn constant(value: Value) -> Self {
+        let mut shape = Shape::Unseen;
+        shape.learn(&value);
+        Self { op: Op::Constant(value), shape }
+    }
+}
+
+enum Slot {
+    State { steps: Vec<Step>, filter: Option<FieldFilter> },
+    Reading(Reading),
+}
+
+/// The names that one `element => ...` binds.
+struct Scope<'a> {
+    key: Option<&'a str>,
+    element: &'a str,
+    shape: Shape,
+    /// The fields of the element that the body reads; `None` once it reads all of it.
+    used: Option<FieldFilter>,
+}
+
+/// How far into the past the part being checked is evaluated.
+#[derive(Clone, Copy, Default)]
+struct Reach {
+    ticks: u32,
+    rows: u32,
+    /// Each level may evaluate its operand more than once, so they are limited.
+    levels: u32,
+}
+
+struct Checker<'a> {
+    text: &'a str,
+    vocabulary: &'a Vocabulary,
+    slots: Vec<Slot>,
+    scopes: Vec<Scope<'a>>,
+    streaks: Vec<Op>,
+    expectations: Vec<Expectation>,
+    reach: Reach,
+    furthest: Reach,
+}
+
+pub fn require_truth(shape: &Shape, text: &str, span: Span) -> Result<(), Mistake> {
+    if *shape == Shape::Bool || shape.is_unknown() {
+        return Ok(());
+    }
+    let quoted = text[span.clone()].trim();
+    let example = match shape {
+        Shape::Number => format!("{quoted} > 0"),
+        Shape::Enum(_) | Shape::Text(_) => format!("{quoted} == {}", shape.names().first().unwrap_or(&"\"text\"")),
+        _ => format!("changed({quoted})"),
+    };
+    Err(Mistake::new(
+        span,
+        format!("`{quoted}` is {}, not true or false", shape.noun()),
+        format!("Test it, as in `{example}`."),
+    ))
+}
+
+impl<'a> Checker<'a> {
+    fn quote(&self, syntax: &Syntax<'_>) -> &'a str {
+        &self.text[syntax.span.clone()]
+    }
+
+    fn check(&mut self, syntax: &Syntax<'a>) -> Result<Checked, Mistake> {
+        match &syntax.form {
+            Form::Literal(value) => Ok(Checked::constant(value.clone())),
+            Form::Name(_) | Form::Member(..) => self.path(syntax),
+            Form::Index(base, index) => self.index(base, index),
+            Form::Not(operand) => Ok(Checked::truth(Op::Not(self.truth(operand)?))),
+            Form::Negate(operand) => Ok(Checked::number(Op::Apply(Function::Negate, self.number(operand)?))),
+            Form::Binary(operator, left, right) => self.binary(*operator, left, right),
+            Form::Call(name, arguments) => self.call(name, arguments, syntax.span.clone()),
+            Form::Lambda { .. } => Err(Mistake::new(
+                syntax.span.clone(),
+                "`=>` cannot stand here",
+                "It belongs in `any`, `all`, `count` or `event`.",
+            )),
+        }
+    }
+
+    fn binary(&mut self, operator: Operator, left: &Syntax<'a>, right: &Syntax<'a>) -> Result<Checked, Mistake> {
+        Ok(match operator {
+            Operator::And => Checked::truth(Op::And(self.truth(left)?, self.truth(right)?)),
+            Operator::Or => Checked::truth(Op::Or(self.truth(left)?, self.truth(right)?)),
+            Operator::Arithmetic(kind) => {
+                Checked::number(Op::Arithmetic(kind, self.number(left)?, self.number(right)?))
+            }
+            Operator::Compare(relation @ (Relation::Equal | Relation::NotEqual)) => {
+                Checked::truth(self.equality(relation, left, right)?)
+            }
+            Operator::Compare(relation) => {
+                Checked::truth(Op::Compare(relation, self.number(left)?, self.number(right)?))
+            }
+        })
+    }
+
+    fn truth(&mut self, syntax: &Syntax<'a>) -> Result<Box<Op>, Mistake> {
+        let checked = self.check(syntax)?;
+        require_truth(&checked.shape, self.text, syntax.span.clone())?;
+        Ok(Box::new(checked.op))
+    }
+
+    fn number(&mut self, syntax: &Syntax<'a>) -> Result<Box<Op>, Mistake> {
+        let Checked { op, shape } = self.check(syntax)?;
+        let quoted = self.quote(syntax);
+        let mend = match &shape {
+            Shape::Number | Shape::Unseen | Shape::Open(_) => return Ok(Box::new(op)),
+            Shape::Struct(_) => format!("Pick a field: {}.", words::listed(shape.names())),
+            Shape::List(_) | Shape::Map(_) | Shape::Tuple(_) => format!("Pick an element, or use `len({quoted})`."),
+            _ => "Compare it with `==` or `!=`.".to_owned(),
+        };
+        Err(Mistake::new(syntax.span.clone(), format!("`{quoted}` is {}, not a number", shape.noun()), mend))
+    }
+
+    fn equality(&mut self, relation: Relation, left: &Syntax<'a>, right: &Syntax<'a>) -> Result<Op, Mistake> {
+        let is_label = |syntax: &Syntax<'_>| match &syntax.form {
+            Form::Name(name) => !self.is_known_name(name),
+            form => matches!(form, Form::Literal(_)),
+        };
+        let (subject, label) = if is_label(left) && !is_label(right) { (right, left) } else { (left, right) };
+        let checked = self.check(subject)?;
+        let other = match &label.form {
+            Form::Name(name) if self.is_variant(name, &checked.shape) => {
+                Checked::constant(Value::Text((*name).to_owned().into()))
+            }
+            _ => self.check(label)?,
+        };
+        if let Op::Constant(Value::Text(name)) = &other.op {
+            self.check_label(name, &checked.shape, subject, label)?;
+        }
+        if !are_comparable(&checked.shape, &other.shape) {
+            let (subject_text, label_text) = (self.quote(subject), self.quote(label));
+            let message =
+                format!("`{subject_text}` is {} but `{label_text}` is {}", checked.shape.noun(), other.shape.noun());
+            return Err(Mistake::new(label.span.clone(), message, "Compare values of the same kind."));
+        }
+        Ok(Op::Compare(relation, Box::new(checked.op), Box::new(other.op)))
+    }
+
+    /// Whether a bare name beside a value of this shape is meant as one of its variants.
+    fn is_variant(&self, name: &str, shape: &Shape) -> bool {
+        let is_free = !self.is_known_name(name);
+        match shape {
+            Shape::Enum(_) => is_free || shape.names().contains(&name),
+            Shape::Number | Shape::Bool => false,
+            _ => is_free && (name.starts_with(char::is_uppercase) || shape.names().contains(&name)),
+        }
+    }
+
+    fn check_label(
+        &mut self,
+        name: &str,
+        shape: &Shape,
+        subject: &Syntax<'_>,
+        label: &Syntax<'_>,
+    ) -> Result<(), Mistake> {
+        let known = shape.names();
+        if known.is_empty() || known.contains(&name) {
+            return Ok(());
+        }
+        let (subject, mend) = (self.quote(subject), words::suggest(name, known));
+        if matches!(shape, Shape::Enum(_)) {
+            return Err(Mistake::new(label.span.clone(), format!("`{subject}` has no variant `{name}`"), mend));
+        }
+        if !shape.is_unknown() {
+            self.expectations.push(Expectation::Unmet(format!("`{subject}` is never `{name}`. {mend}")));
+        }
+        Ok(())
+    }
+
+    fn add_slot(&mut self, slot: Slot) -> Op {
+        self.slots.push(slot);
+        Op::Slot(self.slots.len() - 1)
+    }
+
+    fn expect(&mut self, expectation: Expectation, op: Op) -> Op {
+        self.expectations.push(expectation);
+        Op::Expect(self.expectations.len() - 1, Box::new(op))
+    }
+}
+
+fn are_comparable(a: &Shape, b: &Shape) -> bool {
+    use Shape::{Bool, Enum, List, Map, Number, Struct, Text, Tuple};
+    match (a, b) {
+        (Bool, Bool) | (Number, Number) | (Text(_) | Enum(_), Text(_) | Enum(_)) => true,
+        (List(_) | Tuple(_), List(_) | Tuple(_)) | (Struct(_) | Map(_), Struct(_) | Map(_)) => true,
+        // A trace writes a variant with data as an object with its name as the one key.
+        (Struct(_), Text(Some(labels))) => labels.iter().any(|label| a.names().contains(&label.as_ref())),
+        _ => a.is_unknown() || b.is_unknown(),
+    }
+}

@@ -1,0 +1,275 @@
+//! Names, and the fields and elements reached from them.
+
+use super::{Checked, Checker, Slot};
+use crate::base::words;
+use crate::condition::mistake::{Mistake, Span};
+use crate::condition::parse::{Form, Syntax};
+use crate::condition::program::{Expectation, Op, Reading};
+use crate::game::Controls;
+use crate::inspect::{FieldFilter, Name, Path, RESERVED_NAMES, Shape, Step, Value};
+
+/// A step, with the text from the start of the path up to and including it.
+type Member = (Step, Span);
+
+fn constant_named(name: &str) -> Option<Value> {
+    match name {
+        "None" | "null" => Some(Value::Null),
+        "inf" => Some(Value::float(f64::INFINITY)),
+        _ => None,
+    }
+}
+
+impl<'a> Checker<'a> {
+    pub(super) fn is_known_name(&self, name: &str) -> bool {
+        self.root_names().contains(&name) || constant_named(name).is_some() || name == "state"
+    }
+
+    fn root_names(&self) -> Vec<&str> {
+        let schema = &self.vocabulary.schema;
+        let bound = self.scopes.iter().flat_map(|scope| scope.key.into_iter().chain([scope.element]));
+        let aliases = schema.aliases.iter().map(|(alias, _)| alias.as_ref());
+        bound.chain(aliases).chain(schema.shape.names()).chain(RESERVED_NAMES).collect()
+    }
+
+    pub(super) fn path(&mut self, syntax: &Syntax<'a>) -> Result<Checked, Mistake> {
+        let (mut root, mut members) = (syntax, Vec::new());
+        while let Form::Member(base, step) = &root.form {
+            members.insert(0, (step.clone(), root.span.clone()));
+            root = base;
+        }
+        let Form::Name(name) = root.form else {
+            let base = self.check(root)?;
+            return self.members_of(base, root.span.clone(), &members);
+        };
+        if let Some(depth) = self.scopes.iter().rposition(|scope| scope.element == name || scope.key == Some(name)) {
+            return self.bound_name(depth, name, root.span.clone(), &members);
+        }
+        let schema = &self.vocabulary.schema;
+        let is_field =
+            schema.shape.as_seen().child(&Step::named(name.to_owned())).is_some() || schema.alias(name).is_some();
+        let reserved = match (name, &self.vocabulary.controls) {
+            ("tick", _) => Checked::number(Op::Tick),
+            ("input", Some(controls)) => return self.input(controls, root.span.clone(), &members),
+            ("rng", Some(_)) => return self.draw_count(syntax, &members),
+            ("input" | "rng", None) if !is_field => return Err(states_only(root.span.clone(), name)),
+            _ => match constant_named(name).filter(|_| !is_field) {
+                Some(value) => Checked::constant(value),
+                None => return self.state_path(name, root.span.clone(), members),
+            },
+        };
+        self.members_of(reserved, root.span.clone(), &members)
+    }
+
+    fn state_path(&mut self, name: &str, root: Span, mut members: Vec<Member>) -> Result<Checked, Mistake> {
+        let schema = &self.vocabulary.schema;
+        let has_field = |name: &str| schema.shape.names().contains(&name);
+        let reaches_past = |(step, _): &Member| matches!(step, Step::Name(next) if RESERVED_NAMES.contains(&next.as_ref()) && has_field(next));
+        let whole_text = root.start..members.last().map_or(root.end, |(_, span)| span.end);
+        let leading = match schema.alias(name) {
+            Some(target) => target.0.clone(),
+            None if name == "state" && (!has_field("state") || members.first().is_some_and(reaches_past)) => Vec::new(),
+            None if has_field(name) || matches!(schema.shape, Shape::Unseen | Shape::Open(_) | Shape::Map(_)) => {
+                vec![Step::named(name.to_owned())]
+            }
+            None => return Err(self.unknown_name(name, root)),
+        };
+        members.splice(0..0, leading.into_iter().map(|step| (step, root.clone())));
+
+        // Extraction stops where the shape is an enum or unknown; the rest is walked on the value.
+        let (mut shape, mut extracted) = (schema.shape.clone(), 0);
+        for (position, member) in members.iter().enumerate() {
+            let is_plain = !matches!(shape, Shape::Enum(_)) && !matches!(member.0, Step::Id { .. });
+            if extracted == position && is_plain && (position == 0 || !shape.is_unknown()) {
+                extracted += 1;
+            }
+            shape =
+                self.member_shape(&shape, position.checked_sub(1).map_or(&root, |last| &members[last].1), member)?;
+        }
+        let steps: Vec<_> = members.into_iter().map(|(step, _)| step).collect();
+        let (near, far) = steps.split_at(extracted);
+        let mut filter = Some(FieldFilter::default());
+        note_use(&mut filter, far);
+        let slot = self.add_slot(Slot::State { steps: near.to_vec(), filter });
+        let op = if far.is_empty() { slot } else { Op::Member(Box::new(slot), far.to_vec()) };
+        let expectation = Expectation::Present { text: self.text[whole_text].to_owned(), path: Some(Path(steps)) };
+        Ok(Checked { op: self.expect(expectation, op), shape })
+    }
+
+    fn unknown_name(&self, name: &str, span: Span) -> Mistake {
+        let schema = &self.vocabulary.schema;
+        let owns_it = |owner: &&str| {
+            let path = schema.expand(&Path(vec![Step::named((*owner).to_owned())]));
+            let shape = path.0.iter().try_fold(&schema.shape, Shape::child);
+            shape.is_some_and(|shape| matches!(shape, Shape::Struct(_)) && shape.names().contains(&name))
+        };
+        let is_control = self.vocabulary.controls.iter().flat_map(Controls::names).any(|control| control == name);
+        let mend = match self.root_names().into_iter().find(owns_it).or(is_control.then_some("input")) {
+            Some(owner) => format!("Did you mean `{owner}.{name}`?"),
+            None => words::suggest(name, self.root_names()),
+        };
+        Mistake::new(span, format!("there is no `{name}`"), mend)
+    }
+
+    fn bound_name(&mut self, depth: usize, name: &str, root: Span, members: &[Member]) -> Result<Checked, Mistake> {
+        let scope = &mut self.scopes[depth];
+        let base = if scope.element == name {
+            note_use(&mut scope.used, &members.iter().map(|(step, _)| step.clone()).collect::<Vec<_>>());
+            Checked { op: Op::Element(depth), shape: scope.shape.clone() }
+        } else {
+            Checked { op: Op::Key(depth), shape: Shape::anything() }
+        };
+        self.members_of(base, root, members)
+    }
+
+    fn members_of(&mut self, base: Checked, mut reached: Span, members: &[Member]) -> Result<Checked, Mistake> {
+        if members.is_empty() {
+            return Ok(base);
+        }
+        let mut shape = base.shape;
+        for member in members {
+            shape = self.member_shape(&shape, &reached, member)?;
+            reached = member.1.clone();
+        }
+        let op = Op::Member(Box::new(base.op), members.iter().map(|(step, _)| step.clone()).collect());
+        Ok(Checked {
+            op: self.expect(Expectation::Present { text: self.text[reached].to_owned(), path: None }, op),
+            shape,
+        })
+    }
+
+    fn member_shape(&self, shape: &Shape, owner: &Span, (step, span): &Member) -> Result<Shape, Mistake> {
+        if let (Step::Id { field, .. }, Some(element @ Shape::Struct(_))) = (step, shape.child(step)) {
+            self.member_shape(element, owner, &(Step::Name(field.clone()), span.clone()))?;
+        }
+        if let Some(child) = shape.child(step) {
+            return Ok(child.clone());
+        }
+        if shape.is_unknown() {
+            return Ok(Shape::Open(Box::new(
+                shape.as_seen().child(step).map(Shape::as_seen).cloned().unwrap_or_default(),
+            )));
+        }
+        let (owner_text, label) = (&self.text[owner.clone()], step.label());
+        let mend = match (shape, words::closest(&label, shape.names())) {
+            (Shape::Struct(_) | Shape::Enum(_), Some(best)) => format!("Did you mean `{owner_text}.{best}`?"),
+            (Shape::Struct(_) | Shape::Enum(_), None) => words::suggest(&label, shape.names()),
+            (Shape::List(_), _) if matches!(step, Step::Name(_)) => {
+                format!("Pick an element, as in `{owner_text}[0]{step}`, or use `any` or `len`.")
+            }
+            (Shape::List(_), _) => "Elements are counted from 0.".to_owned(),
+            (Shape::Tuple(items), _) => {
+                format!("Use `{owner_text}.0` to `{owner_text}.{}`.", items.len().saturating_sub(1))
+            }
+            _ => format!("It is {}, with nothing inside.", shape.noun()),
+        };
+        let own_text = if span.end > owner.end { owner.end..span.end } else { span.clone() };
+        Err(Mistake::new(own_text, format!("`{owner_text}` has no `{label}`"), mend))
+    }
+
+    pub(super) fn index(&mut self, base: &Syntax<'a>, index: &Syntax<'a>) -> Result<Checked, Mistake> {
+        let collection = self.check(base)?;
+        let key = match index.form {
+            // A variant as a map's key.
+            Form::Name(name) if !self.is_known_name(name) && name.starts_with(char::is_uppercase) => {
+                let member = (Step::named(name.to_owned()), base.span.start..index.span.end + 1);
+                return self.members_of(collection, base.span.clone(), &[member]);
+            }
+            _ => self.check(index)?,
+        };
+        let shape = self.element_shape(&collection.shape, base)?;
+        let op = Op::Index(Box::new(collection.op), Box::new(key.op));
+        let text = format!("{}[{}]", self.quote(base), self.quote(index));
+        Ok(Checked { op: self.expect(Expectation::Present { text, path: None }, op), shape })
+    }
+
+    pub(super) fn element_shape(&self, collection: &Shape, syntax: &Syntax<'_>) -> Result<Shape, Mistake> {
+        match collection {
+            Shape::List(element) | Shape::Map(element) => Ok((**element).clone()),
+            Shape::Tuple(items) if items.windows(2).all(|pair| pair[0] == pair[1]) => {
+                Ok(items.first().cloned().unwrap_or_default())
+            }
+            // A trace cannot tell a map from a struct.
+            Shape::Tuple(_) | Shape::Struct(_) | Shape::Unseen | Shape::Open(_) => Ok(Shape::anything()),
+            other => {
+                let message = format!("`{}` is {}, which has no elements", self.quote(syntax), other.noun());
+                Err(Mistake::new(syntax.span.clone(), message, "Name a list or a map."))
+            }
+        }
+    }
+
+    fn input(&mut self, controls: &Controls, root: Span, members: &[Member]) -> Result<Checked, Mistake> {
+        let (player, members) = match members {
+            [(Step::Number(player), span), rest @ ..] => {
+                let players = self.vocabulary.players;
+                let mend = format!("This run has {}, counted from 0.", words::counted(players, "player"));
+                let valid = usize::try_from(*player).ok().filter(|player| *player < players);
+                (valid.ok_or_else(|| Mistake::new(span.clone(), format!("there is no player {player}"), mend))?, rest)
+            }
+            _ => (0, members),
+        };
+        let choices = || controls.names().chain(controls.pointer.then_some("pointer")).chain(["command"]);
+        let [(step, span), rest @ ..] = members else {
+            let mend = format!("Pick one: {}.", words::listed(choices().map(|name| format!("`input.{name}`"))));
+            return Err(Mistake::new(root, "`input` alone has no value", mend));
+        };
+        let name = step.label();
+        let (reading, shape) = match (controls.button(&name), controls.axis(&name), name.as_str()) {
+            (Some(button), ..) => (Reading::Button { player, button }, Shape::Bool),
+            (_, Some(axis), _) => (Reading::Axis { player, axis }, Shape::Number),
+            (.., "pointer") if controls.pointer => (
+                Reading::Pointer { player },
+                Shape::Struct(["x", "y"].map(|axis| (Name::Borrowed(axis), Shape::Number)).into()),
+            ),
+            (.., "command") => (Reading::Command { player }, Shape::Text(None)),
+            _ => {
+                return Err(Mistake::new(
+                    span.clone(),
+                    format!("the game has no control `{name}`"),
+                    words::suggest(&name, choices()),
+                ));
+            }
+        };
+        let op = self.add_slot(Slot::Reading(reading));
+        self.members_of(Checked { op, shape }, span.clone(), rest)
+    }
+
+    fn draw_count(&mut self, syntax: &Syntax<'_>, members: &[Member]) -> Result<Checked, Mistake> {
+        match members {
+            [(step, _)] if step.is_named("draws") => {
+                Ok(Checked::number(self.add_slot(Slot::Reading(Reading::DrawCount))))
+            }
+            _ => {
+                let mend = "Use `rng.draws` for this tick's number of draws, or `state.rng` for the game's own field.";
+                Err(Mistake::new(syntax.span.clone(), "`rng` is reserved, and has only `draws`", mend))
+            }
+        }
+    }
+}
+
+pub(super) fn states_only(span: Span, name: &str) -> Mistake {
+    Mistake::new(
+        span,
+        format!("`{name}` needs a replay, and this file gives states alone"),
+        "Test a field of the state instead.",
+    )
+}
+
+/// Adds to `filter` the fields that `steps` pass through.
+fn note_use(filter: &mut Option<FieldFilter>, steps: &[Step]) {
+    let named = |step: &Step| match step {
+        Step::Name(name) => Some(name.clone()),
+        _ => None,
+    };
+    let mut names: Vec<_> = steps.iter().filter_map(named).collect();
+    match (filter.as_mut(), names.pop()) {
+        (Some(filter), Some(last)) => {
+            filter.on_the_way.extend(names);
+            filter.whole.push(last);
+            filter.whole.extend(steps.iter().filter_map(|step| match step {
+                Step::Id { field, .. } => Some(field.clone()),
+                _ => None,
+            }));
+        }
+        _ => *filter = None,
+    }
+}

@@ -1,0 +1,113 @@
+use super::mistake::{Mistake, Span};
+use crate::base::words;
+use crate::inspect::Number;
+
+/// Far beyond anything typed, and shallow enough to check and evaluate by recursion.
+const MOST_TOKENS: usize = 600;
+
+/// Longer symbols first, so that `<=` is not read as `<`.
+const SYMBOLS: [&str; 22] = [
+    "&&", "||", "==", "!=", "<=", ">=", "=>", "<", ">", "!", "=", "+", "-", "*", "/", "%", "(", ")", "[", "]", ".", ",",
+];
+
+#[derive(Clone, Debug)]
+pub enum Token<'a> {
+    Number(Number),
+    Text(String),
+    Word(&'a str),
+    Symbol(&'static str),
+    End,
+}
+
+pub fn tokens(text: &str) -> Result<Vec<(Token<'_>, Span)>, Mistake> {
+    let mut tokens = Vec::new();
+    let mut rest = text.trim_start();
+    while let Some(first) = rest.chars().next() {
+        let start = text.len() - rest.len();
+        let follows_dot = matches!(tokens.last(), Some((Token::Symbol("."), _)));
+        let follows_value =
+            matches!(tokens.last(), Some((Token::Word(_) | Token::Symbol(")" | "]") | Token::Number(_), _)));
+        let is_bare_fraction = !follows_value && first == '.' && rest[1..].starts_with(|c: char| c.is_ascii_digit());
+        let (token, length) = match first {
+            '0'..='9' if follows_dot => number(rest, start, length_while(rest, |c| c.is_ascii_digit()))?,
+            _ if first.is_ascii_digit() || is_bare_fraction => number(rest, start, number_length(rest))?,
+            '"' | '\'' => quoted(rest, start, first)?,
+            _ if words::is_word_character(first) => {
+                word(&rest[..length_while(rest, words::is_word_character)], follows_dot)
+            }
+            _ => symbol(rest, start, first)?,
+        };
+        tokens.push((token, start..start + length));
+        if tokens.len() > MOST_TOKENS {
+            let message = format!("the expression has more than {MOST_TOKENS} parts");
+            return Err(Mistake::new(
+                start..start + length,
+                message,
+                "Shorten it; `any` and `all` cover a whole list.",
+            ));
+        }
+        rest = rest[length..].trim_start();
+    }
+    tokens.push((Token::End, text.len()..text.len()));
+    Ok(tokens)
+}
+
+fn length_while(text: &str, keep: impl Fn(char) -> bool) -> usize {
+    text.find(|c| !keep(c)).unwrap_or(text.len())
+}
+
+fn number_length(text: &str) -> usize {
+    let length = length_while(text, |c| c == '.' || words::is_word_character(c));
+    match text[length..].strip_prefix(['-', '+']) {
+        Some(exponent) if text[..length].ends_with(['e', 'E']) => {
+            length + 1 + length_while(exponent, |c| c.is_ascii_digit())
+        }
+        _ => length,
+    }
+}
+
+fn number(text: &str, start: usize, length: usize) -> Result<(Token<'static>, usize), Mistake> {
+    let digits = &text[..length];
+    let malformed =
+        || Mistake::new(start..start + length, format!("`{digits}` is not a number"), "Write it like 12, 0.5 or 1e-9.");
+    Ok((Token::Number(Number::parse(&digits.replace('_', "")).ok_or_else(malformed)?), length))
+}
+
+fn word(word: &str, is_field: bool) -> (Token<'_>, usize) {
+    let operators = [("and", "&&"), ("or", "||"), ("not", "!")];
+    let operator = operators.iter().find(|(name, _)| !is_field && word.eq_ignore_ascii_case(name));
+    (operator.map_or(Token::Word(word), |(_, symbol)| Token::Symbol(symbol)), word.len())
+}
+
+fn quoted(text: &str, start: usize, quote: char) -> Result<(Token<'static>, usize), Mistake> {
+    let mut content = String::new();
+    let mut characters = text.char_indices().skip(1);
+    while let Some((offset, character)) = characters.next() {
+        match character {
+            _ if character == quote => return Ok((Token::Text(content), offset + 1)),
+            '\\' => content.extend(characters.next().map(|(_, escaped)| match escaped {
+                'n' => '\n',
+                'r' => '\r',
+                't' => '\t',
+                other => other,
+            })),
+            _ => content.push(character),
+        }
+    }
+    Err(Mistake::new(start..start + text.len(), "this text never ends", format!("Close it with {quote}.")))
+}
+
+fn symbol(text: &str, start: usize, first: char) -> Result<(Token<'static>, usize), Mistake> {
+    if let Some(symbol) = SYMBOLS.iter().find(|symbol| text.starts_with(**symbol)) {
+        return Ok((Token::Symbol(symbol), symbol.len()));
+    }
+    let mend = match first {
+        '&' => "Write `&&` or `and`.",
+        '|' => "Write `||` or `or`; a function of each element is `p => p.x > 0`.",
+        ':' => "Write a variant by its bare name, as in `player.motion == Fall`.",
+        '“' | '”' | '‘' | '’' => "Use straight quotes.",
+        '−' | '–' => "Use a plain `-`.",
+        _ => "Remove it.",
+    };
+    Err(Mistake::new(start..start + first.len_utf8(), format!("`{}` has no meaning here", first.escape_debug()), mend))
+}

@@ -1,0 +1,80 @@
+//! The expression language of breakpoints, watches, plots, `find` and `trace`.
+
+mod check;
+mod complete;
+mod doubts;
+mod evaluate;
+mod item;
+mod lex;
+mod mistake;
+mod parse;
+mod program;
+
+pub use complete::{Completion, complete};
+pub use doubts::Sightings;
+pub use evaluate::Evaluator;
+pub use item::Item;
+pub use mistake::Mistake;
+
+use std::sync::Arc;
+
+use crate::base::Tick;
+use crate::game::{Controls, Frame, Observation, TickLog};
+use crate::inspect::{Inspect, Schema, Shape};
+use program::Program;
+
+/// All that an expression can see of one tick.
+#[derive(Clone, Copy)]
+pub struct Moment<'a> {
+    pub tick: Tick,
+    pub state: &'a dyn Inspect,
+    /// The inputs that led to this tick; none at tick 0.
+    pub frames: &'a [Frame],
+    pub log: &'a TickLog,
+}
+
+/// The names that an expression can use.
+#[derive(Clone, Debug, Default)]
+pub struct Vocabulary {
+    pub schema: Schema,
+    /// `None` where there are states alone: no inputs, events or draws.
+    pub controls: Option<Controls>,
+    pub players: usize,
+}
+
+/// A checked expression. Cheap to clone.
+#[derive(Clone, Debug)]
+pub struct Expression(Arc<Program>);
+
+impl Expression {
+    pub fn parse(text: &str, vocabulary: &Vocabulary) -> Result<Self, Mistake> {
+        Ok(Self(Arc::new(check::compile(text, &parse::parse(text)?, vocabulary)?)))
+    }
+
+    /// An expression that must be true or false.
+    pub fn condition(text: &str, vocabulary: &Vocabulary) -> Result<Self, Mistake> {
+        let expression = Self::parse(text, vocabulary)?;
+        check::require_truth(expression.shape(), text, 0..text.len())?;
+        Ok(expression)
+    }
+
+    pub fn text(&self) -> &str {
+        &self.0.text
+    }
+
+    pub fn shape(&self) -> &Shape {
+        &self.0.shape
+    }
+
+    /// How many earlier ticks its value depends on.
+    pub fn look_back(&self) -> u32 {
+        self.0.look_back
+    }
+
+    pub fn observation(&self) -> Observation {
+        self.0.observation
+    }
+}
+
+#[cfg(test)]
+mod tests;

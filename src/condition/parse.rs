@@ -1,0 +1,275 @@
+//! From text to a syntax tree, by precedence climbing.
+
+use super::lex::{Token, tokens};
+use super::mistake::{Mistake, Span};
+use crate::inspect::{Step, Value};
+
+const DEEPEST_NESTING: usize = 48;
+
+#[derive(Clone, Debug)]
+pub struct Syntax<'a> {
+    pub form: Form<'a>,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum Form<'a> {
+    Literal(Value),
+    Name(&'a str),
+    /// `.field`, `.0`, `[3]`, `["key"]` or `[id=7]`.
+    Member(Box<Syntax<'a>>, Step),
+    /// `[expression]`.
+    Index(Box<Syntax<'a>>, Box<Syntax<'a>>),
+    Not(Box<Syntax<'a>>),
+    Negate(Box<Syntax<'a>>),
+    Binary(Operator, Box<Syntax<'a>>, Box<Syntax<'a>>),
+    Call(&'a str, Vec<Syntax<'a>>),
+    /// `element => body` or `(key, element) => body`.
+    Lambda {
+        key: Option<&'a str>,
+        element: &'a str,
+        body: Box<Syntax<'a>>,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operator {
+    Or,
+    And,
+    Compare(Relation),
+    Arithmetic(Arithmetic),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Relation {
+    Equal,
+    NotEqual,
+    Less,
+    LessOrEqual,
+    Greater,
+    GreaterOrEqual,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Arithmetic {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+    Min,
+    Max,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Binding {
+    Loosest,
+    Or,
+    /// `not` binds just tighter, so `not x > 3` negates the comparison.
+    And,
+    Comparison,
+    Sum,
+    Product,
+}
+
+fn operator_for(symbol: &str) -> Option<(Operator, Binding)> {
+    let compare = |relation| (Operator::Compare(relation), Binding::Comparison);
+    Some(match symbol {
+        "||" => (Operator::Or, Binding::Or),
+        "&&" => (Operator::And, Binding::And),
+        "==" => compare(Relation::Equal),
+        "!=" => compare(Relation::NotEqual),
+        "<" => compare(Relation::Less),
+        "<=" => compare(Relation::LessOrEqual),
+        ">" => compare(Relation::Greater),
+        ">=" => compare(Relation::GreaterOrEqual),
+        "+" => (Operator::Arithmetic(Arithmetic::Add), Binding::Sum),
+        "-" => (Operator::Arithmetic(Arithmetic::Subtract), Binding::Sum),
+        "*" => (Operator::Arithmetic(Arithmetic::Multiply), Binding::Product),
+        "/" => (Operator::Arithmetic(Arithmetic::Divide), Binding::Product),
+        "%" => (Operator::Arithmetic(Arithmetic::Remainder), Binding::Product),
+        _ => return None,
+    })
+}
+
+pub fn parse(text: &str) -> Result<Syntax<'_>, Mistake> {
+    let mut parser = Parser { text, tokens: tokens(text)?, position: 0, depth: 0 };
+    let syntax = parser.expression(Binding::Loosest)?;
+    match parser.peek(0) {
+        Token::End => Ok(syntax),
+        Token::Symbol(")" | "]") => Err(parser.unexpected("Remove it, or open it earlier.")),
+        _ => Err(parser.unexpected("Join two conditions with `&&` or `||`.")),
+    }
+}
+
+struct Parser<'a> {
+    text: &'a str,
+    tokens: Vec<(Token<'a>, Span)>,
+    position: usize,
+    depth: usize,
+}
+
+impl<'a> Parser<'a> {
+    fn peek(&self, ahead: usize) -> &Token<'a> {
+        self.tokens.get(self.position + ahead).map_or(&Token::End, |(token, _)| token)
+    }
+
+    fn here(&self) -> Span {
+        self.tokens[self.position].1.clone()
+    }
+
+    fn eat(&mut self, wanted: &str) -> bool {
+        let found = matches!(self.peek(0), Token::Symbol(symbol) if *symbol == wanted);
+        self.position += usize::from(found);
+        found
+    }
+
+    fn expect(&mut self, wanted: &str) -> Result<(), Mistake> {
+        if self.eat(wanted) { Ok(()) } else { Err(self.unexpected(&format!("Add `{wanted}`."))) }
+    }
+
+    fn unexpected(&self, mend: &str) -> Mistake {
+        match self.peek(0) {
+            Token::End => Mistake::new(self.here(), "the expression ends too soon", mend),
+            Token::Symbol("=") => Mistake::new(self.here(), "a single `=` does not compare", "Write `==`."),
+            _ => Mistake::new(self.here(), format!("`{}` was not expected here", &self.text[self.here()]), mend),
+        }
+    }
+
+    fn finish(&self, start: usize, form: Form<'a>) -> Syntax<'a> {
+        Syntax { form, span: start..self.tokens[self.position - 1].1.end }
+    }
+
+    fn expression(&mut self, looser: Binding) -> Result<Syntax<'a>, Mistake> {
+        self.depth += 1;
+        if self.depth > DEEPEST_NESTING {
+            return Err(Mistake::new(
+                self.here(),
+                format!("this is nested more than {DEEPEST_NESTING} deep"),
+                "Flatten it.",
+            ));
+        }
+        let start = self.here().start;
+        let mut left = self.operand(looser)?;
+        let mut previous = Binding::Loosest;
+        while let Token::Symbol(symbol) = self.peek(0)
+            && let Some((operator, binding)) = operator_for(symbol).filter(|(_, binding)| *binding > looser)
+        {
+            if binding == Binding::Comparison && previous == binding {
+                return Err(Mistake::new(self.here(), "comparisons do not chain", "Write `a < b && b < c`."));
+            }
+            self.position += 1;
+            let right = self.expression(binding)?;
+            left = self.finish(start, Form::Binary(operator, Box::new(left), Box::new(right)));
+            previous = binding;
+        }
+        self.depth -= 1;
+        Ok(left)
+    }
+
+    fn operand(&mut self, looser: Binding) -> Result<Syntax<'a>, Mistake> {
+        let start = self.here().start;
+        if self.eat("!") {
+            let operand = self.expression(looser.max(Binding::And))?;
+            return Ok(self.finish(start, Form::Not(Box::new(operand))));
+        }
+        if self.eat("-") {
+            let operand = self.expression(Binding::Product)?;
+            return Ok(self.finish(start, Form::Negate(Box::new(operand))));
+        }
+        let mut operand = self.atom()?;
+        loop {
+            let form = if self.eat(".") {
+                Form::Member(Box::new(operand), self.field()?)
+            } else if self.eat("[") {
+                self.subscript(operand)?
+            } else {
+                return Ok(operand);
+            };
+            operand = self.finish(start, form);
+        }
+    }
+
+    fn field(&mut self) -> Result<Step, Mistake> {
+        let (Token::Word(_) | Token::Number(_)) = self.peek(0) else {
+            return Err(self.unexpected("Name a field after the dot."));
+        };
+        let name = self.text[self.here()].to_owned();
+        self.position += 1;
+        Ok(Step::named(name))
+    }
+
+    fn subscript(&mut self, base: Syntax<'a>) -> Result<Form<'a>, Mistake> {
+        let mut id_field = None;
+        if let (Token::Word(field), Token::Symbol("=")) = (self.peek(0), self.peek(1)) {
+            id_field = Some((*field).to_owned().into());
+            self.position += 2;
+        }
+        let index = self.expression(Binding::Loosest)?;
+        self.expect("]")?;
+        let key = match &index.form {
+            Form::Literal(value) => Some(value.as_key()),
+            Form::Negate(_) => self.text[index.span.clone()].parse().ok().map(Step::Number),
+            Form::Name(name) if id_field.is_some() => Some(Step::named((*name).to_owned())),
+            _ => None,
+        };
+        match (id_field, key) {
+            (None, None) => Ok(Form::Index(Box::new(base), Box::new(index))),
+            (None, Some(key)) => Ok(Form::Member(Box::new(base), key)),
+            (Some(field), Some(id)) => Ok(Form::Member(Box::new(base), Step::Id { field, id: Box::new(id) })),
+            (Some(_), None) => {
+                Err(Mistake::new(index.span, "an id must be written out", "Use `any(list, e => e.id == ...)`."))
+            }
+        }
+    }
+
+    fn atom(&mut self) -> Result<Syntax<'a>, Mistake> {
+        let start = self.here().start;
+        let form = match self.peek(0).clone() {
+            Token::Number(number) => Form::Literal(Value::Number(number)),
+            Token::Text(text) => Form::Literal(Value::Text(text.into())),
+            Token::Word(word @ ("true" | "false")) => Form::Literal(Value::Bool(word == "true")),
+            Token::Word(word) => Form::Name(word),
+            Token::Symbol("(") => {
+                self.position += 1;
+                let inner = self.expression(Binding::Loosest)?;
+                self.expect(")")?;
+                return Ok(self.finish(start, inner.form));
+            }
+            _ => return Err(self.unexpected("Put a number, a path or a `(` here.")),
+        };
+        self.position += 1;
+        let form = match form {
+            Form::Name(function) if self.eat("(") => Form::Call(function, self.arguments()?),
+            other => other,
+        };
+        Ok(self.finish(start, form))
+    }
+
+    fn arguments(&mut self) -> Result<Vec<Syntax<'a>>, Mistake> {
+        let mut arguments = Vec::new();
+        while !self.eat(")") {
+            if !arguments.is_empty() && !self.eat(",") {
+                return Err(self.unexpected("Add `)`."));
+            }
+            arguments.push(self.argument()?);
+        }
+        Ok(arguments)
+    }
+
+    fn argument(&mut self) -> Result<Syntax<'a>, Mistake> {
+        use Token::{Symbol, Word};
+        let start = self.here().start;
+        let (key, element, length) = match [0, 1, 2, 3, 4, 5].map(|ahead| self.peek(ahead)) {
+            [Word(element), Symbol("=>"), ..] => (None, *element, 2),
+            [Symbol("("), Word(element), Symbol(")"), Symbol("=>"), ..] => (None, *element, 4),
+            [Symbol("("), Word(key), Symbol(","), Word(element), Symbol(")"), Symbol("=>")] => {
+                (Some(*key), *element, 6)
+            }
+            _ => return self.expression(Binding::Loosest),
+        };
+        self.position += length;
+        let body = Box::new(self.expression(Binding::Loosest)?);
+        Ok(self.finish(start, Form::Lambda { key, element, body }))
+    }
+}

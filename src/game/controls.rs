@@ -1,0 +1,183 @@
+//! A game's controls, and one player's use of them for one tick.
+
+use serde::{Deserialize, Serialize};
+
+use crate::base::{Error, words};
+use crate::inspect::Name;
+
+const MOST_BUTTONS: usize = u64::BITS as usize;
+const MOST_AXES: usize = 8;
+/// Axes and the pointer are kept in thousandths, so that scripts hold them exactly.
+const STEPS_PER_UNIT: f64 = 1000.0;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Controls {
+    pub buttons: Vec<Name>,
+    pub axes: Vec<Name>,
+    pub pointer: bool,
+}
+
+impl Controls {
+    pub(super) fn declare_button(&mut self, name: &'static str) {
+        self.buttons.push(Name::Borrowed(name));
+        self.assert_valid(name);
+    }
+
+    pub(super) fn declare_axis(&mut self, name: &'static str) {
+        self.axes.push(Name::Borrowed(name));
+        self.assert_valid(name);
+    }
+
+    fn assert_valid(&self, newest: &str) {
+        assert!(words::is_identifier(newest), "the control `{newest}` needs a name of letters, digits and `_`");
+        assert!(self.names().filter(|name| *name == newest).count() == 1, "the control `{newest}` is declared twice");
+        assert!(self.fit_a_pad(), "a game has at most {MOST_BUTTONS} buttons and {MOST_AXES} axes");
+    }
+
+    pub fn fit_a_pad(&self) -> bool {
+        self.buttons.len() <= MOST_BUTTONS && self.axes.len() <= MOST_AXES
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.buttons.iter().chain(&self.axes).map(AsRef::as_ref)
+    }
+
+    #[inline]
+    pub fn button(&self, name: &str) -> Option<usize> {
+        self.buttons.iter().position(|own| own == name)
+    }
+
+    #[inline]
+    pub fn axis(&self, name: &str) -> Option<usize> {
+        self.axes.iter().position(|own| own == name)
+    }
+
+    pub fn unknown(&self, name: &str) -> Error {
+        Error::new(format!("the game has no control `{name}`")).mend(words::suggest(name, self.names()))
+    }
+
+    /// Moves a pad recorded with `recorded` to these controls, by name.
+    pub fn translate(&self, pad: Pad, recorded: &Self) -> Result<Pad, Error> {
+        let mut moved = Pad { pointer: pad.pointer, ..Pad::default() };
+        for (_, name) in recorded.buttons.iter().enumerate().filter(|&(index, _)| pad.is_held(index)) {
+            moved.hold(self.button(name).ok_or_else(|| self.unknown(name))?, true);
+        }
+        for (name, &value) in recorded.axes.iter().zip(&pad.axes).filter(|&(_, &value)| value != 0) {
+            moved.axes[self.axis(name).ok_or_else(|| self.unknown(name))?] = value;
+        }
+        Ok(moved)
+    }
+}
+
+/// Buttons, axes and pointer, by their position in [`Controls`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Pad {
+    #[serde(rename = "b", skip_serializing_if = "is_default")]
+    buttons: u64,
+    #[serde(rename = "a", skip_serializing_if = "is_default")]
+    axes: [i16; MOST_AXES],
+    #[serde(rename = "p", skip_serializing_if = "is_default")]
+    pointer: Option<[i32; 2]>,
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+impl Pad {
+    #[inline]
+    pub fn is_held(&self, button: usize) -> bool {
+        self.buttons >> button & 1 == 1
+    }
+
+    #[inline]
+    pub fn hold(&mut self, button: usize, held: bool) {
+        self.buttons = self.buttons & !(1 << button) | u64::from(held) << button;
+    }
+
+    pub fn axis(&self, axis: usize) -> f64 {
+        f64::from(self.axes[axis]) / STEPS_PER_UNIT
+    }
+
+    pub fn set_axis(&mut self, axis: usize, value: f64) {
+        self.axes[axis] = (value.clamp(-1.0, 1.0) * STEPS_PER_UNIT).round() as i16;
+    }
+
+    pub fn pointer(&self) -> Option<[f64; 2]> {
+        self.pointer.map(|point| point.map(|coordinate| f64::from(coordinate) / STEPS_PER_UNIT))
+    }
+
+    pub fn set_pointer(&mut self, point: Option<[f64; 2]>) {
+        self.pointer = point.map(|point| point.map(|coordinate| (coordinate * STEPS_PER_UNIT).round() as i32));
+    }
+
+    pub fn to_bytes(self) -> [u8; 33] {
+        let mut bytes = [0; 33];
+        bytes[..8].copy_from_slice(&self.buttons.to_le_bytes());
+        bytes[8..24].copy_from_slice(self.axes.map(i16::to_le_bytes).as_flattened());
+        bytes[24..32].copy_from_slice(self.pointer.unwrap_or_default().map(i32::to_le_bytes).as_flattened());
+        bytes[32] = self.pointer.is_some().into();
+        bytes
+    }
+}
+
+/// One player's input for one tick. Keyboard, script and replay all produce these.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Frame {
+    #[serde(rename = "p", skip_serializing_if = "is_default")]
+    pub pad: Pad,
+    /// The game's own commands, each in RON.
+    #[serde(rename = "c", skip_serializing_if = "Vec::is_empty")]
+    pub commands: Vec<String>,
+}
+
+/// What a key can work.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Control {
+    Button(usize),
+    AxisDown(usize),
+    AxisUp(usize),
+}
+
+impl Control {
+    pub fn parse(text: &str, controls: &Controls) -> Result<Self, Error> {
+        let name = text.trim_start_matches(['-', '+']);
+        match (controls.button(text), controls.axis(name), text.chars().next()) {
+            (Some(button), ..) => Ok(Self::Button(button)),
+            (_, Some(axis), Some('-')) => Ok(Self::AxisDown(axis)),
+            (_, Some(axis), Some('+')) => Ok(Self::AxisUp(axis)),
+            (_, Some(_), _) => {
+                Err(Error::new(format!("`{name}` is an axis")).mend(format!("Bind `-{name}` or `+{name}`.")))
+            }
+            _ => Err(controls.unknown(text)),
+        }
+    }
+
+    pub fn label(self, controls: &Controls) -> String {
+        match self {
+            Self::Button(button) => controls.buttons[button].to_string(),
+            Self::AxisDown(axis) => format!("-{}", controls.axes[axis]),
+            Self::AxisUp(axis) => format!("+{}", controls.axes[axis]),
+        }
+    }
+
+    pub fn press(self, pad: &mut Pad) {
+        match self {
+            Self::Button(button) => pad.hold(button, true),
+            Self::AxisDown(axis) => pad.set_axis(axis, pad.axis(axis) - 1.0),
+            Self::AxisUp(axis) => pad.set_axis(axis, pad.axis(axis) + 1.0),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct KeyBinding {
+    pub player: usize,
+    pub key: String,
+    pub control: Control,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Bindings(pub Vec<KeyBinding>);

@@ -1,0 +1,108 @@
+use std::sync::Arc;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::scene::Point;
+use super::{Controls, Frame, Pad};
+use crate::base::Error;
+use crate::inspect::ron_text;
+
+/// One player's input for one tick. `C` is the game's [`Command`](crate::Game::Command).
+///
+/// # Panics
+///
+/// Methods panic on a button or axis that the game's [`Spec`](crate::Spec) does not declare.
+pub struct Input<C = ()> {
+    controls: Arc<Controls>,
+    pad: Pad,
+    commands: Vec<C>,
+}
+
+impl<C> Input<C> {
+    /// Whether the button is down in this tick.
+    #[inline]
+    #[track_caller]
+    pub fn held(&self, button: &str) -> bool {
+        self.pad.is_held(self.declared(self.controls.button(button), button))
+    }
+
+    /// The axis, from -1 to 1 in steps of 0.001.
+    #[track_caller]
+    pub fn axis(&self, axis: &str) -> f64 {
+        self.pad.axis(self.declared(self.controls.axis(axis), axis))
+    }
+
+    /// Where the pointer is in the world, in steps of 0.001, if it is over the game.
+    pub fn pointer(&self) -> Option<[f64; 2]> {
+        self.pad.pointer()
+    }
+
+    /// The commands given in this tick.
+    pub fn commands(&self) -> &[C] {
+        &self.commands
+    }
+
+    /// Holds or releases a button.
+    #[track_caller]
+    pub fn set_held(&mut self, button: &str, held: bool) -> &mut Self {
+        self.pad.hold(self.declared(self.controls.button(button), button), held);
+        self
+    }
+
+    /// Moves an axis. The value is clamped and quantised at once, so live play and replay agree.
+    #[track_caller]
+    pub fn set_axis(&mut self, axis: &str, value: f64) -> &mut Self {
+        self.pad.set_axis(self.declared(self.controls.axis(axis), axis), value);
+        self
+    }
+
+    /// Places the pointer in the world.
+    pub fn set_pointer(&mut self, at: impl Into<Point>) -> &mut Self {
+        let Point { x, y } = at.into();
+        self.pad.set_pointer(Some([x, y]));
+        self
+    }
+
+    /// Gives a command.
+    pub fn send(&mut self, command: C) -> &mut Self {
+        self.commands.push(command);
+        self
+    }
+
+    #[inline]
+    #[track_caller]
+    fn declared(&self, index: Option<usize>, name: &str) -> usize {
+        match index {
+            Some(index) => index,
+            None => panic!("{}", self.controls.unknown(name)),
+        }
+    }
+}
+
+impl<C: Serialize + DeserializeOwned> Input<C> {
+    pub(crate) fn neutral(controls: &Arc<Controls>) -> Self {
+        Self { controls: Arc::clone(controls), pad: Pad::default(), commands: Vec::new() }
+    }
+
+    #[inline]
+    pub(crate) fn load(&mut self, frame: &Frame) -> Result<(), Error> {
+        self.pad = frame.pad;
+        self.commands.clear();
+        for command in &frame.commands {
+            self.commands
+                .push(ron_text::parse(command).map_err(|error| error.during(format!("the command `{command}`")))?);
+        }
+        Ok(())
+    }
+
+    /// Moves the input into `frame` and becomes neutral.
+    pub(crate) fn unload(&mut self, frame: &mut Frame) -> Result<(), Error> {
+        frame.pad = std::mem::take(&mut self.pad);
+        frame.commands.clear();
+        for command in self.commands.drain(..) {
+            frame.commands.push(ron_text::one_line(&command)?);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,119 @@
+//! What a game reported during one tick.
+
+use std::fmt;
+use std::panic::Location;
+use std::sync::Arc;
+
+use crate::inspect::{Name, Value};
+
+/// Whether anyone is listening. Unobserved, reporting costs a branch and allocates nothing.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Observation {
+    #[default]
+    Off,
+    On,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct TickLog {
+    pub events: Vec<Event>,
+    pub transitions: Vec<Transition>,
+    pub draws: Vec<Draw>,
+    pub breaks: Vec<CodeBreak>,
+}
+
+impl TickLog {
+    pub const EMPTY: &Self =
+        &Self { events: Vec::new(), transitions: Vec::new(), draws: Vec::new(), breaks: Vec::new() };
+
+    pub(super) fn clear(&mut self) {
+        self.events.clear();
+        self.transitions.clear();
+        self.draws.clear();
+        self.breaks.clear();
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Event {
+    pub name: &'static str,
+    pub fields: Value,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Transition {
+    pub from: Name,
+    pub to: Name,
+    pub reason: &'static str,
+    /// Where the machine lay in memory, by which its path is found.
+    pub address: usize,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct CodeBreak {
+    pub message: String,
+    pub forced: bool,
+    pub site: Site,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Draw {
+    pub stream: &'static str,
+    pub site: Site,
+    /// The generator's last value, unless the game reported the draw itself.
+    pub raw: Option<u32>,
+    pub result: f64,
+    pub asked: Asked,
+}
+
+/// The distribution that a draw should follow.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Asked {
+    /// From `low` up to but not including `high`.
+    Uniform { low: f64, high: f64 },
+    /// Both ends included.
+    Integer { low: i64, high: i64 },
+    /// 1 with this probability, else 0.
+    Chance(f64),
+    /// An index, in proportion to its weight.
+    Weighted(Arc<[f64]>),
+}
+
+impl fmt::Display for Asked {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Uniform { low, high } => write!(f, "uniform from {low} to {high}"),
+            Self::Integer { low, high } => write!(f, "an integer from {low} to {high}"),
+            Self::Chance(probability) => write!(f, "a chance of {probability}"),
+            Self::Weighted(weights) => write!(f, "weights {}", crate::base::words::listed(weights.iter())),
+        }
+    }
+}
+
+/// A line of the game's code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Site(&'static Location<'static>);
+
+impl Site {
+    #[inline]
+    #[track_caller]
+    pub fn of_caller() -> Self {
+        Self(Location::caller())
+    }
+
+    /// Cuts an absolute path down to its crate, for it would give away a user's name.
+    pub fn describe(location: &Location<'_>) -> String {
+        let file = location.file().replace('\\', "/");
+        let parts: Vec<_> = file.split('/').collect();
+        let is_absolute = file.starts_with('/') || file.contains(':');
+        let crate_folder = parts.iter().rposition(|part| *part == "src").map(|src| src.saturating_sub(1));
+        let first = if is_absolute { crate_folder.unwrap_or(parts.len() - 1) } else { 0 };
+        format!("{}:{}", parts[first..].join("/"), location.line())
+    }
+}
+
+impl fmt::Display for Site {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&Self::describe(self.0))
+    }
+}

@@ -1,0 +1,69 @@
+//! What a game implements and is handed.
+
+mod context;
+mod controls;
+mod input;
+mod loader;
+mod log;
+pub mod random;
+pub mod scene;
+mod setup;
+mod spec;
+
+pub use context::{Context, EventField, breakpoint, forced_breakpoint, record_event, transition};
+pub use controls::{Bindings, Control, Controls, Frame, KeyBinding, Pad};
+pub use input::Input;
+pub use loader::Loader;
+pub use log::{Asked, CodeBreak, Draw, Event, Observation, Site, TickLog, Transition};
+pub use setup::Setup;
+pub use spec::{Facts, Pace, Spec};
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::base::Error;
+use scene::Scene;
+
+/// A deterministic game. The type that implements it is the game's whole state.
+///
+/// The same level, tuning, seed and inputs must always give the same states. A session stores only
+/// those, and every question about the past is answered by running the game again.
+pub trait Game: Serialize + DeserializeOwned + Send + 'static {
+    /// What the game is played on, shared by all ticks. `()` if there is nothing.
+    type Level: Serialize + DeserializeOwned + Default + Send + Sync + 'static;
+    /// The values that a designer adjusts. `()` if there are none.
+    type Tuning: Serialize + DeserializeOwned + Default + Send + Sync + 'static;
+    /// Structured orders, such as `MoveTo { id, to }`. `()` if buttons and axes are enough.
+    type Command: Serialize + DeserializeOwned + Send + 'static;
+
+    /// The game's name, controls and options.
+    fn spec() -> Spec<Self>;
+
+    /// The state at tick 0.
+    fn new(setup: &Setup<Self>) -> Self;
+
+    /// Advances one tick, with one input for each player.
+    fn step(&mut self, setup: &Setup<Self>, inputs: &[Input<Self::Command>]);
+
+    /// Fills the viewport. If nothing is drawn, things with a position appear as labelled points.
+    fn draw(&self, _setup: &Setup<Self>, _scene: &mut Scene) {}
+
+    /// Commands that make sense now, which the window offers as buttons.
+    fn offer_commands(&self, _setup: &Setup<Self>) -> Vec<Self::Command> {
+        Vec::new()
+    }
+
+    /// Reads a level file, by default as RON. The result must embed all that `step` needs.
+    fn load_level(loader: &mut Loader) -> Result<Self::Level, Error> {
+        loader.ron()
+    }
+
+    /// Called between two ticks after the level was replaced.
+    fn level_changed(&mut self, _setup: &Setup<Self>) {}
+
+    /// Called between two ticks after the tuning was replaced.
+    fn tuning_changed(&mut self, _setup: &Setup<Self>) {}
+
+    /// Called after the state was deserialised, to rebuild what serde skips.
+    fn restored(&mut self, _setup: &Setup<Self>) {}
+}

@@ -1,0 +1,229 @@
+//! What a game draws: shapes in world space, with no tie to any window.
+
+mod geometry;
+mod paint;
+
+pub use geometry::{Area, Point};
+pub use paint::{Color, Image};
+
+use std::fmt::Display;
+
+use crate::base::Tick;
+use crate::inspect::{Path, Position, Schema, Value};
+
+/// The picture of one tick, filled by [`Game::draw`](crate::Game::draw). Later shapes cover earlier ones.
+///
+/// Draw in the units of the state, so that trails, which come from the state, lie on the picture.
+#[derive(Clone, Debug)]
+pub struct Scene {
+    tick: Tick,
+    visible: Option<Area>,
+    open_entity: Option<usize>,
+    pub(crate) background: Option<Color>,
+    pub(crate) camera: Option<Area>,
+    pub(crate) y_up: bool,
+    pub(crate) items: Vec<Item>,
+    pub(crate) entities: Vec<Entity>,
+    pub(crate) status: Vec<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Item {
+    pub figure: Figure,
+    /// An index into the scene's entities.
+    pub owner: Option<usize>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Figure {
+    Rect {
+        area: Area,
+        radius: f64,
+        color: Color,
+    },
+    Circle {
+        center: Point,
+        radius: f64,
+        color: Color,
+    },
+    Polygon {
+        points: Vec<Point>,
+        color: Color,
+    },
+    Line {
+        points: Vec<Point>,
+        width: f64,
+        color: Color,
+    },
+    Text {
+        center: Point,
+        height: f64,
+        text: String,
+        color: Color,
+    },
+    Image {
+        corner: Point,
+        size: Point,
+        image: Image,
+    },
+    HitBox(Area),
+    /// A labelled dot of a fixed size on screen.
+    Marker {
+        at: Point,
+        label: String,
+    },
+}
+
+#[derive(Clone, Debug)]
+pub struct Entity {
+    pub path: Path,
+    pub at: Point,
+    pub bounds: Area,
+}
+
+impl Scene {
+    /// The tick being drawn: the clock for animations, so that they scrub with the game.
+    pub fn tick(&self) -> Tick {
+        self.tick
+    }
+
+    /// The least and greatest corner of what can be seen, if known. A large world need draw no more.
+    pub fn visible(&self) -> Option<(Point, Point)> {
+        self.visible.map(|area| (area.min, area.max))
+    }
+
+    /// The colour behind everything.
+    pub fn background(&mut self, color: Color) {
+        self.background = Some(color);
+    }
+
+    /// What the player sees. Without a camera, the viewport fits all that is drawn.
+    pub fn camera(&mut self, center: impl Into<Point>, size: impl Into<Point>) {
+        self.camera = Some(Area::from_center(center.into(), size.into()));
+    }
+
+    /// Makes y grow upwards.
+    pub fn y_up(&mut self) {
+        self.y_up = true;
+    }
+
+    /// A filled rectangle from its least corner.
+    pub fn rect(&mut self, corner: impl Into<Point>, size: impl Into<Point>, color: Color) {
+        self.rounded_rect(corner, size, 0.0, color);
+    }
+
+    /// A filled rectangle with rounded corners.
+    pub fn rounded_rect(&mut self, corner: impl Into<Point>, size: impl Into<Point>, radius: f64, color: Color) {
+        self.add(Figure::Rect { area: Area::from_corner(corner.into(), size.into()), radius, color });
+    }
+
+    /// A filled circle.
+    pub fn circle(&mut self, center: impl Into<Point>, radius: f64, color: Color) {
+        self.add(Figure::Circle { center: center.into(), radius, color });
+    }
+
+    /// A filled convex polygon.
+    pub fn polygon(&mut self, points: impl IntoIterator<Item = impl Into<Point>>, color: Color) {
+        self.add(Figure::Polygon { points: points.into_iter().map(Into::into).collect(), color });
+    }
+
+    /// A line through the points.
+    pub fn line(&mut self, points: impl IntoIterator<Item = impl Into<Point>>, width: f64, color: Color) {
+        self.add(Figure::Line { points: points.into_iter().map(Into::into).collect(), width, color });
+    }
+
+    /// Text, `height` world units tall.
+    pub fn text(&mut self, center: impl Into<Point>, height: f64, text: impl Display, color: Color) {
+        self.add(Figure::Text { center: center.into(), height, text: text.to_string(), color });
+    }
+
+    /// An image stretched over a rectangle. A negative width mirrors it.
+    pub fn image(&mut self, corner: impl Into<Point>, size: impl Into<Point>, image: &Image) {
+        self.add(Figure::Image { corner: corner.into(), size: size.into(), image: image.clone() });
+    }
+
+    /// An outline that is shown only while hit boxes are on.
+    pub fn hit_box(&mut self, corner: impl Into<Point>, size: impl Into<Point>) {
+        self.add(Figure::HitBox(Area::from_corner(corner.into(), size.into())));
+    }
+
+    /// A line of text under the picture, such as the score or the active states.
+    pub fn status(&mut self, line: impl Display) {
+        self.status.push(line.to_string());
+    }
+
+    /// Says that what `draw` adds shows the state at `path`, whose position is `at`.
+    ///
+    /// It can then be clicked and followed, and moves smoothly between ticks.
+    ///
+    /// # Panics
+    ///
+    /// If `path` is not a path, such as `player`, `patrols[2]` or `units[id=7]`.
+    #[track_caller]
+    pub fn entity(&mut self, path: impl Display, at: impl Into<Point>, draw: impl FnOnce(&mut Self)) {
+        match Path::parse(&path.to_string()) {
+            Ok(path) => self.add_entity(path, at.into(), draw),
+            Err(error) => panic!("{error}"),
+        }
+    }
+
+    pub(crate) fn new(tick: Tick, visible: Option<Area>) -> Self {
+        Self {
+            tick,
+            visible,
+            open_entity: None,
+            background: None,
+            camera: None,
+            y_up: false,
+            items: Vec::new(),
+            entities: Vec::new(),
+            status: Vec::new(),
+        }
+    }
+
+    /// The picture of a game that draws nothing.
+    pub(crate) fn mark_positions(&mut self, state: &Value, schema: &Schema) {
+        for (path, position) in Position::find_all(state, &schema.id_fields) {
+            let (at, path) = (position.point.into(), schema.shorten(&path));
+            let label = path.to_string();
+            self.add_entity(path, at, |scene| scene.add(Figure::Marker { at, label }));
+        }
+    }
+
+    pub(crate) fn bounds(&self) -> Option<Area> {
+        self.items.iter().filter_map(|item| item.figure.bounds()).reduce(Area::union)
+    }
+
+    pub(crate) fn drawn_area(&self) -> Option<Area> {
+        self.visible
+    }
+
+    fn add_entity(&mut self, path: Path, at: Point, draw: impl FnOnce(&mut Self)) {
+        let outer = self.open_entity.replace(self.entities.len());
+        self.entities.push(Entity { path, at, bounds: Area::at(at) });
+        draw(self);
+        self.open_entity = outer;
+    }
+
+    fn add(&mut self, figure: Figure) {
+        if let (Some(owner), Some(bounds)) = (self.open_entity, figure.bounds()) {
+            self.entities[owner].bounds = self.entities[owner].bounds.union(bounds);
+        }
+        self.items.push(Item { figure, owner: self.open_entity });
+    }
+}
+
+impl Figure {
+    /// `None` for what lies at no finite place.
+    pub fn bounds(&self) -> Option<Area> {
+        match self {
+            Self::Rect { area, .. } | Self::HitBox(area) => Area::around([area.min, area.max]),
+            Self::Circle { center, radius, .. } => {
+                Area::around([-*radius, *radius].map(|reach| *center + [reach, reach].into()))
+            }
+            Self::Polygon { points, .. } | Self::Line { points, .. } => Area::around(points.iter().copied()),
+            Self::Text { center: at, .. } | Self::Marker { at, .. } => Area::around([*at]),
+            Self::Image { corner, size, .. } => Area::around([*corner, *corner + *size]),
+        }
+    }
+}

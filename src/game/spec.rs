@@ -1,0 +1,190 @@
+use std::ops::RangeInclusive;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Bindings, Control, Controls, KeyBinding};
+use crate::inspect::{Name, Path, Schema};
+
+/// How ticks relate to time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Pace {
+    TicksPerSecond(u32),
+    /// One command is one tick.
+    Turns,
+}
+
+impl Pace {
+    /// Slow enough to follow each turn of a replay.
+    const TURNS_PER_SECOND: f64 = 4.0;
+
+    pub fn playback_ticks_per_second(self) -> f64 {
+        match self {
+            Self::TicksPerSecond(rate) => rate.max(1).into(),
+            Self::Turns => Self::TURNS_PER_SECOND,
+        }
+    }
+
+    pub fn seconds(self, ticks: u32) -> Option<f64> {
+        (self != Self::Turns).then(|| f64::from(ticks) / self.playback_ticks_per_second())
+    }
+}
+
+/// All that a [`Spec`] says that does not depend on the game's type.
+#[derive(Clone, Debug)]
+pub struct Facts {
+    pub name: String,
+    pub version: String,
+    pub build: String,
+    pub pace: Pace,
+    pub players: RangeInclusive<usize>,
+    pub controls: Controls,
+    pub bindings: Bindings,
+    pub schema: Schema,
+    pub single_threaded: bool,
+}
+
+/// A game's name, controls and options, returned by [`Game::spec`](crate::Game::spec).
+///
+/// Paths are written as in conditions, with `[*]` for every element.
+///
+/// # Panics
+///
+/// Methods panic on a malformed path, a control named twice or past its limit, or a key for a
+/// control that was not declared: mistakes in the program, which show on its first start.
+#[must_use]
+pub struct Spec<G> {
+    pub(crate) facts: Facts,
+    pub(crate) clone_state: Option<fn(&G) -> G>,
+}
+
+impl<G> Spec<G> {
+    /// The most players that a game can have.
+    pub(crate) const MOST_PLAYERS: usize = 64;
+
+    /// A one-player game at 60 ticks a second. Sessions find their game by `name`.
+    pub fn new(name: &str) -> Self {
+        let facts = Facts {
+            name: name.to_owned(),
+            version: String::new(),
+            build: String::new(),
+            pace: Pace::TicksPerSecond(60),
+            players: 1..=1,
+            controls: Controls::default(),
+            bindings: Bindings::default(),
+            schema: Schema::default(),
+            single_threaded: false,
+        };
+        Self { facts, clone_state: None }
+    }
+
+    /// The game's version, kept in its sessions: usually `env!("CARGO_PKG_VERSION")`.
+    pub fn version(mut self, version: &str) -> Self {
+        version.clone_into(&mut self.facts.version);
+        self
+    }
+
+    /// What tells this build from others of the same version, such as a commit hash.
+    pub fn build(mut self, build: &str) -> Self {
+        build.clone_into(&mut self.facts.build);
+        self
+    }
+
+    /// The fixed rate of the simulation.
+    pub fn ticks_per_second(mut self, rate: u32) -> Self {
+        self.facts.pace = Pace::TicksPerSecond(rate);
+        self
+    }
+
+    /// The game has no tick rate: it steps once for each command or key press.
+    pub fn turn_based(mut self) -> Self {
+        self.facts.pace = Pace::Turns;
+        self
+    }
+
+    /// How many can play, from 1 to 64.
+    pub fn players(mut self, players: RangeInclusive<usize>) -> Self {
+        let allowed = 1..=Self::MOST_PLAYERS;
+        assert!(allowed.contains(players.start()) && allowed.contains(players.end()), "a game has {allowed:?} players");
+        self.facts.players = players;
+        self
+    }
+
+    /// Declares a button, up to 64, and the first player's keys for it: `"A"`, `"Space"`, `"Left"`, `"Click"`.
+    pub fn button(mut self, name: &'static str, keys: &[&str]) -> Self {
+        self.facts.controls.declare_button(name);
+        self.keys(0, name, keys)
+    }
+
+    /// Declares an axis from -1 to 1, up to 8, and the first player's keys for its two ends.
+    pub fn axis(mut self, name: &'static str, negative_keys: &[&str], positive_keys: &[&str]) -> Self {
+        self.facts.controls.declare_axis(name);
+        self.keys(0, &format!("-{name}"), negative_keys).keys(0, &format!("+{name}"), positive_keys)
+    }
+
+    /// Binds keys of a player (from 0) to a button, or to an end of an axis: `"-steer"`, `"+steer"`.
+    pub fn keys(mut self, player: usize, control: &str, keys: &[&str]) -> Self {
+        let control = Control::parse(control, &self.facts.controls).unwrap_or_else(|error| panic!("{error}"));
+        self.facts.bindings.0.extend(keys.iter().map(|&key| KeyBinding { player, key: key.to_owned(), control }));
+        self
+    }
+
+    /// The game reads the pointer's position in the world.
+    pub fn pointer(mut self) -> Self {
+        self.facts.controls.pointer = true;
+        self
+    }
+
+    /// Takes snapshots with `Clone`, which is far cheaper than the default, a serde round trip.
+    pub fn clone_snapshots(mut self) -> Self
+    where
+        G: Clone,
+    {
+        self.clone_state = Some(G::clone);
+        self
+    }
+
+    /// Gives a deep path a short name.
+    pub fn alias(mut self, name: &str, path: &str) -> Self {
+        let path = self.path(path);
+        self.facts.schema.aliases.push((name.to_owned().into(), path));
+        self
+    }
+
+    /// Elements of a list that have this field are known by it, not by their index.
+    pub fn id_field(mut self, field: &'static str) -> Self {
+        self.facts.schema.id_fields.push(Name::Borrowed(field));
+        self
+    }
+
+    /// Gives a lane to a state machine that is a string or a number. Enums get one without asking.
+    pub fn machine(mut self, path: &str) -> Self {
+        let path = self.path(path);
+        self.facts.schema.machines.push(path);
+        self
+    }
+
+    /// Leaves a cache or a cosmetic value out of checksums, comparisons and automatic lanes.
+    pub fn unhashed(mut self, path: &str) -> Self {
+        let path = self.path(path);
+        self.facts.schema.unhashed.push(path);
+        self
+    }
+
+    /// Declares a set, whose order the checksum ignores. Maps need no declaring.
+    pub fn unordered(mut self, path: &str) -> Self {
+        let path = self.path(path);
+        self.facts.schema.unordered.push(path);
+        self
+    }
+
+    /// For a game with process-wide state: only one thread runs it at a time, and
+    /// [`Game::restored`](crate::Game::restored) is called whenever another copy ran in between.
+    pub fn single_threaded(mut self) -> Self {
+        self.facts.single_threaded = true;
+        self
+    }
+
+    fn path(&self, text: &str) -> Path {
+        self.facts.schema.expand(&Path::parse(text).unwrap_or_else(|error| panic!("{error}")))
+    }
+}

@@ -1,0 +1,74 @@
+use std::collections::HashMap;
+
+use super::{Name, Path, Step, Value};
+
+/// One field in which two states differ. `None` is a field that one side lacks.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Difference {
+    pub path: Path,
+    pub a: Option<Value>,
+    pub b: Option<Value>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Comparison {
+    /// Numbers this close count as equal.
+    pub tolerance: f64,
+    pub ignored: Vec<Path>,
+    pub id_fields: Vec<Name>,
+}
+
+impl Comparison {
+    pub fn differences(&self, a: &Value, b: &Value) -> Vec<Difference> {
+        let mut found = Vec::new();
+        self.compare(&mut Vec::new(), Some(a), Some(b), &mut found);
+        found
+    }
+
+    fn compare(&self, path: &mut Vec<Step>, a: Option<&Value>, b: Option<&Value>, found: &mut Vec<Difference>) {
+        if self.ignored.iter().any(|pattern| pattern.covers(path)) {
+            return;
+        }
+        match (a, b) {
+            (Some(a), Some(b)) if a == b || self.is_close(a, b) => {}
+            (Some(a), Some(b)) if are_alike_containers(a, b) => self.compare_children(path, a, b, found),
+            _ => found.push(Difference { path: Path(path.clone()), a: a.cloned(), b: b.cloned() }),
+        }
+    }
+
+    fn is_close(&self, a: &Value, b: &Value) -> bool {
+        let distance = a.number().zip(b.number()).map(|(a, b)| (a.to_f64() - b.to_f64()).abs());
+        self.tolerance > 0.0 && distance.is_some_and(|distance| distance <= self.tolerance)
+    }
+
+    fn compare_children(&self, path: &mut Vec<Step>, a: &Value, b: &Value, found: &mut Vec<Difference>) {
+        let (mut ours, mut theirs) = (a.children(&self.id_fields), b.children(&self.id_fields));
+        if matches!(a, Value::List(_)) && are_reordered(&ours, &theirs) {
+            // The order of a list is state too, and only positions show it.
+            (ours, theirs) = (a.children(&[]), b.children(&[]));
+        }
+        let mut unmatched: HashMap<&Step, &Value> = theirs.iter().map(|(step, value)| (step, *value)).collect();
+        let mut pairs: Vec<_> = ours.iter().map(|(step, value)| (step, Some(*value), unmatched.remove(step))).collect();
+        pairs.extend(theirs.iter().filter_map(|(step, _)| Some((step, None, Some(unmatched.remove(step)?)))));
+        for (step, a, b) in pairs {
+            path.push(step.clone());
+            self.compare(path, a, b, found);
+            path.pop();
+        }
+    }
+}
+
+fn are_reordered(ours: &[(Step, &Value)], theirs: &[(Step, &Value)]) -> bool {
+    let [mut ours, mut theirs] = [ours, theirs].map(|side| side.iter().map(|(step, _)| step).collect::<Vec<_>>());
+    let in_order = ours == theirs;
+    ours.sort();
+    theirs.sort();
+    !in_order && ours == theirs
+}
+
+fn are_alike_containers(a: &Value, b: &Value) -> bool {
+    let is_list = |value: &Value| matches!(value, Value::List(_));
+    let is_variant = |value: &Value| matches!(value, Value::Variant(..));
+    let other_variant = (is_variant(a) || is_variant(b)) && a.name() != b.name();
+    a.is_container() && b.is_container() && is_list(a) == is_list(b) && !other_variant
+}

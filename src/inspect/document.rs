@@ -1,0 +1,61 @@
+use std::sync::Arc;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::Value;
+use crate::base::Error;
+
+/// A level, tuning or state as CBOR: compact, cheap to share, and readable without the game.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Document {
+    fingerprint: u64,
+    bytes: Arc<[u8]>,
+}
+
+impl Document {
+    pub fn of<T: Serialize + ?Sized>(value: &T) -> Result<Self, Error> {
+        let mut bytes = Vec::new();
+        ciborium::into_writer(value, &mut bytes).map_err(|error| Error::new(error).during("serialising failed"))?;
+        Ok(Self::from_bytes(bytes))
+    }
+
+    pub fn from_bytes(bytes: Vec<u8>) -> Self {
+        Self { fingerprint: xxh3_64(&bytes), bytes: bytes.into() }
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    pub fn fingerprint(&self) -> u64 {
+        self.fingerprint
+    }
+
+    pub fn value(&self) -> Result<Value, Error> {
+        self.read()
+    }
+
+    /// The lenient way round is slower, so it is only taken for what was edited as text.
+    pub fn decode<T: DeserializeOwned>(&self) -> Result<T, Error> {
+        self.read().or_else(|_| self.value()?.decode())
+    }
+
+    fn read<T: DeserializeOwned>(&self) -> Result<T, Error> {
+        ciborium::from_reader(self.bytes()).map_err(Error::new)
+    }
+}
+
+/// As the value that it holds, so that a text export shows it.
+impl Serialize for Document {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.value().map_err(serde::ser::Error::custom)?.serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Document {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::of(&Value::deserialize(deserializer)?).map_err(serde::de::Error::custom)
+    }
+}

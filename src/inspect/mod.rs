@@ -1,0 +1,82 @@
+//! Any `Serialize` state as paths and values: extract, hash, diff.
+
+mod decode;
+mod diff;
+mod document;
+mod extract;
+mod hash;
+mod json;
+mod leaves;
+mod number;
+mod path;
+mod position;
+mod probe;
+pub mod ron_text;
+mod schema;
+mod shape;
+mod tree;
+mod value;
+mod value_serde;
+mod walk;
+
+pub use diff::{Comparison, Difference};
+pub use document::Document;
+pub use extract::Projection;
+pub use hash::{HASH_NAME, HashRules, StateHasher};
+pub use json::Json;
+pub use leaves::{Leaf, LeafFilter, LeafKind};
+pub use number::Number;
+pub use path::{Name, Path, RESERVED_NAMES, Step};
+pub use position::Position;
+pub use schema::Schema;
+pub use shape::Shape;
+pub use tree::{FieldFilter, variant_name};
+pub use value::Value;
+pub use walk::Scalar;
+
+use serde::Serialize;
+
+/// A state of unknown type that can be looked into.
+pub trait Inspect {
+    /// Fills the slots of `row` that `projection` asks for. Cheap enough for every tick.
+    fn extract(&self, projection: &Projection, row: &mut [Option<Value>]);
+
+    /// The whole state. About twenty times the cost of a step, so only for the tick on screen.
+    fn tree(&self) -> Value;
+
+    fn leaves(&self, filter: &LeafFilter, visit: &mut dyn FnMut(&Leaf<'_>));
+}
+
+/// Inspects a game's own type.
+pub struct Typed<T>(pub T);
+
+impl<T: Serialize> Inspect for Typed<T> {
+    fn extract(&self, projection: &Projection, row: &mut [Option<Value>]) {
+        projection.extract(&self.0, row);
+    }
+
+    fn tree(&self) -> Value {
+        Value::of(&self.0)
+    }
+
+    fn leaves(&self, filter: &LeafFilter, visit: &mut dyn FnMut(&Leaf<'_>)) {
+        filter.visit(&self.0, visit);
+    }
+}
+
+impl Inspect for Value {
+    fn extract(&self, projection: &Projection, row: &mut [Option<Value>]) {
+        projection.look_up(self, row);
+    }
+
+    fn tree(&self) -> Value {
+        self.clone()
+    }
+
+    fn leaves(&self, filter: &LeafFilter, visit: &mut dyn FnMut(&Leaf<'_>)) {
+        filter.visit(self, visit);
+    }
+}
+
+#[cfg(test)]
+mod tests;

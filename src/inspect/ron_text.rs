@@ -1,0 +1,69 @@
+//! RON files, read with errors that a designer can act on.
+
+use ron::error::SpannedError;
+use ron::extensions::Extensions;
+use ron::ser::PrettyConfig;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::Shape;
+use crate::base::{Error, words};
+
+/// A field that the type lacks is an error: ignoring it would hide a misspelling.
+pub fn parse<T: DeserializeOwned>(text: &str) -> Result<T, Error> {
+    let options = ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME);
+    let mut parser = ron::Deserializer::from_str_with_options(text, &options).map_err(explain)?;
+    let mut unknown = None;
+    let parsed = serde_ignored::deserialize(&mut parser, |path| {
+        if let serde_ignored::Path::Map { key, .. } = path {
+            unknown.get_or_insert(key);
+        }
+    });
+    if let Some(field) = unknown {
+        return Err(unknown_field::<T>(text, &field));
+    }
+    let finished = parsed.and_then(|value| parser.end().map(|()| value));
+    finished.map_err(|error| explain(parser.span_error(error)))
+}
+
+fn unknown_field<T: DeserializeOwned>(text: &str, field: &str) -> Error {
+    let error = Error::new(format!("there is no field `{field}`"));
+    let error = match offset_of_field(text, field) {
+        Some(offset) => error.at_offset(text, offset),
+        None => error,
+    };
+    let shape = Shape::of::<T>();
+    error.mend(words::suggest(field, shape.field_names()))
+}
+
+/// Where `field:` first stands outside a line comment.
+pub fn offset_of_field(text: &str, field: &str) -> Option<usize> {
+    text.match_indices(field).map(|(offset, _)| offset).find(|&offset| {
+        let before = text[..offset].rsplit('\n').next().unwrap_or_default();
+        let starts_word = !before.ends_with(words::is_word_character);
+        starts_word && !before.contains("//") && text[offset + field.len()..].trim_start().starts_with(':')
+    })
+}
+
+fn explain(error: SpannedError) -> Error {
+    use ron::Error as Ron;
+    let explained =
+        match &error.code {
+            Ron::NoSuchEnumVariant { expected, found, .. } => Error::new(format!("`{found}` is not a choice here"))
+                .mend(words::suggest(found, expected.iter().copied())),
+            Ron::NoSuchStructField { expected, found, .. } => {
+                Error::new(format!("there is no field `{found}`")).mend(words::suggest(found, expected.iter().copied()))
+            }
+            Ron::MissingStructField { field, .. } => Error::new(format!("the field `{field}` is missing"))
+                .mend(format!("Add `{field}: ...,` before the `)`.")),
+            Ron::Eof => Error::new("the text ends too soon").mend("Close every `(`, `[` and `\"`."),
+            Ron::Message(message) => Error::new(message),
+            other => Error::new(other).mend("RON looks like `(name: \"text\", speed: 1.5, list: [1, 2])`."),
+        };
+    explained.at(error.span.end.line, error.span.end.col)
+}
+
+pub fn one_line<T: Serialize>(value: &T) -> Result<String, Error> {
+    let style = PrettyConfig::new().compact_arrays(true).compact_structs(true).compact_maps(true);
+    ron::ser::to_string_pretty(value, style).map_err(Error::new)
+}

@@ -1,0 +1,103 @@
+//! Game code may panic; the debugger may not.
+
+use std::cell::{Cell, RefCell};
+use std::fmt;
+use std::panic::{self, AssertUnwindSafe, PanicHookInfo};
+use std::sync::Once;
+
+use serde::{Deserialize, Serialize};
+
+use crate::game::Site;
+
+/// Why a game could not go on.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Fault {
+    pub cause: Cause,
+    pub phase: Phase,
+    pub message: String,
+    pub location: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Cause {
+    Panic,
+    /// It never returned, and was abandoned.
+    Hang,
+    /// Stored data does not fit this build of the game.
+    BadData,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Phase {
+    Load,
+    New,
+    Step,
+    Edit,
+    Draw,
+    Serde,
+}
+
+impl Fault {
+    pub fn bad_data(phase: Phase, message: impl fmt::Display) -> Self {
+        Self { cause: Cause::BadData, phase, message: message.to_string(), location: None }
+    }
+
+    pub fn hang() -> Self {
+        Self { cause: Cause::Hang, phase: Phase::Step, message: "it never returned".to_owned(), location: None }
+    }
+
+    pub fn of_panic(phase: Phase, info: &PanicHookInfo<'_>) -> Self {
+        let message = info.payload_as_str().unwrap_or("(no message)").to_owned();
+        Self { cause: Cause::Panic, phase, message, location: info.location().map(Site::describe) }
+    }
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let verb = match self.cause {
+            Cause::Panic => "panicked",
+            Cause::Hang => "hung",
+            Cause::BadData => "failed",
+        };
+        let phase = match self.phase {
+            Phase::Load => "while loading",
+            Phase::New => "in `new`",
+            Phase::Step => "in `step`",
+            Phase::Edit => "while applying an edit",
+            Phase::Draw => "in `draw`",
+            Phase::Serde => "while its state was read or restored",
+        };
+        write!(f, "the game {verb} {phase}")?;
+        if let Some(location) = &self.location {
+            write!(f, " at {location}")?;
+        }
+        write!(f, ": {}", self.message)
+    }
+}
+
+thread_local! {
+    static GUARDED: Cell<Option<Phase>> = const { Cell::new(None) };
+    static CAUGHT: RefCell<Option<Fault>> = const { RefCell::new(None) };
+}
+
+/// Runs game code, and turns its panic into a fault instead of a message on the terminal.
+#[inline]
+pub fn guard<R>(phase: Phase, work: impl FnOnce() -> R) -> Result<R, Fault> {
+    static HOOK: Once = Once::new();
+    HOOK.call_once(install_hook);
+    let outer = GUARDED.replace(Some(phase));
+    let result = panic::catch_unwind(AssertUnwindSafe(work));
+    GUARDED.set(outer);
+    result.map_err(|_| {
+        let message = "(the message was lost to another panic hook or thread)".to_owned();
+        CAUGHT.take().unwrap_or(Fault { cause: Cause::Panic, phase, message, location: None })
+    })
+}
+
+fn install_hook() {
+    let previous = panic::take_hook();
+    panic::set_hook(Box::new(move |info| match GUARDED.get().filter(|_| cfg!(panic = "unwind")) {
+        Some(phase) => CAUGHT.set(Some(Fault::of_panic(phase, info))),
+        None => previous(info),
+    }));
+}

@@ -1,0 +1,176 @@
+//! A game type as an [`Engine`], with every call into it guarded.
+
+use std::path::Path;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use super::start::parse_tuning;
+use super::{Change, Content, Engine, Fault, Phase, Rules, Running, Saved, SavedState, Sim, Snapshot, Start, guard};
+use crate::base::{Error, files};
+use crate::game::scene::Scene;
+use crate::game::{Facts, Frame, Game, Loader, Observation, Setup, TickLog};
+use crate::inspect::{Document, Inspect, Shape, Value, ron_text};
+
+pub struct Hosted<G>(Arc<Rules<G>>);
+
+impl<G: Game> Hosted<G> {
+    pub fn engine() -> Arc<dyn Engine> {
+        Arc::new(Self(Rules::new()))
+    }
+}
+
+impl<G: Game> Engine for Hosted<G> {
+    fn facts(&self) -> &Facts {
+        &self.0.facts
+    }
+
+    fn default_start(&self) -> Result<Start, Error> {
+        loading(|| Start::of(&Setup::<G>::default()))
+    }
+
+    fn load_level(&self, request: &Path) -> Result<(Content, Vec<String>), Error> {
+        let mut loader = Loader::new(request);
+        let document =
+            loading(|| Document::of(&G::load_level(&mut loader)?)).map_err(|error| error.in_file(loader.path()))?;
+        Ok((Content { name: files::name_of(request), document }, loader.warnings))
+    }
+
+    fn parse_tuning(&self, text: &str) -> Result<Document, Error> {
+        loading(|| Document::of(&parse_tuning::<G::Tuning>(text)?))
+    }
+
+    fn encode_tuning(&self, value: &Value) -> Result<Document, Error> {
+        loading(|| Document::of(&value.decode::<G::Tuning>()?))
+    }
+
+    fn parse_command(&self, text: &str) -> Result<String, Error> {
+        loading(|| ron_text::one_line(&ron_text::parse::<G::Command>(text)?))
+    }
+
+    fn command_names(&self) -> Vec<String> {
+        match Shape::of::<G::Command>() {
+            shape @ Shape::Enum(_) => shape.names().into_iter().map(str::to_owned).collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    fn start(&self, start: &Start, observation: Observation) -> Result<Box<dyn Sim>, Fault> {
+        Guarded::create(&self.0, Phase::New, || Ok(Running::start(Arc::clone(&self.0), start.decode()?, observation)))
+    }
+
+    fn resume(&self, start: &Start, saved: &SavedState) -> Result<Box<dyn Sim>, Fault> {
+        Guarded::create(&self.0, Phase::Serde, || Running::resume(Arc::clone(&self.0), start.decode()?, saved))
+    }
+}
+
+fn loading<T>(work: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
+    guard(Phase::Load, work).map_err(Error::new)?
+}
+
+#[inline]
+fn attempt<T>(phase: Phase, work: impl FnOnce() -> Result<T, Error>) -> Result<T, Fault> {
+    guard(phase, work)?.map_err(|error| Fault::bad_data(phase, error))
+}
+
+/// Tells apart the copies of a single-threaded game.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct CopyId(u64);
+
+impl CopyId {
+    fn next() -> Self {
+        static NEXT: AtomicU64 = AtomicU64::new(0);
+        Self(NEXT.fetch_add(1, Ordering::Relaxed))
+    }
+}
+
+/// Held while a single-threaded game runs; names the copy that the process-wide state belongs to.
+fn take_turn() -> MutexGuard<'static, Option<CopyId>> {
+    static LAST_TO_RUN: Mutex<Option<CopyId>> = Mutex::new(None);
+    LAST_TO_RUN.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+struct Guarded<G: Game> {
+    running: Running<G>,
+    /// Only for a single-threaded game.
+    copy: Option<CopyId>,
+}
+
+impl<G: Game> Guarded<G> {
+    fn create(
+        rules: &Rules<G>,
+        phase: Phase,
+        make: impl FnOnce() -> Result<Running<G>, Error>,
+    ) -> Result<Box<dyn Sim>, Fault> {
+        let mut turn = rules.facts.single_threaded.then(take_turn);
+        let copy = turn.as_mut().map(|last_to_run| {
+            **last_to_run = None;
+            CopyId::next()
+        });
+        Ok(Box::new(Self { running: attempt(phase, make)?, copy }))
+    }
+
+    #[inline]
+    fn run<T>(&mut self, phase: Phase, work: impl FnOnce(&mut Running<G>) -> Result<T, Error>) -> Result<T, Fault> {
+        let mut turn = self.copy.map(|_| take_turn());
+        let displaced = turn.as_mut().is_some_and(|last| std::mem::replace(&mut **last, self.copy) != self.copy);
+        attempt(phase, || {
+            if displaced {
+                self.running.state.0.restored(&self.running.setup);
+            }
+            work(&mut self.running)
+        })
+    }
+}
+
+impl<G: Game> Sim for Guarded<G> {
+    fn step(&mut self, frames: &[Frame], observation: Observation) -> Result<(), Fault> {
+        self.run(Phase::Step, |running| running.step(frames, observation))
+    }
+
+    fn apply(&mut self, change: &Change) -> Result<(), Fault> {
+        self.run(Phase::Edit, |running| running.apply(change))
+    }
+
+    fn state(&self) -> &dyn Inspect {
+        &self.running.state
+    }
+
+    fn log(&self) -> &TickLog {
+        self.running.log()
+    }
+
+    fn checksum(&mut self) -> u64 {
+        self.running.checksum()
+    }
+
+    fn draw(&mut self, scene: &mut Scene) -> Result<(), Fault> {
+        self.run(Phase::Draw, |running| {
+            running.state.0.draw(&running.setup, scene);
+            Ok(())
+        })
+    }
+
+    fn offered_commands(&mut self) -> Result<Vec<String>, Fault> {
+        self.run(Phase::Draw, |running| {
+            running.state.0.offer_commands(&running.setup).iter().map(ron_text::one_line).collect()
+        })
+    }
+
+    fn snapshot(&mut self) -> Result<Box<dyn Snapshot>, Fault> {
+        Ok(Box::new(self.run(Phase::Serde, |running| running.snapshot())?))
+    }
+
+    fn save(&mut self) -> Result<SavedState, Fault> {
+        self.run(Phase::Serde, |running| running.save())
+    }
+}
+
+impl<G: Game> Snapshot for Saved<G> {
+    fn revive(&self) -> Result<Box<dyn Sim>, Fault> {
+        Guarded::create(&self.rules, Phase::Serde, || self.restore())
+    }
+
+    fn size_bytes(&self) -> usize {
+        Saved::size_bytes(self)
+    }
+}

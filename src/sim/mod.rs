@@ -1,0 +1,74 @@
+//! A registered game behind object-safe traits. Nothing after this module is generic over the game.
+
+mod catalog;
+mod fault;
+mod hosted;
+mod running;
+mod start;
+
+pub use catalog::Catalog;
+pub use fault::{Cause, Fault, Phase, guard};
+pub use hosted::Hosted;
+pub use running::{Rules, Running, Saved};
+pub use start::{Change, Content, Overrides, SavedState, Start, TuningValue};
+
+use std::path::Path;
+
+use crate::base::Error;
+use crate::game::scene::Scene;
+use crate::game::{Facts, Frame, Observation, TickLog};
+use crate::inspect::{Document, Inspect, Value};
+
+/// A game type: it loads files and starts runs.
+pub trait Engine: Send + Sync {
+    fn facts(&self) -> &Facts;
+
+    fn default_start(&self) -> Result<Start, Error>;
+
+    /// The level, and the loader's warnings.
+    fn load_level(&self, request: &Path) -> Result<(Content, Vec<String>), Error>;
+
+    fn parse_tuning(&self, text: &str) -> Result<Document, Error>;
+
+    /// Checks that `value` is a tuning of this game.
+    fn encode_tuning(&self, value: &Value) -> Result<Document, Error>;
+
+    /// Checks a command, and writes it in its usual form.
+    fn parse_command(&self, text: &str) -> Result<String, Error>;
+
+    fn command_names(&self) -> Vec<String>;
+
+    fn start(&self, start: &Start, observation: Observation) -> Result<Box<dyn Sim>, Fault>;
+
+    fn resume(&self, start: &Start, saved: &SavedState) -> Result<Box<dyn Sim>, Fault>;
+}
+
+/// A game at some tick. After a fault its state is unusable.
+pub trait Sim: Send {
+    fn step(&mut self, frames: &[Frame], observation: Observation) -> Result<(), Fault>;
+
+    fn apply(&mut self, change: &Change) -> Result<(), Fault>;
+
+    fn state(&self) -> &dyn Inspect;
+
+    /// What the last step reported, if it was observed.
+    fn log(&self) -> &TickLog;
+
+    fn checksum(&mut self) -> u64;
+
+    fn draw(&mut self, scene: &mut Scene) -> Result<(), Fault>;
+
+    fn offered_commands(&mut self) -> Result<Vec<String>, Fault>;
+
+    fn snapshot(&mut self) -> Result<Box<dyn Snapshot>, Fault>;
+
+    /// The state through serde, as a file can hold it.
+    fn save(&mut self) -> Result<SavedState, Fault>;
+}
+
+/// A tick kept in memory.
+pub trait Snapshot: Send + Sync {
+    fn revive(&self) -> Result<Box<dyn Sim>, Fault>;
+
+    fn size_bytes(&self) -> usize;
+}

@@ -1,0 +1,168 @@
+//! The one step path: a game's state with its set-up and random streams.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use super::{Change, Content, SavedState, Start};
+use crate::base::Error;
+use crate::game::random::Streams;
+use crate::game::{Context, Controls, Facts, Frame, Game, Input, Observation, Setup, TickLog};
+use crate::inspect::{Document, HashRules, Shape, StateHasher, Typed, Value};
+
+/// What all runs of a game share.
+pub struct Rules<G> {
+    pub facts: Facts,
+    pub controls: Arc<Controls>,
+    hash: HashRules,
+    clone_state: Option<fn(&G) -> G>,
+}
+
+impl<G: Game> Rules<G> {
+    pub fn new() -> Arc<Self> {
+        let spec = G::spec();
+        let mut facts = spec.facts;
+        facts.schema.shape = Shape::of::<G>();
+        let hash = HashRules::new(&facts.schema.unhashed, &facts.schema.unordered);
+        Arc::new(Self { controls: Arc::new(facts.controls.clone()), facts, hash, clone_state: spec.clone_state })
+    }
+}
+
+impl Start {
+    pub fn of<G: Game>(setup: &Setup<G>) -> Result<Self, Error> {
+        let (level, tuning) = (Content::unnamed(setup.level())?, Content::unnamed(setup.tuning())?);
+        Ok(Self { seed: setup.seed(), players: setup.players(), level, tuning })
+    }
+
+    pub fn decode<G: Game>(&self) -> Result<Setup<G>, Error> {
+        let level = self.level.document.decode().map_err(|error| error.during("the level does not fit this build"))?;
+        let tuning =
+            self.tuning.document.decode().map_err(|error| error.during("the tuning does not fit this build"))?;
+        Ok(Setup::new(level, tuning, self.seed, self.players))
+    }
+}
+
+pub struct Running<G: Game> {
+    pub state: Typed<G>,
+    pub setup: Setup<G>,
+    pub rules: Arc<Rules<G>>,
+    inputs: Vec<Input<G::Command>>,
+    /// Empty only while it is lent to the game.
+    context: Option<Box<Context>>,
+    hasher: StateHasher,
+}
+
+impl<G: Game> Running<G> {
+    pub fn start(rules: Arc<Rules<G>>, setup: Setup<G>, observation: Observation) -> Self {
+        let mut context = Context::new(Streams::new(setup.seed()));
+        context.begin_tick(observation);
+        let mut context = Some(context);
+        let state = Context::lend(&mut context, || G::new(&setup));
+        Self::assemble(rules, setup, state, context)
+    }
+
+    pub fn resume(rules: Arc<Rules<G>>, setup: Setup<G>, saved: &SavedState) -> Result<Self, Error> {
+        let mut state: G = saved.state.decode()?;
+        state.restored(&setup);
+        Ok(Self::assemble(rules, setup, state, Some(Context::new(saved.streams.clone()))))
+    }
+
+    fn assemble(rules: Arc<Rules<G>>, setup: Setup<G>, state: G, context: Option<Box<Context>>) -> Self {
+        let inputs = (0..setup.players()).map(|_| Input::neutral(&rules.controls)).collect();
+        Self { state: Typed(state), setup, rules, inputs, context, hasher: StateHasher::default() }
+    }
+
+    #[inline]
+    pub fn step(&mut self, frames: &[Frame], observation: Observation) -> Result<(), Error> {
+        for (input, frame) in self.inputs.iter_mut().zip(frames) {
+            input.load(frame)?;
+        }
+        if let Some(context) = &mut self.context {
+            context.begin_tick(observation);
+        }
+        Context::lend(&mut self.context, || self.state.0.step(&self.setup, &self.inputs));
+        Ok(())
+    }
+
+    pub fn apply(&mut self, change: &Change) -> Result<(), Error> {
+        let hook = match change {
+            Change::Level(level) => {
+                self.setup = self.setup.clone().with_level(level.document.decode()?);
+                G::level_changed
+            }
+            Change::Tuning(tuning) => {
+                self.setup = self.setup.clone().with_tuning(tuning.document.decode()?);
+                G::tuning_changed
+            }
+            Change::State { path, value } => {
+                let mut tree = Value::of(&self.state.0);
+                tree.set(&self.rules.facts.schema.expand(path), value.value()?)?;
+                self.state.0 = tree.decode()?;
+                G::restored
+            }
+        };
+        Context::lend(&mut self.context, || hook(&mut self.state.0, &self.setup));
+        Ok(())
+    }
+
+    pub fn log(&self) -> &TickLog {
+        self.context.as_ref().map_or(TickLog::EMPTY, |context| &context.log)
+    }
+
+    #[inline]
+    pub fn checksum(&mut self) -> u64 {
+        self.hasher.hash(&self.state.0, &self.rules.hash)
+    }
+
+    fn streams(&self) -> Streams {
+        self.context.as_ref().map_or_else(|| Streams::new(self.setup.seed()), |context| context.streams.clone())
+    }
+
+    pub fn save(&self) -> Result<SavedState, Error> {
+        Ok(SavedState { state: Document::of(&self.state.0)?, streams: self.streams() })
+    }
+
+    pub fn snapshot(&self) -> Result<Saved<G>, Error> {
+        let state = match self.rules.clone_state {
+            Some(clone) => Kept::Cloned { state: Mutex::new(clone(&self.state.0)), streams: self.streams(), clone },
+            None => Kept::Serialised(self.save()?),
+        };
+        Ok(Saved { rules: Arc::clone(&self.rules), setup: self.setup.clone(), state })
+    }
+}
+
+/// A snapshot of a [`Running`] game.
+pub struct Saved<G: Game> {
+    pub rules: Arc<Rules<G>>,
+    setup: Setup<G>,
+    state: Kept<G>,
+}
+
+enum Kept<G> {
+    /// The lock lets threads share a state that is not `Sync`.
+    Cloned {
+        state: Mutex<G>,
+        streams: Streams,
+        clone: fn(&G) -> G,
+    },
+    Serialised(SavedState),
+}
+
+impl<G: Game> Saved<G> {
+    pub fn restore(&self) -> Result<Running<G>, Error> {
+        let (rules, setup) = (Arc::clone(&self.rules), self.setup.clone());
+        match &self.state {
+            Kept::Serialised(saved) => Running::resume(rules, setup, saved),
+            Kept::Cloned { state, streams, clone } => {
+                let state = clone(&state.lock().unwrap_or_else(PoisonError::into_inner));
+                Ok(Running::assemble(rules, setup, state, Some(Context::new(streams.clone()))))
+            }
+        }
+    }
+
+    pub fn size_bytes(&self) -> usize {
+        let state = match &self.state {
+            Kept::Serialised(saved) => saved.state.bytes().len(),
+            Kept::Cloned { state, .. } => StateHasher::estimate_size(state),
+        };
+        size_of::<Self>() + state
+    }
+}
