@@ -1,6 +1,10 @@
 #![allow(dead_code, unused_imports)]
+mod analysis;
 mod base;
 mod condition;
 mod game;
 mod inspect;
+mod session;
 mod sim;
+mod source;
+mod timeline;

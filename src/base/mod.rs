@@ -2,8 +2,15 @@
 
 mod error;
 pub mod files;
+mod job;
 mod tick;
 pub mod words;
 
 pub use error::Error;
+pub use job::Job;
 pub use tick::{Direction, Tick, TickRange};
+
+/// A panic in game code is reported where it happens, and need not spread through the locks.
+pub fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+}

@@ -2,11 +2,11 @@
 
 use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use super::start::parse_tuning;
 use super::{Change, Content, Engine, Fault, Phase, Rules, Running, Saved, SavedState, Sim, Snapshot, Start, guard};
-use crate::base::{Error, files};
+use crate::base::{Error, files, lock};
 use crate::game::scene::Scene;
 use crate::game::{Facts, Frame, Game, Loader, Observation, Setup, TickLog};
 use crate::inspect::{Document, Inspect, Shape, Value, ron_text};
@@ -86,7 +86,7 @@ impl CopyId {
 /// Held while a single-threaded game runs; names the copy that the process-wide state belongs to.
 fn take_turn() -> MutexGuard<'static, Option<CopyId>> {
     static LAST_TO_RUN: Mutex<Option<CopyId>> = Mutex::new(None);
-    LAST_TO_RUN.lock().unwrap_or_else(PoisonError::into_inner)
+    lock(&LAST_TO_RUN)
 }
 
 struct Guarded<G: Game> {

@@ -1,9 +1,9 @@
 //! The one step path: a game's state with its set-up and random streams.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use super::{Change, Content, SavedState, Start};
-use crate::base::Error;
+use crate::base::{Error, lock};
 use crate::game::random::Streams;
 use crate::game::{Context, Controls, Facts, Frame, Game, Input, Observation, Setup, TickLog};
 use crate::inspect::{Document, HashRules, Shape, StateHasher, Typed, Value};
@@ -152,7 +152,7 @@ impl<G: Game> Saved<G> {
         match &self.state {
             Kept::Serialised(saved) => Running::resume(rules, setup, saved),
             Kept::Cloned { state, streams, clone } => {
-                let state = clone(&state.lock().unwrap_or_else(PoisonError::into_inner));
+                let state = clone(&lock(state));
                 Ok(Running::assemble(rules, setup, state, Some(Context::new(streams.clone()))))
             }
         }

@@ -1,0 +1,37 @@
+//! Comparing a replay with the states that a session embeds.
+
+use crate::base::{Job, Tick};
+use crate::inspect::{Difference, Document, Shape, Step};
+use crate::timeline::{Cursor, Needs, Stop, Timeline};
+
+/// The fields in which the record (`a`) and the replay (`b`) differ at an embedded snapshot.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Evidence {
+    pub tick: Tick,
+    pub fields: Vec<Difference>,
+}
+
+impl Evidence {
+    /// The first embedded snapshot at or after `from` that the replay contradicts.
+    pub fn first(timeline: &Timeline, from: Tick, job: &Job) -> Result<Option<Self>, Stop> {
+        let (schema, mut cursor) = (&timeline.vocabulary().schema, Cursor::new(timeline, Needs::default(), job));
+        for keyframe in timeline.history.keyframes.iter().filter(|keyframe| keyframe.tick >= from) {
+            cursor.seek(keyframe.tick)?;
+            // Both through CBOR, so that neither side has a form that the other lacks.
+            let replayed: Document = cursor.with_sim(|sim| sim.save())?.state;
+            let mut fields = schema.differences(&schema.comparison(), keyframe.saved.state.value()?, replayed.value()?);
+            if timeline.has_changed_shape() {
+                fields.retain(|field| {
+                    let parent = schema.expand(&field.path).parent();
+                    let is_struct_field = matches!(field.path.0.last(), Some(Step::Name(_)))
+                        && !matches!(parent.0.iter().try_fold(&schema.shape, Shape::child), Some(Shape::Map(_)));
+                    !is_struct_field || (field.a.is_some() && field.b.is_some())
+                });
+            }
+            if !fields.is_empty() {
+                return Ok(Some(Self { tick: keyframe.tick, fields }));
+            }
+        }
+        Ok(None)
+    }
+}

@@ -1,0 +1,145 @@
+//! Where a condition holds.
+
+use super::template::Filler;
+use super::{Collector, Split, Template, scan};
+use crate::base::{Job, Tick, TickRange};
+use crate::condition::{Evaluator, Expression, Moment, Sightings};
+use crate::source::{Reader, Source};
+use crate::timeline::{Needs, Stop};
+
+#[derive(Clone, Debug, Default)]
+pub struct Hits {
+    pub ranges: Vec<TickRange>,
+    /// The filled-in name for each range, if the name has values in it.
+    pub messages: Vec<String>,
+    /// In a piece: the last tick of a hit that began in an earlier piece.
+    continued_to: Option<Tick>,
+    pub sightings: Sightings,
+}
+
+impl Hits {
+    pub fn append(&mut self, mut piece: Self) {
+        if let (Some(last), Some(to)) = (self.ranges.last_mut(), piece.continued_to) {
+            last.to = to;
+        }
+        self.ranges.append(&mut piece.ranges);
+        self.messages.append(&mut piece.messages);
+        self.sightings.merge(piece.sightings);
+    }
+
+    pub fn truncate(&mut self, last_tick: Tick) {
+        self.ranges.truncate(self.begun_by(last_tick));
+        self.messages.truncate(self.ranges.len());
+        if let Some(last) = self.ranges.last_mut() {
+            last.to = last.to.min(last_tick);
+        }
+    }
+
+    /// How many hits begin at or before `tick`.
+    pub fn begun_by(&self, tick: Tick) -> usize {
+        self.ranges.partition_point(|range| range.from <= tick)
+    }
+
+    pub fn size_bytes(&self) -> usize {
+        size_of_val(self.ranges.as_slice()) + self.messages.len() * 64
+    }
+}
+
+/// Follows a condition from tick to tick, and tells when it becomes true.
+pub(super) struct Trigger {
+    pub evaluator: Evaluator,
+    pub name: Filler,
+    pub look_back: u32,
+    pub needs: Needs,
+    held: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Edge {
+    Low,
+    Rising,
+    High,
+}
+
+impl Trigger {
+    pub fn new(condition: &Expression, name: &Template) -> Self {
+        let expressions = || name.expressions().chain([condition]);
+        Self {
+            evaluator: Evaluator::new(condition),
+            name: Filler::new(name),
+            // One more, to know whether it held already.
+            look_back: expressions().map(Expression::look_back).max().unwrap_or(0) + 1,
+            needs: Needs {
+                observation: expressions().map(Expression::observation).max().unwrap_or_default(),
+                ..Needs::default()
+            },
+            held: false,
+        }
+    }
+
+    #[inline]
+    pub fn push(&mut self, moment: &Moment<'_>) -> Edge {
+        self.evaluator.push(moment);
+        self.name.push(moment);
+        let holds = self.evaluator.holds();
+        match (std::mem::replace(&mut self.held, holds), holds) {
+            (_, false) => Edge::Low,
+            (false, true) => Edge::Rising,
+            (true, true) => Edge::High,
+        }
+    }
+}
+
+pub struct HitCollector {
+    trigger: Trigger,
+    hits: Hits,
+}
+
+impl HitCollector {
+    pub fn new(condition: &Expression, name: &Template) -> Self {
+        Self { trigger: Trigger::new(condition, name), hits: Hits::default() }
+    }
+}
+
+impl Collector for HitCollector {
+    type Piece = Hits;
+
+    fn needs(&self) -> Needs {
+        self.trigger.needs
+    }
+
+    fn look_back(&self) -> u32 {
+        self.trigger.look_back
+    }
+
+    fn warm_up(&mut self, reader: &mut Reader) {
+        self.trigger.push(&reader.moment());
+    }
+
+    #[inline]
+    fn visit(&mut self, reader: &mut Reader) {
+        let moment = reader.moment();
+        match (self.trigger.push(&moment), self.hits.ranges.last_mut()) {
+            (Edge::Low, _) => {}
+            (Edge::High, Some(last)) => last.to = moment.tick,
+            (Edge::High, None) => self.hits.continued_to = Some(moment.tick),
+            (Edge::Rising, _) => {
+                self.hits.ranges.push(TickRange::new(moment.tick, moment.tick));
+                self.hits.messages.extend(self.trigger.name.has_values().then(|| self.trigger.name.text()));
+            }
+        }
+    }
+
+    fn take(&mut self) -> Hits {
+        Hits { sightings: self.trigger.evaluator.sightings(), ..std::mem::take(&mut self.hits) }
+    }
+}
+
+/// All hits in a source, as far as it can be read, and what ended the search early, if anything.
+pub fn find(source: &Source, condition: &Expression, job: &Job) -> (Hits, Option<Stop>) {
+    let (mut hits, span) = (Hits::default(), source.span());
+    let collector = || HitCollector::new(condition, &Template::default());
+    let split = Split::for_all_cores(source, span, collector().look_back());
+    let stop = scan(source, span, &split, job, collector, |_, piece| hits.append(piece)).err();
+    (hits, stop)
+}

@@ -1,0 +1,194 @@
+//! One pass over many ticks, split between threads where reading can begin cheaply.
+
+use std::collections::VecDeque;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::mpsc;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use crate::base::{Job, Tick, TickRange};
+use crate::sim::{Phase, guard};
+use crate::source::{Reader, Source};
+use crate::timeline::{Needs, Stop};
+
+/// Results are handed over this often, so that they appear as they come.
+const PIECE_INTERVAL: Duration = Duration::from_millis(40);
+/// The clock is read about this often, however long a tick takes.
+const CLOCK_INTERVAL: Duration = Duration::from_millis(2);
+/// Shorter stretches cost more in starting threads than they gain.
+const SHORTEST_SEGMENT_TICKS: u32 = 256;
+/// Several segments to a thread even out their costs.
+const SEGMENTS_PER_THREAD: u32 = 4;
+
+/// Gathers something from consecutive ticks.
+pub trait Collector {
+    type Piece: Send;
+
+    fn needs(&self) -> Needs;
+
+    /// How many states it must see before its first result is right.
+    fn look_back(&self) -> u32;
+
+    /// Sees a state whose results belong to an earlier segment.
+    fn warm_up(&mut self, reader: &mut Reader);
+
+    fn visit(&mut self, reader: &mut Reader);
+
+    /// What was gathered since the last call.
+    fn take(&mut self) -> Self::Piece;
+}
+
+/// The first tick of each segment after the first.
+#[derive(Clone, Debug, Default)]
+pub struct Split(pub Vec<Tick>);
+
+impl Split {
+    pub fn for_all_cores(source: &Source, range: TickRange, look_back: u32) -> Self {
+        let threads = core_count() as u32;
+        let length = (range.count() / (threads * SEGMENTS_PER_THREAD))
+            .max(SHORTEST_SEGMENT_TICKS)
+            .max(look_back.saturating_mul(4));
+        let wanted = (1..range.count() / length).filter(|_| threads > 1).map(|segment| range.from + segment * length);
+        // Warming up then begins just after the entry point.
+        let cuts = wanted.filter_map(|tick| source.entry_point(TickRange::new(tick - length / 2, tick)));
+        Self(cuts.map(|entry| entry + look_back + 1).filter(|cut| range.contains(*cut)).collect())
+    }
+
+    fn segments(&self, range: TickRange) -> Vec<TickRange> {
+        let starts = std::iter::once(range.from).chain(self.0.iter().copied());
+        let ends = self.0.iter().map(|cut| *cut - 1).chain([range.to]);
+        starts.zip(ends).map(|(from, to)| TickRange::new(from, to)).collect()
+    }
+}
+
+pub fn core_count() -> usize {
+    thread::available_parallelism().map_or(1, usize::from)
+}
+
+/// Calls `emit` with each piece in order of time, and the tick up to which the scan is then complete.
+/// If the game crashes, all before the crash has been emitted.
+pub fn scan<C: Collector>(
+    source: &Source,
+    range: TickRange,
+    split: &Split,
+    job: &Job,
+    collector: impl Fn() -> C + Sync,
+    mut emit: impl FnMut(Tick, C::Piece),
+) -> Result<(), Stop> {
+    job.begin(range.count().into());
+    let segments = split.segments(range);
+    if let [whole] = segments[..] {
+        return scan_segment(source, whole, job, collector(), &mut emit);
+    }
+    let (next, (sender, receiver)) = (AtomicUsize::new(0), mpsc::channel());
+    thread::scope(|scope| {
+        for sender in vec![sender; core_count().min(segments.len())] {
+            let (next, segments, collector) = (&next, &segments, &collector);
+            scope.spawn(move || {
+                let claim = || Some(next.fetch_add(1, Ordering::Relaxed)).filter(|index| *index < segments.len());
+                for index in std::iter::from_fn(claim) {
+                    let mut send = |until, piece| drop(sender.send((index, Message::Piece(until, piece))));
+                    let result = scan_segment(source, segments[index], job, collector(), &mut send);
+                    if result.is_err() {
+                        next.store(segments.len(), Ordering::Relaxed);
+                    }
+                    drop(sender.send((index, Message::End(result))));
+                }
+            });
+        }
+        emit_in_order(receiver, segments.len(), emit)
+    })
+}
+
+enum Message<P> {
+    Piece(Tick, P),
+    End(Result<(), Stop>),
+}
+
+fn emit_in_order<P>(
+    receiver: mpsc::Receiver<(usize, Message<P>)>,
+    segments: usize,
+    mut emit: impl FnMut(Tick, P),
+) -> Result<(), Stop> {
+    let mut waiting: Vec<_> = (0..segments).map(|_| VecDeque::new()).collect();
+    let mut current = 0;
+    for (index, message) in receiver {
+        waiting[index].push_back(message);
+        while let Some(message) = waiting.get_mut(current).and_then(VecDeque::pop_front) {
+            match message {
+                Message::Piece(until, piece) => emit(until, piece),
+                Message::End(result) => current = result.map(|()| current + 1)?,
+            }
+        }
+    }
+    Ok(())
+}
+
+fn scan_segment<C: Collector>(
+    source: &Source,
+    segment: TickRange,
+    job: &Job,
+    mut collector: C,
+    emit: &mut impl FnMut(Tick, C::Piece),
+) -> Result<(), Stop> {
+    let mut reader = Reader::new(source, collector.needs(), job);
+    let (mut visited, mut reported) = (None, segment.from);
+    let mut read_all = || {
+        let mut pacer = Pacer::new();
+        reader.seek(source.earlier(segment.from, collector.look_back()))?;
+        loop {
+            let tick = reader.tick();
+            if tick < segment.from {
+                collector.warm_up(&mut reader);
+            } else if tick <= segment.to {
+                collector.visit(&mut reader);
+                visited = Some(tick);
+                if pacer.is_piece_due() {
+                    job.advance(tick.since(std::mem::replace(&mut reported, tick)).into());
+                    emit(tick, collector.take());
+                }
+            }
+            if !reader.advance_within(segment.to)? {
+                return Ok(());
+            }
+        }
+    };
+    // A game's `Serialize` is game code too.
+    let result = guard(Phase::Serde, &mut read_all).unwrap_or_else(|fault| Err(Stop::crash(reader.tick(), fault)));
+    if let Some(until) = if result.is_ok() { Some(segment.to) } else { visited } {
+        job.advance(until.since(reported).into());
+        emit(until, collector.take());
+    }
+    result
+}
+
+/// Tells when a piece is due, reading the clock rarely enough for the fastest games.
+struct Pacer {
+    stride: u32,
+    left: u32,
+    last_look: Instant,
+    last_piece: Instant,
+}
+
+impl Pacer {
+    fn new() -> Self {
+        Self { stride: 1, left: 1, last_look: Instant::now(), last_piece: Instant::now() }
+    }
+
+    #[inline]
+    fn is_piece_due(&mut self) -> bool {
+        self.left -= 1;
+        if self.left > 0 {
+            return false;
+        }
+        let now = Instant::now();
+        self.stride =
+            if now - self.last_look < CLOCK_INTERVAL { self.stride.saturating_mul(2) } else { self.stride.div_ceil(2) };
+        (self.left, self.last_look) = (self.stride, now);
+        let is_due = now - self.last_piece >= PIECE_INTERVAL;
+        if is_due {
+            self.last_piece = now;
+        }
+        is_due
+    }
+}

@@ -1,0 +1,58 @@
+//! Text with `{expressions}` in it, as a breakpoint's name may have.
+
+use crate::condition::{Evaluator, Expression, Moment, Vocabulary};
+
+#[derive(Clone, Debug, Default)]
+pub struct Template {
+    /// Each expression with the text before it.
+    parts: Vec<(String, Expression)>,
+    tail: String,
+}
+
+impl Template {
+    /// Braces around anything but an expression stay text.
+    pub fn parse(text: &str, vocabulary: &Vocabulary) -> Self {
+        let mut template = Self::default();
+        for piece in text.split_inclusive('}') {
+            let braced = piece.strip_suffix('}').and_then(|piece| piece.rsplit_once('{'));
+            match braced.and_then(|(before, inside)| Some((before, Expression::parse(inside, vocabulary).ok()?))) {
+                Some((before, expression)) => {
+                    template.parts.push((std::mem::take(&mut template.tail) + before, expression))
+                }
+                None => template.tail += piece,
+            }
+        }
+        template
+    }
+
+    pub fn expressions(&self) -> impl Iterator<Item = &Expression> {
+        self.parts.iter().map(|(_, expression)| expression)
+    }
+}
+
+pub(super) struct Filler {
+    template: Template,
+    evaluators: Vec<Evaluator>,
+}
+
+impl Filler {
+    pub fn new(template: &Template) -> Self {
+        Self { template: template.clone(), evaluators: template.expressions().map(Evaluator::new).collect() }
+    }
+
+    pub fn has_values(&self) -> bool {
+        !self.evaluators.is_empty()
+    }
+
+    #[inline]
+    pub fn push(&mut self, moment: &Moment<'_>) {
+        self.evaluators.iter_mut().for_each(|evaluator| evaluator.push(moment));
+    }
+
+    pub fn text(&self) -> String {
+        let filled = self.template.parts.iter().zip(&self.evaluators).map(|((before, _), evaluator)| {
+            before.clone() + &evaluator.value().to_value().map_or_else(|| "absent".to_owned(), |value| value.brief())
+        });
+        filled.collect::<String>() + &self.template.tail
+    }
+}

@@ -1,0 +1,176 @@
+//! Does a session still replay as it was recorded?
+
+use std::sync::{Arc, mpsc};
+use std::thread;
+use std::time::Duration;
+
+use serde::Serialize;
+
+use super::Evidence;
+use crate::base::{Job, Tick, words};
+use crate::session::{Crash, History};
+use crate::sim::{Cause, Phase, guard};
+use crate::timeline::{Cursor, Needs, Stop, Timeline};
+
+/// A step that takes this long is taken never to return.
+const HANG_PATIENCE: Duration = Duration::from_secs(if cfg!(test) { 1 } else { 10 });
+
+/// From best to worst.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    Ok,
+    Fixed,
+    Reproduces,
+    Diverged,
+    Error,
+}
+
+impl Status {
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Ok => "ok",
+            Self::Fixed => "fixed",
+            Self::Reproduces => "reproduces",
+            Self::Diverged => "diverged",
+            Self::Error => "error",
+        }
+    }
+
+    pub fn passes(self) -> bool {
+        self <= Self::Fixed
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Verdict {
+    pub status: Status,
+    pub summary: String,
+    /// The tick that the summary is about.
+    pub tick: Option<Tick>,
+    pub evidence: Option<Evidence>,
+}
+
+impl Verdict {
+    pub fn new(status: Status, summary: impl ToString) -> Self {
+        Self { status, summary: summary.to_string(), tick: None, evidence: None }
+    }
+
+    fn at(self, tick: Tick) -> Self {
+        Self { tick: Some(tick), ..self }
+    }
+}
+
+pub fn verify(timeline: &Timeline, job: &Job) -> Verdict {
+    judge(timeline, job).unwrap_or_else(|stop| Verdict::new(Status::Error, crate::base::Error::from(stop)))
+}
+
+fn judge(timeline: &Timeline, job: &Job) -> Result<Verdict, Stop> {
+    let history = &timeline.history;
+    let (mismatch, crash) = replay_watched(timeline, job)?;
+    match (&history.crash, crash) {
+        (_, Some(crash)) if crash.fault.cause == Cause::BadData => {
+            Ok(Verdict::new(Status::Error, &crash).at(crash.tick))
+        }
+        (Some(recorded), Some(crash)) if is_same_fault(recorded, &crash) => {
+            Ok(Verdict::new(Status::Reproduces, &crash).at(crash.tick))
+        }
+        (None, Some(crash)) if mismatch.is_none() && crash.tick >= history.checksums.next_tick() => {
+            Ok(Verdict::new(Status::Reproduces, &crash).at(crash.tick))
+        }
+        _ if let Some(tick) = mismatch => Ok(diverged(timeline, tick, job)),
+        (_, Some(crash)) => {
+            Ok(Verdict::new(Status::Diverged, format!("{crash}, which it did not when recorded")).at(crash.tick))
+        }
+        (_, None) if timeline.has_changed_shape() => by_keyframes(timeline, job),
+        (Some(recorded), None) => {
+            Ok(Verdict::new(Status::Fixed, format!("it now plays through; when recorded, {recorded}")))
+        }
+        (None, None) => Ok(without_mismatch(history)),
+    }
+}
+
+/// Lines move between builds, so the location is not compared.
+fn is_same_fault(recorded: &Crash, crash: &Crash) -> bool {
+    recorded.fault.cause == crash.fault.cause
+        && (recorded.tick == crash.tick || recorded.fault.message == crash.fault.message)
+}
+
+fn without_mismatch(history: &History) -> Verdict {
+    let (checked, last) = (history.checksums.next_tick(), history.last_tick());
+    if checked > last {
+        return Verdict::new(Status::Ok, format!("all {} match", words::counted(last.0, "tick")));
+    }
+    let summary = format!(
+        "ticks {checked} to {last} have no checksums, so they cannot be verified; open the session and save it to record them"
+    );
+    Verdict::new(Status::Error, summary).at(checked)
+}
+
+fn diverged(timeline: &Timeline, tick: Tick, job: &Job) -> Verdict {
+    let summary = match tick.0.checked_sub(1) {
+        Some(last_good) => format!("matches until tick {last_good}; tick {tick} is not what was recorded"),
+        None => "the initial state is not what was recorded".to_owned(),
+    };
+    Verdict {
+        evidence: Evidence::first(timeline, tick, job).ok().flatten(),
+        ..Verdict::new(Status::Diverged, summary).at(tick)
+    }
+}
+
+fn by_keyframes(timeline: &Timeline, job: &Job) -> Result<Verdict, Stop> {
+    const CHANGED: &str = "the state's fields have changed since the recording, so checksums cannot be compared";
+    let snapshots = words::counted(timeline.history.keyframes.len(), "embedded snapshot");
+    Ok(match Evidence::first(timeline, Tick::ZERO, job)? {
+        Some(evidence) => {
+            let verdict =
+                Verdict::new(Status::Diverged, format!("{CHANGED}; the shared fields differ")).at(evidence.tick);
+            Verdict { evidence: Some(evidence), ..verdict }
+        }
+        None if timeline.history.keyframes.is_empty() => {
+            Verdict::new(Status::Error, format!("{CHANGED}, and it embeds no snapshot"))
+        }
+        None => {
+            let status = if timeline.history.crash.is_some() { Status::Fixed } else { Status::Ok };
+            Verdict::new(status, format!("{CHANGED}; the shared fields match at {snapshots}"))
+        }
+    })
+}
+
+/// Replays on a thread of its own, which is left behind if a step never returns.
+fn replay_watched(timeline: &Timeline, job: &Job) -> Result<(Option<Tick>, Option<Crash>), Stop> {
+    let mut history = History::clone(&timeline.history);
+    history.crash = None;
+    let fresh = Timeline::new(Arc::clone(timeline.engine()), Arc::new(history), crate::timeline::Budget::NONE);
+    let (sender, receiver) = mpsc::channel();
+    let (replayed, job) = (fresh.clone(), job.clone());
+    thread::spawn(move || sender.send(replay(&replayed, &job)));
+    let result = loop {
+        match receiver.recv_timeout(HANG_PATIENCE / 10) {
+            Ok(result) => break result,
+            Err(mpsc::RecvTimeoutError::Disconnected) => break Err(Stop::Cancelled),
+            Err(mpsc::RecvTimeoutError::Timeout) => {
+                if let Some(tick) = fresh.activity().stuck(HANG_PATIENCE) {
+                    break Err(Stop::crash(tick, crate::sim::Fault::hang()));
+                }
+            }
+        }
+    };
+    match result {
+        Err(Stop::Crashed(crash)) => Ok((fresh.mismatch(), Some(*crash))),
+        other => other.map(|()| (fresh.mismatch(), None)),
+    }
+}
+
+fn replay(timeline: &Timeline, job: &Job) -> Result<(), Stop> {
+    let mut cursor = Cursor::new(timeline, Needs::CHECKSUMS, job);
+    job.begin(timeline.history.last_tick().0.into());
+    let play = || {
+        cursor.seek(Tick::ZERO)?;
+        while cursor.advance()? {
+            job.advance(1);
+        }
+        Ok(())
+    };
+    guard(Phase::Serde, play).unwrap_or_else(|fault| Err(Stop::crash(cursor.tick(), fault)))
+}

@@ -1,0 +1,32 @@
+//! The `.ticks` file. `docs/file-format.md` describes it.
+
+mod chunk;
+mod growing;
+mod payload;
+mod read;
+mod write;
+
+pub use chunk::{FORMAT_VERSION, ForeignChunk, is_session, newer_format};
+pub use growing::GrowingFile;
+pub use read::{Ending, decode};
+pub use write::{Appender, encode};
+
+use std::path::Path;
+
+use super::Session;
+use crate::base::{Error, files};
+
+pub fn save(session: &Session, path: &Path) -> Result<(), Error> {
+    files::write_atomically(path, &encode(session)?)
+}
+
+/// Reads a session file or its RON export.
+pub fn load(path: &Path) -> Result<(Session, Ending), Error> {
+    let bytes = files::read_bytes(path)?;
+    let export = (!is_session(&bytes)).then(|| files::decode_text(&bytes).ok()).flatten();
+    let loaded = match export.filter(|text| super::text::is_export(text)) {
+        Some(text) => super::text::read(&text).map(|session| (session, Ending::Complete)),
+        None => decode(&bytes),
+    };
+    loaded.map_err(|error| error.in_file(path))
+}

@@ -1,0 +1,166 @@
+//! From chunks back to a session, as far as they are good.
+
+use std::sync::Arc;
+
+use serde::de::DeserializeOwned;
+
+use super::chunk::{Break, Chunk, ChunkReader, ForeignChunk, Need};
+use super::payload::{
+    BranchHead, DataId, Kind, OnBranch, Origin, StoredChange, StoredContent, StoredEdit, StoredKeyframe, StoredTicks,
+};
+use crate::base::{Error, Tick};
+use crate::inspect::Document;
+use crate::session::{Annotations, Branch, BranchId, Edit, GameInfo, History, Keyframe, Session};
+use crate::sim::{Change, Content, SavedState, Start};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    Complete,
+    /// Cut short, or still being written.
+    Open {
+        at_byte: usize,
+    },
+    Damaged {
+        at_byte: usize,
+    },
+}
+
+impl Ending {
+    pub fn warning(self, last_tick: Tick) -> Option<String> {
+        let problem = match self {
+            Self::Complete => return None,
+            Self::Open { at_byte } => format!("is cut short after byte {at_byte}, or is still being written"),
+            Self::Damaged { at_byte } => format!("is damaged after byte {at_byte}"),
+        };
+        Some(format!("The file {problem}. It is good up to tick {last_tick}; for the rest, copy it again."))
+    }
+}
+
+pub fn decode(bytes: &[u8]) -> Result<(Session, Ending), Error> {
+    let (mut chunks, mut parts) = (ChunkReader::new(bytes)?, Parts::default());
+    let ending = loop {
+        let at_byte = chunks.offset;
+        let chunk = match chunks.next_chunk() {
+            Ok(chunk) => chunk,
+            Err(Break::Cut) => break Ending::Open { at_byte },
+            Err(Break::Damaged) => break Ending::Damaged { at_byte },
+            Err(Break::TooLarge) => return Err(Error::new("the session expands to more than the limit of 1 GiB")),
+        };
+        if Kind::from_tag(chunk.tag) == Some(Kind::End) {
+            break Ending::Complete;
+        }
+        let place = format!("the `{}` chunk at byte {at_byte}", chunk.tag.escape_ascii());
+        parts.absorb(chunk).map_err(|error| error.during(place))?;
+    };
+    let Parts { game, mut branches, head, annotations, foreign, .. } = parts;
+    let Some(game) = game.filter(|_| !branches.is_empty()) else {
+        let message = format!("the session is cut or damaged after byte {}, before its set-up ends", chunks.offset);
+        return Err(Error::new(message).mend("Nothing can be replayed from it. Copy it again from where it came."));
+    };
+    for Branch { history, .. } in &mut branches {
+        let history = Arc::make_mut(history);
+        history.truncate(history.last_tick());
+    }
+    Ok((Session { game, branches, head, annotations, foreign }, ending))
+}
+
+#[derive(Default)]
+struct Parts {
+    game: Option<GameInfo>,
+    data: Vec<Document>,
+    branches: Vec<Branch>,
+    head: BranchId,
+    annotations: Annotations,
+    foreign: Vec<ForeignChunk>,
+}
+
+fn parse<T: DeserializeOwned>(payload: &[u8]) -> Result<T, Error> {
+    ciborium::from_reader(payload).map_err(Error::new)
+}
+
+impl Parts {
+    fn absorb(&mut self, Chunk { tag, need, payload }: Chunk) -> Result<(), Error> {
+        match Kind::from_tag(tag) {
+            None if need == Need::Required => {
+                return Err(Error::new("it is needed, and this program does not know it")
+                    .mend("Open the file with a newer Tickscope."));
+            }
+            None => self.foreign.push(ForeignChunk { tag, payload }),
+            Some(Kind::Game) => self.game.insert(parse(&payload)?).check()?,
+            Some(Kind::Annotations) => self.annotations = parse(&payload)?,
+            Some(Kind::Data) => self.data.push(Document::from_bytes(payload)),
+            Some(Kind::Branch) => self.add_branch(parse(&payload)?)?,
+            Some(Kind::Edit) => self.add_edit(parse(&payload)?)?,
+            Some(Kind::Ticks) => self.add_ticks(parse(&payload)?)?,
+            Some(Kind::Keyframe) => self.add_keyframe(parse(&payload)?)?,
+            Some(Kind::Marks) => {
+                let OnBranch { branch, value } = parse(&payload)?;
+                self.branch(branch)?.marks = value;
+            }
+            Some(Kind::Crash) => {
+                let OnBranch { branch, value } = parse(&payload)?;
+                self.history(branch)?.crash = Some(value);
+            }
+            Some(Kind::Head) => {
+                self.head = parse(&payload)?;
+                self.branch(self.head)?;
+            }
+            Some(Kind::End) => {}
+        }
+        Ok(())
+    }
+
+    fn add_branch(&mut self, BranchHead { name, fork, origin }: BranchHead) -> Result<(), Error> {
+        let parent = fork.map(|fork| self.history(fork.parent)).transpose()?;
+        let history = match origin {
+            Origin::Parent { until } => {
+                let mut inherited = parent.ok_or_else(|| Error::new("it continues no parent"))?.leading_to(until);
+                (inherited.keyframes, inherited.crash) = (Vec::new(), None);
+                inherited
+            }
+            Origin::Own { seed, players, level, tuning } => {
+                History::checked(Start { seed, players, level: self.content(level)?, tuning: self.content(tuning)? })?
+            }
+        };
+        self.branches.push(Branch { name, fork, history: Arc::new(history), marks: Vec::new() });
+        Ok(())
+    }
+
+    fn add_edit(&mut self, OnBranch { branch, value }: OnBranch<StoredEdit>) -> Result<(), Error> {
+        let change = match value.change {
+            StoredChange::Level(level) => Change::Level(self.content(level)?),
+            StoredChange::Tuning(tuning) => Change::Tuning(self.content(tuning)?),
+            StoredChange::State { path, data } => Change::State { path, value: self.document(data)? },
+        };
+        self.history(branch)?.restore_edit(Edit { tick: value.tick, change });
+        Ok(())
+    }
+
+    fn add_ticks(&mut self, OnBranch { branch, value }: OnBranch<StoredTicks>) -> Result<(), Error> {
+        let history = self.history(branch)?;
+        value.inputs.iter().try_for_each(|(ticks, frames)| history.inputs.push_checked(frames, *ticks))?;
+        history.checksums.append(&value.checksums)
+    }
+
+    fn add_keyframe(&mut self, OnBranch { branch, value }: OnBranch<StoredKeyframe>) -> Result<(), Error> {
+        let saved = SavedState { state: self.document(value.data)?, streams: value.streams };
+        self.history(branch)?.add_keyframe(Keyframe { tick: value.tick, saved });
+        Ok(())
+    }
+
+    fn branch(&mut self, id: BranchId) -> Result<&mut Branch, Error> {
+        self.branches.get_mut(id.0).ok_or_else(|| Error::new(format!("it names branch {}, which does not exist", id.0)))
+    }
+
+    fn history(&mut self, id: BranchId) -> Result<&mut History, Error> {
+        Ok(Arc::make_mut(&mut self.branch(id)?.history))
+    }
+
+    fn content(&self, StoredContent { name, data }: StoredContent) -> Result<Content, Error> {
+        Ok(Content { name, document: self.document(data)? })
+    }
+
+    fn document(&self, id: DataId) -> Result<Document, Error> {
+        self.data.get(id.0).cloned().ok_or_else(|| Error::new(format!("it names data {}, which does not exist", id.0)))
+    }
+}

@@ -1,0 +1,207 @@
+//! A session as chunks, all at once or as it grows.
+
+use std::collections::HashMap;
+
+use serde::Serialize;
+
+use super::chunk::{ChunkWriter, Need};
+use super::payload::{
+    BranchHead, DataId, Kind, OnBranch, Origin, StoredChange, StoredContent, StoredEdit, StoredKeyframe, StoredTicks,
+};
+use crate::base::{Error, Tick, TickRange};
+use crate::inspect::Document;
+use crate::session::{Annotations, Branch, BranchId, Crash, Edit, History, Lineage, Mark, Session};
+use crate::sim::{Change, Content};
+
+/// Damage costs at most this many ticks before it, and the framing stays under 2% of the file.
+const TICKS_PER_CHUNK: u32 = 4_096;
+
+pub fn encode(session: &Session) -> Result<Vec<u8>, Error> {
+    let mut appender = Appender::default();
+    let mut bytes = appender.news(session, Tick::LIMIT)?;
+    appender.chunk(Kind::End, &())?;
+    bytes.append(&mut appender.chunks.bytes);
+    Ok(bytes)
+}
+
+/// Remembers what a file holds, so that only what is new is written.
+#[derive(Default)]
+pub struct Appender {
+    chunks: ChunkWriter,
+    data: HashMap<u64, DataId>,
+    branches: Vec<Written>,
+    annotations: Annotations,
+    head: BranchId,
+}
+
+struct Written {
+    name: String,
+    last_tick: Tick,
+    lineage: Lineage,
+    next_checksum: Tick,
+    edits: Vec<Edit>,
+    keyframes: Vec<Tick>,
+    marks: Vec<Mark>,
+    crash: Option<Crash>,
+}
+
+impl Written {
+    fn is_start_of(&self, Branch { name, history, .. }: &Branch) -> bool {
+        self.name == *name
+            && self.last_tick <= history.last_tick()
+            && self.lineage == history.lineage(self.last_tick)
+            && self.next_checksum <= history.checksums.next_tick()
+            && history.edits().starts_with(&self.edits)
+            && (self.crash.is_none() || self.crash == history.crash)
+    }
+}
+
+impl Appender {
+    /// Whether `session` only adds to what has been written.
+    pub fn can_continue(&self, session: &Session) -> bool {
+        self.branches.len() <= session.branches.len()
+            && self.branches.iter().zip(&session.branches).all(|(written, branch)| written.is_start_of(branch))
+    }
+
+    /// The bytes that bring the file up to date, as far as `limit`.
+    pub fn news(&mut self, session: &Session, limit: Tick) -> Result<Vec<u8>, Error> {
+        if self.branches.is_empty() {
+            self.chunks.begin_file();
+            self.chunk(Kind::Game, &session.game)?;
+            session.foreign.iter().for_each(|chunk| self.chunks.write(chunk.tag, Need::Optional, &chunk.payload));
+        }
+        if self.annotations != session.annotations {
+            self.annotations = session.annotations.clone();
+            self.chunk(Kind::Annotations, &session.annotations)?;
+        }
+        for (index, branch) in session.branches.iter().enumerate() {
+            if index == self.branches.len() {
+                self.declare(session, branch)?;
+            }
+            self.extend(BranchId(index), branch, limit)?;
+        }
+        if self.head != session.head {
+            self.head = session.head;
+            self.chunk(Kind::Head, &session.head)?;
+        }
+        Ok(std::mem::take(&mut self.chunks.bytes))
+    }
+
+    fn declare(&mut self, session: &Session, branch: &Branch) -> Result<(), Error> {
+        let history = &branch.history;
+        let shared = branch.fork.and_then(|fork| {
+            let (parent, written) = (&session.branches[fork.parent.0].history, &self.branches[fork.parent.0]);
+            let until = history.shared_until(parent)?.min(written.last_tick);
+            let is_inheritable = written.next_checksum > until && is_same_up_to(history, parent, until);
+            is_inheritable.then_some(until)
+        });
+        let origin = match shared {
+            Some(until) => Origin::Parent { until },
+            None => {
+                let (level, tuning) = (self.content(&history.start.level), self.content(&history.start.tuning));
+                Origin::Own { seed: history.start.seed, players: history.start.players, level, tuning }
+            }
+        };
+        let last_tick = shared.unwrap_or(Tick::ZERO);
+        self.branches.push(Written {
+            name: branch.name.clone(),
+            last_tick,
+            lineage: history.lineage(last_tick),
+            next_checksum: shared.map_or(Tick::ZERO, |until| until + 1),
+            edits: history.edits_before(last_tick).to_vec(),
+            keyframes: Vec::new(),
+            marks: Vec::new(),
+            crash: None,
+        });
+        self.chunk(Kind::Branch, &BranchHead { name: branch.name.clone(), fork: branch.fork, origin })
+    }
+
+    /// Edits go before the ticks that they affect, so that a cut file never replays wrongly.
+    fn extend(&mut self, id: BranchId, branch: &Branch, limit: Tick) -> Result<(), Error> {
+        let history = &branch.history;
+        let end = history.last_tick().min(limit);
+        for edit in history.edits_before(end + 1).iter().skip(self.branches[id.0].edits.len()) {
+            self.branches[id.0].edits.push(edit.clone());
+            let change = self.change(&edit.change);
+            self.on_branch(Kind::Edit, id, StoredEdit { tick: edit.tick, change })?;
+        }
+        if self.branches[id.0].marks != branch.marks {
+            self.branches[id.0].marks.clone_from(&branch.marks);
+            self.on_branch(Kind::Marks, id, &branch.marks)?;
+        }
+        while let Some(ticks) = next_ticks(&mut self.branches[id.0], history, end) {
+            self.on_branch(Kind::Ticks, id, ticks)?;
+        }
+        if let Some(crash) =
+            history.crash.as_ref().filter(|crash| crash.tick <= end && self.branches[id.0].crash.is_none())
+        {
+            self.branches[id.0].crash = Some(crash.clone());
+            self.on_branch(Kind::Crash, id, crash)?;
+        }
+        for keyframe in history.keyframes.iter().take_while(|keyframe| keyframe.tick <= end) {
+            if !self.branches[id.0].keyframes.contains(&keyframe.tick) {
+                self.branches[id.0].keyframes.push(keyframe.tick);
+                let (data, streams) = (self.data(&keyframe.saved.state), keyframe.saved.streams.clone());
+                self.on_branch(Kind::Keyframe, id, StoredKeyframe { tick: keyframe.tick, data, streams })?;
+            }
+        }
+        Ok(())
+    }
+
+    fn change(&mut self, change: &Change) -> StoredChange {
+        match change {
+            Change::Level(level) => StoredChange::Level(self.content(level)),
+            Change::Tuning(tuning) => StoredChange::Tuning(self.content(tuning)),
+            Change::State { path, value } => StoredChange::State { path: path.clone(), data: self.data(value) },
+        }
+    }
+
+    fn content(&mut self, content: &Content) -> StoredContent {
+        StoredContent { name: content.name.clone(), data: self.data(&content.document) }
+    }
+
+    /// Equal contents are stored once.
+    fn data(&mut self, document: &Document) -> DataId {
+        let next = DataId(self.data.len());
+        *self.data.entry(document.fingerprint()).or_insert_with(|| {
+            let (tag, need) = Kind::Data.framing();
+            self.chunks.write(tag, need, document.bytes());
+            next
+        })
+    }
+
+    fn on_branch(&mut self, kind: Kind, branch: BranchId, value: impl Serialize) -> Result<(), Error> {
+        self.chunk(kind, &OnBranch { branch, value })
+    }
+
+    fn chunk(&mut self, kind: Kind, payload: &impl Serialize) -> Result<(), Error> {
+        let (tag, need) = kind.framing();
+        self.chunks.write(tag, need, Document::of(payload)?.bytes());
+        Ok(())
+    }
+}
+
+/// Whether the names and the record agree too, which a lineage leaves out.
+fn is_same_up_to(history: &History, parent: &History, tick: Tick) -> bool {
+    let record = |history: &History| {
+        let mut checksums = history.checksums.clone();
+        checksums.cut_at(tick + 1);
+        checksums
+    };
+    history.start == parent.start
+        && history.edits_before(tick) == parent.edits_before(tick)
+        && record(history) == record(parent)
+}
+
+fn next_ticks(written: &mut Written, history: &History, end: Tick) -> Option<StoredTicks> {
+    let range =
+        TickRange::new(written.last_tick + 1, end.min(written.last_tick + TICKS_PER_CHUNK).max(written.last_tick));
+    let next_checksum = history.checksums.next_tick().min(range.to + 1);
+    if range.count() == 0 && next_checksum <= written.next_checksum {
+        return None;
+    }
+    let inputs = history.inputs.runs_in(range).map(|(run, frames)| (run.count(), frames.to_vec())).collect();
+    let checksums = history.checksums.part(written.next_checksum, next_checksum);
+    (written.last_tick, written.lineage, written.next_checksum) = (range.to, history.lineage(range.to), next_checksum);
+    Some(StoredTicks { inputs, checksums })
+}

@@ -1,0 +1,222 @@
+//! One line of play: all that decides its states, and what was recorded of them.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+
+use super::{Checksums, Inputs};
+use crate::base::{Error, Tick};
+use crate::game::Spec;
+use crate::sim::{Change, Engine, Fault, Overrides, SavedState, Start};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct History {
+    pub start: Start,
+    pub inputs: Inputs,
+    /// In the order in which they apply.
+    edits: Vec<Edit>,
+    pub checksums: Checksums,
+    /// In order of tick.
+    pub keyframes: Vec<Keyframe>,
+    pub crash: Option<Crash>,
+}
+
+/// Applies after the state at `tick` is checksummed and before the next input.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Edit {
+    pub tick: Tick,
+    pub change: Change,
+}
+
+/// A state as it was recorded: evidence of what happened, whatever a later build replays.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Keyframe {
+    pub tick: Tick,
+    pub saved: SavedState,
+}
+
+impl Keyframe {
+    const MOST: u32 = 8;
+    const CLOSEST_TICKS: u32 = 64;
+
+    /// A power of two, so that runs of any two lengths have keyframes on the same ticks.
+    pub fn spacing(last_tick: Tick) -> u32 {
+        last_tick.0.div_ceil(Self::MOST).next_power_of_two().max(Self::CLOSEST_TICKS)
+    }
+}
+
+/// The game failed on its way to `tick`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Crash {
+    pub tick: Tick,
+    pub fault: Fault,
+}
+
+impl fmt::Display for Crash {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "at tick {} {}", self.tick, self.fault)
+    }
+}
+
+/// A hash of everything that leads to a tick. Histories that agree on it have the same state there.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Lineage(u64);
+
+impl History {
+    pub fn new(start: Start, shape: u64) -> Self {
+        let inputs = Inputs::new(start.players);
+        Self { start, inputs, edits: Vec::new(), checksums: Checksums::new(shape), keyframes: Vec::new(), crash: None }
+    }
+
+    /// As [`Self::new`], for a start that comes from a file.
+    pub fn checked(start: Start) -> Result<Self, Error> {
+        let most = Spec::<()>::MOST_PLAYERS;
+        if !(1..=most).contains(&start.players) {
+            return Err(Error::new(format!("a run has 1 to {most} players, not {}", start.players)));
+        }
+        Ok(Self::new(start, 0))
+    }
+
+    pub fn last_tick(&self) -> Tick {
+        self.inputs.last_tick()
+    }
+
+    /// The last tick that had a state when it was recorded.
+    pub fn last_good_tick(&self) -> Tick {
+        self.crash.as_ref().map_or(self.last_tick(), |crash| crash.tick - 1)
+    }
+
+    pub fn edits(&self) -> &[Edit] {
+        &self.edits
+    }
+
+    /// The edits that have applied by the time the state at `tick` exists.
+    pub fn edits_before(&self, tick: Tick) -> &[Edit] {
+        &self.edits[..self.edits.partition_point(|edit| edit.tick < tick)]
+    }
+
+    /// The edits between the state at `tick` and the next input.
+    pub fn edits_at(&self, tick: Tick) -> &[Edit] {
+        &self.edits_before(tick + 1)[self.edits_before(tick).len()..]
+    }
+
+    /// The set-up with which the state at `tick` was reached.
+    pub fn start_in_force(&self, tick: Tick) -> Start {
+        let mut start = self.start.clone();
+        self.edits_before(tick).iter().for_each(|edit| start.absorb(&edit.change));
+        start
+    }
+
+    /// What was recorded after the edit no longer holds, and goes in the same step.
+    pub fn add_edit(&mut self, edit: Edit) {
+        self.forget_from(edit.tick + 1);
+        self.restore_edit(edit);
+    }
+
+    /// Adds an edit that the record already reflects.
+    pub(super) fn restore_edit(&mut self, edit: Edit) {
+        self.edits.insert(self.edits_before(edit.tick + 1).len(), edit);
+    }
+
+    /// Replaces the inputs, keeping the record as far as they are the same.
+    pub fn replace_inputs(&mut self, inputs: Inputs) {
+        let before = self.clone();
+        self.inputs = inputs;
+        self.forget_from(self.shared_until(&before).map_or(Tick::ZERO, |tick| tick + 1));
+        self.truncate(self.last_tick());
+    }
+
+    /// Drops what was recorded of the states from `tick` on, so that a replay records them anew.
+    pub fn forget_from(&mut self, tick: Tick) {
+        self.checksums.cut_at(tick);
+        self.keyframes.retain(|keyframe| keyframe.tick < tick);
+        self.crash.take_if(|crash| crash.tick >= tick);
+    }
+
+    pub fn truncate(&mut self, last_tick: Tick) {
+        self.inputs.truncate(last_tick);
+        self.edits.retain(|edit| edit.tick <= last_tick);
+        self.forget_from(last_tick + 1);
+    }
+
+    pub fn until(&self, last_tick: Tick) -> Self {
+        let mut cut = self.clone();
+        cut.truncate(last_tick);
+        cut
+    }
+
+    /// Exactly what leads to the state at `tick`: without the edits that follow it.
+    pub fn leading_to(&self, tick: Tick) -> Self {
+        let mut cut = self.until(tick);
+        cut.keep_first_edits(self.edits_before(tick).len());
+        cut
+    }
+
+    pub(super) fn keep_first_edits(&mut self, count: usize) {
+        self.edits.truncate(count);
+    }
+
+    pub fn add_keyframe(&mut self, keyframe: Keyframe) {
+        if let Err(position) = self.keyframes.binary_search_by_key(&keyframe.tick, |own| own.tick) {
+            self.keyframes.insert(position, keyframe);
+        }
+    }
+
+    /// Keeps the regular keyframes, the last, and those at `marked` ticks.
+    pub fn thin_keyframes(&mut self, marked: &[Tick]) {
+        let (spacing, last) =
+            (Keyframe::spacing(self.last_tick()), self.keyframes.last().map(|keyframe| keyframe.tick));
+        self.keyframes.retain(|Keyframe { tick, .. }| {
+            tick.0.is_multiple_of(spacing) || Some(*tick) == last || marked.contains(tick)
+        });
+    }
+
+    pub fn lineage(&self, tick: Tick) -> Lineage {
+        let mix = |hash: u64, word: u64| xxh3_64_with_seed(&word.to_le_bytes(), hash);
+        let Start { seed, players, level, tuning } = &self.start;
+        let start = [*seed, *players as u64, level.document.fingerprint(), tuning.document.fingerprint()];
+        let edits = self.edits_before(tick).iter().flat_map(|edit| match &edit.change {
+            Change::Level(level) => [edit.tick.0.into(), 0, level.document.fingerprint()],
+            Change::Tuning(tuning) => [edit.tick.0.into(), 1, tuning.document.fingerprint()],
+            Change::State { path, value } => {
+                [edit.tick.0.into(), xxh3_64(path.to_string().as_bytes()), value.fingerprint()]
+            }
+        });
+        Lineage(start.into_iter().chain(edits).fold(self.inputs.lineage(tick), mix))
+    }
+
+    /// The last tick up to which both have the same states; `None` if they start differently.
+    pub fn shared_until(&self, other: &Self) -> Option<Tick> {
+        let agree = |tick| self.lineage(tick) == other.lineage(tick);
+        let (mut agreed, mut ceiling) =
+            (Some(Tick::ZERO).filter(|&tick| agree(tick))?, self.last_tick().min(other.last_tick()));
+        while agreed < ceiling {
+            let middle = agreed + ceiling.since(agreed).div_ceil(2);
+            if agree(middle) { agreed = middle } else { ceiling = middle - 1 }
+        }
+        Some(agreed)
+    }
+
+    /// The same inputs under another set-up, which also overrides recorded edits of the same thing.
+    /// The record is kept, to compare against. Returns the level loader's warnings too.
+    pub fn overridden(&self, engine: &dyn Engine, overrides: &Overrides) -> Result<(Self, Vec<String>), Error> {
+        let (start, warnings) = overrides.apply(engine, self.start.clone())?;
+        let mut edits = Vec::new();
+        for Edit { tick, change } in self.edits.iter().cloned() {
+            match change {
+                Change::Level(_) if overrides.level.is_some() => {}
+                Change::Tuning(_) if overrides.tuning.is_some() => {}
+                Change::Tuning(tuning) => {
+                    edits.push(Edit { tick, change: Change::Tuning(overrides.set_values(engine, tuning)?) })
+                }
+                change => edits.push(Edit { tick, change }),
+            }
+        }
+        Ok((Self { inputs: self.inputs.for_players(start.players), start, edits, ..self.clone() }, warnings))
+    }
+}
+
+impl Lineage {
+    pub const LEAST: Self = Self(0);
+}

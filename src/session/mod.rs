@@ -1,0 +1,185 @@
+//! A recorded session: its branches, its file, and the recorder.
+
+mod annotations;
+mod checksums;
+pub mod file;
+mod history;
+mod inputs;
+pub mod record;
+pub mod script;
+pub mod text;
+
+pub use annotations::{Annotations, Breakpoint, Mark, OnHit, Screenshot};
+pub use checksums::Checksums;
+pub use history::{Crash, Edit, History, Keyframe, Lineage};
+pub use inputs::Inputs;
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::base::{Error, Tick, words};
+use crate::game::{Controls, Facts, Pace};
+use crate::inspect::HASH_NAME;
+use crate::sim::Change;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Session {
+    pub game: GameInfo,
+    /// Never empty. A parent comes before its children.
+    pub branches: Vec<Branch>,
+    pub head: BranchId,
+    pub annotations: Annotations,
+    /// Optional chunks from a later version, kept as they are.
+    pub foreign: Vec<file::ForeignChunk>,
+}
+
+/// The game that made a session.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct GameInfo {
+    pub name: String,
+    pub version: String,
+    pub build: String,
+    /// The operating system and processor.
+    pub system: String,
+    pub pace: Pace,
+    pub controls: Controls,
+    pub hash: String,
+}
+
+impl GameInfo {
+    pub fn of(facts: &Facts) -> Self {
+        Self {
+            name: facts.name.clone(),
+            version: facts.version.clone(),
+            build: facts.build.clone(),
+            system: format!("{} {}", std::env::consts::OS, std::env::consts::ARCH),
+            pace: facts.pace,
+            controls: facts.controls.clone(),
+            hash: HASH_NAME.to_owned(),
+        }
+    }
+
+    /// The name, version and build, as far as they are known.
+    pub fn title(&self) -> String {
+        let parts = [&self.name, &self.version, &self.build].into_iter().filter(|part| !part.is_empty());
+        parts.cloned().collect::<Vec<_>>().join(" ")
+    }
+
+    pub fn check(&self) -> Result<(), Error> {
+        if self.hash != HASH_NAME {
+            let message = format!("its checksums are `{}`, and this program knows `{HASH_NAME}`", self.hash);
+            return Err(Error::new(message).mend("Open it with a newer Tickscope."));
+        }
+        if self.controls.fit_a_pad() { Ok(()) } else { Err(Error::new("it names more controls than a game can have")) }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct BranchId(pub usize);
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Branch {
+    pub name: String,
+    pub fork: Option<Fork>,
+    /// From tick 0, the part shared with the parent included.
+    pub history: Arc<History>,
+    pub marks: Vec<Mark>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Fork {
+    pub parent: BranchId,
+    pub tick: Tick,
+}
+
+impl Session {
+    pub fn new(game: GameInfo, history: History) -> Self {
+        let main = Branch { name: "main".to_owned(), fork: None, history: Arc::new(history), marks: Vec::new() };
+        Self { game, branches: vec![main], head: BranchId(0), annotations: Annotations::default(), foreign: Vec::new() }
+    }
+
+    pub fn branch(&self) -> &Branch {
+        &self.branches[self.head.0]
+    }
+
+    pub fn branch_mut(&mut self) -> &mut Branch {
+        &mut self.branches[self.head.0]
+    }
+
+    pub fn history(&self) -> &Arc<History> {
+        &self.branch().history
+    }
+
+    pub fn history_mut(&mut self) -> &mut History {
+        Arc::make_mut(&mut self.branch_mut().history)
+    }
+
+    pub fn switch_to(&mut self, name: &str) -> Result<(), Error> {
+        let names = || self.branches.iter().map(|branch| branch.name.as_str());
+        let unknown = || Error::new(format!("there is no branch `{name}`")).mend(words::suggest(name, names()));
+        self.head = BranchId(names().position(|own| own == name).ok_or_else(unknown)?);
+        Ok(())
+    }
+
+    /// Makes `history`, which leaves the head at `tick`, the new head.
+    pub fn fork(&mut self, purpose: &str, tick: Tick, history: History) {
+        let is_free = |name: &String| self.branches.iter().all(|branch| branch.name != *name);
+        let name = (1..).map(|number| format!("{purpose} {number}")).find(is_free).unwrap_or_default();
+        let marks = self.branch().marks.iter().filter(|mark| mark.tick <= tick).cloned().collect();
+        self.branches.push(Branch {
+            name,
+            fork: Some(Fork { parent: self.head, tick }),
+            history: Arc::new(history),
+            marks,
+        });
+        self.head = BranchId(self.branches.len() - 1);
+    }
+
+    /// Leaves the head ending at `tick`, ready for new inputs. A future that it had stays on its branch.
+    pub fn take_over(&mut self, tick: Tick) {
+        if tick < self.history().last_tick() {
+            self.fork("take", tick, self.history().until(tick));
+        }
+    }
+
+    /// Records an edit after `tick`. In the past it forks, and the same inputs play on from there.
+    pub fn edit(&mut self, tick: Tick, change: Change) {
+        let mut history = History::clone(self.history());
+        history.add_edit(Edit { tick, change });
+        if tick < history.last_tick() {
+            self.fork("edit", tick, history);
+        } else {
+            self.branch_mut().history = Arc::new(history);
+        }
+    }
+
+    /// Children of the branch pass to its parent. The first branch cannot go.
+    pub fn remove_branch(&mut self, id: BranchId) {
+        let Some(removed) = self.branches.get(id.0).and_then(|branch| branch.fork) else { return };
+        self.branches.remove(id.0);
+        let renumber = |other: BranchId| {
+            if other == id { removed.parent } else { BranchId(other.0 - usize::from(other.0 > id.0)) }
+        };
+        for fork in self.branches.iter_mut().filter_map(|branch| branch.fork.as_mut()) {
+            let tick = if fork.parent == id { fork.tick.min(removed.tick) } else { fork.tick };
+            *fork = Fork { parent: renumber(fork.parent), tick };
+        }
+        self.head = renumber(self.head);
+    }
+
+    /// Rewrites the inputs for the controls that the game has now, matching them by name.
+    pub fn adopt_controls(&mut self, controls: &Controls) -> Result<(), Error> {
+        if *controls == self.game.controls {
+            return Ok(());
+        }
+        for branch in &mut self.branches {
+            let inputs = branch.history.inputs.try_map_pads(|pad| controls.translate(pad, &self.game.controls));
+            Arc::make_mut(&mut branch.history).inputs =
+                inputs.map_err(|error| error.during("its inputs cannot be replayed"))?;
+        }
+        self.game.controls = controls.clone();
+        Ok(())
+    }
+}

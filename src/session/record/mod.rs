@@ -1,0 +1,8 @@
+//! Recording from inside a game that owns its loop.
+
+mod recorder;
+mod tape;
+mod trace_writer;
+
+pub use recorder::{Checkpoint, Recorder};
+pub use trace_writer::{OWN_TICK_KEY, TICK_KEY, TraceWriter, write_trace_line};

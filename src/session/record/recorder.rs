@@ -1,0 +1,251 @@
+use std::path::Path;
+use std::sync::Arc;
+use std::thread;
+
+use super::tape::Tape;
+use crate::base::{Error, Tick};
+use crate::game::scene::Image;
+use crate::game::{Frame, Game, Input, Observation, Setup};
+use crate::session::{Edit, GameInfo, History, Keyframe, Lineage, Mark, Screenshot, Session, file};
+use crate::sim::{Change, Content, Phase, Rules, Running, Saved, Start};
+
+/// Runs a game inside your own loop and records it as a session.
+///
+/// The file is written as the game goes, so it outlives a panic, an abort or a kill, and the
+/// debugger can follow it live. A failed write never stops the game: see [`Self::write_error`].
+///
+/// ```no_run
+/// # fn play<MyGame: tickscope::Game>(space_is_down: bool) -> Result<(), tickscope::Error> {
+/// use tickscope::{Recorder, Setup};
+///
+/// let mut game = Recorder::<MyGame>::create("last-run.ticks", Setup::default())?;
+/// for _ in 0..600 {
+///     game.input(0).set_held("jump", space_is_down);
+///     game.step()?;
+///     let _to_draw = game.state();
+/// }
+/// game.finish()
+/// # }
+/// ```
+pub struct Recorder<G: Game> {
+    running: Running<G>,
+    tick: Tick,
+    inputs: Vec<Input<G::Command>>,
+    frames: Vec<Frame>,
+    tape: Arc<Tape>,
+}
+
+/// A tick that a [`Recorder`] can roll back to. Cheap to clone.
+pub struct Checkpoint<G: Game> {
+    saved: Arc<Saved<G>>,
+    tick: Tick,
+    checksum: u64,
+    lineage: Lineage,
+    edit_count: usize,
+}
+
+impl<G: Game> Checkpoint<G> {
+    /// The tick that it holds.
+    pub fn tick(&self) -> Tick {
+        self.tick
+    }
+
+    /// The state's checksum, for a netcode library's desync detection.
+    pub fn checksum(&self) -> u64 {
+        self.checksum
+    }
+}
+
+impl<G: Game> Clone for Checkpoint<G> {
+    fn clone(&self) -> Self {
+        Self { saved: Arc::clone(&self.saved), ..*self }
+    }
+}
+
+impl<G: Game> Recorder<G> {
+    /// Starts the game and its session file, replacing any file at `path`.
+    pub fn create(path: impl AsRef<Path>, setup: Setup<G>) -> Result<Self, Error> {
+        Self::start(Some(path.as_ref()), setup)
+    }
+
+    /// Starts the game and records in memory alone, for tests or for [`Self::report_bug`].
+    pub fn in_memory(setup: Setup<G>) -> Result<Self, Error> {
+        Self::start(None, setup)
+    }
+
+    fn start(path: Option<&Path>, setup: Setup<G>) -> Result<Self, Error> {
+        let rules = Rules::<G>::new();
+        if !rules.facts.players.contains(&setup.players()) {
+            let error = Error::new(format!("{} cannot be played by {}", rules.facts.name, setup.players()));
+            return Err(error.mend("Allow that many with `Spec::players`."));
+        }
+        let history = History::new(Start::of(&setup)?, rules.facts.schema.shape.fingerprint());
+        let tape = Tape::new(Session::new(GameInfo::of(&rules.facts), history));
+        if let Some(path) = path {
+            tape.write_to(path)?;
+        }
+        let inputs = (0..setup.players()).map(|_| Input::neutral(&rules.controls)).collect();
+        let frames = vec![Frame::default(); setup.players()];
+        tape.reel().running = Some((thread::current().id(), Phase::New));
+        let running = Running::start(rules, setup, Observation::Off);
+        let mut recorder = Self { running, tick: Tick::ZERO, inputs, frames, tape };
+        recorder.record_state()?;
+        Ok(recorder)
+    }
+
+    /// The game as it is now.
+    pub fn state(&self) -> &G {
+        &self.running.state.0
+    }
+
+    /// The level and tuning in force.
+    pub fn setup(&self) -> &Setup<G> {
+        &self.running.setup
+    }
+
+    /// The number of steps taken.
+    pub fn tick(&self) -> Tick {
+        self.tick
+    }
+
+    /// The input of a player (from 0) for the next step. It is neutral again after each step.
+    ///
+    /// # Panics
+    ///
+    /// If the set-up has no such player.
+    pub fn input(&mut self, player: usize) -> &mut Input<G::Command> {
+        &mut self.inputs[player]
+    }
+
+    /// Records the inputs, then advances the game one tick with them.
+    ///
+    /// It fails only if a command or the state does not survive serde.
+    pub fn step(&mut self) -> Result<(), Error> {
+        for (input, frame) in self.inputs.iter_mut().zip(&mut self.frames) {
+            input.unload(frame)?;
+        }
+        {
+            let mut reel = self.tape.reel();
+            reel.session.history_mut().inputs.push_checked(&self.frames, 1)?;
+            reel.running = Some((thread::current().id(), Phase::Step));
+        }
+        if let Err(error) = self.running.step(&self.frames, Observation::Off) {
+            let mut reel = self.tape.reel();
+            reel.session.history_mut().truncate(self.tick);
+            reel.running = None;
+            return Err(error);
+        }
+        self.tick = self.tick + 1;
+        self.record_state()
+    }
+
+    #[inline]
+    fn record_state(&mut self) -> Result<(), Error> {
+        let checksum = self.running.checksum();
+        {
+            let mut reel = self.tape.reel();
+            reel.session.history_mut().checksums.push(checksum);
+            reel.running = None;
+        }
+        if self.tick.0.is_multiple_of(Keyframe::spacing(self.tick)) { self.add_keyframe() } else { Ok(()) }
+    }
+
+    fn add_keyframe(&self) -> Result<(), Error> {
+        // After an edit, the state is no longer the one that this tick was checksummed with.
+        if self.tape.reel().session.history().edits_at(self.tick).is_empty() {
+            let keyframe = Keyframe { tick: self.tick, saved: self.running.save()? };
+            self.tape.reel().session.history_mut().add_keyframe(keyframe);
+        }
+        Ok(())
+    }
+
+    /// Replaces the level from now on, as a recorded edit.
+    pub fn set_level(&mut self, level: &G::Level) -> Result<(), Error> {
+        self.edit(Change::Level(Content::unnamed(level)?))
+    }
+
+    /// Replaces the tuning from now on, as a recorded edit.
+    pub fn set_tuning(&mut self, tuning: &G::Tuning) -> Result<(), Error> {
+        self.edit(Change::Tuning(Content::unnamed(tuning)?))
+    }
+
+    fn edit(&mut self, change: Change) -> Result<(), Error> {
+        self.running.apply(&change)?;
+        self.tape.reel().session.history_mut().add_edit(Edit { tick: self.tick, change });
+        Ok(())
+    }
+
+    /// Keeps the present to roll back to. From the first call on, only ticks that have been
+    /// [confirmed](Self::confirm) stay in the file.
+    pub fn checkpoint(&mut self) -> Result<Checkpoint<G>, Error> {
+        let (saved, checksum) = (Arc::new(self.running.snapshot()?), self.running.checksum());
+        let mut reel = self.tape.reel();
+        reel.confirmed.get_or_insert(self.tick);
+        let history = reel.session.history();
+        Ok(Checkpoint {
+            saved,
+            tick: self.tick,
+            checksum,
+            lineage: history.lineage(self.tick),
+            edit_count: history.edits().len(),
+        })
+    }
+
+    /// Returns to a checkpoint. The steps that follow replace those that were recorded after it.
+    pub fn roll_back(&mut self, checkpoint: &Checkpoint<G>) -> Result<(), Error> {
+        let (restored, tick) = (checkpoint.saved.restore()?, checkpoint.tick);
+        let mut reel = self.tape.reel();
+        let history = reel.session.history_mut();
+        if tick > self.tick || history.lineage(tick) != checkpoint.lineage {
+            return Err(Error::new(format!("the checkpoint of tick {tick} is not in this run's past"))
+                .mend("Rolling back replaces the ticks after it: take their checkpoints again."));
+        }
+        history.truncate(tick);
+        history.keep_first_edits(checkpoint.edit_count);
+        reel.confirmed = reel.confirmed.min(Some(tick));
+        (self.running, self.tick) = (restored, tick);
+        Ok(())
+    }
+
+    /// Says that no tick up to this one will be rolled back.
+    pub fn confirm(&mut self, tick: Tick) {
+        let mut reel = self.tape.reel();
+        reel.confirmed = reel.confirmed.max(Some(tick.min(self.tick)));
+    }
+
+    /// For the game's own "report a bug" key: marks this tick with a note, and saves the session
+    /// so far as a file of its own. Recording goes on.
+    pub fn report_bug(&mut self, path: impl AsRef<Path>, note: &str, screenshot: Option<&Image>) -> Result<(), Error> {
+        let mark =
+            Mark { tick: self.tick, text: note.to_owned(), screenshot: screenshot.map(Screenshot::of).transpose()? };
+        self.add_keyframe()?;
+        let report = {
+            let mut reel = self.tape.reel();
+            reel.session.branch_mut().marks.push(mark);
+            reel.compact()
+        };
+        file::save(&report, path.as_ref())
+    }
+
+    /// Why the latest write to the file failed, if it did. Writing is tried again until it works.
+    pub fn write_error(&self) -> Option<Error> {
+        self.tape.reel().write_error.clone()
+    }
+
+    /// Completes the file. Dropping the recorder does so too, but cannot report a failure.
+    pub fn finish(mut self) -> Result<(), Error> {
+        self.close()
+    }
+
+    fn close(&mut self) -> Result<(), Error> {
+        let is_between_steps = self.tape.reel().running.is_none();
+        let kept_last = if is_between_steps && !thread::panicking() { self.add_keyframe() } else { Ok(()) };
+        self.tape.finish().and(kept_last)
+    }
+}
+
+impl<G: Game> Drop for Recorder<G> {
+    fn drop(&mut self) {
+        let _ = self.close();
+    }
+}

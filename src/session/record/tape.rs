@@ -1,0 +1,129 @@
+//! The recording itself, shared by the game's thread, a writer thread and the panic hook.
+
+use std::panic::{self, PanicHookInfo};
+use std::path::Path;
+use std::sync::{Arc, Mutex, MutexGuard, Once, Weak};
+use std::thread::{self, ThreadId};
+use std::time::Duration;
+
+use crate::base::{Error, Tick, lock};
+use crate::session::file::GrowingFile;
+use crate::session::{Crash, Session};
+use crate::sim::{Fault, Phase};
+
+/// The most that a killed process loses, and how far a debugger that follows the file lags.
+const WRITE_INTERVAL: Duration = Duration::from_millis(250);
+
+/// The tapes that a panic must flush.
+static TAPES: Mutex<Vec<Weak<Tape>>> = Mutex::new(Vec::new());
+
+pub struct Tape {
+    reel: Mutex<Reel>,
+    /// Locked before `reel`, and held during writes so that the game is not.
+    file: Mutex<Option<GrowingFile>>,
+}
+
+pub struct Reel {
+    pub session: Session,
+    /// Ticks after this may still be rolled back; `None` in a game without rollback.
+    pub confirmed: Option<Tick>,
+    /// Set while game code runs, so that a panic is blamed on it and on nothing else.
+    pub running: Option<(ThreadId, Phase)>,
+    pub write_error: Option<Error>,
+}
+
+impl Tape {
+    pub fn new(session: Session) -> Arc<Self> {
+        let reel = Reel { session, confirmed: None, running: None, write_error: None };
+        Arc::new(Self { reel: Mutex::new(reel), file: Mutex::new(None) })
+    }
+
+    #[inline]
+    pub fn reel(&self) -> MutexGuard<'_, Reel> {
+        lock(&self.reel)
+    }
+
+    pub fn write_to(self: &Arc<Self>, path: &Path) -> Result<(), Error> {
+        let mut file = GrowingFile::new(path);
+        file.update(&self.reel().session, Tick::LIMIT)?;
+        *lock(&self.file) = Some(file);
+        flush_on_panic(Arc::downgrade(self));
+        let tape = Arc::downgrade(self);
+        let keep_writing = move || {
+            while let Some(tape) = tape.upgrade() {
+                tape.write_news(&mut lock(&tape.file));
+                drop(tape);
+                thread::sleep(WRITE_INTERVAL);
+            }
+        };
+        thread::Builder::new().name("tickscope recorder".to_owned()).spawn(keep_writing).map(drop).map_err(Error::new)
+    }
+
+    fn write_news(&self, file: &mut Option<GrowingFile>) {
+        let Some(file) = file else { return };
+        let (session, limit) = {
+            let reel = self.reel();
+            (reel.session.clone(), reel.settled_until())
+        };
+        let error = file.update(&session, limit).err();
+        self.reel().write_error = error;
+    }
+
+    /// Leaves the file complete and compact. Later calls do nothing.
+    pub fn finish(&self) -> Result<(), Error> {
+        let Some(file) = lock(&self.file).take() else { return Ok(()) };
+        let mut reel = self.reel();
+        let last_tick = reel.settled_until();
+        reel.session.history_mut().truncate(last_tick);
+        file.finish(&reel.compact())
+    }
+
+    fn on_panic(&self, info: &PanicHookInfo<'_>) {
+        // The panicking thread may itself hold a lock, so none is waited for without end.
+        let Some(mut file) = lock_briefly(&self.file) else { return };
+        let Some(mut reel) = lock_briefly(&self.reel) else { return };
+        if let Some((_, phase)) = reel.running.filter(|(thread, _)| *thread == thread::current().id()) {
+            let history = reel.session.history_mut();
+            history.crash = Some(Crash { tick: history.last_tick(), fault: Fault::of_panic(phase, info) });
+        }
+        if let Some(file) = file.as_mut() {
+            reel.write_error = file.update(&reel.session, Tick::LIMIT).err();
+        }
+    }
+}
+
+impl Reel {
+    /// A crash settles all that led to it, guessed inputs included.
+    fn settled_until(&self) -> Tick {
+        let history = self.session.history();
+        self.confirmed.filter(|_| history.crash.is_none()).unwrap_or(Tick::LIMIT).min(history.last_tick())
+    }
+
+    pub fn compact(&self) -> Session {
+        let mut session = self.session.clone();
+        let marked: Vec<_> = session.branch().marks.iter().map(|mark| mark.tick).collect();
+        session.history_mut().thin_keyframes(&marked);
+        session
+    }
+}
+
+fn lock_briefly<T>(mutex: &Mutex<T>) -> Option<MutexGuard<'_, T>> {
+    const ATTEMPTS: usize = 200;
+    (0..ATTEMPTS).find_map(|_| mutex.try_lock().inspect_err(|_| thread::sleep(Duration::from_millis(5))).ok())
+}
+
+/// A hook runs before the process aborts, which `Drop` does not.
+fn flush_on_panic(tape: Weak<Tape>) {
+    static HOOK: Once = Once::new();
+    HOOK.call_once(|| {
+        let previous = panic::take_hook();
+        panic::set_hook(Box::new(move |info| {
+            let tapes = lock_briefly(&TAPES).map(|tapes| tapes.clone()).unwrap_or_default();
+            tapes.iter().filter_map(Weak::upgrade).for_each(|tape| tape.on_panic(info));
+            previous(info);
+        }));
+    });
+    let mut tapes = lock(&TAPES);
+    tapes.retain(|tape| tape.strong_count() > 0);
+    tapes.push(tape);
+}

@@ -1,0 +1,146 @@
+//! Input scripts: each line is a number of ticks and what is held for them.
+
+use std::fmt::Write;
+
+use super::Inputs;
+use crate::base::{Error, words};
+use crate::game::{Controls, Frame};
+use crate::sim::Engine;
+
+pub struct Dialect<'a> {
+    pub controls: &'a Controls,
+    /// Checks commands. Without it, whatever is not a control is taken for one.
+    pub engine: Option<&'a dyn Engine>,
+    pub players: usize,
+}
+
+impl Dialect<'_> {
+    pub fn parse(&self, script: &str) -> Result<Inputs, Error> {
+        let mut inputs = Inputs::new(self.players);
+        let commands = self.engine.map(Engine::command_names).unwrap_or_default();
+        for (index, line) in script.lines().enumerate() {
+            let placed = |(offset, error): (usize, Error)| error.at(index + 1, line[..offset].chars().count() + 1);
+            self.parse_line(line, &commands, &mut inputs).map_err(placed)?;
+        }
+        Ok(inputs)
+    }
+
+    fn parse_line(&self, line: &str, commands: &[String], inputs: &mut Inputs) -> Result<(), (usize, Error)> {
+        let mut words = split(line).into_iter();
+        let Some((offset, count)) = words.next() else { return Ok(()) };
+        let ticks = count.parse::<u64>().map_err(|_| {
+            let error = Error::new(format!("a line starts with a whole number of ticks, not `{count}`"));
+            (offset, error.mend("Write it like `20 right`."))
+        })?;
+        let mut frames = vec![Frame::default(); self.players];
+        let mut player = 0;
+        for (offset, word) in words {
+            match (word, frames.get_mut(player)) {
+                ("|", _) => player += 1,
+                (_, Some(frame)) => self.parse_word(word, commands, frame).map_err(|error| (offset, error))?,
+                (_, None) => {
+                    let error =
+                        Error::new(format!("this is for player {}, but the run has {}", player + 1, self.players));
+                    return Err((offset, error.mend(format!("Add --players {}, or remove a `|`.", player + 1))));
+                }
+            }
+        }
+        inputs.push_checked(&frames, ticks.try_into().unwrap_or(u32::MAX)).map_err(|error| (offset, error))
+    }
+
+    fn parse_word(&self, word: &str, commands: &[String], frame: &mut Frame) -> Result<(), Error> {
+        let (name, value) = word.split_once('=').map_or((word, None), |(name, value)| (name, Some(value)));
+        let is_command = commands.iter().any(|command| command == word);
+        let in_any_case = || self.controls.names().find(|own| !is_command && own.eq_ignore_ascii_case(name));
+        let control =
+            self.controls.names().find(|own| *own == name).or_else(|| self.engine.and_then(|_| in_any_case()));
+        match (control.and_then(|name| self.controls.button(name)), control.and_then(|name| self.controls.axis(name))) {
+            (Some(button), _) if value.is_none() => frame.pad.hold(button, true),
+            (Some(_), _) => return Err(Error::new(format!("`{name}` is a button")).mend("Write its name alone.")),
+            (_, Some(axis)) => frame.pad.set_axis(axis, parse_axis(name, value)?),
+            _ if name == "pointer" && self.controls.pointer => frame.pad.set_pointer(Some(parse_point(value)?)),
+            _ => frame.commands.push(self.parse_command(word, name, commands)?),
+        }
+        Ok(())
+    }
+
+    fn parse_command(&self, word: &str, name: &str, commands: &[String]) -> Result<String, Error> {
+        let Some(engine) = self.engine else { return Ok(word.to_owned()) };
+        engine.parse_command(word).map_err(|error| {
+            if words::is_identifier(name) && !commands.iter().any(|command| command == name) {
+                let known = self.controls.names().chain(commands.iter().map(String::as_str));
+                Error::new(format!("the game has no command `{name}`")).mend(words::suggest(name, known))
+            } else {
+                error.during(format!("the command `{word}`"))
+            }
+        })
+    }
+}
+
+fn parse_axis(name: &str, value: Option<&str>) -> Result<f64, Error> {
+    let invalid = || {
+        Error::new(format!("`{name}` is an axis, and needs a value from -1 to 1"))
+            .mend(format!("Write it like `{name}=-0.5`."))
+    };
+    value.and_then(|value| value.parse().ok()).filter(|value| (-1.0..=1.0).contains(value)).ok_or_else(invalid)
+}
+
+fn parse_point(value: Option<&str>) -> Result<[f64; 2], Error> {
+    let coordinate = |text: &str| text.trim().parse().ok().filter(|value: &f64| value.is_finite());
+    let pair = value.and_then(|value| value.strip_prefix('(')?.strip_suffix(')')?.split_once(','));
+    pair.and_then(|(x, y)| Some([coordinate(x)?, coordinate(y)?]))
+        .ok_or_else(|| Error::new("the pointer needs two coordinates").mend("Write it like `pointer=(40, 12.5)`."))
+}
+
+/// The words of a line with their offsets, up to its comment. Brackets and quotes hold a word together.
+fn split(line: &str) -> Vec<(usize, &str)> {
+    let (mut words, mut start, mut depth) = (Vec::new(), 0, 0_usize);
+    let (mut quote, mut escaped) = (None, false);
+    for (offset, character) in line.char_indices() {
+        match (quote, character) {
+            (Some(_), _) if escaped => escaped = false,
+            (Some(_), '\\') => escaped = true,
+            (Some(open), _) => quote = quote.filter(|_| character != open),
+            (None, '"' | '\'') => quote = Some(character),
+            (None, '(' | '[' | '{') => depth += 1,
+            (None, ')' | ']' | '}') => depth = depth.saturating_sub(1),
+            (None, _) if depth == 0 && (character.is_whitespace() || matches!(character, '#' | '|' | ',' | ';')) => {
+                words.push((start, &line[start..offset]));
+                words.extend((character == '|').then_some((offset, "|")));
+                start = if character == '#' { line.len() } else { offset + character.len_utf8() };
+                if character == '#' {
+                    break;
+                }
+            }
+            _ => {}
+        }
+    }
+    words.push((start, &line[start..]));
+    words.retain(|(_, word)| !word.is_empty());
+    words
+}
+
+pub fn lines<'a>(inputs: &'a Inputs, controls: &'a Controls) -> impl Iterator<Item = String> + 'a {
+    inputs.runs().map(|(run, frames)| format!("{} {}", run.count(), describe(frames, controls)).trim_end().to_owned())
+}
+
+/// One tick's input as a script writes it.
+pub fn describe(frames: &[Frame], controls: &Controls) -> String {
+    let mut text = String::new();
+    for (player, Frame { pad, commands }) in frames.iter().enumerate() {
+        let buttons = controls
+            .buttons
+            .iter()
+            .enumerate()
+            .filter(|(index, _)| pad.is_held(*index))
+            .map(|(_, name)| name.to_string());
+        let axes = controls.axes.iter().enumerate().filter(|(index, _)| pad.axis(*index) != 0.0);
+        let axes = axes.map(|(index, name)| format!("{name}={}", pad.axis(index)));
+        let pointer = pad.pointer().map(|[x, y]| format!("pointer=({x}, {y})"));
+        let separator = (player > 0).then(|| "|".to_owned());
+        for word in separator.into_iter().chain(buttons).chain(axes).chain(pointer).chain(commands.iter().cloned()) {
+            let _ = write!(text, "{word} ");
+        }
+    }
+    text.trim_end_matches([' ', '|']).to_owned()
+}

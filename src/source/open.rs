@@ -1,0 +1,138 @@
+//! Opening a file that holds a run, whatever its kind.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::{Source, Stills, Trace};
+use crate::base::{Error, Job, Tick, files, words};
+use crate::session::file::{self, Ending};
+use crate::session::{Session, text};
+use crate::sim::{Catalog, Overrides};
+use crate::timeline::{Budget, Timeline};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FileKind {
+    Session,
+    Trace,
+    /// Perhaps a level.
+    Other,
+}
+
+impl FileKind {
+    /// By the content where it is plain, else by the extension.
+    pub fn of(path: &Path) -> Result<Self, Error> {
+        let start = files::read_start(path)?;
+        let ascii: String =
+            start.iter().filter(|byte| (1..0x80).contains(*byte)).map(|&byte| char::from(byte)).collect();
+        let mut lines = ascii.lines().map(str::trim).filter(|line| !line.is_empty());
+        let is_one_object_a_line = lines.next().is_some_and(|line| line.starts_with('{') && line.ends_with('}'));
+        Ok(if file::is_session(&start) || text::is_export(&ascii) {
+            Self::Session
+        } else if files::has_extension(path, &["jsonl", "ndjson"]) || is_one_object_a_line || ascii.starts_with("{\"") {
+            Self::Trace
+        } else if files::has_extension(path, &["ticks"]) {
+            Self::Session
+        } else {
+            Self::Other
+        })
+    }
+}
+
+/// An opened session or trace.
+#[derive(Clone)]
+pub struct Recording {
+    pub source: Source,
+    /// `None` for a trace.
+    pub session: Option<Session>,
+    pub ending: Ending,
+    pub warnings: Vec<String>,
+}
+
+impl Recording {
+    pub fn open(path: &Path, catalog: &Catalog, budget: Budget, job: &Job) -> Result<Self, Error> {
+        match FileKind::of(path)? {
+            FileKind::Trace => Ok(Self::of_trace(Trace::open(path, job)?)),
+            FileKind::Session => {
+                let (session, ending) = file::load(path)?;
+                let warnings = ending.warning(session.history().last_tick()).into_iter().collect();
+                Ok(Self {
+                    ending,
+                    warnings,
+                    ..Self::of_session(session, catalog, budget).map_err(|error| error.in_file(path))?
+                })
+            }
+            FileKind::Other => Err(Error::new("this is neither a session nor a trace")
+                .mend("Give a .ticks file, its RON export, or a .jsonl file with one state a line.")
+                .in_file(path)),
+        }
+    }
+
+    pub fn of_trace(trace: Trace) -> Self {
+        let warnings = trace.warning.iter().cloned().collect();
+        Self { source: Source::Trace(Arc::new(trace)), session: None, ending: Ending::Complete, warnings }
+    }
+
+    pub fn of_session(mut session: Session, catalog: &Catalog, budget: Budget) -> Result<Self, Error> {
+        let source = match catalog.find(&session.game.name) {
+            Some(engine) => {
+                session.adopt_controls(&engine.facts().controls)?;
+                Source::Replay(Timeline::new(engine, Arc::clone(session.history()), budget))
+            }
+            None => Source::Stills(Arc::new(Stills::of(session.history())?)),
+        };
+        Ok(Self { source, session: Some(session), ending: Ending::Complete, warnings: Vec::new() })
+    }
+
+    /// Points the source at the session's head, after the session was changed.
+    pub fn follow_head(&mut self) -> Result<(), Error> {
+        match (&mut self.source, &self.session) {
+            (Source::Replay(timeline), Some(session)) if !Arc::ptr_eq(&timeline.history, session.history()) => {
+                *timeline = timeline.with_history(Arc::clone(session.history()));
+            }
+            (Source::Stills(stills), Some(session)) => *stills = Arc::new(Stills::of(session.history())?),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    pub fn switch_to_branch(&mut self, name: &str) -> Result<(), Error> {
+        self.session
+            .as_mut()
+            .ok_or_else(|| Error::new("a trace has no branches").mend("Leave out --branch."))?
+            .switch_to(name)?;
+        self.follow_head()
+    }
+
+    /// The timeline, or why there is none.
+    pub fn replay(&self, catalog: &Catalog) -> Result<&Timeline, Error> {
+        self.source.timeline().ok_or_else(|| match &self.session {
+            Some(session) => missing_game(session, catalog),
+            None => Error::new("this is a trace, which holds states but nothing to replay").mend("Give a session."),
+        })
+    }
+
+    /// Forks the head with another set-up from tick 0. Its record starts empty.
+    pub fn replay_with(&mut self, overrides: &Overrides, catalog: &Catalog) -> Result<(), Error> {
+        if overrides.is_empty() {
+            return Ok(());
+        }
+        let timeline = self.replay(catalog)?;
+        let (mut history, warnings) = timeline.history.overridden(&**timeline.engine(), overrides)?;
+        history.forget_from(Tick::ZERO);
+        history.checksums.shape = timeline.shape();
+        self.warnings.extend(warnings);
+        if let Some(session) = &mut self.session {
+            session.fork("set-up", Tick::ZERO, history);
+        }
+        self.follow_head()
+    }
+}
+
+fn missing_game(session: &Session, catalog: &Catalog) -> Error {
+    let here = if catalog.0.is_empty() { "none".to_owned() } else { words::listed(catalog.names()) };
+    Error::new(format!(
+        "this is a session of the game `{}`, which this program does not contain (it has {here})",
+        session.game.title()
+    ))
+    .mend("Replay it with that game's own debugger. Here its notes, inputs and embedded snapshots can be read.")
+}

@@ -1,0 +1,265 @@
+//! A running game that can be moved to any tick of its timeline.
+
+use std::time::{Duration, Instant};
+
+use super::Timeline;
+use super::activity::Pulse;
+use crate::base::{Error, Job, Tick, TickRange};
+use crate::condition::Moment;
+use crate::game::{Observation, TickLog};
+use crate::inspect::Value;
+use crate::session::Crash;
+use crate::sim::{Cause, Fault, Sim};
+
+/// Sampling this often finds a divergence at a few percent of the cost of hashing every tick.
+const SAMPLE_EVERY_TICKS: u32 = 32;
+/// A short way back is likely to be followed by another, so it leaves snapshots this close.
+const BREADCRUMB_SPACING: u32 = 4;
+const BREADCRUMB_REACH: u32 = 128;
+
+/// Why a reader did not get where it was sent.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Stop {
+    Crashed(Box<Crash>),
+    Cancelled,
+    Failed(Error),
+}
+
+impl From<Stop> for Error {
+    fn from(stop: Stop) -> Self {
+        match stop {
+            Stop::Crashed(crash) => Self::new(crash),
+            Stop::Cancelled => Self::new("it was cancelled"),
+            Stop::Failed(error) => error,
+        }
+    }
+}
+
+impl From<Error> for Stop {
+    fn from(error: Error) -> Self {
+        Self::Failed(error)
+    }
+}
+
+impl Stop {
+    pub fn crash(tick: Tick, fault: Fault) -> Self {
+        Self::Crashed(Box::new(Crash { tick, fault }))
+    }
+}
+
+/// How often a replay is compared with the recorded checksums.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Checking {
+    /// Every 32nd tick, the last, and wherever a seek ends.
+    #[default]
+    Sampled,
+    EveryTick,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Needs {
+    pub observation: Observation,
+    pub checking: Checking,
+}
+
+impl Needs {
+    pub const EVERYTHING: Self = Self { observation: Observation::On, checking: Checking::EveryTick };
+    pub const CHECKSUMS: Self = Self { observation: Observation::Off, checking: Checking::EveryTick };
+}
+
+pub struct Cursor {
+    timeline: Timeline,
+    needs: Needs,
+    pub job: Job,
+    pulse: Pulse,
+    /// `None` before the first seek and after a fault.
+    sim: Option<Box<dyn Sim>>,
+    tick: Tick,
+    /// Whether the sim's log is that of `tick`.
+    has_log: bool,
+    checksum: Option<u64>,
+    input_run: usize,
+    step_cost: Duration,
+}
+
+impl Cursor {
+    pub fn new(timeline: &Timeline, needs: Needs, job: &Job) -> Self {
+        Self {
+            timeline: timeline.clone(),
+            needs,
+            job: job.clone(),
+            pulse: timeline.activity().join(),
+            sim: None,
+            tick: Tick::ZERO,
+            has_log: false,
+            checksum: None,
+            input_run: 0,
+            step_cost: Duration::ZERO,
+        }
+    }
+
+    /// Moves to another timeline, and says whether its own tick is the same there.
+    pub fn switch_to(&mut self, timeline: &Timeline) -> bool {
+        let history = &timeline.history;
+        if self.tick > history.last_tick() || history.lineage(self.tick) != self.timeline.history.lineage(self.tick) {
+            self.sim = None;
+        }
+        self.timeline = timeline.clone();
+        self.sim.is_some()
+    }
+
+    pub fn timeline(&self) -> &Timeline {
+        &self.timeline
+    }
+
+    pub fn tick(&self) -> Tick {
+        self.tick
+    }
+
+    pub fn seek(&mut self, target: Tick) -> Result<(), Stop> {
+        let target = target.min(self.timeline.history.last_tick());
+        let observed = self.needs.observation == Observation::On;
+        if self.sim.is_some() && self.tick == target && (self.has_log || !observed) {
+            return Ok(());
+        }
+        let is_short_way_back = self.sim.is_some() && target < self.tick && self.tick.since(target) <= BREADCRUMB_REACH;
+        // A tick's log comes from stepping into it.
+        self.rewind_to_at_most(if observed { target.0.checked_sub(1).map(Tick) } else { Some(target) })?;
+        while self.tick < target {
+            self.step(if self.tick + 1 == target { self.needs.observation } else { Observation::Off })?;
+            if is_short_way_back
+                && target.since(self.tick) <= BREADCRUMB_REACH
+                && self.tick.0.is_multiple_of(BREADCRUMB_SPACING)
+            {
+                self.keep_snapshot()?;
+            }
+        }
+        self.check();
+        Ok(())
+    }
+
+    /// Steps one tick, or returns false at the end.
+    #[inline]
+    pub fn advance(&mut self) -> Result<bool, Stop> {
+        let has_next = self.sim.is_some() && self.tick < self.timeline.history.last_tick();
+        if has_next {
+            self.step(self.needs.observation)?;
+        }
+        Ok(has_next)
+    }
+
+    /// Goes to the best place from which to step on: where it is, a snapshot, or a new game.
+    fn rewind_to_at_most(&mut self, latest: Option<Tick>) -> Result<(), Stop> {
+        let history = &self.timeline.history;
+        let can_stay = self.sim.is_some() && Some(self.tick) <= latest;
+        let earliest = if can_stay { self.tick + BREADCRUMB_SPACING } else { Tick::ZERO };
+        let snapshot =
+            latest.and_then(|latest| self.timeline.store().latest_in(TickRange::new(earliest, latest), history));
+        if can_stay && snapshot.is_none() {
+            return Ok(());
+        }
+        (self.sim, self.checksum, self.has_log) = (None, None, snapshot.is_none());
+        self.tick = snapshot.as_ref().map_or(Tick::ZERO, |(tick, _)| *tick);
+        let sim = match &snapshot {
+            Some((_, snapshot)) => snapshot.revive(),
+            None => self.refuse_hang(Tick::ZERO).and_then(|()| {
+                self.pulse.during(Tick::ZERO, || self.timeline.engine().start(&history.start, self.needs.observation))
+            }),
+        };
+        self.sim = Some(sim.map_err(|fault| Stop::crash(self.tick, fault))?);
+        if snapshot.is_none() { self.arrive() } else { Ok(()) }
+    }
+
+    /// A step that is known never to return is not taken again.
+    #[inline]
+    fn refuse_hang(&self, tick: Tick) -> Result<(), Fault> {
+        match &self.timeline.history.crash {
+            Some(crash) if crash.tick == tick && crash.fault.cause == Cause::Hang => Err(crash.fault.clone()),
+            _ => Ok(()),
+        }
+    }
+
+    #[inline]
+    fn step(&mut self, observation: Observation) -> Result<(), Stop> {
+        if self.job.is_cancelled() {
+            return Err(Stop::Cancelled);
+        }
+        let next = self.tick + 1;
+        self.refuse_hang(next).map_err(|fault| Stop::crash(next, fault))?;
+        let (history, Some(sim)) = (&self.timeline.history, &mut self.sim) else { return Err(Stop::Cancelled) };
+        let frames = history.inputs.at_near(next, &mut self.input_run);
+        let timer = self.timeline.store().wants(next).then(Instant::now);
+        let stepped = self.pulse.during(next, || {
+            if !history.edits().is_empty() {
+                history.edits_at(self.tick).iter().try_for_each(|edit| sim.apply(&edit.change))?;
+            }
+            sim.step(frames, observation)
+        });
+        if let Err(fault) = stepped {
+            self.sim = None;
+            return Err(Stop::crash(next, fault));
+        }
+        if let Some(timer) = timer {
+            self.step_cost = timer.elapsed();
+        }
+        (self.tick, self.checksum, self.has_log) = (next, None, observation == Observation::On);
+        self.arrive()
+    }
+
+    #[inline]
+    fn arrive(&mut self) -> Result<(), Stop> {
+        let is_sample =
+            self.tick.0.is_multiple_of(SAMPLE_EVERY_TICKS) || self.tick == self.timeline.history.last_tick();
+        if is_sample || self.needs.checking == Checking::EveryTick {
+            self.check();
+        }
+        if self.timeline.store().wants(self.tick) { self.keep_snapshot() } else { Ok(()) }
+    }
+
+    fn check(&mut self) {
+        if self.tick < self.timeline.history.checksums.next_tick() && !self.timeline.has_changed_shape() {
+            let checksum = self.checksum();
+            if self.timeline.history.checksums.agrees(self.tick, checksum) == Some(false) {
+                self.timeline.note_mismatch(self.tick);
+            }
+        }
+    }
+
+    fn keep_snapshot(&mut self) -> Result<(), Stop> {
+        let (store, history) = (self.timeline.store(), &self.timeline.history);
+        let Some(sim) = self.sim.as_mut().filter(|_| !store.has(self.tick, history.lineage(self.tick))) else {
+            return Ok(());
+        };
+        let timer = Instant::now();
+        store.insert(self.tick, history, sim.snapshot().map_err(|fault| Stop::crash(self.tick, fault))?);
+        if !self.step_cost.is_zero() {
+            store.learn_costs(self.step_cost, timer.elapsed());
+        }
+        Ok(())
+    }
+
+    /// The hash of the state at the cursor.
+    #[inline]
+    pub fn checksum(&mut self) -> u64 {
+        *self.checksum.get_or_insert_with(|| self.sim.as_mut().map_or(0, |sim| sim.checksum()))
+    }
+
+    #[inline]
+    pub fn moment(&self) -> Moment<'_> {
+        let Some(sim) = &self.sim else {
+            return Moment { tick: self.tick, state: &Value::Null, frames: &[], log: TickLog::EMPTY };
+        };
+        let frames = if self.tick == Tick::ZERO {
+            &[]
+        } else {
+            self.timeline.history.inputs.at_near(self.tick, &mut { self.input_run })
+        };
+        Moment { tick: self.tick, state: sim.state(), frames, log: sim.log() }
+    }
+
+    /// Works on the game at the cursor, which `work` must leave as it is.
+    pub fn with_sim<T>(&mut self, work: impl FnOnce(&mut dyn Sim) -> Result<T, Fault>) -> Result<T, Stop> {
+        let sim = self.sim.as_deref_mut().ok_or(Stop::Cancelled)?;
+        work(sim).map_err(|fault| Stop::crash(self.tick, fault))
+    }
+}

@@ -1,0 +1,145 @@
+//! Snapshots under a memory budget.
+//!
+//! A snapshot is filed under the lineage that led to it, not under a branch. An edit changes the
+//! lineage of all later ticks, so a stale snapshot can never be found, and needs no invalidating.
+
+use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use crate::base::{Tick, TickRange, lock};
+use crate::session::{History, Lineage};
+use crate::sim::Snapshot;
+
+/// Taking snapshots may add one part in this many to a replay.
+const REPLAY_TO_SNAPSHOT_COST: f64 = 16.0;
+const CLOSEST_SPACING: u32 = 8;
+/// Keeps a seek in an hour's session near a thousandth of a straight replay.
+const WIDEST_SPACING: u32 = 128;
+/// The map's own share of an entry.
+const ENTRY_BYTES: usize = 96;
+
+/// The bytes that all caches of a session may take.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Budget(pub usize);
+
+impl Budget {
+    /// For work that passes through a session once.
+    pub const NONE: Self = Self(0);
+    pub const DEFAULT: Self = Self::megabytes(256);
+
+    pub const fn megabytes(megabytes: usize) -> Self {
+        Self(megabytes.saturating_mul(1 << 20))
+    }
+}
+
+pub struct Store {
+    budget: Budget,
+    spacing: AtomicU32,
+    shelf: Mutex<Shelf>,
+}
+
+#[derive(Default)]
+struct Shelf {
+    snapshots: BTreeMap<(Tick, Lineage), (Arc<dyn Snapshot>, usize)>,
+    used_bytes: usize,
+    /// Taken by the other caches.
+    reserved_bytes: usize,
+    focus: Tick,
+}
+
+impl Store {
+    pub(super) fn new(budget: Budget) -> Self {
+        Self { budget, spacing: AtomicU32::new(CLOSEST_SPACING), shelf: Mutex::default() }
+    }
+
+    pub fn budget(&self) -> Budget {
+        self.budget
+    }
+
+    pub fn used_bytes(&self) -> usize {
+        let shelf = lock(&self.shelf);
+        shelf.used_bytes + shelf.reserved_bytes
+    }
+
+    /// Snapshots near this tick are the last to go.
+    pub fn focus_on(&self, tick: Tick) {
+        lock(&self.shelf).focus = tick;
+    }
+
+    /// Leaves this much of the budget to the other caches.
+    pub fn reserve(&self, bytes: usize, history: &History) {
+        let mut shelf = lock(&self.shelf);
+        shelf.reserved_bytes = bytes;
+        shelf.shrink_to(self.budget, history);
+    }
+
+    /// Whether a replay that passes `tick` should leave a snapshot there.
+    #[inline]
+    pub(super) fn wants(&self, tick: Tick) -> bool {
+        tick.0 & (self.spacing.load(Ordering::Relaxed) - 1) == 0 && self.budget != Budget::NONE
+    }
+
+    pub(super) fn learn_costs(&self, step: Duration, snapshot: Duration) {
+        let ideal = REPLAY_TO_SNAPSHOT_COST * snapshot.as_secs_f64() / step.as_secs_f64();
+        self.spacing
+            .store((ideal as u32).clamp(CLOSEST_SPACING, WIDEST_SPACING).next_power_of_two(), Ordering::Relaxed);
+    }
+
+    pub(super) fn has(&self, tick: Tick, lineage: Lineage) -> bool {
+        lock(&self.shelf).snapshots.contains_key(&(tick, lineage))
+    }
+
+    pub(super) fn insert(&self, tick: Tick, history: &History, snapshot: Box<dyn Snapshot>) {
+        let bytes = snapshot.size_bytes() + ENTRY_BYTES;
+        let mut shelf = lock(&self.shelf);
+        let replaced = shelf.snapshots.insert((tick, history.lineage(tick)), (snapshot.into(), bytes));
+        shelf.used_bytes = shelf.used_bytes + bytes - replaced.map_or(0, |(_, bytes)| bytes);
+        shelf.shrink_to(self.budget, history);
+    }
+
+    /// The latest snapshot of this history in `range`.
+    pub(super) fn latest_in(&self, range: TickRange, history: &History) -> Option<(Tick, Arc<dyn Snapshot>)> {
+        let shelf = lock(&self.shelf);
+        let candidates = shelf.snapshots.range(..(range.to + 1, Lineage::LEAST)).rev();
+        let mut candidates = candidates.take_while(|((tick, _), _)| *tick >= range.from);
+        let ((tick, _), (snapshot, _)) = candidates.find(|((tick, lineage), _)| *lineage == history.lineage(*tick))?;
+        Some((*tick, Arc::clone(snapshot)))
+    }
+
+    /// The tick of the latest snapshot of this history in `range`.
+    pub fn latest_tick_in(&self, range: TickRange, history: &History) -> Option<Tick> {
+        self.latest_in(range, history).map(|(tick, _)| tick)
+    }
+}
+
+impl Shelf {
+    /// Frees an eighth more than it must, so that the sorting is paid for rarely.
+    fn shrink_to(&mut self, budget: Budget, history: &History) {
+        let room = budget.0.saturating_sub(self.reserved_bytes);
+        if self.used_bytes <= room {
+            return;
+        }
+        let mut ranked: Vec<_> = self.snapshots.keys().map(|&key| (self.worth(key, history), key)).collect();
+        ranked.sort_by(|(a, _), (b, _)| a.total_cmp(b));
+        for (_, key) in ranked.into_iter().take_while(|(worth, _)| worth.is_finite()) {
+            if self.used_bytes <= room - room / 8 {
+                break;
+            }
+            self.used_bytes -= self.snapshots.remove(&key).map_or(0, |(_, bytes)| bytes);
+        }
+    }
+
+    /// Round ticks are worth more, which thins evenly; so are ticks near the focus. The root keeps
+    /// far stretches from being emptied. Tick 0 is pinned, and other branches go first.
+    fn worth(&self, (tick, lineage): (Tick, Lineage), history: &History) -> f64 {
+        const OTHER_BRANCH: f64 = 1.0 / 64.0;
+        let is_ours = tick <= history.last_tick() && lineage == history.lineage(tick);
+        if tick == Tick::ZERO && is_ours {
+            return f64::INFINITY;
+        }
+        let roundness = f64::from(tick.0.trailing_zeros().min(Tick::LIMIT.0.ilog2())).exp2();
+        roundness / f64::from(tick.0.abs_diff(self.focus.0) + 1).sqrt() * if is_ours { 1.0 } else { OTHER_BRANCH }
+    }
+}
