@@ -1,10 +1,48 @@
-#![allow(dead_code, unused_imports)]
+//! A time-travel debugger and replay inspector for deterministic games.
+//!
+//! Implement [`Game`] for your game's state. Then:
+//!
+//! - `Debugger` gives it the window and the command line;
+//! - [`Recorder`] records it from inside your own loop, with `default-features = false`;
+//! - [`verify`] replays a folder of sessions as a test.
+//!
+//! [`TraceWriter`] needs no trait and no determinism: it logs states for the debugger to inspect.
+//!
+//! Inside `new` and `step`, at any depth, a game can call [`rng`], [`event!`], [`transition`] and
+//! [`breakpoint`].
+
+#![forbid(unsafe_code)]
+#![warn(missing_docs)]
+// Much of the core serves only the window, which is always checked with everything in it.
+#![cfg_attr(not(feature = "window"), allow(dead_code, unused_imports))]
+
 mod analysis;
+#[cfg(feature = "window")]
+mod app;
 mod base;
+#[cfg(feature = "cli")]
+mod cli;
 mod condition;
+#[cfg(feature = "cli")]
+mod debugger;
 mod game;
 mod inspect;
 mod session;
 mod sim;
 mod source;
 mod timeline;
+
+pub use analysis::folder::verify_path as verify;
+pub use base::{Error, Tick};
+#[cfg(feature = "cli")]
+pub use debugger::Debugger;
+pub use game::random::{Stream, report_draw, report_outcome, rng};
+pub use game::scene::{Color, Image, Point, Scene};
+pub use game::{Game, Input, Loader, Setup, Spec, breakpoint, forced_breakpoint, transition};
+pub use session::record::{Checkpoint, Recorder, TraceWriter};
+
+/// For the `event!` macro alone.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::game::{EventField, record_event};
+}

@@ -1,1 +1,12 @@
-fn main() {}
+//! The debugger with its built-in games.
+
+mod games;
+
+use std::process::ExitCode;
+
+use games::platformer::Platformer;
+use tickscope::Debugger;
+
+fn main() -> ExitCode {
+    Debugger::new().game::<Platformer>().demo(include_bytes!("../sample-sessions/play-through.ticks")).run()
+}

@@ -1,13 +1,20 @@
 //! Questions about a whole run.
 
 mod alarms;
+mod determinism;
+mod diff;
 mod evidence;
+pub mod folder;
 mod hits;
+pub mod random;
 mod scan;
+pub mod survey;
 mod template;
 mod verify;
 
 pub use alarms::{Alarm, Alarms, CodeBreaks, Firing, Searcher};
+pub use determinism::{Suspect, WITNESS_COMMAND, testify, verify_deeply};
+pub use diff::{Basis, DiffOptions, RunDiff, diff};
 pub use evidence::Evidence;
 pub use hits::{HitCollector, Hits, find};
 pub use scan::{Collector, Split, scan};

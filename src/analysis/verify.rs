@@ -1,13 +1,15 @@
 //! Does a session still replay as it was recorded?
 
+use std::fmt;
 use std::sync::{Arc, mpsc};
 use std::thread;
 use std::time::Duration;
 
 use serde::Serialize;
 
-use super::Evidence;
+use super::{Evidence, Suspect};
 use crate::base::{Job, Tick, words};
+use crate::inspect::Difference;
 use crate::session::{Crash, History};
 use crate::sim::{Cause, Phase, guard};
 use crate::timeline::{Cursor, Needs, Stop, Timeline};
@@ -49,15 +51,28 @@ pub struct Verdict {
     /// The tick that the summary is about.
     pub tick: Option<Tick>,
     pub evidence: Option<Evidence>,
+    pub suspect: Option<Suspect>,
 }
 
 impl Verdict {
     pub fn new(status: Status, summary: impl ToString) -> Self {
-        Self { status, summary: summary.to_string(), tick: None, evidence: None }
+        Self { status, summary: summary.to_string(), tick: None, evidence: None, suspect: None }
     }
 
     fn at(self, tick: Tick) -> Self {
         Self { tick: Some(tick), ..self }
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}", self.status.word(), self.summary)?;
+        if let Some(Evidence { tick, fields }) = &self.evidence {
+            let is_trial = self.suspect.is_some_and(|suspect| suspect != Suspect::ChangedBuild);
+            let sides = if is_trial { "in one run and the other" } else { "as recorded and as replayed" };
+            write!(f, "\n  at tick {tick}, {sides}:{}", Difference::list(fields))?;
+        }
+        self.suspect.iter().try_for_each(|suspect| write!(f, "\n  likely cause: {}", suspect.advice()))
     }
 }
 

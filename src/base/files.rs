@@ -56,24 +56,27 @@ fn decode_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> String {
     String::from_utf16_lossy(&units)
 }
 
-/// Replaces the file in one step, so that a reader or a crash never meets half of it.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), Error> {
-    let write = || -> io::Result<()> {
-        let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-        let existing = fs::metadata(&target).ok();
-        if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
-            // A device or a pipe must be written to, not replaced.
-            return fs::write(&target, bytes);
-        }
-        let mut temporary = tempfile::Builder::new().make_in(folder_of(&target), |path| File::create_new(path))?;
-        temporary.write_all(bytes)?;
-        if let Some(metadata) = existing {
-            temporary.as_file().set_permissions(metadata.permissions())?;
-        }
-        temporary.as_file().sync_all()?;
-        temporary.persist(&target).map(drop).map_err(|error| error.error)
-    };
-    write().map_err(|error| write_error(path, &error))
+    replace_file(path, |file| file.write_all(bytes).map_err(|error| write_error(path, &error)))
+}
+
+/// Replaces the file in one step, so that a reader or a crash never meets half of it.
+pub fn replace_file<E: From<Error>>(path: &Path, write: impl FnOnce(&mut File) -> Result<(), E>) -> Result<(), E> {
+    let failed = |error| write_error(path, &error);
+    let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    let existing = fs::metadata(&target).ok();
+    if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
+        // A device or a pipe must be written to, not replaced.
+        return write(&mut File::create(&target).map_err(failed)?);
+    }
+    let mut temporary =
+        tempfile::Builder::new().make_in(folder_of(&target), |path| File::create_new(path)).map_err(failed)?;
+    write(temporary.as_file_mut())?;
+    if let Some(metadata) = existing {
+        temporary.as_file().set_permissions(metadata.permissions()).map_err(failed)?;
+    }
+    temporary.as_file().sync_all().map_err(failed)?;
+    Ok(temporary.persist(&target).map(drop).map_err(|error| failed(error.error))?)
 }
 
 pub fn folder_of(path: &Path) -> &Path {

@@ -10,6 +10,22 @@ pub struct Difference {
     pub b: Option<Value>,
 }
 
+impl Difference {
+    /// The first few, each on a line of its own that begins with a line break.
+    pub fn list(fields: &[Self]) -> String {
+        const SHOWN: usize = 20;
+        const LONGEST_VALUE: usize = 60;
+        let show = |value: &Option<Value>| match value.as_ref().map(|value| (value, value.to_string())) {
+            Some((value, text)) if text.len() > LONGEST_VALUE && value.is_container() => value.brief(),
+            Some((_, text)) => text,
+            None => "absent".to_owned(),
+        };
+        let lines =
+            fields.iter().take(SHOWN).map(|Self { path, a, b }| format!("\n    {path}: {} vs {}", show(a), show(b)));
+        lines.chain((fields.len() > SHOWN).then(|| format!("\n    and {} more", fields.len() - SHOWN))).collect()
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Comparison {
     /// Numbers this close count as equal.

@@ -21,7 +21,7 @@ use serde::{Deserialize, Serialize};
 use crate::base::{Error, Tick, words};
 use crate::game::{Controls, Facts, Pace};
 use crate::inspect::HASH_NAME;
-use crate::sim::Change;
+use crate::sim::{Change, Engine, Overrides};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Session {
@@ -98,6 +98,12 @@ impl Session {
     pub fn new(game: GameInfo, history: History) -> Self {
         let main = Branch { name: "main".to_owned(), fork: None, history: Arc::new(history), marks: Vec::new() };
         Self { game, branches: vec![main], head: BranchId(0), annotations: Annotations::default(), foreign: Vec::new() }
+    }
+
+    /// A session with no ticks yet, and the level loader's warnings.
+    pub fn begin(engine: &dyn Engine, overrides: &Overrides) -> Result<(Self, Vec<String>), Error> {
+        let (facts, (start, warnings)) = (engine.facts(), overrides.apply(engine, engine.default_start()?)?);
+        Ok((Self::new(GameInfo::of(facts), History::new(start, facts.schema.shape.fingerprint())), warnings))
     }
 
     pub fn branch(&self) -> &Branch {

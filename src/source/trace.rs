@@ -152,7 +152,9 @@ impl Trace {
                 return Err(error.mend("Ticks must rise. Start a new file for each run."));
             }
             _ => {
-                return Err(Error::new("only some lines have a `tick` field").mend("Give it to every line, or to none."));
+                return Err(
+                    Error::new("only some lines have a `tick` field").mend("Give it to every line, or to none.")
+                );
             }
         };
         if self.index.last().is_none_or(|(_, indexed)| place.offset - indexed.offset >= INDEX_EVERY_BYTES) {

@@ -12,7 +12,7 @@ pub use store::{Budget, Store};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use crate::base::Tick;
+use crate::base::{Job, Tick};
 use crate::condition::Vocabulary;
 use crate::session::History;
 use crate::sim::Engine;
@@ -84,6 +84,26 @@ impl Timeline {
     /// The earliest tick so far at which a replay was not what was recorded.
     pub fn mismatch(&self) -> Option<Tick> {
         Some(Tick(self.mismatch.load(Ordering::Relaxed))).filter(|tick| tick.0 != u32::MAX)
+    }
+
+    /// What to tell the user if the states are not known to be the recorded ones.
+    pub fn fidelity_warning(&self) -> Option<String> {
+        if self.has_changed_shape() {
+            return Some(
+                "The state's fields have changed since the recording, so its checksums cannot be checked.".to_owned(),
+            );
+        }
+        self.mismatch().map(|tick| format!("From tick {tick} on, this is not what was recorded."))
+    }
+
+    /// A sampled check finds a mismatch late; this replays up to it to name the first.
+    pub fn pinpoint_mismatch(&self, job: &Job) {
+        if let Some(sampled) = self.mismatch() {
+            // Without snapshots, so that no tick is skipped. A crash on the way leaves the sampled tick.
+            let unaided = Self::new(Arc::clone(self.engine()), Arc::clone(&self.history), Budget::NONE);
+            let _ = Cursor::new(&unaided, Needs::CHECKSUMS, job).seek(sampled);
+            self.note_mismatch(unaided.mismatch().unwrap_or(sampled));
+        }
     }
 
     pub fn note_mismatch(&self, tick: Tick) {

@@ -1,0 +1,117 @@
+//! A second process that replays a session one tick at a time, on request.
+
+use std::io::{self, BufRead, BufReader, Write};
+use std::path::Path;
+use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use tempfile::TempPath;
+
+use crate::base::{Error, Job, Tick};
+use crate::inspect::{Document, Value};
+use crate::session::{GameInfo, History, Session, file};
+use crate::timeline::{Cursor, Needs, Timeline};
+
+/// The hidden command that runs [`testify`].
+pub const WITNESS_COMMAND: &str = "witness";
+/// Sets replies apart from whatever the game prints.
+const MARKER: &str = "\u{1}witness ";
+
+#[derive(Serialize, Deserialize)]
+enum Request {
+    Next,
+    State,
+}
+
+#[derive(Serialize, Deserialize)]
+enum Reply {
+    Checksum(u64),
+    State(Vec<u8>),
+}
+
+pub struct Witness {
+    child: Child,
+    requests: ChildStdin,
+    replies: BufReader<ChildStdout>,
+    _session: Arc<TempPath>,
+}
+
+fn failed(reason: impl std::fmt::Display) -> Error {
+    Error::new(format!("the second process failed: {reason}"))
+        .mend("The program must pass its arguments to `Debugger::run`.")
+}
+
+impl Witness {
+    pub fn pair(program: &Path, timeline: &Timeline) -> Result<[Self; 2], Error> {
+        let session = Arc::new(tempfile::NamedTempFile::new().map_err(failed)?.into_temp_path());
+        file::save(
+            &Session::new(GameInfo::of(timeline.engine().facts()), History::clone(&timeline.history)),
+            &session,
+        )?;
+        let spawn = || {
+            let mut command = Command::new(program);
+            command
+                .arg(WITNESS_COMMAND)
+                .arg(session.as_os_str())
+                .stdin(Stdio::piped())
+                .stdout(Stdio::piped())
+                .stderr(Stdio::null());
+            let mut child = command.spawn().map_err(failed)?;
+            let (requests, replies) =
+                child.stdin.take().zip(child.stdout.take()).ok_or_else(|| failed("it has no pipes"))?;
+            Ok::<_, Error>(Self { child, requests, replies: BufReader::new(replies), _session: Arc::clone(&session) })
+        };
+        Ok([spawn()?, spawn()?])
+    }
+
+    pub fn checksum_at_next_tick(&mut self) -> Result<u64, Error> {
+        match self.ask(&Request::Next)? {
+            Reply::Checksum(checksum) => Ok(checksum),
+            Reply::State(_) => Err(failed("it answered out of turn")),
+        }
+    }
+
+    pub fn state(&mut self) -> Result<Value, Error> {
+        match self.ask(&Request::State)? {
+            Reply::State(bytes) => Document::from_bytes(bytes).value(),
+            Reply::Checksum(_) => Err(failed("it answered out of turn")),
+        }
+    }
+
+    fn ask(&mut self, request: &Request) -> Result<Reply, Error> {
+        let line = serde_json::to_string(request).map_err(failed)? + "\n";
+        self.requests.write_all(line.as_bytes()).map_err(failed)?;
+        for line in (&mut self.replies).split(b'\n') {
+            if let Some((_, reply)) = String::from_utf8_lossy(&line.map_err(failed)?).split_once(MARKER) {
+                return serde_json::from_str(reply).map_err(failed);
+            }
+        }
+        Err(failed("it ended early"))
+    }
+}
+
+impl Drop for Witness {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
+
+/// The second process's side: answers requests on standard input until it closes.
+pub fn testify(timeline: &Timeline) -> Result<(), Error> {
+    let mut cursor = Cursor::new(timeline, Needs::default(), &Job::default());
+    let mut next = Tick::ZERO;
+    for line in io::stdin().lines() {
+        let reply = match serde_json::from_str(&line.map_err(Error::new)?).map_err(Error::new)? {
+            Request::Next => {
+                cursor.seek(next)?;
+                next = next + 1;
+                Reply::Checksum(cursor.checksum())
+            }
+            Request::State => Reply::State(cursor.with_sim(|sim| sim.save())?.state.bytes().to_vec()),
+        };
+        writeln!(io::stdout(), "{MARKER}{}", serde_json::to_string(&reply).map_err(Error::new)?).map_err(Error::new)?;
+    }
+    Ok(())
+}

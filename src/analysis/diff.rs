@@ -1,0 +1,237 @@
+//! The first tick at which two runs differ.
+
+use serde::Serialize;
+
+use super::{Status, verify};
+use crate::base::{Error, Job, Tick};
+use crate::game::{Draw, Observation};
+use crate::inspect::{Comparison, Difference, Path, Schema, Shape, Step, Value};
+use crate::session::History;
+use crate::source::{Reader, Recording, Source};
+use crate::timeline::{Checking, Needs, Stop};
+
+#[derive(Clone, Debug, Default)]
+pub struct DiffOptions {
+    pub tolerance: f64,
+    pub ignored: Vec<Path>,
+}
+
+/// What the first tick was found from.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Basis {
+    #[default]
+    States,
+    /// At least one session cannot be replayed here as it was recorded.
+    Checksums,
+    /// As `Checksums`, where those cannot be compared either.
+    Snapshots,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct RunDiff {
+    pub basis: Basis,
+    pub first_tick: Option<Tick>,
+    /// Later than `first_tick` where the fields come from embedded snapshots.
+    pub fields_tick: Option<Tick>,
+    pub fields: Vec<Difference>,
+    pub first_draw: Option<DrawDiff>,
+    /// The last tick that each run reached.
+    pub ends: [Tick; 2],
+    pub notes: Vec<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct DrawDiff {
+    pub tick: Tick,
+    pub draws: [Option<Draw>; 2],
+}
+
+pub fn diff(runs: [&Recording; 2], options: &DiffOptions, job: &Job) -> Result<RunDiff, Error> {
+    let judge = Judge::new(runs, options)?;
+    let histories = runs.map(|run| run.session.as_ref().map(|session| &**session.history()));
+    let faithful = runs.map(|run| is_faithful(&run.source, job));
+    let mut found = match histories {
+        [Some(a), Some(b)] if faithful != [true; 2] => by_record(runs, [a, b], faithful, &judge, job)?,
+        _ => by_states(runs.map(|run| &run.source), &judge, job)?,
+    };
+    if found.basis == Basis::States && faithful != [true; 2] {
+        found.notes.push(
+            "The session does not replay here as it was recorded; the trace was compared with what can be read of it."
+                .to_owned(),
+        );
+    }
+    let [end_a, end_b] = found.ends;
+    if found.first_tick.is_none() && end_a != end_b {
+        found.first_tick = Some(end_a.min(end_b) + 1);
+        found.notes.push(format!("They agree as far as both go, but A ends at tick {end_a} and B at tick {end_b}."));
+    }
+    Ok(found)
+}
+
+/// Whether reading the source gives the states that were recorded.
+fn is_faithful(source: &Source, job: &Job) -> bool {
+    match source {
+        Source::Replay(timeline) => {
+            timeline.history.checksums.next_tick() == Tick::ZERO || verify(timeline, job).status != Status::Diverged
+        }
+        Source::Trace(_) => true,
+        Source::Stills(_) => false,
+    }
+}
+
+struct Judge<'a> {
+    schema: &'a Schema,
+    comparison: Comparison,
+    is_exact: bool,
+}
+
+impl<'a> Judge<'a> {
+    fn new(runs: [&'a Recording; 2], options: &DiffOptions) -> Result<Self, Error> {
+        if let [Some(a), Some(b)] = runs.map(|run| run.session.as_ref().map(|session| &session.game.name))
+            && a != b
+        {
+            return Err(Error::new(format!("these are sessions of different games, `{a}` and `{b}`"))
+                .mend("Give two runs of one game."));
+        }
+        let schema = runs.iter().find(|run| run.source.timeline().is_some()).unwrap_or(&runs[0]).source.schema();
+        let mut comparison = Comparison { tolerance: options.tolerance, ..schema.comparison() };
+        for path in &options.ignored {
+            let expanded = schema.expand(path);
+            let [a, b] = runs.map(|run| check_path(&run.source.schema().shape, &expanded));
+            a.or(b).map_err(|error| error.during(format!("--ignore {path}")))?;
+            comparison.ignored.push(expanded);
+        }
+        // An exported trace holds each alias as a field of its own.
+        comparison.ignored.extend(schema.aliases.iter().map(|(alias, _)| Path(vec![Step::Name(alias.clone())])));
+        Ok(Self { schema, comparison, is_exact: options.tolerance == 0.0 && options.ignored.is_empty() })
+    }
+
+    fn differences(&self, a: Value, b: Value) -> Vec<Difference> {
+        self.schema.differences(&self.comparison, a, b)
+    }
+}
+
+fn check_path(mut shape: &Shape, path: &Path) -> Result<(), Error> {
+    for step in &path.0 {
+        match shape.child(step) {
+            Some(child) => shape = child,
+            None if shape.is_unknown() || *step == Step::Every => break,
+            None => {
+                let mend = crate::base::words::suggest(&step.label(), shape.names());
+                return Err(Error::new(format!("there is no `{}`", step.label())).mend(mend));
+            }
+        }
+    }
+    Ok(())
+}
+
+fn by_states(sources: [&Source; 2], judge: &Judge<'_>, job: &Job) -> Result<RunDiff, Error> {
+    let needs = Needs { observation: Observation::On, checking: Checking::Sampled };
+    let mut readers = sources.map(|source| Reader::new(source, needs, job));
+    let mut found = RunDiff { ends: sources.map(|source| source.span().to), ..RunDiff::default() };
+    let both_draw = sources.iter().all(|source| source.timeline().is_some());
+    job.begin(found.ends[0].min(found.ends[1]).0.into());
+    readers.iter_mut().try_for_each(|reader| reader.seek(Tick::ZERO))?;
+    let mut compared = 0_u32;
+    while found.first_tick.is_none() || (both_draw && found.first_draw.is_none()) {
+        let ticks = readers.each_ref().map(Reader::tick);
+        if ticks[0] == ticks[1] {
+            compare_tick(&mut readers, judge, &mut found);
+            compared += 1;
+        }
+        job.advance(1);
+        // The one that is behind goes on, for a trace may skip ticks.
+        let side = usize::from(ticks[1] < ticks[0]);
+        match readers[side].advance_within(Tick::LIMIT) {
+            Ok(true) => {}
+            Ok(false) => break,
+            Err(Stop::Crashed(crash)) => {
+                found.ends[side] = crash.tick - 1;
+                found.notes.push(format!("In {}, {crash}", ["A", "B"][side]));
+                if side == 0 && matches!(readers[1].advance_within(crash.tick), Err(Stop::Crashed(_))) {
+                    found.ends[1] = crash.tick - 1;
+                }
+                break;
+            }
+            Err(stop) => return Err(stop.into()),
+        }
+    }
+    if compared == 0 {
+        return Err(
+            Error::new("the two runs have no tick in common").mend("Number the ticks of both from the same start.")
+        );
+    }
+    Ok(found)
+}
+
+fn compare_tick([a, b]: &mut [Reader; 2], judge: &Judge<'_>, found: &mut RunDiff) {
+    let tick = a.tick();
+    let checksums = a.cursor().zip(b.cursor()).map(|(a, b)| (a.checksum(), b.checksum()));
+    if found.first_tick.is_none() && checksums.is_none_or(|(a, b)| a != b) {
+        found.fields = judge.differences(a.moment().state.tree(), b.moment().state.tree());
+        found.first_tick = (!found.fields.is_empty()).then_some(tick);
+        found.fields_tick = found.first_tick;
+    }
+    if found.first_draw.is_none() && checksums.is_some() {
+        let [a, b] = [a, b].map(|reader| &reader.moment().log.draws);
+        let differing = (0..a.len().max(b.len())).find(|&index| a.get(index) != b.get(index));
+        found.first_draw =
+            differing.map(|index| DrawDiff { tick, draws: [a.get(index).cloned(), b.get(index).cloned()] });
+    }
+}
+
+/// Replayed here, two sessions from different machines would agree; only their records show the split.
+fn by_record(
+    runs: [&Recording; 2],
+    histories: [&History; 2],
+    faithful: [bool; 2],
+    judge: &Judge<'_>,
+    job: &Job,
+) -> Result<RunDiff, Error> {
+    let [a, b] = histories.map(|history| &history.checksums);
+    let are_comparable = judge.is_exact && a.shape == b.shape && a.next_tick().min(b.next_tick()) > Tick::ZERO;
+    let mut found =
+        RunDiff { ends: histories.map(History::last_good_tick), basis: Basis::Snapshots, ..RunDiff::default() };
+    if are_comparable {
+        (found.basis, found.first_tick) = (Basis::Checksums, a.first_difference(b));
+        if found.first_tick.is_none() {
+            return Ok(found);
+        }
+    }
+    let state_at = |side: usize, tick: Tick| -> Result<Option<Value>, Error> {
+        match histories[side].keyframes.iter().find(|keyframe| keyframe.tick == tick) {
+            Some(keyframe) => keyframe.saved.state.value().map(Some),
+            None if faithful[side] && tick <= histories[side].last_good_tick() => {
+                let mut reader = Reader::new(&runs[side].source, Needs::default(), job);
+                reader.seek(tick)?;
+                Ok(Some(reader.moment().state.tree()))
+            }
+            None => Ok(None),
+        }
+    };
+    let mut ticks: Vec<_> =
+        histories.iter().flat_map(|history| &history.keyframes).map(|keyframe| keyframe.tick).collect();
+    ticks.sort();
+    ticks.dedup();
+    let mut compared = 0_u32;
+    for tick in ticks.into_iter().filter(|tick| Some(*tick) >= found.first_tick) {
+        let Some((a, b)) = state_at(0, tick)?.zip(state_at(1, tick)?) else { continue };
+        compared += 1;
+        found.fields = judge.differences(a, b);
+        if !found.fields.is_empty() {
+            return Ok(RunDiff { first_tick: found.first_tick.or(Some(tick)), fields_tick: Some(tick), ..found });
+        }
+    }
+    match found.first_tick {
+        Some(_) => {
+            found.notes.push("No embedded snapshot shows the difference. A trace from each side would.".to_owned())
+        }
+        None if compared == 0 => {
+            return Err(Error::new("neither their checksums nor any snapshots can be compared")
+                .mend("Compare a trace from each side."));
+        }
+        None => {}
+    }
+    Ok(found)
+}

@@ -1,0 +1,94 @@
+//! Verifying many session files.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+use std::thread;
+
+use super::scan::core_count;
+use super::{Status, Verdict, verify};
+use crate::base::{Error, Job, files, lock};
+use crate::game::Game;
+use crate::session::file::Ending;
+use crate::sim::{Catalog, Hosted};
+use crate::source::Recording;
+use crate::timeline::{Budget, Timeline};
+
+/// Replays a session, or every `.ticks` file in a folder and below, and checks it against its record.
+///
+/// The error lists each session that diverges, crashes or cannot be read. It needs no display.
+///
+/// ```no_run
+/// # fn replays_still_pass<MyGame: tickscope::Game>() {
+/// tickscope::verify::<MyGame>("tests/replays").unwrap();
+/// # }
+/// ```
+pub fn verify_path<G: Game>(session_or_folder: impl AsRef<Path>) -> Result<(), Error> {
+    let (catalog, paths) = (Catalog(vec![Hosted::<G>::engine()]), session_files(session_or_folder.as_ref())?);
+    let verdicts = in_parallel(&paths, |path| {
+        judge_file(Recording::open(path, &catalog, Budget::NONE, &Job::default()), &catalog, |timeline| {
+            verify(timeline, &Job::default())
+        })
+    });
+    let failures = paths.iter().zip(verdicts).filter(|(_, verdict)| !verdict.status.passes());
+    let failures: Vec<_> = failures.map(|(path, verdict)| format!("{}: {verdict}", path.display())).collect();
+    if failures.is_empty() { Ok(()) } else { Err(Error::new(failures.join("\n"))) }
+}
+
+/// A file that is not whole never passes, however well its good part replays.
+pub fn judge_file(
+    opened: Result<Recording, Error>,
+    catalog: &Catalog,
+    judge: impl FnOnce(&Timeline) -> Verdict,
+) -> Verdict {
+    let judged = opened.and_then(|recording| {
+        let timeline = recording.replay(catalog)?;
+        let verdict = judge(timeline);
+        Ok(match recording.ending.warning(timeline.history.last_tick()) {
+            Some(warning)
+                if verdict.status.passes()
+                    && (timeline.history.crash.is_none() || matches!(recording.ending, Ending::Damaged { .. })) =>
+            {
+                Verdict::new(Status::Error, format!("{warning} In that part, {}", verdict.summary))
+            }
+            _ => verdict,
+        })
+    });
+    judged.unwrap_or_else(|error| Verdict::new(Status::Error, error))
+}
+
+/// The file itself, or the sessions in a folder and below, in order of name.
+pub fn session_files(path: &Path) -> Result<Vec<PathBuf>, Error> {
+    if !path.is_dir() {
+        return Ok(vec![path.to_owned()]);
+    }
+    let (mut found, mut folders) = (Vec::new(), vec![path.to_owned()]);
+    while let Some(folder) = folders.pop() {
+        for entry in fs::read_dir(&folder).map_err(|error| files::read_error(&folder, &error))? {
+            let entry = entry.map_err(|error| files::read_error(&folder, &error))?;
+            if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+                folders.push(entry.path());
+            } else if files::has_extension(&entry.path(), &["ticks"]) {
+                found.push(entry.path());
+            }
+        }
+    }
+    found.sort();
+    if found.is_empty() {
+        Err(Error::new("the folder holds no .ticks file").mend("Check the path.").in_file(path))
+    } else {
+        Ok(found)
+    }
+}
+
+pub fn in_parallel<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
+    let mut results: Vec<Option<R>> = items.iter().map(|_| None).collect();
+    let queue = Mutex::new(items.iter().zip(&mut results));
+    let next = || lock(&queue).next();
+    thread::scope(|scope| {
+        for _ in 0..core_count().min(items.len()) {
+            scope.spawn(|| std::iter::from_fn(next).for_each(|(item, result)| *result = Some(work(item))));
+        }
+    });
+    results.into_iter().flatten().collect()
+}

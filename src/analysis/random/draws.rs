@@ -1,0 +1,153 @@
+//! Every draw of a run, compactly.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use crate::analysis::{Collector, Split, scan};
+use crate::base::{Job, Tick, TickRange};
+use crate::game::{Asked, Draw, Observation, Site};
+use crate::source::{Reader, Source};
+use crate::timeline::{Needs, Stop};
+
+/// A line of code drawing from a stream.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Origin {
+    pub stream: &'static str,
+    pub site: Site,
+    /// The game reported the result, instead of drawing it from a stream.
+    pub is_reported: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Drawn {
+    pub tick: Tick,
+    request: u32,
+    pub raw: Option<u32>,
+    pub result: f64,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct DrawLog {
+    pub draws: Vec<Drawn>,
+    /// In order of first use, each with its number of draws.
+    pub origins: Vec<(Origin, usize)>,
+    /// An index into `origins`, and what it asked for.
+    requests: Vec<(usize, Asked)>,
+    known: HashMap<(Origin, u64), u32>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct DrawFilter {
+    pub stream: Option<String>,
+    /// The end of `file:line`.
+    pub site: Option<String>,
+    pub ticks: Option<TickRange>,
+}
+
+impl DrawFilter {
+    pub fn only(origin: &Origin, ticks: Option<TickRange>) -> Self {
+        Self { stream: Some(origin.stream.to_owned()), site: Some(origin.site.to_string()), ticks }
+    }
+
+    pub fn admits(&self, origin: &Origin) -> bool {
+        self.stream.as_ref().is_none_or(|stream| stream == origin.stream)
+            && self.site.as_ref().is_none_or(|site| origin.site.to_string().ends_with(site))
+    }
+}
+
+impl DrawLog {
+    pub fn of(source: &Source, job: &Job) -> (Self, Option<Stop>) {
+        let (mut log, span) = (Self::default(), source.span());
+        let keep = |_, draws: Vec<(Tick, Draw)>| draws.into_iter().for_each(|(tick, draw)| log.push(tick, draw));
+        let stop = scan(source, span, &Split::for_all_cores(source, span, 0), job, DrawCollector::default, keep).err();
+        (log, stop)
+    }
+
+    pub fn push(&mut self, tick: Tick, Draw { stream, site, raw, result, asked }: Draw) {
+        let origin = Origin { stream, site, is_reported: raw.is_none() };
+        let request = *self.known.entry((origin, fingerprint(&asked))).or_insert_with(|| {
+            let position = self.origins.iter().position(|(known, _)| *known == origin).unwrap_or_else(|| {
+                self.origins.push((origin, 0));
+                self.origins.len() - 1
+            });
+            self.requests.push((position, asked));
+            self.requests.len() as u32 - 1
+        });
+        self.origins[self.requests[request as usize].0].1 += 1;
+        self.draws.push(Drawn { tick, request, raw, result });
+    }
+
+    pub fn truncate(&mut self, last_tick: Tick) {
+        for dropped in self.draws.drain(self.within(TickRange::new(Tick::ZERO, last_tick)).end..) {
+            self.origins[self.requests[dropped.request as usize].0].1 -= 1;
+        }
+    }
+
+    pub fn origin(&self, drawn: &Drawn) -> &Origin {
+        &self.origins[self.requests[drawn.request as usize].0].0
+    }
+
+    pub fn asked(&self, drawn: &Drawn) -> &Asked {
+        &self.requests[drawn.request as usize].1
+    }
+
+    pub fn within(&self, range: TickRange) -> Range<usize> {
+        self.draws.partition_point(|drawn| drawn.tick < range.from)
+            ..self.draws.partition_point(|drawn| drawn.tick <= range.to)
+    }
+
+    /// Reported outcomes follow from real draws, and pooled with them would look like a pattern.
+    /// They are selected only where the filter admits nothing else.
+    pub fn select(&self, filter: &DrawFilter) -> Vec<Drawn> {
+        let has_real =
+            self.origins.iter().any(|(origin, count)| *count > 0 && !origin.is_reported && filter.admits(origin));
+        let admitted: Vec<_> =
+            self.origins.iter().map(|(origin, _)| filter.admits(origin) && origin.is_reported != has_real).collect();
+        let range = filter.ticks.map_or(0..self.draws.len(), |ticks| self.within(ticks));
+        self.draws[range].iter().filter(|drawn| admitted[self.requests[drawn.request as usize].0]).copied().collect()
+    }
+
+    pub fn size_bytes(&self) -> usize {
+        size_of_val(self.draws.as_slice()) + self.requests.len() * 128
+    }
+}
+
+fn fingerprint(asked: &Asked) -> u64 {
+    let hash = |kind: u64, numbers: &[f64]| {
+        numbers.iter().fold(kind, |hash, number| xxh3_64_with_seed(&number.to_le_bytes(), hash))
+    };
+    match asked {
+        Asked::Uniform { low, high } => hash(0, &[*low, *high]),
+        Asked::Integer { low, high } => hash(1, &[*low as f64, *high as f64]),
+        Asked::Chance(probability) => hash(2, &[*probability]),
+        Asked::Weighted(weights) => hash(3, weights),
+    }
+}
+
+#[derive(Default)]
+struct DrawCollector(Vec<(Tick, Draw)>);
+
+impl Collector for DrawCollector {
+    type Piece = Vec<(Tick, Draw)>;
+
+    fn needs(&self) -> Needs {
+        Needs { observation: Observation::On, ..Needs::default() }
+    }
+
+    fn look_back(&self) -> u32 {
+        0
+    }
+
+    fn warm_up(&mut self, _: &mut Reader) {}
+
+    fn visit(&mut self, reader: &mut Reader) {
+        let moment = reader.moment();
+        self.0.extend(moment.log.draws.iter().map(|draw| (moment.tick, draw.clone())));
+    }
+
+    fn take(&mut self) -> Self::Piece {
+        std::mem::take(&mut self.0)
+    }
+}

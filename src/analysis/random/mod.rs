@@ -1,0 +1,13 @@
+//! Are the dice fair, and which line rolled them?
+
+mod draws;
+#[cfg(feature = "cli")]
+mod report;
+#[cfg(feature = "cli")]
+mod statistics;
+
+pub use draws::{DrawFilter, DrawLog, Drawn, Origin};
+#[cfg(feature = "cli")]
+pub use report::{Bar, Experiment, Report};
+#[cfg(feature = "cli")]
+pub use statistics::{Fairness, TestResult};

@@ -1,0 +1,156 @@
+//! Following every state machine of a state, and keeping what the game reports.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use super::{Line, LineKind};
+use crate::base::Tick;
+use crate::game::{Draw, TickLog, Transition};
+use crate::inspect::{Leaf, LeafFilter, LeafKind, Name, Path, Scalar, Schema, Step, Value};
+use crate::source::{Reader, Source};
+
+#[derive(Default)]
+pub struct OverviewPiece {
+    pub(super) changes: Vec<Change>,
+    pub(super) lines: Vec<(Tick, Line)>,
+    pub(super) draws: Vec<(Tick, Draw)>,
+    /// For ticks that have no recorded checksum yet: the first of them, and their hashes.
+    pub checksums: Option<(Tick, Vec<u64>)>,
+}
+
+pub(super) struct Change {
+    pub tick: Tick,
+    pub path: Arc<Path>,
+    /// `None` when the machine is gone.
+    pub state: Option<Name>,
+    pub reason: &'static str,
+}
+
+pub(super) struct Tracker {
+    filter: LeafFilter,
+    schema: Schema,
+    /// The machines of the previous state, in the order met, which the next usually repeats.
+    machines: Vec<Machine>,
+    first_unrecorded: Option<Tick>,
+    piece: OverviewPiece,
+}
+
+struct Machine {
+    steps: Vec<Step>,
+    path: Arc<Path>,
+    state: Name,
+}
+
+impl Tracker {
+    pub fn new(source: &Source) -> Self {
+        let schema = source.schema();
+        let kind = if source.timeline().is_some() { LeafKind::Variants } else { LeafKind::Names };
+        let recordable = source.timeline().filter(|timeline| !timeline.has_changed_shape());
+        Self {
+            filter: LeafFilter {
+                kind,
+                always: schema.machines.clone(),
+                never: schema.unhashed.clone(),
+                id_fields: schema.id_fields.clone(),
+            },
+            schema: schema.clone(),
+            machines: Vec::new(),
+            first_unrecorded: recordable.map(|timeline| timeline.history.checksums.next_tick()),
+            piece: OverviewPiece::default(),
+        }
+    }
+
+    pub fn warm_up(&mut self, reader: &mut Reader) {
+        self.follow_machines(reader);
+        self.piece.changes.clear();
+    }
+
+    pub fn visit(&mut self, reader: &mut Reader) {
+        self.follow_machines(reader);
+        let tick = reader.tick();
+        self.keep_reports(tick, reader.moment().log);
+        if let Some(cursor) = reader.cursor().filter(|_| self.first_unrecorded.is_some_and(|first| tick >= first)) {
+            self.piece.checksums.get_or_insert((tick, Vec::new())).1.push(cursor.checksum());
+        }
+    }
+
+    pub fn take(&mut self) -> OverviewPiece {
+        std::mem::take(&mut self.piece)
+    }
+
+    fn follow_machines(&mut self, reader: &Reader) {
+        let (moment, mut met) = (reader.moment(), 0);
+        let (tick, changes) = (moment.tick, &mut self.piece.changes);
+        // From the first machine that is out of place, the rest are looked up by path.
+        let mut displaced: HashMap<Vec<Step>, Machine> = HashMap::new();
+        moment.state.leaves(&self.filter, &mut |leaf| {
+            if self.machines.get(met).is_none_or(|machine| machine.steps != leaf.path) {
+                displaced.extend(self.machines.drain(met..).map(|machine| (machine.steps.clone(), machine)));
+                self.machines.push(displaced.remove(leaf.path).unwrap_or_else(|| {
+                    let (path, state) = (Arc::new(self.schema.shorten(&Path(leaf.path.to_vec()))), state_of(leaf));
+                    changes.push(Change { tick, path: Arc::clone(&path), state: Some(state.clone()), reason: "" });
+                    Machine { steps: leaf.path.to_vec(), path, state }
+                }));
+            }
+            let machine = &mut self.machines[met];
+            met += 1;
+            if !is_in(leaf, &machine.state) {
+                let from = std::mem::replace(&mut machine.state, state_of(leaf));
+                let reason = reason_for(&moment.log.transitions, leaf.address, &from, &machine.state);
+                changes.push(Change {
+                    tick,
+                    path: Arc::clone(&machine.path),
+                    state: Some(machine.state.clone()),
+                    reason,
+                });
+            }
+        });
+        let gone = self.machines.drain(met..).chain(displaced.into_values());
+        changes.extend(gone.map(|machine| Change { tick, path: machine.path, state: None, reason: "" }));
+    }
+
+    fn keep_reports(&mut self, tick: Tick, log: &TickLog) {
+        let events = log.events.iter().map(|event| Line {
+            kind: LineKind::Event,
+            subject: event.name.to_owned(),
+            detail: describe(&event.fields),
+        });
+        let breaks = log.breaks.iter().map(|found| Line {
+            kind: if found.forced { LineKind::ForcedBreakpoint } else { LineKind::Breakpoint },
+            subject: found.message.clone(),
+            detail: found.site.to_string(),
+        });
+        self.piece.lines.extend(events.chain(breaks).map(|line| (tick, line)));
+        self.piece.draws.extend(log.draws.iter().map(|draw| (tick, draw.clone())));
+    }
+}
+
+fn is_in(leaf: &Leaf<'_>, state: &str) -> bool {
+    match leaf.value {
+        Scalar::Variant(name) | Scalar::Text(name) => name == state,
+        _ => state_of(leaf) == state,
+    }
+}
+
+fn state_of(leaf: &Leaf<'_>) -> Name {
+    match leaf.value {
+        Scalar::Variant(name) => Name::Borrowed(name),
+        other => other.to_value().plain().into(),
+    }
+}
+
+/// The address tells machines apart, unless the game has since moved this one in memory.
+fn reason_for(transitions: &[Transition], address: usize, from: &str, to: &str) -> &'static str {
+    let arrivals = || transitions.iter().rev().filter(|transition| transition.to == to);
+    let own = arrivals().find(|transition| transition.address == address);
+    let mut alike = arrivals().filter(|transition| transition.from == from);
+    let unambiguous = alike.next().filter(|first| alike.all(|other| other.reason == first.reason));
+    own.or(unambiguous).map_or("", |transition| transition.reason)
+}
+
+fn describe(fields: &Value) -> String {
+    let field = |(name, value): (Step, &Value)| {
+        format!("{}: {}", name.label(), if value.is_container() { value.to_string() } else { value.brief() })
+    };
+    fields.children(&[]).into_iter().map(field).collect::<Vec<_>>().join(", ")
+}

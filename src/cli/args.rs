@@ -1,0 +1,166 @@
+//! What users type. These names are a contract.
+
+use std::path::PathBuf;
+
+use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
+
+use crate::analysis::WITNESS_COMMAND;
+use crate::base::{Error, Tick, TickRange, words};
+use crate::sim::{Overrides, TuningValue};
+
+const EXAMPLES: &str = r#"Examples:
+  tickscope bug.ticks
+  tickscope run --level level.ron --inputs inputs.txt -o run.ticks
+  tickscope find run.ticks "player.y > 150 && player.vy >= 5"
+  tickscope find run.ticks "entered(player.motion, Fall) and event(died)"
+  tickscope find run.ticks "any(patrols, p => abs(p.x - player.x) < 12)"
+  tickscope trace run.ticks "player.y" "player.motion" --from 200 --to 240
+  tickscope diff run.ticks --set gravity=0.4
+  tickscope rng run.ticks --stream loot
+  tickscope verify --deep replays
+
+Exit status: 0 yes, 1 no (no hit, diverged, differs), 2 error."#;
+
+/// A time-travel debugger and replay inspector for deterministic games
+#[derive(Parser)]
+#[command(version, args_conflicts_with_subcommands = true, after_help = EXAMPLES)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub window: WindowArgs,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Record a session from an input script
+    Run(super::run::Options),
+    /// Say what is in a session or trace
+    Info(super::info::Options),
+    /// Print the values of expressions at each tick, as CSV
+    Trace(super::trace::Options),
+    /// List the tick ranges in which a condition holds
+    Find(super::find::Options),
+    /// Replay sessions and compare them with what was recorded
+    Verify(super::verify::Options),
+    /// Find the first tick at which two runs differ, and the fields
+    Diff(super::diff::Options),
+    /// Test a session's random draws, or the bare generator, for fairness
+    Rng(super::rng::Options),
+    /// Write a session as text, as its input script, or as its states
+    Export(super::export::Options),
+    #[command(name = WITNESS_COMMAND, hide = true)]
+    Witness { session: PathBuf },
+}
+
+#[derive(Args)]
+pub struct WindowArgs {
+    /// A session, trace or level to open in the window; without one, a demo plays
+    pub file: Option<PathBuf>,
+    /// Open this branch instead of the head
+    #[arg(long, value_name = "NAME", requires = "file")]
+    pub branch: Option<String>,
+    /// A RON file that binds keys to the game's controls
+    #[arg(long, value_name = "FILE")]
+    pub bindings: Option<PathBuf>,
+    /// The memory that snapshots, lanes and plots may take
+    #[arg(long, value_name = "MEGABYTES", default_value_t = 256)]
+    pub memory: usize,
+    #[command(flatten)]
+    pub setup: SetupArgs,
+}
+
+#[derive(Args, Clone)]
+#[command(next_help_heading = "Set-up (with a session: replay its inputs with this instead)")]
+pub struct SetupArgs {
+    /// Which of this program's games
+    #[arg(long, value_name = "NAME")]
+    pub game: Option<String>,
+    /// The level; FILE#NAME picks one of several
+    #[arg(long, value_name = "FILE")]
+    level: Option<PathBuf>,
+    /// A RON file of tuning values
+    #[arg(long, value_name = "FILE")]
+    tuning: Option<PathBuf>,
+    /// One tuning value, applied last; may be repeated
+    #[arg(long, value_name = "FIELD=VALUE")]
+    set: Vec<TuningValue>,
+    /// The seed of the random streams
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// The number of players
+    #[arg(long, value_name = "N")]
+    players: Option<usize>,
+}
+
+impl SetupArgs {
+    pub fn overrides(&self) -> Overrides {
+        let Self { level, tuning, set, seed, players, .. } = self.clone();
+        Overrides { level, tuning, values: set, seed, players }
+    }
+}
+
+/// One run to read.
+#[derive(Args)]
+pub struct RunArgs {
+    /// A session, its RON export, or a JSON Lines trace
+    pub session: PathBuf,
+    /// Read this branch instead of the head
+    #[arg(long, value_name = "NAME")]
+    pub branch: Option<String>,
+    #[command(flatten)]
+    pub setup: SetupArgs,
+}
+
+#[derive(Args)]
+pub struct RangeArgs {
+    /// The first tick
+    #[arg(long, value_name = "TICK")]
+    from: Option<u32>,
+    /// The last tick
+    #[arg(long, value_name = "TICK")]
+    to: Option<u32>,
+}
+
+impl RangeArgs {
+    pub fn is_whole(&self) -> bool {
+        self.from.is_none() && self.to.is_none()
+    }
+
+    pub fn within(&self, span: TickRange) -> Result<TickRange, Error> {
+        let range = TickRange::new(
+            self.from.map_or(span.from, Tick).max(span.from),
+            self.to.map_or(span.to, Tick).min(span.to),
+        );
+        let empty = || Error::new("--from and --to leave no tick").mend(format!("The run has {span}."));
+        (range.count() > 0).then_some(range).ok_or_else(empty)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum ExportFormat {
+    /// The whole session, which reads back the same
+    Ron,
+    /// Its input script
+    Inputs,
+    /// Its state at each tick, one JSON object a line
+    Jsonl,
+}
+
+/// A first argument that is no command is taken for a file, which would hide a slip such as `fnid`.
+pub fn refuse_mistyped_command(window: &WindowArgs) -> Result<(), Error> {
+    let Some(typed) = window.file.as_ref().filter(|file| !file.exists()).and_then(|file| file.to_str()) else {
+        return Ok(());
+    };
+    let definition = Arguments::command();
+    match words::closest(
+        typed,
+        definition.get_subcommands().filter(|command| !command.is_hide_set()).map(clap::Command::get_name),
+    ) {
+        Some(command) => {
+            Err(Error::new(format!("`{typed}` is neither a command nor a file"))
+                .mend(format!("Did you mean `{command}`?")))
+        }
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,89 @@
+//! Standard output, warnings and the progress line.
+
+use std::fmt::Display;
+use std::io::{self, IsTerminal, Write};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
+use std::time::Duration;
+
+use serde::Serialize;
+use serde_json::{Value as JsonValue, json};
+
+use crate::base::{Error, Job, words};
+use crate::inspect::{Difference, Json};
+
+/// Also how long work must last before its progress is shown.
+const PROGRESS_INTERVAL: Duration = Duration::from_millis(250);
+
+pub enum Failure {
+    Error(Error),
+    /// Whoever was reading has all that they want.
+    ClosedPipe,
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Self::Error(error)
+    }
+}
+
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        match error.kind() {
+            io::ErrorKind::BrokenPipe => Self::ClosedPipe,
+            _ => Self::Error(Error::new(format!("the output cannot be written: {error}"))),
+        }
+    }
+}
+
+pub fn say(text: impl Display) -> io::Result<()> {
+    writeln!(io::stdout(), "{}", words::printable(&text.to_string()))
+}
+
+pub fn say_json(value: &impl Serialize) -> io::Result<()> {
+    writeln!(io::stdout(), "{}", serde_json::to_string_pretty(value)?)
+}
+
+pub fn warn(warning: impl Display) {
+    complain("warning", &warning);
+}
+
+pub fn complain(level: &str, text: &dyn Display) {
+    let _ = writeln!(io::stderr(), "{level}: {}", words::printable(&text.to_string()));
+}
+
+/// An absent field is `null`. Going through text keeps an `f32` as short as it was.
+pub fn json_of(value: Option<&crate::inspect::Value>) -> JsonValue {
+    serde_json::to_string(&value.map(Json)).and_then(|text| serde_json::from_str(&text)).unwrap_or_default()
+}
+
+pub fn fields_json(fields: &[Difference]) -> Vec<JsonValue> {
+    fields
+        .iter()
+        .map(|Difference { path, a, b }| json!({ "path": path, "a": json_of(a.as_ref()), "b": json_of(b.as_ref()) }))
+        .collect()
+}
+
+pub fn with_progress<R>(activity: &str, work: impl FnOnce(&Job) -> R) -> R {
+    let job = Job::default();
+    if !io::stderr().is_terminal() {
+        return work(&job);
+    }
+    let (working, ended) = mpsc::channel::<()>();
+    thread::scope(|scope| {
+        let job = &job;
+        scope.spawn(move || {
+            let mut shown = 0;
+            while ended.recv_timeout(PROGRESS_INTERVAL) == Err(RecvTimeoutError::Timeout) {
+                let line = format!("{activity} {:3.0}%", job.fraction() * 100.0);
+                shown = line.len();
+                let _ = write!(io::stderr(), "\r{line}");
+            }
+            if shown > 0 {
+                let _ = write!(io::stderr(), "\r{}\r", " ".repeat(shown));
+            }
+        });
+        let _working = working;
+        work(job)
+    })
+}

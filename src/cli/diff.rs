@@ -1,0 +1,106 @@
+use std::path::PathBuf;
+
+use clap::Args;
+use serde_json::json;
+
+use super::args::SetupArgs;
+use super::console::{fields_json, say, say_json, warn, with_progress};
+use super::{Outcome, open_as_recorded};
+use crate::analysis::{self, Basis, DiffOptions, RunDiff};
+use crate::base::Error;
+use crate::game::Draw;
+use crate::inspect::{Difference, Path};
+use crate::sim::Catalog;
+
+#[derive(Args)]
+pub struct Options {
+    /// A session or trace
+    a: PathBuf,
+    /// Another; without it, A is compared with itself under the set-up flags or on --against
+    b: Option<PathBuf>,
+    /// Numbers this close count as equal
+    #[arg(long, default_value_t = 0.0, value_parser = parse_tolerance)]
+    tolerance: f64,
+    /// Leave out this path, in which [*] is every element; may be repeated
+    #[arg(long, value_name = "PATH", value_parser = Path::parse)]
+    ignore: Vec<Path>,
+    /// The branch of A, instead of its head
+    #[arg(long, value_name = "NAME")]
+    branch: Option<String>,
+    /// The branch of B, instead of its head
+    #[arg(long, value_name = "NAME")]
+    against: Option<String>,
+    /// Report as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    setup: SetupArgs,
+}
+
+fn parse_tolerance(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|tolerance| *tolerance >= 0.0).ok_or("write a number from 0 up, such as 0.001")
+}
+
+pub fn run(options: &Options, catalog: &Catalog) -> Outcome {
+    let overrides = options.setup.overrides();
+    if options.b.is_none() && overrides.is_empty() && options.against.is_none() && options.branch.is_none() {
+        let mend = "Give a second run, a branch with --against, or a change such as --set gravity=0.4.";
+        return Err(Error::new("there is nothing to compare it with").mend(mend).in_file(&options.a).into());
+    }
+    let open = |path, branch: Option<&String>| {
+        with_progress("Reading", |job| {
+            open_as_recorded(path, branch.map(String::as_str), options.setup.game.as_deref(), catalog, job)
+        })
+    };
+    let same_branch = options.branch.as_ref().filter(|_| options.b.is_none() && !overrides.is_empty());
+    let b_path = options.b.as_ref().unwrap_or(&options.a);
+    let (a, mut b) =
+        (open(&options.a, options.branch.as_ref())?, open(b_path, options.against.as_ref().or(same_branch))?);
+    b.replay_with(&overrides, catalog).map_err(|error| error.in_file(b_path))?;
+    a.warnings.iter().chain(b.warnings.iter().filter(|warning| !a.warnings.contains(warning))).for_each(warn);
+
+    let comparison = DiffOptions { tolerance: options.tolerance, ignored: options.ignore.clone() };
+    let found = with_progress("Comparing", |job| analysis::diff([&a, &b], &comparison, job))?;
+    if options.json {
+        say_json(&to_json(&found))?
+    } else {
+        say(describe(&found))?
+    }
+    Ok(found.first_tick.is_none().into())
+}
+
+fn to_json(found: &RunDiff) -> serde_json::Value {
+    let draw = |draw: &Draw| json!({ "stream": draw.stream, "site": draw.site.to_string(), "raw": draw.raw, "result": draw.result });
+    let first_draw = found.first_draw.as_ref().map(|first| {
+        json!({ "tick": first.tick, "a": first.draws[0].as_ref().map(draw), "b": first.draws[1].as_ref().map(draw) })
+    });
+    json!({
+        "first_tick": found.first_tick, "fields": fields_json(&found.fields), "fields_tick": found.fields_tick,
+        "basis": found.basis, "first_draw": first_draw, "last_ticks": found.ends, "notes": found.notes,
+    })
+}
+
+fn describe(found: &RunDiff) -> String {
+    let basis = match found.basis {
+        Basis::States => "",
+        Basis::Checksums => ", by their recorded checksums",
+        Basis::Snapshots => ", judged at their embedded snapshots alone",
+    };
+    let mut lines = vec![match found.first_tick {
+        Some(tick) => format!("The runs first differ at tick {tick}{basis}."),
+        None => format!("The runs are the same up to their end at tick {}{basis}.", found.ends[0]),
+    }];
+    if let Some(tick) = found.fields_tick {
+        let origin = if found.basis == Basis::States { "" } else { "the embedded snapshot of " };
+        lines.push(format!("  at {origin}tick {tick}, in A and in B:{}", Difference::list(&found.fields)));
+    }
+    if let Some(first) = &found.first_draw {
+        let [a, b] = first.draws.each_ref().map(|draw| match draw {
+            Some(draw) => format!("{} from `{}` at {} ({})", draw.result, draw.stream, draw.site, draw.asked),
+            None => "no draw".to_owned(),
+        });
+        lines.push(format!("The first random draw that differs is at tick {}:\n    A: {a}\n    B: {b}", first.tick));
+    }
+    lines.extend(found.notes.iter().cloned());
+    lines.join("\n")
+}

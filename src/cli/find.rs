@@ -1,0 +1,36 @@
+use clap::Args;
+use serde_json::json;
+
+use super::args::RunArgs;
+use super::console::{say, say_json, with_progress};
+use super::{Outcome, conclude, parse_expression};
+use crate::analysis;
+use crate::base::words;
+use crate::condition::Expression;
+use crate::sim::Catalog;
+
+#[derive(Args)]
+pub struct Options {
+    /// Report as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    run: RunArgs,
+    /// Such as "player.y > 150 && player.vy >= 5"
+    #[arg(allow_hyphen_values = true, help_heading = None)]
+    condition: String,
+}
+
+pub fn run(options: &Options, catalog: &Catalog) -> Outcome {
+    let source = options.run.open_states(catalog)?;
+    let condition = parse_expression(&options.condition, |text| Expression::condition(text, source.vocabulary()))?;
+    let (hits, stop) = with_progress("Searching", |job| analysis::find(&source, &condition, job));
+    let warnings = conclude(&source, stop, &[(&condition, hits.sightings)])?;
+    if options.json {
+        say_json(&json!({ "hits": hits.ranges, "warnings": warnings }))?;
+    } else {
+        hits.ranges.iter().try_for_each(say)?;
+        say(format!("{} in {}", words::counted(hits.ranges.len(), "hit"), source.span()))?;
+    }
+    Ok((!hits.ranges.is_empty()).into())
+}

@@ -1,0 +1,155 @@
+//! The command line.
+
+mod args;
+mod console;
+mod diff;
+mod export;
+mod find;
+mod info;
+mod rng;
+mod run;
+mod trace;
+mod verify;
+
+use std::path::Path;
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::analysis;
+use crate::base::{Error, Job, Tick, words};
+use crate::condition::{Expression, Mistake, Sightings};
+use crate::sim::Catalog;
+use crate::source::{Reader, Recording, Source};
+use crate::timeline::{Budget, Needs, Stop};
+pub use args::WindowArgs;
+use args::{Arguments, Command, RunArgs};
+use console::{Failure, warn, with_progress};
+
+/// What a command found, as its exit status tells it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Answer {
+    Yes = 0,
+    No = 1,
+    Error = 2,
+}
+
+impl From<bool> for Answer {
+    fn from(is_yes: bool) -> Self {
+        if is_yes { Self::Yes } else { Self::No }
+    }
+}
+
+type Outcome = Result<Answer, Failure>;
+
+pub fn main(catalog: &Catalog, open_window: impl FnOnce(WindowArgs) -> Result<(), Error>) -> ExitCode {
+    let arguments = Arguments::parse();
+    let outcome = match arguments.command {
+        None => args::refuse_mistyped_command(&arguments.window)
+            .and_then(|()| open_window(arguments.window))
+            .map(|()| Answer::Yes)
+            .map_err(Failure::from),
+        Some(command) => dispatch(command, catalog),
+    };
+    let answer = match outcome {
+        Ok(answer) => answer,
+        Err(Failure::ClosedPipe) => Answer::Yes,
+        Err(Failure::Error(error)) => {
+            console::complain("error", &error);
+            Answer::Error
+        }
+    };
+    ExitCode::from(answer as u8)
+}
+
+fn dispatch(command: Command, catalog: &Catalog) -> Outcome {
+    match command {
+        Command::Run(args) => run::run(&args, catalog),
+        Command::Info(args) => info::run(&args, catalog),
+        Command::Trace(args) => trace::run(&args, catalog),
+        Command::Find(args) => find::run(&args, catalog),
+        Command::Verify(args) => verify::run(&args, catalog),
+        Command::Diff(args) => diff::run(&args, catalog),
+        Command::Rng(args) => rng::run(&args, catalog),
+        Command::Export(args) => export::run(&args, catalog),
+        Command::Witness { session } => {
+            analysis::testify(Recording::open(&session, catalog, Budget::NONE, &Job::default())?.replay(catalog)?)?;
+            Ok(Answer::Yes)
+        }
+    }
+}
+
+/// Opens a session or trace on the branch that was asked for.
+fn open_as_recorded(
+    path: &Path,
+    branch: Option<&str>,
+    game: Option<&str>,
+    catalog: &Catalog,
+    job: &Job,
+) -> Result<Recording, Error> {
+    let mut recording = Recording::open(path, catalog, Budget::NONE, job)?;
+    if let Some(name) = branch {
+        recording.switch_to_branch(name).map_err(|error| error.in_file(path))?;
+    }
+    match (game, &recording.session) {
+        (Some(game), Some(session)) if !game.eq_ignore_ascii_case(&session.game.name) => {
+            Err(Error::new(format!("this is a session of `{}`, not of `{game}`", session.game.name))
+                .mend("Leave out --game.")
+                .in_file(path))
+        }
+        _ => Ok(recording),
+    }
+}
+
+impl RunArgs {
+    /// The run that these arguments name, with its warnings printed.
+    fn open(&self, catalog: &Catalog) -> Result<Recording, Error> {
+        let (path, game) = (&self.session, self.setup.game.as_deref());
+        let mut recording =
+            with_progress("Reading", |job| open_as_recorded(path, self.branch.as_deref(), game, catalog, job))?;
+        recording.replay_with(&self.setup.overrides(), catalog).map_err(|error| error.in_file(path))?;
+        recording.warnings.iter().for_each(warn);
+        Ok(recording)
+    }
+
+    /// As [`Self::open`], for a command that needs every state.
+    fn open_states(&self, catalog: &Catalog) -> Result<Source, Error> {
+        let recording = self.open(catalog)?;
+        if let Source::Stills(_) = recording.source {
+            recording.replay(catalog).map_err(|error| error.in_file(&self.session))?;
+        }
+        Ok(recording.source)
+    }
+}
+
+fn parse_expression(text: &str, parse: impl FnOnce(&str) -> Result<Expression, Mistake>) -> Result<Expression, Error> {
+    parse(text).map_err(|mistake| mistake.explain(text))
+}
+
+/// Prints what the user should know about a pass that has ended, and returns it for `--json`.
+/// A crash only ends the run early; anything else that stopped the pass is an error.
+fn conclude(source: &Source, stop: Option<Stop>, sighted: &[(&Expression, Sightings)]) -> Result<Vec<String>, Error> {
+    let mut warnings = match stop {
+        Some(Stop::Crashed(crash)) if crash.tick > Tick::ZERO => vec![format!("The run ends early: {crash}")],
+        Some(stop) => return Err(stop.into()),
+        None => Vec::new(),
+    };
+    if let Some(timeline) = source.timeline() {
+        with_progress("Checking", |job| timeline.pinpoint_mismatch(job));
+        warnings.extend(timeline.fidelity_warning());
+    }
+    for (expression, sightings) in
+        sighted.iter().filter(|(expression, sightings)| !sightings.doubts(expression, None).is_empty())
+    {
+        let mut reader = Reader::new(source, Needs::default(), &Job::default());
+        let sample = reader.seek(Tick::ZERO).ok().map(|()| reader.moment().state.tree());
+        warnings.extend(sightings.doubts(expression, sample.as_ref()));
+    }
+    warnings.iter().for_each(warn);
+    Ok(warnings)
+}
+
+fn ticks_and_time(ticks: u32, pace: crate::game::Pace) -> String {
+    let time = pace.seconds(ticks).map(|seconds| format!(" ({})", words::clock_time(seconds)));
+    words::counted(ticks, "tick") + &time.unwrap_or_default()
+}

@@ -1,0 +1,174 @@
+use std::path::PathBuf;
+
+use clap::{Args, value_parser};
+use serde_json::json;
+
+use super::args::{RangeArgs, RunArgs, SetupArgs};
+use super::console::{say, say_json, with_progress};
+use super::{Outcome, conclude};
+use crate::analysis::random::{Bar, DrawFilter, DrawLog, Drawn, Experiment, Fairness, Origin, Report};
+use crate::base::{Error, words};
+use crate::game::random::ParkMiller;
+use crate::sim::Catalog;
+
+const BAR_COLUMNS: f64 = 40.0;
+
+#[derive(Args)]
+pub struct Options {
+    /// A session; without one, the bare generator is tested from --seed
+    session: Option<PathBuf>,
+    /// How many values the bare generator draws [default: 10000]
+    #[arg(long, value_name = "N", conflicts_with = "session", value_parser = value_parser!(u32).range(1..=i64::from(Experiment::MOST_DRAWS)))]
+    count: Option<u32>,
+    /// The bare generator's multiplier [default: 16807]
+    #[arg(long, value_name = "A", conflicts_with = "session", value_parser = value_parser!(u32).range(1..i64::from(ParkMiller::MODULUS)))]
+    multiplier: Option<u32>,
+    /// Only the draws from this stream
+    #[arg(long, value_name = "NAME", requires = "session")]
+    stream: Option<String>,
+    /// Only the draws made at this line
+    #[arg(long, value_name = "FILE:LINE", requires = "session")]
+    site: Option<String>,
+    #[command(flatten)]
+    range: RangeArgs,
+    /// List every draw too
+    #[arg(long)]
+    list: bool,
+    /// Exit with 1 if any verdict is "not fair"
+    #[arg(long)]
+    strict: bool,
+    /// Read this branch instead of the head
+    #[arg(long, value_name = "NAME", requires = "session")]
+    branch: Option<String>,
+    /// Report as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    setup: SetupArgs,
+}
+
+pub fn run(options: &Options, catalog: &Catalog) -> Outcome {
+    let (log, filter) = gather(options, catalog)?;
+    let pooled = Report::new(&log, log.select(&filter));
+    let origins = log
+        .origins
+        .iter()
+        .map(|(origin, _)| origin)
+        .filter(|origin| options.session.is_some() && filter.admits(origin));
+    let sites: Vec<_> = origins
+        .map(|origin| (origin, Report::new(&log, log.select(&DrawFilter::only(origin, filter.ticks)))))
+        .collect();
+    let is_listed = |drawn: &&Drawn| {
+        options.list && filter.admits(log.origin(drawn)) && filter.ticks.is_none_or(|ticks| ticks.contains(drawn.tick))
+    };
+    let listed = log.draws.iter().filter(is_listed);
+    let verdict = sites.iter().map(|(_, report)| report.verdict()).fold(pooled.verdict(), Fairness::max);
+    if options.json {
+        let mut json = to_json(&pooled, None);
+        json["verdict"] = json!(verdict);
+        json["sites"] = sites.iter().map(|(origin, report)| to_json(report, Some(origin))).collect();
+        if options.list {
+            json["list"] = listed.map(|drawn| draw_json(&log, drawn)).collect();
+        }
+        say_json(&json)?;
+    } else {
+        for drawn in listed {
+            let (Origin { stream, site, .. }, raw) =
+                (log.origin(drawn), drawn.raw.map_or("reported".to_owned(), |raw| format!("raw {raw}")));
+            say(format!(
+                "tick {}: {} from `{stream}` at {site} ({}; {raw})",
+                drawn.tick,
+                drawn.result,
+                log.asked(drawn)
+            ))?;
+        }
+        for (Origin { stream, site, is_reported }, report) in &sites {
+            say(format!(
+                "{} `{stream}` at {site}\n{}\n",
+                if *is_reported { "Reported as" } else { "Stream" },
+                describe(report)
+            ))?;
+        }
+        if sites.len() != 1 {
+            say(format!(
+                "{}\n{}",
+                if sites.is_empty() { "All draws" } else { "All draws from streams together" },
+                describe(&pooled)
+            ))?;
+        }
+    }
+    Ok((!options.strict || verdict != Fairness::Unfair).into())
+}
+
+fn gather(options: &Options, catalog: &Catalog) -> Result<(DrawLog, DrawFilter), Error> {
+    let Some(session) = options.session.clone() else {
+        let usual = Experiment::default();
+        let (seed, multiplier) =
+            (options.setup.seed.unwrap_or(usual.seed), options.multiplier.unwrap_or(usual.multiplier));
+        if !options.range.is_whole() {
+            return Err(Error::new("--from and --to need a session").mend("Use --count for the bare generator."));
+        }
+        return Ok((
+            Experiment { seed, multiplier, count: options.count.unwrap_or(usual.count) }.run(),
+            DrawFilter::default(),
+        ));
+    };
+    let recording = RunArgs { session: session.clone(), branch: options.branch.clone(), setup: options.setup.clone() }
+        .open(catalog)?;
+    recording.replay(catalog).map_err(|error| error.in_file(&session))?;
+    let ticks = Some(options.range.within(recording.source.span())?);
+    let (log, stop) = with_progress("Replaying", |job| DrawLog::of(&recording.source, job));
+    conclude(&recording.source, stop, &[])?;
+    let filter = DrawFilter { stream: options.stream.clone(), site: options.site.clone(), ticks };
+    if (filter.stream.is_some() || filter.site.is_some())
+        && !log.origins.iter().any(|(origin, _)| filter.admits(origin))
+    {
+        let known =
+            words::listed(log.origins.iter().map(|(origin, _)| format!("`{}` at {}", origin.stream, origin.site)));
+        let mend = if known.is_empty() {
+            "The session has no draws at all.".to_owned()
+        } else {
+            format!("Choose from {known}.")
+        };
+        return Err(Error::new("nothing was drawn from that stream or at that site").mend(mend).in_file(session));
+    }
+    Ok((log, filter))
+}
+
+fn to_json(report: &Report, origin: Option<&Origin>) -> serde_json::Value {
+    json!({
+        "stream": origin.map(|origin| origin.stream), "site": origin.map(|origin| origin.site.to_string()),
+        "draws": report.draws.len(), "last": report.last_raw(), "asked": report.asked.as_ref().map(ToString::to_string),
+        "verdict": report.verdict(), "tests": report.tests, "histogram": report.bars,
+    })
+}
+
+fn draw_json(log: &DrawLog, drawn: &Drawn) -> serde_json::Value {
+    let Origin { stream, site, .. } = log.origin(drawn);
+    json!({
+        "tick": drawn.tick, "stream": stream, "site": site.to_string(),
+        "raw": drawn.raw, "result": drawn.result, "asked": log.asked(drawn).to_string(),
+    })
+}
+
+fn describe(report: &Report) -> String {
+    let asked = report.asked.as_ref().map(|asked| format!(", {asked}")).unwrap_or_default();
+    let last = report.last_raw().map(|raw| format!("; last raw value {raw}")).unwrap_or_default();
+    let mut lines =
+        vec![format!("  {}{asked}{last}: {}", words::counted(report.draws.len(), "draw"), report.verdict().words())];
+    lines.extend(report.tests.iter().map(|test| {
+        format!("  {:<20}n {:<9}p {:<10}{}", test.name, test.samples, test.p_text(), test.verdict.words())
+    }));
+    let tallest = report.bars.iter().map(|bar| bar.count).max().unwrap_or(0);
+    let row = |Bar { label, count, band: [low, high], .. }: &Bar| {
+        let bar = "#".repeat((*count as f64 / tallest as f64 * BAR_COLUMNS).round() as usize);
+        let outside = if (*low..=*high).contains(&(*count as f64)) {
+            String::new()
+        } else {
+            format!("  (expected {low:.0} to {high:.0})")
+        };
+        format!("  {label:>8} {count:>7} {bar}{outside}")
+    };
+    lines.extend(report.bars.iter().filter(|_| report.verdict() != Fairness::TooFew).map(row));
+    lines.join("\n")
+}

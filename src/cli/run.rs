@@ -1,0 +1,98 @@
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use clap::Args;
+use serde_json::json;
+
+use super::args::SetupArgs;
+use super::console::{say, say_json, warn, with_progress};
+use super::{Outcome, parse_expression, ticks_and_time};
+use crate::base::{Error, files};
+use crate::condition::{Expression, Vocabulary};
+use crate::session::script::Dialect;
+use crate::session::{Annotations, Breakpoint, Session, file};
+use crate::sim::Catalog;
+use crate::timeline::{Budget, Timeline};
+
+#[derive(Args)]
+pub struct Options {
+    /// The input script: lines such as `20 right jump`
+    #[arg(long, value_name = "FILE")]
+    inputs: PathBuf,
+    /// The session to write
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+    /// Save a breakpoint in it, as "CONDITION" or "NAME: CONDITION"; may be repeated
+    #[arg(long = "break", value_name = "CONDITION", allow_hyphen_values = true)]
+    breakpoints: Vec<String>,
+    /// Save a watch in it; may be repeated
+    #[arg(long = "watch", value_name = "EXPRESSION", allow_hyphen_values = true)]
+    watches: Vec<String>,
+    /// Save a plot or lane in it; may be repeated
+    #[arg(long = "track", value_name = "EXPRESSION", allow_hyphen_values = true)]
+    tracks: Vec<String>,
+    /// Save a note for whoever opens it
+    #[arg(long, value_name = "TEXT")]
+    note: Option<String>,
+    /// Report as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    setup: SetupArgs,
+}
+
+pub fn run(options: &Options, catalog: &Catalog) -> Outcome {
+    let engine = catalog.choose(options.setup.game.as_deref())?;
+    let (mut session, warnings) = Session::begin(&*engine, &options.setup.overrides())?;
+    warnings.iter().for_each(warn);
+    let dialect = Dialect {
+        controls: &engine.facts().controls,
+        engine: Some(&*engine),
+        players: session.history().start.players,
+    };
+    let inputs = dialect.parse(&files::read_text(&options.inputs)?).map_err(|error| error.in_file(&options.inputs))?;
+    session.history_mut().inputs = inputs;
+
+    let timeline = Timeline::new(Arc::clone(&engine), Arc::clone(session.history()), Budget::NONE);
+    session.annotations = annotations(options, timeline.vocabulary())?;
+    with_progress("Recording", |job| timeline.seal(&mut session, job)).map_err(Error::from)?;
+    if let Some(fatal) = session.history().crash.as_ref().map(|crash| crash.tick) {
+        session.history_mut().truncate(fatal);
+    }
+    file::save(&session, &options.output)?;
+
+    let history = session.history();
+    if let Some(crash) = &history.crash {
+        warn(format!("The session ends early, and reproduces this: {crash}"));
+    }
+    if options.json {
+        say_json(
+            &json!({ "file": options.output.display().to_string(), "ticks": history.last_tick(), "crash": history.crash }),
+        )?;
+    } else {
+        say(format!(
+            "Recorded {} to {}",
+            ticks_and_time(history.last_tick().0, session.game.pace),
+            options.output.display()
+        ))?;
+    }
+    Ok(history.crash.is_none().into())
+}
+
+fn annotations(options: &Options, vocabulary: &Vocabulary) -> Result<Annotations, Error> {
+    let breakpoint = |text: &String| {
+        let named = text.split_once(':').filter(|(name, _)| !name.contains(['"', '\'', '=']));
+        let (name, condition) = named.unwrap_or(("", text));
+        parse_expression(condition.trim(), |text| Expression::condition(text, vocabulary))?;
+        Ok(Breakpoint { name: name.trim().to_owned(), ..Breakpoint::on(condition) })
+    };
+    for text in options.watches.iter().chain(&options.tracks) {
+        parse_expression(text, |text| Expression::parse(text, vocabulary))?;
+    }
+    Ok(Annotations {
+        note: options.note.clone().unwrap_or_default(),
+        breakpoints: options.breakpoints.iter().map(breakpoint).collect::<Result<_, Error>>()?,
+        watches: options.watches.clone(),
+        tracks: options.tracks.clone(),
+    })
+}

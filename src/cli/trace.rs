@@ -1,0 +1,122 @@
+use std::borrow::Cow;
+use std::io::{self, BufWriter, IsTerminal, Write};
+
+use clap::Args;
+
+use super::args::{RangeArgs, RunArgs};
+use super::console::{Failure, with_progress};
+use super::{Answer, Outcome, conclude, parse_expression};
+use crate::base::{Job, TickRange, words};
+use crate::condition::{Evaluator, Expression, Moment};
+use crate::inspect::{Json, Value};
+use crate::sim::Catalog;
+use crate::source::{Reader, Source};
+use crate::timeline::{Needs, Stop};
+
+#[derive(Args)]
+pub struct Options {
+    #[command(flatten)]
+    range: RangeArgs,
+    /// Report as JSON instead of CSV
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    run: RunArgs,
+    /// Such as "player.y" or "abs(player.vx)"
+    #[arg(required = true, help_heading = None)]
+    expressions: Vec<String>,
+}
+
+pub fn run(options: &Options, catalog: &Catalog) -> Outcome {
+    let source = options.run.open_states(catalog)?;
+    let parse = |text: &String| parse_expression(text, |text| Expression::parse(text, source.vocabulary()));
+    let expressions = options.expressions.iter().map(parse).collect::<Result<Vec<_>, _>>()?;
+    let range = options.range.within(source.span())?;
+    let mut evaluators: Vec<_> = expressions.iter().map(Evaluator::new).collect();
+    let warm_from = source.earlier(range.from, expressions.iter().map(Expression::look_back).max().unwrap_or(0));
+
+    let mut table = Table { out: BufWriter::new(io::stdout()), json: options.json, rows: 0 };
+    table.begin(&options.expressions)?;
+    let stop = for_each_moment(&source, TickRange::new(warm_from, range.to), |moment| {
+        evaluators.iter_mut().for_each(|evaluator| evaluator.push(moment));
+        if !range.contains(moment.tick) {
+            return Ok(());
+        }
+        let values =
+            evaluators.iter().map(|evaluator| evaluator.value().to_value().map(|value| source.schema().sorted(value)));
+        table.row(&std::iter::once(Some(Value::int(moment.tick.0.into()))).chain(values).collect::<Vec<_>>())
+    })?;
+    table.end()?;
+    conclude(&source, stop, &expressions.iter().zip(evaluators.iter().map(Evaluator::sightings)).collect::<Vec<_>>())?;
+    Ok(Answer::Yes)
+}
+
+/// Writes something for each state. Returns what ended the run early, if anything.
+pub fn for_each_moment(
+    source: &Source,
+    range: TickRange,
+    mut write: impl FnMut(&Moment<'_>) -> io::Result<()>,
+) -> Result<Option<Stop>, Failure> {
+    let mut read = |job: &Job| {
+        let mut reader = Reader::new(source, Needs::EVERYTHING, job);
+        let mut progress = reader.seek(range.from).map(|()| true);
+        job.begin(range.count().into());
+        while progress == Ok(true) {
+            write(&reader.moment())?;
+            job.advance(1);
+            progress = reader.advance_within(range.to);
+        }
+        Ok(progress.err())
+    };
+    // On a terminal the output shows its own progress.
+    if io::stdout().is_terminal() { read(&Job::default()) } else { with_progress("Writing", read) }
+}
+
+struct Table {
+    out: BufWriter<io::Stdout>,
+    json: bool,
+    rows: usize,
+}
+
+impl Table {
+    fn begin(&mut self, expressions: &[String]) -> io::Result<()> {
+        let columns: Vec<_> = std::iter::once("tick").chain(expressions.iter().map(String::as_str)).collect();
+        if self.json {
+            write!(self.out, "{{\"columns\":{},\"rows\":[", serde_json::to_string(&columns)?)
+        } else {
+            writeln!(self.out, "{}", columns.into_iter().map(csv_field).collect::<Vec<_>>().join(","))
+        }
+    }
+
+    fn row(&mut self, values: &[Option<Value>]) -> io::Result<()> {
+        self.rows += 1;
+        if self.json {
+            let row: Vec<_> = values.iter().map(|value| value.as_ref().map(Json)).collect();
+            return write!(self.out, "{}\n{}", if self.rows > 1 { "," } else { "" }, serde_json::to_string(&row)?);
+        }
+        let cell = |value: &Option<Value>| match value {
+            None => String::new(),
+            // A spreadsheet would run such text as a formula.
+            Some(Value::Text(text)) if text.starts_with(['=', '+', '-', '@', '\t']) => {
+                csv_field(&format!("'{text}")).into_owned()
+            }
+            Some(value) => csv_field(&value.plain()).into_owned(),
+        };
+        writeln!(self.out, "{}", words::printable(&values.iter().map(cell).collect::<Vec<_>>().join(",")))
+    }
+
+    fn end(&mut self) -> io::Result<()> {
+        if self.json {
+            writeln!(self.out, "\n]}}")?;
+        }
+        self.out.flush()
+    }
+}
+
+fn csv_field(text: &str) -> Cow<'_, str> {
+    if text.contains([',', '"', '\n', '\r']) {
+        format!("\"{}\"", text.replace('"', "\"\"")).into()
+    } else {
+        text.into()
+    }
+}

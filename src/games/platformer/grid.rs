@@ -1,0 +1,140 @@
+//! Tiles, and where things are among them.
+
+use serde::{Deserialize, Serialize};
+
+use super::level::Level;
+use super::tuning::Rules;
+
+pub const TILE_PIXELS: f64 = 20.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tile {
+    Empty,
+    Ground,
+    Ice,
+    TreadmillLeft,
+    TreadmillRight,
+    Cloud,
+    Ladder,
+    Trampoline,
+    Spikes,
+    Door,
+}
+
+impl Tile {
+    pub const GLYPHS: [(char, Self); 10] = [
+        ('.', Self::Empty),
+        ('#', Self::Ground),
+        ('~', Self::Ice),
+        ('<', Self::TreadmillLeft),
+        ('>', Self::TreadmillRight),
+        ('-', Self::Cloud),
+        ('H', Self::Ladder),
+        ('T', Self::Trampoline),
+        ('^', Self::Spikes),
+        ('D', Self::Door),
+    ];
+
+    pub fn from_glyph(glyph: char) -> Option<Self> {
+        Self::GLYPHS.iter().find(|(own, _)| *own == glyph).map(|(_, tile)| *tile)
+    }
+
+    pub fn glyph(self) -> char {
+        Self::GLYPHS[self as usize].0
+    }
+
+    pub fn is_wall(self) -> bool {
+        !matches!(self, Self::Empty | Self::Cloud | Self::Ladder | Self::Trampoline)
+    }
+}
+
+/// A column and a row.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Cell(pub i32, pub i32);
+
+impl Cell {
+    /// Where the centre of something placed in this cell starts.
+    pub fn spawn_point(self) -> (f64, f64) {
+        (edge(self.0) + 10.0, edge(self.1) + 11.0)
+    }
+}
+
+/// The column or row that a coordinate lies in. Kept clear of overflow, whatever the tuning.
+pub fn lane(coordinate: f64) -> i32 {
+    const FARTHEST: f64 = 1e9;
+    (coordinate / TILE_PIXELS).clamp(-FARTHEST, FARTHEST).floor() as i32
+}
+
+/// The left or top edge of a column or row.
+pub fn edge(lane: i32) -> f64 {
+    f64::from(lane) * TILE_PIXELS
+}
+
+/// The cells at the corners of a body's box.
+#[derive(Clone, Copy)]
+pub struct Corners {
+    pub left: i32,
+    pub right: i32,
+    pub top: i32,
+    pub bottom: i32,
+}
+
+impl Corners {
+    /// From the centre to the box's sides, in pixels.
+    pub const LEFT: f64 = 6.0;
+    pub const RIGHT: f64 = 5.0;
+    pub const TOP: f64 = 9.0;
+    pub const BOTTOM: f64 = 8.0;
+    /// The feet are one pixel below the box.
+    pub const FEET: f64 = 9.0;
+
+    pub fn around(x: f64, y: f64) -> Self {
+        Self {
+            left: lane(x - Self::LEFT),
+            right: lane(x + Self::RIGHT),
+            top: lane(y - Self::TOP),
+            bottom: lane(y + Self::BOTTOM),
+        }
+    }
+}
+
+/// The level as it is now: with its doors opened, and the rules' idea of what lies outside it.
+pub struct Terrain<'a> {
+    pub level: &'a Level,
+    rules: Rules,
+    open_doors: &'a [Cell],
+}
+
+impl<'a> Terrain<'a> {
+    pub fn new(level: &'a Level, rules: Rules, open_doors: &'a [Cell]) -> Self {
+        Self { level, rules, open_doors }
+    }
+
+    pub fn tile(&self, column: i32, row: i32) -> Tile {
+        match self.level.tiles.get(Cell(column, row)) {
+            Some(_) if self.open_doors.contains(&Cell(column, row)) => Tile::Empty,
+            Some(tile) => tile,
+            None if self.rules == Rules::Standard && (0..self.level.tiles.columns()).contains(&column) => Tile::Empty,
+            None => Tile::Ground,
+        }
+    }
+
+    /// The tiles of a row under the left and right side of a box.
+    pub fn across(&self, corners: Corners, row: i32) -> [Tile; 2] {
+        [self.tile(corners.left, row), self.tile(corners.right, row)]
+    }
+
+    /// The tiles of a column beside the top and bottom of a box.
+    pub fn beside(&self, corners: Corners, column: i32) -> [Tile; 2] {
+        [self.tile(column, corners.top), self.tile(column, corners.bottom)]
+    }
+
+    pub fn under_feet(&self, x: f64, y: f64) -> [Tile; 2] {
+        self.across(Corners::around(x, y), lane(y + Corners::FEET))
+    }
+
+    pub fn touches_ladder(&self, x: f64, y: f64) -> bool {
+        let corners = Corners::around(x, y);
+        [corners.top, corners.bottom].iter().any(|&row| self.across(corners, row).contains(&Tile::Ladder))
+    }
+}
