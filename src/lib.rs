@@ -31,6 +31,8 @@ mod session;
 mod sim;
 mod source;
 mod timeline;
+#[cfg(feature = "window")]
+mod watch;
 
 pub use analysis::folder::verify_path as verify;
 pub use base::{Error, Tick};

@@ -27,11 +27,12 @@ pub enum CodeBreaks {
     All,
     #[default]
     ForcedOnly,
+    None,
 }
 
 impl CodeBreaks {
     pub fn stop_at(self, code_break: &CodeBreak) -> bool {
-        code_break.forced || self == Self::All
+        self == Self::All || (self == Self::ForcedOnly && code_break.forced)
     }
 }
 

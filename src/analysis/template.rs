@@ -25,6 +25,10 @@ impl Template {
         template
     }
 
+    pub fn plain(text: String) -> Self {
+        Self { parts: Vec::new(), tail: text }
+    }
+
     pub fn expressions(&self) -> impl Iterator<Item = &Expression> {
         self.parts.iter().map(|(_, expression)| expression)
     }

@@ -1,13 +1,195 @@
+//! The window. Panels read the model and push actions; `apply` is the one place that acts on them.
+
+mod action;
+mod apply;
+mod chrome;
+mod command;
+mod filing;
+mod keyboard;
+mod layout;
+mod model;
+mod panels;
+mod task;
+mod theme;
+mod widgets;
+
+use std::path::PathBuf;
+
+use eframe::egui::{self, Context, Ui, ViewportCommand};
+use serde::{Deserialize, Serialize};
+
+use crate::base::Error;
+use crate::sim::{Catalog, Overrides};
+use crate::timeline::Budget;
+use action::Action;
+use chrome::{Dialog, Notice};
+use command::Command;
+use filing::Filing;
+use keyboard::Keyboard;
+use layout::Layout;
+use model::Workspace;
+use panels::{Overlays, Panels, View};
+
+const TITLE: &str = "Tickscope";
+
+/// What the command line asked for.
+#[derive(Clone)]
 pub struct Launch {
-    pub catalog: crate::sim::Catalog,
+    pub catalog: Catalog,
     pub demo: Option<&'static [u8]>,
-    pub overrides: crate::sim::Overrides,
-    pub game: Option<String>,
-    pub file: Option<std::path::PathBuf>,
+    pub file: Option<PathBuf>,
     pub branch: Option<String>,
-    pub bindings: Option<std::path::PathBuf>,
-    pub budget: crate::timeline::Budget,
+    pub game: Option<String>,
+    pub overrides: Overrides,
+    pub bindings: Option<PathBuf>,
+    pub budget: Budget,
 }
-pub fn run(_: Launch) -> Result<(), crate::Error> {
-    Ok(())
+
+pub fn run(launch: Launch) -> Result<(), Error> {
+    const NO_WINDOW: &str =
+        "These commands need no display: run, info, trace, find, verify, diff, rng and export. See --help.";
+    launch.catalog.0.iter().try_for_each(|engine| keyboard::check_names(engine.facts()))?;
+    if let Some(file) = &launch.file {
+        // Better told on the terminal where it was typed than in a window.
+        filing::check_exists(file)?;
+    }
+    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    if cfg!(all(unix, not(target_os = "macos")))
+        && !["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"].into_iter().any(is_set)
+    {
+        return Err(Error::new("there is no display to open the window on").mend(NO_WINDOW));
+    }
+    let viewport = egui::ViewportBuilder::default()
+        .with_title(TITLE)
+        .with_inner_size([1400.0, 860.0])
+        .with_min_inner_size([1100.0, 600.0]);
+    let options = eframe::NativeOptions { viewport, ..Default::default() };
+    eframe::run_native(TITLE, options, Box::new(|creation| Ok(Box::new(App::new(creation, launch)))))
+        .map_err(|error| Error::new(format!("the window cannot be opened on this display: {error}")).mend(NO_WINDOW))
+}
+
+/// What is remembered between runs. egui remembers the theme.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+struct Preferences {
+    layout: Layout,
+    recent_files: Vec<PathBuf>,
+    overlays: Overlays,
+}
+
+struct App {
+    launch: Launch,
+    preferences: Preferences,
+    /// `None` until something has been opened.
+    workspace: Option<Workspace>,
+    panels: Panels,
+    keyboard: Keyboard,
+    filing: Filing,
+    dialog: Option<Dialog>,
+    notices: Vec<Notice>,
+    title: String,
+}
+
+impl App {
+    fn new(creation: &eframe::CreationContext<'_>, launch: Launch) -> Self {
+        theme::install(&creation.egui_ctx);
+        let mut preferences: Preferences =
+            creation.storage.and_then(|storage| eframe::get_value(storage, eframe::APP_KEY)).unwrap_or_default();
+        preferences.layout.repair();
+        let mut filing = Filing::default();
+        filing.open(filing::Target::at_launch(&launch), &launch, &creation.egui_ctx);
+        Self {
+            launch,
+            preferences,
+            workspace: None,
+            panels: Panels::default(),
+            keyboard: Keyboard::default(),
+            filing,
+            dialog: None,
+            notices: Vec::new(),
+            title: String::new(),
+        }
+    }
+
+    fn show(&mut self, ui: &mut Ui, actions: &mut Vec<Action>) {
+        let theme = theme::of(ui);
+        let shell = chrome::Shell {
+            workspace: self.workspace.as_ref(),
+            recent_files: &self.preferences.recent_files,
+            overlays: self.preferences.overlays,
+            catalog: &self.launch.catalog,
+            filing: &self.filing,
+        };
+        egui::Panel::top("toolbar")
+            .frame(theme.bar_frame())
+            .show_separator_line(false)
+            .show(ui, |ui| chrome::toolbar(ui, &shell, actions));
+        match &self.workspace {
+            Some(work) => {
+                let mut view = View { work, actions, theme, overlays: shell.overlays, keyboard: &self.keyboard };
+                self.panels.begin_frame(work);
+                egui::Panel::top("scrubber")
+                    .frame(theme.bar_frame())
+                    .show(ui, |ui| self.panels.scrubber(ui, &mut view));
+                chrome::banners(ui, &shell, &self.notices, view.actions);
+                egui::CentralPanel::no_frame()
+                    .show(ui, |ui| self.preferences.layout.show(ui, &mut self.panels, &mut view));
+            }
+            None => {
+                chrome::banners(ui, &shell, &self.notices, actions);
+                egui::CentralPanel::default().show(ui, |ui| chrome::welcome(ui, &shell, actions));
+            }
+        }
+        if self.dialog.as_mut().is_some_and(|dialog| dialog.show(ui.ctx(), &shell, actions)) {
+            self.dialog = None;
+        }
+    }
+
+    fn gather_input(&mut self, ctx: &Context, actions: &mut Vec<Action>) {
+        let dropped = ctx.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()));
+        actions.extend(dropped.map(|path| Action::Open(filing::Target::File(path))));
+        if ctx.input(|input| input.viewport().close_requested()) && self.has_unsaved_work() {
+            ctx.send_viewport_cmd(ViewportCommand::CancelClose);
+            actions.push(Command::Quit.into());
+        }
+        let is_live = self.workspace.as_ref().is_some_and(Workspace::is_live);
+        let commands = self.keyboard.read(ctx, keyboard::Focus::of(ctx, self.dialog.is_some(), is_live));
+        actions.extend(commands.into_iter().map(Action::from));
+    }
+
+    fn has_unsaved_work(&self) -> bool {
+        self.workspace.as_ref().is_some_and(Workspace::has_unsaved_work)
+    }
+
+    fn update_title(&mut self, ctx: &Context) {
+        let unsaved = if self.has_unsaved_work() { " (unsaved)" } else { "" };
+        let title =
+            self.workspace.as_ref().map_or(TITLE.to_owned(), |work| format!("{}{unsaved} - {TITLE}", work.name));
+        if title != self.title {
+            ctx.send_viewport_cmd(ViewportCommand::Title(title.clone()));
+            self.title = title;
+        }
+    }
+}
+
+impl eframe::App for App {
+    fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+        let (ctx, mut actions) = (ui.ctx().clone(), Vec::new());
+        self.gather_input(&ctx, &mut actions);
+        self.collect_files(&ctx);
+        actions.drain(..).for_each(|action| self.apply(action, &ctx));
+        if let Some(work) = &mut self.workspace {
+            work.update(&ctx, &mut self.keyboard);
+        }
+        self.show(ui, &mut actions);
+        if !actions.is_empty() {
+            ctx.request_repaint();
+        }
+        actions.into_iter().for_each(|action| self.apply(action, &ctx));
+        self.update_title(&ctx);
+    }
+
+    fn save(&mut self, storage: &mut dyn eframe::Storage) {
+        eframe::set_value(storage, eframe::APP_KEY, &self.preferences);
+    }
 }

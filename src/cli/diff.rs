@@ -57,7 +57,9 @@ pub fn run(options: &Options, catalog: &Catalog) -> Outcome {
     let (a, mut b) =
         (open(&options.a, options.branch.as_ref())?, open(b_path, options.against.as_ref().or(same_branch))?);
     b.replay_with(&overrides, catalog).map_err(|error| error.in_file(b_path))?;
-    a.warnings.iter().chain(b.warnings.iter().filter(|warning| !a.warnings.contains(warning))).for_each(warn);
+    for (side, run) in [("A", &a), ("B", &b)] {
+        run.warnings().iter().for_each(|warning| warn(format!("in {side}: {warning}")));
+    }
 
     let comparison = DiffOptions { tolerance: options.tolerance, ignored: options.ignore.clone() };
     let found = with_progress("Comparing", |job| analysis::diff([&a, &b], &comparison, job))?;

@@ -33,7 +33,7 @@ pub fn run(options: &Options, catalog: &Catalog) -> Outcome {
         (None, _) => return Err(Error::new("there is nothing in it").into()),
     };
     if options.json {
-        report.json["warnings"] = json!(recording.warnings);
+        report.json["warnings"] = json!(recording.warnings());
         say_json(&report.json)?;
     } else {
         for (label, text) in report.rows.iter().filter(|(_, text)| !text.is_empty()) {

@@ -108,7 +108,7 @@ impl RunArgs {
         let mut recording =
             with_progress("Reading", |job| open_as_recorded(path, self.branch.as_deref(), game, catalog, job))?;
         recording.replay_with(&self.setup.overrides(), catalog).map_err(|error| error.in_file(path))?;
-        recording.warnings.iter().for_each(warn);
+        recording.warnings().iter().for_each(warn);
         Ok(recording)
     }
 

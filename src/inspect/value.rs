@@ -234,6 +234,9 @@ impl PartialEq for Value {
             (Self::Number(a), Self::Number(b)) => a.same(*b),
             (Self::List(a), Self::List(b)) => a == b,
             (Self::List(_), _) | (_, Self::List(_)) => false,
+            (Self::Struct(a), Self::Struct(b)) if a.iter().map(|field| &field.0).eq(b.iter().map(|field| &field.0)) => {
+                a == b
+            }
             _ if self.is_container() && other.is_container() => {
                 let matches_at = |position| {
                     let step = self.identity_at(position, &[]);

@@ -21,7 +21,7 @@ use serde::{Deserialize, Serialize};
 use crate::base::{Error, Tick, words};
 use crate::game::{Controls, Facts, Pace};
 use crate::inspect::HASH_NAME;
-use crate::sim::{Change, Engine, Overrides};
+use crate::sim::{Change, Engine, Overrides, Start};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Session {
@@ -102,8 +102,12 @@ impl Session {
 
     /// A session with no ticks yet, and the level loader's warnings.
     pub fn begin(engine: &dyn Engine, overrides: &Overrides) -> Result<(Self, Vec<String>), Error> {
-        let (facts, (start, warnings)) = (engine.facts(), overrides.apply(engine, engine.default_start()?)?);
-        Ok((Self::new(GameInfo::of(facts), History::new(start, facts.schema.shape.fingerprint())), warnings))
+        let (start, warnings) = overrides.apply(engine, engine.default_start()?)?;
+        Ok((Self::starting(engine.facts(), start), warnings))
+    }
+
+    pub fn starting(facts: &Facts, start: Start) -> Self {
+        Self::new(GameInfo::of(facts), History::new(start, facts.schema.shape.fingerprint()))
     }
 
     pub fn branch(&self) -> &Branch {

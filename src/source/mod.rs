@@ -13,7 +13,7 @@ pub use trace::Trace;
 
 use std::sync::Arc;
 
-use crate::base::{Tick, TickRange};
+use crate::base::{Direction, Tick, TickRange};
 use crate::condition::Vocabulary;
 use crate::inspect::Schema;
 use crate::timeline::Timeline;
@@ -63,6 +63,17 @@ impl Source {
             Self::Trace(trace) => trace.earlier(tick, states),
             Self::Stills(_) => Tick::ZERO,
         }
+    }
+
+    /// Where one step goes: to the next tick, or to the next embedded snapshot.
+    pub fn neighbour(&self, tick: Tick, direction: Direction) -> Tick {
+        let Self::Stills(stills) = self else { return direction.advance(tick, 1) };
+        let mut ticks = stills.states.iter().map(|(tick, _)| *tick);
+        match direction {
+            Direction::Forwards => ticks.find(|other| *other > tick),
+            Direction::Backwards => ticks.rfind(|other| *other < tick),
+        }
+        .unwrap_or(tick)
     }
 
     /// The latest tick in `range` at which reading can begin cheaply.

@@ -45,7 +45,9 @@ pub struct Recording {
     /// `None` for a trace.
     pub session: Option<Session>,
     pub ending: Ending,
-    pub warnings: Vec<String>,
+    /// That the file is cut short or damaged.
+    pub warning: Option<String>,
+    pub level_warnings: Vec<String>,
 }
 
 impl Recording {
@@ -54,10 +56,10 @@ impl Recording {
             FileKind::Trace => Ok(Self::of_trace(Trace::open(path, job)?)),
             FileKind::Session => {
                 let (session, ending) = file::load(path)?;
-                let warnings = ending.warning(session.history().last_tick()).into_iter().collect();
+                let warning = ending.warning(session.history().last_tick());
                 Ok(Self {
                     ending,
-                    warnings,
+                    warning,
                     ..Self::of_session(session, catalog, budget).map_err(|error| error.in_file(path))?
                 })
             }
@@ -68,8 +70,14 @@ impl Recording {
     }
 
     pub fn of_trace(trace: Trace) -> Self {
-        let warnings = trace.warning.iter().cloned().collect();
-        Self { source: Source::Trace(Arc::new(trace)), session: None, ending: Ending::Complete, warnings }
+        let warning = trace.warning.clone();
+        Self {
+            source: Source::Trace(Arc::new(trace)),
+            session: None,
+            ending: Ending::Complete,
+            warning,
+            level_warnings: Vec::new(),
+        }
     }
 
     pub fn of_session(mut session: Session, catalog: &Catalog, budget: Budget) -> Result<Self, Error> {
@@ -80,7 +88,11 @@ impl Recording {
             }
             None => Source::Stills(Arc::new(Stills::of(session.history())?)),
         };
-        Ok(Self { source, session: Some(session), ending: Ending::Complete, warnings: Vec::new() })
+        Ok(Self { source, session: Some(session), ending: Ending::Complete, warning: None, level_warnings: Vec::new() })
+    }
+
+    pub fn warnings(&self) -> Vec<&String> {
+        self.warning.iter().chain(&self.level_warnings).collect()
     }
 
     /// Points the source at the session's head, after the session was changed.
@@ -120,7 +132,7 @@ impl Recording {
         let (mut history, warnings) = timeline.history.overridden(&**timeline.engine(), overrides)?;
         history.forget_from(Tick::ZERO);
         history.checksums.shape = timeline.shape();
-        self.warnings.extend(warnings);
+        self.level_warnings = warnings;
         if let Some(session) = &mut self.session {
             session.fork("set-up", Tick::ZERO, history);
         }

@@ -10,4 +10,4 @@ pub use draws::{DrawFilter, DrawLog, Drawn, Origin};
 #[cfg(feature = "cli")]
 pub use report::{Bar, Experiment, Report};
 #[cfg(feature = "cli")]
-pub use statistics::{Fairness, TestResult};
+pub use statistics::Fairness;

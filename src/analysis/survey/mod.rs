@@ -12,7 +12,7 @@ mod tracker;
 pub use curve::Curve;
 pub use journal::{Journal, Line, LineKind};
 pub use overview::Overview;
-pub use spans::{Span, Spans, StateId};
+pub use spans::{Spans, StateId};
 
 use super::{Collector, HitCollector, Hits, Template};
 use crate::base::Tick;

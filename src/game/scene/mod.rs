@@ -190,6 +190,14 @@ impl Scene {
         }
     }
 
+    /// The entity at or above the selected path or, with nothing selected, the one drawn on top.
+    pub(crate) fn featured(&self, selection: Option<&Path>) -> Option<&Entity> {
+        match selection {
+            Some(selected) => self.entities.iter().rfind(|entity| entity.path.covers(&selected.0)),
+            None => self.entities.last(),
+        }
+    }
+
     pub(crate) fn bounds(&self) -> Option<Area> {
         self.items.iter().filter_map(|item| item.figure.bounds()).reduce(Area::union)
     }

@@ -6,7 +6,7 @@ use super::tape::Tape;
 use crate::base::{Error, Tick};
 use crate::game::scene::Image;
 use crate::game::{Frame, Game, Input, Observation, Setup};
-use crate::session::{Edit, GameInfo, History, Keyframe, Lineage, Mark, Screenshot, Session, file};
+use crate::session::{Edit, Keyframe, Lineage, Mark, Screenshot, Session, file};
 use crate::sim::{Change, Content, Phase, Rules, Running, Saved, Start};
 
 /// Runs a game inside your own loop and records it as a session.
@@ -79,8 +79,7 @@ impl<G: Game> Recorder<G> {
             let error = Error::new(format!("{} cannot be played by {}", rules.facts.name, setup.players()));
             return Err(error.mend("Allow that many with `Spec::players`."));
         }
-        let history = History::new(Start::of(&setup)?, rules.facts.schema.shape.fingerprint());
-        let tape = Tape::new(Session::new(GameInfo::of(&rules.facts), history));
+        let tape = Tape::new(Session::starting(&rules.facts, Start::of(&setup)?));
         if let Some(path) = path {
             tape.write_to(path)?;
         }

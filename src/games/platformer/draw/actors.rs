@@ -7,14 +7,13 @@ use crate::games::platformer::grid::{Cell, Corners};
 use crate::games::platformer::patrol::{Patrol, PatrolMotion};
 use crate::games::platformer::player::{Motion, Player};
 
-pub const GOLD: Color = Color::hex(0xFF_D1_4A);
-const DARK_GOLD: Color = Color::hex(0xC9_8F_1F);
-const SHIRTS: [Color; 4] =
-    [Color::hex(0xFF_8A_3D), Color::hex(0x4D_B8_FF), Color::hex(0xB7_E8_5C), Color::hex(0xFF_7A_C8)];
-const SKIN: Color = Color::hex(0xFF_E0_C2);
-const TROUSERS: Color = Color::hex(0xDD_E4_F7);
-const INK: Color = Color::hex(0x1A_1A_2A);
-const BEETLE: Color = Color::hex(0xA9_82_FF);
+pub const GOLD: Color = Color::hex(0xFFD14A);
+const DARK_GOLD: Color = Color::hex(0xC98F1F);
+const SHIRTS: [Color; 4] = [Color::hex(0xFF8A3D), Color::hex(0x4DB8FF), Color::hex(0xB7E85C), Color::hex(0xFF7AC8)];
+const SKIN: Color = Color::hex(0xFFE0C2);
+const TROUSERS: Color = Color::hex(0xDDE4F7);
+const INK: Color = Color::hex(0x1A1A2A);
+const BEETLE: Color = Color::hex(0xA982FF);
 
 /// Stride lengths tie the legs to the ground, so they keep pace at any speed.
 const STRIDE_PIXELS: f64 = 26.0;

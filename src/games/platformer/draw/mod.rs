@@ -9,8 +9,8 @@ use super::Platformer;
 use super::grid::{TILE_PIXELS, Terrain, edge, lane};
 
 const VIEW_PIXELS: Point = Point { x: 640.0, y: 360.0 };
-const BEYOND: Color = Color::hex(0x11_15_26);
-const SKY: Color = Color::hex(0x1F_2A_4D);
+const BEYOND: Color = Color::hex(0x111526);
+const SKY: Color = Color::hex(0x1F2A4D);
 
 pub fn everything(game: &Platformer, setup: &Setup<Platformer>, scene: &mut Scene) {
     let (level, rules) = (setup.level(), setup.tuning().rules);

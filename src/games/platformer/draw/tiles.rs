@@ -6,17 +6,17 @@ use super::actors::GOLD;
 use super::cycle;
 use crate::games::platformer::grid::{TILE_PIXELS, Terrain, Tile, edge};
 
-const EARTH: Color = Color::hex(0x4A_42_5E);
-const EARTH_SPECK: Color = Color::hex(0x3C_35_4E);
-const GRASS: Color = Color::hex(0x63_C2_8B);
-const ICE: Color = Color::hex(0x7F_CF_F0);
-const WHITE: Color = Color::hex(0xF1_F5_FF);
-const BELT: Color = Color::hex(0x23_26_33);
-const STEEL: Color = Color::hex(0x9A_A3_B8);
-const WOOD: Color = Color::hex(0xD0_96_56);
-const DARK_WOOD: Color = Color::hex(0x8A_54_2E);
-const RUBBER: Color = Color::hex(0xF0_62_C0);
-const DANGER: Color = Color::hex(0xB0_33_45);
+const EARTH: Color = Color::hex(0x4A425E);
+const EARTH_SPECK: Color = Color::hex(0x3C354E);
+const GRASS: Color = Color::hex(0x63C28B);
+const ICE: Color = Color::hex(0x7FCFF0);
+const WHITE: Color = Color::hex(0xF1F5FF);
+const BELT: Color = Color::hex(0x232633);
+const STEEL: Color = Color::hex(0x9AA3B8);
+const WOOD: Color = Color::hex(0xD09656);
+const DARK_WOOD: Color = Color::hex(0x8A542E);
+const RUBBER: Color = Color::hex(0xF062C0);
+const DANGER: Color = Color::hex(0xB03345);
 
 pub fn tile(scene: &mut Scene, terrain: &Terrain<'_>, column: i32, row: i32) {
     let corner = Point { x: edge(column), y: edge(row) };

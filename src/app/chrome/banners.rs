@@ -1,0 +1,102 @@
+//! Messages across the top. Those with a cause stay until it is mended; the rest can be dismissed.
+
+use eframe::egui::{Align, Frame, Label, Layout, Margin, Panel, Ui};
+
+use super::Shell;
+use crate::app::action::{Action, Request};
+use crate::app::command::Command;
+use crate::app::model::Workspace;
+use crate::app::theme;
+use crate::app::widgets::Icon;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Severity {
+    Hint,
+    Warning,
+    Error,
+}
+
+pub struct Notice {
+    pub severity: Severity,
+    text: String,
+    remedy: Option<(&'static str, Action)>,
+}
+
+impl Notice {
+    pub fn new(severity: Severity, text: impl ToString) -> Self {
+        const LONGEST: usize = 600;
+        let text = text.to_string().replace(".\n", ". ").replace('\n', ". ");
+        Self { severity, text: text[..text.floor_char_boundary(LONGEST)].to_owned(), remedy: None }
+    }
+
+    fn offering(self, label: &'static str, action: impl Into<Action>) -> Self {
+        Self { remedy: Some((label, action.into())), ..self }
+    }
+}
+
+pub fn banners(ui: &mut Ui, shell: &Shell<'_>, notices: &[Notice], actions: &mut Vec<Action>) {
+    let standing = shell.workspace.map(standing_notices).unwrap_or_default();
+    let dismissible = notices.iter().enumerate().map(|(index, notice)| (notice, Some(index)));
+    let all: Vec<_> = standing.iter().map(|notice| (notice, None)).chain(dismissible).collect();
+    if !all.is_empty() {
+        Panel::top("banners").frame(Frame::NONE).show_separator_line(false).show(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 0.0;
+            all.into_iter().for_each(|(notice, index)| banner(ui, notice, index, actions));
+        });
+    }
+}
+
+fn standing_notices(work: &Workspace) -> Vec<Notice> {
+    let (error, warning) = (|text| Notice::new(Severity::Error, text), |text| Notice::new(Severity::Warning, text));
+    let timeline = work.source().timeline();
+    let crash = work.crash.as_ref().map(|crash| {
+        let notice = error(format!(
+            "At tick {} {}\nThe session keeps the fatal input, and reproduces this.",
+            crash.tick, crash.fault
+        ));
+        if work.cursor() == work.span().to {
+            notice.offering("Save the session…", Command::SaveAs)
+        } else {
+            notice.offering("Go to the last good tick", Request::Seek(work.span().to))
+        }
+    });
+    let stuck = work.stuck.map(|tick| {
+        error(format!("The game has not returned from tick {tick}. The session is safe."))
+            .offering("Abandon this step", Request::Abandon(tick))
+    });
+    let fidelity = timeline.and_then(|timeline| {
+        let notice = warning(timeline.fidelity_warning()?);
+        Some(match timeline.mismatch() {
+            Some(tick) => notice.offering("Go there", Request::Seek(tick)),
+            None => notice,
+        })
+    });
+    let full = work.survey.is_full.then(|| warning("Lanes, plots and draws have filled their share of memory, and end early. Start with a larger --memory to see the rest.".to_owned()));
+    let trouble = work.trouble.as_ref().map(|trouble| error(trouble.to_string()));
+    [stuck, crash, trouble, fidelity, work.file_warning().map(|text| warning(text.to_owned())), full]
+        .into_iter()
+        .flatten()
+        .collect()
+}
+
+fn banner(ui: &mut Ui, notice: &Notice, dismissible: Option<usize>, actions: &mut Vec<Action>) {
+    let theme = theme::of(ui);
+    let color = match notice.severity {
+        Severity::Hint => theme.accent,
+        Severity::Warning => theme.changed,
+        Severity::Error => theme.error,
+    };
+    Frame::new().fill(theme.wash(color)).inner_margin(Margin::symmetric(10, 4)).show(ui, |ui| {
+        ui.with_layout(Layout::right_to_left(Align::Min), |ui| {
+            actions
+                .extend(dismissible.filter(|_| Icon::Close.button(ui, "Dismiss").clicked()).map(Action::DismissNotice));
+            actions.extend(
+                notice.remedy.iter().filter(|(label, _)| ui.button(*label).clicked()).map(|(_, action)| action.clone()),
+            );
+            ui.with_layout(Layout::top_down(Align::Min), |ui| {
+                ui.add_space(2.0);
+                ui.add(Label::new(&notice.text).wrap().selectable(true));
+            });
+        });
+    });
+}

@@ -1,0 +1,109 @@
+//! Keeping up with a file that is still being written.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver};
+use std::thread;
+
+use eframe::egui::Context;
+
+use super::{Mode, Workspace};
+use crate::base::{Error, Job};
+use crate::session::Session;
+use crate::session::file::{self, Ending};
+use crate::source::{Source, Trace};
+use crate::watch::FileWatch;
+
+pub(super) struct Follower {
+    _watch: FileWatch,
+    updates: Receiver<Result<Update, Error>>,
+    /// Until it has, the file may be merely cut short.
+    has_grown: bool,
+}
+
+enum Update {
+    Trace(Arc<Trace>),
+    Session(Box<Session>, Ending),
+}
+
+impl Follower {
+    pub fn start(path: &Path, source: &Source, ctx: &Context) -> Result<Self, Error> {
+        let ((watch, changes), (sender, updates)) = (FileWatch::new(path)?, mpsc::sync_channel(1));
+        let (path, ctx) = (path.to_owned(), ctx.clone());
+        let mut trace = if let Source::Trace(trace) = source { Some(Arc::clone(trace)) } else { None };
+        thread::spawn(move || {
+            for () in changes {
+                let update = match &mut trace {
+                    Some(trace) => trace.refreshed(&Job::default()).map(|grown| {
+                        *trace = Arc::new(grown);
+                        Update::Trace(Arc::clone(trace))
+                    }),
+                    None => file::load(&path).map(|(session, ending)| Update::Session(Box::new(session), ending)),
+                };
+                let _ = sender.send(update);
+                ctx.request_repaint();
+            }
+        });
+        Ok(Self { _watch: watch, updates, has_grown: false })
+    }
+}
+
+impl Workspace {
+    pub fn is_following_a_file(&self) -> bool {
+        let is_finished = self.session().is_some() && self.recording.ending == Ending::Complete;
+        self.follower.as_ref().is_some_and(|follower| follower.has_grown) && !is_finished
+    }
+
+    /// That the file is cut short or damaged. While it grows, a cut end is no news.
+    pub fn file_warning(&self) -> Option<&str> {
+        self.recording.warning.as_deref().filter(|_| !self.is_following_a_file())
+    }
+
+    pub(super) fn follow_file(&mut self) {
+        self.seek(self.span().to);
+        self.transport.begin(Mode::Following);
+    }
+
+    pub(super) fn take_file_updates(&mut self) {
+        let Some(update) = self.follower.as_ref().and_then(|follower| follower.updates.try_recv().ok()) else { return };
+        let before = self.source().clone();
+        self.trouble = update.and_then(|update| self.adopt(update, &before)).err();
+        let has_grown = self.source().span() != before.span();
+        let is_untouched = self.transport.mode == Mode::Paused && self.cursor() == before.span().from;
+        if let Some(follower) = self.follower.as_mut().filter(|follower| has_grown && !follower.has_grown) {
+            follower.has_grown = true;
+            if is_untouched {
+                self.follow_file();
+            }
+        }
+    }
+
+    fn adopt(&mut self, update: Update, before: &Source) -> Result<(), Error> {
+        match update {
+            Update::Trace(trace) => {
+                self.recording.warning.clone_from(&trace.warning);
+                self.recording.source = Source::Trace(trace);
+                self.source_changed(before);
+            }
+            Update::Session(mut newer, ending) => {
+                let Some(game) =
+                    self.session().map(|session| &session.game).filter(|game| game.name == newer.game.name)
+                else {
+                    return Err(Error::new("the file was replaced by a session of another game").mend("Open it again."));
+                };
+                newer.adopt_controls(&game.controls)?;
+                (self.recording.ending, self.recording.warning) = (ending, ending.warning(newer.history().last_tick()));
+                let recorded = newer.branches.swap_remove(0);
+                // The user's own branches and marks stay.
+                self.change_session(|session| {
+                    let main = &mut session.branches[0];
+                    let new_marks: Vec<_> =
+                        recorded.marks.into_iter().filter(|mark| !main.marks.contains(mark)).collect();
+                    main.marks.extend(new_marks);
+                    main.history = recorded.history;
+                });
+            }
+        }
+        Ok(())
+    }
+}

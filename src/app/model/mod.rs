@@ -1,0 +1,251 @@
+//! The open session or trace and all that is known about it. Nothing here draws.
+
+mod branching;
+mod crew;
+mod follow;
+mod input_edit;
+mod playback;
+mod questions;
+mod requests;
+mod saving;
+mod stage;
+mod survey;
+mod transport;
+
+pub use input_edit::{Gesture, InputEdit};
+pub use questions::Questions;
+pub use saving::Stamp;
+pub use stage::{Reading, Shot};
+pub use survey::{Subject, Survey};
+pub use transport::{Halt, Mode, Speed, Transport};
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use eframe::egui::Context;
+
+use super::keyboard::Keyboard;
+use super::task::Task;
+use crate::analysis::{Alarms, Status, Verdict};
+use crate::base::{Direction, Error, Tick, TickRange};
+use crate::game::Pace;
+use crate::game::scene::Area;
+use crate::inspect::Path;
+use crate::session::{Annotations, Crash, Session};
+use crate::source::{Recording, Source};
+use crate::timeline::{Budget, Timeline};
+use branching::UndoStack;
+use follow::Follower;
+use stage::{Motion, Stage};
+
+/// After this long in one step, the user is offered to abandon it.
+const HANG_PATIENCE: Duration = Duration::from_secs(2);
+/// How often the window looks at work that is under way.
+const BUSY_INTERVAL: Duration = Duration::from_millis(100);
+/// A trace does not say how fast it was written.
+const TRACE_PACE: Pace = Pace::TicksPerSecond(60);
+
+pub struct Origin {
+    pub name: String,
+    pub path: Option<PathBuf>,
+    pub opening: Opening,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Opening {
+    Paused,
+    Looping,
+    Live,
+    /// Paused, on a file that may still be being written.
+    Growing,
+}
+
+pub struct Workspace {
+    pub name: String,
+    path: Option<PathBuf>,
+    recording: Recording,
+    /// Kept beside the session, for a trace has none to keep them in.
+    pub annotations: Annotations,
+    pub questions: Questions,
+    pub transport: Transport,
+    pub survey: Survey,
+    /// The tick on screen, which trails the cursor while it is being computed.
+    pub shot: Option<Shot>,
+    /// The one before it, to move smoothly from.
+    pub earlier_shot: Option<Shot>,
+    pub selection: Option<Path>,
+    /// Where replaying fails, once that has been met.
+    pub crash: Option<Crash>,
+    /// The tick of a step that has not returned for a while.
+    pub stuck: Option<Tick>,
+    /// What went wrong in reading or following the file.
+    pub trouble: Option<Error>,
+    pub check: Option<Task<Verdict>>,
+    pub verdict: Option<Verdict>,
+    stage: Stage,
+    /// A search that waits for the stage to be free.
+    search: Option<(Motion, Arc<Alarms>)>,
+    covered_area: Option<Area>,
+    follower: Option<Follower>,
+    undo: UndoStack,
+    stamp: Stamp,
+    saved: Stamp,
+}
+
+impl Workspace {
+    pub fn new(recording: Recording, Origin { name, path, opening }: Origin, budget: Budget, ctx: &Context) -> Self {
+        let source = &recording.source;
+        let follower = path
+            .as_ref()
+            .filter(|_| opening == Opening::Growing)
+            .map(|path| Follower::start(path, source, ctx))
+            .transpose();
+        let mut work = Self {
+            name,
+            path,
+            annotations: recording.session.as_ref().map(|session| session.annotations.clone()).unwrap_or_default(),
+            questions: Questions::default(),
+            transport: Transport::at(source.span().from),
+            survey: Survey::new(budget),
+            shot: None,
+            earlier_shot: None,
+            selection: None,
+            crash: None,
+            stuck: None,
+            trouble: follower.as_ref().err().cloned(),
+            check: None,
+            verdict: None,
+            stage: Stage::new(source, ctx),
+            search: None,
+            covered_area: None,
+            follower: follower.ok().flatten(),
+            undo: UndoStack::default(),
+            stamp: Stamp::default(),
+            saved: Stamp::default(),
+            recording,
+        };
+        work.recheck();
+        match opening {
+            Opening::Paused | Opening::Growing => {}
+            Opening::Live => work.take_over(),
+            Opening::Looping => {
+                work.transport.looped = Some(work.span());
+                work.transport.begin(Mode::Playing(Direction::Forwards));
+            }
+        }
+        work
+    }
+
+    /// Collects what the workers have done, moves time on, and gives them more.
+    pub fn update(&mut self, ctx: &Context, keyboard: &mut Keyboard) {
+        self.take_file_updates();
+        keyboard.keep_players(self.source().vocabulary().players);
+        self.play(ctx, keyboard);
+        self.update_survey(ctx);
+        if let Some(result) = Task::finish(&mut self.check) {
+            self.verdict = Some(result.unwrap_or_else(|error| Verdict::new(Status::Error, error)));
+        }
+        self.stuck = self.source().timeline().and_then(|timeline| timeline.activity().stuck(HANG_PATIENCE));
+        if self.is_busy() {
+            ctx.request_repaint_after(BUSY_INTERVAL);
+        }
+    }
+
+    fn update_survey(&mut self, ctx: &Context) {
+        let news = self.survey.collect();
+        for (from, hashes) in news.checksums {
+            self.record_checksums(from, &hashes);
+        }
+        if let Some(stop) = news.stop {
+            self.note_stop(stop);
+        }
+        self.questions.follow_selection(
+            self.selection.as_ref(),
+            self.shot.as_ref(),
+            self.recording.source.vocabulary(),
+        );
+        self.survey.ask(&self.questions.subjects, &self.recording.source, self.span(), ctx);
+    }
+
+    pub fn is_busy(&self) -> bool {
+        let is_moving = self.transport.wants_shot || self.search.is_some() || !self.transport.single_steps.is_empty();
+        is_moving || self.stage.is_busy() || self.survey.progress(self.span()).is_some() || self.check.is_some()
+    }
+
+    pub fn source(&self) -> &Source {
+        &self.recording.source
+    }
+
+    pub fn session(&self) -> Option<&Session> {
+        self.recording.session.as_ref()
+    }
+
+    /// The ticks that have a state.
+    pub fn span(&self) -> TickRange {
+        let span = self.source().span();
+        TickRange::new(span.from, self.crash.as_ref().map_or(span.to, |crash| span.clamp(crash.tick - 1)))
+    }
+
+    pub fn cursor(&self) -> Tick {
+        self.transport.cursor
+    }
+
+    pub fn pace(&self) -> Pace {
+        self.session().map_or(TRACE_PACE, |session| session.game.pace)
+    }
+
+    pub fn is_live(&self) -> bool {
+        self.transport.is_live
+    }
+
+    pub fn can_replay(&self) -> bool {
+        self.source().timeline().is_some()
+    }
+
+    /// Checks the user's expressions again, after they or the names available changed.
+    fn recheck(&mut self) {
+        self.questions.check(&self.annotations, self.recording.source.vocabulary());
+        self.transport.wants_shot = true;
+    }
+
+    /// Changes the session, and drops whatever was known of ticks that are no longer the same.
+    fn change_session(&mut self, change: impl FnOnce(&mut Session)) {
+        let Some(session) = &mut self.recording.session else { return };
+        let (before, history) = (self.recording.source.clone(), Arc::clone(session.history()));
+        change(session);
+        if !Arc::ptr_eq(&history, session.history()) {
+            self.trouble = self.recording.follow_head().err();
+            self.source_changed(&before);
+        }
+    }
+
+    fn source_changed(&mut self, before: &Source) {
+        let shared_until = self.source().shared_until(before);
+        if shared_until != Some(before.span().to) {
+            self.survey.truncate(shared_until);
+            self.crash.take_if(|crash| Some(crash.tick) > shared_until);
+            (self.verdict, self.check) = (None, None);
+        }
+        if Some(self.cursor()) > shared_until {
+            self.seek_quietly(self.cursor());
+        }
+        if !self.can_replay() || self.source().vocabulary().players != before.vocabulary().players {
+            self.recheck();
+        }
+    }
+
+    fn record_checksums(&mut self, from: Tick, hashes: &[u64]) {
+        let Some(shape) =
+            self.source().timeline().filter(|timeline| !timeline.has_changed_shape()).map(Timeline::shape)
+        else {
+            return;
+        };
+        self.change_session(|session| {
+            let history = session.history_mut();
+            history.checksums.shape = shape;
+            history.checksums.extend(from, hashes);
+            history.checksums.cut_at(history.last_tick() + 1);
+        });
+    }
+}

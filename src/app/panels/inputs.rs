@@ -1,0 +1,199 @@
+//! The inputs, one row a tick, to read and to edit.
+
+use eframe::egui::{Align2, Button, DragValue, Id, Rect, Sense, Ui, vec2};
+
+use super::{TimeAxis, View};
+use crate::app::action::Request;
+use crate::app::chrome::{is_available, wire};
+use crate::app::command::Command;
+use crate::app::model::{Gesture, InputEdit};
+use crate::app::theme::{self, ROW_HEIGHT};
+use crate::app::widgets::{self, text_in};
+use crate::base::{Tick, TickRange};
+use crate::game::{Controls, Frame};
+use crate::session::Inputs;
+use crate::sim::Catalog;
+
+const TICK_WIDTH: f32 = 52.0;
+const WIDEST_COLUMN: f32 = 64.0;
+
+#[derive(Default)]
+pub struct InputEditor {
+    player: usize,
+    stroke: Option<Stroke>,
+    revealed_for: Option<Tick>,
+}
+
+/// A drag that paints one button on or off.
+#[derive(Clone, Copy)]
+struct Stroke {
+    button: usize,
+    held: bool,
+    from: Tick,
+    reached: Tick,
+}
+
+impl InputEditor {
+    pub fn show(&mut self, ui: &mut Ui, view: &mut View<'_>, axis: &mut TimeAxis) {
+        let work = view.work;
+        let Some(session) = work.session() else {
+            return widgets::empty_state(ui, "A trace holds no inputs. Open a session to see and edit them.");
+        };
+        let (history, controls) = (session.history(), &session.game.controls);
+        self.player = self.player.min(history.start.players - 1);
+        self.buttons(ui, view, history.start.players);
+        if history.last_tick() == Tick::ZERO {
+            return widgets::empty_state(
+                ui,
+                "Each tick that is played gets a row here. Click or drag in a column to change it; the future is replayed on a branch.",
+            );
+        }
+        let has_text = controls.pointer || controls.names().next().is_none() || work.pace() == crate::game::Pace::Turns;
+        let room = (ui.available_width() - TICK_WIDTH - 10.0) * if has_text { 0.5 } else { 1.0 };
+        let width = (room / controls.names().count().max(1) as f32).clamp(1.0, WIDEST_COLUMN);
+        let (_, header) = ui.allocate_space(vec2(ui.available_width(), 14.0));
+        text_in(ui.painter(), header.with_min_x(header.left() + 3.0), "tick", theme::small_font(), view.theme.weak);
+        for (column, name) in controls.names().enumerate() {
+            text_in(
+                ui.painter(),
+                cell(header, column, width).expand2(vec2(0.0, 2.0)),
+                name,
+                theme::small_font(),
+                view.theme.weak,
+            );
+        }
+        self.stroke.take_if(|_| !ui.input(|input| input.pointer.primary_down()));
+        let has_moved = self.revealed_for.replace(work.cursor()) != Some(work.cursor());
+        let reveal = (has_moved && !ui.ui_contains_pointer()).then_some(work.cursor().index());
+        widgets::rows(ui, "inputs", history.last_tick().index(), reveal, |ui, index, rect| {
+            self.row(ui, view, axis, (controls, &history.inputs), Tick(index as u32 + 1), (rect, width));
+        });
+    }
+
+    fn buttons(&mut self, ui: &mut Ui, view: &mut View<'_>, players: usize) {
+        let (work, tick) = (view.work, view.work.cursor());
+        ui.horizontal_wrapped(|ui| {
+            ui.spacing_mut().item_spacing.x = 3.0;
+            for (label, help, edit) in [
+                ("Insert", "Repeats this tick's input", InputEdit::Insert(tick)),
+                ("Delete", "Removes this tick's input", InputEdit::Delete(tick)),
+            ] {
+                if ui
+                    .add_enabled(work.can_replay() && tick > Tick::ZERO, Button::new(label))
+                    .on_hover_text(help)
+                    .clicked()
+                {
+                    view.ask(Request::EditInputs(edit, Gesture::Begins));
+                }
+            }
+            for command in [Command::Undo, Command::Redo] {
+                wire(
+                    ui.add_enabled(
+                        is_available(command, Some(work), &Catalog::default()),
+                        Button::new(command.label()),
+                    ),
+                    command,
+                    view.actions,
+                );
+            }
+            for player in (0..players).filter(|_| players > 1) {
+                ui.selectable_value(&mut self.player, player, format!("Player {}", player + 1));
+            }
+        });
+    }
+
+    fn row(
+        &mut self,
+        ui: &mut Ui,
+        view: &mut View<'_>,
+        axis: &mut TimeAxis,
+        (controls, inputs): (&Controls, &Inputs),
+        tick: Tick,
+        (rect, width): (Rect, f32),
+    ) {
+        let Some(Frame { pad, commands }) = inputs.at(tick).get(self.player) else { return };
+        let (theme, player) = (view.theme, self.player);
+        let response = widgets::labelled(ui, rect, Id::unique(("input row", tick)), Sense::click(), || {
+            format!("Input of tick {tick}")
+        });
+        widgets::highlight_row(ui, &response, tick == view.work.cursor());
+        view.link_to_tick(&response, tick, axis);
+        ui.painter().text(
+            rect.left_center() + vec2(3.0, 0.0),
+            Align2::LEFT_CENTER,
+            tick,
+            theme::code_font(),
+            theme.weak,
+        );
+        for button in 0..controls.buttons.len() {
+            self.button_cell(
+                ui,
+                view,
+                &controls.buttons[button],
+                (tick, button, pad.is_held(button)),
+                cell(rect, button, width),
+            );
+        }
+        for (index, name) in controls.axes.iter().enumerate() {
+            let mut value = pad.axis(index);
+            let field = DragValue::new(&mut value).range(-1.0..=1.0).speed(0.01).max_decimals(3);
+            let field = ui
+                .place(cell(rect, controls.buttons.len() + index, width), field)
+                .accessible_name(format!("{name} at tick {tick}"));
+            if field.changed() || field.drag_started() {
+                let gesture =
+                    if field.dragged() && !field.drag_started() { Gesture::Continues } else { Gesture::Begins };
+                view.ask(Request::EditInputs(
+                    InputEdit::Axis { ticks: TickRange::new(tick, tick), player, axis: index, value },
+                    gesture,
+                ));
+            }
+        }
+        let rest: Vec<_> =
+            pad.pointer().map(|[x, y]| format!("({x}, {y})")).into_iter().chain(commands.iter().cloned()).collect();
+        text_in(
+            ui.painter(),
+            rect.with_min_x(cell(rect, controls.names().count(), width).left()),
+            &rest.join(" "),
+            theme::small_font(),
+            theme.text,
+        );
+    }
+
+    fn button_cell(
+        &mut self,
+        ui: &Ui,
+        view: &mut View<'_>,
+        name: &str,
+        (tick, button, held): (Tick, usize, bool),
+        rect: Rect,
+    ) {
+        let label = || format!("{name} at tick {tick}: {}", if held { "held" } else { "free" });
+        let response =
+            widgets::labelled(ui, rect, Id::unique(("input cell", tick, button)), Sense::click_and_drag(), label);
+        let free = if response.hovered() { view.theme.line } else { view.theme.well };
+        ui.painter().rect_filled(rect, 3.0, if held { theme::series(1) } else { free });
+        let mut paint = |ticks, held, gesture| {
+            view.ask(Request::EditInputs(InputEdit::Hold { ticks, player: self.player, button, held }, gesture))
+        };
+        if response.clicked() || response.drag_started() {
+            paint(TickRange::new(tick, tick), !held, Gesture::Begins);
+            self.stroke = response.drag_started().then_some(Stroke { button, held: !held, from: tick, reached: tick });
+        }
+        let is_level = ui.pointer_latest_pos().is_some_and(|pointer| rect.expand(1.0).y_range().contains(pointer.y));
+        if let Some(stroke) =
+            self.stroke.as_mut().filter(|stroke| is_level && stroke.button == button && stroke.reached != tick)
+        {
+            stroke.reached = tick;
+            paint(TickRange::spanning(stroke.from, tick), stroke.held, Gesture::Continues);
+        }
+    }
+}
+
+fn cell(row: Rect, column: usize, width: f32) -> Rect {
+    Rect::from_min_size(
+        row.min + vec2(TICK_WIDTH + column as f32 * width, 0.0),
+        vec2(width, row.height().min(ROW_HEIGHT)),
+    )
+    .shrink(1.0)
+}

@@ -1,0 +1,110 @@
+//! Turning any number of ticks into about as many shapes as there are pixels.
+
+use std::collections::HashMap;
+use std::hash::Hash;
+use std::sync::Arc;
+
+use super::Scale;
+use crate::analysis::survey::{Curve, Spans};
+use crate::base::{Tick, TickRange};
+
+/// The narrowest thing drawn, in screen points. A single tick is never less.
+const BUCKET_POINTS: f32 = 2.0;
+
+/// A stretch of a lane: one state, or several too brief to draw apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Block {
+    pub ticks: TickRange,
+    /// One bit for each state in it.
+    pub states: u64,
+}
+
+fn shown(scale: Scale, end: Tick) -> TickRange {
+    TickRange::new(scale.visible().from, scale.visible().to.min(end))
+}
+
+pub fn blocks(spans: &Spans, scale: Scale, end: Tick) -> Vec<Block> {
+    let (shown, bucket, mut blocks) = (shown(scale, end), scale.ticks_in(BUCKET_POINTS), Vec::<Block>::new());
+    let mut from = shown.from;
+    while from <= shown.to {
+        let bucket_end = from + (bucket - 1);
+        let ticks = TickRange::new(
+            from,
+            spans.at(from, end).map_or(bucket_end, |span| span.ticks.to.max(bucket_end)).min(shown.to),
+        );
+        let states = spans.states_in(ticks);
+        match blocks.last_mut().filter(|last| last.states == states) {
+            Some(last) => last.ticks.to = ticks.to,
+            None => blocks.push(Block { ticks, states }),
+        }
+        from = ticks.to + 1;
+    }
+    blocks
+}
+
+/// The stretches in which something happens. `next` gives the first that ends at or after a tick.
+pub fn occupied(scale: Scale, next: impl Fn(Tick) -> Option<TickRange>) -> Vec<TickRange> {
+    let (shown, bucket, mut stretches) = (scale.visible(), scale.ticks_in(BUCKET_POINTS), Vec::<TickRange>::new());
+    let mut from = shown.from;
+    while let Some(found) = next(from).filter(|found| found.from <= shown.to && from <= shown.to) {
+        let to = found.to.max(found.from.max(from) + (bucket - 1));
+        match stretches.last_mut().filter(|last| found.from <= last.to + 1 && bucket > 1) {
+            Some(last) => last.to = to,
+            None => stretches.push(TickRange::new(found.from, to)),
+        }
+        from = to + 1;
+    }
+    stretches
+}
+
+pub fn next_tick_in(ticks: &[Tick]) -> impl Fn(Tick) -> Option<TickRange> {
+    |from| ticks.get(ticks.partition_point(|tick| *tick < from)).map(|&tick| TickRange::new(tick, tick))
+}
+
+pub fn next_range_in(ranges: &[TickRange]) -> impl Fn(Tick) -> Option<TickRange> {
+    |from| ranges.get(ranges.partition_point(|range| range.to < from)).copied()
+}
+
+/// Unbroken lines through each bucket's least and greatest value, so that spikes survive.
+pub fn outline(curve: &Curve, scale: Scale, end: Tick) -> Vec<Vec<[f64; 2]>> {
+    let (shown, bucket, mut lines) = (shown(scale, end), scale.ticks_in(BUCKET_POINTS), vec![Vec::<[f64; 2]>::new()]);
+    for from in (shown.from.0..=shown.to.0).step_by(bucket as usize).map(Tick) {
+        let (ticks, x) =
+            (TickRange::new(from, (from + (bucket - 1)).min(shown.to)), f64::from(from.0) + f64::from(bucket) / 2.0);
+        match (curve.extent(ticks), lines.last_mut()) {
+            (Some([low, high]), Some(line)) => {
+                let is_falling = line.last().is_some_and(|[_, last]| *last > f64::midpoint(low, high));
+                line.extend(
+                    if is_falling { [high, low] } else { [low, high] }
+                        .map(|y| [x, y])
+                        .into_iter()
+                        .take(if low == high { 1 } else { 2 }),
+                );
+            }
+            (None, Some(line)) if !line.is_empty() => lines.push(Vec::new()),
+            _ => {}
+        }
+    }
+    lines
+}
+
+/// Keeps results until the answers or the zoom change, so that a frame costs the same at any length.
+pub struct Memo<K, V> {
+    valid_for: Option<(u64, Scale)>,
+    results: HashMap<K, Arc<V>>,
+}
+
+impl<K, V> Default for Memo<K, V> {
+    fn default() -> Self {
+        Self { valid_for: None, results: HashMap::new() }
+    }
+}
+
+impl<K: Hash + Eq, V> Memo<K, V> {
+    pub fn get(&mut self, key: K, revision: u64, scale: Scale, compute: impl FnOnce() -> V) -> Arc<V> {
+        if self.valid_for.replace((revision, scale)) != Some((revision, scale)) {
+            self.results.clear();
+        }
+        Arc::clone(self.results.entry(key).or_insert_with(|| Arc::new(compute())))
+    }
+}

@@ -1,0 +1,233 @@
+//! Painting one lane, and what hovering it tells.
+
+use eframe::egui::{Color32, Rect, Response, Ui, vec2};
+use egui_plot::Line;
+
+use super::Scale;
+use super::buckets::{self, Block, Memo};
+use super::rows::{Lane, Row};
+use super::scrubber::paint_stretches;
+use crate::analysis::survey::{Curve, Journal, Spans, StateId};
+use crate::app::model::Subject;
+use crate::app::panels::View;
+use crate::app::theme::{self, ON_SERIES};
+use crate::app::widgets::{still_plot, text_in};
+use crate::base::{Tick, TickRange, words};
+use crate::inspect::Number;
+
+/// The pointer need only be this near a mark to read it or to land on it.
+pub const SNAP_POINTS: f32 = 4.0;
+const NARROWEST_NAMED_SPAN: f32 = 26.0;
+
+#[derive(Default)]
+pub struct LanePainter {
+    blocks: Memo<String, Vec<Block>>,
+    outlines: Memo<String, Vec<Vec<[f64; 2]>>>,
+    stretches: Memo<Lane, Vec<TickRange>>,
+}
+
+/// What a lane shows.
+pub enum Content<'a> {
+    Spans(&'a Spans, Tick),
+    Curve(&'a Curve, Tick),
+    Hits(&'a [TickRange]),
+    Journal(&'a Journal),
+    Notes(Vec<(Tick, String)>),
+}
+
+impl<'a> Content<'a> {
+    pub fn of(row: &Row, view: &View<'a>) -> Option<Self> {
+        let survey = &view.work.survey;
+        match (&row.lane, row.subject(view.work)) {
+            (Lane::Machine(path), _) => {
+                Some(Self::Spans(survey.overview()?.machines.get(path)?, survey.covered(&Subject::Overview)?))
+            }
+            (Lane::Events, _) => Some(Self::Journal(&survey.overview()?.events)),
+            (Lane::CodeBreaks, _) => Some(Self::Journal(&survey.overview()?.code_breaks)),
+            (Lane::Notes, _) => Some(Self::Notes(super::notes(view.work))),
+            (_, Some(subject @ Subject::Curve(_))) => {
+                Some(Self::Curve(survey.curve(subject)?, survey.covered(subject)?))
+            }
+            (_, Some(subject @ Subject::Lane(_))) => Some(Self::Spans(survey.lane(subject)?, survey.covered(subject)?)),
+            (_, subject) => Some(Self::Hits(&survey.hits(subject?)?.ranges)),
+        }
+    }
+
+    /// The tick of the mark or hit that begins in `near`, to which a click snaps.
+    pub fn mark_in(&self, near: TickRange) -> Option<Tick> {
+        let found = match self {
+            Self::Hits(ranges) => buckets::next_range_in(ranges)(near.from)?.from,
+            Self::Journal(journal) => buckets::next_tick_in(&journal.ticks)(near.from)?.from,
+            Self::Notes(notes) => notes.iter().map(|(tick, _)| *tick).find(|tick| *tick >= near.from)?,
+            Self::Spans(..) | Self::Curve(..) => return None,
+        };
+        near.contains(found).then_some(found)
+    }
+
+    pub fn value_at(&self, tick: Tick) -> Option<String> {
+        match self {
+            Self::Spans(spans, end) => Some(spans.name(spans.at(tick, *end)?.state?).to_owned()),
+            Self::Curve(curve, end) => Some(Number::Double(curve.at(tick).filter(|_| tick <= *end)?).brief()),
+            _ => None,
+        }
+    }
+
+    pub fn describe(&self, view: &View<'_>, title: &str, tick: Tick, near: TickRange) -> Vec<String> {
+        const MOST_LINES: usize = 8;
+        match self {
+            Self::Spans(spans, end) => describe_span(view, spans, title, tick, *end),
+            Self::Curve(..) => {
+                vec![format!("{title} = {} at tick {tick}", self.value_at(tick).as_deref().unwrap_or("absent"))]
+            }
+            Self::Hits(ranges) => buckets::next_range_in(ranges)(near.from)
+                .filter(|hit| hit.from <= near.to)
+                .map(|hit| format!("{title}: {hit}"))
+                .into_iter()
+                .collect(),
+            Self::Notes(notes) => notes
+                .iter()
+                .filter(|(tick, _)| near.contains(*tick))
+                .map(|(tick, text)| format!("tick {tick}: {text}"))
+                .collect(),
+            Self::Journal(journal) => {
+                let line = |entry| {
+                    format!(
+                        "tick {}: {}  {}",
+                        journal.ticks[entry],
+                        journal.line(entry).subject,
+                        journal.line(entry).detail
+                    )
+                };
+                journal.within(near).take(MOST_LINES).map(line).collect()
+            }
+        }
+    }
+}
+
+fn describe_span(view: &View<'_>, spans: &Spans, title: &str, tick: Tick, end: Tick) -> Vec<String> {
+    let Some(span) = spans.at(tick, end) else { return Vec::new() };
+    let name = |state: Option<StateId>| state.map_or("absent", |state| spans.name(state));
+    let because = |reason: &str| if reason.is_empty() { String::new() } else { format!(": {reason}") };
+    let seconds = view
+        .work
+        .session()
+        .and_then(|_| view.work.pace().seconds(span.ticks.count()))
+        .map(|seconds| format!(", {seconds:.2} s"));
+    let mut lines = vec![
+        format!("{title}: {}", name(span.state)),
+        format!("{} ({}{})", span.ticks, words::counted(span.ticks.count(), "tick"), seconds.unwrap_or_default()),
+    ];
+    lines.extend((!span.entered_because.is_empty()).then(|| format!("Entered{}", because(span.entered_because))));
+    lines.extend(span.left.map(|(next, reason)| format!("Left for {}{}", name(next), because(reason))));
+    lines
+}
+
+/// `None` for false, which is left blank.
+pub fn state_color(spans: &Spans, state: StateId) -> Option<Color32> {
+    match spans.name(state) {
+        "false" => None,
+        "true" => Some(theme::series(1)),
+        _ => Some(theme::series(state.0.into())),
+    }
+}
+
+impl LanePainter {
+    pub fn paint(&mut self, ui: &mut Ui, view: &View<'_>, row: &Row, content: &Content<'_>, rect: Rect, scale: Scale) {
+        let (revision, theme) = (view.work.survey.revision, view.theme);
+        let mut stretches =
+            |compute: &dyn Fn() -> Vec<TickRange>| self.stretches.get(row.lane.clone(), revision, scale, compute);
+        match (content, &row.lane) {
+            (Content::Spans(spans, end), _) => paint_blocks(
+                ui,
+                spans,
+                &self.blocks.get(row.title.clone(), revision, scale, || buckets::blocks(spans, scale, *end)),
+                rect,
+                scale,
+            ),
+            (Content::Curve(curve, end), _) => {
+                let lines =
+                    self.outlines.get(row.title.clone(), revision, scale, || buckets::outline(curve, scale, *end));
+                paint_curve(ui, &row.title, &lines, curve.extent(scale.visible()), rect, scale);
+            }
+            (Content::Hits(ranges), lane) => {
+                let color = if let Lane::Hits(index) = lane { theme.ink(*index) } else { theme.accent };
+                paint_stretches(
+                    ui,
+                    rect,
+                    scale,
+                    &stretches(&|| buckets::occupied(scale, buckets::next_range_in(ranges))),
+                    color,
+                );
+            }
+            (Content::Journal(journal), lane) => {
+                let color = if *lane == Lane::Events { theme.ink(2) } else { theme.error };
+                paint_stretches(
+                    ui,
+                    rect,
+                    scale,
+                    &stretches(&|| buckets::occupied(scale, buckets::next_tick_in(&journal.ticks))),
+                    color,
+                );
+            }
+            (Content::Notes(notes), _) => {
+                let shown = notes.iter().map(|(tick, _)| *tick).filter(|tick| scale.visible().contains(*tick));
+                paint_stretches(
+                    ui,
+                    rect,
+                    scale,
+                    &shown.map(|tick| TickRange::new(tick, tick)).collect::<Vec<_>>(),
+                    theme.changed,
+                );
+            }
+        }
+    }
+}
+
+fn paint_blocks(ui: &Ui, spans: &Spans, blocks: &[Block], rect: Rect, scale: Scale) {
+    let painter = ui.painter_at(rect);
+    for block in blocks {
+        let left = scale.x(block.ticks.from).max(rect.left()).min(rect.right() - 2.0);
+        let area = rect.with_min_x(left).with_max_x(scale.x(block.ticks.to + 1).min(rect.right()).max(left + 2.0));
+        // States too brief to draw side by side are stacked, so that none is lost.
+        let height = area.height() / block.states.count_ones() as f32;
+        for (layer, state) in spans.states().filter(|state| block.states >> state.0 & 1 == 1).enumerate() {
+            let Some(color) = state_color(spans, state) else { continue };
+            let top = area.top() + layer as f32 * height;
+            painter.rect_filled(area.with_min_y(top).with_max_y(top + height), 0.0, color);
+            let fits = area.width() >= NARROWEST_NAMED_SPAN.max(spans.name(state).len().min(6) as f32 * 6.5 + 6.0);
+            if fits && block.states.is_power_of_two() && spans.name(state) != "true" {
+                text_in(&painter, area.shrink2(vec2(3.0, 0.0)), spans.name(state), theme::small_font(), ON_SERIES);
+            }
+        }
+    }
+}
+
+pub fn paint_curve(
+    ui: &mut Ui,
+    title: &str,
+    lines: &[Vec<[f64; 2]>],
+    extent: Option<[f64; 2]>,
+    rect: Rect,
+    scale: Scale,
+) {
+    let (theme, Some([low, high])) = (theme::of(ui), extent) else { return };
+    let margin = if low == high { low.abs().max(1.0) } else { high * 0.08 - low * 0.08 };
+    let bounds = [
+        [scale.first, scale.first + scale.count],
+        [(low - margin).max(f64::MIN / 4.0), (high + margin).min(f64::MAX / 4.0)],
+    ];
+    still_plot(ui, title, rect, bounds, |plot| {
+        lines
+            .iter()
+            .for_each(|line| plot.line(Line::new("", line.clone()).color(theme.accent).width(1.3).allow_hover(false)));
+    });
+}
+
+pub fn hover(response: Response, lines: &[String]) {
+    if let [first, rest @ ..] = lines {
+        response.on_hover_ui_at_pointer(|ui| {
+            ui.strong(first);
+            rest.iter().for_each(|line| drop(ui.label(line)));
+        });
+    }
+}

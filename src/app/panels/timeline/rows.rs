@@ -1,0 +1,113 @@
+//! Which lanes there are, and in what order.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use crate::app::model::{Subject, Workspace};
+use crate::app::widgets::matches_query;
+use crate::inspect::{Path, Step};
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Lane {
+    /// The name of an entity whose lanes follow.
+    Group(String),
+    Hits(usize),
+    /// Marks and edits.
+    Notes,
+    Events,
+    CodeBreaks,
+    Track(usize),
+    Input(Subject),
+    Machine(Arc<Path>),
+}
+
+#[derive(Clone)]
+pub struct Row {
+    pub lane: Lane,
+    pub title: String,
+    pub is_indented: bool,
+}
+
+#[derive(Clone, Default, PartialEq)]
+pub struct Choices {
+    pub query: String,
+    pub shows_constant: bool,
+    pub pinned: BTreeSet<String>,
+    pub folded: BTreeSet<String>,
+}
+
+impl Row {
+    fn new(lane: Lane, title: impl ToString) -> Self {
+        Self { lane, title: title.to_string(), is_indented: false }
+    }
+
+    pub fn is_plot(&self, work: &Workspace) -> bool {
+        matches!(self.subject(work), Some(Subject::Curve(_)))
+    }
+
+    pub fn subject<'a>(&'a self, work: &'a Workspace) -> Option<&'a Subject> {
+        match &self.lane {
+            Lane::Hits(index) => work.questions.breakpoints.get(*index)?.as_ref().ok(),
+            Lane::Track(index) => work.questions.tracks.get(*index)?.as_ref().ok(),
+            Lane::Input(subject) => Some(subject),
+            _ => None,
+        }
+    }
+}
+
+/// The few rows above the machines, which are cheap to list each frame.
+pub fn leading(work: &Workspace, choices: &Choices) -> Vec<Row> {
+    let (notes, overview) = (&work.annotations, work.survey.overview());
+    let hits =
+        notes.breakpoints.iter().enumerate().map(|(index, breakpoint)| Row::new(Lane::Hits(index), breakpoint.title()));
+    let journals = [
+        (
+            Lane::CodeBreaks,
+            "breakpoints in code",
+            overview.is_some_and(|overview| !overview.code_breaks.ticks.is_empty()),
+        ),
+        (Lane::Notes, "marks and edits", !super::notes(work).is_empty()),
+        (Lane::Events, "events", overview.is_some_and(|overview| !overview.events.ticks.is_empty())),
+    ];
+    let journals = journals.into_iter().filter(|(.., has_any)| *has_any).map(|(lane, title, _)| Row::new(lane, title));
+    let tracks = notes.tracks.iter().enumerate().map(|(index, text)| Row::new(Lane::Track(index), text));
+    hits.chain(journals)
+        .chain(tracks)
+        .filter(|row| choices.pinned.contains(&row.title) || matches_query(&row.title, &choices.query))
+        .collect()
+}
+
+/// The pinned machines and inputs, and the rest by entity, with the inputs after the first.
+pub fn grouped(work: &Workspace, choices: &Choices) -> (Vec<Row>, Vec<Row>) {
+    let schema = work.source().schema();
+    let machines = work.survey.overview().into_iter().flat_map(|overview| &overview.machines);
+    let mut paths: Vec<_> =
+        machines.filter(|(_, spans)| choices.shows_constant || spans.has_changed()).map(|(path, _)| path).collect();
+    let is_aliased = |path: &Path| matches!(path.0.first(), Some(Step::Name(name)) if schema.alias(name).is_some());
+    paths.sort_by_key(|path| !is_aliased(path));
+    let mut members: Vec<_> =
+        paths.iter().map(|path| (entity_of(path), Row::new(Lane::Machine(Arc::clone(path)), path))).collect();
+    let after_first = members.iter().position(|(entity, _)| *entity != members[0].0).unwrap_or(members.len());
+    let inputs = work.questions.inputs.iter().filter_map(|subject| {
+        let (Subject::Lane(text) | Subject::Curve(text)) = subject else { return None };
+        Some((text.split('.').next()?.to_owned(), Row::new(Lane::Input(subject.clone()), text)))
+    });
+    members.splice(after_first..after_first, inputs);
+
+    let pinned = members.extract_if(.., |(_, row)| choices.pinned.contains(&row.title)).map(|(_, row)| row).collect();
+    members.retain(|(_, row)| matches_query(&row.title, &choices.query));
+    let mut rows = Vec::new();
+    for group in members.chunk_by(|a, b| a.0 == b.0) {
+        let (entity, has_header) = (&group[0].0, group.len() > 1);
+        rows.extend(has_header.then(|| Row::new(Lane::Group(entity.clone()), entity)));
+        let shown = group.iter().filter(|_| !has_header || !choices.folded.contains(entity));
+        rows.extend(shown.map(|(_, row)| Row { is_indented: has_header, ..row.clone() }));
+    }
+    (pinned, rows)
+}
+
+/// Up to the first element of a collection, or else the first field.
+fn entity_of(path: &Path) -> String {
+    let element = path.0.iter().position(|step| !matches!(step, Step::Name(_)));
+    Path(path.0[..element.map_or(1, |position| position + 1).min(path.0.len().saturating_sub(1))].to_vec()).to_string()
+}

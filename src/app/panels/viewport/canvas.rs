@@ -1,0 +1,126 @@
+//! Painting a scene.
+
+use std::collections::HashMap;
+
+use eframe::egui::{
+    Align2, Color32, ColorImage, FontId, Painter, Rect, Shape, Stroke, StrokeKind, TextureHandle, TextureOptions, pos2,
+    vec2,
+};
+
+use super::camera::Lens;
+use crate::app::theme::{self, Theme};
+use crate::game::scene::{Color, Figure, Image, Point, Scene};
+
+/// Past this many, a game is making images on the fly, and the old ones are dropped.
+const MOST_TEXTURES: usize = 1_024;
+/// More labels than this would only hide each other.
+const MOST_LABELS: usize = 60;
+const TEXT_POINTS: std::ops::RangeInclusive<f32> = 4.0..=160.0;
+
+pub type Textures = HashMap<u64, TextureHandle>;
+
+pub struct Canvas<'a> {
+    pub painter: &'a Painter,
+    pub lens: Lens,
+    pub theme: &'a Theme,
+    pub textures: &'a mut Textures,
+}
+
+fn color32(Color([red, green, blue, opacity]): Color) -> Color32 {
+    Color32::from_rgba_unmultiplied(red, green, blue, opacity)
+}
+
+impl Canvas<'_> {
+    /// `shifts` moves each of the scene's entities.
+    pub fn scene(&mut self, scene: &Scene, shifts: &[Point], with_hit_boxes: bool) {
+        self.painter.rect_filled(self.lens.screen, 0.0, scene.background.map_or(self.theme.well, color32));
+        let (lens, has_room_for_labels) = (self.lens, scene.entities.len() <= MOST_LABELS);
+        let is_in_view = |figure: &Figure| {
+            figure.bounds().is_some_and(|bounds| lens.rect(bounds).expand(100.0).intersects(lens.screen))
+        };
+        for item in scene
+            .items
+            .iter()
+            .filter(|item| is_in_view(&item.figure) && (with_hit_boxes || !matches!(item.figure, Figure::HitBox(_))))
+        {
+            self.figure(&item.figure, item.owner.map_or(Point::default(), |owner| shifts[owner]), has_room_for_labels);
+        }
+    }
+
+    fn figure(&mut self, figure: &Figure, shift: Point, is_labelled: bool) {
+        let (lens, painter) = (self.lens, self.painter);
+        let at = |point: &Point| lens.pos(*point + shift);
+        let path = |points: &[Point]| points.iter().map(at).filter(|pos| pos.is_finite()).collect();
+        match figure {
+            Figure::Rect { area, radius, color } => {
+                painter.rect_filled(
+                    Rect::from_two_pos(at(&area.min), at(&area.max)),
+                    lens.length(*radius),
+                    color32(*color),
+                );
+            }
+            Figure::Circle { center, radius, color } => {
+                drop(painter.circle_filled(at(center), lens.length(*radius), color32(*color)))
+            }
+            Figure::Polygon { points, color } => {
+                drop(painter.add(Shape::convex_polygon(path(points), color32(*color), Stroke::NONE)))
+            }
+            Figure::Line { points, width, color } => {
+                drop(painter.line(path(points), Stroke::new(lens.length(*width), color32(*color))))
+            }
+            // Whole sizes, so that zooming does not fill the font atlas.
+            Figure::Text { center, height, text, color } if lens.length(*height) >= *TEXT_POINTS.start() => {
+                let font = FontId::proportional(lens.length(*height).round().min(*TEXT_POINTS.end()));
+                painter.text(at(center), Align2::CENTER_CENTER, text, font, color32(*color));
+            }
+            Figure::Text { .. } => {}
+            Figure::Image { corner, size, image } => {
+                let (left, right) = if size.x < 0.0 { (1.0, 0.0) } else { (0.0, 1.0) };
+                let (rect, uv) = (
+                    Rect::from_two_pos(at(corner), at(&(*corner + *size))),
+                    Rect::from_min_max(pos2(left, 0.0), pos2(right, 1.0)),
+                );
+                self.texture(image)
+                    .iter()
+                    .for_each(|texture| drop(painter.image(texture.id(), rect, uv, Color32::WHITE)));
+            }
+            Figure::HitBox(area) => {
+                painter.rect_stroke(
+                    Rect::from_two_pos(at(&area.min), at(&area.max)),
+                    0.0,
+                    (1.0, theme::series(5)),
+                    StrokeKind::Inside,
+                );
+            }
+            Figure::Marker { at: point, label } => {
+                let kind = label.split(['[', '.']).next().unwrap_or_default();
+                painter.circle_filled(at(point), 5.0, self.theme.ink(kind.bytes().map(usize::from).sum()));
+                if is_labelled {
+                    painter.text(
+                        at(point) - vec2(0.0, 7.0),
+                        Align2::CENTER_BOTTOM,
+                        label,
+                        theme::small_font(),
+                        self.theme.text,
+                    );
+                }
+            }
+        }
+    }
+
+    fn texture(&mut self, image: &Image) -> Option<&TextureHandle> {
+        if self.textures.len() > MOST_TEXTURES {
+            self.textures.clear();
+        }
+        let ctx = self.painter.ctx();
+        let load = || {
+            ctx.load_texture(
+                "scene",
+                ColorImage::from_rgba_unmultiplied(image.size, &image.rgba),
+                TextureOptions::NEAREST,
+            )
+        };
+        let fits = image.size.iter().all(|side| *side <= ctx.input(|input| input.max_texture_side));
+        fits.then(|| &*self.textures.entry(image.fingerprint).or_insert_with(load))
+    }
+}

@@ -1,0 +1,75 @@
+//! The lines under the picture: the game's status, the keys, and its own commands.
+
+use eframe::egui::{Align, Button, Label, Layout, Panel, RichText, Ui};
+
+use crate::app::action::Request;
+use crate::app::chrome::wire;
+use crate::app::command::Command;
+use crate::app::panels::View;
+use crate::app::widgets;
+use crate::game::Pace;
+use crate::source::Source;
+
+const MOST_OFFERS: usize = 12;
+
+#[derive(Default)]
+pub struct Strip {
+    typed_command: String,
+}
+
+impl Strip {
+    pub fn show(&mut self, ui: &mut Ui, view: &mut View<'_>) {
+        let work = view.work;
+        Panel::bottom("strip").frame(view.theme.bar_frame()).show_separator_line(false).show(ui, |ui| {
+            if let Some(fault) = work.shot.as_ref().and_then(|shot| shot.draw_fault.as_ref()) {
+                ui.colored_label(view.theme.error, format!("The picture is incomplete: {fault}"));
+            }
+            if work.is_live() {
+                self.live_controls(ui, view);
+            }
+            ui.horizontal(|ui| {
+                ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                    for command in [Command::ToggleHitBoxes, Command::ToggleTrail, Command::ToggleFollow] {
+                        let button = Button::selectable(
+                            view.overlays.is_on(command) == Some(true),
+                            RichText::new(command.label()).small(),
+                        );
+                        wire(ui.add(button), command, view.actions);
+                    }
+                    ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                        ui.add(Label::new(RichText::new(status(view)).small()).truncate())
+                    });
+                })
+            });
+        });
+    }
+
+    fn live_controls(&mut self, ui: &mut Ui, view: &mut View<'_>) {
+        let (work, legend) = (view.work, view.keyboard.legend());
+        if !legend.is_empty() {
+            ui.colored_label(view.theme.accent, format!("You are playing: {legend}. F6 pauses."));
+        }
+        let offers = work.shot.as_ref().map_or(&[][..], |shot| &shot.offered_commands);
+        if work.pace() == Pace::Turns || !offers.is_empty() {
+            ui.horizontal_wrapped(|ui| {
+                if widgets::was_submitted(&widgets::search_field(ui, &mut self.typed_command, "Type a move", 130.0)) {
+                    view.ask(Request::Play(self.typed_command.clone()));
+                }
+                for offer in
+                    offers.iter().take(MOST_OFFERS).filter(|offer| ui.button(RichText::new(*offer).small()).clicked())
+                {
+                    view.ask(Request::Play(offer.clone()));
+                }
+            });
+        }
+    }
+}
+
+fn status(view: &View<'_>) -> String {
+    match (&view.work.shot, view.work.source()) {
+        (None, _) => String::new(),
+        (Some(shot), Source::Stills(_)) => format!("The embedded snapshot of tick {}", shot.tick),
+        (Some(shot), Source::Trace(_)) if shot.tick != view.work.cursor() => format!("The line of tick {}", shot.tick),
+        (Some(shot), _) => shot.scene.status.join("  ·  "),
+    }
+}
