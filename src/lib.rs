@@ -43,8 +43,19 @@ pub use game::scene::{Color, Image, Point, Scene};
 pub use game::{Game, Input, Loader, Setup, Spec, breakpoint, forced_breakpoint, transition};
 pub use session::record::{Checkpoint, Recorder, TraceWriter};
 
+/// Keeps the guide's code compiling.
+#[cfg(all(doctest, feature = "cli"))]
+#[doc = include_str!("../docs/embedding.md")]
+struct EmbeddingGuide;
+
 /// For the `event!` macro alone.
 #[doc(hidden)]
 pub mod __private {
     pub use crate::game::{EventField, record_event};
 }
+
+// The built-in games name this crate as any other game does.
+#[cfg(test)]
+extern crate self as tickscope;
+#[cfg(test)]
+mod tests;

@@ -193,3 +193,6 @@ impl eframe::App for App {
         eframe::set_value(storage, eframe::APP_KEY, &self.preferences);
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -112,6 +112,7 @@ macro_rules! event {
     };
 }
 
+#[doc(hidden)]
 pub trait EventField {
     fn add_to(&self, name: &'static str, fields: &mut EventFields);
 }
@@ -124,6 +125,7 @@ impl<T: Serialize> EventField for T {
     }
 }
 
+#[doc(hidden)]
 #[inline]
 pub fn record_event(name: &'static str, given: &[(&'static str, &dyn EventField)]) {
     Context::report(|log| {

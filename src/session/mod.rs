@@ -21,7 +21,7 @@ use serde::{Deserialize, Serialize};
 use crate::base::{Error, Tick, words};
 use crate::game::{Controls, Facts, Pace};
 use crate::inspect::HASH_NAME;
-use crate::sim::{Change, Engine, Overrides, Start};
+use crate::sim::{Engine, Overrides, Start};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Session {
@@ -145,24 +145,6 @@ impl Session {
             marks,
         });
         self.head = BranchId(self.branches.len() - 1);
-    }
-
-    /// Leaves the head ending at `tick`, ready for new inputs. A future that it had stays on its branch.
-    pub fn take_over(&mut self, tick: Tick) {
-        if tick < self.history().last_tick() {
-            self.fork("take", tick, self.history().until(tick));
-        }
-    }
-
-    /// Records an edit after `tick`. In the past it forks, and the same inputs play on from there.
-    pub fn edit(&mut self, tick: Tick, change: Change) {
-        let mut history = History::clone(self.history());
-        history.add_edit(Edit { tick, change });
-        if tick < history.last_tick() {
-            self.fork("edit", tick, history);
-        } else {
-            self.branch_mut().history = Arc::new(history);
-        }
     }
 
     /// Children of the branch pass to its parent. The first branch cannot go.

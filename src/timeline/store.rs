@@ -27,7 +27,6 @@ pub struct Budget(pub usize);
 impl Budget {
     /// For work that passes through a session once.
     pub const NONE: Self = Self(0);
-    pub const DEFAULT: Self = Self::megabytes(256);
 
     pub const fn megabytes(megabytes: usize) -> Self {
         Self(megabytes.saturating_mul(1 << 20))
@@ -54,9 +53,7 @@ impl Store {
         Self { budget, spacing: AtomicU32::new(CLOSEST_SPACING), shelf: Mutex::default() }
     }
 
-    pub fn budget(&self) -> Budget {
-        self.budget
-    }
+    #[cfg(test)]
 
     pub fn used_bytes(&self) -> usize {
         let shelf = lock(&self.shelf);

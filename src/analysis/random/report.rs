@@ -1,6 +1,6 @@
 //! A set of draws as a histogram, a lattice and three tests.
 
-use xxhash_rust::xxh3::xxh3_64;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::statistics::{self, Fairness, TestResult};
 use super::{DrawLog, Drawn};
@@ -43,8 +43,10 @@ impl Report {
             .first()
             .map(|first| log.asked(first))
             .filter(|first| draws.iter().all(|drawn| log.asked(drawn) == *first));
+        let salt = draws.iter().fold(0, |hash, drawn| xxh3_64_with_seed(&drawn.result.to_le_bytes(), hash));
+        let noise = (0_u64..).map(|index| xxh3_64_with_seed(&index.to_le_bytes(), salt));
         let fractions: Vec<_> =
-            draws.iter().enumerate().map(|(index, drawn)| fraction(log.asked(drawn), drawn.result, index)).collect();
+            draws.iter().zip(noise).map(|(drawn, noise)| fraction(log.asked(drawn), drawn.result, noise)).collect();
         let (mut shares, mut bar_of): (Vec<_>, Vec<_>) = match asked.and_then(outcomes) {
             Some((first, shares)) => {
                 let named = shares.into_iter().zip(first..).map(|(share, outcome)| (outcome.to_string(), share));
@@ -144,10 +146,10 @@ fn is_possible(asked: &Asked, result: f64) -> bool {
     (0.0..=1.0).contains(&below) && (own > 0.0 || matches!(asked, Asked::Uniform { .. }))
 }
 
-/// A whole-number result is spread over its share by a fixed hash, which makes fair draws exactly uniform.
-fn fraction(asked: &Asked, result: f64, index: usize) -> f64 {
+/// A whole-number result is spread over its share by noise, which makes fair draws exactly uniform.
+fn fraction(asked: &Asked, result: f64, noise: u64) -> f64 {
     let (below, own) = share_of(asked, result);
-    let spread = xxh3_64(&(index as u64).to_le_bytes()) as f64 / u64::MAX as f64;
+    let spread = noise as f64 / u64::MAX as f64;
     (below + own * spread).max(0.0).min(1.0)
 }
 

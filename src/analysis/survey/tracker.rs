@@ -83,6 +83,7 @@ impl Tracker {
         let (tick, changes) = (moment.tick, &mut self.piece.changes);
         // From the first machine that is out of place, the rest are looked up by path.
         let mut displaced: HashMap<Vec<Step>, Machine> = HashMap::new();
+        let mut moved = Vec::new();
         moment.state.leaves(&self.filter, &mut |leaf| {
             if self.machines.get(met).is_none_or(|machine| machine.steps != leaf.path) {
                 displaced.extend(self.machines.drain(met..).map(|machine| (machine.steps.clone(), machine)));
@@ -96,15 +97,22 @@ impl Tracker {
             met += 1;
             if !is_in(leaf, &machine.state) {
                 let from = std::mem::replace(&mut machine.state, state_of(leaf));
-                let reason = reason_for(&moment.log.transitions, leaf.address, &from, &machine.state);
+                moved.push((changes.len(), leaf.address, from));
                 changes.push(Change {
                     tick,
                     path: Arc::clone(&machine.path),
                     state: Some(machine.state.clone()),
-                    reason,
+                    reason: "",
                 });
             }
         });
+        let is_claimed = |address| moved.iter().any(|(_, own, _)| *own == address);
+        for (index, address, from) in &moved {
+            let change = &mut changes[*index];
+            let arrivals =
+                moment.log.transitions.iter().rev().filter(|transition| Some(&transition.to) == change.state.as_ref());
+            change.reason = reason_among(arrivals, *address, from, is_claimed);
+        }
         let gone = self.machines.drain(met..).chain(displaced.into_values());
         changes.extend(gone.map(|machine| Change { tick, path: machine.path, state: None, reason: "" }));
     }
@@ -140,12 +148,16 @@ fn state_of(leaf: &Leaf<'_>) -> Name {
 }
 
 /// The address tells machines apart, unless the game has since moved this one in memory.
-fn reason_for(transitions: &[Transition], address: usize, from: &str, to: &str) -> &'static str {
-    let arrivals = || transitions.iter().rev().filter(|transition| transition.to == to);
-    let own = arrivals().find(|transition| transition.address == address);
-    let mut alike = arrivals().filter(|transition| transition.from == from);
-    let unambiguous = alike.next().filter(|first| alike.all(|other| other.reason == first.reason));
-    own.or(unambiguous).map_or("", |transition| transition.reason)
+fn reason_among<'a>(
+    arrivals: impl Iterator<Item = &'a Transition> + Clone,
+    address: usize,
+    from: &str,
+    is_claimed: impl Fn(usize) -> bool,
+) -> &'static str {
+    let own = arrivals.clone().find(|transition| transition.address == address);
+    let mut alike = arrivals.filter(|transition| transition.from == from && !is_claimed(transition.address));
+    let unambiguous = || alike.next().filter(|first| alike.all(|other| other.reason == first.reason));
+    own.or_else(unambiguous).map_or("", |transition| transition.reason)
 }
 
 fn describe(fields: &Value) -> String {

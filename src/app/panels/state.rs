@@ -58,7 +58,7 @@ impl StateTree {
         let has_new_filter = ui.horizontal(|ui| {
             let width = ui.available_width() - 86.0;
             widgets::search_field(ui, &mut self.query, "Search the state", width).changed()
-                | ui.toggle_value(&mut self.only_changes, "Changed")
+                | ui.checkbox(&mut self.only_changes, "Changed")
                     .on_hover_text("Only what changed in the last tick")
                     .changed()
         });

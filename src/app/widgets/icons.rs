@@ -16,7 +16,6 @@ pub enum Icon {
     Chevron(Direction),
     Unfolded,
     Close,
-    Plus,
     Pin,
     Dot,
 }
@@ -37,19 +36,23 @@ impl Icon {
     fn paint_facing(self, painter: &Painter, center: Pos2, facing: f32, color: Color32) {
         let at = |(x, y): (f32, f32)| center + vec2(x * facing, y);
         let triangle = |back: f32, tip: f32, half: f32| {
-            drop(painter.add(Shape::convex_polygon(
-                [(back, -half * facing), (tip, 0.0), (back, half * facing)].map(at).into(),
-                color,
-                Stroke::NONE,
-            )));
+            {
+                painter.add(Shape::convex_polygon(
+                    [(back, -half * facing), (tip, 0.0), (back, half * facing)].map(at).into(),
+                    color,
+                    Stroke::NONE,
+                ));
+            };
         };
         let bar = |x: f32, width: f32| {
-            drop(painter.rect_filled(Rect::from_center_size(at((x, 0.0)), vec2(width, 11.0)), 0.5, color))
+            painter.rect_filled(Rect::from_center_size(at((x, 0.0)), vec2(width, 11.0)), 0.5, color);
         };
         let line = |points: &[(f32, f32)]| {
-            drop(painter.line(points.iter().copied().map(at).collect(), Stroke::new(1.5, color)))
+            painter.line(points.iter().copied().map(at).collect(), Stroke::new(1.5, color));
         };
-        let dot = |place, radius| drop(painter.circle_filled(at(place), radius, color));
+        let dot = |place, radius| {
+            painter.circle_filled(at(place), radius, color);
+        };
         match self {
             Self::Play(_) => triangle(-4.5, 6.5, 6.5),
             Self::Pause => [-3.0, 3.0].into_iter().for_each(|x| bar(x, 3.5)),
@@ -69,7 +72,7 @@ impl Icon {
             Self::Chevron(_) => line(&[(-2.0, -4.0), (2.0, 0.0), (-2.0, 4.0)]),
             Self::Unfolded => line(&[(-4.0, -2.0), (0.0, 2.0), (4.0, -2.0)]),
             Self::Close => [4.0, -4.0].into_iter().for_each(|y| line(&[(-4.0, y), (4.0, -y)])),
-            Self::Plus => [(4.5, 0.0), (0.0, 4.5)].into_iter().for_each(|(x, y)| line(&[(-x, -y), (x, y)])),
+
             Self::Pin => {
                 dot((1.5, -2.0), 3.2);
                 line(&[(0.0, 0.0), (-4.0, 5.0)]);

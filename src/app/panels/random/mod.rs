@@ -18,6 +18,8 @@ use study::{Findings, Study, Topic};
 /// Enough to see any pattern, and quick enough to follow a drag.
 const MOST_LABORATORY_DRAWS: u32 = 200_000;
 
+const COLUMN_LEFTS: [f32; 3] = [3.0, 52.0, 94.0];
+
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Bench {
     #[default]
@@ -179,6 +181,12 @@ impl RandomPanel {
                 format!("{} {}", words::counted(count, "draw"), self.picked.as_ref().map_or("", |(what, _)| what));
             ui.add(Label::new(RichText::new(title.trim_end()).small().weak()).truncate());
         });
+        let (_, header) = ui.allocate_space([ui.available_width(), 12.0].into());
+        let headings =
+            if self.bench == Bench::Session { ["tick", "result", "drawn at"] } else { ["number", "result", "from"] };
+        for (x, heading) in COLUMN_LEFTS.into_iter().zip(headings) {
+            text_in(ui.painter(), header.with_min_x(header.left() + x), heading, theme::small_font(), view.theme.text);
+        }
         let index_of = |row: usize| self.picked.as_ref().map_or(Some(row), |(_, indices)| indices.get(row).copied());
         widgets::rows(ui, "draws", count, None, |ui, row, rect| {
             let Some(drawn) = index_of(row).and_then(|index| report.draws.get(index)) else { return };
@@ -198,12 +206,12 @@ impl RandomPanel {
             widgets::highlight_row(ui, &response, is_played && drawn.tick == view.work.cursor());
             let detail = if is_played { file_and_line(&site.to_string()).to_owned() } else { raw.clone() };
             let columns = [
-                (3.0, drawn.tick.to_string(), view.theme.weak),
-                (48.0, result.clone(), view.theme.text),
-                (90.0, detail, view.theme.weak),
+                (drawn.tick.to_string(), view.theme.weak),
+                (result.clone(), view.theme.text),
+                (detail, view.theme.weak),
             ];
-            columns.iter().for_each(|(x, text, color)| {
-                drop(text_in(ui.painter(), rect.with_min_x(rect.left() + x), text, theme::small_font(), *color))
+            COLUMN_LEFTS.iter().zip(&columns).for_each(|(x, (text, color))| {
+                text_in(ui.painter(), rect.with_min_x(rect.left() + x), text, theme::small_font(), *color);
             });
             if is_played {
                 view.link_to_tick(&response, drawn.tick, axis);

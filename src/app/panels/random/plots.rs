@@ -27,8 +27,8 @@ fn captioned(ui: &Ui, caption: &str, rect: Rect) -> Rect {
 
 pub fn histogram(ui: &mut Ui, report: &Report, rect: Rect) -> Picked {
     let theme = theme::of(ui);
-    let asked = report.asked.as_ref().map_or("each draw within its own range".to_owned(), ToString::to_string);
-    let well = captioned(ui, &format!("Results, and where fair counts lie ({asked})"), rect);
+    let asked = report.asked.as_ref().map_or("pooled".to_owned(), ToString::to_string);
+    let well = captioned(ui, &format!("Results and the fair band: {asked}"), rect);
     let (area, labels) = well.shrink(3.0).split_top_bottom_at_y(well.bottom() - CAPTION_HEIGHT);
     let tallest = report.bars.iter().map(|bar| bar.band[1].max(bar.count as f64)).fold(1.0, f64::max);
     let (mut counts, mut bands) = (Vec::new(), Vec::new());

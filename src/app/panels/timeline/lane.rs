@@ -17,7 +17,8 @@ use crate::inspect::Number;
 
 /// The pointer need only be this near a mark to read it or to land on it.
 pub const SNAP_POINTS: f32 = 4.0;
-const NARROWEST_NAMED_SPAN: f32 = 26.0;
+/// A longer name may be cut; a shorter one is shown whole or not at all.
+const LETTERS_WORTH_SHOWING: usize = 8;
 
 #[derive(Default)]
 pub struct LanePainter {
@@ -194,7 +195,7 @@ fn paint_blocks(ui: &Ui, spans: &Spans, blocks: &[Block], rect: Rect, scale: Sca
             let Some(color) = state_color(spans, state) else { continue };
             let top = area.top() + layer as f32 * height;
             painter.rect_filled(area.with_min_y(top).with_max_y(top + height), 0.0, color);
-            let fits = area.width() >= NARROWEST_NAMED_SPAN.max(spans.name(state).len().min(6) as f32 * 6.5 + 6.0);
+            let fits = area.width() >= spans.name(state).len().min(LETTERS_WORTH_SHOWING) as f32 * 7.5 + 7.0;
             if fits && block.states.is_power_of_two() && spans.name(state) != "true" {
                 text_in(&painter, area.shrink2(vec2(3.0, 0.0)), spans.name(state), theme::small_font(), ON_SERIES);
             }

@@ -118,7 +118,7 @@ impl Lanes {
         let mistake = ui.horizontal(|ui| {
             widgets::search_field(ui, &mut self.choices.query, "Filter the lanes", LABEL_WIDTH - 6.0);
             let (vocabulary, width) =
-                (view.work.source().vocabulary(), (ui.available_width() - 310.0).clamp(80.0, 420.0));
+                (view.work.source().vocabulary(), (ui.available_width() - 330.0).clamp(80.0, 420.0));
             let field = ExpressionField {
                 label: "New lane",
                 hint: "Add a plot or a lane…",
@@ -130,7 +130,7 @@ impl Lanes {
             if entry.is_submitted {
                 view.ask(Request::AddTrack(std::mem::take(&mut self.draft).trim().to_owned()));
             }
-            ui.toggle_value(&mut self.choices.shows_constant, "Unchanging")
+            ui.checkbox(&mut self.choices.shows_constant, "Unchanging")
                 .on_hover_text("Also show machines that never change state");
             for (label, factor) in [("Zoom in", 2.0), ("Zoom out", 0.5)] {
                 if ui
@@ -155,7 +155,7 @@ impl Lanes {
         if let (Lane::Track(index), None) = (&row.lane, &content) {
             let mistake = view.work.questions.tracks[*index].as_ref().err();
             mistake.iter().for_each(|mistake| {
-                drop(text_in(ui.painter(), painted, &mistake.message, theme::small_font(), view.theme.error))
+                text_in(ui.painter(), painted, &mistake.message, theme::small_font(), view.theme.error);
             });
         }
         let Some(content) = content else { return };

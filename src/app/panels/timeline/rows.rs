@@ -84,9 +84,11 @@ pub fn grouped(work: &Workspace, choices: &Choices) -> (Vec<Row>, Vec<Row>) {
     let mut paths: Vec<_> =
         machines.filter(|(_, spans)| choices.shows_constant || spans.has_changed()).map(|(path, _)| path).collect();
     let is_aliased = |path: &Path| matches!(path.0.first(), Some(Step::Name(name)) if schema.alias(name).is_some());
-    paths.sort_by_key(|path| !is_aliased(path));
-    let mut members: Vec<_> =
-        paths.iter().map(|path| (entity_of(path), Row::new(Lane::Machine(Arc::clone(path)), path))).collect();
+    paths.sort_by_cached_key(|path| (!is_aliased(path), entity_of(path), path.0.len()));
+    let mut members: Vec<_> = paths
+        .iter()
+        .map(|path| (entity_of(path).to_string(), Row::new(Lane::Machine(Arc::clone(path)), path)))
+        .collect();
     let after_first = members.iter().position(|(entity, _)| *entity != members[0].0).unwrap_or(members.len());
     let inputs = work.questions.inputs.iter().filter_map(|subject| {
         let (Subject::Lane(text) | Subject::Curve(text)) = subject else { return None };
@@ -107,7 +109,7 @@ pub fn grouped(work: &Workspace, choices: &Choices) -> (Vec<Row>, Vec<Row>) {
 }
 
 /// Up to the first element of a collection, or else the first field.
-fn entity_of(path: &Path) -> String {
+fn entity_of(path: &Path) -> Path {
     let element = path.0.iter().position(|step| !matches!(step, Step::Name(_)));
-    Path(path.0[..element.map_or(1, |position| position + 1).min(path.0.len().saturating_sub(1))].to_vec()).to_string()
+    Path(path.0[..element.map_or(1, |position| position + 1).min(path.0.len().saturating_sub(1))].to_vec())
 }

@@ -69,10 +69,11 @@ pub fn scrubber(ui: &mut Ui, view: &mut View<'_>, axis: &mut TimeAxis) {
 }
 
 pub fn paint_stretches(ui: &Ui, rect: Rect, scale: Scale, stretches: &[TickRange], color: Color32) {
-    const LEAST_WIDTH: f32 = 3.0;
+    const LEAST_WIDTH: f32 = 5.0;
     let painter = ui.painter_at(rect);
     for stretch in stretches {
-        let left = scale.x(stretch.from).min(rect.right() - LEAST_WIDTH);
+        let left =
+            scale.x(stretch.from).min(scale.middle(stretch.from) - LEAST_WIDTH / 2.0).min(rect.right() - LEAST_WIDTH);
         painter.rect_filled(
             rect.with_min_x(left).with_max_x(scale.x(stretch.to + 1).max(left + LEAST_WIDTH)),
             0.0,

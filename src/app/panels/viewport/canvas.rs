@@ -60,13 +60,13 @@ impl Canvas<'_> {
                 );
             }
             Figure::Circle { center, radius, color } => {
-                drop(painter.circle_filled(at(center), lens.length(*radius), color32(*color)))
+                painter.circle_filled(at(center), lens.length(*radius), color32(*color));
             }
             Figure::Polygon { points, color } => {
-                drop(painter.add(Shape::convex_polygon(path(points), color32(*color), Stroke::NONE)))
+                painter.add(Shape::convex_polygon(path(points), color32(*color), Stroke::NONE));
             }
             Figure::Line { points, width, color } => {
-                drop(painter.line(path(points), Stroke::new(lens.length(*width), color32(*color))))
+                painter.line(path(points), Stroke::new(lens.length(*width), color32(*color)));
             }
             // Whole sizes, so that zooming does not fill the font atlas.
             Figure::Text { center, height, text, color } if lens.length(*height) >= *TEXT_POINTS.start() => {
@@ -80,9 +80,9 @@ impl Canvas<'_> {
                     Rect::from_two_pos(at(corner), at(&(*corner + *size))),
                     Rect::from_min_max(pos2(left, 0.0), pos2(right, 1.0)),
                 );
-                self.texture(image)
-                    .iter()
-                    .for_each(|texture| drop(painter.image(texture.id(), rect, uv, Color32::WHITE)));
+                self.texture(image).iter().for_each(|texture| {
+                    painter.image(texture.id(), rect, uv, Color32::WHITE);
+                });
             }
             Figure::HitBox(area) => {
                 painter.rect_stroke(

@@ -2,10 +2,10 @@
 
 use tickscope::{Color, Point, Scene};
 
+use super::super::grid::{Cell, Corners};
+use super::super::patrol::{Patrol, PatrolMotion};
+use super::super::player::{Motion, Player};
 use super::{cycle, swing};
-use crate::games::platformer::grid::{Cell, Corners};
-use crate::games::platformer::patrol::{Patrol, PatrolMotion};
-use crate::games::platformer::player::{Motion, Player};
 
 pub const GOLD: Color = Color::hex(0xFFD14A);
 const DARK_GOLD: Color = Color::hex(0xC98F1F);

@@ -2,9 +2,9 @@
 
 use tickscope::{Color, Point, Scene};
 
+use super::super::grid::{TILE_PIXELS, Terrain, Tile, edge};
 use super::actors::GOLD;
 use super::cycle;
-use crate::games::platformer::grid::{TILE_PIXELS, Terrain, Tile, edge};
 
 const EARTH: Color = Color::hex(0x4A425E);
 const EARTH_SPECK: Color = Color::hex(0x3C354E);

@@ -1,7 +1,7 @@
 //! Movement that tests every row and column on its way, so that no speed passes through a tile.
 
-use crate::games::platformer::grid::{Corners, Terrain, Tile, edge, lane};
-use crate::games::platformer::player::{Player, SLOWEST_BOUNCE};
+use super::super::grid::{Corners, Terrain, Tile, edge, lane};
+use super::super::player::{Player, SLOWEST_BOUNCE};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Contact {

@@ -1,0 +1,154 @@
+//! The window, driven by widget label with no display.
+
+mod benchmark;
+mod debugging;
+mod other_games;
+mod overview;
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use eframe::egui::{Key, Modifiers};
+use egui_kittest::Harness;
+use egui_kittest::kittest::Queryable;
+
+use super::model::{Mode, Workspace};
+use super::{App, Launch};
+use crate::sim::{Catalog, Hosted, Overrides};
+use crate::tests::stub::Stub;
+use crate::timeline::Budget;
+
+/// Only to end a test that is stuck; nothing is timed.
+const PATIENCE: Duration = Duration::from_secs(120);
+
+struct Window(Harness<'static, App>);
+
+fn sample(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("sample-sessions").join(name)
+}
+
+fn launch(file: Option<&Path>) -> Launch {
+    Launch {
+        catalog: Catalog(vec![crate::tests::platformer(), Hosted::<Stub>::engine()]),
+        demo: Some(include_bytes!("../../../sample-sessions/play-through.ticks")),
+        file: file.map(Path::to_owned),
+        branch: None,
+        game: None,
+        overrides: Overrides::default(),
+        bindings: None,
+        budget: Budget::megabytes(256),
+    }
+}
+
+impl Window {
+    fn start(launch: Launch) -> Self {
+        let builder = Harness::builder().with_size([1280.0, 720.0]).with_step_dt(1.0 / 30.0);
+        let mut window = Self(builder.build_eframe(|creation| App::new(creation, launch)));
+        window.until("something is open", |window| window.0.state().workspace.is_some());
+        window
+    }
+
+    fn open(path: &Path) -> Self {
+        let mut window = Self::start(launch(Some(path)));
+        window.settle();
+        window
+    }
+
+    fn work(&self) -> &Workspace {
+        self.0.state().workspace.as_ref().unwrap()
+    }
+
+    fn tick(&self) -> u32 {
+        self.work().shot.as_ref().unwrap().tick.0
+    }
+
+    #[track_caller]
+    fn until(&mut self, what: &str, is_done: impl Fn(&Self) -> bool) {
+        let began = Instant::now();
+        while !is_done(self) {
+            assert!(began.elapsed() < PATIENCE, "gave up waiting until {what}");
+            self.0.step();
+        }
+    }
+
+    /// Runs until it is paused and every worker is done.
+    #[track_caller]
+    fn settle(&mut self) {
+        for _ in 0..2 {
+            self.0.run_steps(2);
+            self.until("it is at rest", |window| {
+                let (app, work) = (window.0.state(), window.work());
+                matches!(work.transport.mode, Mode::Paused | Mode::Following)
+                    && !work.is_busy()
+                    && !app.panels.is_busy()
+                    && app.filing.progress().is_none()
+            });
+        }
+    }
+
+    fn shows(&self, text: &str) -> bool {
+        self.0.query_all_by_label_contains(text).next().is_some()
+    }
+
+    #[track_caller]
+    fn expect(&mut self, text: &str) {
+        self.until(text, |window| window.shows(text));
+    }
+
+    #[track_caller]
+    fn click(&mut self, label: &str) {
+        self.0.get_all_by_label(label).next().unwrap().click();
+        self.settle();
+    }
+
+    #[track_caller]
+    fn click_containing(&mut self, text: &str) {
+        self.0.get_all_by_label_contains(text).next().unwrap().click();
+        self.settle();
+    }
+
+    #[track_caller]
+    fn pick_from_menu_of(&mut self, text: &str, entry: &str) {
+        self.0.get_all_by_label_contains(text).next().unwrap().click_secondary();
+        self.settle();
+        self.click(entry);
+    }
+
+    #[track_caller]
+    fn type_into(&mut self, label: &str, text: &str) {
+        self.0.get_by_label(label).focus();
+        self.0.run_steps(2);
+        self.0.key_press_modifiers(Modifiers::COMMAND, Key::A);
+        self.0.get_by_label(label).type_text(text);
+        self.0.run_steps(2);
+    }
+
+    #[track_caller]
+    fn press(&mut self, key: Key) {
+        self.0.key_press(key);
+        self.settle();
+    }
+
+    #[track_caller]
+    fn submit(&mut self, label: &str, text: &str) {
+        self.type_into(label, text);
+        self.press(Key::Enter);
+    }
+
+    #[track_caller]
+    fn command(&mut self, words: &str) {
+        self.0.key_press_modifiers(Modifiers::COMMAND, Key::P);
+        self.0.run_steps(3);
+        self.submit("Type a command", words);
+    }
+
+    fn go_to(&mut self, tick: u32) {
+        self.command("go to tick");
+        self.submit("Tick number", &tick.to_string());
+    }
+
+    fn save_to(&mut self, path: &Path) {
+        self.command("save to a typed");
+        self.submit("Path", &path.display().to_string());
+    }
+}

@@ -1,0 +1,124 @@
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicI64, Ordering};
+
+use serde::{Deserialize, Serialize};
+
+use super::stub::Stub;
+use crate::analysis::{Status, verify, verify_deeply};
+use crate::base::Job;
+use crate::session::Session;
+use crate::session::file::{self, Ending};
+use crate::sim::Hosted;
+use crate::timeline::{Budget, Timeline};
+use crate::{Game, Image, Input, Recorder, Setup, Spec, Tick};
+
+fn play(game: &mut Recorder<Stub>, button: &str, ticks: u32) {
+    for _ in 0..ticks {
+        game.input(0).set_held(button, true);
+        game.step().unwrap();
+    }
+}
+
+fn load<G: Game>(path: &Path) -> (Session, Timeline) {
+    let (session, _) = file::load(path).unwrap();
+    let timeline = Timeline::new(Hosted::<G>::engine(), Arc::clone(session.history()), Budget::NONE);
+    (session, timeline)
+}
+
+#[test]
+fn rollback_replaces_ticks_and_unconfirmed_ones_stay_out() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("run.ticks");
+    let mut game = Recorder::<Stub>::create(&path, Setup::default()).unwrap();
+    play(&mut game, "add", 10);
+    let checkpoint = game.checkpoint().unwrap();
+    game.set_tuning(&100).unwrap();
+    play(&mut game, "add", 70);
+    let stale = game.checkpoint().unwrap();
+    game.roll_back(&checkpoint).unwrap();
+    play(&mut game, "ugly", 5);
+    game.set_tuning(&1).unwrap();
+    play(&mut game, "add", 80);
+    assert!(game.roll_back(&stale).is_err());
+    assert_eq!(game.state().count, 170);
+    game.confirm(Tick(90));
+    game.finish().unwrap();
+
+    let (session, _) = load::<Stub>(&path);
+    assert_eq!((session.history().last_tick(), session.history().edits().len()), (Tick(90), 1));
+    crate::verify::<Stub>(folder.path()).unwrap();
+}
+
+#[test]
+fn a_panic_is_in_the_file_before_anything_unwinds() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("run.ticks");
+    // Never dropped, as after an abort.
+    let game = Box::leak(Box::new(Recorder::<Stub>::create(&path, Setup::default()).unwrap()));
+    play(game, "add", 20);
+    assert!(std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| play(game, "panic", 1))).is_err());
+
+    assert!(matches!(file::load(&path).unwrap().1, Ending::Open { .. }));
+    let (session, timeline) = load::<Stub>(&path);
+    let crash = session.history().crash.clone().unwrap();
+    assert_eq!((crash.tick, crash.fault.message.as_str()), (Tick(21), "told to panic"));
+    assert!(crash.fault.location.unwrap().starts_with("src/tests/stub.rs:"));
+    assert_eq!(verify(&timeline, &Job::default()).status, Status::Reproduces);
+}
+
+#[test]
+fn a_bug_report_holds_its_note_screenshot_and_state() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("bug.ticks");
+    let mut game = Recorder::<Stub>::in_memory(Setup::default()).unwrap();
+    play(&mut game, "add", 7);
+    game.report_bug(&path, "odd", Some(&Image::from_rgba(2, 1, &[1, 2, 3, 4, 5, 6, 7, 8]))).unwrap();
+
+    let (session, _) = load::<Stub>(&path);
+    let mark = &session.branch().marks[0];
+    assert_eq!(
+        (mark.tick, mark.text.as_str(), session.history().keyframes.last().unwrap().tick),
+        (Tick(7), "odd", Tick(7))
+    );
+    assert_eq!(*mark.screenshot.as_ref().unwrap().image().unwrap().rgba, [1, 2, 3, 4, 5, 6, 7, 8]);
+}
+
+/// Keeps its real state in a static, as a wrapper round a C library would.
+#[derive(Serialize, Deserialize)]
+struct Wrapper(i64);
+
+static LIBRARY: AtomicI64 = AtomicI64::new(0);
+
+impl Game for Wrapper {
+    type Level = ();
+    type Tuning = ();
+    type Command = ();
+
+    fn spec() -> Spec<Self> {
+        Spec::new("wrapper").single_threaded()
+    }
+
+    fn new(_: &Setup<Self>) -> Self {
+        LIBRARY.store(0, Ordering::Relaxed);
+        Self(0)
+    }
+
+    fn step(&mut self, _: &Setup<Self>, _: &[Input]) {
+        self.0 = LIBRARY.fetch_add(1, Ordering::Relaxed) + 1;
+    }
+
+    fn restored(&mut self, _: &Setup<Self>) {
+        LIBRARY.store(self.0, Ordering::Relaxed);
+    }
+}
+
+#[test]
+fn copies_of_a_single_threaded_game_take_turns_with_its_static() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("run.ticks");
+    let mut game = Recorder::<Wrapper>::create(&path, Setup::default()).unwrap();
+    (0..50).for_each(|_| game.step().unwrap());
+    game.finish().unwrap();
+    assert_eq!(verify_deeply(&load::<Wrapper>(&path).1, None, &Job::default()).status, Status::Ok);
+}

@@ -1,0 +1,117 @@
+//! The programs as their users run them. One binary, to keep linking short.
+
+mod bad_input;
+mod commands;
+mod other_games;
+mod platformer;
+mod traces;
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+
+/// A program in a folder of its own, with the samples copied in.
+struct Shell {
+    program: PathBuf,
+    folder: TempDir,
+}
+
+struct Ran {
+    code: i32,
+    out: String,
+    err: String,
+}
+
+impl Shell {
+    fn new() -> Self {
+        let shell = Self {
+            program: env!("CARGO_BIN_EXE_tickscope").into(),
+            folder: tempfile::Builder::new().prefix("é and space").tempdir().unwrap(),
+        };
+        for (name, copy) in [("ladder-top.ticks", "ladder.ticks"), ("unfair-loot.ticks", "loot.ticks")] {
+            std::fs::copy(Path::new(ROOT).join("sample-sessions").join(name), shell.path(copy)).unwrap();
+        }
+        shell
+    }
+
+    fn with_example(self, name: &str) -> Self {
+        let program =
+            self.program.with_file_name("examples").join(name).with_extension(std::env::consts::EXE_EXTENSION);
+        assert!(program.exists(), "run `cargo build --examples` first, as a plain `cargo test` does");
+        Self { program, ..self }
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        std::fs::write(self.path(name), content).unwrap();
+    }
+
+    /// `words` is split at spaces; each of `whole` is one argument.
+    fn command(&self, words: &str, whole: &[&str]) -> Command {
+        let mut command = Command::new(&self.program);
+        command.current_dir(self.folder.path()).args(words.split_whitespace()).args(whole);
+        command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+        command
+    }
+
+    fn run(&self, words: &str, whole: &[&str]) -> Ran {
+        let output = self.command(words, whole).output().unwrap();
+        Ran {
+            code: output.status.code().unwrap(),
+            out: String::from_utf8(output.stdout).unwrap(),
+            err: String::from_utf8(output.stderr).unwrap(),
+        }
+    }
+
+    #[track_caller]
+    fn ok(&self, words: &str, whole: &[&str]) -> String {
+        let ran = self.run(words, whole);
+        assert_eq!(ran.code, 0, "{words}: {}{}", ran.out, ran.err);
+        ran.out
+    }
+
+    #[track_caller]
+    fn json(&self, code: i32, words: &str, whole: &[&str]) -> Value {
+        let ran = self.run(&format!("{words} --json"), whole);
+        assert_eq!(ran.code, code, "{words}: {}{}", ran.out, ran.err);
+        serde_json::from_str(&ran.out).unwrap()
+    }
+
+    /// Records `script` to `run.ticks`.
+    #[track_caller]
+    fn record(&self, script: &str, flags: &str) {
+        self.write("inputs.txt", script);
+        self.ok(&format!("run --inputs inputs.txt -o run.ticks {flags}"), &[]);
+    }
+
+    #[track_caller]
+    fn hits(&self, file: &str, condition: &str) -> Vec<[u64; 2]> {
+        let ran = self.run(&format!("find {file} --json"), &[condition]);
+        assert!(ran.code < 2, "{}", ran.err);
+        let found: Value = serde_json::from_str(&ran.out).unwrap();
+        found["hits"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|hit| ["from", "to"].map(|end| hit[end].as_u64().unwrap()))
+            .collect()
+    }
+
+    #[track_caller]
+    fn refuses(&self, words: &str, whole: &[&str], told: &[&str]) {
+        let ran = self.run(words, whole);
+        assert!(
+            ran.code == 2 && told.iter().all(|part| ran.err.contains(part)),
+            "{words} gave {}: {}",
+            ran.code,
+            ran.err
+        );
+    }
+}
