@@ -122,10 +122,9 @@ impl Keyboard {
             input.events.retain(|event| match *event {
                 Event::Key { key, pressed, modifiers, repeat, .. } => {
                     let is_for_game = focus == Focus::Game && !modifiers.command;
-                    if (is_for_game || !pressed)
-                        && self.set(Trigger::Key(key), pressed, pressed && !repeat)
-                        && is_for_game
-                    {
+                    let is_bound =
+                        (is_for_game || !pressed) && self.set(Trigger::Key(key), pressed, pressed && !repeat);
+                    if is_bound && is_for_game {
                         return false;
                     }
                     let command = command_for(key, modifiers).filter(|_| pressed && focus.allows(key, modifiers));

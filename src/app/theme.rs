@@ -127,6 +127,7 @@ impl Theme {
         let widgets = &mut visuals.widgets;
         widgets.noninteractive.bg_stroke.color = self.line;
         widgets.noninteractive.fg_stroke.color = self.text;
+        widgets.inactive.bg_stroke = Stroke::new(1.0, self.line);
         for (widget, fill, text) in [
             (&mut widgets.inactive, self.control, self.text),
             (&mut widgets.hovered, self.line, self.strong),

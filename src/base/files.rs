@@ -79,6 +79,16 @@ pub fn replace_file<E: From<Error>>(path: &Path, write: impl FnOnce(&mut File) -
     Ok(temporary.persist(&target).map(drop).map_err(|error| failed(error.error))?)
 }
 
+pub fn refuse_to_overwrite<'a>(output: &Path, inputs: impl IntoIterator<Item = &'a Path>) -> Result<(), Error> {
+    let target = fs::canonicalize(output).ok().filter(|target| target.is_file());
+    if target.is_some() && inputs.into_iter().any(|input| fs::canonicalize(input).ok() == target) {
+        return Err(Error::new("the output would replace a file that this command reads")
+            .mend("Give -o another name.")
+            .in_file(output));
+    }
+    Ok(())
+}
+
 pub fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }

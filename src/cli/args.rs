@@ -1,6 +1,6 @@
 //! What users type. These names are a contract.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
 
@@ -94,6 +94,10 @@ pub struct SetupArgs {
 }
 
 impl SetupArgs {
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        self.level.iter().chain(&self.tuning).map(PathBuf::as_path)
+    }
+
     pub fn overrides(&self) -> Overrides {
         let Self { level, tuning, set, seed, players, .. } = self.clone();
         Overrides { level, tuning, values: set, seed, players }
@@ -148,19 +152,21 @@ pub enum ExportFormat {
 }
 
 /// A first argument that is no command is taken for a file, which would hide a slip such as `fnid`.
-pub fn refuse_mistyped_command(window: &WindowArgs) -> Result<(), Error> {
-    let Some(typed) = window.file.as_ref().filter(|file| !file.exists()).and_then(|file| file.to_str()) else {
-        return Ok(());
-    };
+pub fn refuse_mistyped_command() -> Result<(), Error> {
+    let first = std::env::args_os()
+        .nth(1)
+        .filter(|first| !Path::new(first).exists())
+        .and_then(|first| first.into_string().ok());
+    let Some(typed) = first.as_deref().filter(|first| words::is_identifier(first)) else { return Ok(()) };
     let definition = Arguments::command();
     match words::closest(
         typed,
         definition.get_subcommands().filter(|command| !command.is_hide_set()).map(clap::Command::get_name),
     ) {
-        Some(command) => {
+        Some(command) if command != typed => {
             Err(Error::new(format!("`{typed}` is neither a command nor a file"))
                 .mend(format!("Did you mean `{command}`?")))
         }
-        None => Ok(()),
+        _ => Ok(()),
     }
 }

@@ -98,7 +98,7 @@ fn describe(found: &RunDiff) -> String {
     }
     if let Some(first) = &found.first_draw {
         let [a, b] = first.draws.each_ref().map(|draw| match draw {
-            Some(draw) => format!("{} from `{}` at {} ({})", draw.result, draw.stream, draw.site, draw.asked),
+            Some(draw) => draw.to_string(),
             None => "no draw".to_owned(),
         });
         lines.push(format!("The first random draw that differs is at tick {}:\n    A: {a}\n    B: {b}", first.tick));

@@ -34,7 +34,10 @@ pub fn run(options: &Options, catalog: &Catalog) -> Outcome {
         return Err(Error::new("--from and --to apply to --format jsonl alone").mend("Leave them out.").into());
     }
     match &options.output {
-        Some(path) => files::replace_file(path, |file| export(options, &recording, file))?,
+        Some(path) => {
+            files::refuse_to_overwrite(path, options.run.setup.files().chain([&*options.run.session]))?;
+            files::replace_file(path, |file| export(options, &recording, file))?;
+        }
         None => export(options, &recording, &mut io::stdout())?,
     }
     Ok(Answer::Yes)

@@ -43,14 +43,10 @@ impl From<bool> for Answer {
 type Outcome = Result<Answer, Failure>;
 
 pub fn main(catalog: &Catalog, open_window: impl FnOnce(WindowArgs) -> Result<(), Error>) -> ExitCode {
-    let arguments = Arguments::parse();
-    let outcome = match arguments.command {
-        None => args::refuse_mistyped_command(&arguments.window)
-            .and_then(|()| open_window(arguments.window))
-            .map(|()| Answer::Yes)
-            .map_err(Failure::from),
-        Some(command) => dispatch(command, catalog),
-    };
+    let outcome = args::refuse_mistyped_command().map_err(Failure::from).and_then(|()| match Arguments::parse() {
+        Arguments { command: Some(command), .. } => dispatch(command, catalog),
+        Arguments { window, .. } => Ok(open_window(window).map(|()| Answer::Yes)?),
+    });
     let answer = match outcome {
         Ok(answer) => answer,
         Err(Failure::ClosedPipe) => Answer::Yes,

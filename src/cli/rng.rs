@@ -73,14 +73,7 @@ pub fn run(options: &Options, catalog: &Catalog) -> Outcome {
         say_json(&json)?;
     } else {
         for drawn in listed {
-            let (Origin { stream, site, .. }, raw) =
-                (log.origin(drawn), drawn.raw.map_or("reported".to_owned(), |raw| format!("raw {raw}")));
-            say(format!(
-                "tick {}: {} from `{stream}` at {site} ({}; {raw})",
-                drawn.tick,
-                drawn.result,
-                log.asked(drawn)
-            ))?;
+            say(format!("tick {}: {}", drawn.tick, log.in_full(drawn)))?;
         }
         for (Origin { stream, site, is_reported }, report) in &sites {
             say(format!(

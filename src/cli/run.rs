@@ -42,6 +42,7 @@ pub struct Options {
 }
 
 pub fn run(options: &Options, catalog: &Catalog) -> Outcome {
+    files::refuse_to_overwrite(&options.output, options.setup.files().chain([&*options.inputs]))?;
     let engine = catalog.choose(options.setup.game.as_deref())?;
     let (mut session, warnings) = Session::begin(&*engine, &options.setup.overrides())?;
     warnings.iter().for_each(warn);

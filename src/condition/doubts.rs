@@ -3,7 +3,7 @@
 use super::Expression;
 use super::program::Expectation;
 use crate::base::words;
-use crate::inspect::Value;
+use crate::inspect::{Path, Step, Value};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Sighting {
@@ -36,7 +36,15 @@ impl Sightings {
     pub fn doubts(&self, expression: &Expression, sample: Option<&Value>) -> Vec<String> {
         let doubt = |(expectation, sighting): (&Expectation, &Sighting)| match expectation {
             Expectation::Present { text, path } if *sighting == Sighting::Missed => {
-                let mend = path.as_ref().zip(sample).map(|(path, sample)| sample.suggest_for(path));
+                // An element that is missing is no misspelling.
+                let is_misspelt = |(path, sample): &(&Path, &Value)| {
+                    let missing = (0..path.0.len()).find(|&depth| sample.get(&path.0[..=depth]).is_none());
+                    missing.is_some_and(|depth| {
+                        matches!(path.0[depth], Step::Name(_))
+                            && sample.get(&path.0[..depth]).is_some_and(|parent| parent.child_count() > 0)
+                    })
+                };
+                let mend = path.as_ref().zip(sample).filter(is_misspelt).map(|(path, sample)| sample.suggest_for(path));
                 Some(format!("`{text}` was never present. {}", mend.unwrap_or_default()).trim_end().to_owned())
             }
             Expectation::Event(name) if !self.event_names.contains(&name.as_str()) => {
@@ -47,7 +55,7 @@ impl Sightings {
                 };
                 Some(format!("No event \"{name}\" happened. {others}"))
             }
-            Expectation::Unmet(doubt) => Some(doubt.clone()),
+            Expectation::Label(doubt) if *sighting == Sighting::Missed => Some(doubt.clone()),
             _ => None,
         };
         let mut doubts: Vec<_> = expression.0.expectations.iter().zip(&self.paths).filter_map(doubt).collect();

@@ -93,6 +93,11 @@ impl Evaluator {
 
     fn is_true<'a>(&'a self, op: &'a Op, age: u32, bound: Bound<'a, '_>) -> bool {
         match op {
+            Op::ExpectTrue(expectation, operand) => {
+                let is_true = self.is_true(operand, age, bound);
+                self.note(*expectation, is_true);
+                is_true
+            }
             Op::Not(operand) => !self.is_true(operand, age, bound),
             Op::And(left, right) => self.is_true(left, age, bound) && self.is_true(right, age, bound),
             Op::Or(left, right) => self.is_true(left, age, bound) || self.is_true(right, age, bound),
@@ -116,6 +121,12 @@ impl Evaluator {
         }
     }
 
+    #[inline]
+    fn note(&self, expectation: usize, is_met: bool) {
+        self.sightings[expectation]
+            .update(|so_far| so_far.max(if is_met { Sighting::Found } else { Sighting::Missed }));
+    }
+
     /// Most operands are a constant or a plain path, which this reads without a call.
     #[inline]
     fn operand<'a>(&'a self, op: &'a Op, age: u32, bound: Bound<'a, '_>) -> Item<'a> {
@@ -126,8 +137,7 @@ impl Evaluator {
                     Op::Slot(slot) => self.row(age).slots[slot].as_ref().into(),
                     _ => self.evaluate(operand, age, bound),
                 };
-                let sighting = if item.is_present() { Sighting::Found } else { Sighting::Missed };
-                self.sightings[*expectation].update(|so_far| so_far.max(sighting));
+                self.note(*expectation, item.is_present());
                 item
             }
             _ => self.evaluate(op, age, bound),
@@ -171,7 +181,8 @@ impl Evaluator {
                     Quantifier::Count => Item::Number(Number::Int(outcomes.filter(|&passed| passed).count() as i64)),
                 }
             }
-            Op::Not(_)
+            Op::ExpectTrue(..)
+            | Op::Not(_)
             | Op::And(..)
             | Op::Or(..)
             | Op::Compare(..)

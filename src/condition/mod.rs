@@ -39,6 +39,7 @@ pub struct Vocabulary {
     pub schema: Schema,
     /// `None` where there are states alone: no inputs, events or draws.
     pub controls: Option<Controls>,
+    pub has_commands: bool,
     pub players: usize,
 }
 

@@ -2,6 +2,7 @@
 
 use super::lex::{Token, tokens};
 use super::mistake::{Mistake, Span};
+use crate::base::words;
 use crate::inspect::{Step, Value};
 
 const DEEPEST_NESTING: usize = 48;
@@ -131,6 +132,19 @@ impl<'a> Parser<'a> {
     fn unexpected(&self, mend: &str) -> Mistake {
         match self.peek(0) {
             Token::End => Mistake::new(self.here(), "the expression ends too soon", mend),
+            Token::Symbol("=") if self.text[..self.here().start].ends_with('=') => {
+                Mistake::new(self.here(), "there is one `=` too many", "Remove it.")
+            }
+            Token::Symbol("*") if self.text[..self.here().start].ends_with('[') => Mistake::new(
+                self.here(),
+                "`[*]` has no one value",
+                "Use `any`, `all` or `count`, as in `any(list, e => e.x > 0)`.",
+            ),
+            Token::Symbol("(") if self.text[..self.here().start].ends_with(words::is_word_character) => Mistake::new(
+                self.here(),
+                "a value has no methods",
+                "Write it as a function, as in `len(list)` or `abs(x)`.",
+            ),
             Token::Symbol("=") => Mistake::new(self.here(), "a single `=` does not compare", "Write `==`."),
             _ => Mistake::new(self.here(), format!("`{}` was not expected here", &self.text[self.here()]), mend),
         }

@@ -38,6 +38,8 @@ pub enum Op {
     Index(Box<Op>, Box<Op>),
     /// Notes whether the operand was present, as the expectation of this number.
     Expect(usize, Box<Op>),
+    /// Notes whether the operand was true, likewise.
+    ExpectTrue(usize, Box<Op>),
     Not(Box<Op>),
     And(Box<Op>, Box<Op>),
     Or(Box<Op>, Box<Op>),
@@ -115,6 +117,6 @@ pub enum Expectation {
         path: Option<Path>,
     },
     Event(String),
-    /// Already known when the expression was checked.
-    Unmet(String),
+    /// A value that is compared with a name is that name at some tick. Holds what to say if not.
+    Label(String),
 }

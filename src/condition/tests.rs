@@ -54,7 +54,7 @@ fn vocabulary() -> Vocabulary {
     let aliases = vec![("hero".into(), Path::parse("units[id=2]").unwrap())];
     let schema = Schema { shape: Shape::of::<World>(), aliases, id_fields: vec!["id".into()], ..Schema::default() };
     let controls = Controls { buttons: vec!["right".into()], axes: vec!["steer".into()], pointer: false };
-    Vocabulary { schema, controls: Some(controls), players: 1 }
+    Vocabulary { schema, controls: Some(controls), has_commands: false, players: 1 }
 }
 
 fn run(expression: &Expression, state_at: &dyn Fn(u32) -> Box<dyn Inspect>) -> (Vec<u32>, Sightings) {
@@ -107,7 +107,7 @@ const STATE_CASES: &[(&str, &[u32])] = &[
     ("len(units) == 1 && len(name) == 3 && name == \"imp\"", &[3, 4, 5]),
     ("units[1].hp != 0", &[0, 1, 2]),
     ("units[len(units) - 1].id == 2", ALWAYS),
-    ("target == 2", &[1]),
+    ("target == 2 && target == Some(2)", &[1]),
     ("target == None && !exists(units[id=1])", &[3, 4, 5]),
     ("state.rng == 340282366920938463463374607431768211453", &[2]),
     ("is_nan(ratio) && !changed(ratio)", &[5]),
@@ -162,6 +162,9 @@ fn a_mistake_is_placed_and_mended() {
         ("held(true, tick)", "tick", "whole number"),
         ("input.rihgt", "input.rihgt", "`right`"),
         ("rng > 1", "rng", "`state.rng`"),
+        ("units.len() > 1", "(", "`len(list)`"),
+        ("units[*].hp > 1", "*", "`any`"),
+        ("tick === 1", "=", "Remove"),
         ("1 < tick < 3", "<", "&&"),
         ("(tick > 1", "", "`)`"),
         ("name == \"imp", "\"imp", "Close"),
@@ -175,6 +178,7 @@ fn a_mistake_is_placed_and_mended() {
 
 #[test]
 fn what_was_never_met_is_said() {
+    assert_eq!(run_typed("name == 'imq'").1, ["`name` was never `imq`."]);
     assert_eq!(run_typed("units[5].hp != 1").1, ["`units[5].hp` was never present."]);
     assert_eq!(run_typed("event(\"hti\")").1, ["No event \"hti\" happened. Did you mean \"hit\"?"]);
     assert_eq!(run_typed("event(\"hit\", e => e.dmg > 0)").1, ["`e.dmg` was never present."]);

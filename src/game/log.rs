@@ -66,6 +66,13 @@ pub struct Draw {
     pub asked: Asked,
 }
 
+impl fmt::Display for Draw {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let raw = self.raw.map_or("reported by the game".to_owned(), |raw| format!("raw {raw}"));
+        write!(f, "{} from `{}` at {} ({}; {raw})", self.result, self.stream, self.site, self.asked)
+    }
+}
+
 /// The distribution that a draw should follow.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Asked {

@@ -118,7 +118,12 @@ impl Overrides {
         };
         let (players, facts) = (self.players.unwrap_or(base.players), engine.facts());
         if !facts.players.contains(&players) {
-            let mend = format!("Give --players from {} to {}.", facts.players.start(), facts.players.end());
+            let (least, most) = facts.players.clone().into_inner();
+            let mend = if least == most {
+                format!("It is for {least}.")
+            } else {
+                format!("Give --players from {least} to {most}.")
+            };
             return Err(Error::new(format!("{} cannot be played by {players}", facts.name)).mend(mend));
         }
         let tuning = self.set_values(engine, tuning)?;

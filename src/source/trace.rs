@@ -52,8 +52,7 @@ enum Numbering {
 pub(super) fn blank_vocabulary() -> Vocabulary {
     Vocabulary {
         schema: Schema { id_fields: vec![Name::Borrowed("id")], ..Schema::default() },
-        controls: None,
-        players: 0,
+        ..Vocabulary::default()
     }
 }
 

@@ -10,6 +10,8 @@ use crate::session::{BranchId, Edit, History, Session, text};
 use crate::sim::{Change, Overrides, SavedState};
 use crate::timeline::{Budget, Cursor, Needs, Timeline};
 
+type Fields = Vec<(crate::inspect::Name, Value)>;
+
 const TINY: Budget = Budget(8_000);
 
 /// With no snapshot, cursor or cache.
@@ -142,7 +144,7 @@ fn an_optional_chunk_from_a_later_version_is_kept() {
 #[test]
 fn after_the_fields_change_the_shared_ones_are_compared_at_snapshots() {
     let (session, timeline) = random_session(2, 200, Budget::NONE);
-    let recorded_with = |change: &dyn Fn(&mut Vec<(crate::inspect::Name, Value)>)| {
+    let recorded_with = |change: fn(&mut Fields)| {
         let mut history = History::clone(session.history());
         history.checksums.shape ^= 1;
         let Ok(Value::Struct(mut fields)) = history.keyframes[1].saved.state.value() else {
@@ -152,8 +154,8 @@ fn after_the_fields_change_the_shared_ones_are_compared_at_snapshots() {
         history.keyframes[1].saved.state = Document::of(&Value::Struct(fields)).unwrap();
         verify(&timeline.with_history(Arc::new(history)), &Job::default())
     };
-    assert_eq!(recorded_with(&|fields| fields.push(("since_removed".into(), Value::int(1)))).status, Status::Ok);
-    let verdict = recorded_with(&|fields| fields.last_mut().unwrap().1 = Value::Bool(true));
+    assert_eq!(recorded_with(|fields| fields.push(("since_removed".into(), Value::int(1)))).status, Status::Ok);
+    let verdict = recorded_with(|fields| fields.last_mut().unwrap().1 = Value::Bool(true));
     assert_eq!(
         (verdict.status, verdict.evidence.unwrap().fields[0].path.to_string()),
         (Status::Diverged, "won".to_owned())

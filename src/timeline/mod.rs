@@ -114,7 +114,12 @@ impl Timeline {
 impl Shared {
     fn new(engine: Arc<dyn Engine>, players: usize, store: Arc<Store>, activity: Arc<Activity>) -> Arc<Self> {
         let facts = engine.facts();
-        let vocabulary = Vocabulary { schema: facts.schema.clone(), controls: Some(facts.controls.clone()), players };
+        let vocabulary = Vocabulary {
+            schema: facts.schema.clone(),
+            controls: Some(facts.controls.clone()),
+            has_commands: !engine.command_names().is_empty(),
+            players,
+        };
         Arc::new(Self { shape: facts.schema.shape.fingerprint(), engine, vocabulary, store, activity })
     }
 }

@@ -54,7 +54,6 @@ impl Store {
     }
 
     #[cfg(test)]
-
     pub fn used_bytes(&self) -> usize {
         let shelf = lock(&self.shelf);
         shelf.used_bytes + shelf.reserved_bytes

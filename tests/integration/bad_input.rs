@@ -32,7 +32,9 @@ fn a_mistake_on_the_command_line_gets_a_suggestion() {
     shell.refuses("find ladder.ticks won --branch mian", &[], &["`main`"]);
     shell.refuses("diff ladder.ticks --seed 2 --ignore plyer", &[], &["--ignore plyer"]);
     shell.refuses("info laddr.ticks", &[], &["`ladder.ticks`"]);
-    shell.refuses("fnid", &[], &["`find`"]);
+    shell.refuses("fnid ladder.ticks won", &[], &["`find`"]);
+    shell.refuses("export ladder.ticks --format jsonl -o ./ladder.ticks", &[], &["would replace"]);
+    shell.refuses("run --inputs loot.ticks -o loot.ticks", &[], &["would replace"]);
 }
 
 #[test]

@@ -39,6 +39,8 @@ fn a_panic_is_recorded_reproduces_and_can_be_fixed() {
     }
     assert_eq!(shell.hits("run.ticks", "score > 8"), [[9, 10]]);
     assert_eq!(shell.json(0, "verify run.ticks --set flaw=Sound", &[])["results"][0]["status"], "fixed");
+    shell.record("10\n5 poke", "--set flaw=PanicInDraw");
+    assert_eq!(shell.json(1, "verify --deep run.ticks", &[])["results"][0]["first_tick"], 11);
 }
 
 #[test]

@@ -21,6 +21,13 @@ fn an_exported_trace_answers_as_its_session_does() {
     assert_eq!(shell.json(0, "info loot.jsonl", &[])["ticks"], 3600);
     shell.ok("diff loot.ticks loot.jsonl", &[]);
     shell.refuses("find loot.jsonl", &["player.vz > 0"], &["`player.vy`"]);
+    shell.write("mixed.jsonl", "{\"foes\":[{\"mood\":\"Charge\"},{\"mood\":{\"Flee\":3}}]}\n");
+    assert!(
+        shell
+            .run("find mixed.jsonl", &["any(foes, f => f.mood == chrage)"])
+            .err
+            .contains("was never `chrage`. Did you mean `Charge`?")
+    );
     shell.refuses("verify loot.jsonl", &[], &["this is a trace"]);
 }
 

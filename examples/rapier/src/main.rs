@@ -29,7 +29,7 @@ struct Tuning {
 
 impl Default for Tuning {
     fn default() -> Self {
-        Self { push_impulse: 40.0 }
+        Self { push_impulse: 20.0 }
     }
 }
 

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::Trial;
-use crate::inspect::{Difference, Path, Value};
+use crate::inspect::{Path, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -18,11 +18,18 @@ pub enum Suspect {
 }
 
 impl Suspect {
-    pub(super) fn of(trial: Trial, [a, b]: &[Value; 2], fields: &[Difference]) -> Self {
+    pub(super) fn of(trial: Trial, [a, b]: &[Value; 2], later: &[Value], fields: &[Path]) -> Self {
         let is_shuffled = |path: &Path| a.get(&path.0).zip(b.get(&path.0)).is_some_and(|(a, b)| are_shuffled(a, b));
-        let shows_hash_order = has_shuffled_map(a, b) || fields.iter().any(|field| is_shuffled(&field.path.parent()));
+        // A clock or a counter moves one way from copy to copy; hash order jumps about.
+        let runs_one_way = |path: &Path| {
+            let numbers: Option<Vec<_>> =
+                [a, b].into_iter().chain(later).map(|state| Some(state.get(&path.0)?.number()?.to_f64())).collect();
+            numbers.is_some_and(|numbers| numbers.is_sorted_by(|a, b| a < b) || numbers.is_sorted_by(|a, b| a > b))
+        };
+        let shows_hash_order = fields.iter().any(|field| is_shuffled(&field.parent()))
+            || (has_shuffled_map(a, b) && !fields.iter().any(runs_one_way));
         match trial {
-            Trial::BetweenProcesses if shows_hash_order => Self::HashOrder,
+            Trial::BetweenProcesses | Trial::RunAgain if shows_hash_order => Self::HashOrder,
             Trial::BetweenProcesses => Self::Clock,
             Trial::RunAgain | Trial::AgainstThisProcess => Self::Static,
             Trial::SerdeRoundTrip => Self::SkippedField,

@@ -16,7 +16,7 @@ use crate::game::Observation;
 use crate::game::scene::Scene;
 use crate::inspect::Value;
 use crate::session::History;
-use crate::sim::{Fault, Sim};
+use crate::sim::{Fault, Phase, Sim};
 use crate::timeline::{Stop, Timeline};
 use witness::Witness;
 
@@ -56,6 +56,8 @@ struct Finding {
     tick: Tick,
     /// The reference's and the copy's.
     states: [Value; 2],
+    /// The same tick in the copies that had not reached it yet, each a moment later than the last.
+    later: Vec<Value>,
 }
 
 /// As [`verify`], after checking that the game is deterministic. `program` is run for the second process.
@@ -77,15 +79,19 @@ pub fn verify_deeply(timeline: &Timeline, program: Option<&Path>, job: &Job) -> 
             Verdict { summary, ..plain }
         }
         Err(Stop::Crashed(_)) if !plain.status.passes() => plain,
+        Err(Stop::Crashed(crash)) if crash.fault.phase == Phase::Draw => {
+            Verdict { tick: Some(crash.tick), ..Verdict::new(Status::Reproduces, crash) }
+        }
         Err(stop) => Verdict::new(Status::Error, Error::from(stop)),
     }
 }
 
-fn report(timeline: &Timeline, Finding { trial, tick, states }: Finding) -> Verdict {
+fn report(timeline: &Timeline, Finding { trial, tick, states, later }: Finding) -> Verdict {
     let schema = &timeline.vocabulary().schema;
     let [a, b] = states.clone();
     let fields = schema.differences(&schema.comparison(), a, b);
-    let suspect = Suspect::of(trial, &states, &fields);
+    let suspect =
+        Suspect::of(trial, &states, &later, &fields.iter().map(|field| schema.expand(&field.path)).collect::<Vec<_>>());
     let summary = format!("the game is not deterministic: at tick {tick} {}", trial.describe());
     Verdict {
         status: Status::Diverged,
@@ -136,6 +142,21 @@ impl<'a> Lineup<'a> {
         })
     }
 
+    fn finding(
+        &mut self,
+        trial: Trial,
+        tick: Tick,
+        states: [Value; 2],
+        first_unstepped: usize,
+    ) -> Result<Option<Finding>, Stop> {
+        let later = self.copies[first_unstepped..].iter_mut().map(|(_, copy)| {
+            thread::sleep(CLOCK_GAP);
+            step_to(&mut **copy, &self.timeline.history, tick, Observation::Off).map(|()| copy.state().tree())
+        });
+        let later = later.collect::<Result<_, _>>().map_err(|fault| Stop::crash(tick, fault))?;
+        Ok(Some(Finding { trial, tick, states, later }))
+    }
+
     fn reach(&mut self, tick: Tick) -> Result<Option<Finding>, Stop> {
         let (history, crashed) = (&self.timeline.history, |fault| Stop::crash(tick, fault));
         let pause = || {
@@ -149,10 +170,11 @@ impl<'a> Lineup<'a> {
             *checksum = witness.checksum_at_next_tick()?;
         }
         if let Some([a, b]) = self.witnesses.as_mut().filter(|_| testimony[0] != testimony[1]) {
-            return Ok(Some(Finding { trial: Trial::BetweenProcesses, tick, states: [a.state()?, b.state()?] }));
+            let states = [a.state()?, b.state()?];
+            return self.finding(Trial::BetweenProcesses, tick, states, 0);
         }
         pause();
-        for (trial, copy) in &mut self.copies {
+        for (index, (trial, copy)) in self.copies.iter_mut().enumerate() {
             // Observing must not matter either.
             step_to(&mut **copy, history, tick, Observation::On).map_err(crashed)?;
             match trial {
@@ -168,11 +190,8 @@ impl<'a> Lineup<'a> {
                 _ => {}
             }
             if copy.checksum() != expected {
-                return Ok(Some(Finding {
-                    trial: *trial,
-                    tick,
-                    states: [self.reference.state().tree(), copy.state().tree()],
-                }));
+                let (trial, states) = (*trial, [self.reference.state().tree(), copy.state().tree()]);
+                return self.finding(trial, tick, states, index + 1);
             }
         }
         match self.witnesses.as_mut().filter(|_| testimony[0] != expected) {
@@ -180,6 +199,7 @@ impl<'a> Lineup<'a> {
                 trial: Trial::AgainstThisProcess,
                 tick,
                 states: [self.reference.state().tree(), witness.state()?],
+                later: Vec::new(),
             })),
             None => Ok(None),
         }

@@ -93,6 +93,11 @@ impl DrawLog {
         &self.requests[drawn.request as usize].1
     }
 
+    pub fn in_full(&self, drawn: &Drawn) -> Draw {
+        let Origin { stream, site, .. } = *self.origin(drawn);
+        Draw { stream, site, raw: drawn.raw, result: drawn.result, asked: self.asked(drawn).clone() }
+    }
+
     pub fn within(&self, range: TickRange) -> Range<usize> {
         self.draws.partition_point(|drawn| drawn.tick < range.from)
             ..self.draws.partition_point(|drawn| drawn.tick <= range.to)

@@ -130,7 +130,7 @@ fn share_of(asked: &Asked, result: f64) -> (f64, f64) {
             ((result - *low as f64) / count, 1.0 / count)
         }
         Asked::Chance(probability) => {
-            let probability = probability.max(0.0).min(1.0);
+            let probability = if probability.is_nan() { 0.0 } else { probability.clamp(0.0, 1.0) };
             if result == 0.0 { (0.0, 1.0 - probability) } else { (1.0 - probability, probability) }
         }
         Asked::Weighted(weights) => {
@@ -150,7 +150,7 @@ fn is_possible(asked: &Asked, result: f64) -> bool {
 fn fraction(asked: &Asked, result: f64, noise: u64) -> f64 {
     let (below, own) = share_of(asked, result);
     let spread = noise as f64 / u64::MAX as f64;
-    (below + own * spread).max(0.0).min(1.0)
+    Some(below + own * spread).filter(|fraction| !fraction.is_nan()).map_or(0.0, |fraction| fraction.clamp(0.0, 1.0))
 }
 
 /// The bare generator, with a multiplier of one's choosing.

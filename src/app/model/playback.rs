@@ -103,6 +103,10 @@ impl Workspace {
     }
 
     fn accept(&mut self, Outcome { motion, is_wanted, reached, checksums, firing, stop, shot }: Outcome) {
+        let drew_well = self.shot.as_ref().is_none_or(|shot| shot.draw_fault.is_none());
+        if is_wanted && drew_well && shot.as_ref().is_some_and(|shot| shot.draw_fault.is_some()) {
+            self.pause();
+        }
         if let Some(shot) = shot {
             let tick = shot.tick;
             self.earlier_shot = self.shot.replace(shot).filter(|old| old.tick != tick).or(self.earlier_shot.take());

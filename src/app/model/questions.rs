@@ -57,7 +57,8 @@ impl Questions {
         self.tracks = annotations.tracks.iter().map(|text| self.ask_values(text, vocabulary)).collect();
         let controls = (0..vocabulary.players).flat_map(|player| {
             let owner = if vocabulary.players == 1 { "input".to_owned() } else { format!("input[{player}]") };
-            vocabulary.controls.iter().flat_map(|controls| controls.names()).map(move |name| format!("{owner}.{name}"))
+            let names = vocabulary.controls.iter().flat_map(|controls| controls.names());
+            names.chain(vocabulary.has_commands.then_some("command")).map(move |name| format!("{owner}.{name}"))
         });
         self.inputs = controls.filter_map(|text| self.ask_values(&text, vocabulary).ok()).collect();
     }

@@ -48,7 +48,7 @@ impl InputEditor {
                 "Each tick that is played gets a row here. Click or drag in a column to change it; the future is replayed on a branch.",
             );
         }
-        let has_text = controls.pointer || controls.names().next().is_none() || work.pace() == crate::game::Pace::Turns;
+        let has_text = controls.pointer || work.source().vocabulary().has_commands;
         let room = (ui.available_width() - TICK_WIDTH - 10.0) * if has_text { 0.5 } else { 1.0 };
         let width = (room / controls.names().count().max(1) as f32).clamp(1.0, WIDEST_COLUMN);
         let (_, header) = ui.allocate_space(vec2(ui.available_width(), 14.0));

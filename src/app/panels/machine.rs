@@ -88,7 +88,7 @@ impl Machine<'_> {
         };
         // Stretched so that the outermost nodes touch the edges, however many there are.
         let ring = Rect::from_points(&(0..states.len()).map(|index| around(index).to_pos2()).collect::<Vec<_>>());
-        let room = (rect.size() - NODE - Vec2::splat(8.0)).max(Vec2::ZERO) / ring.size().max(Vec2::splat(1.0));
+        let room = (rect.size() - NODE - vec2(8.0, BOW_POINTS)).max(Vec2::ZERO) / ring.size().max(Vec2::splat(1.0));
         let node = |(index, state): (usize, &StateId)| {
             (*state, Rect::from_center_size(rect.center() + (around(index) - ring.center().to_vec2()) * room, NODE))
         };

@@ -49,8 +49,9 @@ fn a_panic_or_a_hang_ends_on_the_last_good_tick_and_is_saved() {
 #[test]
 fn a_panic_in_draw_leaves_the_state_readable() {
     let mut window = stub();
-    step_holding(&mut window, Key::U);
-    window.settle();
+    window.0.key_down(Key::U);
+    window.press(Key::F6);
+    window.0.key_up(Key::U);
     assert!(window.shows("too ugly to draw") && window.shows("is_ugly = true"));
     window.press(Key::F10);
     assert!(!window.shows("too ugly to draw"));

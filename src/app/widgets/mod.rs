@@ -24,7 +24,8 @@ pub fn labelled(ui: &Ui, rect: Rect, id: Id, sense: Sense, label: impl Fn() -> S
 
 /// One line of text, cut with an ellipsis where it would leave `rect`. Returns where it ends.
 pub fn text_in(painter: &Painter, rect: Rect, text: &str, font: FontId, color: Color32) -> f32 {
-    if rect.width() < font.size * 0.5 {
+    // An ellipsis with no letter before it would only be noise.
+    if rect.width() < font.size * text.len().min(3) as f32 * 0.6 {
         return rect.left();
     }
     let mut job = LayoutJob::simple_singleline(text[..text.floor_char_boundary(400)].replace('\n', " "), font, color);

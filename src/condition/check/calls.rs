@@ -35,6 +35,7 @@ const MOST_ROWS: u32 = 3_600;
 impl<'a> Checker<'a> {
     pub(super) fn call(&mut self, name: &str, arguments: &[Syntax<'a>], span: Span) -> Result<Checked, Mistake> {
         match (name, arguments) {
+            ("Some", [x]) => self.check(x),
             ("abs", [x]) => Ok(Checked::number(Op::Apply(Function::Abs, self.number(x)?))),
             ("sqrt", [x]) => Ok(Checked::number(Op::Apply(Function::Sqrt, self.number(x)?))),
             ("is_nan", [x]) => Ok(Checked::truth(Op::Apply(Function::IsNan, self.number(x)?))),

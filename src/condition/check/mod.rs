@@ -190,16 +190,24 @@ impl<'a> Checker<'a> {
             }
             _ => self.check(label)?,
         };
-        if let Op::Constant(Value::Text(name)) = &other.op {
-            self.check_label(name, &checked.shape, subject, label)?;
-        }
+        let doubt = match &other.op {
+            Op::Constant(Value::Text(name))
+                if relation == Relation::Equal || matches!(checked.shape, Shape::Enum(_)) =>
+            {
+                self.check_label(name, &checked.shape, subject, label)?
+            }
+            _ => None,
+        };
         if !are_comparable(&checked.shape, &other.shape) {
             let (subject_text, label_text) = (self.quote(subject), self.quote(label));
             let message =
                 format!("`{subject_text}` is {} but `{label_text}` is {}", checked.shape.noun(), other.shape.noun());
             return Err(Mistake::new(label.span.clone(), message, "Compare values of the same kind."));
         }
-        Ok(Op::Compare(relation, Box::new(checked.op), Box::new(other.op)))
+        let comparison = Op::Compare(relation, Box::new(checked.op), Box::new(other.op));
+        let Some(doubt) = doubt else { return Ok(comparison) };
+        self.expectations.push(Expectation::Label(doubt));
+        Ok(Op::ExpectTrue(self.expectations.len() - 1, Box::new(comparison)))
     }
 
     /// Whether a bare name beside a value of this shape is meant as one of its variants.
@@ -208,29 +216,28 @@ impl<'a> Checker<'a> {
         match shape {
             Shape::Enum(_) => is_free || shape.names().contains(&name),
             Shape::Number | Shape::Bool => false,
-            _ => is_free && (name.starts_with(char::is_uppercase) || shape.names().contains(&name)),
+            _ => is_free && (name.starts_with(char::is_uppercase) || words::closest(name, shape.names()).is_some()),
         }
     }
 
+    /// An enum's variants are all known. Of other values only a search can tell, so this returns its doubt.
     fn check_label(
-        &mut self,
+        &self,
         name: &str,
         shape: &Shape,
         subject: &Syntax<'_>,
         label: &Syntax<'_>,
-    ) -> Result<(), Mistake> {
-        let known = shape.names();
-        if known.is_empty() || known.contains(&name) {
-            return Ok(());
+    ) -> Result<Option<String>, Mistake> {
+        let (known, subject) = (shape.names(), self.quote(subject));
+        let mend =
+            if known.is_empty() { String::new() } else { format!(" {}", words::suggest(name, known.iter().copied())) };
+        match shape {
+            _ if known.contains(&name) => Ok(None),
+            Shape::Enum(_) => {
+                Err(Mistake::new(label.span.clone(), format!("`{subject}` has no variant `{name}`"), mend.trim()))
+            }
+            _ => Ok(Some(format!("`{subject}` was never `{name}`.{mend}"))),
         }
-        let (subject, mend) = (self.quote(subject), words::suggest(name, known));
-        if matches!(shape, Shape::Enum(_)) {
-            return Err(Mistake::new(label.span.clone(), format!("`{subject}` has no variant `{name}`"), mend));
-        }
-        if !shape.is_unknown() {
-            self.expectations.push(Expectation::Unmet(format!("`{subject}` is never `{name}`. {mend}")));
-        }
-        Ok(())
     }
 
     fn add_slot(&mut self, slot: Slot) -> Op {

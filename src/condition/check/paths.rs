@@ -28,7 +28,8 @@ impl<'a> Checker<'a> {
         let schema = &self.vocabulary.schema;
         let bound = self.scopes.iter().flat_map(|scope| scope.key.into_iter().chain([scope.element]));
         let aliases = schema.aliases.iter().map(|(alias, _)| alias.as_ref());
-        bound.chain(aliases).chain(schema.shape.names()).chain(RESERVED_NAMES).collect()
+        let reserved = RESERVED_NAMES.into_iter().filter(|name| !schema.shape.names().contains(name));
+        bound.chain(aliases).chain(schema.shape.names()).chain(reserved).collect()
     }
 
     pub(super) fn path(&mut self, syntax: &Syntax<'a>) -> Result<Checked, Mistake> {

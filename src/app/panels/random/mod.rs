@@ -18,7 +18,7 @@ use study::{Findings, Study, Topic};
 /// Enough to see any pattern, and quick enough to follow a drag.
 const MOST_LABORATORY_DRAWS: u32 = 200_000;
 
-const COLUMN_LEFTS: [f32; 3] = [3.0, 52.0, 94.0];
+const COLUMN_LEFTS: [f32; 3] = [3.0, 52.0, 100.0];
 
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Bench {
@@ -36,7 +36,7 @@ pub struct RandomPanel {
     study: Study,
     /// The draws that a click on a plot picked, as indices into the report, and what they are.
     picked: Option<(String, Vec<usize>)>,
-    per_tick: Memo<(), (Vec<Vec<[f64; 2]>>, f64)>,
+    per_tick: Memo<(), plots::Outline>,
 }
 
 impl RandomPanel {

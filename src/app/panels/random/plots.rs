@@ -17,6 +17,11 @@ const CAPTION_HEIGHT: f32 = 16.0;
 
 type Picked = Option<(String, Vec<usize>)>;
 
+pub struct Outline {
+    line: Vec<[f64; 2]>,
+    most: f64,
+}
+
 /// Writes a caption over a well, and returns the well.
 fn captioned(ui: &Ui, caption: &str, rect: Rect) -> Rect {
     let (above, well) = rect.split_top_bottom_at_y(rect.top() + CAPTION_HEIGHT);
@@ -107,7 +112,7 @@ pub fn per_tick(
     view: &mut View<'_>,
     axis: &mut TimeAxis,
     findings: &Findings,
-    memo: &mut Memo<(), (Vec<Vec<[f64; 2]>>, f64)>,
+    memo: &mut Memo<(), Outline>,
     rect: Rect,
 ) {
     let (scale, draws) = (axis.scale(rect), &findings.report.draws);
@@ -129,10 +134,10 @@ pub fn per_tick(
             .map(|from| [f64::from(from) + f64::from(bucket) / 2.0, busiest(Tick(from)) as f64])
             .collect();
         let most = line.iter().map(|[_, count]| *count).fold(1.0, f64::max);
-        (vec![line], most)
+        Outline { line, most }
     });
-    let well = captioned(ui, &format!("Draws per tick (at most {})", outline.1), rect);
-    paint_curve(ui, "draws per tick", &outline.0, Some([0.0, outline.1]), well, scale);
+    let well = captioned(ui, &format!("Draws per tick (at most {})", outline.most), rect);
+    paint_curve(ui, "draws per tick", std::slice::from_ref(&outline.line), Some([0.0, outline.most]), well, scale);
     let response = widgets::labelled(ui, well, Id::unique("draws per tick"), Sense::click_and_drag(), || {
         "Draws per tick".to_owned()
     });

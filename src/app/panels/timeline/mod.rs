@@ -36,9 +36,15 @@ const GUTTER: f32 = 10.0;
 pub struct Lanes {
     choices: Choices,
     draft: String,
-    /// The pinned rows and the grouped ones, with what they were made from.
-    listed: Option<((u64, usize, Choices), (Vec<Row>, Vec<Row>))>,
+    listed: Option<Listing>,
     painter: LanePainter,
+}
+
+/// The rows of machines and inputs, of which there can be thousands, kept between frames.
+struct Listing {
+    made_from: (u64, usize, Choices),
+    pinned: Vec<Row>,
+    grouped: Vec<Row>,
 }
 
 /// The marks and edits of the head, in order.
@@ -60,15 +66,20 @@ impl Lanes {
             work.questions.inputs.len(),
             self.choices.clone(),
         );
-        let listed = self
-            .listed
-            .take()
-            .filter(|(known, _)| *known == key)
-            .unwrap_or_else(|| (key, rows::grouped(work, &self.choices)));
-        let (pinned, grouped) = &listed.1;
+        let listed = self.listed.take().filter(|listed| listed.made_from == key).unwrap_or_else(|| {
+            let (pinned, grouped) = rows::grouped(work, &self.choices);
+            Listing { made_from: key, pinned, grouped }
+        });
+        let Listing { pinned, grouped, .. } = &listed;
         let (pinned_leading, leading): (Vec<_>, Vec<_>) =
             rows::leading(work, &self.choices).into_iter().partition(|row| self.choices.pinned.contains(&row.title));
 
+        if [pinned, grouped, &pinned_leading, &leading].iter().all(|rows| rows.is_empty()) {
+            return widgets::empty_state(
+                ui,
+                "No lanes to show. Enum fields get one by themselves; add any other expression above.",
+            );
+        }
         let whole = ui.available_rect_before_wrap();
         let tracks = whole
             .with_min_x(whole.left() + LABEL_WIDTH)
@@ -103,12 +114,6 @@ impl Lanes {
                 y += height;
             }
             ui.allocate_space(vec2(1.0, y));
-            if y == 0.0 && pinned.is_empty() {
-                widgets::empty_state(
-                    ui,
-                    "No lanes to show. Enum fields get one by themselves; add any other expression above.",
-                );
-            }
         });
         axis.paint_cursor(ui, view, tracks, scale);
         self.listed = Some(listed);
@@ -214,15 +219,11 @@ impl Lanes {
                 view.ask(Request::RemoveTrack(index));
             }
         }
-        let name = if row.is_indented {
-            row.title.split_once(['.']).map_or(&*row.title, |(_, rest)| rest)
-        } else {
-            &row.title
-        };
+        let name = row.name_in_group.as_ref().unwrap_or(&row.title);
         let color = if let Lane::Hits(index) = row.lane { theme.ink(index) } else { theme.text };
         let end = text_in(
             ui.painter(),
-            line.with_min_x(line.left() + if row.is_indented { 16.0 } else { 2.0 }).with_max_x(right),
+            line.with_min_x(line.left() + if row.name_in_group.is_some() { 16.0 } else { 2.0 }).with_max_x(right),
             name,
             theme::code_font(),
             color,
@@ -241,7 +242,7 @@ impl Lanes {
             let range = format!("from {} to {}", low.brief(), high.brief());
             text_in(
                 ui.painter(),
-                line.translate(vec2(2.0, LANE_HEIGHT - 3.0)),
+                line.translate(vec2(16.0, LANE_HEIGHT - 3.0)),
                 &range,
                 theme::small_font(),
                 theme.weak,

@@ -25,7 +25,8 @@ pub enum Lane {
 pub struct Row {
     pub lane: Lane,
     pub title: String,
-    pub is_indented: bool,
+    /// The title without its entity, under that entity's heading.
+    pub name_in_group: Option<String>,
 }
 
 #[derive(Clone, Default, PartialEq)]
@@ -38,7 +39,7 @@ pub struct Choices {
 
 impl Row {
     fn new(lane: Lane, title: impl ToString) -> Self {
-        Self { lane, title: title.to_string(), is_indented: false }
+        Self { lane, title: title.to_string(), name_in_group: None }
     }
 
     pub fn is_plot(&self, work: &Workspace) -> bool {
@@ -103,7 +104,13 @@ pub fn grouped(work: &Workspace, choices: &Choices) -> (Vec<Row>, Vec<Row>) {
         let (entity, has_header) = (&group[0].0, group.len() > 1);
         rows.extend(has_header.then(|| Row::new(Lane::Group(entity.clone()), entity)));
         let shown = group.iter().filter(|_| !has_header || !choices.folded.contains(entity));
-        rows.extend(shown.map(|(_, row)| Row { is_indented: has_header, ..row.clone() }));
+        rows.extend(shown.map(|(_, row)| {
+            let name = row.title.strip_prefix(entity).unwrap_or(&row.title).trim_start_matches('.');
+            Row {
+                name_in_group: has_header.then(|| if name.is_empty() { "itself" } else { name }.to_owned()),
+                ..row.clone()
+            }
+        }));
     }
     (pinned, rows)
 }
@@ -111,5 +118,5 @@ pub fn grouped(work: &Workspace, choices: &Choices) -> (Vec<Row>, Vec<Row>) {
 /// Up to the first element of a collection, or else the first field.
 fn entity_of(path: &Path) -> Path {
     let element = path.0.iter().position(|step| !matches!(step, Step::Name(_)));
-    Path(path.0[..element.map_or(1, |position| position + 1).min(path.0.len().saturating_sub(1))].to_vec())
+    Path(path.0[..element.map_or(1, |position| position + 1).min(path.0.len())].to_vec())
 }

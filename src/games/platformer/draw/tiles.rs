@@ -24,7 +24,7 @@ pub fn tile(scene: &mut Scene, terrain: &Terrain<'_>, column: i32, row: i32) {
     let whole = [TILE_PIXELS; 2];
     let tile = terrain.tile(column, row);
     match tile {
-        Tile::Empty => return,
+        Tile::Empty => {}
         Tile::Ground => {
             scene.rect(corner, whole, EARTH);
             let scatter = f64::from((column * 7 + row * 13) % 11);
