@@ -1,6 +1,6 @@
 //! A game that owns its loop, records itself, and has a bug. It needs no feature of Tickscope.
 //!
-//! `cargo run --example own_loop -- fuse.ticks` panics, and leaves a session that reproduces the panic.
+//! `cargo run -- fuse.ticks` aborts, and leaves a session that reproduces the panic.
 
 use serde::{Deserialize, Serialize};
 use tickscope::{Error, Game, Input, Recorder, Setup, Spec};
