@@ -2,21 +2,21 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 use std::thread;
 
 use super::scan::core_count;
-use super::{Status, Verdict, verify};
+use super::{Status, Verdict, judge_assertions, verify};
 use crate::base::{Error, Job, files, lock};
 use crate::game::Game;
 use crate::session::file::Ending;
-use crate::sim::{Catalog, Hosted};
-use crate::source::Recording;
+use crate::sim::{Catalog, Hosted, Overrides};
+use crate::source::{Recording, Source};
 use crate::timeline::{Budget, Timeline};
 
 /// Replays a session, or every `.ticks` file in a folder and below, and checks it against its record.
 ///
-/// The error lists each session that diverges, crashes or cannot be read. It needs no display.
+/// The error lists each session that diverges, breaks an assertion, crashes or cannot be read. It needs no display.
 ///
 /// ```no_run
 /// # fn replays_still_pass<MyGame: tickscope::Game>() {
@@ -26,35 +26,52 @@ use crate::timeline::{Budget, Timeline};
 pub fn verify_path<G: Game>(session_or_folder: impl AsRef<Path>) -> Result<(), Error> {
     let (catalog, paths) = (Catalog(vec![Hosted::<G>::engine()]), session_files(session_or_folder.as_ref())?);
     let verdicts = in_parallel(&paths, |path| {
-        judge_file(Recording::open(path, &catalog, Budget::NONE, &Job::default()), &catalog, |timeline| {
-            verify(timeline, &Job::default())
-        })
+        let (job, as_recorded) = (Job::default(), Overrides::default());
+        Recording::open(path, &catalog, Budget::NONE, &job)
+            .and_then(|recording| {
+                judge_file(&recording, &as_recorded, &catalog, &job, |timeline| verify(timeline, &job))
+            })
+            .unwrap_or_else(|error| Verdict::new(Status::Error, error))
     });
     let failures = paths.iter().zip(verdicts).filter(|(_, verdict)| !verdict.status.passes());
     let failures: Vec<_> = failures.map(|(path, verdict)| format!("{}: {verdict}", path.display())).collect();
     if failures.is_empty() { Ok(()) } else { Err(Error::new(failures.join("\n"))) }
 }
 
-/// A file that is not whole never passes, however well its good part replays.
+/// Judges the record with `judge`, and then the assertions, under the overrides if there are any.
+///
+/// Another set-up is bound to leave the record, so there a session with assertions stands or falls
+/// by them. A file that is not whole never passes, however well its good part replays.
 pub fn judge_file(
-    opened: Result<Recording, Error>,
+    recording: &Recording,
+    overrides: &Overrides,
     catalog: &Catalog,
+    job: &Job,
     judge: impl FnOnce(&Timeline) -> Verdict,
-) -> Verdict {
-    let judged = opened.and_then(|recording| {
-        let timeline = recording.replay(catalog)?;
-        let verdict = judge(timeline);
-        Ok(match recording.ending.warning(timeline.history.last_tick()) {
-            Some(warning)
-                if verdict.status.passes()
-                    && (timeline.history.crash.is_none() || matches!(recording.ending, Ending::Damaged { .. })) =>
-            {
-                Verdict::new(Status::Error, format!("{warning} In that part, {}", verdict.summary))
+) -> Result<Verdict, Error> {
+    let recorded = recording.replay(catalog)?;
+    let (history, _) = recorded.history.overridden(&**recorded.engine(), overrides)?;
+    let timeline = recorded.with_history(Arc::new(history));
+    let mut verdict = judge(&timeline);
+    let assertions = recording.session.as_ref().map_or(&[][..], |session| &session.annotations.assertions);
+    if !assertions.is_empty() && (verdict.status.passes() || verdict.status == Status::Diverged) {
+        let promised = judge_assertions(&Source::Replay(timeline.clone()), assertions, job)?;
+        let is_mere_difference = !overrides.is_empty() && !verdict.has_new_fault;
+        verdict = match verdict.status {
+            _ if promised.status == Status::Failed => promised,
+            Status::Diverged if is_mere_difference => {
+                Verdict::new(Status::Ok, format!("{}, though the run differs from its record", promised.summary))
             }
-            _ => verdict,
-        })
-    });
-    judged.unwrap_or_else(|error| Verdict::new(Status::Error, error))
+            _ => Verdict { summary: format!("{}; {}", verdict.summary, promised.summary), ..verdict },
+        };
+    }
+    let ends_in_its_crash = timeline.history.crash.is_some() && matches!(recording.ending, Ending::Open { .. });
+    Ok(match &recording.warning {
+        Some(warning) if verdict.status.passes() && !ends_in_its_crash => {
+            Verdict::new(Status::Error, format!("{warning} In that part, {}", verdict.summary))
+        }
+        _ => verdict,
+    })
 }
 
 /// The file itself, or the sessions in a folder and below, in order of name.

@@ -1,9 +1,11 @@
 //! Questions about a whole run.
 
 mod alarms;
+mod assertions;
 mod determinism;
 mod diff;
 mod evidence;
+pub mod explore;
 pub mod folder;
 mod hits;
 pub mod random;
@@ -13,6 +15,7 @@ mod template;
 mod verify;
 
 pub use alarms::{Alarm, Alarms, CodeBreaks, Firing, Searcher};
+pub use assertions::judge_assertions;
 pub use determinism::{Suspect, WITNESS_COMMAND, testify, verify_deeply};
 pub use diff::{Basis, DiffOptions, RunDiff, diff};
 pub use evidence::Evidence;

@@ -24,6 +24,8 @@ pub enum Status {
     Ok,
     Fixed,
     Reproduces,
+    /// An assertion is broken.
+    Failed,
     Diverged,
     Error,
 }
@@ -34,6 +36,7 @@ impl Status {
             Self::Ok => "ok",
             Self::Fixed => "fixed",
             Self::Reproduces => "reproduces",
+            Self::Failed => "failed",
             Self::Diverged => "diverged",
             Self::Error => "error",
         }
@@ -52,11 +55,13 @@ pub struct Verdict {
     pub tick: Option<Tick>,
     pub evidence: Option<Evidence>,
     pub suspect: Option<Suspect>,
+    /// The replay crashed, or was not deterministic: more than a difference from the record.
+    pub has_new_fault: bool,
 }
 
 impl Verdict {
     pub fn new(status: Status, summary: impl ToString) -> Self {
-        Self { status, summary: summary.to_string(), tick: None, evidence: None, suspect: None }
+        Self { status, summary: summary.to_string(), tick: None, evidence: None, suspect: None, has_new_fault: false }
     }
 
     fn at(self, tick: Tick) -> Self {
@@ -83,7 +88,8 @@ pub fn verify(timeline: &Timeline, job: &Job) -> Verdict {
 fn judge(timeline: &Timeline, job: &Job) -> Result<Verdict, Stop> {
     let history = &timeline.history;
     let (mismatch, crash) = replay_watched(timeline, job)?;
-    match (&history.crash, crash) {
+    let has_new_fault = crash.is_some();
+    let verdict = match (&history.crash, crash) {
         (_, Some(crash)) if crash.fault.cause == Cause::BadData => {
             Ok(Verdict::new(Status::Error, &crash).at(crash.tick))
         }
@@ -102,7 +108,8 @@ fn judge(timeline: &Timeline, job: &Job) -> Result<Verdict, Stop> {
             Ok(Verdict::new(Status::Fixed, format!("it now plays through; when recorded, {recorded}")))
         }
         (None, None) => Ok(without_mismatch(history)),
-    }
+    };
+    verdict.map(|verdict| Verdict { has_new_fault, ..verdict })
 }
 
 /// Lines move between builds, so the location is not compared.

@@ -9,7 +9,7 @@ use super::model::{Gesture, InputEdit, Speed};
 use crate::base::{Tick, TickRange};
 use crate::game::scene::Area;
 use crate::inspect::Path;
-use crate::session::{BranchId, Breakpoint};
+use crate::session::{Assertion, BranchId, Breakpoint};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Action {
@@ -41,6 +41,8 @@ pub enum Request {
     AddBreakpoint(Breakpoint),
     EditBreakpoint(usize, Breakpoint),
     RemoveBreakpoint(usize),
+    AddAssertion(Assertion),
+    RemoveAssertion(usize),
     AddWatch(String),
     RemoveWatch(usize),
     AddTrack(String),

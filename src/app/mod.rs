@@ -47,7 +47,7 @@ pub struct Launch {
 
 pub fn run(launch: Launch) -> Result<(), Error> {
     const NO_WINDOW: &str =
-        "These commands need no display: run, info, trace, find, verify, diff, rng and export. See --help.";
+        "These commands need no display: run, info, trace, find, verify, diff, explore, rng and export. See --help.";
     launch.catalog.0.iter().try_for_each(|engine| keyboard::check_names(engine.facts()))?;
     if let Some(file) = &launch.file {
         // Better told on the terminal where it was typed than in a window.

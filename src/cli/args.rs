@@ -16,6 +16,7 @@ const EXAMPLES: &str = r#"Examples:
   tickscope find run.ticks "any(patrols, p => abs(p.x - player.x) < 12)"
   tickscope trace run.ticks "player.y" "player.motion" --from 200 --to 240
   tickscope diff run.ticks --set gravity=0.4
+  tickscope explore "won" --level level.ron -o won.ticks
   tickscope rng run.ticks --stream loot
   tickscope verify --deep replays
 
@@ -41,10 +42,14 @@ pub enum Command {
     Trace(super::trace::Options),
     /// List the tick ranges in which a condition holds
     Find(super::find::Options),
+    /// Add an assertion to a session, for verify to check
+    Assert(super::assert::Options),
     /// Replay sessions and compare them with what was recorded
     Verify(super::verify::Options),
     /// Find the first tick at which two runs differ, and the fields
     Diff(super::diff::Options),
+    /// Search for inputs that reach a condition
+    Explore(super::explore::Options),
     /// Test a session's random draws, or the bare generator, for fairness
     Rng(super::rng::Options),
     /// Write a session as text, as its input script, or as its states

@@ -93,6 +93,7 @@ fn of_session(session: &Session, recording: &Recording) -> Result<Report, Error>
         ("crash", history.crash.as_ref().map(ToString::to_string).unwrap_or_default()),
         ("edits", lines(history.edits().iter().map(|edit| format!("tick {}: {}", edit.tick, edit.change)))),
         ("breakpoints", lines(breakpoint_lines)),
+        ("assertions", lines(notes.assertions.iter().map(ToString::to_string))),
         ("branches", lines(branch_lines)),
         (
             "snapshots",
@@ -110,7 +111,7 @@ fn of_session(session: &Session, recording: &Recording) -> Result<Report, Error>
         "can_replay": can_replay, "complete": recording.ending == Ending::Complete,
         "ticks": history.last_tick(), "seconds": game.pace.seconds(history.last_tick().0),
         "players": start.players, "seed": start.seed, "level": start.level.name, "tuning": json_of(Some(&tuning)),
-        "note": notes.note, "breakpoints": notes.breakpoints, "crash": history.crash, "snapshots": snapshots,
+        "note": notes.note, "breakpoints": notes.breakpoints, "assertions": notes.assertions, "crash": history.crash, "snapshots": snapshots,
         "marks": marks.iter().map(|mark| json!({ "tick": mark.tick, "text": mark.text, "screenshot": mark.screenshot.is_some() })).collect::<Vec<_>>(),
         "edits": history.edits().iter().map(|edit| json!({ "tick": edit.tick, "change": edit.change.to_string() })).collect::<Vec<_>>(),
         "head": session.branch().name, "branches": branches.collect::<Vec<_>>(),

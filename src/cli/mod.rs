@@ -1,8 +1,10 @@
 //! The command line.
 
 mod args;
+mod assert;
 mod console;
 mod diff;
+mod explore;
 mod export;
 mod find;
 mod info;
@@ -64,8 +66,10 @@ fn dispatch(command: Command, catalog: &Catalog) -> Outcome {
         Command::Info(args) => info::run(&args, catalog),
         Command::Trace(args) => trace::run(&args, catalog),
         Command::Find(args) => find::run(&args, catalog),
+        Command::Assert(args) => assert::run(&args, catalog),
         Command::Verify(args) => verify::run(&args, catalog),
         Command::Diff(args) => diff::run(&args, catalog),
+        Command::Explore(args) => explore::run(&args, catalog),
         Command::Rng(args) => rng::run(&args, catalog),
         Command::Export(args) => export::run(&args, catalog),
         Command::Witness { session } => {

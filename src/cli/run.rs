@@ -93,6 +93,7 @@ fn annotations(options: &Options, vocabulary: &Vocabulary) -> Result<Annotations
     Ok(Annotations {
         note: options.note.clone().unwrap_or_default(),
         breakpoints: options.breakpoints.iter().map(breakpoint).collect::<Result<_, Error>>()?,
+        assertions: Vec::new(),
         watches: options.watches.clone(),
         tracks: options.tracks.clone(),
     })

@@ -1,16 +1,15 @@
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use clap::Args;
 use serde_json::json;
 
 use super::args::SetupArgs;
-use super::console::{complain, fields_json, say, say_json, warn, with_progress};
+use super::console::{complain, fields_json, say, say_json, with_progress};
 use super::{Answer, Outcome, open_as_recorded};
 use crate::analysis::folder::{in_parallel, judge_file, session_files};
 use crate::analysis::{self, Status, Verdict};
 use crate::base::{Error, Job, words};
-use crate::sim::Catalog;
+use crate::sim::{Catalog, Overrides};
 use crate::timeline::Timeline;
 
 #[derive(Args)]
@@ -44,7 +43,7 @@ pub fn run(options: &Options, catalog: &Catalog) -> Outcome {
         })
     });
 
-    for (path, verdict) in paths.iter().zip(&verdicts) {
+    for (path, Judged { verdict, .. }) in paths.iter().zip(&verdicts) {
         let file = path.display().to_string();
         if verdict.status == Status::Error {
             let is_named = verdict.summary.starts_with(&file);
@@ -57,31 +56,52 @@ pub fn run(options: &Options, catalog: &Catalog) -> Outcome {
         let results: Vec<_> = paths.iter().zip(&verdicts).map(|(path, verdict)| to_json(path, verdict)).collect();
         say_json(&json!({ "results": results }))?;
     } else if verdicts.len() > 1 {
-        let passed = verdicts.iter().filter(|verdict| verdict.status.passes()).count();
+        let changes = paths
+            .iter()
+            .zip(&verdicts)
+            .filter_map(|(path, judged)| Some((path, judged.changed_from()?, judged.verdict.status)));
+        for (path, was, now) in changes {
+            say(format!("changed from {} to {}: {}", was.word(), now.word(), path.display()))?;
+        }
+        let passed = verdicts.iter().filter(|judged| judged.verdict.status.passes()).count();
         say(format!("{passed} of {} pass", words::counted(verdicts.len(), "session")))?;
     }
-    let worst = verdicts.iter().map(|verdict| verdict.status).max().unwrap_or(Status::Error);
+    let worst = verdicts.iter().map(|judged| judged.verdict.status).max().unwrap_or(Status::Error);
     Ok(if worst == Status::Error { Answer::Error } else { worst.passes().into() })
 }
 
-fn judge(path: &Path, second_process: Option<&Path>, options: &Options, catalog: &Catalog, job: &Job) -> Verdict {
-    let opened = open_as_recorded(path, options.branch.as_deref(), options.setup.game.as_deref(), catalog, job);
-    let overridden = |timeline: &Timeline| {
-        let (history, warnings) = timeline.history.overridden(&**timeline.engine(), &options.setup.overrides())?;
-        warnings.iter().for_each(warn);
-        Ok::<_, Error>(timeline.with_history(Arc::new(history)))
-    };
-    judge_file(opened, catalog, |timeline| match overridden(timeline) {
-        Ok(timeline) if options.deep => analysis::verify_deeply(&timeline, second_process, job),
-        Ok(timeline) => analysis::verify(&timeline, job),
-        Err(error) => Verdict::new(Status::Error, error),
-    })
+struct Judged {
+    verdict: Verdict,
+    /// The status as recorded, where set-up flags were given.
+    was: Option<Status>,
 }
 
-fn to_json(path: &Path, verdict: &Verdict) -> serde_json::Value {
+impl Judged {
+    fn changed_from(&self) -> Option<Status> {
+        self.was.filter(|was| *was != self.verdict.status)
+    }
+}
+
+fn judge(path: &Path, second_process: Option<&Path>, options: &Options, catalog: &Catalog, job: &Job) -> Judged {
+    let overrides = options.setup.overrides();
+    let judged = open_as_recorded(path, options.branch.as_deref(), options.setup.game.as_deref(), catalog, job)
+        .and_then(|recording| {
+            let plainly = |timeline: &Timeline| analysis::verify(timeline, job);
+            let as_asked = |timeline: &Timeline| {
+                if options.deep { analysis::verify_deeply(timeline, second_process, job) } else { plainly(timeline) }
+            };
+            let verdict = judge_file(&recording, &overrides, catalog, job, as_asked)?;
+            let before =
+                (!overrides.is_empty()).then(|| judge_file(&recording, &Overrides::default(), catalog, job, plainly));
+            Ok(Judged { verdict, was: before.transpose()?.map(|verdict| verdict.status) })
+        });
+    judged.unwrap_or_else(|error| Judged { verdict: Verdict::new(Status::Error, error), was: None })
+}
+
+fn to_json(path: &Path, Judged { verdict, was }: &Judged) -> serde_json::Value {
     let evidence = verdict.evidence.as_ref();
     json!({
-        "file": path.display().to_string(), "status": verdict.status, "message": verdict.summary,
+        "file": path.display().to_string(), "status": verdict.status, "was": was, "message": verdict.summary,
         "first_tick": verdict.tick, "fields_tick": evidence.map(|evidence| evidence.tick),
         "fields": fields_json(evidence.map_or(&[], |evidence| &evidence.fields)), "likely_cause": verdict.suspect,
     })

@@ -10,6 +10,7 @@ use crate::base::{Tick, words};
 use crate::inspect::{Name, Number, Value};
 
 /// What the expression needs of one tick.
+#[derive(Clone)]
 struct Row {
     tick: Tick,
     slots: Vec<Option<Value>>,
@@ -17,6 +18,7 @@ struct Row {
 }
 
 /// Fed ticks in order. Its value is right once it has seen the expression's look-back, or tick 0.
+#[derive(Clone)]
 pub struct Evaluator {
     program: Arc<Program>,
     /// A ring of the latest rows, which are reused so that a tick allocates nothing.

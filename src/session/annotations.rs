@@ -1,5 +1,6 @@
 //! What people add to a session.
 
+use std::fmt;
 use std::io::Cursor;
 
 use serde::{Deserialize, Serialize};
@@ -13,6 +14,7 @@ use crate::game::scene::Image;
 pub struct Annotations {
     pub note: String,
     pub breakpoints: Vec<Breakpoint>,
+    pub assertions: Vec<Assertion>,
     pub watches: Vec<String>,
     /// Expressions shown on the timeline: numbers as plots, all else as lanes.
     pub tracks: Vec<String>,
@@ -58,6 +60,34 @@ pub struct Mark {
     pub text: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub screenshot: Option<Screenshot>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Assertion {
+    pub promise: Promise,
+    pub condition: String,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Promise {
+    #[default]
+    Always,
+    Never,
+    /// Without a tick, by the end of the run.
+    Eventually {
+        by: Option<Tick>,
+    },
+}
+
+impl fmt::Display for Assertion {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.promise {
+            Promise::Always => write!(f, "always {}", self.condition),
+            Promise::Never => write!(f, "never {}", self.condition),
+            Promise::Eventually { by: None } => write!(f, "eventually {}", self.condition),
+            Promise::Eventually { by: Some(tick) } => write!(f, "by tick {tick}, {}", self.condition),
+        }
+    }
 }
 
 /// A PNG file.

@@ -9,7 +9,7 @@ pub mod record;
 pub mod script;
 pub mod text;
 
-pub use annotations::{Annotations, Breakpoint, Mark, OnHit, Screenshot};
+pub use annotations::{Annotations, Assertion, Breakpoint, Mark, OnHit, Promise, Screenshot};
 pub use checksums::Checksums;
 pub use history::{Crash, Edit, History, Keyframe, Lineage};
 pub use inputs::Inputs;

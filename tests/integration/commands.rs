@@ -78,6 +78,51 @@ fn rng_tests_the_generator_and_each_line_of_a_session() {
 }
 
 #[test]
+fn explore_finds_a_session_that_reaches_the_condition_or_says_how_far_it_looked() {
+    let shell = Shell::new();
+    shell.write("level.ron", "(tiles: [\"........\", \"....#...\", \"########\"], player: (0, 1), coins: [(7, 1)])");
+    for by in ["", "--by player.x/10"] {
+        let goal = "won && held(player.vx == 0, 5)";
+        let ticks =
+            shell.json(0, &format!("explore -o won.ticks --level level.ron {by}"), &[goal])["ticks"].as_u64().unwrap();
+        assert_eq!(shell.hits("won.ticks", goal), [[ticks, ticks]]);
+        shell.ok("verify won.ticks", &[]);
+    }
+    let ran = shell.run("explore won -o none.ticks --level level.ron --set jump_speed=4 --ticks 6000", &[]);
+    assert!(
+        ran.code == 1 && ran.out.starts_with("Not found in 60") && !shell.path("none.ticks").exists(),
+        "{}",
+        ran.out
+    );
+}
+
+#[test]
+fn assertions_tell_which_runs_a_change_breaks() {
+    let shell = Shell::new();
+    shell.ok("assert ladder.ticks --by 46 --eventually", &["player.keys == 1"]);
+    shell.ok("assert loot.ticks --always", &["player.x > 0"]);
+    shell.ok("assert loot.ticks --never won", &[]);
+    shell.ok("verify .", &[]);
+    let results = &shell.json(1, "verify . --set jump_speed=4 --set treadmill_speed=1 --seed 5", &[])["results"];
+    assert_eq!(
+        [&results[0]["was"], &results[0]["status"], &results[0]["first_tick"], &results[1]["status"]],
+        [&json!("ok"), &json!("failed"), &json!(46), &json!("ok")]
+    );
+    for (promise, condition, tick) in [
+        ("--always", "tick < 9", 9),
+        ("--always", "tick > 0", 0),
+        ("--never", "tick > 7", 8),
+        ("--by 5 --eventually", "tick == 6", 5),
+    ] {
+        assert_eq!(
+            shell.json(1, "assert loot.ticks", &promise.split(' ').chain([condition]).collect::<Vec<_>>())["first_tick"],
+            tick
+        );
+    }
+    assert_eq!(shell.json(1, "verify loot.ticks", &[])["results"][0]["status"], "failed");
+}
+
+#[test]
 fn a_closed_pipe_ends_quietly() {
     let shell = Shell::new();
     let mut child = shell

@@ -80,6 +80,7 @@ fn a_turn_based_game_takes_commands_and_keeps_identity_through_a_death() {
     assert_eq!(shell.hits("run.ticks", "!exists(units[id=3])"), [[death, 9]]);
     assert!(shell.hits("run.ticks", "any(units, u => changed(u.id))").is_empty());
     assert_eq!(shell.hits("run.ticks", "input.command == Wait"), [[8, 9]]);
+    shell.ok("explore -o won.ticks", &["all(units, u => u.side == Knights)"]);
     shell.write("inputs.txt", "1 Attack(id: 2, targt: 3)");
     shell.refuses("run --inputs inputs.txt -o run.ticks", &[], &["inputs.txt, line 1", "`target`"]);
 }

@@ -99,6 +99,7 @@ fn report(timeline: &Timeline, Finding { trial, tick, states, later }: Finding) 
         tick: Some(tick),
         evidence: Some(Evidence { tick, fields }),
         suspect: Some(suspect),
+        has_new_fault: true,
     }
 }
 

@@ -17,6 +17,7 @@ pub struct Questions {
     pub draft: Option<Subject>,
     /// In the order of the annotations: the name of each one's answer, or what is wrong with it.
     pub breakpoints: Vec<Result<Subject, Mistake>>,
+    pub assertions: Vec<Result<Subject, Mistake>>,
     pub tracks: Vec<Result<Subject, Mistake>>,
     pub watches: Vec<Result<Expression, Mistake>>,
     /// One for each control of each player.
@@ -51,6 +52,8 @@ impl Questions {
             self.breakpoints.push(checked.map(|(_, subject)| subject));
         }
         self.alarms = Arc::new(alarms);
+        let conditions = annotations.assertions.iter().map(|assertion| Breakpoint::on(&assertion.condition));
+        self.assertions = conditions.map(|condition| Ok(self.ask_hits(&condition, vocabulary)?.1)).collect();
         self.draft = self.ask_hits(&Breakpoint::on(&self.draft_text), vocabulary).ok().map(|(_, subject)| subject);
         self.watches = annotations.watches.iter().map(|text| Expression::parse(text, vocabulary)).collect();
         self.watch_list = Arc::new(self.watches.iter().flatten().cloned().collect());

@@ -31,6 +31,8 @@ impl Workspace {
                 self.annotate(|notes| change_at(&mut notes.breakpoints, index, |old| *old = new))
             }
             Request::RemoveBreakpoint(index) => self.annotate(|notes| remove(&mut notes.breakpoints, index)),
+            Request::AddAssertion(assertion) => self.annotate(|notes| add_once(&mut notes.assertions, assertion)),
+            Request::RemoveAssertion(index) => self.annotate(|notes| remove(&mut notes.assertions, index)),
             Request::AddWatch(text) => self.annotate(|notes| add_once(&mut notes.watches, text)),
             Request::RemoveWatch(index) => self.annotate(|notes| remove(&mut notes.watches, index)),
             Request::AddTrack(text) => self.annotate(|notes| add_once(&mut notes.tracks, text)),

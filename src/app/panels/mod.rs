@@ -1,5 +1,6 @@
 //! The panels. Each reads the workspace, keeps only its own view state, and pushes actions.
 
+mod assertions;
 mod branches;
 mod breakpoints;
 mod events;

@@ -6,6 +6,7 @@ use eframe::egui::{
     ColorImage, Grid, Image, Label, ProgressBar, ScrollArea, TextEdit, TextureHandle, TextureOptions, Ui,
 };
 
+use super::assertions::Assertions;
 use super::{TimeAxis, View};
 use crate::app::action::Request;
 use crate::app::chrome::wire;
@@ -16,6 +17,7 @@ use crate::session::{Mark, Session};
 
 #[derive(Default)]
 pub struct SessionPanel {
+    assertions: Assertions,
     /// By the tick of the mark; `None` for one that cannot be decoded.
     screenshots: HashMap<Tick, Option<TextureHandle>>,
 }
@@ -42,6 +44,9 @@ impl SessionPanel {
             determinism(ui, view, axis);
             for (index, mark) in session.branch().marks.iter().enumerate() {
                 ui.push_id(index, |ui| self.mark(ui, view, axis, index, mark));
+            }
+            if work.can_replay() {
+                self.assertions.show(ui, view, axis);
             }
             let mut note = work.annotations.note.clone();
             let field = TextEdit::multiline(&mut note)

@@ -162,3 +162,37 @@ fn the_demo_plays_with_a_hint_and_a_paused_window_asks_for_no_frames() {
         window.0.output().viewport_output.values().all(|output| output.repaint_delay == std::time::Duration::MAX)
     });
 }
+
+#[derive(Debug)]
+struct Dropped(std::path::PathBuf);
+
+impl eframe::egui::DroppedFile for Dropped {
+    fn path(&self) -> &std::path::Path {
+        &self.0
+    }
+
+    fn bytes(&self) -> Result<Vec<u8>, String> {
+        std::fs::read(&self.0).map_err(|error| error.to_string())
+    }
+}
+
+#[test]
+fn a_dropped_file_opens_and_the_last_one_is_among_the_recent() {
+    let mut window = ladder();
+    window.0.input_mut().dropped_files.push(std::sync::Arc::new(Dropped(sample("play-through.ticks"))));
+    window.expect("/ 464");
+    window.click("File");
+    window.click_containing("Recent files");
+    window.click("ladder-top.ticks");
+    assert!(window.shows("/ 269"));
+}
+
+#[test]
+fn an_assertion_shows_where_it_is_broken() {
+    let mut window = ladder();
+    window.click("Session");
+    window.click("Never");
+    window.submit("New assertion", "tick > 200 && player.y > 111");
+    window.click("broken at 232");
+    assert_eq!(window.tick(), 232);
+}

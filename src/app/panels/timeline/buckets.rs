@@ -108,3 +108,38 @@ impl<K: Hash + Eq, V> Memo<K, V> {
         Arc::clone(self.results.entry(key).or_insert_with(|| Arc::new(compute())))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use eframe::egui::{Rect, pos2};
+
+    use super::super::TimeAxis;
+    use super::*;
+    use crate::analysis::survey::{Answer, Piece, Sample};
+
+    #[test]
+    fn one_tick_in_ten_hours_survives_as_a_state_and_as_a_spike() {
+        let (end, mut axis) = (Tick(1_080_000), TimeAxis::default());
+        axis.begin_frame(TickRange::new(Tick::ZERO, end), Tick::ZERO);
+        let scale = axis.scale(Rect::from_min_max(pos2(0.0, 0.0), pos2(800.0, 20.0)));
+        for odd_tick in [1, 2_700, 2_701, 777_777, 1_079_999].map(Tick) {
+            let blip = |usual: Sample, odd| {
+                Piece::Values(vec![(Tick::ZERO, usual.clone()), (odd_tick, odd), (odd_tick + 1, usual)])
+            };
+            let mut answers = [Answer::Lane(Spans::default()), Answer::Curve(Curve::default())];
+            answers[0].append(blip(Sample::Label("Idle".into()), Sample::Label("Hurt".into())));
+            answers[1].append(blip(Sample::Number(0), Sample::Number(9_f64.to_bits())));
+            let [Answer::Lane(spans), Answer::Curve(curve)] = &answers else { panic!("appending keeps the kind") };
+
+            let blocks = blocks(spans, scale, end);
+            let hurt: Vec<_> = blocks.iter().filter(|block| block.states & 0b10 != 0).collect();
+            assert!(
+                hurt.len() == 1
+                    && hurt[0].ticks.contains(odd_tick)
+                    && hurt[0].ticks.count() <= scale.ticks_in(BUCKET_POINTS)
+            );
+            let points = outline(curve, scale, end).concat();
+            assert!(points.len() <= 802 && points.iter().any(|[_, y]| *y == 9.0));
+        }
+    }
+}

@@ -1,0 +1,50 @@
+//! What a session promises about its own run.
+
+use super::{Hits, Status, Verdict, find};
+use crate::base::{Error, Job, Tick, TickRange, words};
+use crate::condition::Expression;
+use crate::session::{Assertion, Promise};
+use crate::source::Source;
+use crate::timeline::Stop;
+
+impl Assertion {
+    /// The tick on which it is broken, given all the hits of its condition.
+    pub fn broken_at(&self, hits: &Hits, span: TickRange) -> Option<Tick> {
+        let first = hits.ranges.first();
+        match self.promise {
+            Promise::Never => first.map(|hit| hit.from),
+            Promise::Always => match first.filter(|hit| hit.from == span.from) {
+                Some(hit) => Some(hit.to + 1).filter(|tick| span.contains(*tick)),
+                None => Some(span.from),
+            },
+            Promise::Eventually { by } => {
+                let deadline = span.clamp(by.unwrap_or(span.to));
+                first.is_none_or(|hit| hit.from > deadline).then_some(deadline)
+            }
+        }
+    }
+}
+
+/// `Ok` if every assertion holds, else `Failed` with the first that does not.
+pub fn judge_assertions(source: &Source, assertions: &[Assertion], job: &Job) -> Result<Verdict, Error> {
+    for assertion in assertions {
+        let text = &assertion.condition;
+        let condition = Expression::condition(text, source.vocabulary())
+            .map_err(|mistake| mistake.explain(text).during("in an assertion"))?;
+        let (hits, stop) = find(source, &condition, job);
+        let span = match stop {
+            None => source.span(),
+            Some(Stop::Crashed(crash)) => TickRange::new(source.span().from, crash.tick - 1),
+            Some(stop) => return Err(stop.into()),
+        };
+        if let Some(tick) = assertion.broken_at(&hits, span) {
+            let doubts: String =
+                hits.sightings.doubts(&condition, None).iter().map(|doubt| format!(". {doubt}")).collect();
+            return Ok(Verdict {
+                tick: Some(tick),
+                ..Verdict::new(Status::Failed, format!("`{assertion}` is broken at tick {tick}{doubts}"))
+            });
+        }
+    }
+    Ok(Verdict::new(Status::Ok, format!("{} held", words::counted(assertions.len(), "assertion"))))
+}

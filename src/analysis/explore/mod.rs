@@ -1,0 +1,215 @@
+//! Searching for inputs that reach a condition, by returning to new situations and trying on from there.
+
+mod novelty;
+mod player;
+
+use std::collections::HashSet;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, OnceLock};
+use std::time::{Duration, Instant};
+
+use super::folder::in_parallel;
+use super::scan::core_count;
+use crate::base::{Error, Job, Tick, TickRange, lock};
+use crate::condition::{Evaluator, Expression, Moment};
+use crate::game::Observation;
+use crate::session::Inputs;
+use crate::sim::{Fault, Snapshot};
+use crate::timeline::Timeline;
+use novelty::Novelty;
+use player::RandomPlayer;
+
+/// Long enough for a jump or two, and short enough to try many places.
+const TICKS_PER_ATTEMPT: u32 = 60;
+/// The least picked of this many random situations is tried next.
+const CANDIDATES_PER_PICK: usize = 8;
+/// Past this, a new situation takes the place of a much-picked one.
+const ARCHIVE_BYTES: usize = 256 << 20;
+
+pub struct Quest {
+    pub goal: Expression,
+    /// What makes a situation new; without any, that is learnt from a few random runs.
+    pub features: Vec<Expression>,
+    pub most_ticks: u64,
+    pub most_time: Option<Duration>,
+}
+
+pub struct Exploration {
+    pub inputs: Option<Inputs>,
+    pub ticks_tried: u64,
+    pub situations: usize,
+    /// The first failure of the game that was met on the way.
+    pub fault: Option<Fault>,
+}
+
+struct Situation {
+    snapshot: Box<dyn Snapshot>,
+    /// They carry what `prev` and `held` need of the past.
+    evaluators: Mutex<(Evaluator, Novelty)>,
+    tick: Tick,
+    route: Option<Arc<Leg>>,
+}
+
+/// The inputs of one attempt, after those that led to where it began.
+struct Leg {
+    earlier: Option<Arc<Leg>>,
+    inputs: Inputs,
+}
+
+#[derive(Default)]
+struct Archive {
+    seen: HashSet<u64>,
+    /// Each with the number of times that it was picked.
+    situations: Vec<(Arc<Situation>, u32)>,
+    bytes: usize,
+}
+
+struct Search<'a> {
+    timeline: &'a Timeline,
+    archive: Mutex<Archive>,
+    ticks_tried: AtomicU64,
+    found: OnceLock<Inputs>,
+    fault: OnceLock<Fault>,
+}
+
+/// Searches from the start of `timeline`, on all cores.
+pub fn explore(timeline: &Timeline, quest: &Quest, job: &Job) -> Result<Exploration, Error> {
+    let (start, deadline) =
+        (&timeline.history.start, quest.most_time.and_then(|time| Instant::now().checked_add(time)));
+    let search = Search {
+        timeline,
+        archive: Mutex::default(),
+        ticks_tried: AtomicU64::new(0),
+        found: OnceLock::new(),
+        fault: OnceLock::new(),
+    };
+    let novelty = if quest.features.is_empty() {
+        Novelty::learn(timeline).map_err(Error::new)?
+    } else {
+        Novelty::named(&quest.features)
+    };
+    search.begin(Evaluator::new(&quest.goal), novelty).map_err(Error::new)?;
+
+    job.begin(quest.most_ticks);
+    let has_room = || {
+        search.ticks_tried.load(Ordering::Relaxed) < quest.most_ticks
+            && deadline.is_none_or(|deadline| Instant::now() < deadline)
+    };
+    let workers: Vec<_> = (0..core_count() as u64).collect();
+    in_parallel(&workers, |worker| {
+        let mut player = RandomPlayer::new(timeline, start.seed.wrapping_add(worker << 32));
+        while search.found.get().is_none() && has_room() && !job.is_cancelled() {
+            search.ticks_tried.fetch_add(TICKS_PER_ATTEMPT.into(), Ordering::Relaxed);
+            job.advance(TICKS_PER_ATTEMPT.into());
+            if let Err(fault) = search.attempt(&mut player) {
+                let _ = search.fault.set(fault);
+            }
+        }
+    });
+    let situations = lock(&search.archive).seen.len();
+    Ok(Exploration {
+        inputs: search.found.into_inner(),
+        ticks_tried: search.ticks_tried.into_inner(),
+        situations,
+        fault: search.fault.into_inner(),
+    })
+}
+
+impl Search<'_> {
+    fn begin(&self, mut goal: Evaluator, mut novelty: Novelty) -> Result<(), Fault> {
+        let history = &self.timeline.history;
+        let mut sim = self.timeline.engine().start(&history.start, Observation::On)?;
+        let moment = Moment { tick: Tick::ZERO, state: sim.state(), frames: &[], log: sim.log() };
+        goal.push(&moment);
+        if goal.holds() {
+            let _ = self.found.set(Inputs::new(history.start.players));
+        }
+        lock(&self.archive).seen.insert(novelty.key(&moment));
+        self.keep(
+            Situation {
+                snapshot: sim.snapshot()?,
+                evaluators: Mutex::new((goal, novelty)),
+                tick: Tick::ZERO,
+                route: None,
+            },
+            0,
+        );
+        Ok(())
+    }
+
+    fn attempt(&self, player: &mut RandomPlayer) -> Result<(), Fault> {
+        let from = self.pick(player);
+        let (mut goal, mut novelty) = lock(&from.evaluators).clone();
+        let mut sim = from.snapshot.revive()?;
+        let (mut inputs, mut last_key) = (Inputs::new(self.timeline.history.start.players), None);
+        for tick in (1..=TICKS_PER_ATTEMPT).map(|played| from.tick + played) {
+            let frames = player.next_frames(&mut *sim)?;
+            inputs.push(frames, 1);
+            sim.step(frames, Observation::On)?;
+            let moment = Moment { tick, state: sim.state(), frames, log: sim.log() };
+            let leg = || Leg { earlier: from.route.clone(), inputs: inputs.clone() };
+            goal.push(&moment);
+            if goal.holds() {
+                let _ = self.found.set(leg().whole_route(self.timeline.history.start.players));
+                break;
+            }
+            let key = novelty.key(&moment);
+            if last_key.replace(key) != Some(key) && lock(&self.archive).seen.insert(key) {
+                let route = Some(Arc::new(leg()));
+                self.keep(
+                    Situation {
+                        snapshot: sim.snapshot()?,
+                        evaluators: Mutex::new((goal.clone(), novelty.clone())),
+                        tick,
+                        route,
+                    },
+                    key,
+                );
+            }
+        }
+        Ok(())
+    }
+
+    fn pick(&self, player: &mut RandomPlayer) -> Arc<Situation> {
+        let situations = &mut lock(&self.archive).situations;
+        let candidates = [(); CANDIDATES_PER_PICK].map(|()| player.index_below(situations.len()));
+        let index = candidates.into_iter().min_by_key(|index| situations[*index].1).unwrap_or(0);
+        situations[index].1 += 1;
+        Arc::clone(&situations[index].0)
+    }
+
+    fn keep(&self, situation: Situation, key: u64) {
+        const OVERHEAD_BYTES: usize = 1_024;
+        let bytes = situation.snapshot.size_bytes() + OVERHEAD_BYTES;
+        let (entry, mut archive) = ((Arc::new(situation), 0), lock(&self.archive));
+        if archive.bytes < ARCHIVE_BYTES {
+            archive.bytes += bytes;
+            archive.situations.push(entry);
+        } else {
+            let first = key as usize % archive.situations.len();
+            let nearby = archive.situations.iter_mut().skip(first).take(CANDIDATES_PER_PICK);
+            if let Some(worn) = nearby.max_by_key(|(_, picks)| *picks) {
+                *worn = entry;
+            }
+        }
+    }
+}
+
+impl Leg {
+    fn whole_route(&self, players: usize) -> Inputs {
+        let legs: Vec<_> = std::iter::successors(Some(self), |leg| leg.earlier.as_deref()).collect();
+        let mut route = Inputs::new(players);
+        legs.iter().rev().for_each(|leg| route.append(&leg.inputs, TickRange::new(Tick::ZERO, Tick::LIMIT)));
+        route
+    }
+}
+
+/// In a loop, for a long route would overflow the stack.
+impl Drop for Leg {
+    fn drop(&mut self) {
+        let mut next = self.earlier.take();
+        while let Some(mut leg) = next.and_then(Arc::into_inner) {
+            next = leg.earlier.take();
+        }
+    }
+}

@@ -1,0 +1,147 @@
+//! What makes a situation new.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use super::player::RandomPlayer;
+use crate::condition::{Evaluator, Expression, Item, Moment};
+use crate::game::Observation;
+use crate::inspect::{Path, Schema, Value};
+use crate::sim::Fault;
+use crate::timeline::Timeline;
+
+const PROBES: u64 = 16;
+const PROBE_TICKS: usize = 90;
+/// A value that changes on a smaller share of ticks than this marks progress.
+const RARELY: f64 = 0.03;
+/// A count such as deaths must not make every place new again without end.
+const MOST_COUNTED: f64 = 3.0;
+const STEPS_PER_BUCKET: f64 = 8.0;
+/// Each multiplies the number of situations, so a large state keeps only its shallowest.
+const MOST_BUCKETED: usize = 6;
+const MOST_FEATURES: usize = 48;
+
+#[derive(Clone, Copy, Debug)]
+enum Grain {
+    Exact,
+    /// The distance from where it began, up to [`MOST_COUNTED`].
+    Count {
+        start: f64,
+    },
+    Bucket {
+        width: f64,
+    },
+}
+
+#[derive(Clone)]
+pub struct Novelty {
+    grains: Arc<[Grain]>,
+    features: Vec<Evaluator>,
+}
+
+/// A leaf's value at each tick of each probe.
+type Samples = Vec<Vec<Option<Value>>>;
+
+impl Novelty {
+    /// Numbers count as new by their whole part.
+    pub fn named(features: &[Expression]) -> Self {
+        Self {
+            grains: vec![Grain::Bucket { width: 1.0 }; features.len()].into(),
+            features: features.iter().map(Evaluator::new).collect(),
+        }
+    }
+
+    pub fn learn(timeline: &Timeline) -> Result<Self, Fault> {
+        let mut leaves: Vec<_> =
+            probe(timeline)?.into_iter().filter_map(|(path, samples)| Some((path, grain_for(&samples)?))).collect();
+        leaves.sort_by_key(|(path, _)| path.0.len());
+        let mut bucketed = 0;
+        leaves.retain(|(_, grain)| {
+            let is_bucketed = matches!(grain, Grain::Bucket { .. });
+            bucketed += usize::from(is_bucketed);
+            !is_bucketed || bucketed <= MOST_BUCKETED
+        });
+        let feature = |(path, grain): (Path, Grain)| {
+            Some((grain, Evaluator::new(&Expression::parse(&path.to_string(), timeline.vocabulary()).ok()?)))
+        };
+        let (grains, features): (Vec<_>, _) = leaves.into_iter().filter_map(feature).take(MOST_FEATURES).unzip();
+        Ok(Self { grains: grains.into(), features })
+    }
+
+    /// Equal for situations that count as the same. Must be given each tick in turn.
+    pub fn key(&mut self, moment: &Moment<'_>) -> u64 {
+        self.features.iter_mut().zip(&*self.grains).fold(0, |key, (feature, grain)| {
+            feature.push(moment);
+            let level = match (feature.value(), *grain) {
+                (Item::Number(number), Grain::Count { start }) => {
+                    (number.to_f64() - start).clamp(-MOST_COUNTED, MOST_COUNTED)
+                }
+                (Item::Number(number), Grain::Bucket { width }) => (number.to_f64() / width).floor(),
+                (Item::Bool(value), _) => u8::from(value).into(),
+                (Item::Absent, _) => f64::MIN,
+                (Item::Other(Value::Variant(name, _)), _) => return xxh3_64_with_seed(name.as_bytes(), key),
+                (other, _) => {
+                    return xxh3_64_with_seed(other.to_value().unwrap_or_default().to_string().as_bytes(), key);
+                }
+            };
+            xxh3_64_with_seed(&(level as i64).to_le_bytes(), key)
+        })
+    }
+}
+
+/// Follows the leaves of the initial state through a few random runs.
+fn probe(timeline: &Timeline) -> Result<BTreeMap<Path, Samples>, Fault> {
+    let (start, mut leaves) = (|| timeline.engine().start(&timeline.history.start, Observation::Off), BTreeMap::new());
+    let initial = start()?.state().tree();
+    add_leaves(&initial, &Path::default(), &timeline.vocabulary().schema, &mut leaves);
+    for seed in 0..PROBES {
+        let (mut sim, mut player) = (start()?, RandomPlayer::new(timeline, seed));
+        leaves.values_mut().for_each(|samples: &mut Samples| samples.push(Vec::new()));
+        for _ in 0..PROBE_TICKS {
+            let state = sim.state().tree();
+            leaves.iter_mut().for_each(|(path, samples)| samples[seed as usize].push(state.get(&path.0).cloned()));
+            // A probe that crashes has still shown something; the search reports the crash.
+            if player.next_frames(&mut *sim).and_then(|frames| sim.step(frames, Observation::Off)).is_err() {
+                break;
+            }
+        }
+    }
+    Ok(leaves)
+}
+
+fn add_leaves(value: &Value, path: &Path, schema: &Schema, leaves: &mut BTreeMap<Path, Samples>) {
+    /// Bounds the probes' memory for a state as large as a physics world.
+    const MOST_LEAVES: usize = 2_000;
+    if leaves.len() >= MOST_LEAVES || schema.unhashed.iter().any(|pattern| pattern.covers(&path.0)) {
+        return;
+    }
+    match value {
+        Value::Null => {}
+        _ if value.is_container() => value
+            .children(&schema.id_fields)
+            .into_iter()
+            .for_each(|(step, child)| add_leaves(child, &path.join(step), schema, leaves)),
+        _ => drop(leaves.insert(path.clone(), Vec::new())),
+    }
+}
+
+/// `None` for a leaf that says nothing of what the player has done.
+fn grain_for(samples: &Samples) -> Option<Grain> {
+    let steps = || samples.iter().flat_map(|run| run.windows(2));
+    let changes: Vec<_> = steps().filter(|pair| pair[0] != pair[1]).collect();
+    if !changes.is_empty() && samples.iter().all(|run| run.iter().zip(&samples[0]).all(|(a, b)| a == b)) {
+        return None;
+    }
+    let is_rare = (changes.len() as f64) < RARELY * steps().count() as f64;
+    let Some(start) = samples.first()?.first()?.as_ref()?.number() else { return is_rare.then_some(Grain::Exact) };
+    if is_rare && !start.is_float() {
+        return Some(Grain::Count { start: start.to_f64() });
+    }
+    let size = |pair: &[Option<Value>]| {
+        Some((pair[1].as_ref()?.number()?.to_f64() - pair[0].as_ref()?.number()?.to_f64()).abs())
+    };
+    let width = STEPS_PER_BUCKET * changes.iter().filter_map(|pair| size(pair)).sum::<f64>() / changes.len() as f64;
+    width.is_normal().then_some(Grain::Bucket { width })
+}

@@ -1,0 +1,51 @@
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::game::random::ParkMiller;
+use crate::game::{Controls, Frame};
+use crate::sim::{Fault, Sim};
+use crate::timeline::Timeline;
+
+/// Held inputs get somewhere; inputs that change every tick only shake.
+const CHANCE_TO_CHANGE: f64 = 0.12;
+const CHANCE_TO_HOLD: f64 = 0.4;
+
+/// Plays with sticky random buttons and axes, and with the commands that the game offers.
+pub struct RandomPlayer {
+    random: ParkMiller,
+    controls: Controls,
+    has_commands: bool,
+    frames: Vec<Frame>,
+}
+
+impl RandomPlayer {
+    pub fn new(timeline: &Timeline, seed: u64) -> Self {
+        let vocabulary = timeline.vocabulary();
+        Self {
+            random: ParkMiller::new(xxh3_64(&seed.to_le_bytes())),
+            controls: timeline.engine().facts().controls.clone(),
+            has_commands: vocabulary.has_commands,
+            frames: vec![Frame::default(); vocabulary.players],
+        }
+    }
+
+    pub fn index_below(&mut self, count: usize) -> usize {
+        self.random.next_up_to(count.saturating_sub(1) as u64) as usize
+    }
+
+    pub fn next_frames(&mut self, sim: &mut dyn Sim) -> Result<&[Frame], Fault> {
+        for Frame { pad, .. } in &mut self.frames {
+            if self.random.next_float() < CHANCE_TO_CHANGE {
+                (0..self.controls.buttons.len())
+                    .for_each(|button| pad.hold(button, self.random.next_float() < CHANCE_TO_HOLD));
+                (0..self.controls.axes.len())
+                    .for_each(|axis| pad.set_axis(axis, self.random.next_up_to(2) as f64 - 1.0));
+            }
+        }
+        if self.has_commands {
+            let offers = sim.offered_commands()?;
+            let chosen = self.index_below(offers.len());
+            self.frames[0].commands = offers.into_iter().skip(chosen).take(1).collect();
+        }
+        Ok(&self.frames)
+    }
+}
