@@ -56,7 +56,7 @@ impl Recording {
             FileKind::Trace => Ok(Self::of_trace(Trace::open(path, job)?)),
             FileKind::Session => {
                 let (session, ending) = file::load(path)?;
-                let warning = ending.warning(session.history().last_tick());
+                let warning = ending.warning(session.history());
                 Ok(Self {
                     ending,
                     warning,

@@ -25,7 +25,11 @@ pub struct Notice {
 impl Notice {
     pub fn new(severity: Severity, text: impl ToString) -> Self {
         const LONGEST: usize = 600;
-        let text = text.to_string().replace(".\n", ". ").replace('\n', ". ");
+        let mut text = text.to_string().replace(".\n", ". ").replace('\n', ". ");
+        // Errors begin in lower case, or with a file's name, which must stay as it is.
+        if text.split_once(' ').is_some_and(|(word, _)| word.bytes().all(|byte| byte.is_ascii_lowercase())) {
+            text[..1].make_ascii_uppercase();
+        }
         Self { severity, text: text[..text.floor_char_boundary(LONGEST)].to_owned(), remedy: None }
     }
 

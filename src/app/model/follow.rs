@@ -92,7 +92,7 @@ impl Workspace {
                     return Err(Error::new("the file was replaced by a session of another game").mend("Open it again."));
                 };
                 newer.adopt_controls(&game.controls)?;
-                (self.recording.ending, self.recording.warning) = (ending, ending.warning(newer.history().last_tick()));
+                (self.recording.ending, self.recording.warning) = (ending, ending.warning(newer.history()));
                 let recorded = newer.branches.swap_remove(0);
                 // The user's own branches and marks stay.
                 self.change_session(|session| {

@@ -42,8 +42,10 @@ impl Diagram {
         let (Some(overview), Some(end)) = (work.survey.overview(), work.survey.covered(&Subject::Overview)) else {
             return;
         };
-        let first_under =
-            |path: &Path| overview.machines.iter().find(|(own, spans)| path.covers(&own.0) && spans.has_changed());
+        let first_under = |path: &Path| {
+            let under = overview.machines.iter().filter(|(own, spans)| path.covers(&own.0) && spans.has_changed());
+            under.min_by_key(|(own, _)| own.0.len())
+        };
         if self.last_selection != work.selection {
             self.last_selection.clone_from(&work.selection);
             self.chosen =

@@ -22,12 +22,12 @@ use eframe::egui::{Response, Ui};
 use super::action::{Action, Request};
 use super::keyboard::Keyboard;
 use super::layout::Pane;
-use super::model::Workspace;
+use super::model::{Subject, Workspace};
 use super::theme::Theme;
-use crate::base::Tick;
+use crate::base::{Tick, TickRange};
 use crate::inspect::Path;
 use crate::session::Breakpoint;
-use timeline::TimeAxis;
+use timeline::{Memo, TimeAxis};
 
 /// What every panel is handed.
 pub struct View<'a> {
@@ -72,6 +72,7 @@ impl View<'_> {
 pub struct Panels {
     /// One zoom and one hover for every view of time.
     axis: TimeAxis,
+    scrubber_marks: Memo<Subject, Vec<TickRange>>,
     viewport: viewport::Viewport,
     state: state::StateTree,
     watches: watches::Watches,
@@ -90,7 +91,7 @@ impl Panels {
     }
 
     pub fn scrubber(&mut self, ui: &mut Ui, view: &mut View<'_>) {
-        timeline::scrubber(ui, view, &mut self.axis);
+        timeline::scrubber(ui, view, &mut self.axis, &mut self.scrubber_marks);
     }
 
     pub fn show(&mut self, pane: Pane, ui: &mut Ui, view: &mut View<'_>) {

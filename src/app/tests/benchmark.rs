@@ -1,4 +1,4 @@
-//! `cargo test --lib frame_cost -- --ignored --nocapture`. A measurement to read, so no part of the test suite.
+//! `cargo test --release --lib frame_cost -- --ignored --nocapture`. A measurement to read, so no part of the test suite.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};

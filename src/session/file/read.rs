@@ -8,7 +8,7 @@ use super::chunk::{Break, Chunk, ChunkReader, ForeignChunk, Need};
 use super::payload::{
     BranchHead, DataId, Kind, OnBranch, Origin, StoredChange, StoredContent, StoredEdit, StoredKeyframe, StoredTicks,
 };
-use crate::base::{Error, Tick};
+use crate::base::Error;
 use crate::inspect::Document;
 use crate::session::{Annotations, Branch, BranchId, Edit, GameInfo, History, Keyframe, Session};
 use crate::sim::{Change, Content, SavedState, Start};
@@ -26,9 +26,13 @@ pub enum Ending {
 }
 
 impl Ending {
-    pub fn warning(self, last_tick: Tick) -> Option<String> {
+    pub fn warning(self, history: &History) -> Option<String> {
+        let last_tick = history.last_tick();
         let problem = match self {
             Self::Complete => return None,
+            Self::Open { .. } if history.crash.is_some() => {
+                return Some("The recording was not closed after its crash.".to_owned());
+            }
             Self::Open { at_byte } => format!("is cut short after byte {at_byte}, or is still being written"),
             Self::Damaged { at_byte } => format!("is damaged after byte {at_byte}"),
         };

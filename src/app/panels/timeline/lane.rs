@@ -1,6 +1,6 @@
 //! Painting one lane, and what hovering it tells.
 
-use eframe::egui::{Color32, Rect, Response, Ui, vec2};
+use eframe::egui::{Color32, Mesh, Rect, Response, Shape, Ui, vec2};
 use egui_plot::Line;
 
 use super::Scale;
@@ -186,21 +186,26 @@ impl LanePainter {
 
 fn paint_blocks(ui: &Ui, spans: &Spans, blocks: &[Block], rect: Rect, scale: Scale) {
     let painter = ui.painter_at(rect);
+    let colors: Vec<_> = spans.states().map(|state| state_color(spans, state)).collect();
+    // One mesh, for a dense lane has thousands of stripes.
+    let (mut mesh, backdrop) = (Mesh::default(), painter.add(Shape::Noop));
     for block in blocks {
         let left = scale.x(block.ticks.from).max(rect.left()).min(rect.right() - 2.0);
         let area = rect.with_min_x(left).with_max_x(scale.x(block.ticks.to + 1).min(rect.right()).max(left + 2.0));
         // States too brief to draw side by side are stacked, so that none is lost.
         let height = area.height() / block.states.count_ones() as f32;
-        for (layer, state) in spans.states().filter(|state| block.states >> state.0 & 1 == 1).enumerate() {
-            let Some(color) = state_color(spans, state) else { continue };
+        let present = colors.iter().enumerate().filter(|(state, _)| block.states >> state & 1 == 1);
+        for (layer, (_, color)) in present.enumerate() {
             let top = area.top() + layer as f32 * height;
-            painter.rect_filled(area.with_min_y(top).with_max_y(top + height), 0.0, color);
-            let fits = area.width() >= spans.name(state).len().min(LETTERS_WORTH_SHOWING) as f32 * 7.5 + 7.0;
-            if fits && block.states.is_power_of_two() && spans.name(state) != "true" {
-                text_in(&painter, area.shrink2(vec2(3.0, 0.0)), spans.name(state), theme::small_font(), ON_SERIES);
-            }
+            color.iter().for_each(|color| mesh.add_colored_rect(area.with_min_y(top).with_max_y(top + height), *color));
+        }
+        let name = block.states.is_power_of_two().then(|| spans.name(StateId(block.states.ilog2() as u8)));
+        let fits = |name: &&str| area.width() >= name.len().min(LETTERS_WORTH_SHOWING) as f32 * 7.5 + 7.0;
+        if let Some(name) = name.filter(fits).filter(|name| !matches!(*name, "true" | "false")) {
+            text_in(&painter, area.shrink2(vec2(3.0, 0.0)), name, theme::small_font(), ON_SERIES);
         }
     }
+    painter.set(backdrop, mesh);
 }
 
 pub fn paint_curve(

@@ -1,9 +1,9 @@
 //! The whole run in one bar, with every hit on it.
 
-use eframe::egui::{Color32, Rect, Role, Sense, Stroke, Ui, WidgetInfo, vec2};
+use eframe::egui::{Color32, Mesh, Rect, Role, Sense, Stroke, Ui, WidgetInfo, vec2};
 
 use super::buckets::{next_range_in, next_tick_in, occupied};
-use super::{Scale, TimeAxis};
+use super::{Memo, Scale, TimeAxis};
 use crate::app::model::Subject;
 use crate::app::panels::View;
 use crate::base::TickRange;
@@ -11,7 +11,7 @@ use crate::base::TickRange;
 const RULER_HEIGHT: f32 = 14.0;
 const TRACK_HEIGHT: f32 = 14.0;
 
-pub fn scrubber(ui: &mut Ui, view: &mut View<'_>, axis: &mut TimeAxis) {
+pub fn scrubber(ui: &mut Ui, view: &mut View<'_>, axis: &mut TimeAxis, memo: &mut Memo<Subject, Vec<TickRange>>) {
     let (work, theme) = (view.work, view.theme);
     let (rect, response) =
         ui.allocate_exact_size(vec2(ui.available_width(), RULER_HEIGHT + TRACK_HEIGHT), Sense::click_and_drag());
@@ -33,8 +33,17 @@ pub fn scrubber(ui: &mut Ui, view: &mut View<'_>, axis: &mut TimeAxis) {
         );
     }
 
-    let hits =
-        |subject: &Subject| occupied(scale, next_range_in(work.survey.hits(subject).map_or(&[], |hits| &hits.ranges)));
+    let mut hits = |subject: &Subject| {
+        memo.get(subject.clone(), work.survey.revision, scale, || {
+            match (work.survey.hits(subject), work.survey.overview()) {
+                (Some(hits), _) => occupied(scale, next_range_in(&hits.ranges)),
+                (_, Some(overview)) if *subject == Subject::Overview => {
+                    occupied(scale, next_tick_in(&overview.code_breaks.ticks))
+                }
+                _ => Vec::new(),
+            }
+        })
+    };
     let breakpoints = work.annotations.breakpoints.iter().zip(&work.questions.breakpoints).enumerate();
     let mut layers: Vec<_> = breakpoints
         .filter_map(|(index, (breakpoint, subject))| {
@@ -42,12 +51,11 @@ pub fn scrubber(ui: &mut Ui, view: &mut View<'_>, axis: &mut TimeAxis) {
         })
         .collect();
     layers.extend(work.questions.draft.iter().map(|subject| (hits(subject), theme.accent)));
-    layers.extend(
-        work.survey
-            .overview()
-            .map(|overview| (occupied(scale, next_tick_in(&overview.code_breaks.ticks)), theme.error)),
-    );
-    layers.push((super::notes(work).iter().map(|(tick, _)| TickRange::new(*tick, *tick)).collect(), theme.changed));
+    layers.push((hits(&Subject::Overview), theme.error));
+    layers.push((
+        super::notes(work).iter().map(|(tick, _)| TickRange::new(*tick, *tick)).collect::<Vec<_>>().into(),
+        theme.changed,
+    ));
     layers.retain(|(stretches, _)| !stretches.is_empty());
     let height = TRACK_HEIGHT / layers.len().max(1) as f32;
     for (row, (stretches, color)) in layers.iter().enumerate() {
@@ -70,14 +78,11 @@ pub fn scrubber(ui: &mut Ui, view: &mut View<'_>, axis: &mut TimeAxis) {
 
 pub fn paint_stretches(ui: &Ui, rect: Rect, scale: Scale, stretches: &[TickRange], color: Color32) {
     const LEAST_WIDTH: f32 = 5.0;
-    let painter = ui.painter_at(rect);
+    let mut mesh = Mesh::default();
     for stretch in stretches {
         let left =
             scale.x(stretch.from).min(scale.middle(stretch.from) - LEAST_WIDTH / 2.0).min(rect.right() - LEAST_WIDTH);
-        painter.rect_filled(
-            rect.with_min_x(left).with_max_x(scale.x(stretch.to + 1).max(left + LEAST_WIDTH)),
-            0.0,
-            color,
-        );
+        mesh.add_colored_rect(rect.with_min_x(left).with_max_x(scale.x(stretch.to + 1).max(left + LEAST_WIDTH)), color);
     }
+    ui.painter_at(rect).add(mesh);
 }

@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use eframe::egui::{
-    Align2, Color32, ColorImage, FontId, Painter, Rect, Shape, Stroke, StrokeKind, TextureHandle, TextureOptions, pos2,
-    vec2,
+    Align2, Color32, ColorImage, FontId, Painter, Rect, Shape, Stroke, StrokeKind, TextureHandle, TextureOptions, Vec2,
+    pos2, vec2,
 };
 
 use super::camera::Lens;
@@ -13,8 +13,9 @@ use crate::game::scene::{Color, Figure, Image, Point, Scene};
 
 /// Past this many, a game is making images on the fly, and the old ones are dropped.
 const MOST_TEXTURES: usize = 1_024;
-/// More labels than this would only hide each other.
+/// More labels than this would hide the picture.
 const MOST_LABELS: usize = 60;
+const LABEL_LIFT: Vec2 = vec2(0.0, 7.0);
 const TEXT_POINTS: std::ops::RangeInclusive<f32> = 4.0..=160.0;
 
 pub type Textures = HashMap<u64, TextureHandle>;
@@ -34,7 +35,7 @@ impl Canvas<'_> {
     /// `shifts` moves each of the scene's entities.
     pub fn scene(&mut self, scene: &Scene, shifts: &[Point], with_hit_boxes: bool) {
         self.painter.rect_filled(self.lens.screen, 0.0, scene.background.map_or(self.theme.well, color32));
-        let (lens, has_room_for_labels) = (self.lens, scene.entities.len() <= MOST_LABELS);
+        let (lens, mut labels) = (self.lens, Vec::new());
         let is_in_view = |figure: &Figure| {
             figure.bounds().is_some_and(|bounds| lens.rect(bounds).expand(100.0).intersects(lens.screen))
         };
@@ -43,11 +44,11 @@ impl Canvas<'_> {
             .iter()
             .filter(|item| is_in_view(&item.figure) && (with_hit_boxes || !matches!(item.figure, Figure::HitBox(_))))
         {
-            self.figure(&item.figure, item.owner.map_or(Point::default(), |owner| shifts[owner]), has_room_for_labels);
+            self.figure(&item.figure, item.owner.map_or(Point::default(), |owner| shifts[owner]), &mut labels);
         }
     }
 
-    fn figure(&mut self, figure: &Figure, shift: Point, is_labelled: bool) {
+    fn figure(&mut self, figure: &Figure, shift: Point, labels: &mut Vec<Rect>) {
         let (lens, painter) = (self.lens, self.painter);
         let at = |point: &Point| lens.pos(*point + shift);
         let path = |points: &[Point]| points.iter().map(at).filter(|pos| pos.is_finite()).collect();
@@ -95,14 +96,14 @@ impl Canvas<'_> {
             Figure::Marker { at: point, label } => {
                 let kind = label.split(['[', '.']).next().unwrap_or_default();
                 painter.circle_filled(at(point), 5.0, self.theme.ink(kind.bytes().map(usize::from).sum()));
-                if is_labelled {
-                    painter.text(
-                        at(point) - vec2(0.0, 7.0),
-                        Align2::CENTER_BOTTOM,
-                        label,
-                        theme::small_font(),
-                        self.theme.text,
-                    );
+                // A label that would cover another is left to the hover.
+                if labels.len() < MOST_LABELS {
+                    let galley = painter.layout_no_wrap(label.clone(), theme::small_font(), self.theme.text);
+                    let rect = Align2::CENTER_BOTTOM.anchor_size(at(point) - LABEL_LIFT, galley.size());
+                    if !labels.iter().any(|other| other.intersects(rect)) {
+                        labels.push(rect);
+                        painter.galley(rect.min, galley, self.theme.text);
+                    }
                 }
             }
         }
