@@ -223,7 +223,7 @@ pub fn value_row(
         );
     }
     let name_limit = rect.right() - (value.len() as f32 * 7.3 + 10.0).min(rect.width() * 0.45);
-    let name_end = text_in(painter, rect.with_min_x(left).with_max_x(name_limit), name, font(), theme.text);
+    let name_end = widgets::path_in(painter, rect.with_min_x(left).with_max_x(name_limit), name, theme.text);
     let color = match change {
         _ if is_summary => theme.weak,
         Some(_) => theme.changed,

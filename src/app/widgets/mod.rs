@@ -36,6 +36,18 @@ pub fn text_in(painter: &Painter, rect: Rect, text: &str, font: FontId, color: C
     end
 }
 
+/// As [`text_in`] in the code font, but cut at the start, for paths differ at their ends.
+pub fn path_in(painter: &Painter, rect: Rect, path: &str, color: Color32) -> f32 {
+    let room = (rect.width() / painter.fonts_mut(|fonts| fonts.glyph_width(&theme::code_font(), '0'))) as usize;
+    let excess = path.chars().count().saturating_sub(room);
+    let shown = if excess == 0 {
+        path.to_owned()
+    } else {
+        std::iter::once('…').chain(path.chars().skip(excess + 2)).collect()
+    };
+    text_in(painter, rect, &shown, theme::code_font(), color)
+}
+
 /// A plot with fixed bounds, whose caller handles the pointer.
 pub fn still_plot<'a>(
     ui: &mut Ui,

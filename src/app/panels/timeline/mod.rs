@@ -199,7 +199,7 @@ impl Lanes {
                 line.left_center() + vec2(7.0, 0.0),
                 theme.weak,
             );
-            text_in(ui.painter(), line.with_min_x(line.left() + 16.0), entity, theme::code_font(), theme.strong);
+            widgets::path_in(ui.painter(), line.with_min_x(line.left() + 16.0), entity, theme.strong);
             return toggle(&mut self.choices.folded, entity, response.clicked());
         }
         let is_pinned = self.choices.pinned.contains(&row.title);
@@ -221,11 +221,10 @@ impl Lanes {
         }
         let name = row.name_in_group.as_ref().unwrap_or(&row.title);
         let color = if let Lane::Hits(index) = row.lane { theme.ink(index) } else { theme.text };
-        let end = text_in(
+        let end = widgets::path_in(
             ui.painter(),
             line.with_min_x(line.left() + if row.name_in_group.is_some() { 16.0 } else { 2.0 }).with_max_x(right),
             name,
-            theme::code_font(),
             color,
         );
         let value = content.and_then(|content| content.value_at(view.work.cursor())).filter(|value| value != "false");
