@@ -17,8 +17,8 @@ use crate::inspect::Number;
 
 /// The pointer need only be this near a mark to read it or to land on it.
 pub const SNAP_POINTS: f32 = 4.0;
-/// A longer name may be cut; a shorter one is shown whole or not at all.
-const LETTERS_WORTH_SHOWING: usize = 8;
+/// A narrower span is not named, and a wider one is, even if the name must be cut.
+const NAME_WIDTHS: std::ops::Range<f32> = 16.0..60.0;
 
 #[derive(Default)]
 pub struct LanePainter {
@@ -200,9 +200,13 @@ fn paint_blocks(ui: &Ui, spans: &Spans, blocks: &[Block], rect: Rect, scale: Sca
             color.iter().for_each(|color| mesh.add_colored_rect(area.with_min_y(top).with_max_y(top + height), *color));
         }
         let name = block.states.is_power_of_two().then(|| spans.name(StateId(block.states.ilog2() as u8)));
-        let fits = |name: &&str| area.width() >= name.len().min(LETTERS_WORTH_SHOWING) as f32 * 7.5 + 7.0;
+        let room = area.shrink2(vec2(2.0, 0.0));
+        let width_of = |name: &str| painter.layout_no_wrap(name.to_owned(), theme::small_font(), ON_SERIES).size().x;
+        let fits = |name: &&str| {
+            room.width() >= NAME_WIDTHS.start && room.width() >= (width_of(name) + 1.0).min(NAME_WIDTHS.end)
+        };
         if let Some(name) = name.filter(fits).filter(|name| !matches!(*name, "true" | "false")) {
-            text_in(&painter, area.shrink2(vec2(3.0, 0.0)), name, theme::small_font(), ON_SERIES);
+            text_in(&painter, room, name, theme::small_font(), ON_SERIES);
         }
     }
     painter.set(backdrop, mesh);
