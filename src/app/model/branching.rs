@@ -81,6 +81,10 @@ impl Workspace {
                 session.fork("take", tick, history);
             }
         });
+        if tick == Tick::ZERO && !needs_a_branch {
+            // A game that has only just begun has nothing to take back.
+            self.undo.done.pop();
+        }
         if is_misrecorded {
             self.survey.truncate(None);
         }
