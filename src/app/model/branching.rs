@@ -74,16 +74,15 @@ impl Workspace {
             self.is_following_a_file() && self.session().is_some_and(|session| session.head == BranchId(0));
         let needs_a_branch = is_misrecorded || is_growing || tick < timeline.history.last_tick();
         self.seek(tick);
-        self.change_undoably(|session| {
-            if needs_a_branch {
-                let mut history = session.history().until(tick);
-                history.forget_from(if is_misrecorded { Tick::ZERO } else { tick + 1 });
-                session.fork("take", tick, history);
-            }
-        });
-        if tick == Tick::ZERO && !needs_a_branch {
-            // A game that has only just begun has nothing to take back.
-            self.undo.done.pop();
+        // A game that has only just begun has nothing to take back.
+        if needs_a_branch || tick > Tick::ZERO {
+            self.change_undoably(|session| {
+                if needs_a_branch {
+                    let mut history = session.history().until(tick);
+                    history.forget_from(if is_misrecorded { Tick::ZERO } else { tick + 1 });
+                    session.fork("take", tick, history);
+                }
+            });
         }
         if is_misrecorded {
             self.survey.truncate(None);
