@@ -26,6 +26,8 @@ mod condition;
 #[cfg(feature = "cli")]
 mod debugger;
 mod game;
+#[cfg(feature = "import")]
+mod import;
 mod inspect;
 mod session;
 mod sim;
@@ -41,6 +43,8 @@ pub use debugger::Debugger;
 pub use game::random::{Stream, report_draw, report_outcome, rng};
 pub use game::scene::{Color, Image, Point, Scene};
 pub use game::{Game, Input, Loader, Setup, Spec, breakpoint, forced_breakpoint, transition};
+#[cfg(feature = "import")]
+pub use import::{MapObject, Meaning, TileMap};
 pub use session::record::{Checkpoint, Recorder, TraceWriter};
 
 /// Keeps the guide's code compiling.

@@ -53,7 +53,7 @@ pub fn diff(runs: [&Recording; 2], options: &DiffOptions, job: &Job) -> Result<R
     let faithful = runs.map(|run| is_faithful(&run.source, job));
     let mut found = match histories {
         [Some(a), Some(b)] if faithful != [true; 2] => by_record(runs, [a, b], faithful, &judge, job)?,
-        _ => by_states(runs.map(|run| &run.source), &judge, job)?,
+        _ => by_states(runs.map(|run| &run.source), Tick::ZERO, &judge, job)?,
     };
     if found.basis == Basis::States && faithful != [true; 2] {
         found.notes.push(
@@ -61,12 +61,22 @@ pub fn diff(runs: [&Recording; 2], options: &DiffOptions, job: &Job) -> Result<R
                 .to_owned(),
         );
     }
+    Ok(with_lengths(found))
+}
+
+/// As [`diff`], of what this build makes of the two runs, whatever was recorded.
+pub fn diff_as_replayed(runs: [&Recording; 2], options: &DiffOptions, job: &Job) -> Result<RunDiff, Error> {
+    let [a, b] = runs.map(|run| &run.source);
+    by_states([a, b], a.shared_until(b).unwrap_or_default(), &Judge::new(runs, options)?, job).map(with_lengths)
+}
+
+fn with_lengths(mut found: RunDiff) -> RunDiff {
     let [end_a, end_b] = found.ends;
     if found.first_tick.is_none() && end_a != end_b {
         found.first_tick = Some(end_a.min(end_b) + 1);
         found.notes.push(format!("They agree as far as both go, but A ends at tick {end_a} and B at tick {end_b}."));
     }
-    Ok(found)
+    found
 }
 
 /// Whether reading the source gives the states that were recorded.
@@ -126,13 +136,13 @@ fn check_path(mut shape: &Shape, path: &Path) -> Result<(), Error> {
     Ok(())
 }
 
-fn by_states(sources: [&Source; 2], judge: &Judge<'_>, job: &Job) -> Result<RunDiff, Error> {
+fn by_states(sources: [&Source; 2], from: Tick, judge: &Judge<'_>, job: &Job) -> Result<RunDiff, Error> {
     let needs = Needs { observation: Observation::On, checking: Checking::Sampled };
     let mut readers = sources.map(|source| Reader::new(source, needs, job));
     let mut found = RunDiff { ends: sources.map(|source| source.span().to), ..RunDiff::default() };
     let both_draw = sources.iter().all(|source| source.timeline().is_some());
     job.begin(found.ends[0].min(found.ends[1]).0.into());
-    readers.iter_mut().try_for_each(|reader| reader.seek(Tick::ZERO))?;
+    readers.iter_mut().try_for_each(|reader| reader.seek(from))?;
     let mut compared = 0_u32;
     while found.first_tick.is_none() || (both_draw && found.first_draw.is_none()) {
         let ticks = readers.each_ref().map(Reader::tick);

@@ -50,7 +50,7 @@ pub fn judge_file(
     judge: impl FnOnce(&Timeline) -> Verdict,
 ) -> Result<Verdict, Error> {
     let recorded = recording.replay(catalog)?;
-    let (history, _) = recorded.history.overridden(&**recorded.engine(), overrides)?;
+    let (history, report) = recorded.history.overridden(&**recorded.engine(), overrides)?;
     let timeline = recorded.with_history(Arc::new(history));
     let mut verdict = judge(&timeline);
     let assertions = recording.session.as_ref().map_or(&[][..], |session| &session.annotations.assertions);
@@ -65,6 +65,7 @@ pub fn judge_file(
             _ => Verdict { summary: format!("{}; {}", verdict.summary, promised.summary), ..verdict },
         };
     }
+    verdict.warnings = report.warnings;
     let ends_in_its_crash = timeline.history.crash.is_some() && matches!(recording.ending, Ending::Open { .. });
     Ok(match &recording.warning {
         Some(warning) if verdict.status.passes() && !ends_in_its_crash => {

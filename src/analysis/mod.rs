@@ -17,7 +17,7 @@ mod verify;
 pub use alarms::{Alarm, Alarms, CodeBreaks, Firing, Searcher};
 pub use assertions::judge_assertions;
 pub use determinism::{Suspect, WITNESS_COMMAND, testify, verify_deeply};
-pub use diff::{Basis, DiffOptions, RunDiff, diff};
+pub use diff::{Basis, DiffOptions, RunDiff, diff, diff_as_replayed};
 pub use evidence::Evidence;
 pub use hits::{HitCollector, Hits, find};
 pub use scan::{Collector, Split, scan};

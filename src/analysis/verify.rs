@@ -57,11 +57,21 @@ pub struct Verdict {
     pub suspect: Option<Suspect>,
     /// The replay crashed, or was not deterministic: more than a difference from the record.
     pub has_new_fault: bool,
+    /// Of the level that was asked for instead of the recorded one.
+    pub warnings: Vec<String>,
 }
 
 impl Verdict {
     pub fn new(status: Status, summary: impl ToString) -> Self {
-        Self { status, summary: summary.to_string(), tick: None, evidence: None, suspect: None, has_new_fault: false }
+        Self {
+            status,
+            summary: summary.to_string(),
+            tick: None,
+            evidence: None,
+            suspect: None,
+            has_new_fault: false,
+            warnings: Vec::new(),
+        }
     }
 
     fn at(self, tick: Tick) -> Self {

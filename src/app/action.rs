@@ -4,18 +4,24 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::command::Command;
-use super::filing::Target;
-use super::model::{Gesture, InputEdit, Speed};
+use super::filing::{Purpose, Target};
+use super::model::{Errand, Gesture, InputEdit, Speed};
 use crate::base::{Tick, TickRange};
 use crate::game::scene::Area;
 use crate::inspect::Path;
-use crate::session::{Assertion, BranchId, Breakpoint};
+use crate::session::{Assertion, BranchId, Breakpoint, Reach, Revision};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Action {
     Command(Command),
     Open(Target),
-    SaveTo(PathBuf),
+    /// Uses a file that was chosen or typed.
+    File(Purpose, PathBuf),
+    EditValue(Path),
+    /// Keeps the tuning in force under this name, between runs.
+    KeepPreset(String),
+    UsePreset(String),
+    DropPreset(String),
     /// Answers to "save your work first?", each with what was about to be done.
     SaveThen(Box<Action>),
     DiscardThen(Box<Action>),
@@ -53,6 +59,13 @@ pub enum Request {
     SwitchBranch(BranchId),
     RemoveBranch(BranchId),
     EditInputs(InputEdit, Gesture),
+    Revise(Revision, Gesture),
+    SetReach(Reach),
+    /// `None` ends the comparison.
+    CompareWith(Option<BranchId>),
+    Explore(Errand),
+    StopExploring,
+    ForgetExploration,
     /// Plays one of the game's own commands, in RON.
     Play(String),
     /// The part of the world that the next picture must cover.

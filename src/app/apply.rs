@@ -1,16 +1,20 @@
 //! The one place where actions take effect.
 
 use eframe::egui::{Context, Theme, ViewportCommand};
+use std::path::PathBuf;
 
 use super::App;
-use super::action::Action;
+use super::action::{Action, Request};
 use super::chrome::{self, Dialog, Notice, Severity};
 use super::command::Command;
 use super::filing::{Done, Purpose, Target};
 use super::layout::{Layout, Pane};
-use super::model::Workspace;
+use super::model::{Gesture, Workspace};
 use super::panels::Panels;
 use crate::base::Error;
+use crate::game::LevelRequest;
+use crate::session::Revision;
+use crate::sim::{Assignment, Content};
 
 const MOST_RECENT_FILES: usize = 10;
 
@@ -29,7 +33,16 @@ impl App {
         match action {
             Action::Command(command) => self.run_command(command, ctx),
             Action::Open(target) => self.filing.open(target, &self.launch, ctx),
-            Action::SaveTo(path) => self.workspace.iter().for_each(|work| self.filing.save(work, path.clone(), ctx)),
+            Action::File(purpose, path) => self.use_file(purpose, path, ctx),
+            Action::EditValue(path) => {
+                self.workspace.iter_mut().for_each(Workspace::pause);
+                self.dialog = self.workspace.as_ref().and_then(|work| Dialog::edit_value(path, work));
+            }
+            Action::KeepPreset(_) | Action::UsePreset(_) | Action::DropPreset(_) => {
+                if let Err(error) = self.manage_presets(action, ctx) {
+                    self.report(&error);
+                }
+            }
             Action::SaveThen(next) => {
                 self.run_command(Command::Save, ctx);
                 self.filing.after_saving = Some(*next);
@@ -43,7 +56,7 @@ impl App {
             }
             Action::PointAt(point) => self.keyboard.pointer = point,
             Action::Work(request) => {
-                if let Some(Err(error)) = self.workspace.as_mut().map(|work| work.handle(request)) {
+                if let Some(Err(error)) = self.workspace.as_mut().map(|work| work.handle(request, ctx)) {
                     self.report(&error);
                 }
             }
@@ -61,10 +74,17 @@ impl App {
         match command {
             Command::NewGame => self.filing.open(Target::like(work), &self.launch, ctx),
             Command::Save if let Some(path) = work.and_then(Workspace::save_path) => {
-                self.apply(Action::SaveTo(path.to_owned()), ctx)
+                self.apply(Action::File(Purpose::Save, path.to_owned()), ctx)
             }
             Command::Open => self.choose_file(Purpose::Open, ctx),
             Command::Save | Command::SaveAs => self.choose_file(Purpose::Save, ctx),
+            Command::UseLevel => self.choose_file(Purpose::UseLevel, ctx),
+            Command::UseTuning => self.choose_file(Purpose::UseTuning, ctx),
+            Command::SaveTuning if let Some(path) = work.and_then(|work| work.reloader.links.tuning.clone()) => {
+                self.use_file(Purpose::SaveTuning, path, ctx)
+            }
+            Command::SaveTuning | Command::SaveTuningAs => self.choose_file(Purpose::SaveTuning, ctx),
+            Command::CompareWithFile => self.choose_file(Purpose::Compare, ctx),
             Command::OpenTypedPath => self.ask_for_path(Purpose::Open),
             Command::SaveToTypedPath => self.ask_for_path(Purpose::Save),
             Command::Quit => {
@@ -98,14 +118,53 @@ impl App {
         }
     }
 
+    fn use_file(&mut self, purpose: Purpose, path: PathBuf, ctx: &Context) {
+        match (purpose, &mut self.workspace) {
+            (Purpose::Open, _) => self.apply(Action::Open(Target::File(path)), ctx),
+            (_, None) => {}
+            (Purpose::Save, Some(work)) => self.filing.save(work, path, ctx),
+            (Purpose::UseLevel, Some(work)) => work.link_level(LevelRequest::new(&path), ctx),
+            (Purpose::UseTuning, Some(work)) => work.link_tuning(path, ctx),
+            (Purpose::SaveTuning, Some(work)) => self.filing.save_tuning(work, path, ctx),
+            (Purpose::Compare, Some(_)) => self.filing.open_rival(path, &self.launch, ctx),
+        }
+    }
+
+    fn manage_presets(&mut self, action: Action, ctx: &Context) -> Result<(), Error> {
+        let Some((engine, work)) = self.workspace.as_mut().and_then(|work| Some((work.engine()?, work))) else {
+            return Ok(());
+        };
+        let (own, in_force) = (
+            self.preferences.presets.entry(engine.facts().name.clone()).or_default(),
+            work.tuning_values().unwrap_or_default(),
+        );
+        match action {
+            Action::KeepPreset(name) => drop(own.insert(name, engine.tuning_text(&engine.encode_tuning(&in_force)?)?)),
+            Action::DropPreset(name) => drop(own.remove(&name)),
+            Action::UsePreset(name) => {
+                let document = match own.get(&name) {
+                    Some(text) => {
+                        engine.parse_tuning(text).map_err(|error| error.during(format!("the preset `{name}`")))?
+                    }
+                    None => Content::of_preset(&name, &*engine)?.document,
+                };
+                let changes = Assignment::between(&in_force, &engine.tuning_value(&document)?);
+                work.handle(Request::Revise(Revision::Tuning(changes, None), Gesture::Begins), ctx)?;
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
     fn choose_file(&mut self, purpose: Purpose, ctx: &Context) {
         self.workspace.iter_mut().for_each(Workspace::pause);
-        self.filing.choose(purpose, self.workspace.as_ref().map(Workspace::suggested_path), ctx);
+        self.filing.choose(purpose, self.workspace.as_ref().map(|work| work.suggested_path(purpose)), ctx);
     }
 
     fn ask_for_path(&mut self, purpose: Purpose) {
         self.workspace.iter_mut().for_each(Workspace::pause);
-        let suggestion = self.workspace.as_ref().filter(|_| purpose == Purpose::Save).map(Workspace::suggested_path);
+        let suggestion =
+            self.workspace.as_ref().filter(|_| purpose.writes().is_some()).map(|work| work.suggested_path(purpose));
         self.dialog = Some(Dialog::Path(purpose, suggestion.unwrap_or_default().display().to_string()));
     }
 
@@ -119,8 +178,12 @@ impl App {
         match self.filing.collect() {
             None | Some(Ok(Done::Cancelled)) => {}
             Some(Err(error)) => self.report(&error),
-            Some(Ok(Done::Chosen(Purpose::Open, path))) => self.apply(Action::Open(Target::File(path)), ctx),
-            Some(Ok(Done::Chosen(Purpose::Save, path))) => self.apply(Action::SaveTo(path), ctx),
+            Some(Ok(Done::Chosen(purpose, path))) => self.use_file(purpose, path, ctx),
+            Some(Ok(Done::TuningSaved(path))) => self.use_file(Purpose::UseTuning, path, ctx),
+            Some(Ok(Done::Rival(name, recording))) => {
+                self.workspace.iter_mut().for_each(|work| work.compare_with_file(name.clone(), (*recording).clone()));
+                self.preferences.layout.bring_to_front(Pane::Compare);
+            }
             Some(Ok(Done::NoDialog(purpose))) => self.ask_for_path(purpose),
             Some(Ok(Done::Opened(opened))) => {
                 self.notices = opened.notices;

@@ -13,6 +13,11 @@ pub enum Command {
     Save,
     SaveAs,
     SaveToTypedPath,
+    UseLevel,
+    UseTuning,
+    SaveTuning,
+    SaveTuningAs,
+    CompareWithFile,
     Quit,
     Undo,
     Redo,
@@ -54,7 +59,16 @@ pub const MENUS: [Menu; 5] = {
     use Command::*;
     use Pane::*;
     [
-        Menu { title: "File", groups: &[&[NewGame, Open, OpenTypedPath], &[Save, SaveAs, SaveToTypedPath], &[Quit]] },
+        Menu {
+            title: "File",
+            groups: &[
+                &[NewGame, Open, OpenTypedPath],
+                &[Save, SaveAs, SaveToTypedPath],
+                &[UseLevel, UseTuning, SaveTuning, SaveTuningAs],
+                &[CompareWithFile],
+                &[Quit],
+            ],
+        },
         Menu { title: "Edit", groups: &[&[Undo, Redo], &[AddBreakpoint, AddMark]] },
         Menu {
             title: "View",
@@ -62,6 +76,7 @@ pub const MENUS: [Menu; 5] = {
                 &[ToggleFollow, ToggleTrail, ToggleHitBoxes, ResetCamera, FitTimeline],
                 &[Show(Viewport), Show(State), Show(Watches), Show(Inputs), Show(Breakpoints), Show(Branches)],
                 &[Show(Session), Show(Events), Show(Machine), Show(Timeline), Show(Random)],
+                &[Show(Tuning), Show(Compare), Show(Explore)],
                 &[ResetLayout, SwitchTheme],
             ],
         },
@@ -101,8 +116,17 @@ impl Command {
             Self::Save => ("Save", "Saves every branch, with the breakpoints, watches and notes"),
             Self::SaveAs => ("Save as…", "Saves the session under another name"),
             Self::SaveToTypedPath => ("Save to a typed path…", "Saves without the system's dialog"),
+            Self::UseLevel => ("Use a level file…", "Plays on in that level, and reloads it whenever it is saved"),
+            Self::UseTuning => {
+                ("Use a tuning file…", "Plays on with those values, and reloads them whenever they are saved")
+            }
+            Self::SaveTuning => {
+                ("Save the tuning", "Writes the values in force to the tuning file, keeping its comments and order")
+            }
+            Self::SaveTuningAs => ("Save the tuning as…", "Writes the values in force to another file"),
+            Self::CompareWithFile => ("Compare with a file…", "Shows another session or trace on the same playhead"),
             Self::Quit => ("Quit", "Asks first if there is unsaved work"),
-            Self::Undo => ("Undo", "Takes back the last change to inputs or branches"),
+            Self::Undo => ("Undo", "Takes back the last change to inputs, tuning, level, state or branches"),
             Self::Redo => ("Redo", "Makes the undone change again"),
             Self::AddMark => ("Mark this tick", "Leaves a note on the timeline"),
             Self::AddBreakpoint => ("New breakpoint…", "Type a condition to stop on"),

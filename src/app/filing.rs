@@ -9,14 +9,15 @@ use super::Launch;
 use super::action::Action;
 use super::chrome::{Notice, Severity};
 use super::keyboard::Keyboard;
-use super::model::{Opening, Origin, Stamp, Workspace};
+use super::model::{Links, Opening, Origin, Stamp, Workspace, save_tuning};
 use super::task::Task;
 use crate::base::{Error, Job, files};
-use crate::game::Loader;
+use crate::game::LevelRequest;
 use crate::session::Session;
 use crate::session::file::{self, Ending};
 use crate::sim::{Overrides, Start};
 use crate::source::{FileKind, Recording, Source};
+use crate::timeline::Budget;
 
 /// Where there is no system dialog, `rfd` answers as Cancel does, but sooner than a person could.
 const FASTEST_CANCEL: Duration = Duration::from_millis(600);
@@ -28,8 +29,8 @@ const DEMO_HINT: &str = "This is a demo. Press U to pause, S to step, or T to ta
 pub enum Target {
     Demo,
     File(PathBuf),
-    /// A new game of this name, or of the default one. With a start, on that set-up.
-    Game(Option<String>, Option<Box<Start>>),
+    /// A new game of this name, or of the default one. With a start, on that set-up and its files.
+    Game(Option<String>, Option<Box<(Start, Links)>>),
     /// What the command line named, with its flags.
     AsLaunched,
 }
@@ -42,16 +43,45 @@ impl Target {
 
     /// A new game on the set-up that is in force in `work`.
     pub fn like(work: Option<&Workspace>) -> Self {
-        let Some(timeline) = work.and_then(|work| work.source().timeline()) else { return Self::Game(None, None) };
-        let start = timeline.history.start_in_force(timeline.history.last_tick() + 1);
-        Self::Game(Some(timeline.engine().facts().name.clone()), Some(Box::new(start)))
+        let Some((work, timeline)) = work.and_then(|work| Some((work, work.source().timeline()?))) else {
+            return Self::Game(None, None);
+        };
+        let start = timeline.history.start_in_force(work.now() + 1);
+        Self::Game(Some(timeline.engine().facts().name.clone()), Some(Box::new((start, work.reloader.links.clone()))))
     }
 }
 
+/// What a file is being chosen for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Purpose {
     Open,
     Save,
+    UseLevel,
+    UseTuning,
+    SaveTuning,
+    Compare,
+}
+
+impl Purpose {
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Open => "Open a session, trace or level",
+            Self::Save => "Save the session",
+            Self::UseLevel => "Use a level file",
+            Self::UseTuning => "Use a tuning file",
+            Self::SaveTuning => "Save the tuning",
+            Self::Compare => "Compare with a session or trace",
+        }
+    }
+
+    /// The extension of the file that is written; `None` where one is read.
+    pub fn writes(self) -> Option<&'static str> {
+        match self {
+            Self::Save => Some("ticks"),
+            Self::SaveTuning => Some("ron"),
+            Self::Open | Self::UseLevel | Self::UseTuning | Self::Compare => None,
+        }
+    }
 }
 
 pub struct Opened {
@@ -67,6 +97,8 @@ pub enum Done {
     NoDialog(Purpose),
     Opened(Box<Opened>),
     Saved(PathBuf, Stamp),
+    TuningSaved(PathBuf),
+    Rival(String, Box<Recording>),
 }
 
 #[derive(Default)]
@@ -74,6 +106,8 @@ pub struct Filing {
     choosing: Option<Task<Done>>,
     opening: Option<Task<Done>>,
     saving: Option<Task<Done>>,
+    /// Of anything but the session.
+    writing: Option<Task<Done>>,
     pub after_saving: Option<Action>,
 }
 
@@ -81,24 +115,25 @@ impl Filing {
     /// What is under way, and how far it has come.
     pub fn progress(&self) -> Option<(&'static str, f32)> {
         let of = |task: &Option<Task<Done>>, activity| task.as_ref().map(|task| (activity, task.job.fraction()));
-        of(&self.saving, "Saving").or(of(&self.opening, "Opening"))
+        of(&self.saving, "Saving").or(of(&self.writing, "Writing")).or(of(&self.opening, "Opening"))
     }
 
     pub fn collect(&mut self) -> Option<Result<Done, Error>> {
-        [&mut self.saving, &mut self.opening, &mut self.choosing].into_iter().find_map(Task::finish)
+        [&mut self.saving, &mut self.writing, &mut self.opening, &mut self.choosing].into_iter().find_map(Task::finish)
     }
 
     pub fn choose(&mut self, purpose: Purpose, suggestion: Option<PathBuf>, ctx: &Context) {
         self.choosing = Some(Task::spawn(ctx, move |_| {
             let (suggestion, began) = (suggestion.unwrap_or_default(), Instant::now());
             let dialog = rfd::FileDialog::new()
+                .set_title(purpose.title())
                 .set_directory(std::path::absolute(files::folder_of(&suggestion)).unwrap_or_default());
-            let chosen = match purpose {
+            let chosen = match purpose.writes() {
                 // A test must not raise a dialog on a developer's desktop.
                 _ if cfg!(test) => None,
-                Purpose::Open => dialog.pick_file(),
-                Purpose::Save => {
-                    dialog.add_filter("Session", &["ticks"]).set_file_name(files::name_of(&suggestion)).save_file()
+                None => dialog.pick_file(),
+                Some(extension) => {
+                    dialog.add_filter(extension, &[extension]).set_file_name(files::name_of(&suggestion)).save_file()
                 }
             };
             Ok(match chosen {
@@ -112,6 +147,21 @@ impl Filing {
     pub fn open(&mut self, target: Target, launch: &Launch, ctx: &Context) {
         let launch = launch.clone();
         self.opening = Some(Task::spawn(ctx, move |job| open(&target, &launch, job).map(Box::new).map(Done::Opened)));
+    }
+
+    pub fn open_rival(&mut self, path: PathBuf, launch: &Launch, ctx: &Context) {
+        let (catalog, budget) = (launch.catalog.clone(), Budget(launch.budget.0 / 4));
+        self.opening = Some(Task::spawn(ctx, move |job| {
+            Ok(Done::Rival(files::name_of(&path), Box::new(Recording::open(&path, &catalog, budget, job)?)))
+        }));
+    }
+
+    pub fn save_tuning(&mut self, work: &Workspace, path: PathBuf, ctx: &Context) {
+        let Some(timeline) = work.source().timeline().cloned() else { return };
+        let tuning = timeline.history.tuning_at(work.now()).content.document.clone();
+        self.writing = Some(Task::spawn(ctx, move |_| {
+            save_tuning(&**timeline.engine(), &tuning, &path).map(|()| Done::TuningSaved(path))
+        }));
     }
 
     pub fn save(&mut self, work: &Workspace, path: PathBuf, ctx: &Context) {
@@ -128,7 +178,7 @@ impl Filing {
 
 /// A level may be named as `FILE#NAME`.
 pub fn check_exists(request: &Path) -> Result<(), Error> {
-    files::open(Loader::new(request).path()).map(drop)
+    files::open(&LevelRequest::new(request).path).map(drop)
 }
 
 fn open(target: &Target, launch: &Launch, job: &Job) -> Result<Opened, Error> {
@@ -137,7 +187,8 @@ fn open(target: &Target, launch: &Launch, job: &Job) -> Result<Opened, Error> {
         (Target::Demo, _) => {
             let (session, _) =
                 file::decode(launch.demo.unwrap_or_default()).map_err(|error| error.during("the demo"))?;
-            let origin = Origin { name: "Demo".to_owned(), path: None, opening: Opening::Looping };
+            let origin =
+                Origin { name: "Demo".to_owned(), path: None, opening: Opening::Looping, links: launch.links(&plain) };
             (Recording::of_session(session, &launch.catalog, launch.budget)?, origin)
         }
         (Target::File(path), _) => open_file(path, None, &plain, launch, job)?,
@@ -146,7 +197,15 @@ fn open(target: &Target, launch: &Launch, job: &Job) -> Result<Opened, Error> {
         (Target::Game(name, start), _) => new_game(name.as_deref().or(game), start.as_deref(), &plain, launch)?,
     };
     let mut notices: Vec<_> =
-        recording.level_warnings.iter().map(|warning| Notice::new(Severity::Warning, warning)).collect();
+        recording.level_report.warnings.iter().map(|warning| Notice::new(Severity::Warning, warning)).collect();
+    if let (Some(editor), Some(session)) = (recording.level_report.imported_from, &recording.session) {
+        let whose = format!(
+            "This {editor} map is played with the physics and tuning of `{}` in this program, not with those of the game that it was drawn for. \
+  Save it in its editor, and it reloads. The `check` command tells how it was read.",
+            session.game.name
+        );
+        notices.push(Notice::new(Severity::Hint, whose));
+    }
     notices.extend((*target == Target::Demo).then(|| Notice::new(Severity::Hint, DEMO_HINT)));
     let note = recording
         .session
@@ -157,13 +216,13 @@ fn open(target: &Target, launch: &Launch, job: &Job) -> Result<Opened, Error> {
     if let (Source::Stills(_), Err(missing)) = (&recording.source, recording.replay(&launch.catalog)) {
         notices.push(Notice::new(Severity::Warning, missing));
     }
-    let mut keyboard = Keyboard::default();
-    if let Some(facts) = recording.source.timeline().map(|timeline| timeline.engine().facts()) {
-        keyboard = Keyboard::new(facts, launch.bindings.as_deref()).or_else(|error| {
-            notices.push(Notice::new(Severity::Warning, format!("{error}\nThe default keys are in use.")));
-            Keyboard::new(facts, None)
-        })?;
-    }
+    // A bindings file takes effect, or is reported, as soon as it is watched.
+    let keyboard = recording
+        .source
+        .timeline()
+        .map(|timeline| Keyboard::new(timeline.engine().facts(), None))
+        .transpose()?
+        .unwrap_or_default();
     Ok(Opened { recording, origin, keyboard, notices })
 }
 
@@ -174,11 +233,14 @@ fn open_file(
     launch: &Launch,
     job: &Job,
 ) -> Result<(Recording, Origin), Error> {
-    if FileKind::of(Loader::new(path).path())? == FileKind::Other {
+    if FileKind::of(&LevelRequest::new(path).path)? == FileKind::Other {
         return new_game(
             launch.game.as_deref(),
             None,
-            &Overrides { level: Some(path.to_owned()), ..overrides.clone() },
+            &Overrides {
+                level: Some(LevelRequest { mapping: launch.mapping.clone(), ..LevelRequest::new(path) }),
+                ..overrides.clone()
+            },
             launch,
         );
     }
@@ -187,20 +249,24 @@ fn open_file(
     recording.replay_with(overrides, &launch.catalog)?;
     let may_grow = recording.session.is_none() || matches!(recording.ending, Ending::Open { .. });
     let opening = if may_grow { Opening::Growing } else { Opening::Paused };
-    Ok((recording, Origin { name: files::name_of(path), path: Some(path.to_owned()), opening }))
+    Ok((
+        recording,
+        Origin { name: files::name_of(path), path: Some(path.to_owned()), opening, links: launch.links(overrides) },
+    ))
 }
 
 fn new_game(
     name: Option<&str>,
-    start: Option<&Start>,
+    start: Option<&(Start, Links)>,
     overrides: &Overrides,
     launch: &Launch,
 ) -> Result<(Recording, Origin), Error> {
     let engine = launch.catalog.choose(name)?;
-    let (session, level_warnings) = match start {
-        Some(start) => (Session::starting(engine.facts(), start.clone()), Vec::new()),
+    let (session, level_report) = match start {
+        Some((start, _)) => (Session::starting(engine.facts(), start.clone()), Default::default()),
         None => Session::begin(&*engine, overrides)?,
     };
-    let origin = Origin { name: engine.facts().name.clone(), path: None, opening: Opening::Live };
-    Ok((Recording { level_warnings, ..Recording::of_session(session, &launch.catalog, launch.budget)? }, origin))
+    let links = start.map_or_else(|| launch.links(overrides), |(_, links)| links.clone());
+    let origin = Origin { name: engine.facts().name.clone(), path: None, opening: Opening::Live, links };
+    Ok((Recording { level_report, ..Recording::of_session(session, &launch.catalog, launch.budget)? }, origin))
 }

@@ -21,6 +21,9 @@ pub enum Pane {
     Machine,
     Timeline,
     Random,
+    Tuning,
+    Compare,
+    Explore,
 }
 
 impl Pane {
@@ -37,6 +40,9 @@ impl Pane {
             Self::Machine => "Machine",
             Self::Timeline => "Timeline",
             Self::Random => "Random",
+            Self::Tuning => "Tuning",
+            Self::Compare => "Compare",
+            Self::Explore => "Explore",
         }
     }
 }
@@ -49,9 +55,9 @@ impl Default for Layout {
         use LinearDir::{Horizontal, Vertical};
         let mut tiles = Tiles::default();
         let groups: [&[Pane]; 6] = [
-            &[Pane::State, Pane::Inputs],
+            &[Pane::State, Pane::Tuning, Pane::Inputs],
             &[Pane::Viewport],
-            &[Pane::Timeline, Pane::Random],
+            &[Pane::Timeline, Pane::Random, Pane::Compare, Pane::Explore],
             &[Pane::Breakpoints, Pane::Branches, Pane::Session],
             &[Pane::Watches],
             &[Pane::Events, Pane::Machine],

@@ -13,6 +13,7 @@ mod task;
 mod theme;
 mod widgets;
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use eframe::egui::{self, Context, Ui, ViewportCommand};
@@ -27,7 +28,7 @@ use command::Command;
 use filing::Filing;
 use keyboard::Keyboard;
 use layout::Layout;
-use model::Workspace;
+use model::{Links, Workspace};
 use panels::{Overlays, Panels, View};
 
 const TITLE: &str = "Tickscope";
@@ -42,12 +43,18 @@ pub struct Launch {
     pub game: Option<String>,
     pub overrides: Overrides,
     pub bindings: Option<PathBuf>,
+    pub mapping: Option<PathBuf>,
     pub budget: Budget,
 }
 
+impl Launch {
+    fn links(&self, overrides: &Overrides) -> Links {
+        Links { level: overrides.level.clone(), tuning: overrides.tuning.clone(), bindings: self.bindings.clone() }
+    }
+}
+
 pub fn run(launch: Launch) -> Result<(), Error> {
-    const NO_WINDOW: &str =
-        "These commands need no display: run, info, trace, find, verify, diff, explore, rng and export. See --help.";
+    const NO_WINDOW: &str = "These commands need no display: run, info, find, verify, diff, render and the others in --help.";
     launch.catalog.0.iter().try_for_each(|engine| keyboard::check_names(engine.facts()))?;
     if let Some(file) = &launch.file {
         // Better told on the terminal where it was typed than in a window.
@@ -75,7 +82,11 @@ struct Preferences {
     layout: Layout,
     recent_files: Vec<PathBuf>,
     overlays: Overlays,
+    presets: Presets,
 }
+
+/// For each game, the user's named tunings, in RON.
+type Presets = BTreeMap<String, BTreeMap<String, String>>;
 
 struct App {
     launch: Launch,
@@ -126,7 +137,14 @@ impl App {
             .show(ui, |ui| chrome::toolbar(ui, &shell, actions));
         match &self.workspace {
             Some(work) => {
-                let mut view = View { work, actions, theme, overlays: shell.overlays, keyboard: &self.keyboard };
+                let mut view = View {
+                    work,
+                    actions,
+                    theme,
+                    overlays: shell.overlays,
+                    keyboard: &self.keyboard,
+                    presets: &self.preferences.presets,
+                };
                 self.panels.begin_frame(work);
                 egui::Panel::top("scrubber")
                     .frame(theme.bar_frame())

@@ -38,6 +38,7 @@ const SERIES: [Color32; 8] = [
 pub const ON_SERIES: Color32 = hex(0x12151C);
 /// Trails and outlines, over a game's own colours.
 pub const ON_PICTURE: Color32 = hex(0x3FA9FF);
+pub const RIVAL_ON_PICTURE: Color32 = hex(0xFFA53D);
 
 const fn hex(rgb: u32) -> Color32 {
     let [_, red, green, blue] = rgb.to_be_bytes();
@@ -89,6 +90,11 @@ pub fn series(index: usize) -> Color32 {
 impl Theme {
     pub fn ink(&self, index: usize) -> Color32 {
         self.inks[index % self.inks.len()]
+    }
+
+    /// The run that the head is compared with.
+    pub fn rival(&self) -> Color32 {
+        self.inks[0]
     }
 
     /// `color` as a faint wash over the panel.

@@ -6,7 +6,8 @@ use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
 
 use crate::analysis::WITNESS_COMMAND;
 use crate::base::{Error, Tick, TickRange, words};
-use crate::sim::{Overrides, TuningValue};
+use crate::game::LevelRequest;
+use crate::sim::{Assignment, Overrides};
 
 const EXAMPLES: &str = r#"Examples:
   tickscope bug.ticks
@@ -17,6 +18,7 @@ const EXAMPLES: &str = r#"Examples:
   tickscope trace run.ticks "player.y" "player.motion" --from 200 --to 240
   tickscope diff run.ticks --set gravity=0.4
   tickscope explore "won" --level level.ron -o won.ticks
+  tickscope check "world.ldtk#Cave"
   tickscope rng run.ticks --stream loot
   tickscope verify --deep replays
 
@@ -50,6 +52,8 @@ pub enum Command {
     Diff(super::diff::Options),
     /// Search for inputs that reach a condition
     Explore(super::explore::Options),
+    /// Load a level and report how it was understood
+    Check(super::check::Options),
     /// Test a session's random draws, or the bare generator, for fairness
     Rng(super::rng::Options),
     /// Write a session as text, as its input script, or as its states
@@ -84,12 +88,18 @@ pub struct SetupArgs {
     /// The level; FILE#NAME picks one of several
     #[arg(long, value_name = "FILE")]
     level: Option<PathBuf>,
+    /// What the layers and tiles of an imported map mean [default: NAME.mapping.ron or mapping.ron beside it]
+    #[arg(long, value_name = "FILE")]
+    pub mapping: Option<PathBuf>,
     /// A RON file of tuning values
     #[arg(long, value_name = "FILE")]
     tuning: Option<PathBuf>,
+    /// One of the game's own tunings, by name
+    #[arg(long, value_name = "NAME", conflicts_with = "tuning")]
+    preset: Option<String>,
     /// One tuning value, applied last; may be repeated
     #[arg(long, value_name = "FIELD=VALUE")]
-    set: Vec<TuningValue>,
+    set: Vec<Assignment>,
     /// The seed of the random streams
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
@@ -100,12 +110,13 @@ pub struct SetupArgs {
 
 impl SetupArgs {
     pub fn files(&self) -> impl Iterator<Item = &Path> {
-        self.level.iter().chain(&self.tuning).map(PathBuf::as_path)
+        self.level.iter().chain(&self.mapping).chain(&self.tuning).map(PathBuf::as_path)
     }
 
     pub fn overrides(&self) -> Overrides {
-        let Self { level, tuning, set, seed, players, .. } = self.clone();
-        Overrides { level, tuning, values: set, seed, players }
+        let Self { level, tuning, preset, set, seed, players, .. } = self.clone();
+        let level = level.map(|typed| LevelRequest { mapping: self.mapping.clone(), ..LevelRequest::new(&typed) });
+        Overrides { level, tuning, preset, values: set, seed, players }
     }
 }
 

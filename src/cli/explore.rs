@@ -51,8 +51,8 @@ fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
 pub fn run(options: &Options, catalog: &Catalog) -> Outcome {
     files::refuse_to_overwrite(&options.output, options.setup.files())?;
     let engine = catalog.choose(options.setup.game.as_deref())?;
-    let (mut session, warnings) = Session::begin(&*engine, &options.setup.overrides())?;
-    warnings.iter().for_each(warn);
+    let (mut session, report) = Session::begin(&*engine, &options.setup.overrides())?;
+    report.warnings.iter().for_each(warn);
     let timeline = Timeline::new(engine, Arc::clone(session.history()), Budget::NONE);
     let feature = |text: &String| parse_expression(text, |text| Expression::parse(text, timeline.vocabulary()));
     let quest = Quest {
@@ -60,6 +60,7 @@ pub fn run(options: &Options, catalog: &Catalog) -> Outcome {
         features: options.features.iter().map(feature).collect::<Result<_, _>>()?,
         most_ticks: options.ticks.unwrap_or(if options.seconds.is_some() { u64::MAX } else { DEFAULT_TICKS }),
         most_time: options.seconds,
+        heat: None,
     };
     let found = with_progress("Exploring", |job| explore(&timeline, &quest, job))?;
     found.fault.iter().for_each(|fault| warn(format!("Some attempts were cut short: {fault}")));

@@ -2,6 +2,7 @@
 
 mod args;
 mod assert;
+mod check;
 mod console;
 mod diff;
 mod explore;
@@ -70,6 +71,7 @@ fn dispatch(command: Command, catalog: &Catalog) -> Outcome {
         Command::Verify(args) => verify::run(&args, catalog),
         Command::Diff(args) => diff::run(&args, catalog),
         Command::Explore(args) => explore::run(&args, catalog),
+        Command::Check(args) => check::run(&args, catalog),
         Command::Rng(args) => rng::run(&args, catalog),
         Command::Export(args) => export::run(&args, catalog),
         Command::Witness { session } => {

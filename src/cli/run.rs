@@ -44,8 +44,8 @@ pub struct Options {
 pub fn run(options: &Options, catalog: &Catalog) -> Outcome {
     files::refuse_to_overwrite(&options.output, options.setup.files().chain([&*options.inputs]))?;
     let engine = catalog.choose(options.setup.game.as_deref())?;
-    let (mut session, warnings) = Session::begin(&*engine, &options.setup.overrides())?;
-    warnings.iter().for_each(warn);
+    let (mut session, report) = Session::begin(&*engine, &options.setup.overrides())?;
+    report.warnings.iter().for_each(warn);
     let dialect = Dialect {
         controls: &engine.facts().controls,
         engine: Some(&*engine),

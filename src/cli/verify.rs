@@ -1,10 +1,11 @@
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
 use serde_json::json;
 
 use super::args::SetupArgs;
-use super::console::{complain, fields_json, say, say_json, with_progress};
+use super::console::{complain, fields_json, say, say_json, warn, with_progress};
 use super::{Answer, Outcome, open_as_recorded};
 use crate::analysis::folder::{in_parallel, judge_file, session_files};
 use crate::analysis::{self, Status, Verdict};
@@ -43,6 +44,7 @@ pub fn run(options: &Options, catalog: &Catalog) -> Outcome {
         })
     });
 
+    verdicts.iter().flat_map(|judged| &judged.verdict.warnings).collect::<BTreeSet<_>>().iter().for_each(warn);
     for (path, Judged { verdict, .. }) in paths.iter().zip(&verdicts) {
         let file = path.display().to_string();
         if verdict.status == Status::Error {

@@ -1,55 +1,125 @@
 use std::path::{Path, PathBuf};
 
+use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::base::{Error, files};
 use crate::inspect::ron_text;
 
+/// Which level to load.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct LevelRequest {
+    pub path: PathBuf,
+    /// One of the several levels in the file.
+    pub part: Option<String>,
+    pub mapping: Option<PathBuf>,
+}
+
+impl LevelRequest {
+    /// `typed` is a path, or `FILE#NAME`.
+    pub fn new(typed: &Path) -> Self {
+        let split = typed.to_str().filter(|_| !typed.exists()).and_then(|text| text.rsplit_once('#'));
+        let (path, part) = split.map_or((typed, None), |(file, part)| (Path::new(file), Some(part.to_owned())));
+        Self { path: path.to_owned(), part, mapping: None }
+    }
+
+    /// Without the folder.
+    pub fn name(&self) -> String {
+        files::name_of(&self.path) + &self.part.as_ref().map(|part| format!("#{part}")).unwrap_or_default()
+    }
+}
+
+/// How a level was understood.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct LevelReport {
+    pub name: String,
+    /// The editor, for a map that was imported.
+    pub imported_from: Option<&'static str>,
+    pub layers: Vec<LayerReport>,
+    pub notes: Vec<String>,
+    pub warnings: Vec<String>,
+    /// All the levels in the file, where it has several.
+    #[serde(skip)]
+    pub parts: Vec<String>,
+    /// Whatever was read or looked for, even by a load that failed.
+    #[serde(skip)]
+    pub files: Vec<PathBuf>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct LayerReport {
+    pub name: String,
+    pub width: usize,
+    pub height: usize,
+    pub filled: usize,
+}
+
 /// Reads a level for [`Game::load_level`](crate::Game::load_level).
 ///
 /// It accepts byte-order marks, UTF-16 and any line ending, and its errors name the file and line.
+/// The window reloads the level when any file that was read through it changes.
 pub struct Loader {
-    path: PathBuf,
-    part: Option<String>,
-    pub(crate) warnings: Vec<String>,
+    pub(crate) request: LevelRequest,
+    pub(crate) report: LevelReport,
 }
 
 impl Loader {
-    /// `request` is a path, or `FILE#NAME` to pick one of several levels in a file.
-    pub(crate) fn new(request: &Path) -> Self {
-        let split = request.to_str().filter(|_| !request.exists()).and_then(|text| text.rsplit_once('#'));
-        let (path, part) = split.map_or((request, None), |(file, part)| (Path::new(file), Some(part.to_owned())));
-        Self { path: path.to_owned(), part, warnings: Vec::new() }
+    /// For a game that loads its levels without the debugger. `FILE#NAME` picks one of several.
+    pub fn new(path: impl AsRef<Path>) -> Self {
+        Self::for_request(LevelRequest::new(path.as_ref()))
+    }
+
+    pub(crate) fn for_request(request: LevelRequest) -> Self {
+        let name = request.path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        Self { report: LevelReport { name, files: vec![request.path.clone()], ..LevelReport::default() }, request }
     }
 
     /// The level file.
     pub fn path(&self) -> &Path {
-        &self.path
+        &self.request.path
     }
 
     /// The `NAME` of `FILE#NAME`: which of the file's levels is wanted.
     pub fn part(&self) -> Option<&str> {
-        self.part.as_deref()
+        self.request.part.as_deref()
     }
 
     /// The level file as text.
     pub fn text(&mut self) -> Result<String, Error> {
-        files::read_text(&self.path)
+        files::read_text(self.path())
     }
 
     /// The level file as RON. A field that `T` lacks is an error, with a suggestion.
     pub fn ron<T: DeserializeOwned>(&mut self) -> Result<T, Error> {
-        ron_text::parse(&self.text()?).map_err(|error| error.in_file(&self.path))
+        ron_text::parse(&self.text()?).map_err(|error| error.in_file(self.path()))
     }
 
     /// A file that the level refers to, by its path from the level's folder.
     pub fn read(&mut self, relative: impl AsRef<Path>) -> Result<Vec<u8>, Error> {
-        files::read_bytes(&files::folder_of(&self.path).join(relative))
+        let path = files::folder_of(self.path()).join(relative);
+        self.report.files.push(path.clone());
+        files::read_bytes(&path)
+    }
+
+    /// As [`Self::read`], for a file of RON.
+    pub fn read_ron<T: DeserializeOwned>(&mut self, relative: impl AsRef<Path>) -> Result<T, Error> {
+        let path = files::folder_of(self.path()).join(relative);
+        ron_text::parse(&self.text_of(&path)?).map_err(|error| error.in_file(&path))
     }
 
     /// Tells the user of something doubtful that does not stop the level from loading.
     pub fn warn(&mut self, warning: impl ToString) {
-        self.warnings.push(warning.to_string());
+        self.report.warnings.push(warning.to_string());
+    }
+
+    /// Adds a line to what `check` says of the level.
+    pub fn note(&mut self, note: impl ToString) {
+        self.report.notes.push(note.to_string());
+    }
+
+    /// Adds a grid to what `check` says of the level, with how many of its cells are not empty.
+    pub fn report_layer(&mut self, name: &str, [width, height]: [usize; 2], filled: usize) {
+        self.report.layers.push(LayerReport { name: name.to_owned(), width, height, filled });
     }
 
     /// Places `error` at the line of the level file on which `field:` stands.
@@ -59,5 +129,10 @@ impl Loader {
             Some(offset) => error.at_offset(&text, offset),
             None => error,
         }
+    }
+
+    pub(crate) fn text_of(&mut self, path: &Path) -> Result<String, Error> {
+        self.report.files.push(path.to_owned());
+        files::read_text(path)
     }
 }

@@ -13,10 +13,10 @@ mod spec;
 pub use context::{Context, EventField, breakpoint, forced_breakpoint, record_event, transition};
 pub use controls::{Bindings, Control, Controls, Frame, KeyBinding, Pad};
 pub use input::Input;
-pub use loader::Loader;
+pub use loader::{LevelReport, LevelRequest, Loader};
 pub use log::{Asked, CodeBreak, Draw, Event, Observation, Site, TickLog, Transition};
 pub use setup::Setup;
-pub use spec::{Facts, Pace, Spec};
+pub use spec::{Facts, Pace, Spec, TuningGuide};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -58,8 +58,8 @@ pub trait Game: Serialize + DeserializeOwned + Send + 'static {
         loader.ron()
     }
 
-    /// Called between two ticks after the level was replaced.
-    fn level_changed(&mut self, _setup: &Setup<Self>) {}
+    /// Called between two ticks after the level was replaced, to move things out of new walls, say.
+    fn level_changed(&mut self, _setup: &Setup<Self>, _previous: &Self::Level) {}
 
     /// Called between two ticks after the tuning was replaced.
     fn tuning_changed(&mut self, _setup: &Setup<Self>) {}

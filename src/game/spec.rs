@@ -2,8 +2,8 @@ use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Bindings, Control, Controls, KeyBinding};
-use crate::inspect::{Name, Path, Schema};
+use super::{Bindings, Control, Controls, Game, KeyBinding};
+use crate::inspect::{Document, Name, Path, Schema, Shape};
 
 /// How ticks relate to time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -41,6 +41,16 @@ pub struct Facts {
     pub bindings: Bindings,
     pub schema: Schema,
     pub single_threaded: bool,
+    pub tuning: TuningGuide,
+}
+
+/// What the Tuning panel knows besides the values. Paths may be patterns.
+#[derive(Clone, Debug, Default)]
+pub struct TuningGuide {
+    pub shape: Shape,
+    pub ranges: Vec<(Path, RangeInclusive<f64>)>,
+    pub help: Vec<(Path, String)>,
+    pub presets: Vec<(String, Document)>,
 }
 
 /// A game's name, controls and options, returned by [`Game::spec`](crate::Game::spec).
@@ -73,6 +83,7 @@ impl<G> Spec<G> {
             bindings: Bindings::default(),
             schema: Schema::default(),
             single_threaded: false,
+            tuning: TuningGuide::default(),
         };
         Self { facts, clone_state: None }
     }
@@ -184,7 +195,33 @@ impl<G> Spec<G> {
         self
     }
 
-    fn path(&self, text: &str) -> Path {
-        self.facts.schema.expand(&Path::parse(text).unwrap_or_else(|error| panic!("{error}")))
+    /// The range of a tuning value's slider. A typed value may lie outside it.
+    pub fn tuning_range(mut self, field: &str, range: RangeInclusive<f64>) -> Self {
+        self.facts.tuning.ranges.push((parse_path(field), range));
+        self
     }
+
+    /// What a tuning value does, for its tooltip.
+    pub fn tuning_help(mut self, field: &str, help: &str) -> Self {
+        self.facts.tuning.help.push((parse_path(field), help.to_owned()));
+        self
+    }
+
+    /// A whole tuning that the Tuning panel and `--preset` offer by name.
+    pub fn tuning_preset(mut self, name: &str, tuning: G::Tuning) -> Self
+    where
+        G: Game,
+    {
+        let document = Document::of(&tuning).unwrap_or_else(|error| panic!("{error}"));
+        self.facts.tuning.presets.push((name.to_owned(), document));
+        self
+    }
+
+    fn path(&self, text: &str) -> Path {
+        self.facts.schema.expand(&parse_path(text))
+    }
+}
+
+fn parse_path(text: &str) -> Path {
+    Path::parse(text).unwrap_or_else(|error| panic!("{error}"))
 }

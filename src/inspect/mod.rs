@@ -11,6 +11,7 @@ mod number;
 mod path;
 mod position;
 mod probe;
+pub mod ron_patch;
 pub mod ron_text;
 mod schema;
 mod shape;

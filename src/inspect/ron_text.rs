@@ -26,6 +26,15 @@ pub fn parse<T: DeserializeOwned>(text: &str) -> Result<T, Error> {
     finished.map_err(|error| explain(parser.span_error(error)))
 }
 
+/// An empty file, or one of comments alone, asks for every default.
+pub fn parse_or_default<T: DeserializeOwned + Default>(text: &str) -> Result<T, Error> {
+    if is_blank(text) { Ok(T::default()) } else { parse(text) }
+}
+
+pub fn is_blank(text: &str) -> bool {
+    text.lines().map(str::trim).all(|line| line.is_empty() || line.starts_with("//"))
+}
+
 fn unknown_field<T: DeserializeOwned>(text: &str, field: &str) -> Error {
     let error = Error::new(format!("there is no field `{field}`"));
     let error = match offset_of_field(text, field) {
@@ -66,4 +75,8 @@ fn explain(error: SpannedError) -> Error {
 pub fn one_line<T: Serialize>(value: &T) -> Result<String, Error> {
     let style = PrettyConfig::new().compact_arrays(true).compact_structs(true).compact_maps(true);
     ron::ser::to_string_pretty(value, style).map_err(Error::new)
+}
+
+pub fn pretty<T: Serialize>(value: &T) -> Result<String, Error> {
+    ron::ser::to_string_pretty(value, PrettyConfig::new().new_line("\n")).map_err(Error::new)
 }

@@ -7,7 +7,7 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::{Checksums, Inputs};
 use crate::base::{Error, Tick};
-use crate::game::Spec;
+use crate::game::{LevelReport, Spec};
 use crate::sim::{Change, Engine, Fault, Overrides, SavedState, Start};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -15,7 +15,7 @@ pub struct History {
     pub start: Start,
     pub inputs: Inputs,
     /// In the order in which they apply.
-    edits: Vec<Edit>,
+    pub(super) edits: Vec<Edit>,
     pub checksums: Checksums,
     /// In order of tick.
     pub keyframes: Vec<Keyframe>,
@@ -199,21 +199,21 @@ impl History {
     }
 
     /// The same inputs under another set-up, which also overrides recorded edits of the same thing.
-    /// The record is kept, to compare against. Returns the level loader's warnings too.
-    pub fn overridden(&self, engine: &dyn Engine, overrides: &Overrides) -> Result<(Self, Vec<String>), Error> {
-        let (start, warnings) = overrides.apply(engine, self.start.clone())?;
+    /// The record is kept, to compare against. Returns the level loader's report too.
+    pub fn overridden(&self, engine: &dyn Engine, overrides: &Overrides) -> Result<(Self, LevelReport), Error> {
+        let (start, report) = overrides.apply(engine, self.start.clone())?;
         let mut edits = Vec::new();
         for Edit { tick, change } in self.edits.iter().cloned() {
             match change {
                 Change::Level(_) if overrides.level.is_some() => {}
-                Change::Tuning(_) if overrides.tuning.is_some() => {}
+                Change::Tuning(_) if overrides.replaces_tuning() => {}
                 Change::Tuning(tuning) => {
-                    edits.push(Edit { tick, change: Change::Tuning(overrides.set_values(engine, tuning)?) })
+                    edits.push(Edit { tick, change: Change::Tuning(tuning.with_values(&overrides.values, engine)?) })
                 }
                 change => edits.push(Edit { tick, change }),
             }
         }
-        Ok((Self { inputs: self.inputs.for_players(start.players), start, edits, ..self.clone() }, warnings))
+        Ok((Self { inputs: self.inputs.for_players(start.players), start, edits, ..self.clone() }, report))
     }
 }
 

@@ -6,6 +6,7 @@ pub mod file;
 mod history;
 mod inputs;
 pub mod record;
+mod revision;
 pub mod script;
 pub mod text;
 
@@ -13,13 +14,14 @@ pub use annotations::{Annotations, Assertion, Breakpoint, Mark, OnHit, Promise, 
 pub use checksums::Checksums;
 pub use history::{Crash, Edit, History, Keyframe, Lineage};
 pub use inputs::Inputs;
+pub use revision::{Reach, Revision, Version};
 
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use crate::base::{Error, Tick, words};
-use crate::game::{Controls, Facts, Pace};
+use crate::game::{Controls, Facts, LevelReport, Pace};
 use crate::inspect::HASH_NAME;
 use crate::sim::{Engine, Overrides, Start};
 
@@ -100,10 +102,10 @@ impl Session {
         Self { game, branches: vec![main], head: BranchId(0), annotations: Annotations::default(), foreign: Vec::new() }
     }
 
-    /// A session with no ticks yet, and the level loader's warnings.
-    pub fn begin(engine: &dyn Engine, overrides: &Overrides) -> Result<(Self, Vec<String>), Error> {
-        let (start, warnings) = overrides.apply(engine, engine.default_start()?)?;
-        Ok((Self::starting(engine.facts(), start), warnings))
+    /// A session with no ticks yet, and the level loader's report.
+    pub fn begin(engine: &dyn Engine, overrides: &Overrides) -> Result<(Self, LevelReport), Error> {
+        let (start, report) = overrides.apply(engine, engine.default_start()?)?;
+        Ok((Self::starting(engine.facts(), start), report))
     }
 
     pub fn starting(facts: &Facts, start: Start) -> Self {

@@ -1,14 +1,12 @@
 //! A game type as an [`Engine`], with every call into it guarded.
 
-use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard};
 
-use super::start::parse_tuning;
 use super::{Change, Content, Engine, Fault, Phase, Rules, Running, Saved, SavedState, Sim, Snapshot, Start, guard};
-use crate::base::{Error, files, lock};
+use crate::base::{Error, lock};
 use crate::game::scene::Scene;
-use crate::game::{Facts, Frame, Game, Loader, Observation, Setup, TickLog};
+use crate::game::{Facts, Frame, Game, LevelReport, LevelRequest, Loader, Observation, Setup, TickLog};
 use crate::inspect::{Document, Inspect, Shape, Value, ron_text};
 
 pub struct Hosted<G>(Arc<Rules<G>>);
@@ -28,19 +26,31 @@ impl<G: Game> Engine for Hosted<G> {
         loading(|| Start::of(&Setup::<G>::default()))
     }
 
-    fn load_level(&self, request: &Path) -> Result<(Content, Vec<String>), Error> {
-        let mut loader = Loader::new(request);
+    fn load_level(&self, request: &LevelRequest) -> (Result<Content, Error>, LevelReport) {
+        let mut loader = Loader::for_request(request.clone());
         let document =
-            loading(|| Document::of(&G::load_level(&mut loader)?)).map_err(|error| error.in_file(loader.path()))?;
-        Ok((Content { name: files::name_of(request), document }, loader.warnings))
+            loading(|| Document::of(&G::load_level(&mut loader)?)).map_err(|error| error.in_file(&request.path));
+        (document.map(|document| Content { name: request.name(), document }), loader.report)
     }
 
     fn parse_tuning(&self, text: &str) -> Result<Document, Error> {
-        loading(|| Document::of(&parse_tuning::<G::Tuning>(text)?))
+        loading(|| Document::of(&ron_text::parse_or_default::<G::Tuning>(text)?))
     }
 
     fn encode_tuning(&self, value: &Value) -> Result<Document, Error> {
         loading(|| Document::of(&value.decode::<G::Tuning>()?))
+    }
+
+    fn tuning_value(&self, tuning: &Document) -> Result<Value, Error> {
+        loading(|| Ok(Value::of(&tuning.decode::<G::Tuning>()?)))
+    }
+
+    fn tuning_text(&self, tuning: &Document) -> Result<String, Error> {
+        loading(|| ron_text::pretty(&tuning.decode::<G::Tuning>()?))
+    }
+
+    fn check_state(&self, value: &Value) -> Result<(), Error> {
+        loading(|| value.decode::<G>().map(drop))
     }
 
     fn parse_command(&self, text: &str) -> Result<String, Error> {

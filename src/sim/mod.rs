@@ -10,13 +10,11 @@ pub use catalog::Catalog;
 pub use fault::{Cause, Fault, Phase, guard};
 pub use hosted::Hosted;
 pub use running::{Rules, Running, Saved};
-pub use start::{Change, Content, Overrides, SavedState, Start, TuningValue};
-
-use std::path::Path;
+pub use start::{Assignment, Change, Content, Overrides, SavedState, Start};
 
 use crate::base::Error;
 use crate::game::scene::Scene;
-use crate::game::{Facts, Frame, Observation, TickLog};
+use crate::game::{Facts, Frame, LevelReport, LevelRequest, Observation, TickLog};
 use crate::inspect::{Document, Inspect, Value};
 
 /// A game type: it loads files and starts runs.
@@ -25,14 +23,18 @@ pub trait Engine: Send + Sync {
 
     fn default_start(&self) -> Result<Start, Error>;
 
-    /// The level, and the loader's warnings.
-    fn load_level(&self, request: &Path) -> Result<(Content, Vec<String>), Error>;
+    fn load_level(&self, request: &LevelRequest) -> (Result<Content, Error>, LevelReport);
 
     fn parse_tuning(&self, text: &str) -> Result<Document, Error>;
 
     /// Checks that `value` is a tuning of this game.
     fn encode_tuning(&self, value: &Value) -> Result<Document, Error>;
 
+    /// The tuning as its type serialises it, with every default filled in.
+    fn tuning_value(&self, tuning: &Document) -> Result<Value, Error>;
+    fn tuning_text(&self, tuning: &Document) -> Result<String, Error>;
+    /// Checks that `value` is a state of this game.
+    fn check_state(&self, value: &Value) -> Result<(), Error>;
     /// Checks a command, and writes it in its usual form.
     fn parse_command(&self, text: &str) -> Result<String, Error>;
 

@@ -21,6 +21,7 @@ impl<G: Game> Rules<G> {
         let spec = G::spec();
         let mut facts = spec.facts;
         facts.schema.shape = Shape::of::<G>();
+        facts.tuning.shape = Shape::of::<G::Tuning>();
         let hash = HashRules::new(&facts.schema.unhashed, &facts.schema.unordered);
         Arc::new(Self { controls: Arc::new(facts.controls.clone()), facts, hash, clone_state: spec.clone_state })
     }
@@ -83,23 +84,22 @@ impl<G: Game> Running<G> {
     }
 
     pub fn apply(&mut self, change: &Change) -> Result<(), Error> {
-        let hook = match change {
-            Change::Level(level) => {
-                self.setup = self.setup.clone().with_level(level.document.decode()?);
-                G::level_changed
-            }
-            Change::Tuning(tuning) => {
-                self.setup = self.setup.clone().with_tuning(tuning.document.decode()?);
-                G::tuning_changed
-            }
+        let previous = self.setup.clone();
+        match change {
+            Change::Level(level) => self.setup = previous.clone().with_level(level.document.decode()?),
+            Change::Tuning(tuning) => self.setup = previous.clone().with_tuning(tuning.document.decode()?),
             Change::State { path, value } => {
                 let mut tree = Value::of(&self.state.0);
                 tree.set(&self.rules.facts.schema.expand(path), value.value()?)?;
                 self.state.0 = tree.decode()?;
-                G::restored
             }
-        };
-        Context::lend(&mut self.context, || hook(&mut self.state.0, &self.setup));
+        }
+        let (state, setup) = (&mut self.state.0, &self.setup);
+        Context::lend(&mut self.context, || match change {
+            Change::Level(_) => state.level_changed(setup, previous.level()),
+            Change::Tuning(_) => state.tuning_changed(setup),
+            Change::State { .. } => state.restored(setup),
+        });
         Ok(())
     }
 

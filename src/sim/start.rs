@@ -1,5 +1,6 @@
 //! What a run starts from and what can change along it, in a form that needs no game.
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::path::PathBuf;
 use std::str::FromStr;
@@ -7,9 +8,10 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 use super::Engine;
-use crate::base::{Error, files};
+use crate::base::{Error, files, words};
 use crate::game::random::Streams;
-use crate::inspect::{Document, Path, Value, ron_text};
+use crate::game::{LevelReport, LevelRequest};
+use crate::inspect::{Comparison, Difference, Document, Path, Value};
 
 /// A level or a tuning.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -22,6 +24,35 @@ pub struct Content {
 impl Content {
     pub fn unnamed<T: Serialize>(value: &T) -> Result<Self, Error> {
         Ok(Self { name: String::new(), document: Document::of(value)? })
+    }
+
+    pub fn of_tuning_file(path: &std::path::Path, engine: &dyn Engine) -> Result<Self, Error> {
+        let document = engine.parse_tuning(&files::read_text(path)?).map_err(|error| error.in_file(path))?;
+        Ok(Self { name: files::name_of(path), document })
+    }
+
+    pub fn of_preset(wanted: &str, engine: &dyn Engine) -> Result<Self, Error> {
+        let presets = &engine.facts().tuning.presets;
+        let unknown = || {
+            Error::new(format!("the game has no preset `{wanted}`"))
+                .mend(words::suggest(wanted, presets.iter().map(|(name, _)| name.as_str())))
+        };
+        let (name, document) =
+            presets.iter().find(|(name, _)| name.eq_ignore_ascii_case(wanted)).cloned().ok_or_else(unknown)?;
+        Ok(Self { name, document })
+    }
+
+    /// This tuning with the values in place.
+    pub fn with_values(mut self, values: &[Assignment], engine: &dyn Engine) -> Result<Self, Error> {
+        for Assignment { field, value } in values {
+            let edit = || {
+                let mut tree = engine.tuning_value(&self.document)?;
+                tree.set(field, value.clone())?;
+                engine.encode_tuning(&tree)
+            };
+            self.document = edit().map_err(|error| error.during(format!("setting {field}={}", value.plain())))?;
+        }
+        Ok(self)
     }
 
     pub fn label(&self) -> &str {
@@ -71,13 +102,22 @@ pub struct SavedState {
 }
 
 /// `FIELD=VALUE`.
-#[derive(Clone, Debug)]
-pub struct TuningValue {
-    field: Path,
-    value: Value,
+#[derive(Clone, Debug, PartialEq)]
+pub struct Assignment {
+    pub field: Path,
+    pub value: Value,
 }
 
-impl FromStr for TuningValue {
+impl Assignment {
+    /// What turns `old` into `new`. A list or map that gained or lost an entry is assigned whole.
+    pub fn between(old: &Value, new: &Value) -> Vec<Self> {
+        let whole = |Difference { path, a, b }| if a.is_some() && b.is_some() { path } else { path.parent() };
+        let fields: BTreeSet<Path> = Comparison::default().differences(old, new).into_iter().map(whole).collect();
+        fields.into_iter().filter_map(|field| Some(Self { value: new.get(&field.0)?.clone(), field })).collect()
+    }
+}
+
+impl FromStr for Assignment {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
@@ -90,31 +130,37 @@ impl FromStr for TuningValue {
 /// The parts of a set-up that a user asked for.
 #[derive(Clone, Debug, Default)]
 pub struct Overrides {
-    pub level: Option<PathBuf>,
+    pub level: Option<LevelRequest>,
     pub tuning: Option<PathBuf>,
-    pub values: Vec<TuningValue>,
+    pub preset: Option<String>,
+    pub values: Vec<Assignment>,
     pub seed: Option<u64>,
     pub players: Option<usize>,
 }
 
 impl Overrides {
     pub fn is_empty(&self) -> bool {
-        let Self { level, tuning, values, seed, players } = self;
-        level.is_none() && tuning.is_none() && values.is_empty() && seed.is_none() && players.is_none()
+        let Self { level, values, seed, players, .. } = self;
+        level.is_none() && !self.replaces_tuning() && values.is_empty() && seed.is_none() && players.is_none()
     }
 
-    /// `base` with the overrides in place, and the level loader's warnings.
-    pub fn apply(&self, engine: &dyn Engine, base: Start) -> Result<(Start, Vec<String>), Error> {
-        let (level, warnings) = match &self.level {
-            Some(request) => engine.load_level(request)?,
-            None => (base.level, Vec::new()),
-        };
-        let tuning = match &self.tuning {
-            Some(path) => {
-                let document = engine.parse_tuning(&files::read_text(path)?).map_err(|error| error.in_file(path))?;
-                Content { name: files::name_of(path), document }
+    pub fn replaces_tuning(&self) -> bool {
+        self.tuning.is_some() || self.preset.is_some()
+    }
+
+    /// `base` with the overrides in place, and the level loader's report.
+    pub fn apply(&self, engine: &dyn Engine, base: Start) -> Result<(Start, LevelReport), Error> {
+        let (level, report) = match &self.level {
+            Some(request) => {
+                let (level, report) = engine.load_level(request);
+                (level?, report)
             }
-            None => base.tuning,
+            None => (base.level, LevelReport::default()),
+        };
+        let tuning = match (&self.tuning, &self.preset) {
+            (_, Some(name)) => Content::of_preset(name, engine)?,
+            (Some(path), _) => Content::of_tuning_file(path, engine)?,
+            (None, None) => base.tuning,
         };
         let (players, facts) = (self.players.unwrap_or(base.players), engine.facts());
         if !facts.players.contains(&players) {
@@ -126,25 +172,7 @@ impl Overrides {
             };
             return Err(Error::new(format!("{} cannot be played by {players}", facts.name)).mend(mend));
         }
-        let tuning = self.set_values(engine, tuning)?;
-        Ok((Start { seed: self.seed.unwrap_or(base.seed), players, level, tuning }, warnings))
+        let tuning = tuning.with_values(&self.values, engine)?;
+        Ok((Start { seed: self.seed.unwrap_or(base.seed), players, level, tuning }, report))
     }
-
-    pub fn set_values(&self, engine: &dyn Engine, mut tuning: Content) -> Result<Content, Error> {
-        for TuningValue { field, value } in &self.values {
-            let edit = || {
-                let mut values = engine.encode_tuning(&tuning.document.value()?)?.value()?;
-                values.set(field, value.clone())?;
-                engine.encode_tuning(&values)
-            };
-            tuning.document = edit().map_err(|error| error.during(format!("--set {field}={}", value.plain())))?;
-        }
-        Ok(tuning)
-    }
-}
-
-/// An empty file, or one of comments alone, asks for every default.
-pub(super) fn parse_tuning<T: serde::de::DeserializeOwned + Default>(text: &str) -> Result<T, Error> {
-    let is_blank = text.lines().map(str::trim).all(|line| line.is_empty() || line.starts_with("//"));
-    if is_blank { Ok(T::default()) } else { ron_text::parse(text) }
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::{Source, Stills, Trace};
 use crate::base::{Error, Job, Tick, files, words};
+use crate::game::LevelReport;
 use crate::session::file::{self, Ending};
 use crate::session::{Session, text};
 use crate::sim::{Catalog, Overrides};
@@ -26,8 +27,12 @@ impl FileKind {
             start.iter().filter(|byte| (1..0x80).contains(*byte)).map(|&byte| char::from(byte)).collect();
         let mut lines = ascii.lines().map(str::trim).filter(|line| !line.is_empty());
         let is_one_object_a_line = lines.next().is_some_and(|line| line.starts_with('{') && line.ends_with('}'));
+        let is_map = files::has_extension(path, &["tmj", "ldtk", "ldtkl"])
+            || (files::has_extension(path, &["json"]) && is_tiled_json(path));
         Ok(if file::is_session(&start) || text::is_export(&ascii) {
             Self::Session
+        } else if is_map {
+            Self::Other
         } else if files::has_extension(path, &["jsonl", "ndjson"]) || is_one_object_a_line || ascii.starts_with("{\"") {
             Self::Trace
         } else if files::has_extension(path, &["ticks"]) {
@@ -36,6 +41,16 @@ impl FileKind {
             Self::Other
         })
     }
+}
+
+/// A map is one object with layers; a trace has many objects.
+fn is_tiled_json(path: &Path) -> bool {
+    #[derive(serde::Deserialize)]
+    struct Keys {
+        #[serde(rename = "layers")]
+        _layers: Vec<serde::de::IgnoredAny>,
+    }
+    files::open(path).is_ok_and(|file| serde_json::from_reader::<_, Keys>(std::io::BufReader::new(file)).is_ok())
 }
 
 /// An opened session or trace.
@@ -47,7 +62,7 @@ pub struct Recording {
     pub ending: Ending,
     /// That the file is cut short or damaged.
     pub warning: Option<String>,
-    pub level_warnings: Vec<String>,
+    pub level_report: LevelReport,
 }
 
 impl Recording {
@@ -76,7 +91,7 @@ impl Recording {
             session: None,
             ending: Ending::Complete,
             warning,
-            level_warnings: Vec::new(),
+            level_report: LevelReport::default(),
         }
     }
 
@@ -88,11 +103,17 @@ impl Recording {
             }
             None => Source::Stills(Arc::new(Stills::of(session.history())?)),
         };
-        Ok(Self { source, session: Some(session), ending: Ending::Complete, warning: None, level_warnings: Vec::new() })
+        Ok(Self {
+            source,
+            session: Some(session),
+            ending: Ending::Complete,
+            warning: None,
+            level_report: LevelReport::default(),
+        })
     }
 
     pub fn warnings(&self) -> Vec<&String> {
-        self.warning.iter().chain(&self.level_warnings).collect()
+        self.warning.iter().chain(&self.level_report.warnings).collect()
     }
 
     /// Points the source at the session's head, after the session was changed.
@@ -129,10 +150,10 @@ impl Recording {
             return Ok(());
         }
         let timeline = self.replay(catalog)?;
-        let (mut history, warnings) = timeline.history.overridden(&**timeline.engine(), overrides)?;
+        let (mut history, report) = timeline.history.overridden(&**timeline.engine(), overrides)?;
         history.forget_from(Tick::ZERO);
         history.checksums.shape = timeline.shape();
-        self.level_warnings = warnings;
+        self.level_report = report;
         if let Some(session) = &mut self.session {
             session.fork("set-up", Tick::ZERO, history);
         }

@@ -7,7 +7,7 @@ use crate::game::Observation;
 use crate::inspect::{Document, Path, Value};
 use crate::session::file::{self, Ending};
 use crate::session::{BranchId, Edit, History, Session, text};
-use crate::sim::{Change, Overrides, SavedState};
+use crate::sim::{Change,  SavedState};
 use crate::timeline::{Budget, Cursor, Needs, Timeline};
 
 type Fields = Vec<(crate::inspect::Name, Value)>;
@@ -25,10 +25,7 @@ fn straight_replay(history: &History, tick: Tick) -> SavedState {
 }
 
 fn random_change(history: &History, random: &mut fastrand::Rng) -> Change {
-    let set = |text: String| {
-        Overrides { values: vec![text.parse().unwrap()], ..Overrides::default() }
-            .set_values(&*platformer(), history.start.tuning.clone())
-    };
+    let set = |text: String| history.start.tuning.clone().with_values(&[text.parse().unwrap()], &*platformer());
     match random.u8(..4) {
         0 => {
             Change::State { path: Path::parse("player.vy").unwrap(), value: Document::of(&-random.i32(1..9)).unwrap() }

@@ -1,5 +1,6 @@
 //! A running game that can be moved to any tick of its timeline.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::Timeline;
@@ -255,6 +256,17 @@ impl Cursor {
             self.timeline.history.inputs.at_near(self.tick, &mut { self.input_run })
         };
         Moment { tick: self.tick, state: sim.state(), frames, log: sim.log() }
+    }
+
+    /// A copy of the game with the edits that follow this tick, if there are any.
+    pub fn edited_copy(&mut self) -> Result<Option<Box<dyn Sim>>, Stop> {
+        let (history, tick) = (Arc::clone(&self.timeline.history), self.tick);
+        if history.edits_at(tick).is_empty() {
+            return Ok(None);
+        }
+        let mut copy = self.with_sim(|sim| sim.snapshot()?.revive())?;
+        // An edit that fails is met again by the next step, which reports it.
+        Ok(history.edits_at(tick).iter().try_for_each(|edit| copy.apply(&edit.change)).ok().map(|()| copy))
     }
 
     /// Works on the game at the cursor, which `work` must leave as it is.

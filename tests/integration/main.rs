@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod commands;
+mod levels;
 mod other_games;
 mod platformer;
 mod traces;

@@ -100,6 +100,7 @@ fn report(timeline: &Timeline, Finding { trial, tick, states, later }: Finding) 
         evidence: Some(Evidence { tick, fields }),
         suspect: Some(suspect),
         has_new_fault: true,
+        warnings: Vec::new(),
     }
 }
 

@@ -1,7 +1,10 @@
 //! Searching for inputs that reach a condition, by returning to new situations and trying on from there.
 
+mod heat;
 mod novelty;
 mod player;
+
+pub use heat::{Heat, point_at};
 
 use std::collections::HashSet;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -15,7 +18,7 @@ use crate::condition::{Evaluator, Expression, Moment};
 use crate::game::Observation;
 use crate::session::Inputs;
 use crate::sim::{Fault, Snapshot};
-use crate::timeline::Timeline;
+use crate::timeline::{Cursor, Needs, Stop, Timeline};
 use novelty::Novelty;
 use player::RandomPlayer;
 
@@ -32,6 +35,7 @@ pub struct Quest {
     pub features: Vec<Expression>,
     pub most_ticks: u64,
     pub most_time: Option<Duration>,
+    pub heat: Option<Arc<Heat>>,
 }
 
 pub struct Exploration {
@@ -72,7 +76,7 @@ struct Search<'a> {
     fault: OnceLock<Fault>,
 }
 
-/// Searches from the start of `timeline`, on all cores.
+/// Searches from the end of `timeline`, on all cores.
 pub fn explore(timeline: &Timeline, quest: &Quest, job: &Job) -> Result<Exploration, Error> {
     let (start, deadline) =
         (&timeline.history.start, quest.most_time.and_then(|time| Instant::now().checked_add(time)));
@@ -83,12 +87,7 @@ pub fn explore(timeline: &Timeline, quest: &Quest, job: &Job) -> Result<Explorat
         found: OnceLock::new(),
         fault: OnceLock::new(),
     };
-    let novelty = if quest.features.is_empty() {
-        Novelty::learn(timeline).map_err(Error::new)?
-    } else {
-        Novelty::named(&quest.features)
-    };
-    search.begin(Evaluator::new(&quest.goal), novelty).map_err(Error::new)?;
+    search.begin(quest, job)?;
 
     job.begin(quest.most_ticks);
     let has_room = || {
@@ -101,7 +100,7 @@ pub fn explore(timeline: &Timeline, quest: &Quest, job: &Job) -> Result<Explorat
         while search.found.get().is_none() && has_room() && !job.is_cancelled() {
             search.ticks_tried.fetch_add(TICKS_PER_ATTEMPT.into(), Ordering::Relaxed);
             job.advance(TICKS_PER_ATTEMPT.into());
-            if let Err(fault) = search.attempt(&mut player) {
+            if let Err(fault) = search.attempt(&mut player, quest.heat.as_deref()) {
                 let _ = search.fault.set(fault);
             }
         }
@@ -116,28 +115,33 @@ pub fn explore(timeline: &Timeline, quest: &Quest, job: &Job) -> Result<Explorat
 }
 
 impl Search<'_> {
-    fn begin(&self, mut goal: Evaluator, mut novelty: Novelty) -> Result<(), Fault> {
-        let history = &self.timeline.history;
-        let mut sim = self.timeline.engine().start(&history.start, Observation::On)?;
-        let moment = Moment { tick: Tick::ZERO, state: sim.state(), frames: &[], log: sim.log() };
-        goal.push(&moment);
-        if goal.holds() {
-            let _ = self.found.set(Inputs::new(history.start.players));
+    fn begin(&self, quest: &Quest, job: &Job) -> Result<(), Stop> {
+        let (tick, mut goal) = (self.timeline.history.last_tick(), Evaluator::new(&quest.goal));
+        let mut cursor = Cursor::new(self.timeline, Needs::EVERYTHING, job);
+        cursor.seek(tick - quest.goal.look_back())?;
+        goal.push(&cursor.moment());
+        while cursor.advance()? {
+            goal.push(&cursor.moment());
         }
-        lock(&self.archive).seen.insert(novelty.key(&moment));
-        self.keep(
-            Situation {
-                snapshot: sim.snapshot()?,
-                evaluators: Mutex::new((goal, novelty)),
-                tick: Tick::ZERO,
-                route: None,
-            },
-            0,
-        );
+        if goal.holds() {
+            let _ = self.found.set(Inputs::new(self.timeline.history.start.players));
+        }
+        let failed = |fault| Stop::crash(tick, fault);
+        let snapshot = match cursor.edited_copy()? {
+            Some(mut edited) => edited.snapshot().map_err(failed)?,
+            None => cursor.with_sim(|sim| sim.snapshot())?,
+        };
+        let mut novelty = match &quest.features[..] {
+            [] => Novelty::learn(self.timeline, &*snapshot).map_err(failed)?,
+            named => Novelty::named(named),
+        };
+        lock(&self.archive).seen.insert(novelty.key(&cursor.moment()));
+        self.keep(Situation { snapshot, evaluators: Mutex::new((goal, novelty)), tick, route: None }, 0);
         Ok(())
     }
 
-    fn attempt(&self, player: &mut RandomPlayer) -> Result<(), Fault> {
+    fn attempt(&self, player: &mut RandomPlayer, heat: Option<&Heat>) -> Result<(), Fault> {
+        let (mut coordinates, mut visited) = (heat.map(Heat::coordinates), Vec::new());
         let from = self.pick(player);
         let (mut goal, mut novelty) = lock(&from.evaluators).clone();
         let mut sim = from.snapshot.revive()?;
@@ -147,6 +151,7 @@ impl Search<'_> {
             inputs.push(frames, 1);
             sim.step(frames, Observation::On)?;
             let moment = Moment { tick, state: sim.state(), frames, log: sim.log() };
+            visited.extend(coordinates.as_mut().and_then(|coordinates| point_at(coordinates, &moment)));
             let leg = || Leg { earlier: from.route.clone(), inputs: inputs.clone() };
             goal.push(&moment);
             if goal.holds() {
@@ -167,6 +172,7 @@ impl Search<'_> {
                 );
             }
         }
+        heat.iter().for_each(|heat| heat.add(&visited));
         Ok(())
     }
 

@@ -9,7 +9,7 @@ use super::player::RandomPlayer;
 use crate::condition::{Evaluator, Expression, Item, Moment};
 use crate::game::Observation;
 use crate::inspect::{Path, Schema, Value};
-use crate::sim::Fault;
+use crate::sim::{Fault, Snapshot};
 use crate::timeline::Timeline;
 
 const PROBES: u64 = 16;
@@ -53,9 +53,11 @@ impl Novelty {
         }
     }
 
-    pub fn learn(timeline: &Timeline) -> Result<Self, Fault> {
-        let mut leaves: Vec<_> =
-            probe(timeline)?.into_iter().filter_map(|(path, samples)| Some((path, grain_for(&samples)?))).collect();
+    pub fn learn(timeline: &Timeline, from: &dyn Snapshot) -> Result<Self, Fault> {
+        let mut leaves: Vec<_> = probe(timeline, from)?
+            .into_iter()
+            .filter_map(|(path, samples)| Some((path, grain_for(&samples)?)))
+            .collect();
         leaves.sort_by_key(|(path, _)| path.0.len());
         let mut bucketed = 0;
         leaves.retain(|(_, grain)| {
@@ -92,8 +94,8 @@ impl Novelty {
 }
 
 /// Follows the leaves of the initial state through a few random runs.
-fn probe(timeline: &Timeline) -> Result<BTreeMap<Path, Samples>, Fault> {
-    let (start, mut leaves) = (|| timeline.engine().start(&timeline.history.start, Observation::Off), BTreeMap::new());
+fn probe(timeline: &Timeline, from: &dyn Snapshot) -> Result<BTreeMap<Path, Samples>, Fault> {
+    let (start, mut leaves) = (|| from.revive(), BTreeMap::new());
     let initial = start()?.state().tree();
     add_leaves(&initial, &Path::default(), &timeline.vocabulary().schema, &mut leaves);
     for seed in 0..PROBES {

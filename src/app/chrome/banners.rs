@@ -77,9 +77,12 @@ fn standing_notices(work: &Workspace) -> Vec<Notice> {
     });
     let full = work.survey.is_full.then(|| warning("Lanes, plots and draws have filled their share of memory, and end early. Start with a larger --memory to see the rest.".to_owned()));
     let trouble = work.trouble.as_ref().map(|trouble| error(trouble.to_string()));
+    let unloadable =
+        work.reloader.errors().map(|cause| error(format!("{cause}\nThe last good version is still in use.")));
     [stuck, crash, trouble, fidelity, work.file_warning().map(|text| warning(text.to_owned())), full]
         .into_iter()
         .flatten()
+        .chain(unloadable)
         .collect()
 }
 

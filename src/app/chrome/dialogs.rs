@@ -1,5 +1,7 @@
 //! Small questions, one at a time.
 
+use eframe::egui::TextEdit;
+use eframe::egui::text::{CCursor, CCursorRange};
 use std::path::PathBuf;
 
 use eframe::egui::{Button, Context, Id, Key, Modal, Modifiers, Ui, vec2};
@@ -7,9 +9,13 @@ use eframe::egui::{Button, Context, Id, Key, Modal, Modifiers, Ui, vec2};
 use super::{Shell, help, shortcut_text};
 use crate::app::action::{Action, Request};
 use crate::app::command::Command;
-use crate::app::filing::{Purpose, Target};
+use crate::app::filing::Purpose;
+use crate::app::model::{Gesture, Workspace};
 use crate::app::{theme, widgets};
 use crate::base::Tick;
+use crate::inspect::{Path, Shape, Value};
+use crate::session::Revision;
+use crate::sim::Assignment;
 
 const WIDTH: f32 = 460.0;
 const MOST_COMMANDS_SHOWN: usize = 12;
@@ -20,6 +26,7 @@ pub enum Dialog {
         chosen: usize,
     },
     GoToTick(String),
+    EditValue(Path, String),
     Path(Purpose, String),
     /// Holds what will be done once the question is answered.
     Unsaved(Box<Action>),
@@ -31,6 +38,11 @@ impl Dialog {
         Self::Palette { query: String::new(), chosen: 0 }
     }
 
+    pub fn edit_value(path: Path, work: &Workspace) -> Option<Self> {
+        let text = work.shot.as_ref()?.now.state.get(&path.0)?.to_string();
+        Some(Self::EditValue(path, text))
+    }
+
     /// Returns whether it is finished.
     pub fn show(&mut self, ctx: &Context, shell: &Shell<'_>, actions: &mut Vec<Action>) -> bool {
         let modal = Modal::new(Id::unique(("dialog", std::mem::discriminant(self)))).show(ctx, |ui| {
@@ -40,6 +52,7 @@ impl Dialog {
                 Self::Palette { query, chosen } => palette(ui, shell, query, chosen),
                 Self::GoToTick(text) => go_to_tick(ui, shell, text),
                 Self::Path(purpose, text) => path(ui, *purpose, text),
+                Self::EditValue(path, text) => edit_value(ui, shell.workspace?, path, text),
                 Self::Unsaved(next) => unsaved(ui, next),
                 Self::Help => {
                     help::show(ui);
@@ -59,6 +72,10 @@ fn prompt(ui: &mut Ui, text: &mut String, label: &'static str) -> bool {
     let is_submitted = widgets::was_submitted(&field);
     if !field.has_focus() {
         field.request_focus();
+        // What is offered is selected, so that typing replaces it.
+        let mut state = TextEdit::load_state(ui.ctx(), field.id).unwrap_or_default();
+        state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()))));
+        state.store(ui.ctx(), field.id);
     }
     is_submitted
 }
@@ -110,25 +127,44 @@ fn go_to_tick(ui: &mut Ui, shell: &Shell<'_>, text: &mut String) -> Option<Actio
 }
 
 fn path(ui: &mut Ui, purpose: Purpose, text: &mut String) -> Option<Action> {
-    ui.heading(if purpose == Purpose::Open { "Open a session, trace or level" } else { "Save the session" });
+    ui.heading(purpose.title());
     let is_submitted = prompt(ui, text, "Path");
     // File managers copy a path with quotes around it.
     let mut path = PathBuf::from(text.trim().trim_matches('"'));
     let is_named = path.file_name().is_some();
-    if purpose == Purpose::Save && path.extension().is_none() {
-        path.set_extension("ticks");
+    if let Some(extension) = purpose.writes().filter(|_| path.extension().is_none()) {
+        path.set_extension(extension);
     }
-    let would_replace = purpose == Purpose::Save && path.is_file();
+    let would_replace = purpose.writes().is_some() && path.is_file();
     if would_replace {
         ui.colored_label(theme::of(ui).changed, "This file exists. Press Replace to write over it.");
     }
-    let label = match purpose {
-        Purpose::Open => "Open",
-        Purpose::Save if would_replace => "Replace",
-        Purpose::Save => "Save",
+    let label = match purpose.writes() {
+        None => "Open",
+        Some(_) if would_replace => "Replace",
+        Some(_) => "Save",
     };
     let is_confirmed = confirm(ui, label, is_named) || (is_submitted && is_named && !would_replace);
-    is_confirmed.then(|| if purpose == Purpose::Open { Action::Open(Target::File(path)) } else { Action::SaveTo(path) })
+    is_confirmed.then_some(Action::File(purpose, path))
+}
+
+fn edit_value(ui: &mut Ui, work: &Workspace, path: &Path, text: &mut String) -> Option<Action> {
+    ui.heading(format!("Set {path} at tick {}", work.now()));
+    let is_submitted = prompt(ui, text, "New value");
+    let schema = work.source().schema();
+    if let Some(variants @ Shape::Enum(_)) = schema.expand(path).0.iter().try_fold(&schema.shape, Shape::child) {
+        ui.horizontal_wrapped(|ui| {
+            variants.names().into_iter().for_each(|name| drop(ui.selectable_value(text, name.to_owned(), name)))
+        });
+    }
+    let values = vec![Assignment { field: path.clone(), value: Value::parse_literal(text) }];
+    let checked = work.check_state_edit(&values);
+    match &checked {
+        Ok(()) => ui.weak("The edit is recorded, and replays with the session."),
+        Err(error) => ui.colored_label(theme::of(ui).error, error.to_string()),
+    };
+    let is_confirmed = confirm(ui, "Set", checked.is_ok()) || (is_submitted && checked.is_ok());
+    is_confirmed.then(|| Request::Revise(Revision::State(values), Gesture::Begins).into())
 }
 
 fn unsaved(ui: &mut Ui, next: &Action) -> Option<Action> {

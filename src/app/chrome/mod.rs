@@ -51,7 +51,9 @@ pub fn is_available(command: Command, work: Option<&Workspace>, catalog: &Catalo
         Open | OpenTypedPath | Quit | SwitchTheme | Palette | Help => true,
         NewGame => !catalog.0.is_empty(),
         Save | SaveAs | SaveToTypedPath | AddMark => work.is_some_and(|work| work.session().is_some()),
-        TakeOver | CheckDeterminism => work.is_some_and(Workspace::can_replay),
+        TakeOver | CheckDeterminism | UseLevel | UseTuning | SaveTuning | SaveTuningAs => {
+            work.is_some_and(Workspace::can_replay)
+        }
         FollowFile => work.is_some_and(Workspace::is_following_a_file),
         Undo => work.is_some_and(|work| work.can_undo(Direction::Backwards)),
         Redo => work.is_some_and(|work| work.can_undo(Direction::Forwards)),

@@ -1,8 +1,8 @@
 //! Changes to the branches, and undoing them.
 
-use super::{Gesture, InputEdit, Mode, Workspace};
+use super::{Mode, Workspace};
 use crate::base::{Direction, Tick};
-use crate::session::{Branch, BranchId, Crash, History, Session};
+use crate::session::{Branch, BranchId, Crash, Session};
 use crate::sim::Fault;
 
 /// Each step may hold a copy of a branch's inputs.
@@ -12,10 +12,10 @@ const MOST_UNDO_STEPS: usize = 100;
 pub(super) struct UndoStack {
     done: Vec<Version>,
     undone: Vec<Version>,
-    /// The branch that the input editor made, which it goes on changing in place.
-    editing: Option<BranchId>,
+    /// The branch that an edit made, which further edits change in place.
+    pub editing: Option<BranchId>,
     /// Whether the drag under way has its undo step yet.
-    gesture_has_changed: bool,
+    pub gesture_has_changed: bool,
 }
 
 struct Version {
@@ -33,7 +33,7 @@ impl Workspace {
         })
     }
 
-    fn change_undoably(&mut self, change: impl FnOnce(&mut Session)) {
+    pub(super) fn change_undoably(&mut self, change: impl FnOnce(&mut Session)) {
         self.undo.done.extend(self.version());
         self.undo.done.drain(..self.undo.done.len().saturating_sub(MOST_UNDO_STEPS));
         self.undo.undone.clear();
@@ -91,37 +91,17 @@ impl Workspace {
         self.transport.begin(if self.waits_for_turns() { Mode::Paused } else { Mode::Playing(Direction::Forwards) });
     }
 
-    pub(super) fn edit_inputs(&mut self, edit: &InputEdit, gesture: Gesture) {
-        self.undo.gesture_has_changed &= gesture == Gesture::Continues;
-        let Some(session) = self.session().filter(|_| self.can_replay()) else { return };
-        let mut history = History::clone(session.history());
-        history.replace_inputs(edit.applied_to(&history.inputs, history.start.players));
-        if history.inputs == session.history().inputs {
-            return;
-        }
-        let (tick, is_own) =
-            (history.shared_until(session.history()).unwrap_or_default(), self.undo.editing == Some(session.head));
-        let change = |session: &mut Session| {
-            if is_own {
-                *session.history_mut() = history;
-                session.branch_mut().fork.iter_mut().for_each(|fork| fork.tick = fork.tick.min(tick));
-            } else {
-                session.fork("inputs", tick, history);
-            }
-        };
-        self.seek(self.cursor());
-        self.stamp.play += 1;
-        if std::mem::replace(&mut self.undo.gesture_has_changed, true) && is_own {
-            self.change_session(change)
-        } else {
-            self.change_undoably(change)
-        }
-        self.undo.editing = self.session().map(|session| session.head);
-    }
-
     pub(super) fn switch_branch(&mut self, id: BranchId) {
         self.seek(self.cursor());
-        self.change_session(|session| session.head = if id.0 < session.branches.len() { id } else { session.head });
+        let Some(left) = self.session().filter(|session| id.0 < session.branches.len()).map(|session| session.head)
+        else {
+            return;
+        };
+        let was_the_rival = self.rival_branch() == Some(id);
+        self.change_session(|session| session.head = id);
+        if was_the_rival {
+            self.compare_with_branch(left);
+        }
     }
 
     pub(super) fn remove_branch(&mut self, id: BranchId) {

@@ -1,17 +1,24 @@
 //! The stage's own side: carrying out an order and taking the picture.
 
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use super::stage::{Detail, Motion, Order, Outcome, Reading, Shot};
 use crate::analysis::Searcher;
+use crate::analysis::explore::point_at;
 use crate::base::{Direction, Job, Tick, TickRange};
-use crate::condition::{Evaluator, Expression};
-use crate::game::scene::Scene;
-use crate::sim::{Phase, guard};
+use crate::condition::{Evaluator, Expression, Moment};
+use crate::game::scene::{Point, Scene};
+use crate::sim::{Phase, Sim, guard};
 use crate::source::{Reader, Source};
-use crate::timeline::Stop;
+use crate::timeline::{Cursor, Needs, Stop};
+
+/// How far ahead a course is followed.
+const COURSE_TICKS: u32 = 180;
+const COURSE_TIME: Duration = Duration::from_millis(60);
 
 pub struct Crew {
+    job: Job,
     searcher: Searcher,
     source: Source,
     watches: Arc<Vec<Expression>>,
@@ -24,6 +31,7 @@ pub struct Crew {
 impl Crew {
     pub fn new(source: &Source) -> Self {
         Self {
+            job: Job::default(),
             searcher: Searcher::new(source),
             source: source.clone(),
             watches: Arc::default(),
@@ -71,6 +79,7 @@ impl Crew {
             self.fed = [None; 2];
         }
         (self.source, self.watches) = (order.source.clone(), Arc::clone(&order.watches));
+        self.job = job.clone();
         self.searcher.prepare(&order.source, &order.alarms, job);
     }
 
@@ -105,21 +114,44 @@ impl Crew {
         } else {
             before = self.approach(target, order.detail)?.map(Arc::new);
         }
-        let (tick, now) = (self.searcher.reader.tick(), Arc::new(self.read()));
+        // What the next tick will be played from: the state with the edits that follow it.
+        let mut edited = self.searcher.reader.cursor().map(Cursor::edited_copy).transpose()?.flatten();
+        let (tick, now) = (self.searcher.reader.tick(), Arc::new(self.read(edited.as_deref())));
         self.last_reading = Some((tick, Arc::clone(&now)));
+
         let (mut scene, mut draw_fault, mut offered_commands) = (Scene::new(tick, order.area), None, Vec::new());
         if let Some(cursor) = self.searcher.reader.cursor() {
-            match cursor.with_sim(|sim| Ok(sim.draw(&mut scene).and_then(|()| sim.offered_commands())))? {
+            let mut draw = |sim: &mut dyn Sim| sim.draw(&mut scene).and_then(|()| sim.offered_commands());
+            let drawn = match &mut edited {
+                Some(sim) => draw(&mut **sim),
+                None => cursor.with_sim(|sim| Ok(draw(sim)))?,
+            };
+            match drawn {
                 Ok(commands) => offered_commands = commands,
                 Err(fault) => draw_fault = Some(fault),
             }
         }
         if scene.items.is_empty() && scene.camera.is_none() {
-            scene.mark_positions(&self.searcher.reader.moment().state.tree(), self.source.schema());
+            let state = edited.as_ref().map_or(self.searcher.reader.moment().state, |sim| sim.state());
+            scene.mark_positions(&state.tree(), self.source.schema());
         }
         scene.entities.iter_mut().for_each(|entity| entity.path = self.source.schema().shorten(&entity.path));
-        outcome.shot = Some(Shot { tick, now, before, scene, draw_fault, offered_commands });
+        let course = order.course.as_deref().filter(|_| order.detail == Detail::Full);
+        let course = course.map(|position| self.follow(position, tick)).unwrap_or_default();
+        outcome.shot = Some(Shot { tick, now, before, scene, draw_fault, offered_commands, course });
         Ok(())
+    }
+
+    /// As far as it gets in time, or before the game fails.
+    fn follow(&self, position: &[Expression; 2], now: Tick) -> Vec<(Tick, Point)> {
+        let (mut reader, mut course) = (Reader::new(&self.source, Needs::default(), &self.job), Vec::new());
+        let (mut coordinates, began) = (position.each_ref().map(Evaluator::new), Instant::now());
+        let mut has_state = reader.seek(now - COURSE_TICKS / 2).is_ok();
+        while has_state && began.elapsed() < COURSE_TIME {
+            course.extend(point_at(&mut coordinates, &reader.moment()).map(|point| (reader.tick(), point)));
+            has_state = reader.advance_within(now + COURSE_TICKS) == Ok(true);
+        }
+        course
     }
 
     /// Replays the stretch before `target` for the watches, and reads the previous state if asked to.
@@ -132,7 +164,7 @@ impl Crew {
         loop {
             feed(&mut self.evaluators, &mut self.fed, &self.searcher.reader);
             let may_be_previous = detail == Detail::Full && (has_gaps || self.searcher.reader.tick() + 1 == target);
-            let reading = may_be_previous.then(|| self.read());
+            let reading = may_be_previous.then(|| self.read(None));
             if !self.searcher.reader.advance_within(target)? {
                 return Ok(before);
             }
@@ -140,13 +172,19 @@ impl Crew {
         }
     }
 
-    fn read(&self) -> Reading {
-        let schema = self.source.schema();
+    fn read(&self, edited: Option<&dyn Sim>) -> Reading {
+        let (schema, played) = (self.source.schema(), self.searcher.reader.moment());
+        let moment = Moment { state: edited.map_or(played.state, Sim::state), ..played };
         let value = |(watch, evaluator): (&Expression, &Evaluator)| {
-            (watch.text().to_owned(), evaluator.value().to_value().map(|value| schema.sorted(value)))
+            let mut afresh = (edited.is_some() && watch.look_back() == 0).then(|| Evaluator::new(watch));
+            afresh.iter_mut().for_each(|evaluator| evaluator.push(&moment));
+            (
+                watch.text().to_owned(),
+                afresh.as_ref().unwrap_or(evaluator).value().to_value().map(|value| schema.sorted(value)),
+            )
         };
         Reading {
-            state: schema.present(self.searcher.reader.moment().state.tree()),
+            state: schema.present(moment.state.tree()),
             watches: self.watches.iter().zip(&self.evaluators).map(value).collect(),
         }
     }

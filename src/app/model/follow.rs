@@ -2,8 +2,6 @@
 
 use std::path::Path;
 use std::sync::Arc;
-use std::sync::mpsc::{self, Receiver};
-use std::thread;
 
 use eframe::egui::Context;
 
@@ -15,8 +13,7 @@ use crate::source::{Source, Trace};
 use crate::watch::FileWatch;
 
 pub(super) struct Follower {
-    _watch: FileWatch,
-    updates: Receiver<Result<Update, Error>>,
+    watch: FileWatch<Update>,
     /// Until it has, the file may be merely cut short.
     has_grown: bool,
 }
@@ -28,23 +25,16 @@ enum Update {
 
 impl Follower {
     pub fn start(path: &Path, source: &Source, ctx: &Context) -> Result<Self, Error> {
-        let ((watch, changes), (sender, updates)) = (FileWatch::new(path)?, mpsc::sync_channel(1));
-        let (path, ctx) = (path.to_owned(), ctx.clone());
+        let (file, ctx) = (path.to_owned(), ctx.clone());
         let mut trace = if let Source::Trace(trace) = source { Some(Arc::clone(trace)) } else { None };
-        thread::spawn(move || {
-            for () in changes {
-                let update = match &mut trace {
-                    Some(trace) => trace.refreshed(&Job::default()).map(|grown| {
-                        *trace = Arc::new(grown);
-                        Update::Trace(Arc::clone(trace))
-                    }),
-                    None => file::load(&path).map(|(session, ending)| Update::Session(Box::new(session), ending)),
-                };
-                let _ = sender.send(update);
-                ctx.request_repaint();
-            }
-        });
-        Ok(Self { _watch: watch, updates, has_grown: false })
+        let read = move |_: &mut Vec<_>| match &mut trace {
+            Some(trace) => trace.refreshed(&Job::default()).map(|grown| {
+                *trace = Arc::new(grown);
+                Update::Trace(Arc::clone(trace))
+            }),
+            None => file::load(&file).map(|(session, ending)| Update::Session(Box::new(session), ending)),
+        };
+        Ok(Self { watch: FileWatch::start(path, read, move || ctx.request_repaint())?, has_grown: false })
     }
 }
 
@@ -65,7 +55,7 @@ impl Workspace {
     }
 
     pub(super) fn take_file_updates(&mut self) {
-        let Some(update) = self.follower.as_ref().and_then(|follower| follower.updates.try_recv().ok()) else { return };
+        let Some(update) = self.follower.as_ref().and_then(|follower| follower.watch.news()) else { return };
         let before = self.source().clone();
         self.trouble = update.and_then(|update| self.adopt(update, &before)).err();
         let has_grown = self.source().span() != before.span();

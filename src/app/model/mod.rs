@@ -2,18 +2,25 @@
 
 mod branching;
 mod crew;
+mod exploring;
 mod follow;
 mod input_edit;
 mod playback;
 mod questions;
+mod reload;
 mod requests;
+mod revising;
+mod rival;
 mod saving;
 mod stage;
 mod survey;
 mod transport;
 
+pub use exploring::{Departure, Errand, Expedition};
 pub use input_edit::{Gesture, InputEdit};
 pub use questions::Questions;
+pub use reload::{Links, Reloader, save_tuning};
+pub use rival::Rival;
 pub use saving::Stamp;
 pub use stage::{Reading, Shot};
 pub use survey::{Subject, Survey};
@@ -32,7 +39,7 @@ use crate::base::{Direction, Error, Tick, TickRange};
 use crate::game::Pace;
 use crate::game::scene::Area;
 use crate::inspect::Path;
-use crate::session::{Annotations, Crash, Session};
+use crate::session::{Annotations, Crash, Reach, Session};
 use crate::source::{Recording, Source};
 use crate::timeline::{Budget, Timeline};
 use branching::UndoStack;
@@ -50,6 +57,7 @@ pub struct Origin {
     pub name: String,
     pub path: Option<PathBuf>,
     pub opening: Opening,
+    pub links: Links,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -83,6 +91,11 @@ pub struct Workspace {
     pub trouble: Option<Error>,
     pub check: Option<Task<Verdict>>,
     pub verdict: Option<Verdict>,
+    pub reach: Reach,
+    pub reloader: Reloader,
+    pub rival: Option<Rival>,
+    pub expedition: Option<Expedition>,
+    shots_taken: u64,
     stage: Stage,
     /// A search that waits for the stage to be free.
     search: Option<(Motion, Arc<Alarms>)>,
@@ -94,7 +107,12 @@ pub struct Workspace {
 }
 
 impl Workspace {
-    pub fn new(recording: Recording, Origin { name, path, opening }: Origin, budget: Budget, ctx: &Context) -> Self {
+    pub fn new(
+        recording: Recording,
+        Origin { name, path, opening, links }: Origin,
+        budget: Budget,
+        ctx: &Context,
+    ) -> Self {
         let source = &recording.source;
         let follower = path
             .as_ref()
@@ -116,6 +134,11 @@ impl Workspace {
             trouble: follower.as_ref().err().cloned(),
             check: None,
             verdict: None,
+            reach: Reach::default(),
+            reloader: Reloader::default(),
+            rival: None,
+            expedition: None,
+            shots_taken: 0,
             stage: Stage::new(source, ctx),
             search: None,
             covered_area: None,
@@ -126,6 +149,8 @@ impl Workspace {
             recording,
         };
         work.recheck();
+        work.reloader.level_report = work.recording.level_report.clone();
+        work.link(links, ctx);
         match opening {
             Opening::Paused | Opening::Growing => {}
             Opening::Live => work.take_over(),
@@ -140,9 +165,12 @@ impl Workspace {
     /// Collects what the workers have done, moves time on, and gives them more.
     pub fn update(&mut self, ctx: &Context, keyboard: &mut Keyboard) {
         self.take_file_updates();
+        self.take_reloads(keyboard);
+        self.collect_exploration();
         keyboard.keep_players(self.source().vocabulary().players);
         self.play(ctx, keyboard);
         self.update_survey(ctx);
+        self.update_rival(ctx);
         if let Some(result) = Task::finish(&mut self.check) {
             self.verdict = Some(result.unwrap_or_else(|error| Verdict::new(Status::Error, error)));
         }
@@ -160,17 +188,26 @@ impl Workspace {
         if let Some(stop) = news.stop {
             self.note_stop(stop);
         }
+        let had_course = self.questions.course.as_ref().map(Arc::as_ptr);
         self.questions.follow_selection(
             self.selection.as_ref(),
             self.shot.as_ref(),
             self.recording.source.vocabulary(),
         );
+        self.transport.wants_shot |=
+            self.rival.is_some() && had_course != self.questions.course.as_ref().map(Arc::as_ptr);
         self.survey.ask(&self.questions.subjects, &self.recording.source, self.span(), ctx);
     }
 
     pub fn is_busy(&self) -> bool {
         let is_moving = self.transport.wants_shot || self.search.is_some() || !self.transport.single_steps.is_empty();
-        is_moving || self.stage.is_busy() || self.survey.progress(self.span()).is_some() || self.check.is_some()
+        let is_exploring = self.expedition.as_ref().is_some_and(|expedition| expedition.task.is_some());
+        is_exploring
+            || self.rival.as_ref().is_some_and(Rival::is_busy)
+            || is_moving
+            || self.stage.is_busy()
+            || self.survey.progress(self.span()).is_some()
+            || self.check.is_some()
     }
 
     pub fn source(&self) -> &Source {

@@ -38,7 +38,8 @@ impl Workspace {
         };
         let (source, watches) = (self.source().clone(), Arc::clone(&self.questions.watch_list));
         self.transport.wants_shot = false;
-        self.stage.send(Order { source, motion, alarms, watches, area: self.covered_area, detail });
+        let course = self.questions.course.clone().filter(|_| self.rival.is_some());
+        self.stage.send(Order { source, motion, alarms, watches, area: self.covered_area, detail, course });
         // Most orders take far less than a frame, and waiting for them spares a frame of lag.
         if let Some(outcome) = self.stage.collect_soon() {
             self.accept(outcome);
@@ -109,6 +110,7 @@ impl Workspace {
         }
         if let Some(shot) = shot {
             let tick = shot.tick;
+            self.shots_taken += 1;
             self.earlier_shot = self.shot.replace(shot).filter(|old| old.tick != tick).or(self.earlier_shot.take());
         }
         if !is_wanted {

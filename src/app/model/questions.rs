@@ -24,6 +24,8 @@ pub struct Questions {
     pub inputs: Vec<Subject>,
     /// The thing whose trail is shown, and the curves of its coordinates.
     pub trail: Option<(Path, [Subject; 2])>,
+    /// Its coordinates.
+    pub(super) course: Option<Arc<[Expression; 2]>>,
     pub(super) alarms: Arc<Alarms>,
     /// The subject of each alarm.
     pub(super) alarm_subjects: Vec<Subject>,
@@ -97,11 +99,14 @@ impl Questions {
         let position = shot.now.state.get(&entity.path.0).and_then(Position::of);
         let ask = |steps: &Path| {
             let text = entity.path.extended(&steps.0).to_string();
-            Some((Subject::Curve(text.clone()), Question::Curve(Expression::parse(&text, vocabulary).ok()?)))
+            Some((Subject::Curve(text.clone()), Expression::parse(&text, vocabulary).ok()?))
         };
         if let Some([Some(x), Some(y)]) = position.map(|position| position.paths.each_ref().map(ask)) {
             self.trail = Some((entity.path.clone(), [x.0.clone(), y.0.clone()]));
-            self.subjects.extend([x, y]);
+            if self.course.as_ref().is_none_or(|course| course[0].text() != x.1.text()) {
+                self.course = Some(Arc::new([x.1.clone(), y.1.clone()]));
+            }
+            self.subjects.extend([x, y].map(|(subject, expression)| (subject, Question::Curve(expression))));
         }
     }
 }

@@ -15,7 +15,7 @@ use crate::condition::Expression;
 use crate::session::{Annotations, Mark};
 
 impl Workspace {
-    pub fn handle(&mut self, request: Request) -> Result<(), Error> {
+    pub fn handle(&mut self, request: Request, ctx: &Context) -> Result<(), Error> {
         match request {
             Request::Seek(tick) => self.seek(tick),
             Request::SetSpeed(speed) => self.transport.speed = speed,
@@ -45,6 +45,15 @@ impl Workspace {
             Request::SwitchBranch(id) => self.switch_branch(id),
             Request::RemoveBranch(id) => self.remove_branch(id),
             Request::EditInputs(edit, gesture) => self.edit_inputs(&edit, gesture),
+            Request::Revise(revision, gesture) => self.revise(&revision, gesture)?,
+            Request::SetReach(reach) => self.set_reach(reach),
+            Request::CompareWith(Some(id)) => self.compare_with_branch(id),
+            Request::CompareWith(None) => self.rival = None,
+            Request::Explore(errand) => self.explore(&errand, ctx)?,
+            Request::StopExploring => {
+                self.expedition.iter().flat_map(|expedition| &expedition.task).for_each(|task| task.job.cancel())
+            }
+            Request::ForgetExploration => self.expedition = None,
             Request::Play(command) => self.play_command(&command)?,
             Request::Cover(area) => (self.covered_area, self.transport.wants_shot) = (Some(area), true),
             Request::Abandon(tick) => self.abandon(tick),

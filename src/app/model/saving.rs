@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::Workspace;
+use crate::app::filing::Purpose;
 use crate::base::files;
 use crate::session::Session;
 use crate::session::file::Ending;
@@ -32,11 +33,13 @@ impl Workspace {
             .filter(|path| self.recording.ending == Ending::Complete && files::has_extension(path, &["ticks"]))
     }
 
-    pub fn suggested_path(&self) -> PathBuf {
+    pub fn suggested_path(&self, purpose: Purpose) -> PathBuf {
+        let extension = purpose.writes().unwrap_or_default();
         let base = self.path.clone().unwrap_or_else(|| self.name.to_lowercase().into());
+        let base = if purpose == Purpose::SaveTuning { base.with_file_name("tuning") } else { base };
         let stem = base.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        let mut names =
-            std::iter::once(format!("{stem}.ticks")).chain((2..).map(|number| format!("{stem}-{number}.ticks")));
+        let mut names = std::iter::once(format!("{stem}.{extension}"))
+            .chain((2..).map(|number| format!("{stem}-{number}.{extension}")));
         names.find_map(|name| Some(base.with_file_name(name)).filter(|path| !path.exists())).unwrap_or(base)
     }
 

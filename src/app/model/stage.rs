@@ -11,7 +11,7 @@ use super::crew::Crew;
 use crate::analysis::{Alarms, Firing};
 use crate::base::{Job, Tick};
 use crate::condition::Expression;
-use crate::game::scene::{Area, Scene};
+use crate::game::scene::{Area, Point, Scene};
 use crate::inspect::Value;
 use crate::sim::Fault;
 use crate::source::Source;
@@ -58,6 +58,8 @@ pub struct Order {
     pub watches: Arc<Vec<Expression>>,
     pub area: Option<Area>,
     pub detail: Detail,
+    /// The coordinates to follow around the tick.
+    pub course: Option<Arc<[Expression; 2]>>,
 }
 
 pub struct Outcome {
@@ -79,6 +81,8 @@ pub struct Shot {
     pub scene: Scene,
     pub draw_fault: Option<Fault>,
     pub offered_commands: Vec<String>,
+    /// Taken with the picture, so that it is there at once while a value is dragged.
+    pub course: Vec<(Tick, Point)>,
 }
 
 pub struct Reading {
@@ -116,7 +120,11 @@ impl Stage {
 
     /// Leaves behind a thread that is stuck in the game.
     pub fn restart(&mut self, source: &Source) {
-        *self = Self::new(source, &self.ctx);
+        *self = self.another(source);
+    }
+
+    pub fn another(&self, source: &Source) -> Self {
+        Self::new(source, &self.ctx)
     }
 
     pub fn is_busy(&self) -> bool {

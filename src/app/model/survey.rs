@@ -81,6 +81,15 @@ impl Survey {
         }
     }
 
+    /// For a second run, within what the first leaves of the budget.
+    pub(super) fn another(&self) -> Self {
+        Self::new(Budget(self.budget.0 / 4))
+    }
+
+    pub(super) fn give_up_if(&mut self, has_failed: bool) {
+        self.has_failed |= has_failed;
+    }
+
     fn entry(&self, subject: &Subject) -> Option<&Entry> {
         self.entries.iter().find(|entry| entry.subject == *subject)
     }

@@ -26,7 +26,7 @@ pub struct EventLog {
     next: Tick,
     /// For each journal, whether each of its lines passes the filter.
     passes: [Vec<bool>; 3],
-    revealed_for: Option<(Tick, usize)>,
+    revealed_for: Option<(Tick, usize, u32)>,
 }
 
 #[derive(Clone, Default, PartialEq)]
@@ -89,7 +89,8 @@ impl EventLog {
         }
         let cursor = view.work.cursor();
         let reached = self.rows.partition_point(|row| row.ticks.from <= cursor);
-        let position = Some((cursor, reached));
+        // The room changes too, when a banner or a strip comes or goes.
+        let position = Some((cursor, reached, ui.available_height() as u32));
         // A row that was just clicked stays under the pointer.
         let reveal = (std::mem::replace(&mut self.revealed_for, position) != position && !ui.ui_contains_pointer())
             .then_some(reached);

@@ -3,13 +3,16 @@
 mod assertions;
 mod branches;
 mod breakpoints;
+mod compare;
 mod events;
+mod explore;
 mod inputs;
 mod machine;
 mod random;
 mod session;
 mod state;
 mod timeline;
+mod tuning;
 mod viewport;
 mod watches;
 
@@ -26,7 +29,7 @@ use super::model::{Subject, Workspace};
 use super::theme::Theme;
 use crate::base::{Tick, TickRange};
 use crate::inspect::Path;
-use crate::session::Breakpoint;
+use crate::session::{Breakpoint, Version};
 use timeline::{Memo, TimeAxis};
 
 /// What every panel is handed.
@@ -36,6 +39,7 @@ pub struct View<'a> {
     pub theme: &'static Theme,
     pub overlays: Overlays,
     pub keyboard: &'a Keyboard,
+    pub presets: &'a super::Presets,
 }
 
 impl View<'_> {
@@ -62,9 +66,21 @@ impl View<'_> {
             ("Go to its last change", Request::GoToLastChange(expression.to_owned())),
         ];
         offers.into_iter().filter(|(label, _)| ui.button(*label).clicked()).for_each(|(_, request)| self.ask(request));
+        let stored = Path::parse(expression).ok().filter(|path| {
+            self.work.can_replay() && self.work.shot.as_ref().is_some_and(|shot| shot.now.state.get(&path.0).is_some())
+        });
+        self.actions.extend(stored.filter(|_| ui.button("Edit its value…").clicked()).map(Action::EditValue));
         if ui.button("Copy its path").clicked() {
             ui.copy_text(expression.to_owned());
         }
+    }
+}
+
+fn describe_version(Version { content, number, since }: Version<'_>) -> String {
+    if number == 1 {
+        content.label().to_owned()
+    } else {
+        format!("{}, version {number}, since tick {since}", content.label())
     }
 }
 
@@ -83,6 +99,8 @@ pub struct Panels {
     machine: machine::Diagram,
     timeline: timeline::Lanes,
     random: random::RandomPanel,
+    tuning: tuning::TuningPanel,
+    explorer: explore::Explorer,
 }
 
 impl Panels {
@@ -107,6 +125,9 @@ impl Panels {
             Pane::Events => self.events.show(ui, view, axis),
             Pane::Machine => self.machine.show(ui, view),
             Pane::Timeline => self.timeline.show(ui, view, axis),
+            Pane::Tuning => self.tuning.show(ui, view),
+            Pane::Compare => compare::show(ui, view, axis),
+            Pane::Explore => self.explorer.show(ui, view),
             Pane::Random => self.random.show(ui, view, axis),
         }
     }

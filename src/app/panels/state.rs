@@ -6,7 +6,7 @@ use std::sync::Arc;
 use eframe::egui::{Id, Rect, Sense, Ui, vec2};
 
 use super::View;
-use crate::app::action::Request;
+use crate::app::action::{Action, Request};
 use crate::app::model::{Reading, Shot};
 use crate::app::theme::{self, ROW_HEIGHT};
 use crate::app::widgets::{self, Icon, text_in};
@@ -190,6 +190,9 @@ fn show_row(ui: &mut Ui, view: &mut View<'_>, row: &Row, rect: Rect) -> bool {
     }
     let quiet = row.is_open.is_some();
     value_row(ui, view, rect, left + 15.0, [&row.label, &row.value], row.change.as_deref(), quiet);
+    if response.double_clicked() && row.is_open.is_none() && view.work.can_replay() {
+        view.actions.push(Action::EditValue(row.path.clone()));
+    }
     response.context_menu(|ui| view.value_menu(ui, &row.path.to_string()));
     let exact = |ui: &mut Ui| {
         let value = view
@@ -199,7 +202,7 @@ fn show_row(ui: &mut Ui, view: &mut View<'_>, row: &Row, rect: Rect) -> bool {
             .and_then(|shot| shot.now.state.get(&row.path.0))
             .filter(|value| !value.is_container());
         ui.monospace(value.map_or_else(label, |value| format!("{} = {value}", row.path)));
-        ui.weak("Right-click to watch, plot or break on it.");
+        ui.weak("Right-click to watch, plot, edit or break on it.");
     };
     response.on_hover_ui(exact).clicked()
 }

@@ -29,7 +29,9 @@ impl Bench {
     fn new(ticks: u32, level: Option<String>) -> Self {
         let (folder, engine) = (tempfile::tempdir().unwrap(), crate::tests::platformer());
         let (path, level_path) = (folder.path().join("run.ticks"), folder.path().join("level.ron"));
-        let level = level.map(|text| std::fs::write(&level_path, text).map(|()| level_path).unwrap());
+        let level = level.map(|text| {
+            std::fs::write(&level_path, text).map(|()| crate::game::LevelRequest::new(&level_path)).unwrap()
+        });
         let (mut session, _) = Session::begin(&*engine, &Overrides { level, ..Overrides::default() }).unwrap();
         crate::tests::push_random(&mut session.history_mut().inputs, &mut fastrand::Rng::with_seed(1), ticks);
         session.annotations.breakpoints.push(Breakpoint::on("player.vy > 5"));

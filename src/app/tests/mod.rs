@@ -2,6 +2,7 @@
 
 mod benchmark;
 mod debugging;
+mod designing;
 mod other_games;
 mod overview;
 
@@ -36,6 +37,7 @@ fn launch(file: Option<&Path>) -> Launch {
         game: None,
         overrides: Overrides::default(),
         bindings: None,
+        mapping: None,
         budget: Budget::megabytes(256),
     }
 }

@@ -6,6 +6,8 @@ mod icons;
 pub use expression_field::{ExpressionField, show_mistake};
 pub use icons::Icon;
 
+use eframe::egui::PopupCloseBehavior;
+use eframe::egui::containers::menu::{MenuButton, MenuConfig};
 use eframe::egui::text::{LayoutJob, TextWrapping};
 use eframe::egui::{
     Color32, FontId, Id, Key, Painter, Rect, Response, RichText, Role, ScrollArea, Sense, TextEdit, Ui, UiBuilder,
@@ -79,6 +81,15 @@ pub fn search_field(ui: &mut Ui, text: &mut String, label: &'static str, width: 
         .accessible_name(label)
 }
 
+/// A menu that stays open on a click inside it, for it holds a field.
+pub fn sticky_menu(ui: &mut Ui, title: &str, content: impl FnOnce(&mut Ui)) {
+    let config = MenuConfig::new().close_behavior(PopupCloseBehavior::CloseOnClickOutside);
+    MenuButton::new(title).config(config).ui(ui, |ui| {
+        ui.set_max_width(200.0);
+        content(ui);
+    });
+}
+
 pub fn was_submitted(field: &Response) -> bool {
     field.lost_focus() && field.ctx.input(|input| input.key_pressed(Key::Enter))
 }
@@ -94,8 +105,9 @@ pub fn rows(ui: &mut Ui, salt: &str, count: usize, reveal: Option<usize>, mut ro
     let mut area = ScrollArea::vertical().id_salt(salt).auto_shrink(false).min_scrolled_height(ROW_HEIGHT);
     if let Some(index) = reveal {
         let (height, last) = (ui.available_height(), count as f32 * ROW_HEIGHT);
-        area =
-            area.vertical_scroll_offset(((index as f32 + 0.5) * ROW_HEIGHT - height / 2.0).min(last - height).max(0.0));
+        area = area
+            .animated(false)
+            .vertical_scroll_offset(((index as f32 + 0.5) * ROW_HEIGHT - height / 2.0).min(last - height).max(0.0));
     }
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.y = 0.0;

@@ -25,15 +25,18 @@ pub struct Level {
     pub keys: Vec<Key>,
     #[serde(default)]
     pub coins_reset_on_death: bool,
+    /// For an imported map, its editor's coordinates of the cell (0, 0).
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub imported_origin: Option<Cell>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct PatrolStart {
     pub at: Cell,
     pub speed: f64,
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Key {
     pub at: Cell,
     pub door: Cell,
@@ -46,8 +49,18 @@ impl Default for Level {
 }
 
 impl Level {
+    pub fn bare(tiles: Tiles, player: Cell) -> Self {
+        let (name, patrols, coins, keys) = Default::default();
+        Self { name, tiles, player, patrols, coins, keys, coins_reset_on_death: false, imported_origin: None }
+    }
+
     pub fn load(loader: &mut Loader) -> Result<Self, Error> {
+        if let Some(map) = loader.tile_map()? {
+            return Ok(super::import::level(&map));
+        }
         let level: Self = loader.ron()?;
+        let filled = level.tiles.cells.iter().filter(|tile| **tile != Tile::Empty).count();
+        loader.report_layer("tiles", [level.tiles.width, level.tiles.rows() as usize], filled);
         let placed = [("player", level.player)].into_iter();
         let placed = placed.chain(level.patrols.iter().map(|patrol| ("patrols", patrol.at)));
         let placed = placed.chain(level.coins.iter().map(|&coin| ("coins", coin)));
@@ -73,6 +86,11 @@ pub struct Tiles {
 }
 
 impl Tiles {
+    pub fn from_fn([columns, rows]: [i32; 2], tile: impl Fn([i32; 2]) -> Tile) -> Self {
+        let cells = (0..rows).flat_map(|row| (0..columns).map(move |column| [column, row]));
+        Self { width: columns as usize, cells: cells.map(tile).collect() }
+    }
+
     pub fn columns(&self) -> i32 {
         self.width as i32
     }

@@ -3,10 +3,12 @@
 mod classic;
 mod draw;
 mod grid;
+mod import;
 mod level;
 mod patrol;
 mod pickups;
 mod player;
+mod reload;
 mod standard;
 mod tuning;
 
@@ -35,7 +37,7 @@ impl Game for Platformer {
     type Command = ();
 
     fn spec() -> Spec<Self> {
-        Spec::new("platformer")
+        let spec = Spec::new("platformer")
             .version(env!("CARGO_PKG_VERSION"))
             .ticks_per_second(30)
             .players(1..=4)
@@ -50,7 +52,8 @@ impl Game for Platformer {
             .keys(1, "down", &["S"])
             .keys(1, "jump", &["Q"])
             .alias("player", "players[0]")
-            .clone_snapshots()
+            .clone_snapshots();
+        tuning::describe(spec)
     }
 
     fn new(setup: &Setup<Self>) -> Self {
@@ -89,6 +92,10 @@ impl Game for Platformer {
 
     fn draw(&self, setup: &Setup<Self>, scene: &mut Scene) {
         draw::everything(self, setup, scene);
+    }
+
+    fn level_changed(&mut self, setup: &Setup<Self>, previous: &Level) {
+        self.adopt(setup.level(), previous, setup.tuning().rules);
     }
 
     fn load_level(loader: &mut Loader) -> Result<Level, Error> {

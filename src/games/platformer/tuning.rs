@@ -1,4 +1,7 @@
 use serde::{Deserialize, Serialize};
+use tickscope::Spec;
+
+use super::Platformer;
 
 /// Speeds are in pixels a tick, accelerations in pixels a tick each tick.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -55,4 +58,33 @@ impl Default for Tuning {
             loot_roll: LootRoll::Fair,
         }
     }
+}
+
+/// What the Tuning panel says of each value.
+pub fn describe(spec: Spec<Platformer>) -> Spec<Platformer> {
+    let numbers = [
+        ("gravity", 0.0..=2.0, "Added to the falling speed each tick"),
+        ("jump_speed", 0.0..=15.0, "Upwards, in pixels a tick, as a jump begins"),
+        ("max_speed", 0.0..=10.0, "The fastest run, in pixels a tick"),
+        ("climb_speed", 0.0..=4.0, "On a ladder, in pixels a tick"),
+        ("treadmill_speed", 0.0..=6.0, "How fast a treadmill carries"),
+        ("ground_acceleration", 0.0..=3.0, "Speed gained each tick on the ground"),
+        ("ground_friction", 0.0..=1.0, "The share of speed kept each tick on the ground, with no key held"),
+        ("air_acceleration", 0.0..=3.0, "Speed gained each tick in the air"),
+        ("air_friction", 0.0..=1.0, "The share of speed kept each tick in the air, with no key held"),
+        ("ice_acceleration", 0.0..=3.0, "Speed gained each tick on ice"),
+        ("ice_friction", 0.0..=1.0, "The share of speed kept each tick on ice, with no key held"),
+        ("patrol_shortest_pause_ticks", 0.0..=120.0, "A patrol waits at least this long before it turns"),
+        ("patrol_longest_pause_ticks", 0.0..=120.0, "A patrol waits at most this long before it turns"),
+    ];
+    numbers
+        .into_iter()
+        .fold(spec, |spec, (field, range, help)| spec.tuning_range(field, range).tuning_help(field, help))
+        .tuning_help("rules", "Classic is a 2008 tile engine, bugs included; Standard mends them")
+        .tuning_help("loot_roll", "Rounded is unfair on purpose, for the Random panel to expose")
+        .tuning_preset("Floaty", Tuning { gravity: 0.25, jump_speed: 4.5, air_acceleration: 0.3, ..Tuning::default() })
+        .tuning_preset(
+            "Snappy",
+            Tuning { gravity: 0.9, jump_speed: 8.5, max_speed: 4.0, ground_friction: 0.5, ..Tuning::default() },
+        )
 }

@@ -5,7 +5,7 @@ use egui_plot::{Bar, BarChart, Points};
 
 use super::study::Findings;
 use crate::analysis::random::Report;
-use crate::app::panels::timeline::{Memo, paint_curve};
+use crate::app::panels::timeline::{Memo, paint_curves};
 use crate::app::panels::{TimeAxis, View};
 use crate::app::theme;
 use crate::app::widgets::{self, text_in};
@@ -137,7 +137,14 @@ pub fn per_tick(
         Outline { line, most }
     });
     let well = captioned(ui, &format!("Draws per tick (at most {})", outline.most), rect);
-    paint_curve(ui, "draws per tick", std::slice::from_ref(&outline.line), Some([0.0, outline.most]), well, scale);
+    paint_curves(
+        ui,
+        "draws per tick",
+        &[(std::slice::from_ref(&outline.line), view.theme.accent)],
+        Some([0.0, outline.most]),
+        well,
+        scale,
+    );
     let response = widgets::labelled(ui, well, Id::unique("draws per tick"), Sense::click_and_drag(), || {
         "Draws per tick".to_owned()
     });

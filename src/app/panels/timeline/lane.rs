@@ -148,7 +148,23 @@ impl LanePainter {
             (Content::Curve(curve, end), _) => {
                 let lines =
                     self.outlines.get(row.title.clone(), revision, scale, || buckets::outline(curve, scale, *end));
-                paint_curve(ui, &row.title, &lines, curve.extent(scale.visible()), rect, scale);
+                let rival = view.work.rival.as_ref().zip(row.subject(view.work));
+                let theirs = rival
+                    .and_then(|(rival, subject)| Some((rival.survey.curve(subject)?, rival.survey.covered(subject)?)));
+                let extents = [*curve]
+                    .into_iter()
+                    .chain(theirs.map(|(curve, _)| curve))
+                    .filter_map(|curve| curve.extent(scale.visible()));
+                let extent = extents.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]);
+                let their_lines = theirs.map(|(curve, end)| buckets::outline(curve, scale, end)).unwrap_or_default();
+                paint_curves(
+                    ui,
+                    &row.title,
+                    &[(&their_lines, theme.rival()), (&lines, theme.accent)],
+                    extent,
+                    rect,
+                    scale,
+                );
             }
             (Content::Hits(ranges), lane) => {
                 let color = if let Lane::Hits(index) = lane { theme.ink(*index) } else { theme.accent };
@@ -212,24 +228,29 @@ fn paint_blocks(ui: &Ui, spans: &Spans, blocks: &[Block], rect: Rect, scale: Sca
     painter.set(backdrop, mesh);
 }
 
-pub fn paint_curve(
+/// The unbroken stretches of a curve.
+type Outline = [Vec<[f64; 2]>];
+
+pub fn paint_curves(
     ui: &mut Ui,
     title: &str,
-    lines: &[Vec<[f64; 2]>],
+    curves: &[(&Outline, Color32)],
     extent: Option<[f64; 2]>,
     rect: Rect,
     scale: Scale,
 ) {
-    let (theme, Some([low, high])) = (theme::of(ui), extent) else { return };
+    let Some([low, high]) = extent else { return };
     let margin = if low == high { low.abs().max(1.0) } else { high * 0.08 - low * 0.08 };
     let bounds = [
         [scale.first, scale.first + scale.count],
         [(low - margin).max(f64::MIN / 4.0), (high + margin).min(f64::MAX / 4.0)],
     ];
     still_plot(ui, title, rect, bounds, |plot| {
-        lines
-            .iter()
-            .for_each(|line| plot.line(Line::new("", line.clone()).color(theme.accent).width(1.3).allow_hover(false)));
+        for (lines, color) in curves {
+            lines
+                .iter()
+                .for_each(|line| plot.line(Line::new("", line.clone()).color(*color).width(1.3).allow_hover(false)));
+        }
     });
 }
 

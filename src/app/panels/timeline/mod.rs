@@ -8,7 +8,7 @@ mod scrubber;
 
 pub use axis::{Scale, TimeAxis};
 pub use buckets::Memo;
-pub use lane::{paint_curve, state_color};
+pub use lane::{paint_curves, state_color};
 pub use scrubber::scrubber;
 
 use eframe::egui::{Button, Id, Rect, ScrollArea, Sense, Ui, vec2};

@@ -48,6 +48,19 @@ impl Canvas<'_> {
         }
     }
 
+    /// The entities that `shown` picks, see-through.
+    pub fn ghosts(&mut self, scene: &Scene, shown: &[bool], opacity: f32) {
+        let mut painter = self.painter.clone();
+        painter.set_opacity(opacity);
+        let (mut faint, mut labels) =
+            (Canvas { painter: &painter, lens: self.lens, theme: self.theme, textures: self.textures }, Vec::new());
+        let items = scene
+            .items
+            .iter()
+            .filter(|item| item.owner.is_some_and(|owner| shown[owner]) && !matches!(item.figure, Figure::HitBox(_)));
+        items.for_each(|item| faint.figure(&item.figure, Point::default(), &mut labels));
+    }
+
     fn figure(&mut self, figure: &Figure, shift: Point, labels: &mut Vec<Rect>) {
         let (lens, painter) = (self.lens, self.painter);
         let at = |point: &Point| lens.pos(*point + shift);

@@ -2,22 +2,26 @@
 
 mod camera;
 mod canvas;
+mod overlay;
 mod strip;
 
-use eframe::egui::{Align2, Response, Sense, Shape, Stroke, StrokeKind, Ui};
+use eframe::egui::{Align2, Response, Sense, Stroke, StrokeKind, Ui};
+use eframe::egui::{PointerButton, Pos2, Vec2};
 use serde::{Deserialize, Serialize};
 
 use super::View;
 use crate::app::action::{Action, Request};
 use crate::app::command::Command;
-use crate::app::model::{Mode, Shot, Workspace};
+use crate::app::model::{Gesture, Mode, Shot, Workspace};
 use crate::app::{theme, widgets};
-use crate::base::{Tick, TickRange};
+
 use crate::game::scene::{Area, Entity, Point};
+use crate::inspect::{Path, Position, Value};
+use crate::session::Revision;
+use crate::sim::Assignment;
 use camera::{Camera, Lens};
 use canvas::{Canvas, Textures};
 
-const TRAIL_TICKS: u32 = 90;
 /// Something small can still be clicked within this many points.
 const PICK_MARGIN: f32 = 6.0;
 
@@ -52,6 +56,18 @@ pub struct Viewport {
     textures: Textures,
     strip: strip::Strip,
     requested_area: Option<Area>,
+    grab: Option<Grab>,
+}
+
+/// Something that is being dragged to another place.
+struct Grab {
+    path: Path,
+    position: Position,
+    /// From the pointer to the thing.
+    offset: Point,
+    /// As it was when the drag began, for a game's camera follows the thing.
+    lens: Lens,
+    gesture: Gesture,
 }
 
 impl Viewport {
@@ -74,16 +90,21 @@ impl Viewport {
         let (scene, blend) = (&shot.scene, Blend::of(work, shot));
         let featured = scene.featured(work.selection.as_ref());
         let followed = featured.filter(|_| view.overlays.follow).map(|entity| entity.at + blend.shift(entity));
-        let lens = self.camera.lens(scene, blend.camera_shift(), followed, rect);
+        let lens = self
+            .grab
+            .as_ref()
+            .map_or_else(|| self.camera.lens(scene, blend.camera_shift(), followed, rect), |grab| grab.lens);
         let mut canvas = Canvas { painter: &painter, lens, theme: view.theme, textures: &mut self.textures };
         canvas.scene(
             scene,
             &scene.entities.iter().map(|entity| blend.shift(entity)).collect::<Vec<_>>(),
             view.overlays.hit_boxes,
         );
+        work.expedition.iter().flat_map(|expedition| &expedition.heat).for_each(|heat| overlay::heat(&canvas, heat));
+        work.rival.iter().for_each(|rival| overlay::ghost(&mut canvas, work, shot, rival));
         if let Some(entity) = featured {
             if view.overlays.trail {
-                trail(&canvas, view, entity, shot.tick);
+                overlay::trails(&canvas, work, shot, entity);
             }
             if work.selection.is_some() {
                 let outline = lens
@@ -113,14 +134,14 @@ impl Viewport {
             view.actions.push(Action::PointAt(in_world));
         }
         let is_games_mouse = view.work.is_live() && view.keyboard.uses_the_mouse();
+        if !is_games_mouse && self.drag_thing(ui, view, response, shot, lens) {
+            return;
+        }
         self.camera.steer(ui, response, lens, is_games_mouse);
         if is_games_mouse {
             return;
         }
-        let is_under =
-            |entity: &&Entity| pointer.is_some_and(|pos| lens.rect(entity.bounds).expand(PICK_MARGIN).contains(pos));
-        let area_of = |entity: &&Entity| lens.rect(entity.bounds).area() as u64;
-        let under = shot.scene.entities.iter().rev().filter(is_under).min_by_key(area_of);
+        let under = pointer.and_then(|pos| entity_at(shot, lens, pos));
         if response.clicked() || response.secondary_clicked() {
             view.ask(Request::Select(under.map(|entity| entity.path.clone())));
         }
@@ -128,9 +149,67 @@ impl Viewport {
             response.context_menu(|ui| view.value_menu(ui, &path.to_string()));
         }
         if let Some(entity) = under.filter(|_| !response.dragged()) {
-            response.clone().on_hover_text_at_pointer(entity.path.to_string());
+            let hint = if grab(view.work, shot, entity).is_some() { "\nDrag to move it" } else { "" };
+            response.clone().on_hover_text_at_pointer(format!("{}{hint}", entity.path));
         }
     }
+
+    /// Returns whether a thing is being dragged, in which case the camera is not.
+    fn drag_thing(&mut self, ui: &Ui, view: &mut View<'_>, response: &Response, shot: &Shot, lens: Lens) -> bool {
+        if let Some(origin) =
+            ui.input(|input| input.pointer.press_origin()).filter(|_| response.drag_started_by(PointerButton::Primary))
+        {
+            self.grab = entity_at(shot, lens, origin).and_then(|entity| {
+                let position = grab(view.work, shot, entity)?;
+                Some(Grab {
+                    path: entity.path.clone(),
+                    offset: Point::from(position.point) - lens.point(origin),
+                    position,
+                    lens,
+                    gesture: Gesture::Begins,
+                })
+            });
+        }
+        self.grab.take_if(|_| !response.dragged());
+        let Some((grab, pointer)) = self.grab.as_mut().zip(response.interact_pointer_pos()) else { return false };
+        let Point { x, y } = grab.lens.point(pointer) + grab.offset;
+        let assign = |(steps, coordinate): (&Path, f64)| {
+            let field = grab.path.extended(&steps.0);
+            let is_whole =
+                shot.now.state.get(&field.0).and_then(Value::number).is_some_and(|number| !number.is_float());
+            Assignment {
+                field,
+                value: if is_whole {
+                    Value::int(coordinate.round() as i64)
+                } else {
+                    Value::float((coordinate * 100.0).round() / 100.0)
+                },
+            }
+        };
+        let values = grab.position.paths.iter().zip([x, y]).map(assign).collect();
+        if response.drag_delta() != Vec2::ZERO || grab.gesture == Gesture::Begins {
+            view.ask(Request::Revise(
+                Revision::State(values),
+                std::mem::replace(&mut grab.gesture, Gesture::Continues),
+            ));
+        }
+        true
+    }
+}
+
+fn entity_at(shot: &Shot, lens: Lens, pos: Pos2) -> Option<&Entity> {
+    let under =
+        shot.scene.entities.iter().rev().filter(|entity| lens.rect(entity.bounds).expand(PICK_MARGIN).contains(pos));
+    under.min_by_key(|entity| lens.rect(entity.bounds).area() as u64)
+}
+
+/// The position of a thing that can be dragged now: the game is paused, and draws it where its state says.
+fn grab(work: &Workspace, shot: &Shot, entity: &Entity) -> Option<Position> {
+    let position = Position::of(shot.now.state.get(&entity.path.0)?)?;
+    (work.can_replay()
+        && work.transport.mode == Mode::Paused
+        && entity.bounds.contains(Area::at(position.point.into())))
+    .then_some(position)
 }
 
 /// Between two ticks, things are drawn part of the way from where they were.
@@ -168,44 +247,5 @@ impl<'a> Blend<'a> {
     /// A move longer than the thing itself is a teleport, and is not smoothed.
     fn partly(&self, step: Option<Point>, size: Area) -> Point {
         step.filter(|step| step.length() <= size.size().length()).unwrap_or_default() * self.remaining
-    }
-}
-
-fn trail(canvas: &Canvas<'_>, view: &View<'_>, entity: &Entity, now: Tick) {
-    let survey = &view.work.survey;
-    let Some((_, subjects)) = view.work.questions.trail.as_ref().filter(|(path, _)| *path == entity.path) else {
-        return;
-    };
-    let ([Some(x), Some(y)], Some(covered)) =
-        (subjects.each_ref().map(|subject| survey.curve(subject)), survey.covered(&subjects[0]))
-    else {
-        return;
-    };
-    let at = |tick| {
-        if tick == now {
-            Some(canvas.lens.pos(entity.at))
-        } else {
-            Some(canvas.lens.pos([x.at(tick)?, y.at(tick)?].into()))
-        }
-    };
-    // A game that draws in other units than its state's would get a trail in the wrong place.
-    let stated = x.at(now.min(covered)).zip(y.at(now.min(covered))).map(|point| canvas.lens.pos(point.into()));
-    if covered >= now
-        && stated.is_none_or(|stated| !canvas.lens.rect(entity.bounds).expand(PICK_MARGIN).contains(stated))
-    {
-        return;
-    }
-    let ticks = TickRange::new(now - TRAIL_TICKS, (now + TRAIL_TICKS / 2).min(covered));
-    let longest_step = canvas.lens.screen.size().length() / 8.0;
-    for tick in (ticks.from.0 + 1..=ticks.to.0).map(Tick).filter(|tick| *tick != now || covered >= now) {
-        let Some((from, to)) = at(tick - 1).zip(at(tick)).filter(|(from, to)| from.distance(*to) < longest_step) else {
-            continue;
-        };
-        let color = theme::ON_PICTURE.gamma_multiply(0.9 - 0.8 * now.0.abs_diff(tick.0) as f32 / TRAIL_TICKS as f32);
-        canvas.painter.add(if tick <= now {
-            Shape::line_segment([from, to], (1.6, color))
-        } else {
-            Shape::circle_filled(to, 1.2, color)
-        });
     }
 }

@@ -1,11 +1,14 @@
 //! The lines under the picture: the game's status, the keys, and its own commands.
 
+use eframe::egui::ScrollArea;
 use eframe::egui::{Align, Button, Label, Layout, Panel, RichText, Ui};
 
-use crate::app::action::Request;
+use crate::app::action::{Action, Request};
 use crate::app::chrome::wire;
 use crate::app::command::Command;
+use crate::app::filing::Target;
 use crate::app::panels::View;
+use crate::app::panels::describe_version;
 use crate::app::widgets;
 use crate::game::Pace;
 use crate::source::Source;
@@ -24,6 +27,7 @@ impl Strip {
             if let Some(fault) = work.shot.as_ref().and_then(|shot| shot.draw_fault.as_ref()) {
                 ui.colored_label(view.theme.error, format!("The picture is incomplete: {fault}"));
             }
+            level_line(ui, view);
             if work.is_live() {
                 self.live_controls(ui, view);
             }
@@ -63,6 +67,36 @@ impl Strip {
             });
         }
     }
+}
+
+/// Which version of the level is in force, once there is more than one, and the file's other levels.
+fn level_line(ui: &mut Ui, view: &mut View<'_>) {
+    let (work, report) = (view.work, &view.work.reloader.level_report);
+    let Some(version) = work.session().map(|session| session.history().level_at(work.now())) else { return };
+    let request = work.reloader.links.level.as_ref();
+    if version.number == 1 && request.is_none() {
+        return;
+    }
+    ui.horizontal(|ui| {
+        if let Some(request) = request.filter(|_| report.parts.len() > 1) {
+            ui.menu_button(RichText::new(format!("Level {}", report.name)).small(), |ui| {
+                ScrollArea::vertical().show(ui, |ui| {
+                    for part in
+                        report.parts.iter().filter(|part| ui.selectable_label(**part == report.name, *part).clicked())
+                    {
+                        view.actions
+                            .push(Action::Open(Target::File(format!("{}#{part}", request.path.display()).into())));
+                    }
+                })
+            });
+        }
+        let watching = if request.is_some() { "; reloads when saved" } else { "" };
+        let line = ui.add(Label::new(RichText::new(describe_version(version) + watching).small().weak()).truncate());
+        let told: Vec<_> = report.warnings.iter().chain(&report.notes).cloned().collect();
+        if !told.is_empty() {
+            line.on_hover_text(told.join("\n"));
+        }
+    });
 }
 
 fn status(view: &View<'_>) -> String {

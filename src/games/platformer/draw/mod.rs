@@ -48,7 +48,8 @@ pub fn everything(game: &Platformer, setup: &Setup<Platformer>, scene: &mut Scen
 
     let coins: u32 = game.players.iter().map(|player| player.coins).sum();
     scene.status(format_args!("coins {coins}, {} left", game.pickups.coins.len()));
-    scene.status(format_args!("{rules:?} rules"));
+    let whose = if level.imported_origin.is_some() { "Tickscope's physics, " } else { "" };
+    scene.status(format_args!("{whose}{rules:?} rules"));
     if game.won {
         scene.rounded_rect(center - [70, 16].into(), [140, 32], 6.0, BEYOND.with_opacity(0.85));
         scene.text(center, TILE_PIXELS * 0.75, "All coins found", actors::GOLD);

@@ -1,0 +1,132 @@
+//! Another branch or file beside the head: what was changed, and what came of it.
+
+use eframe::egui::{Grid, Label, RichText, ScrollArea, Ui};
+
+use super::View;
+use super::timeline::TimeAxis;
+use crate::app::action::Request;
+use crate::app::chrome::wire;
+use crate::app::command::Command;
+use crate::app::model::{Rival, Workspace};
+use crate::app::widgets;
+use crate::inspect::{Comparison, Difference, Path, Step, Value};
+use crate::session::BranchId;
+
+const MOST_ROWS: usize = 200;
+
+pub fn show(ui: &mut Ui, view: &mut View<'_>, axis: &mut TimeAxis) {
+    choices(ui, view);
+    let Some(rival) = &view.work.rival else {
+        return widgets::empty_state(
+            ui,
+            "Pick another branch or file, or drag a tuning value. The other run appears as a ghost in the viewport \
+             and as a second curve in each plot, and this panel tells where the two first differ.",
+        );
+    };
+    ui.separator();
+    ui.columns(3, |columns| {
+        section(&mut columns[0], "Set-up", |ui| {
+            table(ui, view, rival, "set-up", &setup_differences(view.work, rival), false)
+        });
+        section(&mut columns[1], "First difference", |ui| first_difference(ui, view, axis, rival));
+        section(&mut columns[2], "At the cursor", |ui| match (&rival.shot, &view.work.shot) {
+            (Some(theirs), Some(ours)) if theirs.tick == ours.tick => {
+                let schema = view.work.source().schema();
+                let mut comparison = schema.comparison();
+                comparison.ignored.extend(schema.aliases.iter().map(|(_, target)| target.clone()));
+                table(ui, view, rival, "now", &comparison.differences(&theirs.now.state, &ours.now.state), true);
+            }
+            _ => drop(ui.weak(format!("{} has no state at this tick.", rival.name))),
+        });
+    });
+}
+
+fn choices(ui: &mut Ui, view: &mut View<'_>) {
+    let work = view.work;
+    ui.horizontal_wrapped(|ui| {
+        ui.label(format!("Compare {} with", own_name(work)));
+        let branches = work
+            .session()
+            .into_iter()
+            .flat_map(|session| (0..).map(BranchId).zip(&session.branches).filter(|(id, _)| *id != session.head));
+        for (id, branch) in branches {
+            let choice = ui.selectable_label(work.rival_branch() == Some(id), &branch.name);
+            if choice.accessible_name(format!("Compare with {}", branch.name)).clicked() {
+                view.ask(Request::CompareWith(Some(id)));
+            }
+        }
+        work.rival.iter().filter(|_| work.rival_branch().is_none()).for_each(|rival| drop(ui.strong(&rival.name)));
+        wire(ui.button("A file…"), Command::CompareWithFile, view.actions);
+        if work.rival.is_some() && ui.button("Stop comparing").clicked() {
+            view.ask(Request::CompareWith(None));
+        }
+    });
+}
+
+pub fn own_name(work: &Workspace) -> &str {
+    work.session().filter(|session| session.branches.len() > 1).map_or(&work.name, |session| &session.branch().name)
+}
+
+fn section(ui: &mut Ui, title: &str, content: impl FnOnce(&mut Ui)) {
+    ui.strong(title);
+    ScrollArea::both().id_salt(title).auto_shrink(false).show(ui, content);
+}
+
+fn first_difference(ui: &mut Ui, view: &mut View<'_>, axis: &mut TimeAxis, rival: &Rival) {
+    let found = match &rival.diff {
+        None => return drop(ui.weak("Comparing…")),
+        Some(Err(error)) => return drop(ui.colored_label(view.theme.error, error.to_string())),
+        Some(Ok(found)) => found,
+    };
+    ui.multiply_opacity(if rival.diffing.is_some() { 0.6 } else { 1.0 });
+    match found.first_tick {
+        Some(tick) => view.link_to_tick(&ui.link(format!("They first differ at tick {tick}")), tick, axis),
+        None => drop(ui.label("The runs are the same throughout.")),
+    }
+    if !found.fields.is_empty() {
+        table(ui, view, rival, "first", &found.fields, true);
+    }
+    found.notes.iter().for_each(|note| drop(ui.add(Label::new(RichText::new(note).weak()).wrap())));
+}
+
+fn setup_differences(work: &Workspace, rival: &Rival) -> Vec<Difference> {
+    let (Some(theirs), Some(ours)) = (&rival.recording.session, work.session()) else { return Vec::new() };
+    let [a, b] = [theirs, ours].map(|session| session.history().start_in_force(work.now() + 1));
+    let [tuning_a, tuning_b] = [&a, &b].map(|start| start.tuning.document.value().unwrap_or_default());
+    let mut found = Comparison::default().differences(&tuning_a, &tuning_b);
+    let mut add = |name: &'static str, differs: bool, [a, b]: [String; 2]| {
+        let [a, b] = [a, b].map(|text| Some(Value::Text(text.into())));
+        found.extend(differs.then(|| Difference { path: Path(vec![Step::named(name)]), a, b }));
+    };
+    let level = |session: &crate::session::Session| super::describe_version(session.history().level_at(work.now()));
+    add("level", a.level.document != b.level.document, [theirs, ours].map(level));
+    add("seed", a.seed != b.seed, [a.seed, b.seed].map(|seed| seed.to_string()));
+    add("players", a.players != b.players, [a.players, b.players].map(|players| players.to_string()));
+    found
+}
+
+fn table(ui: &mut Ui, view: &mut View<'_>, rival: &Rival, salt: &str, fields: &[Difference], is_state: bool) {
+    if fields.is_empty() {
+        return drop(ui.weak("No difference."));
+    }
+    Grid::new(salt).striped(true).min_row_height(17.0).spacing([14.0, 1.0]).show(ui, |ui| {
+        ui.label("");
+        ui.colored_label(view.theme.rival(), &rival.name);
+        ui.colored_label(view.theme.accent, own_name(view.work));
+        ui.end_row();
+        for Difference { path, a, b } in fields.iter().take(MOST_ROWS) {
+            let name =
+                ui.add(Label::new(RichText::new(path.to_string()).monospace()).sense(eframe::egui::Sense::click()));
+            if is_state {
+                name.context_menu(|ui| view.value_menu(ui, &path.to_string()));
+            }
+            for value in [a, b].map(Option::as_ref) {
+                let brief = value.map_or("absent".to_owned(), |value| {
+                    if value.name().is_some() && !value.is_container() { value.plain() } else { value.brief() }
+                });
+                ui.monospace(brief).on_hover_ui(|ui| drop(ui.monospace(value.map(Value::plain).unwrap_or_default())));
+            }
+            ui.end_row();
+        }
+    });
+}

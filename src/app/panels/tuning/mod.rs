@@ -1,0 +1,128 @@
+//! The tuning in force, to drag, compare with its file, and save.
+
+mod field;
+
+use eframe::egui::{Align, Button, Label, Layout, RichText, ScrollArea, Ui};
+
+use super::View;
+use crate::app::action::{Action, Request};
+use crate::app::chrome::wire;
+use crate::app::command::Command;
+use crate::app::model::{Gesture, Mode};
+use crate::app::widgets::{self, Icon};
+use crate::base::words;
+use crate::inspect::{Path, Value};
+use crate::session::{Reach, Revision};
+use crate::sim::{Assignment, Engine};
+use field::Fields;
+
+#[derive(Default)]
+pub struct TuningPanel {
+    preset_name: String,
+    /// In live play a drag takes effect on release, so that it is one edit.
+    held_back: Option<Assignment>,
+    is_dragging: bool,
+    /// Decoded tunings, by the fingerprint of their document: the one in force and the first.
+    decoded: [Option<(u64, Value)>; 2],
+}
+
+impl TuningPanel {
+    pub fn show(&mut self, ui: &mut Ui, view: &mut View<'_>) {
+        let work = view.work;
+        let (Some(timeline), Some(session)) = (work.source().timeline(), work.session()) else {
+            return widgets::empty_state(ui, "Tuning needs a session whose game is in this program.");
+        };
+        let (engine, version) = (&**timeline.engine(), timeline.history.tuning_at(work.now()));
+        for (slot, tuning) in self.decoded.iter_mut().zip([version.content, &session.branches[0].history.start.tuning])
+        {
+            if slot.as_ref().is_none_or(|(known, _)| *known != tuning.document.fingerprint()) {
+                *slot =
+                    Some((tuning.document.fingerprint(), engine.tuning_value(&tuning.document).unwrap_or_default()));
+            }
+        }
+        let [mut values, first] = self.decoded.clone().map(|slot| slot.map(|(_, value)| value).unwrap_or_default());
+        if values == Value::Null {
+            return widgets::empty_state(
+                ui,
+                "This game has no tuning. Give it a `Tuning` type, and each field appears here to drag.",
+            );
+        }
+        let in_file = work.reloader.tuning.known.as_ref().filter(|_| work.reloader.links.tuning.is_some());
+        let baseline = in_file.unwrap_or(&first);
+        let differences = Assignment::between(&values, baseline);
+
+        reach(ui, view);
+        ui.horizontal(|ui| {
+            self.presets(ui, view, engine);
+            wire(ui.button("Save"), Command::SaveTuning, view.actions);
+            if ui.add_enabled(!differences.is_empty(), Button::new("Revert all")).clicked() {
+                view.ask(Request::Revise(Revision::Tuning(differences.clone(), None), Gesture::Begins));
+            }
+        });
+        let base = if in_file.is_some() { "the file" } else { "the start" };
+        let amount =
+            if differences.is_empty() { "no change".to_owned() } else { words::counted(differences.len(), "change") };
+        let summary = format!("{}; {amount} from {base}", super::describe_version(version));
+        ui.add(Label::new(RichText::new(summary).small().weak()).wrap());
+
+        let _ = self.held_back.iter().try_for_each(|held| values.set(&held.field, held.value.clone()));
+        let mut fields = Fields { guide: &engine.facts().tuning, baseline, theme: view.theme, edit: None };
+        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 2.0;
+            fields.show(ui, &Path::default(), &values);
+        });
+        self.submit(ui, view, fields.edit);
+    }
+
+    fn submit(&mut self, ui: &Ui, view: &mut View<'_>, edit: Option<Assignment>) {
+        let is_pointer_down = ui.input(|input| input.pointer.any_down());
+        let gesture = if self.is_dragging { Gesture::Continues } else { Gesture::Begins };
+        let must_wait = is_pointer_down && view.work.transport.mode != Mode::Paused;
+        self.held_back = edit.or(self.held_back.take());
+        if let Some(edit) = self.held_back.take_if(|_| !must_wait) {
+            view.ask(Request::Revise(Revision::Tuning(vec![edit], None), gesture));
+            self.is_dragging = true;
+        }
+        self.is_dragging &= is_pointer_down;
+    }
+
+    fn presets(&mut self, ui: &mut Ui, view: &mut View<'_>, engine: &dyn Engine) {
+        widgets::sticky_menu(ui, "Presets", |ui| {
+            let own =
+                view.presets.get(&engine.facts().name).into_iter().flat_map(|own| own.keys()).map(|name| (name, true));
+            for (name, is_own) in engine.facts().tuning.presets.iter().map(|(name, _)| (name, false)).chain(own) {
+                ui.horizontal(|ui| {
+                    if ui.button(name).clicked() {
+                        view.actions.push(Action::UsePreset(name.clone()));
+                        ui.close();
+                    }
+                    ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                        if is_own && Icon::Close.button(ui, &format!("Delete the preset {name}")).clicked() {
+                            view.actions.push(Action::DropPreset(name.clone()));
+                        }
+                    });
+                });
+            }
+            let field = widgets::search_field(ui, &mut self.preset_name, "Keep these values as…", 190.0);
+            if widgets::was_submitted(&field) && !self.preset_name.trim().is_empty() {
+                view.actions.push(Action::KeepPreset(std::mem::take(&mut self.preset_name).trim().to_owned()));
+            }
+        });
+    }
+}
+
+fn reach(ui: &mut Ui, view: &mut View<'_>) {
+    let choices = [
+        (Reach::FromNowOn, "From now on", "A recorded edit after this tick: the session replays it without the files"),
+        (Reach::WholeRun, "To the whole run", "A new branch: the same inputs, with the change from tick 0"),
+    ];
+    ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().item_spacing.x = 3.0;
+        ui.weak("Apply").on_hover_text("Also how a level or tuning file applies when it is saved");
+        for (reach, label, help) in choices {
+            if ui.selectable_label(view.work.reach == reach, label).on_hover_text(help).clicked() {
+                view.ask(Request::SetReach(reach));
+            }
+        }
+    });
+}

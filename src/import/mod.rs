@@ -1,0 +1,85 @@
+//! Maps from level editors, read as a grid of meanings. `docs/levels.md` gives the rules.
+
+mod csv;
+mod interpret;
+mod ldtk;
+mod mapping;
+mod meaning;
+mod raster;
+mod rules;
+mod sketch;
+mod tile_map;
+mod tiled;
+
+pub use meaning::Meaning;
+pub use tile_map::{MapObject, TileMap};
+
+use serde::de::DeserializeOwned;
+
+use crate::base::{Error, files};
+use crate::game::Loader;
+use mapping::Mapping;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Format {
+    TiledXml,
+    TiledJson,
+    Ldtk,
+    Csv,
+}
+
+impl Format {
+    /// By the content, for maps are saved under many extensions.
+    fn of(loader: &mut Loader) -> Result<Option<Self>, Error> {
+        let (text, path) = (loader.text()?, loader.path().to_owned());
+        let is_named = |extensions| files::has_extension(&path, extensions);
+        Ok(match text.trim_start().chars().next() {
+            _ if is_named(&["ron"]) => None,
+            Some('<') => Some(Self::TiledXml),
+            Some('{') if text.contains("\"jsonVersion\"") || text.contains("\"layerInstances\"") => Some(Self::Ldtk),
+            Some('{') => Some(Self::TiledJson),
+            Some('-' | '0'..='9') => Some(Self::Csv),
+            _ if is_named(&["tmx"]) => Some(Self::TiledXml),
+            _ if is_named(&["tmj", "json"]) => Some(Self::TiledJson),
+            _ if is_named(&["ldtk", "ldtkl"]) => Some(Self::Ldtk),
+            _ => is_named(&["csv"]).then_some(Self::Csv),
+        })
+    }
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::TiledXml => "Tiled",
+            Self::TiledJson => "Tiled JSON",
+            Self::Ldtk => "LDtk",
+            Self::Csv => "CSV",
+        }
+    }
+}
+
+impl Loader {
+    /// The level file as a Tiled (TMX or JSON), LDtk or CSV map, or `None` if it is none of those.
+    ///
+    /// The layers, and the rule by which each was understood, go into the report of `check`.
+    pub fn tile_map(&mut self) -> Result<Option<TileMap>, Error> {
+        let Some(format) = Format::of(self)? else { return Ok(None) };
+        let sketch = match format {
+            Format::TiledXml | Format::TiledJson => tiled::read(self),
+            Format::Ldtk => ldtk::read(self),
+            Format::Csv => csv::read(self),
+        };
+        let (sketch, mapping) = (sketch.map_err(|error| error.in_file(self.path()))?, Mapping::find(self)?);
+        (self.report.imported_from, self.report.name) = (Some(format.name()), sketch.name.clone());
+        interpret::interpret(&sketch, &mapping, self).map(Some)
+    }
+}
+
+fn parse_json<T: DeserializeOwned>(text: &str) -> Result<T, Error> {
+    serde_json::from_str(text).map_err(|error| {
+        let full = error.to_string();
+        let message = full.rsplit_once(" at line ").map_or(&*full, |(message, _)| message);
+        let message = if error.is_eof() { "the text ends too soon" } else { message };
+        Error::new(message).at(error.line(), error.column().max(1)).mend(SAVE_AGAIN)
+    })
+}
+
+const SAVE_AGAIN: &str = "Save it again from its editor.";
