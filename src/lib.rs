@@ -29,6 +29,8 @@ mod game;
 #[cfg(feature = "import")]
 mod import;
 mod inspect;
+#[cfg(feature = "cli")]
+mod render;
 mod session;
 mod sim;
 mod source;

@@ -16,7 +16,7 @@ use crate::timeline::{Budget, Timeline};
 
 /// Replays a session, or every `.ticks` file in a folder and below, and checks it against its record.
 ///
-/// The error lists each session that diverges, breaks an assertion, crashes or cannot be read. It needs no display.
+/// The error lists each session that diverges, breaks an assertion, reproduces its bug, crashes or cannot be read. It needs no display.
 ///
 /// ```no_run
 /// # fn replays_still_pass<MyGame: tickscope::Game>() {
@@ -25,20 +25,22 @@ use crate::timeline::{Budget, Timeline};
 /// ```
 pub fn verify_path<G: Game>(session_or_folder: impl AsRef<Path>) -> Result<(), Error> {
     let (catalog, paths) = (Catalog(vec![Hosted::<G>::engine()]), session_files(session_or_folder.as_ref())?);
-    let verdicts = in_parallel(&paths, |path| {
-        let (job, as_recorded) = (Job::default(), Overrides::default());
-        Recording::open(path, &catalog, Budget::NONE, &job)
-            .and_then(|recording| {
-                judge_file(&recording, &as_recorded, &catalog, &job, |timeline| verify(timeline, &job))
-            })
-            .unwrap_or_else(|error| Verdict::new(Status::Error, error))
-    });
+    let verdicts = in_parallel(&paths, |path| judge_path(path, &catalog, &Job::default()));
     let failures = paths.iter().zip(verdicts).filter(|(_, verdict)| !verdict.status.passes());
     let failures: Vec<_> = failures.map(|(path, verdict)| format!("{}: {verdict}", path.display())).collect();
     if failures.is_empty() { Ok(()) } else { Err(Error::new(failures.join("\n"))) }
 }
 
-/// Judges the record with `judge`, and then the assertions, under the overrides if there are any.
+/// The verdict on a file as it was recorded.
+pub fn judge_path(path: &Path, catalog: &Catalog, job: &Job) -> Verdict {
+    let judge =
+        |recording| judge_file(&recording, &Overrides::default(), catalog, job, |timeline| verify(timeline, job));
+    Recording::open(path, catalog, Budget::NONE, job)
+        .and_then(judge)
+        .unwrap_or_else(|error| Verdict::new(Status::Error, error))
+}
+
+/// Judges the record with `judge`, and then the bug and the assertions, under the overrides if there are any.
 ///
 /// Another set-up is bound to leave the record, so there a session with assertions stands or falls
 /// by them. A file that is not whole never passes, however well its good part replays.
@@ -53,10 +55,15 @@ pub fn judge_file(
     let (history, report) = recorded.history.overridden(&**recorded.engine(), overrides)?;
     let timeline = recorded.with_history(Arc::new(history));
     let mut verdict = judge(&timeline);
+    let bug = recording.session.as_ref().and_then(|session| session.annotations.report.as_ref());
+    let bug = bug.filter(|bug| bug.is_checkable(&timeline));
+    if let Some(bug) = bug {
+        verdict = bug.judge(&timeline, verdict, job)?;
+    }
     let assertions = recording.session.as_ref().map_or(&[][..], |session| &session.annotations.assertions);
     if !assertions.is_empty() && (verdict.status.passes() || verdict.status == Status::Diverged) {
         let promised = judge_assertions(&Source::Replay(timeline.clone()), assertions, job)?;
-        let is_mere_difference = !overrides.is_empty() && !verdict.has_new_fault;
+        let is_mere_difference = !overrides.is_empty() && !verdict.has_new_fault && bug.is_none();
         verdict = match verdict.status {
             _ if promised.status == Status::Failed => promised,
             Status::Diverged if is_mere_difference => {

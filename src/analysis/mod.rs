@@ -2,24 +2,29 @@
 
 mod alarms;
 mod assertions;
+mod bug;
 mod determinism;
 mod diff;
 mod evidence;
 pub mod explore;
 pub mod folder;
 mod hits;
+pub mod minimize;
 pub mod random;
 mod scan;
+mod summary;
 pub mod survey;
 mod template;
 mod verify;
 
 pub use alarms::{Alarm, Alarms, CodeBreaks, Firing, Searcher};
 pub use assertions::judge_assertions;
+pub use bug::{accept, prepare_report};
 pub use determinism::{Suspect, WITNESS_COMMAND, testify, verify_deeply};
 pub use diff::{Basis, DiffOptions, RunDiff, diff, diff_as_replayed};
 pub use evidence::Evidence;
 pub use hits::{HitCollector, Hits, find};
 pub use scan::{Collector, Split, scan};
+pub use summary::markdown;
 pub use template::Template;
 pub use verify::{Status, Verdict, verify};

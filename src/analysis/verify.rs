@@ -59,6 +59,8 @@ pub struct Verdict {
     pub has_new_fault: bool,
     /// Of the level that was asked for instead of the recorded one.
     pub warnings: Vec<String>,
+    /// What becomes of a bug when the run is resumed from its embedded snapshot.
+    pub from_snapshot: Option<Status>,
 }
 
 impl Verdict {
@@ -71,6 +73,7 @@ impl Verdict {
             suspect: None,
             has_new_fault: false,
             warnings: Vec::new(),
+            from_snapshot: None,
         }
     }
 

@@ -46,7 +46,7 @@ impl Target {
         let Some((work, timeline)) = work.and_then(|work| Some((work, work.source().timeline()?))) else {
             return Self::Game(None, None);
         };
-        let start = timeline.history.start_in_force(work.now() + 1);
+        let start = Start { snapshot: None, ..timeline.history.start_in_force(work.now() + 1) };
         Self::Game(Some(timeline.engine().facts().name.clone()), Some(Box::new((start, work.reloader.links.clone()))))
     }
 }

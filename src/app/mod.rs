@@ -54,7 +54,8 @@ impl Launch {
 }
 
 pub fn run(launch: Launch) -> Result<(), Error> {
-    const NO_WINDOW: &str = "These commands need no display: run, info, find, verify, diff, render and the others in --help.";
+    const NO_WINDOW: &str =
+        "These commands need no display: run, info, find, verify, diff, render and the others in --help.";
     launch.catalog.0.iter().try_for_each(|engine| keyboard::check_names(engine.facts()))?;
     if let Some(file) = &launch.file {
         // Better told on the terminal where it was typed than in a window.

@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::{Error, words};
 
@@ -87,6 +87,20 @@ pub fn refuse_to_overwrite<'a>(output: &Path, inputs: impl IntoIterator<Item = &
             .in_file(output));
     }
     Ok(())
+}
+
+/// `stem.extension` in the folder or, if any of the extensions is taken, the same with a number.
+pub fn unused_path(folder: &Path, stem: &str, extensions: &[&str]) -> PathBuf {
+    let path = |stem: &str, extension: &str| folder.join(format!("{stem}.{extension}"));
+    let mut stems = std::iter::once(stem.to_owned()).chain((2..).map(|number| format!("{stem}-{number}")));
+    path(
+        &stems.find(|stem| !extensions.iter().any(|extension| path(stem, extension).exists())).unwrap_or_default(),
+        extensions[0],
+    )
+}
+
+pub fn create_folder(folder: &Path) -> Result<(), Error> {
+    fs::create_dir_all(folder).map_err(|error| write_error(folder, &error))
 }
 
 pub fn folder_of(path: &Path) -> &Path {

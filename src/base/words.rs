@@ -76,9 +76,44 @@ pub fn printable(text: &str) -> String {
     text.chars().map(|c| if c.is_control() && c != '\n' { char::REPLACEMENT_CHARACTER } else { c }).collect()
 }
 
+/// Cuts each absolute path down to its last part, for a folder gives away a user's name.
+pub fn without_folders(text: &str) -> String {
+    let is_boundary = |c: char| c.is_whitespace() || "\"'`([=".contains(c);
+    let (mut cut, mut rest) = (String::new(), text);
+    while !rest.is_empty() {
+        // Between quotes a path may hold spaces.
+        let closing = cut.chars().last().filter(|c| "\"'`".contains(*c)).and_then(|quote| rest.find(quote));
+        let candidate = &rest[..closing.or_else(|| rest.find(is_boundary)).unwrap_or(rest.len())];
+        let is_absolute = matches!(candidate.as_bytes(), [b'/' | b'\\', ..] | [_, b':', b'/' | b'\\', ..]);
+        if let Some(last) = candidate.rfind(['/', '\\']).filter(|last| is_absolute && *last > 0) {
+            rest = &rest[last + 1..];
+        }
+        let word = rest.split_inclusive(is_boundary).next().unwrap_or_default();
+        cut.push_str(word);
+        rest = &rest[word.len()..];
+    }
+    cut
+}
+
+/// A file name made of a title's words.
+pub fn slug(title: &str) -> String {
+    const LONGEST: usize = 48;
+    let words: Vec<_> = title.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let slug = words.join("-").to_lowercase();
+    slug[..slug.floor_char_boundary(LONGEST)].trim_end_matches('-').to_owned()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn folders_are_cut_from_messages() {
+        assert_eq!(
+            without_folders(r#"no /home/al/a.png, "C:\Users\Al B\b.png" or 1 / 2"#),
+            r#"no a.png, "b.png" or 1 / 2"#
+        );
+    }
 
     #[test]
     fn suggests_the_nearest_slip_and_nothing_far_off() {

@@ -1,6 +1,7 @@
 //! What users type. These names are a contract.
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
 
@@ -19,6 +20,9 @@ const EXAMPLES: &str = r#"Examples:
   tickscope diff run.ticks --set gravity=0.4
   tickscope explore "won" --level level.ron -o won.ticks
   tickscope check "world.ldtk#Cave"
+  tickscope report run.ticks --title "Falls through" --failure "player.y > 111"
+  tickscope minimize run.ticks "player.keys == 1" -o short.ticks
+  tickscope render run.ticks --from 200 --to 260 -o bug.gif
   tickscope rng run.ticks --stream loot
   tickscope verify --deep replays
 
@@ -50,6 +54,12 @@ pub enum Command {
     Verify(super::verify::Options),
     /// Find the first tick at which two runs differ, and the fields
     Diff(super::diff::Options),
+    /// Make a session a bug report, amend one, or print its summary for a ticket
+    Report(super::report::Options),
+    /// Find the shortest, simplest inputs that still reach a condition
+    Minimize(super::minimize::Options),
+    /// Draw a PNG of one tick or a GIF of a range
+    Render(super::render::Options),
     /// Search for inputs that reach a condition
     Explore(super::explore::Options),
     /// Load a level and report how it was understood
@@ -161,6 +171,8 @@ impl RangeArgs {
 pub enum ExportFormat {
     /// The whole session, which reads back the same
     Ron,
+    /// A session file, for a range or another set-up
+    Ticks,
     /// Its input script
     Inputs,
     /// Its state at each tick, one JSON object a line
@@ -185,4 +197,11 @@ pub fn refuse_mistyped_command() -> Result<(), Error> {
         }
         _ => Ok(()),
     }
+}
+
+pub fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
+    text.parse()
+        .ok()
+        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
+        .ok_or("write a number of seconds, such as 30")
 }

@@ -6,9 +6,9 @@ use serde_json::json;
 use super::console::{say, say_json, with_progress};
 use super::{Outcome, open_as_recorded, parse_expression};
 use crate::analysis::judge_assertions;
-use crate::base::{Error, Tick, files};
+use crate::base::Tick;
 use crate::condition::Expression;
-use crate::session::{Assertion, Promise, file};
+use crate::session::{Assertion, Promise};
 use crate::sim::Catalog;
 
 #[derive(Args)]
@@ -37,14 +37,7 @@ pub fn run(options: &Options, catalog: &Catalog) -> Outcome {
     let path = &options.session;
     let recording = with_progress("Reading", |job| open_as_recorded(path, None, None, catalog, job))?;
     let timeline = recording.replay(catalog).map_err(|error| error.in_file(path))?;
-    let is_rewritable = recording.warning.is_none() && file::is_session(&files::read_start(path)?);
-    let unfit = || {
-        Error::new("only a whole .ticks file can be added to")
-            .mend("Open it in the window and save it first.")
-            .in_file(path)
-    };
-    let mut session = recording.session.clone().filter(|_| is_rewritable).ok_or_else(unfit)?;
-
+    let mut session = recording.session_to_replay(catalog)?.0.clone();
     let given = [
         (Promise::Always, &options.always),
         (Promise::Never, &options.never),
@@ -62,7 +55,7 @@ pub fn run(options: &Options, catalog: &Catalog) -> Outcome {
     let verdict = with_progress("Checking", |job| judge_assertions(&recording.source, &added, job))?;
     session.annotations.assertions.retain(|known| !added.contains(known));
     session.annotations.assertions.extend(added);
-    file::save(&session, path)?;
+    super::rewrite(&session, &recording, path)?;
     if options.json {
         say_json(&json!({ "status": verdict.status, "first_tick": verdict.tick }))?;
     } else {

@@ -87,3 +87,10 @@ pub fn with_progress<R>(activity: &str, work: impl FnOnce(&Job) -> R) -> R {
         work(job)
     })
 }
+
+/// Cancels the job when the time is up, unless what this returns is dropped first.
+pub fn cancel_after(job: &Job, limit: Duration) -> impl Sized + use<> {
+    let (job, (timer, dropped)) = (job.clone(), mpsc::channel::<()>());
+    thread::spawn(move || (dropped.recv_timeout(limit) == Err(RecvTimeoutError::Timeout)).then(|| job.cancel()));
+    timer
+}

@@ -5,7 +5,7 @@ use std::time::Duration;
 use clap::Args;
 use serde_json::json;
 
-use super::args::SetupArgs;
+use super::args::{SetupArgs, parse_seconds};
 use super::console::{say, say_json, warn, with_progress};
 use super::{Outcome, parse_expression, ticks_and_time};
 use crate::analysis::explore::{Quest, explore};
@@ -39,13 +39,6 @@ pub struct Options {
     json: bool,
     #[command(flatten)]
     setup: SetupArgs,
-}
-
-fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
-    text.parse()
-        .ok()
-        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
-        .ok_or("write a number of seconds, such as 30")
 }
 
 pub fn run(options: &Options, catalog: &Catalog) -> Outcome {

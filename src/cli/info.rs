@@ -88,6 +88,8 @@ fn of_session(session: &Session, recording: &Recording) -> Result<Report, Error>
         ("seed", start.seed.to_string()),
         ("level", start.level.label().to_owned()),
         ("tuning", start.tuning.label().to_owned()),
+        ("begins", start.snapshot.as_ref().map(|_| "at a snapshot from a longer run".to_owned()).unwrap_or_default()),
+        ("bug", notes.report.as_ref().map(describe_report).unwrap_or_default()),
         ("note", notes.note.clone()),
         ("marks", lines(marks.iter().map(|mark| format!("tick {}: {}", mark.tick, mark.text)))),
         ("crash", history.crash.as_ref().map(ToString::to_string).unwrap_or_default()),
@@ -111,12 +113,18 @@ fn of_session(session: &Session, recording: &Recording) -> Result<Report, Error>
         "can_replay": can_replay, "complete": recording.ending == Ending::Complete,
         "ticks": history.last_tick(), "seconds": game.pace.seconds(history.last_tick().0),
         "players": start.players, "seed": start.seed, "level": start.level.name, "tuning": json_of(Some(&tuning)),
-        "note": notes.note, "breakpoints": notes.breakpoints, "assertions": notes.assertions, "crash": history.crash, "snapshots": snapshots,
+        "note": notes.note, "report": notes.report, "breakpoints": notes.breakpoints, "assertions": notes.assertions, "crash": history.crash, "snapshots": snapshots,
         "marks": marks.iter().map(|mark| json!({ "tick": mark.tick, "text": mark.text, "screenshot": mark.screenshot.is_some() })).collect::<Vec<_>>(),
         "edits": history.edits().iter().map(|edit| json!({ "tick": edit.tick, "change": edit.change.to_string() })).collect::<Vec<_>>(),
         "head": session.branch().name, "branches": branches.collect::<Vec<_>>(),
     });
     Ok(Report { rows, json })
+}
+
+fn describe_report(report: &crate::session::Report) -> String {
+    let parts = [("expected", &report.expected), ("given", &report.given), ("failure", &report.failure)];
+    let stated = parts.into_iter().filter(|(_, text)| !text.is_empty()).map(|(label, text)| format!("{label}: {text}"));
+    lines([format!("tick {}: {}", report.tick, report.title)].into_iter().chain(stated))
 }
 
 fn lines(items: impl Iterator<Item = String>) -> String {

@@ -9,6 +9,10 @@ mod explore;
 mod export;
 mod find;
 mod info;
+mod junit;
+mod minimize;
+mod render;
+mod report;
 mod rng;
 mod run;
 mod trace;
@@ -20,8 +24,9 @@ use std::process::ExitCode;
 use clap::Parser;
 
 use crate::analysis;
-use crate::base::{Error, Job, Tick, words};
+use crate::base::{Error, Job, Tick, files, words};
 use crate::condition::{Expression, Mistake, Sightings};
+use crate::session::{Session, file, text};
 use crate::sim::Catalog;
 use crate::source::{Reader, Recording, Source};
 use crate::timeline::{Budget, Needs, Stop};
@@ -35,6 +40,8 @@ enum Answer {
     Yes = 0,
     No = 1,
     Error = 2,
+    /// What `git bisect run` takes for "cannot be tested".
+    Skip = 125,
 }
 
 impl From<bool> for Answer {
@@ -72,6 +79,9 @@ fn dispatch(command: Command, catalog: &Catalog) -> Outcome {
         Command::Diff(args) => diff::run(&args, catalog),
         Command::Explore(args) => explore::run(&args, catalog),
         Command::Check(args) => check::run(&args, catalog),
+        Command::Report(args) => report::run(&args, catalog),
+        Command::Minimize(args) => minimize::run(&args, catalog),
+        Command::Render(args) => render::run(&args, catalog),
         Command::Rng(args) => rng::run(&args, catalog),
         Command::Export(args) => export::run(&args, catalog),
         Command::Witness { session } => {
@@ -100,6 +110,20 @@ fn open_as_recorded(
                 .in_file(path))
         }
         _ => Ok(recording),
+    }
+}
+
+/// Writes a changed session over the file that it came from, in the same form.
+fn rewrite(session: &Session, original: &Recording, path: &Path) -> Result<(), Error> {
+    if original.warning.is_some() {
+        return Err(Error::new("only a whole session can be rewritten")
+            .mend("Open it in the window and save it first.")
+            .in_file(path));
+    }
+    if file::is_session(&files::read_start(path)?) {
+        file::save(session, path)
+    } else {
+        files::write_atomically(path, text::write(session)?.as_bytes())
     }
 }
 

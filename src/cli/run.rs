@@ -94,6 +94,7 @@ fn annotations(options: &Options, vocabulary: &Vocabulary) -> Result<Annotations
         note: options.note.clone().unwrap_or_default(),
         breakpoints: options.breakpoints.iter().map(breakpoint).collect::<Result<_, Error>>()?,
         assertions: Vec::new(),
+        report: None,
         watches: options.watches.clone(),
         tracks: options.tracks.clone(),
     })

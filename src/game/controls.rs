@@ -70,7 +70,7 @@ impl Controls {
 }
 
 /// Buttons, axes and pointer, by their position in [`Controls`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Pad {
     #[serde(rename = "b", skip_serializing_if = "is_default")]
@@ -112,6 +112,13 @@ impl Pad {
         self.pointer = point.map(|point| point.map(|coordinate| (coordinate * STEPS_PER_UNIT).round() as i32));
     }
 
+    /// How much there is to say of it: an axis at one of its ends is simpler than one in between.
+    pub fn effort(&self) -> usize {
+        let axes = (0..MOST_AXES)
+            .map(|axis| usize::from(self.axis(axis) != 0.0) + usize::from(self.axis(axis).fract() != 0.0));
+        self.buttons.count_ones() as usize + axes.sum::<usize>() + usize::from(self.pointer.is_some())
+    }
+
     pub fn to_bytes(self) -> [u8; 33] {
         let mut bytes = [0; 33];
         bytes[..8].copy_from_slice(&self.buttons.to_le_bytes());
@@ -123,7 +130,7 @@ impl Pad {
 }
 
 /// One player's input for one tick. Keyboard, script and replay all produce these.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Frame {
     #[serde(rename = "p", skip_serializing_if = "is_default")]

@@ -14,6 +14,8 @@ pub enum Pace {
 }
 
 impl Pace {
+    /// A trace does not say how fast it was written.
+    pub const OF_A_TRACE: Self = Self::TicksPerSecond(60);
     /// Slow enough to follow each turn of a replay.
     const TURNS_PER_SECOND: f64 = 4.0;
 

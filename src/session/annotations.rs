@@ -13,11 +13,29 @@ use crate::game::scene::Image;
 #[serde(default)]
 pub struct Annotations {
     pub note: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub report: Option<Report>,
     pub breakpoints: Vec<Breakpoint>,
     pub assertions: Vec<Assertion>,
     pub watches: Vec<String>,
     /// Expressions shown on the timeline: numbers as plots, all else as lanes.
     pub tracks: Vec<String>,
+}
+
+/// A bug. Its conditions may be empty: a marked tick alone is a report.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Report {
+    pub title: String,
+    pub expected: String,
+    /// Where it was seen.
+    pub tick: Tick,
+    /// The embedded snapshot from shortly before, at which the session opens.
+    pub lead_in: Tick,
+    /// The situation in which the bug can happen.
+    pub given: String,
+    /// What holds when it does.
+    pub failure: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -105,6 +123,10 @@ impl Screenshot {
         encoder.set_color(png::ColorType::Rgba);
         encoder.write_header().and_then(|mut writer| writer.write_image_data(&image.rgba)).map_err(Error::new)?;
         Ok(Self(bytes))
+    }
+
+    pub fn into_png(self) -> Vec<u8> {
+        self.0
     }
 
     pub fn image(&self) -> Option<Image> {

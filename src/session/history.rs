@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::{Checksums, Inputs};
-use crate::base::{Error, Tick};
+use crate::base::{Error, Tick, TickRange};
 use crate::game::{LevelReport, Spec};
 use crate::sim::{Change, Engine, Fault, Overrides, SavedState, Start};
 
@@ -153,6 +153,16 @@ impl History {
         cut
     }
 
+    /// The ticks of `range` as a run of their own, from `saved`, the state at its start. Its record is empty.
+    pub fn excerpt(&self, range: TickRange, saved: SavedState) -> Self {
+        let mut part =
+            Self::new(Start { snapshot: Some(saved), ..self.start_in_force(range.from) }, self.checksums.shape);
+        part.inputs.append(&self.inputs, TickRange::new(range.from + 1, range.to));
+        let edits = self.edits.iter().filter(|edit| range.contains(edit.tick));
+        part.edits = edits.map(|edit| Edit { tick: edit.tick - range.from.0, change: edit.change.clone() }).collect();
+        part
+    }
+
     pub(super) fn keep_first_edits(&mut self, count: usize) {
         self.edits.truncate(count);
     }
@@ -174,8 +184,9 @@ impl History {
 
     pub fn lineage(&self, tick: Tick) -> Lineage {
         let mix = |hash: u64, word: u64| xxh3_64_with_seed(&word.to_le_bytes(), hash);
-        let Start { seed, players, level, tuning } = &self.start;
-        let start = [*seed, *players as u64, level.document.fingerprint(), tuning.document.fingerprint()];
+        let Start { seed, players, level, tuning, snapshot } = &self.start;
+        let snapshot = snapshot.as_ref().map_or(0, |saved| saved.state.fingerprint());
+        let start = [*seed, *players as u64, level.document.fingerprint(), tuning.document.fingerprint(), snapshot];
         let edits = self.edits_before(tick).iter().flat_map(|edit| match &edit.change {
             Change::Level(level) => [edit.tick.0.into(), 0, level.document.fingerprint()],
             Change::Tuning(tuning) => [edit.tick.0.into(), 1, tuning.document.fingerprint()],

@@ -10,7 +10,7 @@ mod revision;
 pub mod script;
 pub mod text;
 
-pub use annotations::{Annotations, Assertion, Breakpoint, Mark, OnHit, Promise, Screenshot};
+pub use annotations::{Annotations, Assertion, Breakpoint, Mark, OnHit, Promise, Report, Screenshot};
 pub use checksums::Checksums;
 pub use history::{Crash, Edit, History, Keyframe, Lineage};
 pub use inputs::Inputs;
@@ -126,6 +126,25 @@ impl Session {
 
     pub fn history_mut(&mut self) -> &mut History {
         Arc::make_mut(&mut self.branch_mut().history)
+    }
+
+    /// The head as the only branch.
+    pub fn head_alone(&self) -> Self {
+        Self {
+            branches: vec![Branch { name: "main".to_owned(), fork: None, ..self.branch().clone() }],
+            head: BranchId(0),
+            ..self.clone()
+        }
+    }
+
+    /// The ticks of a branch whose keyframes are kept however long it grows.
+    pub fn ticks_of_note(&self, branch: &Branch) -> Vec<Tick> {
+        branch
+            .marks
+            .iter()
+            .map(|mark| mark.tick)
+            .chain(self.annotations.report.as_ref().map(|report| report.lead_in))
+            .collect()
     }
 
     pub fn switch_to(&mut self, name: &str) -> Result<(), Error> {

@@ -7,6 +7,7 @@ use std::sync::Once;
 
 use serde::{Deserialize, Serialize};
 
+use crate::base::words;
 use crate::game::Site;
 
 /// Why a game could not go on.
@@ -47,7 +48,7 @@ impl Fault {
     }
 
     pub fn of_panic(phase: Phase, info: &PanicHookInfo<'_>) -> Self {
-        let message = info.payload_as_str().unwrap_or("(no message)").to_owned();
+        let message = words::without_folders(info.payload_as_str().unwrap_or("(no message)"));
         Self { cause: Cause::Panic, phase, message, location: info.location().map(Site::describe) }
     }
 }

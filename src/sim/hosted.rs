@@ -65,6 +65,9 @@ impl<G: Game> Engine for Hosted<G> {
     }
 
     fn start(&self, start: &Start, observation: Observation) -> Result<Box<dyn Sim>, Fault> {
+        if let Some(saved) = &start.snapshot {
+            return self.resume(start, saved);
+        }
         Guarded::create(&self.0, Phase::New, || Ok(Running::start(Arc::clone(&self.0), start.decode()?, observation)))
     }
 

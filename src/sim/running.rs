@@ -30,7 +30,7 @@ impl<G: Game> Rules<G> {
 impl Start {
     pub fn of<G: Game>(setup: &Setup<G>) -> Result<Self, Error> {
         let (level, tuning) = (Content::unnamed(setup.level())?, Content::unnamed(setup.tuning())?);
-        Ok(Self { seed: setup.seed(), players: setup.players(), level, tuning })
+        Ok(Self { seed: setup.seed(), players: setup.players(), level, tuning, snapshot: None })
     }
 
     pub fn decode<G: Game>(&self) -> Result<Setup<G>, Error> {

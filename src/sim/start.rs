@@ -66,6 +66,9 @@ pub struct Start {
     pub players: usize,
     pub level: Content,
     pub tuning: Content,
+    /// For a part cut from a longer run: the state that stands in for a new game.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub snapshot: Option<SavedState>,
 }
 
 impl Start {
@@ -173,6 +176,6 @@ impl Overrides {
             return Err(Error::new(format!("{} cannot be played by {players}", facts.name)).mend(mend));
         }
         let tuning = tuning.with_values(&self.values, engine)?;
-        Ok((Start { seed: self.seed.unwrap_or(base.seed), players, level, tuning }, report))
+        Ok((Start { seed: self.seed.unwrap_or(base.seed), players, level, tuning, snapshot: base.snapshot }, report))
     }
 }

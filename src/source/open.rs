@@ -144,6 +144,11 @@ impl Recording {
         })
     }
 
+    pub fn session_to_replay(&self, catalog: &Catalog) -> Result<(&Session, &Timeline), Error> {
+        let timeline = self.replay(catalog)?;
+        Ok((self.session.as_ref().ok_or_else(|| Error::new("this is not a session"))?, timeline))
+    }
+
     /// Forks the head with another set-up from tick 0. Its record starts empty.
     pub fn replay_with(&mut self, overrides: &Overrides, catalog: &Catalog) -> Result<(), Error> {
         if overrides.is_empty() {

@@ -7,7 +7,7 @@ use crate::game::Observation;
 use crate::inspect::{Document, Path, Value};
 use crate::session::file::{self, Ending};
 use crate::session::{BranchId, Edit, History, Session, text};
-use crate::sim::{Change,  SavedState};
+use crate::sim::{Change, SavedState};
 use crate::timeline::{Budget, Cursor, Needs, Timeline};
 
 type Fields = Vec<(crate::inspect::Name, Value)>;

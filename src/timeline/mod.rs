@@ -93,7 +93,12 @@ impl Timeline {
                 "The state's fields have changed since the recording, so its checksums cannot be checked.".to_owned(),
             );
         }
-        self.mismatch().map(|tick| format!("From tick {tick} on, this is not what was recorded."))
+        self.mismatch().map(|tick| match tick.0.checked_sub(1) {
+            Some(last_good) => format!(
+                "This build matches until tick {last_good}. From tick {tick} on, this is not what was recorded."
+            ),
+            None => "From tick 0 on, this is not what was recorded.".to_owned(),
+        })
     }
 
     /// A sampled check finds a mismatch late; this replays up to it to name the first.

@@ -101,6 +101,7 @@ fn report(timeline: &Timeline, Finding { trial, tick, states, later }: Finding) 
         suspect: Some(suspect),
         has_new_fault: true,
         warnings: Vec::new(),
+        from_snapshot: None,
     }
 }
 

@@ -131,10 +131,8 @@ impl Crew {
                 Err(fault) => draw_fault = Some(fault),
             }
         }
-        if scene.items.is_empty() && scene.camera.is_none() {
-            let state = edited.as_ref().map_or(self.searcher.reader.moment().state, |sim| sim.state());
-            scene.mark_positions(&state.tree(), self.source.schema());
-        }
+        let state = edited.as_ref().map_or(self.searcher.reader.moment().state, |sim| sim.state());
+        scene.mark_positions_if_blank(|| state.tree(), self.source.schema());
         scene.entities.iter_mut().for_each(|entity| entity.path = self.source.schema().shorten(&entity.path));
         let course = order.course.as_deref().filter(|_| order.detail == Detail::Full);
         let course = course.map(|position| self.follow(position, tick)).unwrap_or_default();

@@ -50,8 +50,6 @@ use stage::{Motion, Stage};
 const HANG_PATIENCE: Duration = Duration::from_secs(2);
 /// How often the window looks at work that is under way.
 const BUSY_INTERVAL: Duration = Duration::from_millis(100);
-/// A trace does not say how fast it was written.
-const TRACE_PACE: Pace = Pace::TicksPerSecond(60);
 
 pub struct Origin {
     pub name: String,
@@ -229,7 +227,7 @@ impl Workspace {
     }
 
     pub fn pace(&self) -> Pace {
-        self.session().map_or(TRACE_PACE, |session| session.game.pace)
+        self.session().map_or(Pace::OF_A_TRACE, |session| session.game.pace)
     }
 
     pub fn is_live(&self) -> bool {

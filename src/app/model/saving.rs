@@ -37,10 +37,11 @@ impl Workspace {
         let extension = purpose.writes().unwrap_or_default();
         let base = self.path.clone().unwrap_or_else(|| self.name.to_lowercase().into());
         let base = if purpose == Purpose::SaveTuning { base.with_file_name("tuning") } else { base };
-        let stem = base.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        let mut names = std::iter::once(format!("{stem}.{extension}"))
-            .chain((2..).map(|number| format!("{stem}-{number}.{extension}")));
-        names.find_map(|name| Some(base.with_file_name(name)).filter(|path| !path.exists())).unwrap_or(base)
+        files::unused_path(
+            files::folder_of(&base),
+            &base.file_stem().unwrap_or_default().to_string_lossy(),
+            &[extension],
+        )
     }
 
     pub fn session_to_save(&self) -> Option<Session> {

@@ -74,11 +74,11 @@ pub enum Origin {
         players: usize,
         level: StoredContent,
         tuning: StoredContent,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        snapshot: Option<StoredState>,
     },
     /// The parent's set-up, and all that leads to its state at this tick.
-    Parent {
-        until: Tick,
-    },
+    Parent { until: Tick },
 }
 
 #[derive(Serialize, Deserialize)]
@@ -110,6 +110,12 @@ pub struct StoredTicks {
 #[derive(Serialize, Deserialize)]
 pub struct StoredKeyframe {
     pub tick: Tick,
+    pub data: DataId,
+    pub streams: Streams,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct StoredState {
     pub data: DataId,
     pub streams: Streams,
 }

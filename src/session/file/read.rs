@@ -6,7 +6,8 @@ use serde::de::DeserializeOwned;
 
 use super::chunk::{Break, Chunk, ChunkReader, ForeignChunk, Need};
 use super::payload::{
-    BranchHead, DataId, Kind, OnBranch, Origin, StoredChange, StoredContent, StoredEdit, StoredKeyframe, StoredTicks,
+    BranchHead, DataId, Kind, OnBranch, Origin, StoredChange, StoredContent, StoredEdit, StoredKeyframe, StoredState,
+    StoredTicks,
 };
 use crate::base::Error;
 use crate::inspect::Document;
@@ -122,8 +123,17 @@ impl Parts {
                 (inherited.keyframes, inherited.crash) = (Vec::new(), None);
                 inherited
             }
-            Origin::Own { seed, players, level, tuning } => {
-                History::checked(Start { seed, players, level: self.content(level)?, tuning: self.content(tuning)? })?
+            Origin::Own { seed, players, level, tuning, snapshot } => {
+                let snapshot = snapshot
+                    .map(|StoredState { data, streams }| self.document(data).map(|state| SavedState { state, streams }))
+                    .transpose()?;
+                History::checked(Start {
+                    seed,
+                    players,
+                    level: self.content(level)?,
+                    tuning: self.content(tuning)?,
+                    snapshot,
+                })?
             }
         };
         self.branches.push(Branch { name, fork, history: Arc::new(history), marks: Vec::new() });

@@ -6,7 +6,8 @@ use serde::Serialize;
 
 use super::chunk::{ChunkWriter, Need};
 use super::payload::{
-    BranchHead, DataId, Kind, OnBranch, Origin, StoredChange, StoredContent, StoredEdit, StoredKeyframe, StoredTicks,
+    BranchHead, DataId, Kind, OnBranch, Origin, StoredChange, StoredContent, StoredEdit, StoredKeyframe, StoredState,
+    StoredTicks,
 };
 use crate::base::{Error, Tick, TickRange};
 use crate::inspect::Document;
@@ -99,7 +100,12 @@ impl Appender {
             Some(until) => Origin::Parent { until },
             None => {
                 let (level, tuning) = (self.content(&history.start.level), self.content(&history.start.tuning));
-                Origin::Own { seed: history.start.seed, players: history.start.players, level, tuning }
+                let snapshot = history
+                    .start
+                    .snapshot
+                    .as_ref()
+                    .map(|saved| StoredState { data: self.data(&saved.state), streams: saved.streams.clone() });
+                Origin::Own { seed: history.start.seed, players: history.start.players, level, tuning, snapshot }
             }
         };
         let last_tick = shared.unwrap_or(Tick::ZERO);

@@ -101,7 +101,7 @@ impl Reel {
 
     pub fn compact(&self) -> Session {
         let mut session = self.session.clone();
-        let marked: Vec<_> = session.branch().marks.iter().map(|mark| mark.tick).collect();
+        let marked = session.ticks_of_note(session.branch());
         session.history_mut().thin_keyframes(&marked);
         session
     }

@@ -62,8 +62,9 @@ impl TuningPanel {
         let base = if in_file.is_some() { "the file" } else { "the start" };
         let amount =
             if differences.is_empty() { "no change".to_owned() } else { words::counted(differences.len(), "change") };
-        let summary = format!("{}; {amount} from {base}", super::describe_version(version));
-        ui.add(Label::new(RichText::new(summary).small().weak()).wrap());
+        // On one line whatever it says, so that the fields stay under a pointer that is dragging them.
+        let summary = format!("{amount} from {base}; {}", super::describe_version(version));
+        ui.add(Label::new(RichText::new(summary).small().weak()).truncate());
 
         let _ = self.held_back.iter().try_for_each(|held| values.set(&held.field, held.value.clone()));
         let mut fields = Fields { guide: &engine.facts().tuning, baseline, theme: view.theme, edit: None };

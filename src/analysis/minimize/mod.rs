@@ -1,0 +1,173 @@
+//! Deleting and simplifying inputs for as long as a condition, or the same panic, is still reached.
+
+mod trial;
+
+use std::ops::Range;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use crate::base::{Error, Job};
+use crate::condition::Expression;
+use crate::game::random::ParkMiller;
+use crate::session::{History, Session};
+use crate::timeline::Timeline;
+use trial::{Beat, Trials};
+
+/// Random changes go on until this many ticks have brought nothing shorter,
+const PATIENCE_TICKS: u64 = 4_000_000;
+/// or, in a slow game, this long.
+const PATIENCE: Duration = Duration::from_secs(if cfg!(debug_assertions) { 30 } else { 3 });
+const LONGEST_RANDOM_SPAN: usize = 24;
+const NEWS_INTERVAL: Duration = Duration::from_millis(300);
+
+#[derive(Clone)]
+pub struct Goal {
+    /// `None` for the panic that ends the run.
+    pub condition: Option<Expression>,
+    /// Must have held by then too, so that a report still knows its situation.
+    pub given: Option<Expression>,
+}
+
+impl Goal {
+    /// The report's bug, or else the crash.
+    pub fn of(session: &Session, timeline: &Timeline) -> Result<Self, Error> {
+        let [given, condition] = session.annotations.report.clone().unwrap_or_default().conditions(timeline)?;
+        if condition.is_none() && timeline.history.crash.is_none() {
+            return Err(Error::new("there is nothing to keep while inputs are removed")
+                .mend("Give a condition that holds in the run."));
+        }
+        Ok(Self { condition, given })
+    }
+}
+
+/// The shortest, simplest run that was found, with an empty record; `None` if the goal is not reached
+/// to begin with. When the job is cancelled, it is the best so far. `improved` is handed that
+/// now and then.
+pub fn minimize(
+    timeline: &Timeline,
+    goal: &Goal,
+    job: &Job,
+    improved: &mut dyn FnMut(History),
+) -> Result<Option<History>, Error> {
+    let Some(trials) = Trials::begin(timeline, goal, job)? else { return Ok(None) };
+    let mut search = Search { trials, job, improved, last_told: None };
+    search.tell();
+    search.until_stable(Search::delete_windows);
+    search.until_stable(Search::all_passes);
+    search.wander();
+    search.until_stable(Search::all_passes);
+    Ok(Some(search.trials.history()))
+}
+
+/// `history` as a session of its own, with the notes of `original` that do not depend on its ticks.
+pub fn minimal_session(original: &Session, history: History, timeline: &Timeline, job: &Job) -> Result<Session, Error> {
+    let mut session = Session::new(crate::session::GameInfo::of(timeline.engine().facts()), history);
+    session.annotations = crate::session::Annotations { assertions: Vec::new(), ..original.annotations.clone() };
+    let (end, timeline) = (session.history().last_tick(), timeline.with_history(Arc::clone(session.history())));
+    session.branch_mut().history = Arc::new(timeline.sealed(job)?);
+    session.annotations.report.iter_mut().for_each(|report| report.tick = end);
+    let as_report = session
+        .annotations
+        .report
+        .as_ref()
+        .map(|_| super::prepare_report(&session, &timeline.with_history(Arc::clone(session.history())), job));
+    // Minimised for another condition than its bug's, it no longer shows that bug.
+    session.annotations.report = None;
+    Ok(as_report.and_then(Result::ok).unwrap_or(session))
+}
+
+struct Search<'a> {
+    trials: Trials<'a>,
+    job: &'a Job,
+    improved: &'a mut dyn FnMut(History),
+    last_told: Option<Instant>,
+}
+
+impl Search<'_> {
+    fn tell(&mut self) {
+        if self.last_told.is_none_or(|told| told.elapsed() >= NEWS_INTERVAL) {
+            (self.improved)(self.trials.history());
+            self.last_told = Some(Instant::now());
+        }
+    }
+
+    fn until_stable(&mut self, pass: fn(&mut Self)) {
+        let mut before = None;
+        while before.replace(self.trials.cost()) != Some(self.trials.cost()) && !self.job.is_cancelled() {
+            pass(self);
+        }
+    }
+
+    fn all_passes(&mut self) {
+        self.delete_windows();
+        for simplification in self.trials.simplifications() {
+            self.sweep(|trials, span| span.map(|index| trials.simplified(index, simplification)).collect());
+        }
+        // Holding on to what was held before leaves fewer changes of input.
+        self.sweep(|trials, span| vec![trials.frames_of(span.start.saturating_sub(1)); span.len()]);
+        self.sweep(|trials, span| vec![trials.frames_of(span.end.min(trials.len() - 1)); span.len()]);
+    }
+
+    fn delete_windows(&mut self) {
+        self.sweep(|_, _| Vec::new());
+    }
+
+    /// Tries `replacement` on spans of falling size that overlap. It starts over whenever a
+    /// third of the run has gone, for large spans are cheap and may fit anew.
+    fn sweep(&mut self, replacement: impl Fn(&mut Trials<'_>, Range<usize>) -> Vec<Beat>) {
+        let (mut size, mut length_at_top) = (self.trials.len(), self.trials.len());
+        self.job.begin(u64::from(size.max(1).ilog2()) * 2);
+        while size > 0 {
+            let mut from = 0;
+            while from < self.trials.len() && !self.job.is_cancelled() {
+                let (span, length) = (from..(from + size).min(self.trials.len()), self.trials.len());
+                let beats = replacement(&mut self.trials, span.clone());
+                if self.trials.attempt(span, &beats, Acceptance::Better) && self.trials.len() < length {
+                    self.tell();
+                } else {
+                    from += (size / 4).max(1);
+                }
+            }
+            self.job.advance(1);
+            size = size * 2 / 3;
+            if self.trials.len() < length_at_top * 2 / 3 {
+                (size, length_at_top) = (self.trials.len(), self.trials.len());
+            }
+        }
+    }
+
+    /// No single deletion may help where another way of playing is shorter. So this drifts among runs
+    /// that are no longer, by copying inputs from elsewhere in the run, and keeps what gets there sooner.
+    fn wander(&mut self) {
+        let mut random = ParkMiller::new(1);
+        let mut last_gain = (self.trials.ticks_tried, Instant::now());
+        self.job.begin(PATIENCE_TICKS);
+        while self.trials.len() > 1
+            && self.trials.ticks_tried - last_gain.0 < PATIENCE_TICKS
+            && last_gain.1.elapsed() < PATIENCE
+            && !self.job.is_cancelled()
+        {
+            let (length, tried) = (self.trials.len(), self.trials.ticks_tried);
+            let mut below = |count: usize| random.next_up_to(count as u64 - 1) as usize;
+            let (from, longest) = (below(length), 1 + below(LONGEST_RANDOM_SPAN));
+            let span = from..(from + 1 + below(longest)).min(length);
+            let count = if below(2) == 0 { span.len() } else { below(span.len() + 1) };
+            let beats = vec![self.trials.known_frames(below(usize::MAX >> 1)); count];
+            self.trials.attempt(span, &beats, Acceptance::NoLonger);
+            // An attempt that changes nothing plays no tick.
+            self.trials.ticks_tried += 1;
+            self.job.advance(self.trials.ticks_tried - tried);
+            if self.trials.len() < length {
+                self.tell();
+                last_gain = (self.trials.ticks_tried, Instant::now());
+                self.job.begin(PATIENCE_TICKS);
+            }
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Acceptance {
+    Better,
+    NoLonger,
+}

@@ -1,0 +1,64 @@
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::Args;
+use serde_json::json;
+
+use super::args::{RunArgs, parse_seconds};
+use super::console::{cancel_after, say, say_json, with_progress};
+use super::{Outcome, parse_expression};
+use crate::analysis::minimize::{Goal, minimal_session, minimize};
+use crate::base::{Job, files, words};
+use crate::condition::Expression;
+use crate::session::file;
+use crate::sim::Catalog;
+
+#[derive(Args)]
+pub struct Options {
+    /// The session to write. It is kept up to date, so stopping early leaves the best so far
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+    /// Stop after this long, with the best so far
+    #[arg(long, value_name = "N", value_parser = parse_seconds)]
+    seconds: Option<Duration>,
+    /// Report as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    run: RunArgs,
+    /// What must still be reached [default: the report's failure, or the same panic]
+    #[arg(allow_hyphen_values = true, help_heading = None)]
+    condition: Option<String>,
+}
+
+pub fn run(options: &Options, catalog: &Catalog) -> Outcome {
+    files::refuse_to_overwrite(&options.output, options.run.setup.files().chain([&*options.run.session]))?;
+    let recording = options.run.open(catalog)?;
+    let (session, timeline) =
+        recording.session_to_replay(catalog).map_err(|error| error.in_file(&options.run.session))?;
+    let goal = match &options.condition {
+        Some(text) => Goal {
+            condition: Some(parse_expression(text, |text| Expression::condition(text, timeline.vocabulary()))?),
+            given: None,
+        },
+        None => Goal::of(session, timeline)?,
+    };
+    let save = |history| file::save(&minimal_session(session, history, timeline, &Job::default())?, &options.output);
+    let found = with_progress("Minimising", |job| {
+        let _timer = options.seconds.map(|limit| cancel_after(job, limit));
+        // A failure to write is met again, and reported, at the end.
+        minimize(timeline, &goal, job, &mut |best| drop(save(best)))
+    })?;
+    let (before, after) = (timeline.history.last_tick(), found.as_ref().map(|history| history.last_tick()));
+    found.map(save).transpose()?;
+    match after {
+        _ if options.json => say_json(&json!({ "ticks": after, "ticks_before": before }))?,
+        Some(after) => say(format!(
+            "Cut from {before} to {}, saved to {}",
+            words::counted(after.0, "tick"),
+            options.output.display()
+        ))?,
+        None => say("The run does not reach that, so there is nothing to minimise.")?,
+    }
+    Ok(after.is_some().into())
+}

@@ -1,0 +1,139 @@
+//! Pictures of a run without a display: a PNG of one tick, or a GIF of a range.
+
+mod animation;
+mod lettering;
+mod surface;
+
+use std::path::Path;
+
+use tiny_skia::Pixmap;
+
+use crate::base::{Error, Job, Tick, TickRange, files};
+use crate::game::Pace;
+use crate::game::scene::{Area, Color, Image, Point, Scene};
+use crate::session::{Screenshot, Session, script};
+use crate::source::{Reader, Source};
+use crate::timeline::{Needs, Stop};
+use animation::Animation;
+use surface::Surface;
+
+pub const DEFAULT_WIDTH: u32 = 640;
+pub const WIDTHS: std::ops::RangeInclusive<u32> = 160..=4_096;
+/// A longer range is sped up, so that the file can still be attached to a ticket.
+const MOST_FRAMES: u32 = 900;
+/// Viewers slow down a GIF that is faster than this.
+const MOST_FRAMES_A_SECOND: f64 = 50.0;
+const SECONDS_AFTER_THE_BUG: f64 = 1.0;
+const CAPTION: Color = Color::hex(0x12141A);
+const CAPTION_TEXT: Color = Color::hex(0xD5DAE4);
+const CAPTION_INPUT: Color = Color::hex(0xFFC457);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    Png,
+    Gif,
+}
+
+impl Format {
+    pub fn of(path: &Path) -> Result<Self, Error> {
+        let named = [("png", Self::Png), ("gif", Self::Gif)]
+            .into_iter()
+            .find(|(extension, _)| files::has_extension(path, &[extension]));
+        named.map(|(_, format)| format).ok_or_else(|| {
+            Error::new("the kind of picture is not known").mend("End the name in .png or .gif.").in_file(path)
+        })
+    }
+}
+
+/// From a report's lead-in until just after its bug.
+pub fn bug_range(session: &Session) -> Option<TickRange> {
+    let (report, rate) = (session.annotations.report.as_ref()?, session.game.pace.playback_ticks_per_second());
+    let end = (report.tick + (SECONDS_AFTER_THE_BUG * rate) as u32).min(session.history().last_good_tick());
+    Some(TickRange::new(report.lead_in.min(end), end))
+}
+
+/// The bytes of the file. A PNG shows the last tick of the range.
+pub fn render(source: &Source, range: TickRange, format: Format, width: u32, job: &Job) -> Result<Vec<u8>, Error> {
+    let pace = source.timeline().map_or(Pace::OF_A_TRACE, |timeline| timeline.engine().facts().pace);
+    let ticks_a_frame = (pace.playback_ticks_per_second() / MOST_FRAMES_A_SECOND).ceil() as u32;
+    let stride = ticks_a_frame.max(range.count().div_ceil(MOST_FRAMES));
+    let mut ticks: Vec<_> =
+        (range.from.0..range.to.0).step_by(stride as usize).map(Tick).filter(|_| format == Format::Gif).collect();
+    ticks.push(range.to);
+
+    let mut camera = Camera::new(source, &ticks, width, job)?;
+    job.begin(ticks.len() as u64);
+    if format == Format::Png {
+        let picture = camera.shoot(range.to)?;
+        return Screenshot::of(&Image::from_rgba(picture.width() as usize, picture.height() as usize, picture.data()))
+            .map(Screenshot::into_png);
+    }
+    let mut animation = Animation::new(camera.size, f64::from(ticks_a_frame) / pace.playback_ticks_per_second())?;
+    for (index, tick) in ticks.iter().enumerate() {
+        match camera.shoot(*tick) {
+            Err(Stop::Crashed(_)) if index > 0 => break,
+            picture => animation.add(picture?)?,
+        }
+        job.advance(1);
+    }
+    animation.finish()
+}
+
+struct Camera<'a> {
+    source: &'a Source,
+    reader: Reader,
+    /// For a game without a camera of its own: all that it draws in the range.
+    fitted: Area,
+    size: [u32; 2],
+    caption_height: f32,
+}
+
+impl<'a> Camera<'a> {
+    fn new(source: &'a Source, ticks: &[Tick], width: u32, job: &Job) -> Result<Self, Stop> {
+        let (reader, caption_height) =
+            (Reader::new(source, Needs::default(), job), (width as f32 / 26.0).max(18.0).round());
+        let mut camera = Self { source, reader, fitted: Area::at(Point::default()), size: [width, 0], caption_height };
+        let framed = match camera.scene(ticks[0])?.camera {
+            Some(area) => area,
+            None => {
+                let drawn = ticks
+                    .iter()
+                    .map_while(|tick| camera.scene(*tick).ok())
+                    .filter_map(|scene| scene.bounds())
+                    .reduce(Area::union);
+                let drawn = drawn.unwrap_or(camera.fitted);
+                let least = (drawn.size().length() / 4.0).max(1.0);
+                drawn.union(Area::from_center(drawn.center(), [least, least].into())).scaled(1.2)
+            }
+        };
+        let aspect = Some(framed.size().y / framed.size().x)
+            .filter(|aspect| aspect.is_normal())
+            .unwrap_or(1.0)
+            .clamp(0.25, 1.25);
+        (camera.fitted, camera.size[1]) = (framed, (f64::from(width) * aspect) as u32 + caption_height as u32);
+        Ok(camera)
+    }
+
+    fn scene(&mut self, tick: Tick) -> Result<Scene, Stop> {
+        self.reader.seek(tick)?;
+        let mut scene = Scene::new(self.reader.tick(), None);
+        // A picture that the game fails to finish still shows something of the bug.
+        self.reader.cursor().map(|cursor| cursor.with_sim(|sim| Ok(sim.draw(&mut scene)))).transpose()?;
+        scene.mark_positions_if_blank(|| self.reader.moment().state.tree(), self.source.schema());
+        Ok(scene)
+    }
+
+    fn shoot(&mut self, tick: Tick) -> Result<Pixmap, Stop> {
+        let (scene, [width, height], bar) = (self.scene(tick)?, self.size.map(|side| side as f32), self.caption_height);
+        let mut surface = Surface::new(self.size)?;
+        surface.scene(&scene, scene.camera.unwrap_or(self.fitted), [width, height - bar]);
+
+        let controls = self.source.vocabulary().controls.as_ref();
+        let held = controls.map(|controls| script::describe(self.reader.moment().frames, controls)).unwrap_or_default();
+        let (middle, size) = (height - bar / 2.0, bar * 0.58);
+        surface.fill([0.0, height - bar, width, height], CAPTION);
+        let end = surface.text([bar / 3.0, middle], size, &format!("tick {}", self.reader.tick()), CAPTION_TEXT);
+        surface.text([end + size, middle], size, &held, CAPTION_INPUT);
+        Ok(surface.pixmap)
+    }
+}
