@@ -9,7 +9,7 @@ use super::model::{Errand, Gesture, InputEdit, Speed};
 use crate::base::{Tick, TickRange};
 use crate::game::scene::Area;
 use crate::inspect::Path;
-use crate::session::{Assertion, BranchId, Breakpoint, Reach, Revision};
+use crate::session::{Assertion, BranchId, Breakpoint, Reach, Report, Revision};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Action {
@@ -26,6 +26,10 @@ pub enum Action {
     SaveThen(Box<Action>),
     DiscardThen(Box<Action>),
     DismissNotice(usize),
+    DiscardJournal(PathBuf),
+    SetReportFolder(String),
+    /// Makes "it has this value on this tick" the failure of the report.
+    WrongValue(String),
     /// Shows a machine in the diagram.
     Diagram(Arc<Path>),
     /// Where the pointer is in the world, if it is over the game.
@@ -61,6 +65,11 @@ pub enum Request {
     EditInputs(InputEdit, Gesture),
     Revise(Revision, Gesture),
     SetReach(Reach),
+    SetReport(Option<Report>),
+    /// Into this folder.
+    FileReport(PathBuf),
+    Minimize,
+    StopMinimizing,
     /// `None` ends the comparison.
     CompareWith(Option<BranchId>),
     Explore(Errand),

@@ -8,13 +8,14 @@ use super::action::{Action, Request};
 use super::chrome::{self, Dialog, Notice, Severity};
 use super::command::Command;
 use super::filing::{Done, Purpose, Target};
+use super::journal::Claim;
 use super::layout::{Layout, Pane};
-use super::model::{Gesture, Workspace};
+use super::model::{Gesture, Safekeeping, Workspace};
 use super::panels::Panels;
 use crate::base::Error;
 use crate::game::LevelRequest;
-use crate::session::Revision;
-use crate::sim::{Assignment, Content};
+use crate::session::{Report, Revision};
+use crate::sim::Assignment;
 
 const MOST_RECENT_FILES: usize = 10;
 
@@ -49,7 +50,20 @@ impl App {
             }
             Action::DiscardThen(next) => self.apply_unasked(*next, ctx),
             Action::DismissNotice(index) if index < self.notices.len() => drop(self.notices.remove(index)),
+            Action::DismissNotice(index) if index < self.notices.len() + self.recoveries.len() => {
+                drop(self.recoveries.remove(index - self.notices.len()))
+            }
             Action::DismissNotice(_) => {}
+            Action::DiscardJournal(ref path) => {
+                Claim::take(path).into_iter().for_each(Claim::delete);
+                self.recoveries.retain(|offer| !offer.offers(&action));
+            }
+            Action::SetReportFolder(folder) => self.preferences.report_folder = folder,
+            Action::WrongValue(failure) => {
+                self.run_command(Command::ReportBug, ctx);
+                let report = self.workspace.as_ref().and_then(|work| work.annotations.report.clone());
+                self.apply(Request::SetReport(report.map(|report| Report { failure, ..report })).into(), ctx);
+            }
             Action::Diagram(machine) => {
                 self.panels.show_machine(machine);
                 self.preferences.layout.bring_to_front(Pane::Machine);
@@ -85,6 +99,8 @@ impl App {
             }
             Command::SaveTuning | Command::SaveTuningAs => self.choose_file(Purpose::SaveTuning, ctx),
             Command::CompareWithFile => self.choose_file(Purpose::Compare, ctx),
+            Command::ExportRange => self.choose_file(Purpose::ExportRange, ctx),
+            Command::SavePicture => self.choose_file(Purpose::Picture, ctx),
             Command::OpenTypedPath => self.ask_for_path(Purpose::Open),
             Command::SaveToTypedPath => self.ask_for_path(Purpose::Save),
             Command::Quit => {
@@ -113,6 +129,10 @@ impl App {
                 if matches!(command, Command::AddMark | Command::CheckDeterminism) {
                     self.preferences.layout.bring_to_front(Pane::Session);
                 }
+                if command == Command::ReportBug {
+                    self.panels.focus_report();
+                    self.preferences.layout.bring_to_front(Pane::Report);
+                }
                 self.workspace.iter_mut().for_each(|work| work.obey(command, ctx));
             }
         }
@@ -126,6 +146,8 @@ impl App {
             (Purpose::UseLevel, Some(work)) => work.link_level(LevelRequest::new(&path), ctx),
             (Purpose::UseTuning, Some(work)) => work.link_tuning(path, ctx),
             (Purpose::SaveTuning, Some(work)) => self.filing.save_tuning(work, path, ctx),
+            (Purpose::ExportRange, Some(work)) => self.filing.export_range(work, path, ctx),
+            (Purpose::Picture, Some(work)) => self.filing.save_picture(work, path, ctx),
             (Purpose::Compare, Some(_)) => self.filing.open_rival(path, &self.launch, ctx),
         }
     }
@@ -134,26 +156,19 @@ impl App {
         let Some((engine, work)) = self.workspace.as_mut().and_then(|work| Some((work.engine()?, work))) else {
             return Ok(());
         };
-        let (own, in_force) = (
-            self.preferences.presets.entry(engine.facts().name.clone()).or_default(),
-            work.tuning_values().unwrap_or_default(),
-        );
+        let in_force = work.tuning_values().unwrap_or_default();
         match action {
-            Action::KeepPreset(name) => drop(own.insert(name, engine.tuning_text(&engine.encode_tuning(&in_force)?)?)),
-            Action::DropPreset(name) => drop(own.remove(&name)),
+            Action::KeepPreset(name) => self.presets.keep(&*engine, &name, &engine.encode_tuning(&in_force)?),
+            Action::DropPreset(name) => self.presets.delete(&*engine, &name),
             Action::UsePreset(name) => {
-                let document = match own.get(&name) {
-                    Some(text) => {
-                        engine.parse_tuning(text).map_err(|error| error.during(format!("the preset `{name}`")))?
-                    }
-                    None => Content::of_preset(&name, &*engine)?.document,
-                };
-                let changes = Assignment::between(&in_force, &engine.tuning_value(&document)?);
-                work.handle(Request::Revise(Revision::Tuning(changes, None), Gesture::Begins), ctx)?;
+                let changes = Assignment::between(
+                    &in_force,
+                    &engine.tuning_value(&self.presets.load(&*engine, &name)?.document)?,
+                );
+                work.handle(Request::Revise(Revision::Tuning(changes, None), Gesture::Begins), ctx)
             }
-            _ => {}
+            _ => Ok(()),
         }
-        Ok(())
     }
 
     fn choose_file(&mut self, purpose: Purpose, ctx: &Context) {
@@ -179,6 +194,9 @@ impl App {
             None | Some(Ok(Done::Cancelled)) => {}
             Some(Err(error)) => self.report(&error),
             Some(Ok(Done::Chosen(purpose, path))) => self.use_file(purpose, path, ctx),
+            Some(Ok(Done::Exported(path))) => {
+                self.notices.push(Notice::new(Severity::Hint, format!("Wrote {}", path.display())))
+            }
             Some(Ok(Done::TuningSaved(path))) => self.use_file(Purpose::UseTuning, path, ctx),
             Some(Ok(Done::Rival(name, recording))) => {
                 self.workspace.iter_mut().for_each(|work| work.compare_with_file(name.clone(), (*recording).clone()));
@@ -190,7 +208,12 @@ impl App {
                 self.keyboard = opened.keyboard;
                 self.panels = Panels::default();
                 opened.origin.path.iter().for_each(|path| self.remember(path));
-                self.workspace = Some(Workspace::new(opened.recording, opened.origin, self.launch.budget, ctx));
+                opened.claim.iter().for_each(|claim| {
+                    self.recoveries.retain(|offer| !offer.offers(&Action::DiscardJournal(claim.path.clone())))
+                });
+                let safekeeping = Safekeeping::new(self.launch.journals(), opened.claim);
+                self.workspace =
+                    Some(Workspace::new(opened.recording, opened.origin, safekeeping, self.launch.budget, ctx));
             }
             Some(Ok(Done::Saved(path, stamp))) => {
                 self.notices.retain(|notice| notice.severity != Severity::Error);

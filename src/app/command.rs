@@ -18,6 +18,9 @@ pub enum Command {
     SaveTuning,
     SaveTuningAs,
     CompareWithFile,
+    ExportRange,
+    SavePicture,
+    ReportBug,
     Quit,
     Undo,
     Redo,
@@ -65,18 +68,18 @@ pub const MENUS: [Menu; 5] = {
                 &[NewGame, Open, OpenTypedPath],
                 &[Save, SaveAs, SaveToTypedPath],
                 &[UseLevel, UseTuning, SaveTuning, SaveTuningAs],
-                &[CompareWithFile],
+                &[CompareWithFile, ExportRange, SavePicture],
                 &[Quit],
             ],
         },
-        Menu { title: "Edit", groups: &[&[Undo, Redo], &[AddBreakpoint, AddMark]] },
+        Menu { title: "Edit", groups: &[&[Undo, Redo], &[AddBreakpoint, AddMark, ReportBug]] },
         Menu {
             title: "View",
             groups: &[
                 &[ToggleFollow, ToggleTrail, ToggleHitBoxes, ResetCamera, FitTimeline],
                 &[Show(Viewport), Show(State), Show(Watches), Show(Inputs), Show(Breakpoints), Show(Branches)],
                 &[Show(Session), Show(Events), Show(Machine), Show(Timeline), Show(Random)],
-                &[Show(Tuning), Show(Compare), Show(Explore)],
+                &[Show(Tuning), Show(Compare), Show(Explore), Show(Report)],
                 &[ResetLayout, SwitchTheme],
             ],
         },
@@ -125,6 +128,11 @@ impl Command {
             }
             Self::SaveTuningAs => ("Save the tuning as…", "Writes the values in force to another file"),
             Self::CompareWithFile => ("Compare with a file…", "Shows another session or trace on the same playhead"),
+            Self::ExportRange => ("Export the loop as a session…", "Saves the looped range as a session of its own"),
+            Self::SavePicture => ("Save a picture…", "A .png of this tick, or a .gif of the loop or the whole run"),
+            Self::ReportBug => {
+                ("Report a bug", "Pauses and marks this tick; type a sentence, and Enter saves a replay and a GIF")
+            }
             Self::Quit => ("Quit", "Asks first if there is unsaved work"),
             Self::Undo => ("Undo", "Takes back the last change to inputs, tuning, level, state or branches"),
             Self::Redo => ("Redo", "Makes the undone change again"),
@@ -173,6 +181,7 @@ impl Command {
             Self::Quit => &[(command, Key::Q)],
             Self::Undo => &[(command, Key::Z)],
             Self::Redo => &[(command | shift, Key::Z), (command, Key::Y)],
+            Self::ReportBug => &[(plain, Key::F8)],
             Self::AddMark => &[(plain, Key::M)],
             Self::AddBreakpoint => &[(plain, Key::F9)],
             Self::PlayOrPause => &[(plain, Key::U), (plain, Key::Space), (plain, Key::F6)],

@@ -6,13 +6,15 @@ use std::time::{Duration, Instant};
 use eframe::egui::Context;
 
 use super::Launch;
-use super::action::Action;
+use super::action::{Action, Request};
 use super::chrome::{Notice, Severity};
+use super::journal::Claim;
 use super::keyboard::Keyboard;
 use super::model::{Links, Opening, Origin, Stamp, Workspace, save_tuning};
 use super::task::Task;
-use crate::base::{Error, Job, files};
+use crate::base::{Error, Job, TickRange, files};
 use crate::game::LevelRequest;
+use crate::render::{self, Format};
 use crate::session::Session;
 use crate::session::file::{self, Ending};
 use crate::sim::{Overrides, Start};
@@ -29,6 +31,7 @@ const DEMO_HINT: &str = "This is a demo. Press U to pause, S to step, or T to ta
 pub enum Target {
     Demo,
     File(PathBuf),
+    Journal(PathBuf),
     /// A new game of this name, or of the default one. With a start, on that set-up and its files.
     Game(Option<String>, Option<Box<(Start, Links)>>),
     /// What the command line named, with its flags.
@@ -60,6 +63,8 @@ pub enum Purpose {
     UseTuning,
     SaveTuning,
     Compare,
+    ExportRange,
+    Picture,
 }
 
 impl Purpose {
@@ -71,13 +76,16 @@ impl Purpose {
             Self::UseTuning => "Use a tuning file",
             Self::SaveTuning => "Save the tuning",
             Self::Compare => "Compare with a session or trace",
+            Self::ExportRange => "Export the loop as a session",
+            Self::Picture => "Save a picture: a .png of this tick, or a .gif",
         }
     }
 
     /// The extension of the file that is written; `None` where one is read.
     pub fn writes(self) -> Option<&'static str> {
         match self {
-            Self::Save => Some("ticks"),
+            Self::Save | Self::ExportRange => Some("ticks"),
+            Self::Picture => Some("gif"),
             Self::SaveTuning => Some("ron"),
             Self::Open | Self::UseLevel | Self::UseTuning | Self::Compare => None,
         }
@@ -89,6 +97,7 @@ pub struct Opened {
     pub origin: Origin,
     pub keyboard: Keyboard,
     pub notices: Vec<Notice>,
+    pub claim: Option<Claim>,
 }
 
 pub enum Done {
@@ -98,6 +107,7 @@ pub enum Done {
     Opened(Box<Opened>),
     Saved(PathBuf, Stamp),
     TuningSaved(PathBuf),
+    Exported(PathBuf),
     Rival(String, Box<Recording>),
 }
 
@@ -133,7 +143,13 @@ impl Filing {
                 _ if cfg!(test) => None,
                 None => dialog.pick_file(),
                 Some(extension) => {
-                    dialog.add_filter(extension, &[extension]).set_file_name(files::name_of(&suggestion)).save_file()
+                    let others = (purpose == Purpose::Picture).then_some("png");
+                    [extension]
+                        .into_iter()
+                        .chain(others)
+                        .fold(dialog, |dialog, extension| dialog.add_filter(extension, &[extension]))
+                        .set_file_name(files::name_of(&suggestion))
+                        .save_file()
                 }
             };
             Ok(match chosen {
@@ -164,6 +180,29 @@ impl Filing {
         }));
     }
 
+    pub fn export_range(&mut self, work: &Workspace, path: PathBuf, ctx: &Context) {
+        let (Some(session), Some(timeline), Some(looped)) =
+            (work.session_to_save(), work.source().timeline().cloned(), work.transport.looped)
+        else {
+            return;
+        };
+        let range = TickRange::new(work.span().clamp(looped.from), work.span().clamp(looped.to));
+        self.writing = Some(Task::spawn(ctx, move |job| {
+            file::save(&timeline.excerpt(&session, range, job)?, &path).map(|()| Done::Exported(path))
+        }));
+    }
+
+    pub fn save_picture(&mut self, work: &Workspace, path: PathBuf, ctx: &Context) {
+        let (source, cursor, looped) =
+            (work.source().clone(), work.cursor(), work.transport.looped.unwrap_or(work.span()));
+        self.writing = Some(Task::spawn(ctx, move |job| {
+            let format = Format::of(&path)?;
+            let range = if format == Format::Png { TickRange::new(cursor, cursor) } else { looped };
+            files::write_atomically(&path, &render::render(&source, range, format, render::DEFAULT_WIDTH, job)?)
+                .map(|()| Done::Exported(path))
+        }));
+    }
+
     pub fn save(&mut self, work: &Workspace, path: PathBuf, ctx: &Context) {
         let Some(mut session) = work.session_to_save() else { return };
         let (source, stamp) = (work.source().clone(), work.stamp());
@@ -183,7 +222,19 @@ pub fn check_exists(request: &Path) -> Result<(), Error> {
 
 fn open(target: &Target, launch: &Launch, job: &Job) -> Result<Opened, Error> {
     let (game, plain) = (launch.game.as_deref(), Overrides::default());
+    let mut claim = None;
     let (recording, origin) = match (target, &launch.file) {
+        (Target::Journal(path), _) => {
+            claim = Some(Claim::take(path).ok_or_else(|| Error::new("another window has recovered that play"))?);
+            let origin = Origin {
+                name: "Recovered play".to_owned(),
+                path: None,
+                opening: Opening::Recovered,
+                links: Links::default(),
+            };
+            (Recording::of_session(file::load(path)?.0, &launch.catalog, launch.budget)?, origin)
+        }
+
         (Target::Demo, _) => {
             let (session, _) =
                 file::decode(launch.demo.unwrap_or_default()).map_err(|error| error.during("the demo"))?;
@@ -212,7 +263,12 @@ fn open(target: &Target, launch: &Launch, job: &Job) -> Result<Opened, Error> {
         .as_ref()
         .map(|session| &session.annotations.note)
         .filter(|note| !note.is_empty() && *target != Target::Demo);
-    notices.extend(note.map(|note| Notice::new(Severity::Hint, note)));
+    let report = recording.session.as_ref().and_then(|session| session.annotations.report.as_ref());
+    let bug = report.map(|report| {
+        Notice::new(Severity::Hint, format!("Bug at tick {}: {}", report.tick, report.title))
+            .offering("Go to the bug", Request::Seek(report.tick))
+    });
+    notices.extend(bug.or(note.map(|note| Notice::new(Severity::Hint, note))));
     if let (Source::Stills(_), Err(missing)) = (&recording.source, recording.replay(&launch.catalog)) {
         notices.push(Notice::new(Severity::Warning, missing));
     }
@@ -223,7 +279,7 @@ fn open(target: &Target, launch: &Launch, job: &Job) -> Result<Opened, Error> {
         .map(|timeline| Keyboard::new(timeline.engine().facts(), None))
         .transpose()?
         .unwrap_or_default();
-    Ok(Opened { recording, origin, keyboard, notices })
+    Ok(Opened { recording, origin, keyboard, notices, claim })
 }
 
 fn open_file(

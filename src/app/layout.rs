@@ -24,6 +24,7 @@ pub enum Pane {
     Tuning,
     Compare,
     Explore,
+    Report,
 }
 
 impl Pane {
@@ -43,6 +44,7 @@ impl Pane {
             Self::Tuning => "Tuning",
             Self::Compare => "Compare",
             Self::Explore => "Explore",
+            Self::Report => "Report",
         }
     }
 }
@@ -57,7 +59,7 @@ impl Default for Layout {
         let groups: [&[Pane]; 6] = [
             &[Pane::State, Pane::Tuning, Pane::Inputs],
             &[Pane::Viewport],
-            &[Pane::Timeline, Pane::Random, Pane::Compare, Pane::Explore],
+            &[Pane::Timeline, Pane::Random, Pane::Compare, Pane::Explore, Pane::Report],
             &[Pane::Breakpoints, Pane::Branches, Pane::Session],
             &[Pane::Watches],
             &[Pane::Events, Pane::Machine],

@@ -5,15 +5,16 @@ mod apply;
 mod chrome;
 mod command;
 mod filing;
+mod journal;
 mod keyboard;
 mod layout;
 mod model;
 mod panels;
+mod presets;
 mod task;
 mod theme;
 mod widgets;
 
-use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use eframe::egui::{self, Context, Ui, ViewportCommand};
@@ -30,6 +31,7 @@ use keyboard::Keyboard;
 use layout::Layout;
 use model::{Links, Workspace};
 use panels::{Overlays, Panels, View};
+use presets::Presets;
 
 const TITLE: &str = "Tickscope";
 
@@ -45,12 +47,22 @@ pub struct Launch {
     pub bindings: Option<PathBuf>,
     pub mapping: Option<PathBuf>,
     pub budget: Budget,
+    /// For journals and presets.
+    pub data_folder: PathBuf,
 }
 
 impl Launch {
+    fn journals(&self) -> PathBuf {
+        self.data_folder.join("journals")
+    }
+
     fn links(&self, overrides: &Overrides) -> Links {
         Links { level: overrides.level.clone(), tuning: overrides.tuning.clone(), bindings: self.bindings.clone() }
     }
+}
+
+pub fn data_folder() -> PathBuf {
+    eframe::storage_dir(TITLE).unwrap_or_else(|| std::env::temp_dir().join(TITLE))
 }
 
 pub fn run(launch: Launch) -> Result<(), Error> {
@@ -83,11 +95,8 @@ struct Preferences {
     layout: Layout,
     recent_files: Vec<PathBuf>,
     overlays: Overlays,
-    presets: Presets,
+    report_folder: String,
 }
-
-/// For each game, the user's named tunings, in RON.
-type Presets = BTreeMap<String, BTreeMap<String, String>>;
 
 struct App {
     launch: Launch,
@@ -99,6 +108,9 @@ struct App {
     filing: Filing,
     dialog: Option<Dialog>,
     notices: Vec<Notice>,
+    /// Offers of journals, which outlast opening something else.
+    recoveries: Vec<Notice>,
+    presets: Presets,
     title: String,
 }
 
@@ -111,6 +123,8 @@ impl App {
         let mut filing = Filing::default();
         filing.open(filing::Target::at_launch(&launch), &launch, &creation.egui_ctx);
         Self {
+            recoveries: chrome::recoveries(&launch.journals()),
+            presets: Presets(launch.data_folder.join("presets")),
             launch,
             preferences,
             workspace: None,
@@ -136,6 +150,7 @@ impl App {
             .frame(theme.bar_frame())
             .show_separator_line(false)
             .show(ui, |ui| chrome::toolbar(ui, &shell, actions));
+        let notices: Vec<_> = self.notices.iter().chain(&self.recoveries).collect();
         match &self.workspace {
             Some(work) => {
                 let mut view = View {
@@ -144,18 +159,19 @@ impl App {
                     theme,
                     overlays: shell.overlays,
                     keyboard: &self.keyboard,
-                    presets: &self.preferences.presets,
+                    presets: &self.presets,
+                    report_folder: &self.preferences.report_folder,
                 };
                 self.panels.begin_frame(work);
                 egui::Panel::top("scrubber")
                     .frame(theme.bar_frame())
                     .show(ui, |ui| self.panels.scrubber(ui, &mut view));
-                chrome::banners(ui, &shell, &self.notices, view.actions);
+                chrome::banners(ui, &shell, &notices, view.actions);
                 egui::CentralPanel::no_frame()
                     .show(ui, |ui| self.preferences.layout.show(ui, &mut self.panels, &mut view));
             }
             None => {
-                chrome::banners(ui, &shell, &self.notices, actions);
+                chrome::banners(ui, &shell, &notices, actions);
                 egui::CentralPanel::default().show(ui, |ui| chrome::welcome(ui, &shell, actions));
             }
         }
@@ -206,6 +222,10 @@ impl eframe::App for App {
         }
         actions.into_iter().for_each(|action| self.apply(action, &ctx));
         self.update_title(&ctx);
+    }
+
+    fn on_exit(&mut self, _: Option<&eframe::glow::Context>) {
+        self.workspace.iter_mut().for_each(Workspace::leave_journal);
     }
 
     fn save(&mut self, storage: &mut dyn eframe::Storage) {

@@ -122,3 +122,20 @@ fn copies_of_a_single_threaded_game_take_turns_with_its_static() {
     game.finish().unwrap();
     assert_eq!(verify_deeply(&load::<Wrapper>(&path).1, None, &Job::default()).status, Status::Ok);
 }
+
+#[test]
+fn a_recorded_panic_is_minimised_to_its_fatal_input() {
+    use crate::analysis::minimize::{Goal, minimize};
+    let mut session = Session::begin(&*Hosted::<Stub>::engine(), &Default::default()).unwrap().0;
+    let dialect = crate::session::script::Dialect { controls: &session.game.controls, engine: None, players: 1 };
+    session.history_mut().inputs = dialect.parse("40 add\n9\n1 add panic").unwrap();
+    let timeline = Timeline::new(Hosted::<Stub>::engine(), Arc::clone(session.history()), Budget::NONE);
+    timeline.seal(&mut session, &Job::default()).unwrap();
+    let timeline = timeline.with_history(Arc::clone(session.history()));
+    let shortest =
+        minimize(&timeline, &Goal::of(&session, &timeline).unwrap(), &Job::default(), &mut drop).unwrap().unwrap();
+    assert_eq!(
+        crate::session::script::lines(&shortest.inputs, &session.game.controls).collect::<Vec<_>>(),
+        ["1 panic"]
+    );
+}

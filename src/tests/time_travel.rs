@@ -112,10 +112,10 @@ fn any_mix_of_seeks_edits_and_branches_equals_a_straight_replay() {
 fn a_cut_or_damaged_file_gives_a_true_beginning_or_a_refusal() {
     let (session, _) = random_session(3, 4_400, Budget::NONE);
     let (bytes, whole) = (file::encode(&session).unwrap(), session.history());
-    let cuts = (0..bytes.len()).step_by(7).map(|length| bytes[..length].to_vec());
-    let flips = (0..bytes.len()).step_by(7).map(|offset| {
+    let cuts = (0..bytes.len()).map(|length| bytes[..length].to_vec());
+    let flips = (0..bytes.len()).map(|offset| {
         let mut flipped = bytes.clone();
-        flipped[offset] ^= 0x10;
+        flipped[offset] ^= 1 << (offset % 8);
         flipped
     });
     let mut lengths = std::collections::BTreeSet::new();

@@ -5,6 +5,7 @@ mod commands;
 mod levels;
 mod other_games;
 mod platformer;
+mod reports;
 mod traces;
 
 use std::path::{Path, PathBuf};
@@ -33,7 +34,11 @@ impl Shell {
             program: env!("CARGO_BIN_EXE_tickscope").into(),
             folder: tempfile::Builder::new().prefix("é and space").tempdir().unwrap(),
         };
-        for (name, copy) in [("ladder-top.ticks", "ladder.ticks"), ("unfair-loot.ticks", "loot.ticks")] {
+        for (name, copy) in [
+            ("ladder-top.ticks", "ladder.ticks"),
+            ("unfair-loot.ticks", "loot.ticks"),
+            ("reports/ladder-bug.ticks", "bug.ticks"),
+        ] {
             std::fs::copy(Path::new(ROOT).join("sample-sessions").join(name), shell.path(copy)).unwrap();
         }
         shell

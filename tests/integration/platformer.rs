@@ -30,7 +30,11 @@ fn classic_reproduces_the_reference_traces() {
 #[test]
 fn the_samples_are_their_scripts_and_verify() {
     let (shell, samples) = (Shell::new(), Path::new(ROOT).join("sample-sessions"));
-    assert!(shell.ok("verify", &[samples.to_str().unwrap()]).contains("3 of 3"));
+    let verified = shell.json(1, "verify", &[samples.to_str().unwrap()]);
+    for result in verified["results"].as_array().unwrap() {
+        let is_the_bug = result["file"].as_str().unwrap().ends_with("ladder-bug.ticks");
+        assert_eq!(result["status"], if is_the_bug { "reproduces" } else { "ok" }, "{result}");
+    }
     for name in ["ladder-top", "play-through", "unfair-loot"] {
         shell.record(&fs::read_to_string(samples.join(name).join("inputs.txt")).unwrap(), "");
         let sample = samples.join(name).with_extension("ticks");

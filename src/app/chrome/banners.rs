@@ -1,13 +1,20 @@
 //! Messages across the top. Those with a cause stay until it is mended; the rest can be dismissed.
 
 use eframe::egui::{Align, Frame, Label, Layout, Margin, Panel, Ui};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use super::Shell;
+use crate::analysis::Evidence;
 use crate::app::action::{Action, Request};
 use crate::app::command::Command;
+use crate::app::filing::Target;
+use crate::app::journal;
 use crate::app::model::Workspace;
 use crate::app::theme;
 use crate::app::widgets::Icon;
+use crate::base::words;
+use crate::inspect::Difference;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Severity {
@@ -19,7 +26,7 @@ pub enum Severity {
 pub struct Notice {
     pub severity: Severity,
     text: String,
-    remedy: Option<(&'static str, Action)>,
+    remedies: Vec<(&'static str, Action)>,
 }
 
 impl Notice {
@@ -30,17 +37,22 @@ impl Notice {
         if text.split_once(' ').is_some_and(|(word, _)| word.bytes().all(|byte| byte.is_ascii_lowercase())) {
             text[..1].make_ascii_uppercase();
         }
-        Self { severity, text: text[..text.floor_char_boundary(LONGEST)].to_owned(), remedy: None }
+        Self { severity, text: text[..text.floor_char_boundary(LONGEST)].to_owned(), remedies: Vec::new() }
     }
 
-    fn offering(self, label: &'static str, action: impl Into<Action>) -> Self {
-        Self { remedy: Some((label, action.into())), ..self }
+    pub fn offering(mut self, label: &'static str, action: impl Into<Action>) -> Self {
+        self.remedies.insert(0, (label, action.into()));
+        self
+    }
+
+    pub fn offers(&self, action: &Action) -> bool {
+        self.remedies.iter().any(|(_, own)| own == action)
     }
 }
 
-pub fn banners(ui: &mut Ui, shell: &Shell<'_>, notices: &[Notice], actions: &mut Vec<Action>) {
+pub fn banners(ui: &mut Ui, shell: &Shell<'_>, notices: &[&Notice], actions: &mut Vec<Action>) {
     let standing = shell.workspace.map(standing_notices).unwrap_or_default();
-    let dismissible = notices.iter().enumerate().map(|(index, notice)| (notice, Some(index)));
+    let dismissible = notices.iter().enumerate().map(|(index, notice)| (*notice, Some(index)));
     let all: Vec<_> = standing.iter().map(|notice| (notice, None)).chain(dismissible).collect();
     if !all.is_empty() {
         Panel::top("banners").frame(Frame::NONE).show_separator_line(false).show(ui, |ui| {
@@ -48,6 +60,22 @@ pub fn banners(ui: &mut Ui, shell: &Shell<'_>, notices: &[Notice], actions: &mut
             all.into_iter().for_each(|(notice, index)| banner(ui, notice, index, actions));
         });
     }
+}
+
+/// An offer for each of the newest journals that no window has.
+pub fn recoveries(folder: &Path) -> Vec<Notice> {
+    const MOST_OFFERED: usize = 2;
+    let offer = |(path, age): (PathBuf, Duration)| {
+        let ago = match age.as_secs() / 60 {
+            0 => "a moment".to_owned(),
+            minutes @ ..120 => words::counted(minutes, "minute"),
+            minutes => words::counted(minutes / 60, "hour"),
+        };
+        Notice::new(Severity::Warning, format!("Work from {ago} ago was not saved, but it was journalled."))
+            .offering("Recover", Action::Open(Target::Journal(path.clone())))
+            .offering("Delete it", Action::DiscardJournal(path))
+    };
+    journal::abandoned(folder).into_iter().take(MOST_OFFERED).map(offer).collect()
 }
 
 fn standing_notices(work: &Workspace) -> Vec<Notice> {
@@ -59,7 +87,7 @@ fn standing_notices(work: &Workspace) -> Vec<Notice> {
             crash.tick, crash.fault
         ));
         if work.cursor() == work.span().to {
-            notice.offering("Save the session…", Command::SaveAs)
+            notice.offering("Report it", Command::ReportBug).offering("Save the session…", Command::SaveAs)
         } else {
             notice.offering("Go to the last good tick", Request::Seek(work.span().to))
         }
@@ -69,7 +97,14 @@ fn standing_notices(work: &Workspace) -> Vec<Notice> {
             .offering("Abandon this step", Request::Abandon(tick))
     });
     let fidelity = timeline.and_then(|timeline| {
-        let notice = warning(timeline.fidelity_warning()?);
+        let evidence = work.reporting.evidence.as_ref().and_then(|(_, evidence)| evidence.as_ref());
+        let fields = evidence.map(|Evidence { tick, fields }| {
+            format!(
+                " At the embedded snapshot of tick {tick}, as recorded and as replayed: {}",
+                Difference::list(fields).trim().replace("\n    ", "; ")
+            )
+        });
+        let notice = warning(timeline.fidelity_warning()? + &fields.unwrap_or_default());
         Some(match timeline.mismatch() {
             Some(tick) => notice.offering("Go there", Request::Seek(tick)),
             None => notice,
@@ -79,7 +114,9 @@ fn standing_notices(work: &Workspace) -> Vec<Notice> {
     let trouble = work.trouble.as_ref().map(|trouble| error(trouble.to_string()));
     let unloadable =
         work.reloader.errors().map(|cause| error(format!("{cause}\nThe last good version is still in use.")));
-    [stuck, crash, trouble, fidelity, work.file_warning().map(|text| warning(text.to_owned())), full]
+    let unjournalled =
+        work.journal_error().map(|cause| warning(format!("Play goes on, but would not survive a crash. {cause}")));
+    [stuck, crash, trouble, unjournalled, fidelity, work.file_warning().map(|text| warning(text.to_owned())), full]
         .into_iter()
         .flatten()
         .chain(unloadable)
@@ -98,7 +135,11 @@ fn banner(ui: &mut Ui, notice: &Notice, dismissible: Option<usize>, actions: &mu
             actions
                 .extend(dismissible.filter(|_| Icon::Close.button(ui, "Dismiss").clicked()).map(Action::DismissNotice));
             actions.extend(
-                notice.remedy.iter().filter(|(label, _)| ui.button(*label).clicked()).map(|(_, action)| action.clone()),
+                notice
+                    .remedies
+                    .iter()
+                    .filter(|(label, _)| ui.button(*label).clicked())
+                    .map(|(_, action)| action.clone()),
             );
             ui.with_layout(Layout::top_down(Align::Min), |ui| {
                 ui.add_space(2.0);

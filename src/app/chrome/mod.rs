@@ -5,7 +5,7 @@ mod dialogs;
 mod help;
 mod toolbar;
 
-pub use banners::{Notice, Severity, banners};
+pub use banners::{Notice, Severity, banners, recoveries};
 pub use dialogs::Dialog;
 pub use toolbar::toolbar;
 
@@ -51,7 +51,8 @@ pub fn is_available(command: Command, work: Option<&Workspace>, catalog: &Catalo
         Open | OpenTypedPath | Quit | SwitchTheme | Palette | Help => true,
         NewGame => !catalog.0.is_empty(),
         Save | SaveAs | SaveToTypedPath | AddMark => work.is_some_and(|work| work.session().is_some()),
-        TakeOver | CheckDeterminism | UseLevel | UseTuning | SaveTuning | SaveTuningAs => {
+        ExportRange => work.is_some_and(|work| work.can_replay() && work.transport.looped.is_some()),
+        TakeOver | CheckDeterminism | ReportBug | UseLevel | UseTuning | SaveTuning | SaveTuningAs => {
             work.is_some_and(Workspace::can_replay)
         }
         FollowFile => work.is_some_and(Workspace::is_following_a_file),

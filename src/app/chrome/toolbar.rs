@@ -26,6 +26,9 @@ pub fn toolbar(ui: &mut Ui, shell: &Shell<'_>, actions: &mut Vec<Action>) {
             position(ui, work, actions);
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            if shell.allows(Command::ReportBug) {
+                wire(ui.button("Report a bug (F8)"), Command::ReportBug, actions);
+            }
             progress(ui, shell);
             if let Some(work) = shell.workspace {
                 ui.with_layout(Layout::left_to_right(Align::Center), |ui| status(ui, work));

@@ -8,6 +8,7 @@ mod input_edit;
 mod playback;
 mod questions;
 mod reload;
+mod reporting;
 mod requests;
 mod revising;
 mod rival;
@@ -20,8 +21,9 @@ pub use exploring::{Departure, Errand, Expedition};
 pub use input_edit::{Gesture, InputEdit};
 pub use questions::Questions;
 pub use reload::{Links, Reloader, save_tuning};
+pub use reporting::{Filed, Reporting};
 pub use rival::Rival;
-pub use saving::Stamp;
+pub use saving::{Safekeeping, Stamp};
 pub use stage::{Reading, Shot};
 pub use survey::{Subject, Survey};
 pub use transport::{Halt, Mode, Speed, Transport};
@@ -65,6 +67,8 @@ pub enum Opening {
     Live,
     /// Paused, on a file that may still be being written.
     Growing,
+    /// Paused at its end, and not saved.
+    Recovered,
 }
 
 pub struct Workspace {
@@ -90,6 +94,8 @@ pub struct Workspace {
     pub check: Option<Task<Verdict>>,
     pub verdict: Option<Verdict>,
     pub reach: Reach,
+    pub reporting: Reporting,
+    safekeeping: Safekeeping,
     pub reloader: Reloader,
     pub rival: Option<Rival>,
     pub expedition: Option<Expedition>,
@@ -108,6 +114,7 @@ impl Workspace {
     pub fn new(
         recording: Recording,
         Origin { name, path, opening, links }: Origin,
+        safekeeping: Safekeeping,
         budget: Budget,
         ctx: &Context,
     ) -> Self {
@@ -133,6 +140,8 @@ impl Workspace {
             check: None,
             verdict: None,
             reach: Reach::default(),
+            reporting: Reporting::default(),
+            safekeeping,
             reloader: Reloader::default(),
             rival: None,
             expedition: None,
@@ -147,10 +156,18 @@ impl Workspace {
             recording,
         };
         work.recheck();
+        work.note_file_time();
         work.reloader.level_report = work.recording.level_report.clone();
         work.link(links, ctx);
         match opening {
-            Opening::Paused | Opening::Growing => {}
+            Opening::Paused => {
+                work.seek(work.annotations.report.as_ref().map_or(work.cursor(), |report| report.lead_in))
+            }
+            Opening::Growing => {}
+            Opening::Recovered => {
+                work.stamp.play += 1;
+                work.seek(work.span().to);
+            }
             Opening::Live => work.take_over(),
             Opening::Looping => {
                 work.transport.looped = Some(work.span());
@@ -169,6 +186,8 @@ impl Workspace {
         self.play(ctx, keyboard);
         self.update_survey(ctx);
         self.update_rival(ctx);
+        self.update_reporting(ctx);
+        self.keep_journal(ctx);
         if let Some(result) = Task::finish(&mut self.check) {
             self.verdict = Some(result.unwrap_or_else(|error| Verdict::new(Status::Error, error)));
         }
@@ -201,6 +220,7 @@ impl Workspace {
         let is_moving = self.transport.wants_shot || self.search.is_some() || !self.transport.single_steps.is_empty();
         let is_exploring = self.expedition.as_ref().is_some_and(|expedition| expedition.task.is_some());
         is_exploring
+            || self.reporting.is_busy()
             || self.rival.as_ref().is_some_and(Rival::is_busy)
             || is_moving
             || self.stage.is_busy()

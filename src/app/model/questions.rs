@@ -18,6 +18,8 @@ pub struct Questions {
     /// In the order of the annotations: the name of each one's answer, or what is wrong with it.
     pub breakpoints: Vec<Result<Subject, Mistake>>,
     pub assertions: Vec<Result<Subject, Mistake>>,
+    /// The report's situation and failure, where they are valid.
+    pub report: [Option<Subject>; 2],
     pub tracks: Vec<Result<Subject, Mistake>>,
     pub watches: Vec<Result<Expression, Mistake>>,
     /// One for each control of each player.
@@ -56,6 +58,9 @@ impl Questions {
         self.alarms = Arc::new(alarms);
         let conditions = annotations.assertions.iter().map(|assertion| Breakpoint::on(&assertion.condition));
         self.assertions = conditions.map(|condition| Ok(self.ask_hits(&condition, vocabulary)?.1)).collect();
+        let report = annotations.report.clone().unwrap_or_default();
+        self.report = [report.given, report.failure]
+            .map(|text| self.ask_hits(&Breakpoint::on(&text), vocabulary).ok().map(|(_, subject)| subject));
         self.draft = self.ask_hits(&Breakpoint::on(&self.draft_text), vocabulary).ok().map(|(_, subject)| subject);
         self.watches = annotations.watches.iter().map(|text| Expression::parse(text, vocabulary)).collect();
         self.watch_list = Arc::new(self.watches.iter().flatten().cloned().collect());

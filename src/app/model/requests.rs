@@ -54,6 +54,10 @@ impl Workspace {
                 self.expedition.iter().flat_map(|expedition| &expedition.task).for_each(|task| task.job.cancel())
             }
             Request::ForgetExploration => self.expedition = None,
+            Request::SetReport(report) => self.set_report(report),
+            Request::FileReport(folder) => self.file_report(folder, ctx),
+            Request::Minimize => self.minimize(ctx)?,
+            Request::StopMinimizing => self.reporting.minimizing.iter().for_each(|task| task.job.cancel()),
             Request::Play(command) => self.play_command(&command)?,
             Request::Cover(area) => (self.covered_area, self.transport.wants_shot) = (Some(area), true),
             Request::Abandon(tick) => self.abandon(tick),
@@ -87,6 +91,7 @@ impl Workspace {
                 self.questions.is_silenced ^= true;
                 self.recheck();
             }
+            Command::ReportBug => self.begin_report(),
             Command::FollowFile => self.follow_file(),
             Command::Undo => self.undo(Direction::Backwards),
             Command::Redo => self.undo(Direction::Forwards),
@@ -101,7 +106,7 @@ impl Workspace {
         }
     }
 
-    fn annotate(&mut self, change: impl FnOnce(&mut Annotations)) {
+    pub(super) fn annotate(&mut self, change: impl FnOnce(&mut Annotations)) {
         change(&mut self.annotations);
         self.stamp.notes += 1;
         self.recheck();

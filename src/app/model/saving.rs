@@ -1,12 +1,15 @@
 //! Whether there is anything to save, and where.
 
+use eframe::egui::Context;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use super::Workspace;
 use crate::app::filing::Purpose;
-use crate::base::files;
-use crate::session::Session;
+use crate::app::journal::{Claim, Journal};
+use crate::base::{Error, Tick, files};
 use crate::session::file::Ending;
+use crate::session::{BranchId, Session};
 
 /// Counts changes, so that one made during a save is not taken as saved.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -15,7 +18,59 @@ pub struct Stamp {
     pub(super) notes: u64,
 }
 
+/// What guards work against loss.
+pub struct Safekeeping {
+    folder: PathBuf,
+    /// A recovered journal, to go on with.
+    claim: Option<Claim>,
+    journal: Option<Journal>,
+    /// The stamp, last tick and head that the journal was last given.
+    kept: Option<(Stamp, Tick, Tick, BranchId)>,
+    /// Of the session's file when it was read or written, to notice that someone else has written it since.
+    file_time: Option<SystemTime>,
+}
+
+impl Safekeeping {
+    pub fn new(folder: PathBuf, claim: Option<Claim>) -> Self {
+        Self { folder, claim, journal: None, kept: None, file_time: None }
+    }
+}
+
+fn file_time(path: &Path) -> Option<SystemTime> {
+    std::fs::metadata(path).ok()?.modified().ok()
+}
+
 impl Workspace {
+    pub(super) fn keep_journal(&mut self, ctx: &Context) {
+        let now = self.session().filter(|_| self.has_unsaved_work()).map(|session| {
+            (self.stamp, session.history().last_tick(), session.history().checksums.next_tick(), session.head)
+        });
+        if std::mem::replace(&mut self.safekeeping.kept, now) == now {
+            return;
+        }
+        let (session, ctx) = (self.session_to_save().filter(|_| now.is_some()), ctx.clone());
+        let Safekeeping { folder, claim, journal, .. } = &mut self.safekeeping;
+        match session {
+            Some(session) => journal
+                .get_or_insert_with(|| Journal::start(folder.clone(), claim.take(), move || ctx.request_repaint()))
+                .keep(session),
+            None => *journal = None,
+        }
+    }
+
+    pub fn journal_error(&self) -> Option<Error> {
+        self.safekeeping.journal.as_ref()?.error()
+    }
+
+    /// For a window that is closed without the question of saving being answered.
+    pub fn leave_journal(&mut self) {
+        self.safekeeping.journal.take().into_iter().for_each(Journal::leave);
+    }
+
+    pub(super) fn note_file_time(&mut self) {
+        self.safekeeping.file_time = self.path.as_deref().and_then(file_time);
+    }
+
     /// Breakpoints tried on a demo are not worth a question; play is.
     pub fn has_unsaved_work(&self) -> bool {
         self.session().is_some()
@@ -26,11 +81,13 @@ impl Workspace {
         self.stamp
     }
 
-    /// Where Save writes without asking: never over a text export, a damaged file or a growing one.
+    /// Where Save writes without asking: never over a text export, a damaged file, a growing one,
+    /// or one that another program has written since.
     pub fn save_path(&self) -> Option<&Path> {
         self.path
             .as_deref()
             .filter(|path| self.recording.ending == Ending::Complete && files::has_extension(path, &["ticks"]))
+            .filter(|path| !path.exists() || file_time(path) == self.safekeeping.file_time)
     }
 
     pub fn suggested_path(&self, purpose: Purpose) -> PathBuf {
@@ -51,5 +108,6 @@ impl Workspace {
     pub fn note_saved(&mut self, path: &Path, stamp: Stamp) {
         (self.name, self.path, self.saved) = (files::name_of(path), Some(path.to_owned()), stamp);
         (self.recording.ending, self.recording.warning, self.follower) = (Ending::Complete, None, None);
+        self.note_file_time();
     }
 }

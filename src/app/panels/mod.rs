@@ -9,6 +9,7 @@ mod explore;
 mod inputs;
 mod machine;
 mod random;
+mod report;
 mod session;
 mod state;
 mod timeline;
@@ -28,7 +29,7 @@ use super::layout::Pane;
 use super::model::{Subject, Workspace};
 use super::theme::Theme;
 use crate::base::{Tick, TickRange};
-use crate::inspect::Path;
+use crate::inspect::{Number, Path, Value};
 use crate::session::{Breakpoint, Version};
 use timeline::{Memo, TimeAxis};
 
@@ -40,6 +41,7 @@ pub struct View<'a> {
     pub overlays: Overlays,
     pub keyboard: &'a Keyboard,
     pub presets: &'a super::Presets,
+    pub report_folder: &'a str,
 }
 
 impl View<'_> {
@@ -66,10 +68,23 @@ impl View<'_> {
             ("Go to its last change", Request::GoToLastChange(expression.to_owned())),
         ];
         offers.into_iter().filter(|(label, _)| ui.button(*label).clicked()).for_each(|(_, request)| self.ask(request));
-        let stored = Path::parse(expression).ok().filter(|path| {
-            self.work.can_replay() && self.work.shot.as_ref().is_some_and(|shot| shot.now.state.get(&path.0).is_some())
-        });
-        self.actions.extend(stored.filter(|_| ui.button("Edit its value…").clicked()).map(Action::EditValue));
+        let shot = self.work.shot.as_ref().filter(|_| self.work.can_replay());
+        if let Some((path, shot, value)) = Path::parse(expression)
+            .ok()
+            .zip(shot)
+            .and_then(|(path, shot)| Some((path.clone(), shot, shot.now.state.get(&path.0)?)))
+        {
+            if !value.is_container() && ui.button("This value is wrong").on_hover_text("Begins a bug report").clicked()
+            {
+                let test = match value {
+                    Value::Null => format!("!exists({path})"),
+                    _ if value.number().is_some_and(Number::is_nan) => format!("is_nan({path})"),
+                    _ => format!("{path} == {value}"),
+                };
+                self.actions.push(Action::WrongValue(format!("tick == {} && {test}", shot.tick)));
+            }
+            self.actions.extend(ui.button("Edit its value…").clicked().then_some(Action::EditValue(path)));
+        }
         if ui.button("Copy its path").clicked() {
             ui.copy_text(expression.to_owned());
         }
@@ -101,6 +116,7 @@ pub struct Panels {
     random: random::RandomPanel,
     tuning: tuning::TuningPanel,
     explorer: explore::Explorer,
+    report: report::ReportPanel,
 }
 
 impl Panels {
@@ -125,6 +141,7 @@ impl Panels {
             Pane::Events => self.events.show(ui, view, axis),
             Pane::Machine => self.machine.show(ui, view),
             Pane::Timeline => self.timeline.show(ui, view, axis),
+            Pane::Report => self.report.show(ui, view, axis),
             Pane::Tuning => self.tuning.show(ui, view),
             Pane::Compare => compare::show(ui, view, axis),
             Pane::Explore => self.explorer.show(ui, view),
@@ -138,6 +155,10 @@ impl Panels {
 
     pub fn focus_new_breakpoint(&mut self) {
         self.breakpoints.wants_focus = true;
+    }
+
+    pub fn focus_report(&mut self) {
+        self.report.wants_focus = true;
     }
 
     pub fn reset_camera(&mut self) {

@@ -5,6 +5,7 @@ mod debugging;
 mod designing;
 mod other_games;
 mod overview;
+mod reporting;
 
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -22,7 +23,11 @@ use crate::timeline::Budget;
 /// Only to end a test that is stuck; nothing is timed.
 const PATIENCE: Duration = Duration::from_secs(120);
 
-struct Window(Harness<'static, App>);
+/// With the folder for its journals and presets, unless the test gave one.
+struct Window(
+    Harness<'static, App>,
+    #[expect(dead_code, reason = "kept until the window is dropped")] tempfile::TempDir,
+);
 
 fn sample(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("sample-sessions").join(name)
@@ -38,14 +43,17 @@ fn launch(file: Option<&Path>) -> Launch {
         overrides: Overrides::default(),
         bindings: None,
         mapping: None,
+        data_folder: PathBuf::new(),
         budget: Budget::megabytes(256),
     }
 }
 
 impl Window {
-    fn start(launch: Launch) -> Self {
+    fn start(mut launch: Launch) -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        launch.data_folder = folder.path().join(launch.data_folder);
         let builder = Harness::builder().with_size([1280.0, 720.0]).with_step_dt(1.0 / 30.0);
-        let mut window = Self(builder.build_eframe(|creation| App::new(creation, launch)));
+        let mut window = Self(builder.build_eframe(|creation| App::new(creation, launch)), folder);
         window.until("something is open", |window| window.0.state().workspace.is_some());
         window
     }

@@ -89,8 +89,8 @@ impl TuningPanel {
 
     fn presets(&mut self, ui: &mut Ui, view: &mut View<'_>, engine: &dyn Engine) {
         widgets::sticky_menu(ui, "Presets", |ui| {
-            let own =
-                view.presets.get(&engine.facts().name).into_iter().flat_map(|own| own.keys()).map(|name| (name, true));
+            let own = view.presets.names(engine);
+            let own = own.iter().map(|name| (name, true));
             for (name, is_own) in engine.facts().tuning.presets.iter().map(|(name, _)| (name, false)).chain(own) {
                 ui.horizontal(|ui| {
                     if ui.button(name).clicked() {

@@ -1,0 +1,43 @@
+//! The user's named tunings: one RON file each, so that two windows cannot lose each other's.
+
+use std::fs;
+use std::path::PathBuf;
+
+use crate::base::{Error, files, words};
+use crate::inspect::Document;
+use crate::sim::{Content, Engine};
+
+/// The folder that holds a folder for each game.
+pub struct Presets(pub PathBuf);
+
+impl Presets {
+    fn path(&self, engine: &dyn Engine, name: &str) -> PathBuf {
+        let name = name.replace(|c: char| !c.is_alphanumeric() && !" -_".contains(c), "_");
+        self.0.join(words::slug(&engine.facts().name)).join(format!("{name}.ron"))
+    }
+
+    pub fn names(&self, engine: &dyn Engine) -> Vec<String> {
+        let entries = fs::read_dir(files::folder_of(&self.path(engine, ""))).into_iter().flatten().flatten();
+        let mut names: Vec<_> =
+            entries.filter_map(|entry| Some(entry.file_name().to_str()?.strip_suffix(".ron")?.to_owned())).collect();
+        names.sort();
+        names
+    }
+
+    /// The user's of this name, or else the game's.
+    pub fn load(&self, engine: &dyn Engine, name: &str) -> Result<Content, Error> {
+        let path = self.path(engine, name);
+        if path.exists() { Content::of_tuning_file(&path, engine) } else { Content::of_preset(name, engine) }
+    }
+
+    pub fn keep(&self, engine: &dyn Engine, name: &str, tuning: &Document) -> Result<(), Error> {
+        let path = self.path(engine, name);
+        files::create_folder(files::folder_of(&path))?;
+        files::write_atomically(&path, engine.tuning_text(tuning)?.as_bytes())
+    }
+
+    pub fn delete(&self, engine: &dyn Engine, name: &str) -> Result<(), Error> {
+        let path = self.path(engine, name);
+        fs::remove_file(&path).map_err(|error| files::write_error(&path, &error))
+    }
+}
