@@ -37,7 +37,6 @@ impl Shell {
         for (name, copy) in [
             ("ladder-top.ticks", "ladder.ticks"),
             ("unfair-loot.ticks", "loot.ticks"),
-            ("reports/ladder-bug.ticks", "bug.ticks"),
         ] {
             std::fs::copy(Path::new(ROOT).join("sample-sessions").join(name), shell.path(copy)).unwrap();
         }

@@ -6,6 +6,12 @@ use serde_json::Value;
 
 use super::{ROOT, Shell};
 
+fn shell() -> Shell {
+    let shell = Shell::new();
+    fs::copy(format!("{ROOT}/sample-sessions/reports/ladder-bug.ticks"), shell.path("bug.ticks")).unwrap();
+    shell
+}
+
 #[track_caller]
 fn verdict(shell: &Shell, code: i32, arguments: &str) -> Value {
     shell.json(code, &format!("verify {arguments}"), &[])["results"][0].clone()
@@ -13,7 +19,7 @@ fn verdict(shell: &Shell, code: i32, arguments: &str) -> Value {
 
 #[test]
 fn the_ladder_bug_reproduces_is_fixed_or_diverges() {
-    let shell = Shell::new();
+    let shell = shell();
     assert_eq!(verdict(&shell, 1, "bug.ticks")["status"], "reproduces");
     assert_eq!(verdict(&shell, 0, "bug.ticks --set rules=Standard")["status"], "fixed");
     let lost = verdict(&shell, 1, "bug.ticks --set jump_speed=4");
@@ -28,7 +34,7 @@ fn the_ladder_bug_reproduces_is_fixed_or_diverges() {
 
 #[test]
 fn without_its_situation_a_changed_run_is_never_called_fixed() {
-    let shell = Shell::new();
+    let shell = shell();
     shell.ok("report bug.ticks --given", &[""]);
     assert_eq!(verdict(&shell, 1, "bug.ticks --set rules=Standard")["status"], "diverged");
     shell.refuses("report bug.ticks --failure", &["player.y > 9000"], &["never holds in this run"]);
@@ -36,7 +42,7 @@ fn without_its_situation_a_changed_run_is_never_called_fixed() {
 
 #[test]
 fn an_intended_change_is_accepted_but_not_one_that_loses_a_bug() {
-    let shell = Shell::new();
+    let shell = shell();
     assert_eq!(verdict(&shell, 0, "ladder.ticks --accept --set gravity=0.4")["accepted"], true);
     assert_eq!(verdict(&shell, 0, "ladder.ticks")["status"], "ok");
     assert_eq!(shell.json(0, "info ladder.ticks", &[])["tuning"]["gravity"], 0.4);
@@ -50,7 +56,7 @@ fn an_intended_change_is_accepted_but_not_one_that_loses_a_bug() {
 
 #[test]
 fn a_tester_s_text_stays_text_in_markdown_and_junit() {
-    let shell = Shell::new();
+    let shell = shell();
     let summary = shell
         .ok("report bug.ticks -o a&b.ticks --title", &["<b>@all</b> *x* [y](z)\n# no", "--expected", "```\n# heading"]);
     assert!(summary.starts_with("### `<b>@all</b>` \\*x\\* \\[y\\]\\(z\\) `#` no\n"), "{summary}");
@@ -67,7 +73,7 @@ fn a_tester_s_text_stays_text_in_markdown_and_junit() {
 
 #[test]
 fn a_report_names_no_folder() {
-    let shell = Shell::new();
+    let shell = shell();
     shell.write("level.ron", "(tiles: [\"..\", \"##\"], player: (0, 0))");
     shell.write("inputs.txt", "5 right");
     shell.ok("run --inputs inputs.txt -o run.ticks --level", &[shell.path("level.ron").to_str().unwrap()]);
@@ -78,7 +84,7 @@ fn a_report_names_no_folder() {
 
 #[test]
 fn minimize_finds_a_short_clean_run() {
-    let (shell, case) = (Shell::new(), format!("{ROOT}/tests/classic/doors-and-keys-1"));
+    let (shell, case) = (shell(), format!("{ROOT}/tests/classic/doors-and-keys-1"));
     let files = ["inputs.txt", "level.ron", "tuning.ron"].map(|name| format!("{case}/{name}"));
     shell.ok("run -o long.ticks", &["--inputs", &files[0], "--level", &files[1], "--tuning", &files[2]]);
     let ticks = shell.json(0, "minimize long.ticks -o short.ticks --seconds 8", &["player.keys == 1"])["ticks"]
@@ -92,7 +98,7 @@ fn minimize_finds_a_short_clean_run() {
 
 #[test]
 fn a_range_is_a_session_of_its_own_and_a_report_reads_back_from_text() {
-    let shell = Shell::new();
+    let shell = shell();
     shell.ok("export bug.ticks --from 200 --to 250 -o part.ticks", &[]);
     let values = |arguments: &str| -> Vec<String> {
         let csv = shell.ok(&format!("trace {arguments} player.y patrols[0].x"), &[]);
@@ -112,7 +118,7 @@ fn a_range_is_a_session_of_its_own_and_a_report_reads_back_from_text() {
 
 #[test]
 fn a_gif_has_a_frame_for_each_tick_and_ends_on_the_png() {
-    let shell = Shell::new();
+    let shell = shell();
     shell.ok("render ladder.ticks --from 209 --to 220 --width 320 -o jump.gif", &[]);
     shell.ok("render ladder.ticks --tick 220 --width 320 -o top.png", &[]);
     let mut options = gif::DecodeOptions::new();

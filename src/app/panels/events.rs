@@ -26,7 +26,7 @@ pub struct EventLog {
     next: Tick,
     /// For each journal, whether each of its lines passes the filter.
     passes: [Vec<bool>; 3],
-    revealed_for: Option<(Tick, usize, u32)>,
+    revealed_for: Option<Tick>, is_left_alone: bool,
 }
 
 #[derive(Clone, Default, PartialEq)]
@@ -89,11 +89,10 @@ impl EventLog {
         }
         let cursor = view.work.cursor();
         let reached = self.rows.partition_point(|row| row.ticks.from <= cursor);
-        // The room changes too, when a banner or a strip comes or goes.
-        let position = Some((cursor, reached, ui.available_height() as u32));
-        // A row that was just clicked stays under the pointer.
-        let reveal = (std::mem::replace(&mut self.revealed_for, position) != position && !ui.ui_contains_pointer())
-            .then_some(reached);
+        // It follows the cursor until the pointer comes to scroll or click, and again once the cursor moves.
+        let has_moved = self.revealed_for.replace(cursor) != Some(cursor);
+        self.is_left_alone = ui.rect_contains_pointer(ui.max_rect()) || (self.is_left_alone && !has_moved);
+        let reveal = Some(reached).filter(|_| !self.is_left_alone);
         widgets::rows(ui, "events", self.rows.len(), reveal, |ui, index, rect| {
             show_row(ui, view, axis, index, &self.rows[index], rect)
         });

@@ -54,11 +54,11 @@ fn one_key_and_a_sentence_give_a_replay_and_a_gif() {
 #[test]
 fn the_breakpoint_that_fired_is_the_failure_and_the_run_is_minimised_to_it() {
     let mut window = Window::open(&sample("play-through.ticks"));
-    window.submit("New breakpoint condition", "player.x > 200");
+    window.submit("New breakpoint condition", "player.x > 100 && input.left");
     window.press(Key::F5);
     let hit = window.tick();
     window.press(Key::F8);
-    assert_eq!(window.work().annotations.report.as_ref().unwrap().failure, "player.x > 200");
+    assert_eq!(window.work().annotations.report.as_ref().unwrap().failure, "player.x > 100 && input.left");
     window.0.get_by_label("Minimise").click();
     window.until("it is shorter", |window| (1..hit).contains(&crate::base::lock(&window.work().reporting.shortest).0));
     window.click("Stop, and keep it");

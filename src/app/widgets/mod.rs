@@ -106,7 +106,7 @@ pub fn rows(ui: &mut Ui, salt: &str, count: usize, reveal: Option<usize>, mut ro
     if let Some(index) = reveal {
         let (height, last) = (ui.available_height(), count as f32 * ROW_HEIGHT);
         area = area
-            .animated(false)
+            
             .vertical_scroll_offset(((index as f32 + 0.5) * ROW_HEIGHT - height / 2.0).min(last - height).max(0.0));
     }
     ui.scope(|ui| {
