@@ -28,6 +28,8 @@ pub enum Action {
     DismissNotice(usize),
     DiscardJournal(PathBuf),
     SetReportFolder(String),
+    /// The new text of the bindings file.
+    Rebind(String),
     /// Makes "it has this value on this tick" the failure of the report.
     WrongValue(String),
     /// Shows a machine in the diagram.

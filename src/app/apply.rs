@@ -15,13 +15,16 @@ use super::panels::Panels;
 use crate::base::Error;
 use crate::game::LevelRequest;
 use crate::session::{Report, Revision};
-use crate::sim::Assignment;
+use crate::sim::{Assignment, Overrides};
 
 const MOST_RECENT_FILES: usize = 10;
 
 impl App {
     pub(super) fn apply(&mut self, action: Action, ctx: &Context) {
-        let replaces_the_work = matches!(action, Action::Open(_) | Action::Command(Command::NewGame | Command::Quit));
+        let replaces_the_work = matches!(
+            action,
+            Action::Open(_) | Action::Command(Command::NewGame | Command::NewSeed | Command::AddPlayer | Command::Quit)
+        );
         if replaces_the_work && self.has_unsaved_work() {
             self.workspace.iter_mut().for_each(Workspace::pause);
             self.dialog = Some(Dialog::Unsaved(Box::new(action)));
@@ -58,6 +61,11 @@ impl App {
                 Claim::take(path).into_iter().for_each(Claim::delete);
                 self.recoveries.retain(|offer| !offer.offers(&action));
             }
+            Action::Rebind(text) => {
+                if let Some(Err(error)) = self.workspace.as_mut().map(|work| work.save_bindings(&text)) {
+                    self.report(&error);
+                }
+            }
             Action::SetReportFolder(folder) => self.preferences.report_folder = folder,
             Action::WrongValue(failure) => {
                 self.run_command(Command::ReportBug, ctx);
@@ -86,7 +94,20 @@ impl App {
             self.filing.after_saving = None;
         }
         match command {
-            Command::NewGame => self.filing.open(Target::like(work), &self.launch, ctx),
+            Command::NewGame | Command::NewSeed | Command::AddPlayer => {
+                let start = work.and_then(Workspace::session).map(|session| &session.history().start);
+                let seed = start.filter(|_| command == Command::NewSeed).map(|start| start.seed.wrapping_add(1));
+                let players = start.filter(|_| command == Command::AddPlayer).map(|start| start.players + 1);
+                self.filing.open(
+                    Target::like(work, Overrides { seed, players, ..Overrides::default() }),
+                    &self.launch,
+                    ctx,
+                );
+            }
+            Command::Rebind => {
+                self.workspace.iter_mut().for_each(Workspace::pause);
+                self.dialog = Some(Dialog::Keys(Default::default()));
+            }
             Command::Save if let Some(path) = work.and_then(Workspace::save_path) => {
                 self.apply(Action::File(Purpose::Save, path.to_owned()), ctx)
             }

@@ -8,6 +8,9 @@ use crate::base::Direction::{self, Backwards, Forwards};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Command {
     NewGame,
+    NewSeed,
+    AddPlayer,
+    Rebind,
     Open,
     OpenTypedPath,
     Save,
@@ -65,14 +68,15 @@ pub const MENUS: [Menu; 5] = {
         Menu {
             title: "File",
             groups: &[
-                &[NewGame, Open, OpenTypedPath],
+                &[NewGame, NewSeed, AddPlayer],
+                &[Open, OpenTypedPath],
                 &[Save, SaveAs, SaveToTypedPath],
                 &[UseLevel, UseTuning, SaveTuning, SaveTuningAs],
                 &[CompareWithFile, ExportRange, SavePicture],
                 &[Quit],
             ],
         },
-        Menu { title: "Edit", groups: &[&[Undo, Redo], &[AddBreakpoint, AddMark, ReportBug]] },
+        Menu { title: "Edit", groups: &[&[Undo, Redo], &[AddBreakpoint, AddMark, ReportBug], &[Rebind]] },
         Menu {
             title: "View",
             groups: &[
@@ -114,6 +118,9 @@ impl Command {
     fn wording(self) -> (&'static str, &'static str) {
         match self {
             Self::NewGame => ("New game", "Starts a recorded game on the level and tuning that are open"),
+            Self::NewSeed => ("New game with the next seed", "The same level and tuning, with other random numbers"),
+            Self::AddPlayer => ("New game with another player", "Each player has keys of their own"),
+            Self::Rebind => ("Change the game's keys…", "Binds keys to the game's controls, for each player"),
             Self::Open => ("Open…", "A session, a trace or a level; or drop one on the window"),
             Self::OpenTypedPath => ("Open a typed path…", "Opens a file without the system's dialog"),
             Self::Save => ("Save", "Saves every branch, with the breakpoints, watches and notes"),
@@ -175,6 +182,7 @@ impl Command {
         let (plain, shift, command) = (Modifiers::NONE, Modifiers::SHIFT, Modifiers::COMMAND);
         let keys: &[(Modifiers, Key)] = match self {
             Self::NewGame => &[(command, Key::N)],
+            Self::NewSeed => &[(command | shift, Key::N)],
             Self::Open => &[(command, Key::O)],
             Self::Save => &[(command, Key::S)],
             Self::SaveAs => &[(command | shift, Key::S)],

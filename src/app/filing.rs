@@ -13,7 +13,7 @@ use super::keyboard::Keyboard;
 use super::model::{Links, Opening, Origin, Stamp, Workspace, save_tuning};
 use super::task::Task;
 use crate::base::{Error, Job, TickRange, files};
-use crate::game::LevelRequest;
+use crate::game::{LevelReport, LevelRequest};
 use crate::render::{self, Format};
 use crate::session::Session;
 use crate::session::file::{self, Ending};
@@ -32,8 +32,9 @@ pub enum Target {
     Demo,
     File(PathBuf),
     Journal(PathBuf),
-    /// A new game of this name, or of the default one. With a start, on that set-up and its files.
-    Game(Option<String>, Option<Box<(Start, Links)>>),
+    /// A new game of this name, or of the default one.
+    Game(Option<String>),
+    Rematch(Box<Rematch>),
     /// What the command line named, with its flags.
     AsLaunched,
 }
@@ -44,14 +45,23 @@ impl Target {
         if is_bare && launch.demo.is_some() { Self::Demo } else { Self::AsLaunched }
     }
 
-    /// A new game on the set-up that is in force in `work`.
-    pub fn like(work: Option<&Workspace>) -> Self {
+    /// A new game on the set-up that is in force in `work`, with these differences.
+    pub fn like(work: Option<&Workspace>, changes: Overrides) -> Self {
         let Some((work, timeline)) = work.and_then(|work| Some((work, work.source().timeline()?))) else {
-            return Self::Game(None, None);
+            return Self::Game(None);
         };
         let start = Start { snapshot: None, ..timeline.history.start_in_force(work.now() + 1) };
-        Self::Game(Some(timeline.engine().facts().name.clone()), Some(Box::new((start, work.reloader.links.clone()))))
+        let (game, links) = (timeline.engine().facts().name.clone(), work.reloader.links.clone());
+        Self::Rematch(Box::new(Rematch { game, start, links, changes }))
     }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Rematch {
+    game: String,
+    start: Start,
+    links: Links,
+    changes: Overrides,
 }
 
 /// What a file is being chosen for.
@@ -226,26 +236,32 @@ fn open(target: &Target, launch: &Launch, job: &Job) -> Result<Opened, Error> {
     let (recording, origin) = match (target, &launch.file) {
         (Target::Journal(path), _) => {
             claim = Some(Claim::take(path).ok_or_else(|| Error::new("another window has recovered that play"))?);
+            let (session, _) = file::load(path)?;
             let origin = Origin {
                 name: "Recovered play".to_owned(),
                 path: None,
                 opening: Opening::Recovered,
-                links: Links::default(),
+                links: launch.links(&plain, &session),
             };
-            (Recording::of_session(file::load(path)?.0, &launch.catalog, launch.budget)?, origin)
+            (Recording::of_session(session, &launch.catalog, launch.budget)?, origin)
         }
 
         (Target::Demo, _) => {
             let (session, _) =
                 file::decode(launch.demo.unwrap_or_default()).map_err(|error| error.during("the demo"))?;
-            let origin =
-                Origin { name: "Demo".to_owned(), path: None, opening: Opening::Looping, links: launch.links(&plain) };
+            let origin = Origin {
+                name: "Demo".to_owned(),
+                path: None,
+                opening: Opening::Looping,
+                links: launch.links(&plain, &session),
+            };
             (Recording::of_session(session, &launch.catalog, launch.budget)?, origin)
         }
         (Target::File(path), _) => open_file(path, None, &plain, launch, job)?,
         (Target::AsLaunched, Some(path)) => open_file(path, launch.branch.as_deref(), &launch.overrides, launch, job)?,
-        (Target::AsLaunched, None) => new_game(game, None, &launch.overrides, launch)?,
-        (Target::Game(name, start), _) => new_game(name.as_deref().or(game), start.as_deref(), &plain, launch)?,
+        (Target::AsLaunched, None) => new_game(game, &launch.overrides, launch)?,
+        (Target::Game(name), _) => new_game(name.as_deref().or(game), &plain, launch)?,
+        (Target::Rematch(again), _) => rematch(again, launch)?,
     };
     let mut notices: Vec<_> =
         recording.level_report.warnings.iter().map(|warning| Notice::new(Severity::Warning, warning)).collect();
@@ -292,7 +308,6 @@ fn open_file(
     if FileKind::of(&LevelRequest::new(path).path)? == FileKind::Other {
         return new_game(
             launch.game.as_deref(),
-            None,
             &Overrides {
                 level: Some(LevelRequest { mapping: launch.mapping.clone(), ..LevelRequest::new(path) }),
                 ..overrides.clone()
@@ -305,24 +320,43 @@ fn open_file(
     recording.replay_with(overrides, &launch.catalog)?;
     let may_grow = recording.session.is_none() || matches!(recording.ending, Ending::Open { .. });
     let opening = if may_grow { Opening::Growing } else { Opening::Paused };
-    Ok((
-        recording,
-        Origin { name: files::name_of(path), path: Some(path.to_owned()), opening, links: launch.links(overrides) },
-    ))
+    let links = recording.session.as_ref().map(|session| launch.links(overrides, session)).unwrap_or_default();
+    Ok((recording, Origin { name: files::name_of(path), path: Some(path.to_owned()), opening, links }))
 }
 
-fn new_game(
-    name: Option<&str>,
-    start: Option<&(Start, Links)>,
-    overrides: &Overrides,
+fn new_game(name: Option<&str>, overrides: &Overrides, launch: &Launch) -> Result<(Recording, Origin), Error> {
+    let engine = launch.catalog.choose(name)?;
+    let level = Some(overrides.level.clone().unwrap_or_default());
+    let overrides = Overrides { level, library: Some(launch.library(engine.facts())), ..overrides.clone() };
+    let (session, report) = Session::begin(&*engine, &overrides)?;
+    let links = launch.links(&overrides, &session);
+    ready_to_play(session, report, links, launch)
+}
+
+/// A level that is linked is loaded again, for its dealing may depend on the seed and the library.
+fn rematch(Rematch { game, start, links, changes }: &Rematch, launch: &Launch) -> Result<(Recording, Origin), Error> {
+    let engine = launch.catalog.choose(Some(game))?;
+    let mut overrides = Overrides {
+        level: changes.level.clone().or(links.level.clone()),
+        library: Some(launch.library(engine.facts())),
+        ..changes.clone()
+    };
+    let applied = overrides.apply(&*engine, start.clone()).or_else(|error| {
+        // While its file is broken, the last good version will do.
+        overrides.level.take().filter(|_| changes.level.is_none()).ok_or(error)?;
+        overrides.apply(&*engine, start.clone())
+    });
+    let (start, report) = applied?;
+    let level = overrides.level_request(start.seed).or(links.level.clone());
+    ready_to_play(Session::starting(engine.facts(), start), report, Links { level, ..links.clone() }, launch)
+}
+
+fn ready_to_play(
+    session: Session,
+    level_report: LevelReport,
+    links: Links,
     launch: &Launch,
 ) -> Result<(Recording, Origin), Error> {
-    let engine = launch.catalog.choose(name)?;
-    let (session, level_report) = match start {
-        Some((start, _)) => (Session::starting(engine.facts(), start.clone()), Default::default()),
-        None => Session::begin(&*engine, overrides)?,
-    };
-    let links = start.map_or_else(|| launch.links(overrides), |(_, links)| links.clone());
-    let origin = Origin { name: engine.facts().name.clone(), path: None, opening: Opening::Live, links };
+    let origin = Origin { name: session.game.name.clone(), path: None, opening: Opening::Live, links };
     Ok((Recording { level_report, ..Recording::of_session(session, &launch.catalog, launch.budget)? }, origin))
 }

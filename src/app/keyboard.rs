@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use eframe::egui::{Context, Event, Key, KeyboardShortcut, Modifiers, PointerButton};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::command::Command;
 use crate::base::{Error, files, words};
@@ -77,15 +77,17 @@ struct Bound {
 #[derive(Default)]
 pub struct Keyboard {
     bound: Vec<Bound>,
-    controls: Controls,
+    pub controls: Controls,
+    /// The keys of players who are not in the run are free for shortcuts.
+    players: usize,
     /// In the world, while it is over the game.
     pub pointer: Option<[f64; 2]>,
 }
 
-#[derive(Deserialize)]
-struct BindingsFile {
+#[derive(Serialize, Deserialize)]
+pub struct BindingsFile {
     /// For each player, the keys of each control.
-    players: Vec<BTreeMap<String, Vec<String>>>,
+    pub players: Vec<BTreeMap<String, Vec<String>>>,
 }
 
 /// A misnamed default key is the programmer's mistake, and should show on the first start.
@@ -107,12 +109,23 @@ impl Keyboard {
             bound: bindings.into_iter().map(bind).collect::<Result<_, Error>>()?,
             controls: facts.controls.clone(),
             pointer: None,
+            players: 1,
         })
     }
 
-    /// Frees the keys of players who are not in the run, for shortcuts.
     pub fn keep_players(&mut self, players: usize) {
-        self.bound.retain(|bound| bound.binding.player < players);
+        self.players = players;
+    }
+
+    /// Takes the other's bindings, unless they are the same, in which case keys stay held.
+    pub fn adopt(&mut self, other: Self) {
+        if !self.bindings().eq(other.bindings()) {
+            self.bound = other.bound;
+        }
+    }
+
+    pub fn bindings(&self) -> impl Iterator<Item = &KeyBinding> {
+        self.bound.iter().map(|bound| &bound.binding)
     }
 
     /// Takes this frame's key events for the game or for commands, and leaves the rest to the widgets.
@@ -154,7 +167,9 @@ impl Keyboard {
     /// Returns whether the trigger is bound.
     fn set(&mut self, trigger: Trigger, is_down: bool, is_fresh: bool) -> bool {
         let mut is_bound = false;
-        for bound in self.bound.iter_mut().filter(|bound| bound.trigger == trigger) {
+        for bound in
+            self.bound.iter_mut().filter(|bound| bound.trigger == trigger && bound.binding.player < self.players)
+        {
             (bound.is_down, is_bound) = (is_down, true);
             bound.is_latched |= is_fresh;
         }
@@ -174,7 +189,11 @@ impl Keyboard {
     }
 
     /// The input for one tick.
-    pub fn take_frames(&mut self, players: usize) -> Vec<Frame> {
+    pub fn take_frames(&mut self, players: usize, needs_pointer: bool) -> Vec<Frame> {
+        let is_clicking = self
+            .bound
+            .iter()
+            .any(|bound| matches!(bound.trigger, Trigger::Mouse(_)) && (bound.is_down || bound.is_latched));
         let (mut frames, mut pressed) = (vec![Frame::default(); players], Vec::new());
         for bound in &mut self.bound {
             let control = (bound.binding.player, bound.binding.control);
@@ -185,19 +204,26 @@ impl Keyboard {
         for (player, control) in pressed.into_iter().filter(|(player, _)| *player < players) {
             control.press(&mut frames[player].pad);
         }
-        frames[0].pad.set_pointer(self.pointer.filter(|_| self.controls.pointer));
+        frames[0].pad.set_pointer(self.pointer.filter(|_| self.controls.pointer && (needs_pointer || is_clicking)));
         frames
     }
 
-    /// The first player's keys.
-    pub fn legend(&self) -> String {
-        let first = self.bound.iter().map(|bound| &bound.binding).filter(|binding| binding.player == 0);
-        let describe = |binding: &KeyBinding| match binding.control.label(&self.controls) {
-            label if label.eq_ignore_ascii_case(&binding.key) => binding.key.clone(),
-            label => format!("{} ({label})", binding.key),
+    /// The keys of each player in the run who has any.
+    pub fn legends(&self) -> Vec<String> {
+        let describe = |binding: &KeyBinding| match (binding.control.label(&self.controls), key_label(&binding.key)) {
+            (label, key) if label.eq_ignore_ascii_case(key) => key.to_owned(),
+            (label, key) => format!("{key} ({label})"),
         };
-        words::listed(first.map(describe))
+        let of_player = |player| {
+            self.bindings().filter(|binding| binding.player == player).map(describe).collect::<Vec<_>>().join(" ")
+        };
+        (0..self.players).map(of_player).filter(|legend| !legend.is_empty()).collect()
     }
+}
+
+/// Punctuation as it is printed on the key.
+pub fn key_label(name: &str) -> &str {
+    Key::from_name(name).map(Key::symbol_or_name).filter(|symbol| symbol.is_ascii()).unwrap_or(name)
 }
 
 fn command_for(key: Key, modifiers: Modifiers) -> Option<Command> {

@@ -20,7 +20,9 @@ use std::path::PathBuf;
 use eframe::egui::{self, Context, Ui, ViewportCommand};
 use serde::{Deserialize, Serialize};
 
-use crate::base::Error;
+use crate::base::{Error, words};
+use crate::game::Facts;
+use crate::session::Session;
 use crate::sim::{Catalog, Overrides};
 use crate::timeline::Budget;
 use action::Action;
@@ -56,8 +58,22 @@ impl Launch {
         self.data_folder.join("journals")
     }
 
-    fn links(&self, overrides: &Overrides) -> Links {
-        Links { level: overrides.level.clone(), tuning: overrides.tuning.clone(), bindings: self.bindings.clone() }
+    fn library(&self, facts: &Facts) -> PathBuf {
+        self.overrides
+            .library
+            .clone()
+            .unwrap_or_else(|| self.data_folder.join("library").join(words::slug(&facts.name)))
+    }
+
+    /// Without a bindings file of the user's, there is one in the data folder.
+    fn links(&self, overrides: &Overrides, session: &Session) -> Links {
+        let usual_bindings = self.data_folder.join("bindings").join(format!("{}.ron", words::slug(&session.game.name)));
+        Links {
+            level: overrides.level_request(session.history().start.seed),
+            tuning: overrides.tuning.clone(),
+            bindings: Some(self.bindings.clone().unwrap_or(usual_bindings)),
+            library: self.catalog.find(&session.game.name).map(|engine| self.library(engine.facts())),
+        }
     }
 }
 
@@ -69,7 +85,7 @@ pub fn run(launch: Launch) -> Result<(), Error> {
     const NO_WINDOW: &str =
         "These commands need no display: run, info, find, verify, diff, render and the others in --help.";
     launch.catalog.0.iter().try_for_each(|engine| keyboard::check_names(engine.facts()))?;
-    if let Some(file) = &launch.file {
+    for file in launch.file.iter().chain(&launch.bindings) {
         // Better told on the terminal where it was typed than in a window.
         filing::check_exists(file)?;
     }
@@ -143,6 +159,7 @@ impl App {
             workspace: self.workspace.as_ref(),
             recent_files: &self.preferences.recent_files,
             overlays: self.preferences.overlays,
+            keyboard: &self.keyboard,
             catalog: &self.launch.catalog,
             filing: &self.filing,
         };
@@ -216,6 +233,12 @@ impl eframe::App for App {
         if let Some(work) = &mut self.workspace {
             work.update(&ctx, &mut self.keyboard);
         }
+        self.notices.extend(
+            self.workspace
+                .as_mut()
+                .and_then(Workspace::take_library_news)
+                .map(|news| Notice::new(chrome::Severity::Hint, news)),
+        );
         self.show(ui, &mut actions);
         if !actions.is_empty() {
             ctx.request_repaint();

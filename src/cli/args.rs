@@ -95,7 +95,7 @@ pub struct SetupArgs {
     /// Which of this program's games
     #[arg(long, value_name = "NAME")]
     pub game: Option<String>,
-    /// The level; FILE#NAME picks one of several
+    /// The level; FILE#NAME picks one of several, and #NAME a built-in one
     #[arg(long, value_name = "FILE")]
     level: Option<PathBuf>,
     /// What the layers and tiles of an imported map mean [default: NAME.mapping.ron or mapping.ron beside it]
@@ -113,6 +113,9 @@ pub struct SetupArgs {
     /// The seed of the random streams
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
+    /// A folder in which the game keeps things between runs, such as the racer's ghosts
+    #[arg(long, value_name = "FOLDER")]
+    library: Option<PathBuf>,
     /// The number of players
     #[arg(long, value_name = "N")]
     players: Option<usize>,
@@ -124,9 +127,9 @@ impl SetupArgs {
     }
 
     pub fn overrides(&self) -> Overrides {
-        let Self { level, tuning, preset, set, seed, players, .. } = self.clone();
+        let Self { level, tuning, preset, set, seed, players, library, .. } = self.clone();
         let level = level.map(|typed| LevelRequest { mapping: self.mapping.clone(), ..LevelRequest::new(&typed) });
-        Overrides { level, tuning, preset, values: set, seed, players }
+        Overrides { level, tuning, preset, values: set, seed, players, library }
     }
 }
 

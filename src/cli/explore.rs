@@ -1,19 +1,20 @@
 use std::path::PathBuf;
-use std::sync::Arc;
+
 use std::time::Duration;
 
 use clap::Args;
 use serde_json::json;
 
-use super::args::{SetupArgs, parse_seconds};
+use super::args::{RunArgs, SetupArgs, parse_seconds};
 use super::console::{say, say_json, warn, with_progress};
 use super::{Outcome, parse_expression, ticks_and_time};
 use crate::analysis::explore::{Quest, explore};
-use crate::base::{Error, files, words};
+use crate::base::{Error, Tick, TickRange, files, words};
 use crate::condition::Expression;
 use crate::session::{Breakpoint, Session, file};
 use crate::sim::Catalog;
-use crate::timeline::{Budget, Timeline};
+use crate::source::Recording;
+use crate::timeline::Budget;
 
 const DEFAULT_TICKS: u64 = 10_000_000;
 
@@ -25,6 +26,9 @@ pub struct Options {
     /// The session to write, if it is reached
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
+    /// Search on from the end of this session, to reach a far goal in steps
+    #[arg(long, value_name = "SESSION")]
+    after: Option<PathBuf>,
     /// Give up after trying this many ticks [default: 10000000, unless --seconds is given]
     #[arg(long, value_name = "N")]
     ticks: Option<u64>,
@@ -42,11 +46,20 @@ pub struct Options {
 }
 
 pub fn run(options: &Options, catalog: &Catalog) -> Outcome {
-    files::refuse_to_overwrite(&options.output, options.setup.files())?;
-    let engine = catalog.choose(options.setup.game.as_deref())?;
-    let (mut session, report) = Session::begin(&*engine, &options.setup.overrides())?;
-    report.warnings.iter().for_each(warn);
-    let timeline = Timeline::new(engine, Arc::clone(session.history()), Budget::NONE);
+    files::refuse_to_overwrite(&options.output, options.setup.files().chain(options.after.as_deref()))?;
+    let recording = match &options.after {
+        Some(session) => {
+            RunArgs { session: session.clone(), branch: None, setup: options.setup.clone() }.open(catalog)?
+        }
+        None => {
+            let (session, report) =
+                Session::begin(&*catalog.choose(options.setup.game.as_deref())?, &options.setup.overrides())?;
+            report.warnings.iter().for_each(warn);
+            Recording::of_session(session, catalog, Budget::NONE)?
+        }
+    };
+    let (session, timeline) = recording.session_to_replay(catalog)?;
+    let mut session = session.head_alone();
     let feature = |text: &String| parse_expression(text, |text| Expression::parse(text, timeline.vocabulary()));
     let quest = Quest {
         goal: parse_expression(&options.condition, |text| Expression::condition(text, timeline.vocabulary()))?,
@@ -55,12 +68,12 @@ pub fn run(options: &Options, catalog: &Catalog) -> Outcome {
         most_time: options.seconds,
         heat: None,
     };
-    let found = with_progress("Exploring", |job| explore(&timeline, &quest, job))?;
+    let found = with_progress("Exploring", |job| explore(timeline, &quest, job))?;
     found.fault.iter().for_each(|fault| warn(format!("Some attempts were cut short: {fault}")));
 
-    let length = found.inputs.as_ref().map(|inputs| inputs.last_tick());
+    let length = found.inputs.as_ref().map(|inputs| timeline.history.last_tick() + inputs.last_tick().0);
     if let Some(inputs) = found.inputs {
-        session.history_mut().inputs = inputs;
+        session.history_mut().inputs.append(&inputs, TickRange::new(Tick::ZERO, Tick::LIMIT));
         session.annotations.note = format!("Found by a random search for `{}`.", options.condition);
         session.annotations.breakpoints.push(Breakpoint::on(&options.condition));
         with_progress("Recording", |job| timeline.seal(&mut session, job)).map_err(Error::from)?;

@@ -7,6 +7,7 @@ use serde_json::json;
 use super::args::SetupArgs;
 use super::console::{say, say_json, warn, with_progress};
 use super::{Outcome, parse_expression, ticks_and_time};
+use crate::analysis::keep_in_library;
 use crate::base::{Error, files};
 use crate::condition::{Expression, Vocabulary};
 use crate::session::script::Dialect;
@@ -62,13 +63,18 @@ pub fn run(options: &Options, catalog: &Catalog) -> Outcome {
     }
     file::save(&session, &options.output)?;
 
+    let library = options.setup.overrides().library;
+    let kept = library
+        .map(|library| with_progress("Keeping", |job| keep_in_library(&timeline, &library, job)))
+        .transpose()?
+        .flatten();
     let history = session.history();
     if let Some(crash) = &history.crash {
         warn(format!("The session ends early, and reproduces this: {crash}"));
     }
     if options.json {
         say_json(
-            &json!({ "file": options.output.display().to_string(), "ticks": history.last_tick(), "crash": history.crash }),
+            &json!({ "file": options.output.display().to_string(), "ticks": history.last_tick(), "crash": history.crash, "library": kept }),
         )?;
     } else {
         say(format!(
@@ -76,6 +82,7 @@ pub fn run(options: &Options, catalog: &Catalog) -> Outcome {
             ticks_and_time(history.last_tick().0, session.game.pace),
             options.output.display()
         ))?;
+        kept.iter().try_for_each(say)?;
     }
     Ok(history.crash.is_none().into())
 }

@@ -6,7 +6,7 @@ use std::fmt::Display;
 use serde::Serialize;
 
 use super::random::Streams;
-use super::{CodeBreak, Event, Observation, Site, TickLog, Transition};
+use super::{AiCommand, CodeBreak, Event, Observation, Site, TickLog, Transition};
 use crate::inspect::{Name, Value, variant_name};
 
 pub struct Context {
@@ -80,6 +80,14 @@ pub fn transition<S: Serialize + PartialEq>(machine: &mut S, next: S, reason: &'
         });
         *machine = next;
     }
+}
+
+/// Shows what the game's AI tells `collection[index]` to do in this tick, as a lane beside the inputs.
+///
+/// It is not stored: a replay runs the AI again. An empty command leaves the lane blank.
+#[inline]
+pub fn report_command(collection: &'static str, index: usize, command: &'static str) {
+    Context::report(|log| log.commands.push(AiCommand { collection, index, command }));
 }
 
 /// Stops the debugger on this tick with a message, unless breakpoints are switched off.

@@ -3,16 +3,19 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::base::{Error, files};
+use crate::base::{Error, files, words};
 use crate::inspect::ron_text;
 
 /// Which level to load.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct LevelRequest {
+    /// Empty for a built-in level.
     pub path: PathBuf,
     /// One of the several levels in the file.
     pub part: Option<String>,
     pub mapping: Option<PathBuf>,
+    pub library: Option<PathBuf>,
+    pub seed: u64,
 }
 
 impl LevelRequest {
@@ -20,7 +23,11 @@ impl LevelRequest {
     pub fn new(typed: &Path) -> Self {
         let split = typed.to_str().filter(|_| !typed.exists()).and_then(|text| text.rsplit_once('#'));
         let (path, part) = split.map_or((typed, None), |(file, part)| (Path::new(file), Some(part.to_owned())));
-        Self { path: path.to_owned(), part, mapping: None }
+        Self { path: path.to_owned(), part, seed: 1, ..Self::default() }
+    }
+
+    pub fn is_built_in(&self) -> bool {
+        self.path.as_os_str().is_empty()
     }
 
     /// Without the folder.
@@ -82,6 +89,42 @@ impl Loader {
     /// The `NAME` of `FILE#NAME`: which of the file's levels is wanted.
     pub fn part(&self) -> Option<&str> {
         self.request.part.as_deref()
+    }
+
+    /// Which of several levels is wanted: the one that [`Self::part`] names, or else the first.
+    /// The window offers the others in a menu.
+    pub fn choose(&mut self, names: &[&str]) -> Result<usize, Error> {
+        let exact = |wanted: &str| names.iter().position(|name| *name == wanted);
+        let unknown = |wanted: &str| {
+            Error::new(format!("there is no level `{wanted}`")).mend(words::suggest(wanted, names.iter().copied()))
+        };
+        let index = self.part().map_or(Ok(0), |wanted| {
+            exact(wanted)
+                .or_else(|| names.iter().position(|name| name.eq_ignore_ascii_case(wanted)))
+                .ok_or_else(|| unknown(wanted))
+        })?;
+        self.report.parts = names.iter().map(|name| (*name).to_owned()).collect();
+        self.report.parts.get(index).into_iter().for_each(|name| self.report.name.clone_from(name));
+        Ok(index)
+    }
+
+    /// The seed of the run, for a level that is dealt or generated.
+    pub fn seed(&self) -> u64 {
+        self.request.seed
+    }
+
+    /// The name and text of each file in a folder of the game's library, in order of name.
+    ///
+    /// The library holds what [`Game::keepsake`](crate::Game::keepsake) made of earlier runs. It is not watched.
+    pub fn library(&mut self, folder: &str) -> Vec<(String, String)> {
+        let entries =
+            self.request.library.iter().flat_map(|library| std::fs::read_dir(library.join(folder))).flatten().flatten();
+        let mut paths: Vec<_> = entries.map(|entry| entry.path()).filter(|path| path.is_file()).collect();
+        paths.sort();
+        let read = |path: PathBuf| {
+            Some((files::name_of(&path), files::read_text(&path).map_err(|error| self.warn(error)).ok()?))
+        };
+        paths.into_iter().filter_map(read).collect()
     }
 
     /// The level file as text.

@@ -20,17 +20,31 @@ pub struct TickLog {
     pub transitions: Vec<Transition>,
     pub draws: Vec<Draw>,
     pub breaks: Vec<CodeBreak>,
+    pub commands: Vec<AiCommand>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct AiCommand {
+    pub collection: &'static str,
+    pub index: usize,
+    pub command: &'static str,
 }
 
 impl TickLog {
-    pub const EMPTY: &Self =
-        &Self { events: Vec::new(), transitions: Vec::new(), draws: Vec::new(), breaks: Vec::new() };
+    pub const EMPTY: &Self = &Self {
+        events: Vec::new(),
+        transitions: Vec::new(),
+        draws: Vec::new(),
+        breaks: Vec::new(),
+        commands: Vec::new(),
+    };
 
     pub(super) fn clear(&mut self) {
         self.events.clear();
         self.transitions.clear();
         self.draws.clear();
         self.breaks.clear();
+        self.commands.clear();
     }
 }
 

@@ -10,11 +10,11 @@ pub mod scene;
 mod setup;
 mod spec;
 
-pub use context::{Context, EventField, breakpoint, forced_breakpoint, record_event, transition};
+pub use context::{Context, EventField, breakpoint, forced_breakpoint, record_event, report_command, transition};
 pub use controls::{Bindings, Control, Controls, Frame, KeyBinding, Pad};
 pub use input::Input;
 pub use loader::{LevelReport, LevelRequest, Loader};
-pub use log::{Asked, CodeBreak, Draw, Event, Observation, Site, TickLog, Transition};
+pub use log::{AiCommand, Asked, CodeBreak, Draw, Event, Observation, Site, TickLog, Transition};
 pub use setup::Setup;
 pub use spec::{Facts, Pace, Spec, TuningGuide};
 
@@ -56,6 +56,21 @@ pub trait Game: Serialize + DeserializeOwned + Send + 'static {
     /// Reads a level file, by default as RON. The result must embed all that `step` needs.
     fn load_level(loader: &mut Loader) -> Result<Self::Level, Error> {
         loader.ron()
+    }
+
+    /// The level when no file is named, or the one that `#NAME` picks: see [`Loader::choose`].
+    fn built_in_level(loader: &mut Loader) -> Result<Self::Level, Error> {
+        loader.choose(&[]).map(|_| Self::Level::default())
+    }
+
+    /// What to add to the game's [library](Loader::library) from a run in which it reported
+    /// `event!("finished")`: a relative path, and the file's text. `inputs` has every tick up to that one.
+    /// An error says why the run is left out.
+    fn keepsake(
+        _setup: &Setup<Self>,
+        _inputs: &[Vec<Input<Self::Command>>],
+    ) -> Result<Option<(String, String)>, Error> {
+        Ok(None)
     }
 
     /// Called between two ticks after the level was replaced, to move things out of new walls, say.

@@ -43,6 +43,8 @@ pub struct Facts {
     pub bindings: Bindings,
     pub schema: Schema,
     pub single_threaded: bool,
+    /// Buttons that a search for inputs leaves alone.
+    pub unexplored: Vec<usize>,
     pub tuning: TuningGuide,
 }
 
@@ -85,6 +87,7 @@ impl<G> Spec<G> {
             bindings: Bindings::default(),
             schema: Schema::default(),
             single_threaded: false,
+            unexplored: Vec::new(),
             tuning: TuningGuide::default(),
         };
         Self { facts, clone_state: None }
@@ -138,6 +141,15 @@ impl<G> Spec<G> {
     pub fn keys(mut self, player: usize, control: &str, keys: &[&str]) -> Self {
         let control = Control::parse(control, &self.facts.controls).unwrap_or_else(|error| panic!("{error}"));
         self.facts.bindings.0.extend(keys.iter().map(|&key| KeyBinding { player, key: key.to_owned(), control }));
+        self
+    }
+
+    /// Buttons that `explore` never presses, such as those that pause or open a menu.
+    pub fn unexplored(mut self, buttons: &[&str]) -> Self {
+        let controls = &self.facts.controls;
+        self.facts.unexplored.extend(
+            buttons.iter().map(|name| controls.button(name).unwrap_or_else(|| panic!("{}", controls.unknown(name)))),
+        );
         self
     }
 

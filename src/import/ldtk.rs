@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use super::sketch::{Grid, GridKind, Labels, Object, ObjectLayer, Outline, Sketch, TileKind, check_size};
 use super::{SAVE_AGAIN, parse_json};
-use crate::base::{Error, files, words};
+use crate::base::{Error, files};
 use crate::game::Loader;
 use crate::game::scene::Point;
 
@@ -141,29 +141,17 @@ pub fn read(loader: &mut Loader) -> Result<Sketch, Error> {
             levels.push(level);
         }
     }
-    loader.report.parts = levels.iter().map(|level| level.identifier.clone()).collect();
-    let mut level = levels.swap_remove(choose(&loader.report.parts, loader.part())?);
+    if levels.is_empty() {
+        return Err(Error::new("the project has no level").mend("Add one in LDtk."));
+    }
+    let chosen = loader.choose(&levels.iter().map(|level| level.identifier.as_str()).collect::<Vec<_>>())?;
+    let mut level = levels.swap_remove(chosen);
     if let Some(relative) = level.external_rel_path.as_ref().filter(|_| level.layer_instances.is_none()) {
         let path = files::folder_of(loader.path()).join(relative);
         let external = loader.text_of(&path).and_then(|text| parse_json::<Level>(&text));
         level.layer_instances = external.map_err(|error| error.in_file(&path))?.layer_instances;
     }
     sketch(level, &defs)
-}
-
-fn choose(names: &[String], wanted: Option<&str>) -> Result<usize, Error> {
-    let Some(wanted) = wanted else {
-        return if names.is_empty() {
-            Err(Error::new("the project has no level").mend("Add one in LDtk."))
-        } else {
-            Ok(0)
-        };
-    };
-    let exact = names.iter().position(|name| name == wanted);
-    exact.or_else(|| names.iter().position(|name| name.eq_ignore_ascii_case(wanted))).ok_or_else(|| {
-        Error::new(format!("there is no level `{wanted}`"))
-            .mend(words::suggest(wanted, names.iter().map(String::as_str)))
-    })
 }
 
 fn sketch(level: Level, defs: &Definitions) -> Result<Sketch, Error> {

@@ -104,6 +104,7 @@ impl Session {
 
     /// A session with no ticks yet, and the level loader's report.
     pub fn begin(engine: &dyn Engine, overrides: &Overrides) -> Result<(Self, LevelReport), Error> {
+        let overrides = Overrides { level: Some(overrides.level.clone().unwrap_or_default()), ..overrides.clone() };
         let (start, report) = overrides.apply(engine, engine.default_start()?)?;
         Ok((Self::starting(engine.facts(), start), report))
     }

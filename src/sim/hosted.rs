@@ -5,8 +5,9 @@ use std::sync::{Arc, Mutex, MutexGuard};
 
 use super::{Change, Content, Engine, Fault, Phase, Rules, Running, Saved, SavedState, Sim, Snapshot, Start, guard};
 use crate::base::{Error, lock};
+use crate::game::random::Streams;
 use crate::game::scene::Scene;
-use crate::game::{Facts, Frame, Game, LevelReport, LevelRequest, Loader, Observation, Setup, TickLog};
+use crate::game::{Context, Facts, Frame, Game, Input, LevelReport, LevelRequest, Loader, Observation, Setup, TickLog};
 use crate::inspect::{Document, Inspect, Shape, Value, ron_text};
 
 pub struct Hosted<G>(Arc<Rules<G>>);
@@ -28,8 +29,11 @@ impl<G: Game> Engine for Hosted<G> {
 
     fn load_level(&self, request: &LevelRequest) -> (Result<Content, Error>, LevelReport) {
         let mut loader = Loader::for_request(request.clone());
-        let document =
-            loading(|| Document::of(&G::load_level(&mut loader)?)).map_err(|error| error.in_file(&request.path));
+        let document = if request.is_built_in() {
+            loading(|| Document::of(&G::built_in_level(&mut loader)?))
+        } else {
+            loading(|| Document::of(&G::load_level(&mut loader)?)).map_err(|error| error.in_file(&request.path))
+        };
         (document.map(|document| Content { name: request.name(), document }), loader.report)
     }
 
@@ -47,6 +51,27 @@ impl<G: Game> Engine for Hosted<G> {
 
     fn tuning_text(&self, tuning: &Document) -> Result<String, Error> {
         loading(|| ron_text::pretty(&tuning.decode::<G::Tuning>()?))
+    }
+
+    fn keepsake(
+        &self,
+        start: &Start,
+        frames: &mut dyn Iterator<Item = &[Frame]>,
+    ) -> Result<Option<(String, String)>, Error> {
+        let input = |frame: &Frame| {
+            let mut input = Input::neutral(&self.0.controls);
+            input.load(frame).map(|()| input)
+        };
+        let _turn = self.0.facts.single_threaded.then(|| {
+            let mut turn = take_turn();
+            *turn = None;
+            turn
+        });
+        loading(|| {
+            let inputs = frames.map(|frames| frames.iter().map(input).collect()).collect::<Result<Vec<_>, _>>()?;
+            let setup = start.decode()?;
+            Context::lend(&mut Some(Context::new(Streams::new(start.seed))), || G::keepsake(&setup, &inputs))
+        })
     }
 
     fn check_state(&self, value: &Value) -> Result<(), Error> {

@@ -35,6 +35,11 @@ pub trait Engine: Send + Sync {
     fn tuning_text(&self, tuning: &Document) -> Result<String, Error>;
     /// Checks that `value` is a state of this game.
     fn check_state(&self, value: &Value) -> Result<(), Error>;
+    fn keepsake(
+        &self,
+        start: &Start,
+        frames: &mut dyn Iterator<Item = &[Frame]>,
+    ) -> Result<Option<(String, String)>, Error>;
     /// Checks a command, and writes it in its usual form.
     fn parse_command(&self, text: &str) -> Result<String, Error>;
 

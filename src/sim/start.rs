@@ -56,7 +56,7 @@ impl Content {
     }
 
     pub fn label(&self) -> &str {
-        if self.name.is_empty() { "built in" } else { &self.name }
+        if self.name.is_empty() { "built in" } else { self.name.trim_start_matches('#') }
     }
 }
 
@@ -131,7 +131,7 @@ impl FromStr for Assignment {
 }
 
 /// The parts of a set-up that a user asked for.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Overrides {
     pub level: Option<LevelRequest>,
     pub tuning: Option<PathBuf>,
@@ -139,6 +139,8 @@ pub struct Overrides {
     pub values: Vec<Assignment>,
     pub seed: Option<u64>,
     pub players: Option<usize>,
+    /// No override by itself: where a level that is loaded finds the game's library.
+    pub library: Option<PathBuf>,
 }
 
 impl Overrides {
@@ -147,13 +149,21 @@ impl Overrides {
         level.is_none() && !self.replaces_tuning() && values.is_empty() && seed.is_none() && players.is_none()
     }
 
+    pub fn level_request(&self, usual_seed: u64) -> Option<LevelRequest> {
+        self.level.clone().map(|request| LevelRequest {
+            seed: self.seed.unwrap_or(usual_seed),
+            library: self.library.clone(),
+            ..request
+        })
+    }
+
     pub fn replaces_tuning(&self) -> bool {
         self.tuning.is_some() || self.preset.is_some()
     }
 
     /// `base` with the overrides in place, and the level loader's report.
     pub fn apply(&self, engine: &dyn Engine, base: Start) -> Result<(Start, LevelReport), Error> {
-        let (level, report) = match &self.level {
+        let (level, report) = match &self.level_request(base.seed) {
             Some(request) => {
                 let (level, report) = engine.load_level(request);
                 (level?, report)

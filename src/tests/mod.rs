@@ -1,5 +1,6 @@
 //! Tests that cross modules, on the built-in platformer and on a stub game.
 
+mod allocation;
 #[path = "../games/mod.rs"]
 pub mod games;
 mod recording;

@@ -123,7 +123,7 @@ fn lanes_and_curves_agree_with_trace_however_they_are_split_or_cut() {
         };
         let ranges: Vec<_> =
             (0..50).map(|_| TickRange::spanning(Tick(random.u32(..=TICKS)), Tick(random.u32(..=TICKS)))).collect();
-        assert_eq!(overview.machines.len(), 5);
+        assert_eq!(overview.machines.len(), 6);
         for (path, spans) in &overview.machines {
             let names: Vec<_> =
                 traced(&source, &path.to_string()).into_iter().map(|value| value.unwrap().plain()).collect();

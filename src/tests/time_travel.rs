@@ -152,7 +152,8 @@ fn after_the_fields_change_the_shared_ones_are_compared_at_snapshots() {
         verify(&timeline.with_history(Arc::new(history)), &Job::default())
     };
     assert_eq!(recorded_with(|fields| fields.push(("since_removed".into(), Value::int(1)))).status, Status::Ok);
-    let verdict = recorded_with(|fields| fields.last_mut().unwrap().1 = Value::Bool(true));
+    let verdict =
+        recorded_with(|fields| fields.iter_mut().find(|(name, _)| name == "won").unwrap().1 = Value::Bool(true));
     assert_eq!(
         (verdict.status, verdict.evidence.unwrap().fields[0].path.to_string()),
         (Status::Diverged, "won".to_owned())

@@ -41,7 +41,7 @@ fn another_set_up_diverges_and_diff_names_the_fields_and_the_draw() {
         json!(null)
     );
     let draw = &shell.json(1, "diff loot.ticks --seed 2", &[])["first_draw"];
-    assert!(draw["tick"] == 13 && draw["a"]["site"].as_str().unwrap().contains("pickups.rs:"));
+    assert!(draw["tick"] == 11 && draw["a"]["site"].as_str().unwrap().contains("pickups.rs:"));
 }
 
 #[test]

@@ -5,7 +5,9 @@ mod commands;
 mod levels;
 mod other_games;
 mod platformer;
+mod racer;
 mod reports;
+mod standard_rules;
 mod traces;
 
 use std::path::{Path, PathBuf};
@@ -34,10 +36,7 @@ impl Shell {
             program: env!("CARGO_BIN_EXE_tickscope").into(),
             folder: tempfile::Builder::new().prefix("é and space").tempdir().unwrap(),
         };
-        for (name, copy) in [
-            ("ladder-top.ticks", "ladder.ticks"),
-            ("unfair-loot.ticks", "loot.ticks"),
-        ] {
+        for (name, copy) in [("ladder-top.ticks", "ladder.ticks"), ("unfair-loot.ticks", "loot.ticks")] {
             std::fs::copy(Path::new(ROOT).join("sample-sessions").join(name), shell.path(copy)).unwrap();
         }
         shell

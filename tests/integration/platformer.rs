@@ -35,7 +35,7 @@ fn the_samples_are_their_scripts_and_verify() {
         let is_the_bug = result["file"].as_str().unwrap().ends_with("ladder-bug.ticks");
         assert_eq!(result["status"], if is_the_bug { "reproduces" } else { "ok" }, "{result}");
     }
-    for name in ["ladder-top", "play-through", "unfair-loot"] {
+    for name in ["ladder-top", "play-through", "unfair-loot", "mine", "tower"] {
         shell.record(&fs::read_to_string(samples.join(name).join("inputs.txt")).unwrap(), "");
         let sample = samples.join(name).with_extension("ticks");
         assert_eq!(
@@ -43,7 +43,16 @@ fn the_samples_are_their_scripts_and_verify() {
             shell.ok("export --format inputs", &[sample.to_str().unwrap()])
         );
     }
-    shell.ok("find", &[samples.join("play-through.ticks").to_str().unwrap(), "won && player.deaths == 0"]);
+    let finishes = [
+        ("play-through", "stage == 1 && player.coins == 7"),
+        ("mine", "stage == 1"),
+        ("tower", "won"),
+        ("speedway", "event(finished)"),
+        ("switchback", "event(finished)"),
+    ];
+    for (name, condition) in finishes {
+        shell.ok("find", &[samples.join(name).with_extension("ticks").to_str().unwrap(), condition]);
+    }
 }
 
 const LADDER: [&str; 6] = ["...", "...", "#H#", ".H.", ".H.", "###"];

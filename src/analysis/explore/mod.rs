@@ -24,6 +24,9 @@ use player::RandomPlayer;
 
 /// Long enough for a jump or two, and short enough to try many places.
 const TICKS_PER_ATTEMPT: u32 = 60;
+/// A situation that has been tried often is tried for longer, to outlast a countdown or a cut scene.
+const PICKS_PER_LENGTHENING: u32 = 8;
+const LONGEST_ATTEMPT: u32 = 900;
 /// The least picked of this many random situations is tried next.
 const CANDIDATES_PER_PICK: usize = 8;
 /// Past this, a new situation takes the place of a much-picked one.
@@ -98,9 +101,10 @@ pub fn explore(timeline: &Timeline, quest: &Quest, job: &Job) -> Result<Explorat
     in_parallel(&workers, |worker| {
         let mut player = RandomPlayer::new(timeline, start.seed.wrapping_add(worker << 32));
         while search.found.get().is_none() && has_room() && !job.is_cancelled() {
-            search.ticks_tried.fetch_add(TICKS_PER_ATTEMPT.into(), Ordering::Relaxed);
-            job.advance(TICKS_PER_ATTEMPT.into());
-            if let Err(fault) = search.attempt(&mut player, quest.heat.as_deref()) {
+            let (from, ticks) = search.pick(&mut player);
+            search.ticks_tried.fetch_add(ticks.into(), Ordering::Relaxed);
+            job.advance(ticks.into());
+            if let Err(fault) = search.attempt(&from, ticks, &mut player, quest.heat.as_deref()) {
                 let _ = search.fault.set(fault);
             }
         }
@@ -140,13 +144,19 @@ impl Search<'_> {
         Ok(())
     }
 
-    fn attempt(&self, player: &mut RandomPlayer, heat: Option<&Heat>) -> Result<(), Fault> {
+    fn attempt(
+        &self,
+        from: &Situation,
+        ticks: u32,
+        player: &mut RandomPlayer,
+        heat: Option<&Heat>,
+    ) -> Result<(), Fault> {
         let (mut coordinates, mut visited) = (heat.map(Heat::coordinates), Vec::new());
-        let from = self.pick(player);
+
         let (mut goal, mut novelty) = lock(&from.evaluators).clone();
         let mut sim = from.snapshot.revive()?;
         let (mut inputs, mut last_key) = (Inputs::new(self.timeline.history.start.players), None);
-        for tick in (1..=TICKS_PER_ATTEMPT).map(|played| from.tick + played) {
+        for tick in (1..=ticks).map(|played| from.tick + played) {
             let frames = player.next_frames(&mut *sim)?;
             inputs.push(frames, 1);
             sim.step(frames, Observation::On)?;
@@ -176,12 +186,17 @@ impl Search<'_> {
         Ok(())
     }
 
-    fn pick(&self, player: &mut RandomPlayer) -> Arc<Situation> {
+    /// With the number of ticks to try from it.
+    fn pick(&self, player: &mut RandomPlayer) -> (Arc<Situation>, u32) {
         let situations = &mut lock(&self.archive).situations;
         let candidates = [(); CANDIDATES_PER_PICK].map(|()| player.index_below(situations.len()));
         let index = candidates.into_iter().min_by_key(|index| situations[*index].1).unwrap_or(0);
-        situations[index].1 += 1;
-        Arc::clone(&situations[index].0)
+        let (situation, picks) = &mut situations[index];
+        *picks = picks.saturating_add(1);
+        (
+            Arc::clone(situation),
+            TICKS_PER_ATTEMPT.saturating_mul(1 + *picks / PICKS_PER_LENGTHENING).min(LONGEST_ATTEMPT),
+        )
     }
 
     fn keep(&self, situation: Situation, key: u64) {

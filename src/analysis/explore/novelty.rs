@@ -1,6 +1,6 @@
 //! What makes a situation new.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
@@ -54,7 +54,8 @@ impl Novelty {
     }
 
     pub fn learn(timeline: &Timeline, from: &dyn Snapshot) -> Result<Self, Fault> {
-        let mut leaves: Vec<_> = probe(timeline, from)?
+        let responsive = first_responsive(timeline, from)?;
+        let mut leaves: Vec<_> = probe(timeline, responsive.as_deref().unwrap_or(from))?
             .into_iter()
             .filter_map(|(path, samples)| Some((path, grain_for(&samples)?)))
             .collect();
@@ -91,6 +92,30 @@ impl Novelty {
             xxh3_64_with_seed(&(level as i64).to_le_bytes(), key)
         })
     }
+}
+
+/// The state from which inputs first make a difference, if they make none for a while, as in a countdown.
+fn first_responsive(timeline: &Timeline, from: &dyn Snapshot) -> Result<Option<Box<dyn Snapshot>>, Fault> {
+    const STRIDE_TICKS: usize = 30;
+    const MOST_STRIDES: u64 = 30;
+    let mut later: Option<Box<dyn Snapshot>> = None;
+    for stride in 0..MOST_STRIDES {
+        let play = |seed: u64| {
+            let (mut sim, mut player) =
+                (later.as_deref().unwrap_or(from).revive()?, RandomPlayer::new(timeline, stride * PROBES + seed));
+            for _ in 0..STRIDE_TICKS {
+                let frames = player.next_frames(&mut *sim)?;
+                sim.step(frames, Observation::Off)?;
+            }
+            Ok::<_, Fault>(sim)
+        };
+        let Ok(mut sims) = (0..PROBES / 2).map(play).collect::<Result<Vec<_>, _>>() else { break };
+        if sims.iter_mut().map(|sim| sim.checksum()).collect::<BTreeSet<_>>().len() > 1 {
+            break;
+        }
+        later = Some(sims[0].snapshot()?);
+    }
+    Ok(later)
 }
 
 /// Follows the leaves of the initial state through a few random runs.

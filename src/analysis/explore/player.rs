@@ -1,7 +1,7 @@
 use xxhash_rust::xxh3::xxh3_64;
 
+use crate::game::Frame;
 use crate::game::random::ParkMiller;
-use crate::game::{Controls, Frame};
 use crate::sim::{Fault, Sim};
 use crate::timeline::Timeline;
 
@@ -12,17 +12,19 @@ const CHANCE_TO_HOLD: f64 = 0.4;
 /// Plays with sticky random buttons and axes, and with the commands that the game offers.
 pub struct RandomPlayer {
     random: ParkMiller,
-    controls: Controls,
+    buttons: Vec<usize>,
+    axes: usize,
     has_commands: bool,
     frames: Vec<Frame>,
 }
 
 impl RandomPlayer {
     pub fn new(timeline: &Timeline, seed: u64) -> Self {
-        let vocabulary = timeline.vocabulary();
+        let (vocabulary, facts) = (timeline.vocabulary(), timeline.engine().facts());
         Self {
             random: ParkMiller::new(xxh3_64(&seed.to_le_bytes())),
-            controls: timeline.engine().facts().controls.clone(),
+            buttons: (0..facts.controls.buttons.len()).filter(|button| !facts.unexplored.contains(button)).collect(),
+            axes: facts.controls.axes.len(),
             has_commands: vocabulary.has_commands,
             frames: vec![Frame::default(); vocabulary.players],
         }
@@ -35,10 +37,8 @@ impl RandomPlayer {
     pub fn next_frames(&mut self, sim: &mut dyn Sim) -> Result<&[Frame], Fault> {
         for Frame { pad, .. } in &mut self.frames {
             if self.random.next_float() < CHANCE_TO_CHANGE {
-                (0..self.controls.buttons.len())
-                    .for_each(|button| pad.hold(button, self.random.next_float() < CHANCE_TO_HOLD));
-                (0..self.controls.axes.len())
-                    .for_each(|axis| pad.set_axis(axis, self.random.next_up_to(2) as f64 - 1.0));
+                self.buttons.iter().for_each(|button| pad.hold(*button, self.random.next_float() < CHANCE_TO_HOLD));
+                (0..self.axes).for_each(|axis| pad.set_axis(axis, self.random.next_up_to(2) as f64 - 1.0));
             }
         }
         if self.has_commands {

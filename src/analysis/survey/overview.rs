@@ -5,6 +5,7 @@ use super::tracker::{Change, OverviewPiece};
 use super::{Journal, Line, LineKind, Spans};
 use crate::analysis::random::DrawLog;
 use crate::base::Tick;
+use crate::game::AiCommand;
 use crate::inspect::Path;
 
 /// What can be learnt of a run without asking for anything in particular.
@@ -13,6 +14,8 @@ pub struct Overview {
     pub machines: BTreeMap<Arc<Path>, Spans>,
     /// Grows whenever a machine appears or changes for the first time, or the past is cut.
     pub machines_revision: u64,
+    /// What the AI told each element of each collection.
+    pub commands: BTreeMap<(&'static str, usize), Spans>,
     pub transitions: Journal,
     pub events: Journal,
     pub code_breaks: Journal,
@@ -23,6 +26,11 @@ pub struct Overview {
 impl Overview {
     pub(super) fn append(&mut self, piece: OverviewPiece) {
         piece.changes.into_iter().for_each(|change| self.apply(change));
+        for (tick, AiCommand { collection, index, command }) in piece.commands {
+            let spans = self.commands.entry((collection, index)).or_default();
+            self.machines_revision += u64::from(!spans.has_changed());
+            spans.push(tick, Some(command).filter(|command| !command.is_empty()), "");
+        }
         for (tick, line) in piece.lines {
             if line.kind == LineKind::Event { &mut self.events } else { &mut self.code_breaks }.push(tick, line);
         }
@@ -48,6 +56,7 @@ impl Overview {
 
     pub(super) fn truncate(&mut self, last_tick: Tick) {
         self.machines.values_mut().for_each(|spans| spans.truncate(last_tick));
+        self.commands.values_mut().for_each(|spans| spans.truncate(last_tick));
         self.machines.retain(|_, spans| spans.at(last_tick, last_tick).is_some());
         self.machine_bytes = self.machines.values().map(Spans::size_bytes).sum();
         self.machines_revision += 1;
@@ -59,6 +68,9 @@ impl Overview {
 
     pub(super) fn size_bytes(&self) -> usize {
         let journals = [&self.transitions, &self.events, &self.code_breaks].map(Journal::size_bytes);
-        self.machine_bytes + journals.iter().sum::<usize>() + self.draws.size_bytes()
+        self.commands.values().map(Spans::size_bytes).sum::<usize>()
+            + self.machine_bytes
+            + journals.iter().sum::<usize>()
+            + self.draws.size_bytes()
     }
 }

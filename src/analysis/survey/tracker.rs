@@ -1,17 +1,19 @@
 //! Following every state machine of a state, and keeping what the game reports.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use super::{Line, LineKind};
 use crate::base::Tick;
-use crate::game::{Draw, TickLog, Transition};
+use crate::game::{AiCommand, Draw, TickLog, Transition};
 use crate::inspect::{Leaf, LeafFilter, LeafKind, Name, Path, Scalar, Schema, Step, Value};
 use crate::source::{Reader, Source};
 
 #[derive(Default)]
 pub struct OverviewPiece {
     pub(super) changes: Vec<Change>,
+    /// Where what the AI tells an entity changes.
+    pub(super) commands: Vec<(Tick, AiCommand)>,
     pub(super) lines: Vec<(Tick, Line)>,
     pub(super) draws: Vec<(Tick, Draw)>,
     /// For ticks that have no recorded checksum yet: the first of them, and their hashes.
@@ -32,6 +34,7 @@ pub(super) struct Tracker {
     /// The machines of the previous state, in the order met, which the next usually repeats.
     machines: Vec<Machine>,
     first_unrecorded: Option<Tick>,
+    last_commands: Vec<AiCommand>,
     piece: OverviewPiece,
 }
 
@@ -55,6 +58,7 @@ impl Tracker {
             },
             schema: schema.clone(),
             machines: Vec::new(),
+            last_commands: Vec::new(),
             first_unrecorded: recordable.map(|timeline| timeline.history.checksums.next_tick()),
             piece: OverviewPiece::default(),
         }
@@ -63,6 +67,7 @@ impl Tracker {
     pub fn warm_up(&mut self, reader: &mut Reader) {
         self.follow_machines(reader);
         self.piece.changes.clear();
+        self.last_commands.clone_from(&reader.moment().log.commands);
     }
 
     pub fn visit(&mut self, reader: &mut Reader) {
@@ -117,7 +122,21 @@ impl Tracker {
         changes.extend(gone.map(|machine| Change { tick, path: machine.path, state: None, reason: "" }));
     }
 
+    fn follow_commands(&mut self, tick: Tick, now: &[AiCommand]) {
+        let who = |command: &AiCommand| (command.collection, command.index);
+        if self.last_commands.iter().map(who).eq(now.iter().map(who)) {
+            let changed = self.last_commands.iter().zip(now).filter(|(before, now)| before != now);
+            self.piece.commands.extend(changed.map(|(_, now)| (tick, *now)));
+        } else {
+            let ended = self.last_commands.iter().map(|before| (who(before), AiCommand { command: "", ..*before }));
+            let all: BTreeMap<_, _> = ended.chain(now.iter().map(|now| (who(now), *now))).collect();
+            self.piece.commands.extend(all.into_values().map(|command| (tick, command)));
+        }
+        now.clone_into(&mut self.last_commands);
+    }
+
     fn keep_reports(&mut self, tick: Tick, log: &TickLog) {
+        self.follow_commands(tick, &log.commands);
         let events = log.events.iter().map(|event| Line {
             kind: LineKind::Event,
             subject: event.name.to_owned(),

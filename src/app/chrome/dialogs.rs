@@ -26,6 +26,7 @@ pub enum Dialog {
         chosen: usize,
     },
     GoToTick(String),
+    Keys(super::keys::Rebinding),
     EditValue(Path, String),
     Path(Purpose, String),
     /// Holds what will be done once the question is answered.
@@ -53,6 +54,10 @@ impl Dialog {
                 Self::GoToTick(text) => go_to_tick(ui, shell, text),
                 Self::Path(purpose, text) => path(ui, *purpose, text),
                 Self::EditValue(path, text) => edit_value(ui, shell.workspace?, path, text),
+                Self::Keys(rebinding) => {
+                    rebinding.show(ui, shell, actions);
+                    None
+                }
                 Self::Unsaved(next) => unsaved(ui, next),
                 Self::Help => {
                     help::show(ui);

@@ -3,6 +3,7 @@
 mod banners;
 mod dialogs;
 mod help;
+mod keys;
 mod toolbar;
 
 pub use banners::{Notice, Severity, banners, recoveries};
@@ -27,6 +28,7 @@ pub struct Shell<'a> {
     pub overlays: Overlays,
     pub catalog: &'a Catalog,
     pub filing: &'a Filing,
+    pub keyboard: &'a super::keyboard::Keyboard,
 }
 
 impl Shell<'_> {
@@ -52,9 +54,11 @@ pub fn is_available(command: Command, work: Option<&Workspace>, catalog: &Catalo
         NewGame => !catalog.0.is_empty(),
         Save | SaveAs | SaveToTypedPath | AddMark => work.is_some_and(|work| work.session().is_some()),
         ExportRange => work.is_some_and(|work| work.can_replay() && work.transport.looped.is_some()),
-        TakeOver | CheckDeterminism | ReportBug | UseLevel | UseTuning | SaveTuning | SaveTuningAs => {
-            work.is_some_and(Workspace::can_replay)
-        }
+        AddPlayer => work
+            .and_then(|work| work.source().timeline())
+            .is_some_and(|timeline| timeline.history.start.players < *timeline.engine().facts().players.end()),
+        TakeOver | CheckDeterminism | NewSeed | Rebind | ReportBug | UseLevel | UseTuning | SaveTuning
+        | SaveTuningAs => work.is_some_and(Workspace::can_replay),
         FollowFile => work.is_some_and(Workspace::is_following_a_file),
         Undo => work.is_some_and(|work| work.can_undo(Direction::Backwards)),
         Redo => work.is_some_and(|work| work.can_undo(Direction::Forwards)),

@@ -72,7 +72,7 @@ fn things_to_open(ui: &mut Ui, shell: &Shell<'_>, actions: &mut Vec<Action>) {
     if shell.catalog.0.len() > 1 {
         ui.menu_button("Play a game", |ui| {
             let chosen = shell.catalog.names().filter(|name| ui.button(*name).clicked());
-            actions.extend(chosen.map(|name| Action::Open(Target::Game(Some(name.to_owned()), None))));
+            actions.extend(chosen.map(|name| Action::Open(Target::Game(Some(name.to_owned())))));
         });
     }
 }

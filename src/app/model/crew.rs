@@ -4,8 +4,8 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::stage::{Detail, Motion, Order, Outcome, Reading, Shot};
-use crate::analysis::Searcher;
 use crate::analysis::explore::point_at;
+use crate::analysis::{FINISHED_EVENT, Searcher};
 use crate::base::{Direction, Job, Tick, TickRange};
 use crate::condition::{Evaluator, Expression, Moment};
 use crate::game::scene::{Point, Scene};
@@ -52,6 +52,7 @@ impl Crew {
             reached,
             checksums: Vec::new(),
             firing: None,
+            has_finished: false,
             stop: None,
             shot: None,
         };
@@ -99,6 +100,8 @@ impl Crew {
             if is_feeding {
                 feed(&mut self.evaluators, &mut self.fed, reader);
             }
+            outcome.has_finished |=
+                is_recording && reader.moment().log.events.iter().any(|event| event.name == FINISHED_EVENT);
             outcome.checksums.extend(reader.cursor().filter(|_| is_recording).map(|cursor| cursor.checksum()));
         };
         outcome.firing = self.searcher.search(range, direction, &mut visit)?;

@@ -15,7 +15,7 @@ use crate::timeline::Stop;
 impl Workspace {
     pub(super) fn play(&mut self, ctx: &Context, keyboard: &mut Keyboard) {
         if let Some(outcome) = self.stage.collect() {
-            self.accept(outcome);
+            self.accept(outcome, ctx);
         }
         if matches!(self.transport.mode, Mode::Playing(_)) && !self.waits_for_turns() {
             self.transport.pass_time(ctx.input(|input| input.time), self.pace().playback_ticks_per_second());
@@ -42,7 +42,7 @@ impl Workspace {
         self.stage.send(Order { source, motion, alarms, watches, area: self.covered_area, detail, course });
         // Most orders take far less than a frame, and waiting for them spares a frame of lag.
         if let Some(outcome) = self.stage.collect_soon() {
-            self.accept(outcome);
+            self.accept(outcome, ctx);
         }
     }
 
@@ -89,9 +89,10 @@ impl Workspace {
             return None;
         }
         let mut is_played = false;
+        let needs_pointer = self.shot.as_ref().is_none_or(|shot| !shot.scene.ignores_hovering);
         self.change_session(|session| {
             for command in commands {
-                let mut frames = keyboard.take_frames(players);
+                let mut frames = keyboard.take_frames(players, needs_pointer);
                 frames[0].commands.extend(command);
                 is_played |= frames.iter().any(|frame| *frame != Default::default());
                 session.history_mut().inputs.push(&frames, 1);
@@ -103,7 +104,14 @@ impl Workspace {
         Some(Motion::Record { from, to: self.source().span().to })
     }
 
-    fn accept(&mut self, Outcome { motion, is_wanted, reached, checksums, firing, stop, shot }: Outcome) {
+    fn accept(
+        &mut self,
+        Outcome { motion, is_wanted, reached, checksums, firing, has_finished, stop, shot }: Outcome,
+        ctx: &Context,
+    ) {
+        if has_finished {
+            self.keep_run(ctx);
+        }
         let drew_well = self.shot.as_ref().is_none_or(|shot| shot.draw_fault.is_none());
         if is_wanted && drew_well && shot.as_ref().is_some_and(|shot| shot.draw_fault.is_some()) {
             self.pause();

@@ -20,6 +20,7 @@ pub struct Links {
     pub level: Option<LevelRequest>,
     pub tuning: Option<PathBuf>,
     pub bindings: Option<PathBuf>,
+    pub library: Option<PathBuf>,
 }
 
 pub struct Linked<T, Known> {
@@ -78,17 +79,22 @@ impl Workspace {
     }
 
     /// Watches the files that the run was started with.
-    pub(super) fn link(&mut self, Links { level, tuning, bindings }: Links, ctx: &Context) {
+    pub(super) fn link(&mut self, Links { level, tuning, bindings, library }: Links, ctx: &Context) {
+        self.reloader.links.library = library;
         level.into_iter().for_each(|request| self.link_level(request, ctx));
         tuning.into_iter().for_each(|path| self.watch_tuning(path, None, ctx));
         bindings.into_iter().for_each(|path| self.link_bindings(path, ctx));
     }
 
     /// Plays on with this level, and with whatever it is later saved as.
-    pub fn link_level(&mut self, request: LevelRequest, ctx: &Context) {
+    pub fn link_level(&mut self, mut request: LevelRequest, ctx: &Context) {
         let (Some(engine), Some(session)) = (self.engine(), self.session()) else { return };
         let in_force = session.history().level_at(self.now()).content.clone();
+        (request.seed, request.library) = (session.history().start.seed, self.reloader.links.library.clone());
         self.reloader.links.level = Some(request.clone());
+        if request.is_built_in() {
+            return;
+        }
         self.reloader.level = Linked::start(&request.path.clone(), Some(in_force), ctx, move |needed| {
             let (level, report) = engine.load_level(&request);
             needed.extend_from_slice(&report.files);
@@ -125,8 +131,15 @@ impl Workspace {
     pub fn link_bindings(&mut self, path: PathBuf, ctx: &Context) {
         let Some(engine) = self.engine() else { return };
         self.reloader.links.bindings = Some(path.clone());
-        self.reloader.bindings =
-            Linked::start(&path.clone(), None, ctx, move |_| Keyboard::new(engine.facts(), Some(&path)));
+        self.reloader.bindings = Linked::start(&path.clone(), None, ctx, move |_| {
+            Keyboard::new(engine.facts(), Some(&*path).filter(|path| path.exists()))
+        });
+    }
+
+    pub fn save_bindings(&self, text: &str) -> Result<(), Error> {
+        let Some(path) = &self.reloader.links.bindings else { return Ok(()) };
+        files::create_folder(files::folder_of(path))?;
+        files::write_atomically(path, text.as_bytes())
     }
 
     pub(super) fn take_reloads(&mut self, keyboard: &mut Keyboard) {
@@ -146,7 +159,7 @@ impl Workspace {
             }
         }
         if let Some(rebound) = self.reloader.bindings.news() {
-            *keyboard = rebound;
+            keyboard.adopt(rebound);
         }
     }
 }

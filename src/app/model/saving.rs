@@ -5,8 +5,10 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use super::Workspace;
+use crate::analysis::keep_in_library;
 use crate::app::filing::Purpose;
 use crate::app::journal::{Claim, Journal};
+use crate::app::task::Task;
 use crate::base::{Error, Tick, files};
 use crate::session::file::Ending;
 use crate::session::{BranchId, Session};
@@ -24,6 +26,7 @@ pub struct Safekeeping {
     /// A recovered journal, to go on with.
     claim: Option<Claim>,
     journal: Option<Journal>,
+    keeping: Option<Task<Option<String>>>,
     /// The stamp, last tick and head that the journal was last given.
     kept: Option<(Stamp, Tick, Tick, BranchId)>,
     /// Of the session's file when it was read or written, to notice that someone else has written it since.
@@ -32,7 +35,7 @@ pub struct Safekeeping {
 
 impl Safekeeping {
     pub fn new(folder: PathBuf, claim: Option<Claim>) -> Self {
-        Self { folder, claim, journal: None, kept: None, file_time: None }
+        Self { folder, claim, journal: None, keeping: None, kept: None, file_time: None }
     }
 }
 
@@ -56,6 +59,18 @@ impl Workspace {
                 .keep(session),
             None => *journal = None,
         }
+    }
+
+    pub(super) fn keep_run(&mut self, ctx: &Context) {
+        let (Some(timeline), Some(library)) = (self.source().timeline().cloned(), self.reloader.links.library.clone())
+        else {
+            return;
+        };
+        self.safekeeping.keeping = Some(Task::spawn(ctx, move |job| keep_in_library(&timeline, &library, job)));
+    }
+
+    pub fn take_library_news(&mut self) -> Option<String> {
+        Task::finish(&mut self.safekeeping.keeping)?.unwrap_or_else(|error| Some(error.to_string()))
     }
 
     pub fn journal_error(&self) -> Option<Error> {

@@ -69,6 +69,8 @@ pub struct Outcome {
     pub reached: Tick,
     pub checksums: Vec<u64>,
     pub firing: Option<Firing>,
+    /// The game said so on one of the new ticks.
+    pub has_finished: bool,
     pub stop: Option<Stop>,
     pub shot: Option<Shot>,
 }

@@ -26,7 +26,8 @@ pub struct EventLog {
     next: Tick,
     /// For each journal, whether each of its lines passes the filter.
     passes: [Vec<bool>; 3],
-    revealed_for: Option<Tick>, is_left_alone: bool,
+    revealed_for: Option<Tick>,
+    is_left_alone: bool,
 }
 
 #[derive(Clone, Default, PartialEq)]

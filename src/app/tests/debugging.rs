@@ -183,7 +183,7 @@ impl eframe::egui::DroppedFile for Dropped {
 fn a_dropped_file_opens_and_the_last_one_is_among_the_recent() {
     let mut window = ladder();
     window.0.input_mut().dropped_files.push(std::sync::Arc::new(Dropped(sample("play-through.ticks"))));
-    window.expect("/ 464");
+    window.expect("/ 428");
     window.click("File");
     window.click_containing("Recent files");
     window.click("ladder-top.ticks");

@@ -5,6 +5,7 @@ mod debugging;
 mod designing;
 mod other_games;
 mod overview;
+mod playing;
 mod reporting;
 
 use std::path::{Path, PathBuf};
@@ -21,7 +22,7 @@ use crate::tests::stub::Stub;
 use crate::timeline::Budget;
 
 /// Only to end a test that is stuck; nothing is timed.
-const PATIENCE: Duration = Duration::from_secs(120);
+const PATIENCE: Duration = Duration::from_secs(25);
 
 /// With the folder for its journals and presets, unless the test gave one.
 struct Window(
@@ -35,7 +36,11 @@ fn sample(name: &str) -> PathBuf {
 
 fn launch(file: Option<&Path>) -> Launch {
     Launch {
-        catalog: Catalog(vec![crate::tests::platformer(), Hosted::<Stub>::engine()]),
+        catalog: Catalog(vec![
+            crate::tests::platformer(),
+            Hosted::<Stub>::engine(),
+            Hosted::<crate::tests::games::racer::Racer>::engine(),
+        ]),
         demo: Some(include_bytes!("../../../sample-sessions/play-through.ticks")),
         file: file.map(Path::to_owned),
         branch: None,

@@ -73,7 +73,7 @@ fn the_log_is_searched_folds_repeats_and_seeks() {
     window.type_into("Search the log", "coin");
     window.expect("coin ×458");
     window.click_containing("coin ×458");
-    assert!(window.tick() == 13 && window.shows("player.coins = 1 (changed: +1)"));
+    assert!(window.tick() == 11 && window.shows("player.coins = 1 (changed: +1)"));
 }
 
 #[test]
@@ -105,8 +105,8 @@ fn the_unfair_roll_is_exposed_and_leads_to_its_draws_and_their_ticks() {
     assert!(window.shows("458 draws: not fair"));
     window.click_containing("Bar 0: 66 drawn");
     assert!(window.shows("66 draws in bar 0"));
-    window.click("Draw 0 at tick 59");
-    assert_eq!(window.tick(), 59);
+    window.click("Draw 0 at tick 58");
+    assert_eq!(window.tick(), 58);
     window.click("Lattice");
     assert!(window.shows("2 draws of that point"));
     window.click("Draws per tick");

@@ -105,9 +105,8 @@ pub fn rows(ui: &mut Ui, salt: &str, count: usize, reveal: Option<usize>, mut ro
     let mut area = ScrollArea::vertical().id_salt(salt).auto_shrink(false).min_scrolled_height(ROW_HEIGHT);
     if let Some(index) = reveal {
         let (height, last) = (ui.available_height(), count as f32 * ROW_HEIGHT);
-        area = area
-            
-            .vertical_scroll_offset(((index as f32 + 0.5) * ROW_HEIGHT - height / 2.0).min(last - height).max(0.0));
+        area =
+            area.vertical_scroll_offset(((index as f32 + 0.5) * ROW_HEIGHT - height / 2.0).min(last - height).max(0.0));
     }
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.y = 0.0;

@@ -22,6 +22,7 @@ pub struct Scene {
     pub(crate) background: Option<Color>,
     pub(crate) camera: Option<Area>,
     pub(crate) y_up: bool,
+    pub(crate) ignores_hovering: bool,
     pub(crate) items: Vec<Item>,
     pub(crate) entities: Vec<Entity>,
     pub(crate) status: Vec<String>,
@@ -107,6 +108,11 @@ impl Scene {
         self.y_up = true;
     }
 
+    /// Says that for now the game needs the pointer only with a mouse button, which keeps live recordings small.
+    pub fn pointer_only_on_click(&mut self) {
+        self.ignores_hovering = true;
+    }
+
     /// A filled rectangle from its least corner.
     pub fn rect(&mut self, corner: impl Into<Point>, size: impl Into<Point>, color: Color) {
         self.rounded_rect(corner, size, 0.0, color);
@@ -175,6 +181,7 @@ impl Scene {
             background: None,
             camera: None,
             y_up: false,
+            ignores_hovering: false,
             items: Vec::new(),
             entities: Vec::new(),
             status: Vec::new(),

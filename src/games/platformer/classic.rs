@@ -3,8 +3,9 @@
 use serde::{Deserialize, Serialize};
 use tickscope::transition;
 
+use super::commands::Commands;
 use super::grid::{Corners, Terrain, Tile, edge};
-use super::player::{Commands, Grip, Motion, Player, SLOWEST_BOUNCE, Surface};
+use super::player::{Grip, Motion, Player, SLOWEST_BOUNCE, Surface};
 use super::tuning::Tuning;
 
 /// Classic keeps flags where Standard has a state machine; `motion` is only a view of them.

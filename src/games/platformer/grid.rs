@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::level::Level;
+use super::standard::Platform;
 use super::tuning::Rules;
 
 pub const TILE_PIXELS: f64 = 20.0;
@@ -19,10 +20,15 @@ pub enum Tile {
     Trampoline,
     Spikes,
     Door,
+    /// Rises to the right.
+    SlopeUp,
+    SlopeDown,
+    /// Deadly to touch.
+    Hazard,
 }
 
 impl Tile {
-    pub const GLYPHS: [(char, Self); 10] = [
+    pub const GLYPHS: [(char, Self); 13] = [
         ('.', Self::Empty),
         ('#', Self::Ground),
         ('~', Self::Ice),
@@ -33,9 +39,14 @@ impl Tile {
         ('T', Self::Trampoline),
         ('^', Self::Spikes),
         ('D', Self::Door),
+        ('/', Self::SlopeUp),
+        ('`', Self::SlopeDown),
+        ('*', Self::Hazard),
     ];
 
     pub fn from_glyph(glyph: char) -> Option<Self> {
+        // A backslash is the obvious glyph, but doubling it in a string puts the row out of line.
+        let glyph = if glyph == '\\' { '`' } else { glyph };
         Self::GLYPHS.iter().find(|(own, _)| *own == glyph).map(|(_, tile)| *tile)
     }
 
@@ -44,7 +55,14 @@ impl Tile {
     }
 
     pub fn is_wall(self) -> bool {
-        !matches!(self, Self::Empty | Self::Cloud | Self::Ladder | Self::Trampoline)
+        matches!(
+            self,
+            Self::Ground | Self::Ice | Self::TreadmillLeft | Self::TreadmillRight | Self::Spikes | Self::Door
+        )
+    }
+
+    pub fn is_slope(self) -> bool {
+        matches!(self, Self::SlopeUp | Self::SlopeDown)
     }
 }
 
@@ -103,16 +121,19 @@ pub struct Terrain<'a> {
     pub level: &'a Level,
     rules: Rules,
     open_doors: &'a [Cell],
+    pub platforms: &'a [Platform],
 }
 
 impl<'a> Terrain<'a> {
-    pub fn new(level: &'a Level, rules: Rules, open_doors: &'a [Cell]) -> Self {
-        Self { level, rules, open_doors }
+    pub fn new(level: &'a Level, rules: Rules, open_doors: &'a [Cell], platforms: &'a [Platform]) -> Self {
+        Self { level, rules, open_doors, platforms }
     }
 
     pub fn tile(&self, column: i32, row: i32) -> Tile {
         match self.level.tiles.get(Cell(column, row)) {
             Some(_) if self.open_doors.contains(&Cell(column, row)) => Tile::Empty,
+            Some(Tile::SlopeUp | Tile::SlopeDown) if self.rules == Rules::Classic => Tile::Ground,
+            Some(Tile::Hazard) if self.rules == Rules::Classic => Tile::Spikes,
             Some(tile) => tile,
             None if self.rules == Rules::Standard && (0..self.level.tiles.columns()).contains(&column) => Tile::Empty,
             None => Tile::Ground,
@@ -127,6 +148,10 @@ impl<'a> Terrain<'a> {
     /// The tiles of a column beside the top and bottom of a box.
     pub fn beside(&self, corners: Corners, column: i32) -> [Tile; 2] {
         [self.tile(column, corners.top), self.tile(column, corners.bottom)]
+    }
+
+    pub fn at(&self, x: f64, y: f64) -> Tile {
+        self.tile(lane(x), lane(y))
     }
 
     pub fn under_feet(&self, x: f64, y: f64) -> [Tile; 2] {

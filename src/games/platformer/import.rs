@@ -3,7 +3,8 @@
 use tickscope::{Meaning, TileMap};
 
 use super::grid::{Cell, Tile};
-use super::level::{Level, PatrolStart, Tiles};
+use super::level::{Level, PatrolStart};
+use super::tiles::Tiles;
 
 const PATROL_SPEED: f64 = 1.0;
 /// A patrol stands in for an enemy that may not walk, so none begins this near the player.
@@ -20,6 +21,7 @@ pub fn level(map: &TileMap) -> Level {
             .map(|at| PatrolStart { at: cell(at), speed: PATROL_SPEED })
             .collect(),
         coins: map.things(Meaning::Coin).map(cell).collect(),
+        exit: map.things(Meaning::Exit).next().map(cell),
         imported_origin: Some(cell(map.origin())),
         ..Level::bare(Tiles::from_fn(map.size(), |at| tile(map.meaning(at))), cell(start))
     }
@@ -27,14 +29,17 @@ pub fn level(map: &TileMap) -> Level {
 
 fn tile(meaning: Meaning) -> Tile {
     match meaning {
-        Meaning::Solid | Meaning::SlopeUp | Meaning::SlopeDown => Tile::Ground,
+        Meaning::Solid => Tile::Ground,
+        Meaning::SlopeUp => Tile::SlopeUp,
+        Meaning::SlopeDown => Tile::SlopeDown,
+        Meaning::Hazard => Tile::Hazard,
         Meaning::Ice => Tile::Ice,
         Meaning::TreadmillLeft => Tile::TreadmillLeft,
         Meaning::TreadmillRight => Tile::TreadmillRight,
         Meaning::OneWay => Tile::Cloud,
         Meaning::Ladder => Tile::Ladder,
         Meaning::Trampoline => Tile::Trampoline,
-        Meaning::Spikes | Meaning::Hazard => Tile::Spikes,
+        Meaning::Spikes => Tile::Spikes,
         Meaning::Door => Tile::Door,
         _ => Tile::Empty,
     }

@@ -1,15 +1,17 @@
 //! The level file.
 
-use std::fmt;
-
-use serde::de::{self, SeqAccess, Visitor};
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::{Deserialize, Serialize};
 use tickscope::{Error, Loader};
 
 use super::grid::{Cell, Tile};
+use super::tiles::Tiles;
 
-/// A map of 4,096 by 4,096 tiles.
-const MOST_TILES: usize = 1 << 24;
+pub const BUILT_IN: [(&str, &str); 3] = [
+    ("Meadow", include_str!("../../../levels/platformer/meadow.ron")),
+    ("Mine", include_str!("../../../levels/platformer/mine.ron")),
+    ("Tower", include_str!("../../../levels/platformer/tower.ron")),
+];
+const MOST_STAGES: usize = 64;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Level {
@@ -25,8 +27,24 @@ pub struct Level {
     pub keys: Vec<Key>,
     #[serde(default)]
     pub coins_reset_on_death: bool,
+    #[serde(default)]
+    pub gates: Vec<Gate>,
+    #[serde(default)]
+    pub bats: Vec<Cell>,
+    #[serde(default)]
+    pub platforms: Vec<Route>,
+    #[serde(default)]
+    pub jetpack: Option<Cell>,
+    #[serde(default)]
+    pub exit: Option<Cell>,
+    /// The file of the level that the exit leads to.
+    #[serde(default)]
+    pub next: Option<String>,
+    /// The levels that `next` leads through, which loading embeds.
+    #[serde(default)]
+    pub following: Vec<Level>,
     /// For an imported map, its editor's coordinates of the cell (0, 0).
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(default)]
     pub imported_origin: Option<Cell>,
 }
 
@@ -39,132 +57,139 @@ pub struct PatrolStart {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Key {
     pub at: Cell,
-    pub door: Cell,
+    /// Opened as soon as the key is taken.
+    #[serde(default)]
+    pub door: Option<Cell>,
+}
+
+/// A door that opens for a player who comes up to it once enough of the level's keys are taken.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Gate {
+    pub at: Cell,
+    pub keys: usize,
+}
+
+/// Where a moving platform goes. Its cells are those of its left end.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Route {
+    pub from: Cell,
+    pub to: Cell,
+    pub width: u8,
+    pub speed: f64,
+    #[serde(default)]
+    pub kind: PlatformKind,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum PlatformKind {
+    /// Goes to and fro.
+    #[default]
+    Shuttle,
+    /// Goes out while it is stood on, and back when it is not.
+    Lift,
 }
 
 impl Default for Level {
     fn default() -> Self {
-        ron::from_str(include_str!("levels/tour.ron")).expect("the built-in level is valid")
+        Self::built_in(0)
     }
 }
 
 impl Level {
     pub fn bare(tiles: Tiles, player: Cell) -> Self {
-        let (name, patrols, coins, keys) = Default::default();
-        Self { name, tiles, player, patrols, coins, keys, coins_reset_on_death: false, imported_origin: None }
+        let (name, patrols, coins, keys, coins_reset_on_death, gates, bats) = Default::default();
+        let (platforms, jetpack, exit, next, following, imported_origin) = Default::default();
+        Self {
+            name,
+            tiles,
+            player,
+            patrols,
+            coins,
+            keys,
+            coins_reset_on_death,
+            gates,
+            bats,
+            platforms,
+            jetpack,
+            exit,
+            next,
+            following,
+            imported_origin,
+        }
+    }
+
+    /// This one, leading to those after it.
+    pub fn built_in(first: usize) -> Self {
+        let options = ron::Options::default().with_default_extension(ron::extensions::Extensions::IMPLICIT_SOME);
+        let parse = |(_, text): &(&str, &str)| options.from_str::<Self>(text).expect("the built-in levels are valid");
+        Self { following: BUILT_IN[first + 1..].iter().map(parse).collect(), ..parse(&BUILT_IN[first]) }
+    }
+
+    /// The level after this many exits, or the last one.
+    #[inline]
+    pub fn stage(&self, exits: u16) -> &Self {
+        self.following[..usize::from(exits).min(self.following.len())].last().unwrap_or(self)
     }
 
     pub fn load(loader: &mut Loader) -> Result<Self, Error> {
         if let Some(map) = loader.tile_map()? {
             return Ok(super::import::level(&map));
         }
-        let level: Self = loader.ron()?;
-        let filled = level.tiles.cells.iter().filter(|tile| **tile != Tile::Empty).count();
-        loader.report_layer("tiles", [level.tiles.width, level.tiles.rows() as usize], filled);
-        let placed = [("player", level.player)].into_iter();
-        let placed = placed.chain(level.patrols.iter().map(|patrol| ("patrols", patrol.at)));
-        let placed = placed.chain(level.coins.iter().map(|&coin| ("coins", coin)));
-        let mut placed = placed.chain(level.keys.iter().flat_map(|key| [("keys", key.at), ("keys", key.door)]));
-        if let Some((field, Cell(column, row))) = placed.find(|(_, cell)| level.tiles.get(*cell).is_none()) {
-            let (last_column, last_row) = (level.tiles.columns() - 1, level.tiles.rows() - 1);
-            let error = Error::new(format!("`{field}` has ({column}, {row}), which is outside the level"))
-                .mend(format!("Write (column, row), from (0, 0) to ({last_column}, {last_row})."));
-            return Err(loader.blame(field, error));
-        }
+        let mut level: Self = loader.ron()?;
+        level.check().map_err(|(field, error)| loader.blame(field, error))?;
+        loader.report_layer(
+            "tiles",
+            [level.tiles.columns(), level.tiles.rows()].map(|side| side as usize),
+            level.tiles.filled(),
+        );
         if level.tiles.get(level.player).is_some_and(Tile::is_wall) {
             loader.warn("The player starts inside a wall.");
         }
+        while let Some(file) = level.following.last().unwrap_or(&level).next.clone() {
+            if level.following.len() == MOST_STAGES {
+                let error = Error::new(format!("`next` leads through more than {MOST_STAGES} levels"));
+                return Err(loader.blame("next", error.mend("Leave it out of the last level, so that the chain ends.")));
+            }
+            let following: Self = loader.read_ron(&file)?;
+            following.check().map_err(|(_, error)| error.in_file(loader.path().with_file_name(&file)))?;
+            loader.note(format!("An exit leads on to {file}."));
+            level.following.push(following);
+        }
         Ok(level)
     }
-}
 
-/// Rows of equal length, written as strings of glyphs.
-#[derive(Clone, Debug)]
-pub struct Tiles {
-    width: usize,
-    cells: Vec<Tile>,
-}
-
-impl Tiles {
-    pub fn from_fn([columns, rows]: [i32; 2], tile: impl Fn([i32; 2]) -> Tile) -> Self {
-        let cells = (0..rows).flat_map(|row| (0..columns).map(move |column| [column, row]));
-        Self { width: columns as usize, cells: cells.map(tile).collect() }
-    }
-
-    pub fn columns(&self) -> i32 {
-        self.width as i32
-    }
-
-    pub fn rows(&self) -> i32 {
-        (self.cells.len() / self.width) as i32
-    }
-
-    pub fn get(&self, Cell(column, row): Cell) -> Option<Tile> {
-        let column = usize::try_from(column).ok().filter(|column| *column < self.width)?;
-        self.cells.get(usize::try_from(row).ok()?.checked_mul(self.width)? + column).copied()
-    }
-
-    fn push_row(&mut self, glyphs: &str) -> Result<(), String> {
-        let (row, length) = (self.cells.len() / self.width.max(1), glyphs.chars().count());
-        if length == 0 || (row > 0 && length != self.width) {
-            let expected =
-                if row > 0 { format!("the rows above have {}", self.width) } else { "a row needs some".to_owned() };
-            return Err(format!(
-                "row {row} of `tiles` has {length} tiles, but {expected}\nMake every row the same length, with `.` for empty."
-            ));
+    /// An error comes with the field that it is about.
+    fn check(&self) -> Result<(), (&'static str, Error)> {
+        let placed: [(&str, Vec<Cell>); 9] = [
+            ("player", vec![self.player]),
+            ("patrols", self.patrols.iter().map(|patrol| patrol.at).collect()),
+            ("coins", self.coins.clone()),
+            ("keys", self.keys.iter().flat_map(|key| key.door.into_iter().chain([key.at])).collect()),
+            ("gates", self.gates.iter().map(|gate| gate.at).collect()),
+            ("bats", self.bats.clone()),
+            ("platforms", self.platforms.iter().flat_map(|route| [route.from, route.to]).collect()),
+            ("jetpack", self.jetpack.into_iter().collect()),
+            ("exit", self.exit.into_iter().collect()),
+        ];
+        for (field, cells) in placed {
+            if let Some(Cell(column, row)) = cells.into_iter().find(|cell| self.tiles.get(*cell).is_none()) {
+                let (last_column, last_row) = (self.tiles.columns() - 1, self.tiles.rows() - 1);
+                let error = Error::new(format!("`{field}` has ({column}, {row}), which is outside the level"));
+                return Err((
+                    field,
+                    error.mend(format!("Write (column, row), from (0, 0) to ({last_column}, {last_row}).")),
+                ));
+            }
         }
-        if self.cells.len() + length > MOST_TILES {
-            return Err(format!("the level has more than the limit of {MOST_TILES} tiles"));
+        if let Some(gate) = self.gates.iter().find(|gate| gate.keys > self.keys.len()) {
+            let error = Error::new(format!("a gate needs {} keys, and the level has {}", gate.keys, self.keys.len()));
+            return Err(("gates", error.mend("Add keys, or ask for fewer.")));
         }
-        self.width = length;
-        for (column, glyph) in glyphs.chars().enumerate() {
-            self.cells.push(Tile::from_glyph(glyph).ok_or_else(|| {
-                let known = Tile::GLYPHS.map(|(glyph, tile)| format!("`{glyph}` {tile:?}")).join(", ");
-                format!("{glyph:?} at column {column} of row {row} is not a tile\nChoose from {known}.")
-            })?);
+        match (&self.next, self.exit) {
+            (Some(_), None) => {
+                Err(("next", Error::new("there is no exit to lead to `next`").mend("Add `exit: (column, row)`.")))
+            }
+            _ => Ok(()),
         }
-        Ok(())
-    }
-}
-
-impl Serialize for Tiles {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(
-            self.cells.chunks(self.width).map(|row| row.iter().map(|tile| tile.glyph()).collect::<String>()),
-        )
-    }
-}
-
-/// Row by row, so that an error is reported on the row's own line.
-impl<'de> Deserialize<'de> for Tiles {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_seq(Self { width: 0, cells: Vec::new() })
-    }
-}
-
-impl<'de> Visitor<'de> for Tiles {
-    type Value = Self;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a list of rows such as \"#..#\"")
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(mut self, mut rows: A) -> Result<Self, A::Error> {
-        while rows.next_element_seed(NextRow(&mut self))?.is_some() {}
-        if self.cells.is_empty() {
-            Err(de::Error::custom("`tiles` has no rows\nAdd one, such as \"#..#\"."))
-        } else {
-            Ok(self)
-        }
-    }
-}
-
-struct NextRow<'a>(&'a mut Tiles);
-
-impl<'de> de::DeserializeSeed<'de> for NextRow<'_> {
-    type Value = ();
-
-    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
-        self.0.push_row(&String::deserialize(deserializer)?).map_err(de::Error::custom)
     }
 }

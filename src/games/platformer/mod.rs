@@ -1,6 +1,7 @@
 //! A tile platformer with two rule sets: Classic, bugs included, and Standard.
 
 mod classic;
+mod commands;
 mod draw;
 mod grid;
 mod import;
@@ -10,16 +11,19 @@ mod pickups;
 mod player;
 mod reload;
 mod standard;
+mod tiles;
 mod tuning;
 
 use serde::{Deserialize, Serialize};
 use tickscope::{Error, Game, Input, Loader, Scene, Setup, Spec};
 
+use commands::Commands;
 use grid::{Cell, Terrain};
 use level::Level;
 use patrol::Patrol;
 use pickups::Pickups;
-use player::{Commands, Player};
+use player::Player;
+use standard::{Bat, Missile, Pilot, Platform};
 use tuning::{Rules, Tuning};
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -29,6 +33,13 @@ pub struct Platformer {
     pickups: Pickups,
     open_doors: Vec<Cell>,
     won: bool,
+    /// How many exits have been gone through.
+    stage: u16,
+    bats: Vec<Bat>,
+    platforms: Vec<Platform>,
+    /// One of each for each player, under Standard rules.
+    pilots: Vec<Pilot>,
+    missiles: Vec<Missile>,
 }
 
 impl Game for Platformer {
@@ -37,56 +48,39 @@ impl Game for Platformer {
     type Command = ();
 
     fn spec() -> Spec<Self> {
-        let spec = Spec::new("platformer")
-            .version(env!("CARGO_PKG_VERSION"))
-            .ticks_per_second(30)
-            .players(1..=4)
-            .button("left", &["Left"])
-            .button("right", &["Right"])
-            .button("up", &["Up"])
-            .button("down", &["Down"])
-            .button("jump", &["Space"])
-            .keys(1, "left", &["A"])
-            .keys(1, "right", &["D"])
-            .keys(1, "up", &["W"])
-            .keys(1, "down", &["S"])
-            .keys(1, "jump", &["Q"])
-            .alias("player", "players[0]")
-            .clone_snapshots();
-        tuning::describe(spec)
+        let spec = Spec::new("platformer").version(env!("CARGO_PKG_VERSION")).ticks_per_second(30).players(1..=4);
+        tuning::describe(commands::declare(spec)).alias("player", "players[0]").clone_snapshots()
     }
 
     fn new(setup: &Setup<Self>) -> Self {
-        let level = setup.level();
-        Self {
-            players: vec![Player::at(level.player); setup.players()],
-            patrols: level.patrols.iter().map(Patrol::new).collect(),
-            pickups: Pickups::of(level),
-            open_doors: Vec::new(),
-            won: false,
-        }
+        let (patrols, pickups, open_doors, bats, platforms, pilots, missiles) = Default::default();
+        let players = vec![Player::at(setup.level().player); setup.players()];
+        let mut game =
+            Self { players, patrols, pickups, open_doors, won: false, stage: 0, bats, platforms, pilots, missiles };
+        game.populate(setup.level());
+        game.tuning_changed(setup);
+        game
     }
 
     fn step(&mut self, setup: &Setup<Self>, inputs: &[Input]) {
-        let (level, tuning) = (setup.level(), setup.tuning());
-        let terrain = Terrain::new(level, tuning.rules, &self.open_doors);
-        let deaths_before = deaths(&self.players);
-        for (player, input) in self.players.iter_mut().zip(inputs) {
-            match tuning.rules {
-                Rules::Classic => classic::step(player, Commands::from(input), &terrain, tuning),
-                Rules::Standard => standard::step(player, Commands::from(input), &terrain, tuning),
+        let (level, tuning) = (setup.level().stage(self.stage), setup.tuning());
+        match tuning.rules {
+            Rules::Classic => {
+                let terrain = Terrain::new(level, Rules::Classic, &self.open_doors, &[]);
+                for (player, input) in self.players.iter_mut().zip(inputs) {
+                    classic::step(player, Commands::of_movement(input), &terrain, tuning);
+                }
+                self.patrols.iter_mut().for_each(|patrol| patrol.step_classic(&terrain));
             }
+            Rules::Standard => self.step_standard(setup, inputs),
         }
-        self.patrols.iter_mut().for_each(|patrol| patrol.step(&terrain, tuning));
-        if tuning.rules == Rules::Standard && level.coins_reset_on_death && deaths(&self.players) > deaths_before {
-            self.pickups.restore_coins(level);
-        }
+        let level = setup.level().stage(self.stage);
         for player in &mut self.players {
             self.pickups.collect(player, &mut self.open_doors, tuning);
         }
-        if !self.won && self.pickups.coins.is_empty() && !level.coins.is_empty() {
-            self.won = true;
-            tickscope::event!("won");
+        let is_won_by_coins = tuning.rules == Rules::Classic || level.exit.is_none();
+        if is_won_by_coins && self.pickups.coins.is_empty() && !level.coins.is_empty() {
+            self.win();
         }
     }
 
@@ -94,15 +88,38 @@ impl Game for Platformer {
         draw::everything(self, setup, scene);
     }
 
-    fn level_changed(&mut self, setup: &Setup<Self>, previous: &Level) {
-        self.adopt(setup.level(), previous, setup.tuning().rules);
-    }
-
     fn load_level(loader: &mut Loader) -> Result<Level, Error> {
         Level::load(loader)
     }
+
+    fn built_in_level(loader: &mut Loader) -> Result<Level, Error> {
+        loader.choose(&level::BUILT_IN.map(|(name, _)| name)).map(Level::built_in)
+    }
+
+    fn level_changed(&mut self, setup: &Setup<Self>, previous: &Level) {
+        self.adopt(setup.level().stage(self.stage), previous.stage(self.stage), setup.tuning().rules);
+    }
+
+    fn tuning_changed(&mut self, setup: &Setup<Self>) {
+        let count = if setup.tuning().rules == Rules::Standard { self.players.len() } else { 0 };
+        self.pilots.resize(count, Pilot::default());
+        self.missiles.resize(count, Missile::default());
+    }
 }
 
-fn deaths(players: &[Player]) -> u32 {
-    players.iter().map(|player| player.deaths).sum()
+impl Platformer {
+    /// Puts everything but the players where the level says.
+    fn populate(&mut self, level: &Level) {
+        self.patrols = level.patrols.iter().map(Patrol::new).collect();
+        self.bats = level.bats.iter().copied().map(Bat::new).collect();
+        self.platforms = level.platforms.iter().map(Platform::new).collect();
+        self.pickups = Pickups::of(level);
+        self.open_doors = Vec::with_capacity(level.keys.len() + level.gates.len());
+    }
+
+    fn win(&mut self) {
+        if !std::mem::replace(&mut self.won, true) {
+            tickscope::event!("won");
+        }
+    }
 }

@@ -3,9 +3,10 @@
 use serde::{Deserialize, Serialize};
 use tickscope::{rng, transition};
 
+use super::commands::Commands;
 use super::grid::{Corners, Terrain, Tile};
 use super::level::PatrolStart;
-use super::tuning::{Rules, Tuning};
+use super::tuning::Tuning;
 
 const TURN_TICKS: u16 = 4;
 
@@ -15,8 +16,8 @@ pub struct Patrol {
     pub y: f64,
     pub speed: f64,
     pub motion: PatrolMotion,
-    /// Until a pause or a turn ends.
-    ticks_left: u16,
+    /// Until a turn ends, or the AI tires of a pause.
+    pub ticks_left: u16,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -24,6 +25,7 @@ pub enum PatrolMotion {
     Walk,
     Pause,
     Turn,
+    Dead,
 }
 
 impl Patrol {
@@ -32,45 +34,45 @@ impl Patrol {
         Self { x, y, speed: start.speed, motion: PatrolMotion::Walk, ticks_left: 0 }
     }
 
-    pub fn step(&mut self, terrain: &Terrain<'_>, tuning: &Tuning) {
-        if tuning.rules == Rules::Classic {
-            if self.walk(terrain).is_err() {
-                self.speed = -self.speed;
-            }
-            return;
-        }
-        self.ticks_left = self.ticks_left.saturating_sub(1);
-        match self.motion {
-            PatrolMotion::Walk => {
-                if let Err(obstacle) = self.walk(terrain) {
-                    let shortest = tuning.patrol_shortest_pause_ticks;
-                    let longest = tuning.patrol_longest_pause_ticks.max(shortest);
-                    self.ticks_left = rng("patrols").int(i64::from(shortest)..=i64::from(longest)) as u16;
-                    transition(&mut self.motion, PatrolMotion::Pause, obstacle);
-                }
-            }
-            PatrolMotion::Pause if self.ticks_left == 0 => {
-                (self.speed, self.ticks_left) = (-self.speed, TURN_TICKS);
-                transition(&mut self.motion, PatrolMotion::Turn, "the pause ran out");
-            }
-            PatrolMotion::Turn if self.ticks_left == 0 => {
-                transition(&mut self.motion, PatrolMotion::Walk, "finished turning")
-            }
-            PatrolMotion::Pause | PatrolMotion::Turn => {}
-        }
+    pub fn step_classic(&mut self, terrain: &Terrain<'_>) {
+        if self.obstacle(terrain).is_some() { self.speed = -self.speed } else { self.x += self.speed }
     }
 
-    /// Takes a step, or says what is in the way.
-    fn walk(&mut self, terrain: &Terrain<'_>) -> Result<(), &'static str> {
+    pub fn step(&mut self, commands: Commands, terrain: &Terrain<'_>, tuning: &Tuning) {
+        self.ticks_left = self.ticks_left.saturating_sub(1);
+        let onwards = commands.direction().0 * self.speed;
+        let (next, reason) = match self.motion {
+            PatrolMotion::Dead => return,
+            PatrolMotion::Turn if self.ticks_left > 0 => return,
+            PatrolMotion::Turn => (PatrolMotion::Walk, "finished turning"),
+            _ if onwards < 0.0 => {
+                (self.speed, self.ticks_left) = (-self.speed, TURN_TICKS);
+                (PatrolMotion::Turn, "told to go back")
+            }
+            _ if onwards > 0.0 && self.obstacle(terrain).is_none() => {
+                self.x += self.speed;
+                (PatrolMotion::Walk, "told to go on")
+            }
+            PatrolMotion::Walk => {
+                let shortest = tuning.patrol_shortest_pause_ticks;
+                let longest = tuning.patrol_longest_pause_ticks.max(shortest);
+                self.ticks_left = rng("patrols").int(i64::from(shortest)..=i64::from(longest)) as u16;
+                (PatrolMotion::Pause, self.obstacle(terrain).unwrap_or("told to stop"))
+            }
+            PatrolMotion::Pause => return,
+        };
+        transition(&mut self.motion, next, reason);
+    }
+
+    /// What is in the way of its next step.
+    #[inline]
+    pub fn obstacle(&self, terrain: &Terrain<'_>) -> Option<&'static str> {
         let ahead = self.x + self.speed;
         let corners = Corners::around(ahead, self.y);
         if terrain.across(corners, corners.bottom) != [Tile::Empty; 2] {
-            return Err("met a wall");
+            return Some("met a wall");
         }
-        if terrain.under_feet(ahead, self.y).contains(&Tile::Empty) {
-            return Err("reached an edge");
-        }
-        self.x = ahead;
-        Ok(())
+        let is_no_floor = |tile: &Tile| matches!(tile, Tile::Empty | Tile::Hazard) || tile.is_slope();
+        terrain.under_feet(ahead, self.y).iter().any(is_no_floor).then_some("reached an edge")
     }
 }

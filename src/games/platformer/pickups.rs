@@ -8,13 +8,15 @@ use super::level::{Key, Level};
 use super::player::Player;
 use super::tuning::{LootRoll, Rules, Tuning};
 
-const REACH_PIXELS: f64 = 6.0;
+const CLASSIC_REACH_PIXELS: f64 = 6.0;
+/// Whatever the player is seen to touch.
+const REACH_PIXELS: f64 = 10.0;
 
 /// Each is meant to be as likely as the others.
 const LOOT: [(&str, u32); 4] = [("copper", 1), ("silver", 5), ("gold", 20), ("gem", 100)];
 
 /// What is still to be collected.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Pickups {
     pub coins: Vec<Cell>,
     pub keys: Vec<Key>,
@@ -31,9 +33,10 @@ impl Pickups {
 
     pub fn collect(&mut self, player: &mut Player, open_doors: &mut Vec<Cell>, tuning: &Tuning) {
         let (x, y) = (player.x, player.y);
+        let reach = if tuning.rules == Rules::Classic { CLASSIC_REACH_PIXELS } else { REACH_PIXELS };
         let is_in_reach = |cell: Cell| {
             let (cell_x, cell_y) = cell.spawn_point();
-            ((cell_x - x) * (cell_x - x) + (cell_y - y) * (cell_y - y)).sqrt() <= REACH_PIXELS
+            ((cell_x - x) * (cell_x - x) + (cell_y - y) * (cell_y - y)).sqrt() <= reach
         };
         for _ in self.coins.extract_if(.., |coin| is_in_reach(*coin)) {
             player.coins += 1;
@@ -46,7 +49,7 @@ impl Pickups {
         }
         for key in self.keys.extract_if(.., |key| is_in_reach(key.at)) {
             player.keys += 1;
-            open_doors.push(key.door);
+            open_doors.extend(key.door);
             event!("key", door = key.door);
         }
     }

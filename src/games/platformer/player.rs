@@ -1,9 +1,10 @@
 //! The player's state, and the parts of its movement that both rule sets share.
 
 use serde::{Deserialize, Serialize};
-use tickscope::Input;
 
+use super::commands::Commands;
 use super::grid::{Cell, Tile};
+use super::standard::Jetpack;
 use super::tuning::Tuning;
 
 /// Friction alone would never bring a player quite to rest.
@@ -24,6 +25,8 @@ pub struct Player {
     pub deaths: u32,
     pub score: u32,
     pub facing_left: bool,
+    /// Once it has been picked up.
+    pub jetpack: Option<Jetpack>,
     /// Only under Classic rules.
     pub classic: Option<super::classic::Flags>,
 }
@@ -50,6 +53,8 @@ pub enum Surface {
     Ladder,
     Trampoline,
     Spikes,
+    Slope,
+    Platform,
 }
 
 /// Which acceleration and friction apply.
@@ -60,33 +65,12 @@ pub enum Grip {
     Ice,
 }
 
-/// What a player is told to do in one tick.
-#[derive(Clone, Copy, Debug)]
-pub struct Commands {
-    pub left: bool,
-    pub right: bool,
-    pub up: bool,
-    pub down: bool,
-    pub jump: bool,
-}
-
-impl From<&Input> for Commands {
-    fn from(input: &Input) -> Self {
-        Self {
-            left: input.held("left"),
-            right: input.held("right"),
-            up: input.held("up"),
-            down: input.held("down"),
-            jump: input.held("jump"),
-        }
-    }
-}
-
 impl Surface {
     /// A door is no surface of its own.
     pub fn of(tile: Tile) -> Option<Self> {
         Some(match tile {
-            Tile::Empty => Self::Air,
+            Tile::Empty | Tile::Hazard => Self::Air,
+            Tile::SlopeUp | Tile::SlopeDown => Self::Slope,
             Tile::Ground => Self::Ground,
             Tile::Ice => Self::Ice,
             Tile::TreadmillLeft => Self::TreadmillLeft,
@@ -132,6 +116,7 @@ impl Player {
             deaths: 0,
             score: 0,
             facing_left: false,
+            jetpack: None,
             classic: None,
         }
     }

@@ -5,6 +5,7 @@ use super::grid::{Cell, Corners, Terrain, Tile, edge, lane};
 use super::level::Level;
 use super::patrol::Patrol;
 use super::player::Player;
+use super::standard::{Bat, Platform};
 use super::tuning::Rules;
 
 impl Platformer {
@@ -23,9 +24,25 @@ impl Platformer {
         let taken: Vec<_> =
             previous.keys.iter().filter(|key| !self.pickups.keys.contains(key)).map(|key| moved(key.at)).collect();
         self.pickups.keys = level.keys.iter().copied().filter(|key| !taken.contains(&key.at)).collect();
-        self.open_doors = level.keys.iter().filter(|key| taken.contains(&key.at)).map(|key| key.door).collect();
+        let open_gates =
+            level.gates.iter().map(|gate| gate.at).filter(|at| self.open_doors.iter().any(|door| moved(*door) == *at));
+        self.open_doors = level
+            .keys
+            .iter()
+            .filter(|key| taken.contains(&key.at))
+            .filter_map(|key| key.door)
+            .chain(open_gates)
+            .collect();
+        if level.bats != previous.bats {
+            self.bats = level.bats.iter().copied().map(Bat::new).collect();
+        }
+        let kept_or_new = |route| {
+            let same = previous.platforms.iter().position(|old| old == route);
+            same.and_then(|index| self.platforms.get(index)).cloned().unwrap_or_else(|| Platform::new(route))
+        };
+        self.platforms = level.platforms.iter().map(kept_or_new).collect();
 
-        let terrain = Terrain::new(level, rules, &self.open_doors);
+        let terrain = Terrain::new(level, rules, &self.open_doors, &[]);
         let carried_over = |start| {
             let new = Patrol::new(start);
             let same = previous.patrols.iter().position(|old| shift == Cell(0, 0) && old == start);

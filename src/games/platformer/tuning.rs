@@ -22,6 +22,10 @@ pub struct Tuning {
     pub patrol_shortest_pause_ticks: u16,
     pub patrol_longest_pause_ticks: u16,
     pub loot_roll: LootRoll,
+    pub jet_thrust: f64,
+    pub jet_fuel_ticks: u16,
+    pub bat_speed: f64,
+    pub missile_speed: f64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -56,6 +60,10 @@ impl Default for Tuning {
             patrol_shortest_pause_ticks: 10,
             patrol_longest_pause_ticks: 39,
             loot_roll: LootRoll::Fair,
+            jet_thrust: 0.9,
+            jet_fuel_ticks: 45,
+            bat_speed: 1.3,
+            missile_speed: 4.5,
         }
     }
 }
@@ -74,6 +82,10 @@ pub fn describe(spec: Spec<Platformer>) -> Spec<Platformer> {
         ("air_friction", 0.0..=1.0, "The share of speed kept each tick in the air, with no key held"),
         ("ice_acceleration", 0.0..=3.0, "Speed gained each tick on ice"),
         ("ice_friction", 0.0..=1.0, "The share of speed kept each tick on ice, with no key held"),
+        ("jet_thrust", 0.0..=3.0, "Speed gained upwards each tick, against gravity"),
+        ("jet_fuel_ticks", 0.0..=200.0, "How long a full jetpack burns"),
+        ("bat_speed", 0.0..=5.0, "The fastest that a bat flies"),
+        ("missile_speed", 0.0..=12.0, "The fastest that a missile flies"),
         ("patrol_shortest_pause_ticks", 0.0..=120.0, "A patrol waits at least this long before it turns"),
         ("patrol_longest_pause_ticks", 0.0..=120.0, "A patrol waits at most this long before it turns"),
     ];

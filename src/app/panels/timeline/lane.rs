@@ -43,6 +43,9 @@ impl<'a> Content<'a> {
             (Lane::Machine(path), _) => {
                 Some(Self::Spans(survey.overview()?.machines.get(path)?, survey.covered(&Subject::Overview)?))
             }
+            (Lane::Ai(who), _) => {
+                Some(Self::Spans(survey.overview()?.commands.get(who)?, survey.covered(&Subject::Overview)?))
+            }
             (Lane::Events, _) => Some(Self::Journal(&survey.overview()?.events)),
             (Lane::CodeBreaks, _) => Some(Self::Journal(&survey.overview()?.code_breaks)),
             (Lane::Notes, _) => Some(Self::Notes(super::notes(view.work))),

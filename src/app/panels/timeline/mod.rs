@@ -64,7 +64,11 @@ impl Lanes {
         self.controls(ui, view, axis);
         let key = (
             work.survey.overview().map_or(0, |overview| overview.machines_revision) + work.survey.cuts,
-            work.questions.inputs.len(),
+            work.questions
+                .inputs
+                .iter()
+                .filter(|subject| work.survey.lane(subject).is_none_or(|spans| spans.has_changed()))
+                .count(),
             self.choices.clone(),
         );
         let listed = self.listed.take().filter(|listed| listed.made_from == key).unwrap_or_else(|| {
@@ -137,7 +141,7 @@ impl Lanes {
                 view.ask(Request::AddTrack(std::mem::take(&mut self.draft).trim().to_owned()));
             }
             ui.checkbox(&mut self.choices.shows_constant, "Unchanging")
-                .on_hover_text("Also show machines that never change state");
+                .on_hover_text("Also show machines and buttons that never change");
             for (label, factor) in [("Zoom in", 2.0), ("Zoom out", 0.5)] {
                 if ui
                     .add_enabled(factor > 1.0 || axis.is_zoomed(), Button::new(label))

@@ -18,6 +18,8 @@ pub enum Lane {
     CodeBreaks,
     Track(usize),
     Input(Subject),
+    /// What the AI tells an element of a collection.
+    Ai((&'static str, usize)),
     Machine(Arc<Path>),
 }
 
@@ -91,11 +93,18 @@ pub fn grouped(work: &Workspace, choices: &Choices) -> (Vec<Row>, Vec<Row>) {
         .map(|path| (entity_of(path).to_string(), Row::new(Lane::Machine(Arc::clone(path)), path)))
         .collect();
     let after_first = members.iter().position(|(entity, _)| *entity != members[0].0).unwrap_or(members.len());
-    let inputs = work.questions.inputs.iter().filter_map(|subject| {
+    let is_used = |subject: &&Subject| {
+        choices.shows_constant || work.survey.lane(subject).is_none_or(|spans| spans.has_changed())
+    };
+    let inputs = work.questions.inputs.iter().filter(is_used).filter_map(|subject| {
         let (Subject::Lane(text) | Subject::Curve(text)) = subject else { return None };
         Some((text.split('.').next()?.to_owned(), Row::new(Lane::Input(subject.clone()), text)))
     });
-    members.splice(after_first..after_first, inputs);
+    let told = work.survey.overview().into_iter().flat_map(|overview| &overview.commands);
+    let told = told
+        .filter(|(_, spans)| spans.states().next().is_some())
+        .map(|(who, _)| ("ai".to_owned(), Row::new(Lane::Ai(*who), format!("ai.{}[{}]", who.0, who.1))));
+    members.splice(after_first..after_first, inputs.chain(told));
 
     let pinned = members.extract_if(.., |(_, row)| choices.pinned.contains(&row.title)).map(|(_, row)| row).collect();
     members.retain(|(_, row)| matches_query(&row.title, &choices.query));

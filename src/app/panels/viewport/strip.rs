@@ -10,7 +10,9 @@ use crate::app::filing::Target;
 use crate::app::panels::View;
 use crate::app::panels::describe_version;
 use crate::app::widgets;
+use crate::game::LevelRequest;
 use crate::game::Pace;
+use crate::sim::Overrides;
 use crate::source::Source;
 
 const MOST_OFFERS: usize = 12;
@@ -49,9 +51,14 @@ impl Strip {
     }
 
     fn live_controls(&mut self, ui: &mut Ui, view: &mut View<'_>) {
-        let (work, legend) = (view.work, view.keyboard.legend());
-        if !legend.is_empty() {
-            ui.colored_label(view.theme.accent, format!("You are playing: {legend}. F6 pauses."));
+        let (work, legends) = (view.work, view.keyboard.legends());
+        for (number, legend) in (1..).zip(&legends) {
+            let text = if legends.len() == 1 {
+                format!("You are playing; F6 pauses.  {legend}")
+            } else {
+                format!("Player {number}:  {legend}")
+            };
+            ui.label(RichText::new(text).small().color(view.theme.accent));
         }
         let offers = work.shot.as_ref().map_or(&[][..], |shot| &shot.offered_commands);
         if work.pace() == Pace::Turns || !offers.is_empty() {
@@ -74,7 +81,8 @@ fn level_line(ui: &mut Ui, view: &mut View<'_>) {
     let (work, report) = (view.work, &view.work.reloader.level_report);
     let Some(version) = work.session().map(|session| session.history().level_at(work.now())) else { return };
     let request = work.reloader.links.level.as_ref();
-    if version.number == 1 && request.is_none() {
+    let is_watched = request.is_some_and(|request| !request.is_built_in());
+    if version.number == 1 && !is_watched && report.parts.len() < 2 {
         return;
     }
     ui.horizontal(|ui| {
@@ -84,13 +92,14 @@ fn level_line(ui: &mut Ui, view: &mut View<'_>) {
                     for part in
                         report.parts.iter().filter(|part| ui.selectable_label(**part == report.name, *part).clicked())
                     {
+                        let level = Some(LevelRequest { part: Some(part.clone()), ..request.clone() });
                         view.actions
-                            .push(Action::Open(Target::File(format!("{}#{part}", request.path.display()).into())));
+                            .push(Action::Open(Target::like(Some(work), Overrides { level, ..Overrides::default() })));
                     }
                 })
             });
         }
-        let watching = if request.is_some() { "; reloads when saved" } else { "" };
+        let watching = if is_watched { "; reloads when saved" } else { "" };
         let line = ui.add(Label::new(RichText::new(describe_version(version) + watching).small().weak()).truncate());
         let told: Vec<_> = report.warnings.iter().chain(&report.notes).cloned().collect();
         if !told.is_empty() {

@@ -4,7 +4,7 @@ use tickscope::{Color, Point, Scene};
 
 use super::super::grid::{TILE_PIXELS, Terrain, Tile, edge};
 use super::actors::GOLD;
-use super::cycle;
+use super::{cycle, swing};
 
 const EARTH: Color = Color::hex(0x4A425E);
 const EARTH_SPECK: Color = Color::hex(0x3C354E);
@@ -16,6 +16,7 @@ const STEEL: Color = Color::hex(0x9AA3B8);
 const WOOD: Color = Color::hex(0xD09656);
 const DARK_WOOD: Color = Color::hex(0x8A542E);
 const RUBBER: Color = Color::hex(0xF062C0);
+const LAVA: Color = Color::hex(0xE0532B);
 const DANGER: Color = Color::hex(0xB03345);
 
 pub fn tile(scene: &mut Scene, terrain: &Terrain<'_>, column: i32, row: i32) {
@@ -29,8 +30,11 @@ pub fn tile(scene: &mut Scene, terrain: &Terrain<'_>, column: i32, row: i32) {
             scene.rect(corner, whole, EARTH);
             let scatter = f64::from((column * 7 + row * 13) % 11);
             scene.rect(at(2.0 + scatter, 8.0 + scatter % 3.0 * 3.0), [5, 2], EARTH_SPECK);
-            if row > 0 && !terrain.tile(column, row - 1).is_wall() {
-                scene.rect(corner, [20, 4], GRASS);
+            match terrain.tile(column, row - 1) {
+                Tile::SlopeUp => scene.polygon([at(0.0, 0.0), at(4.5, 0.0), at(0.0, 4.5)], GRASS),
+                Tile::SlopeDown => scene.polygon([at(15.5, 0.0), at(20.0, 0.0), at(20.0, 4.5)], GRASS),
+                above if row > 0 && !above.is_wall() && above != Tile::Hazard => scene.rect(corner, [20, 4], GRASS),
+                _ => {}
             }
         }
         Tile::Ice => {
@@ -73,6 +77,19 @@ pub fn tile(scene: &mut Scene, terrain: &Terrain<'_>, column: i32, row: i32) {
                     [at(left, 10.0), at(left + TILE_PIXELS / 6.0, -1.0), at(left + TILE_PIXELS / 3.0, 10.0)],
                     WHITE,
                 );
+            }
+        }
+        Tile::SlopeUp | Tile::SlopeDown => {
+            let (low, high) = if tile == Tile::SlopeUp { (0.0, 20.0) } else { (20.0, 0.0) };
+            scene.polygon([at(low, 20.0), at(high, 0.0), at(high, 20.0)], EARTH);
+            scene.polygon([at(low, 20.0), at(high, 0.0), at(high, 4.5), at(low, 24.5)], GRASS);
+        }
+        Tile::Hazard => {
+            let is_surface = terrain.tile(column, row - 1) != Tile::Hazard;
+            let top = if is_surface { 7.0 + 1.5 * swing(cycle(scene, 36) + f64::from(column) * 0.3) } else { 0.0 };
+            scene.rect(at(0.0, top), [20.0, 20.0 - top], LAVA);
+            if is_surface {
+                scene.rect(at(0.0, top), [20, 2], GOLD);
             }
         }
         Tile::Door => {

@@ -1,149 +1,121 @@
-//! The Standard rules: commands go through the player's state machine, which decides how it moves.
+//! The Standard rules. Every entity is moved by commands, which come from whoever controls it or else from the AI.
 
+mod ai;
 mod collision;
+mod encounters;
+mod flyers;
+mod jetpack;
+mod mover;
+mod pilot;
+mod platform;
 
-use tickscope::transition;
+pub use flyers::{Bat, BatMotion, Missile, MissileMotion};
+pub use jetpack::{Burner, Jetpack};
+pub use pilot::{Entity, Pilot};
+pub use platform::Platform;
 
-use super::grid::{Corners, Terrain, Tile, edge, lane};
-use super::player::{Commands, Motion, Player, Surface};
-use super::tuning::Tuning;
-use collision::{Contact, LadderTops};
+use tickscope::{Input, Setup, event, report_command};
 
-/// A state to go to, and why.
-type Next = Option<(Motion, &'static str)>;
+use super::Platformer;
+use super::commands::Commands;
+use super::grid::{Cell, Terrain};
+use super::level::Level;
+use super::player::Player;
+use super::tuning::{Rules, Tuning};
 
-pub fn step(player: &mut Player, commands: Commands, terrain: &Terrain<'_>, tuning: &Tuning) {
-    // Classic rebuilds its flags from rest if the rules are switched back.
-    player.classic = None;
-    let mut mover = Mover { player, commands, terrain, tuning };
-    mover.feel_surface();
-    if let Some(cause) = mover.peril() {
-        mover.player.die(cause, terrain.level.player);
-        (mover.player.vx, mover.player.vy) = (0.0, 0.0);
-        return transition(&mut mover.player.motion, Motion::Idle, "died");
-    }
-    let obeyed = match mover.player.motion {
-        Motion::Idle | Motion::Run => mover.on_foot(),
-        Motion::Jump | Motion::Fall => mover.grab_ladder(),
-        Motion::Climb | Motion::Hang => mover.on_ladder(),
-    };
-    mover.enter(obeyed);
-    let contact = mover.travel();
-    mover.enter(mover.after(contact));
-}
+const GATE_REACH_PIXELS: f64 = 26.0;
+const TOUCH_PIXELS: f64 = 12.0;
 
-struct Mover<'a> {
-    player: &'a mut Player,
-    commands: Commands,
-    terrain: &'a Terrain<'a>,
-    tuning: &'a Tuning,
-}
-
-impl Mover<'_> {
-    fn enter(&mut self, next: Next) {
-        if let Some((motion, reason)) = next {
-            transition(&mut self.player.motion, motion, reason);
+impl Platformer {
+    pub(super) fn step_standard(&mut self, setup: &Setup<Self>, inputs: &[Input]) {
+        let (level, tuning) = (setup.level().stage(self.stage), setup.tuning());
+        let deaths = |game: &Self| game.players.iter().map(|player| u64::from(player.deaths)).sum::<u64>();
+        let deaths_before = deaths(self);
+        for (index, input) in inputs.iter().enumerate() {
+            self.switch_control(index, input);
         }
+        self.move_platforms(level);
+        self.move_entities(level, tuning, inputs);
+        self.resolve_encounters(level, tuning);
+        if level.coins_reset_on_death && deaths(self) > deaths_before {
+            self.pickups.restore_coins(level);
+        }
+        self.use_fixtures(setup, level);
     }
 
-    /// The tiles that bear the player's weight: those whose top its feet are on.
-    fn footing(&self) -> [Tile; 2] {
-        let Player { x, y, .. } = *self.player;
-        let (corners, row) = (Corners::around(x, y), lane(y + Corners::FEET));
-        let bears = |column| row > corners.bottom && collision::is_floor(self.terrain, column, row, LadderTops::Solid);
-        [corners.left, corners.right]
-            .map(|column| if bears(column) { self.terrain.tile(column, row) } else { Tile::Empty })
-    }
-
-    fn feel_surface(&mut self) {
-        let surface = match self.footing() {
-            [Tile::Empty, Tile::Empty] if matches!(self.player.motion, Motion::Climb | Motion::Hang) => Surface::Ladder,
-            [Tile::Empty, tile] | [tile, _] => Surface::of(tile).unwrap_or(Surface::Ground),
+    fn move_entities(&mut self, level: &Level, tuning: &Tuning, inputs: &[Input]) {
+        let Self { players, patrols, bats, missiles, pilots, platforms, open_doors, .. } = self;
+        let terrain = Terrain::new(level, Rules::Standard, open_doors, platforms);
+        let from_a_person = |entity| {
+            pilots.iter().zip(inputs).find(|(pilot, _)| pilot.entity == entity).map(|(_, input)| Commands::of(input))
         };
-        transition(&mut self.player.surface, surface, "the tile underfoot changed");
-    }
-
-    fn peril(&self) -> Option<&'static str> {
-        let has_fallen_out = self.player.y - Corners::TOP > edge(self.terrain.level.tiles.rows());
-        if has_fallen_out {
-            Some("fell out of the level")
-        } else {
-            (self.footing() == [Tile::Spikes; 2]).then_some("spikes")
-        }
-    }
-
-    fn touches_ladder(&self) -> bool {
-        self.terrain.touches_ladder(self.player.x, self.player.y)
-    }
-
-    fn grab_ladder(&self) -> Next {
-        // A jump from a ladder must be able to leave it, even with `up` still held.
-        let is_leaping = self.commands.jump && self.player.motion == Motion::Jump;
-        ((self.commands.up || self.commands.down) && !is_leaping && self.touches_ladder())
-            .then_some((Motion::Climb, "grabbed a ladder"))
-    }
-
-    fn jump(&mut self) -> Next {
-        self.commands.jump.then(|| {
-            self.player.vy = -self.tuning.jump_speed;
-            (Motion::Jump, "jumped")
-        })
-    }
-
-    fn on_foot(&mut self) -> Next {
-        let footing = self.footing();
-        if footing == [Tile::Empty; 2] {
-            return self.grab_ladder().or(Some((Motion::Fall, "walked off an edge")));
-        }
-        let only_ladder_below = footing.iter().all(|tile| matches!(tile, Tile::Ladder | Tile::Empty));
-        match self.commands {
-            Commands { jump: true, .. } => self.jump(),
-            Commands { down: true, .. } => only_ladder_below.then_some((Motion::Climb, "stepped down onto a ladder")),
-            _ => self.grab_ladder(),
-        }
-    }
-
-    fn on_ladder(&mut self) -> Next {
-        let is_climbing = self.commands.up || self.commands.down;
-        self.jump().or(Some(if is_climbing {
-            (Motion::Climb, "climbed on")
-        } else {
-            (Motion::Hang, "let go of up and down")
-        }))
-    }
-
-    fn travel(&mut self) -> Contact {
-        let (player, tuning) = (&mut *self.player, self.tuning);
-        player.steer(self.commands, player.surface.grip(), tuning);
-        player.vy = match player.motion {
-            Motion::Idle | Motion::Run | Motion::Hang => 0.0,
-            Motion::Jump | Motion::Fall => player.vy + tuning.gravity,
-            Motion::Climb if self.commands.down => tuning.climb_speed,
-            Motion::Climb => -tuning.climb_speed,
+        let from_the_ai = |collection, index, commands: Commands| {
+            report_command(collection, index, commands.label());
+            commands
         };
-        let ladder_tops = if self.commands.down { LadderTops::Open } else { LadderTops::Solid };
-        let contact = if player.motion == Motion::Climb && player.vy < 0.0 {
-            collision::climb(player, self.terrain)
-        } else {
-            collision::move_vertically(player, self.terrain, ladder_tops)
-        };
-        collision::move_horizontally(player, player.vx + player.surface.carry(tuning), self.terrain);
-        contact
+
+        for (index, ((player, missile), (pilot, input))) in
+            players.iter_mut().zip(missiles).zip(pilots.iter().zip(inputs)).enumerate()
+        {
+            let own = |entity| (pilot.entity == entity).then(|| Commands::of(input));
+            let commands = own(Entity::Player).unwrap_or_default();
+            mover::step(player, commands, &terrain, tuning);
+            let steering = own(Entity::Missile)
+                .unwrap_or_else(|| from_the_ai("missiles", index, ai::guide(missile, input.pointer())));
+            missile.step(Commands { fire: commands.fire, ..steering }, player, &terrain, tuning);
+        }
+        for (index, patrol) in patrols.iter_mut().enumerate() {
+            let commands = from_a_person(Entity::Patrol(index))
+                .unwrap_or_else(|| from_the_ai("patrols", index, ai::patrol(patrol, &terrain)));
+            patrol.step(commands, &terrain, tuning);
+        }
+        for (index, (bat, roost)) in bats.iter_mut().zip(&level.bats).enumerate() {
+            let commands = from_a_person(Entity::Bat(index))
+                .unwrap_or_else(|| from_the_ai("bats", index, ai::hunt(bat, *roost, players)));
+            bat.step(commands, *roost, &terrain, tuning);
+        }
     }
 
-    fn after(&self, contact: Contact) -> Next {
-        let standing = |reason| Some((self.player.gait().0, reason));
-        match (self.player.motion, contact) {
-            (_, Contact::Bounced) => Some((Motion::Jump, "bounced")),
-            (Motion::Climb, Contact::Floor) => standing("reached the end of the ladder"),
-            (_, Contact::Floor) => standing("landed"),
-            (Motion::Jump, Contact::Ceiling) => Some((Motion::Fall, "hit the ceiling")),
-            (Motion::Jump, _) if self.player.vy >= 0.0 => Some((Motion::Fall, "reached the top of the jump")),
-            (Motion::Climb | Motion::Hang, _) if !self.touches_ladder() && !self.footing().contains(&Tile::Ladder) => {
-                Some((Motion::Fall, "left the ladder"))
+    /// Gates, the jetpack and the exit.
+    fn use_fixtures(&mut self, setup: &Setup<Self>, level: &Level) {
+        let is_near = |player: &Player, cell: Cell, reach: f64| {
+            let (x, y) = cell.spawn_point();
+            (player.x - x).abs().max((player.y - y).abs()) <= reach
+        };
+        let keys_taken = level.keys.len().saturating_sub(self.pickups.keys.len());
+        for gate in level.gates.iter().filter(|gate| gate.keys <= keys_taken) {
+            if !self.open_doors.contains(&gate.at)
+                && self.players.iter().any(|player| is_near(player, gate.at, GATE_REACH_PIXELS))
+            {
+                self.open_doors.push(gate.at);
+                event!("gate", at = gate.at);
             }
-            (Motion::Idle | Motion::Run, _) => Some(self.player.gait()),
-            _ => None,
+        }
+        for player in self.players.iter_mut().filter(|player| player.jetpack.is_none()) {
+            if level.jetpack.is_some_and(|cell| is_near(player, cell, TOUCH_PIXELS)) {
+                player.jetpack = Some(Jetpack::full(setup.tuning()));
+                event!("jetpack");
+            }
+        }
+        if !self.won
+            && level.exit.is_some_and(|exit| self.players.iter().any(|player| is_near(player, exit, TOUCH_PIXELS)))
+        {
+            event!("exit", level = level.name);
+            match setup.level().following.get(usize::from(self.stage)) {
+                Some(next) => self.enter(next),
+                None => self.win(),
+            }
+        }
+    }
+
+    fn enter(&mut self, level: &Level) {
+        self.stage += 1;
+        self.populate(level);
+        self.pilots.fill(Pilot::default());
+        self.missiles.fill(Missile::default());
+        for player in &mut self.players {
+            let Player { coins, keys, deaths, score, .. } = *player;
+            *player = Player { coins, keys, deaths, score, ..Player::at(level.player) };
         }
     }
 }

@@ -1,0 +1,40 @@
+//! Adding a finished run to its game's library.
+
+use std::path::{Component, Path};
+
+use super::find;
+use crate::base::{Error, Job, Tick, files};
+use crate::condition::Expression;
+use crate::source::Source;
+use crate::timeline::Timeline;
+
+pub const FINISHED_EVENT: &str = "finished";
+
+/// Says what became of the run, if it finished and its game keeps runs.
+pub fn keep_in_library(timeline: &Timeline, library: &Path, job: &Job) -> Result<Option<String>, Error> {
+    let (history, text) = (&timeline.history, format!("event({FINISHED_EVENT:?})"));
+    let condition = Expression::condition(&text, timeline.vocabulary()).map_err(|mistake| mistake.explain(&text))?;
+    let Some(end) = find(&Source::Replay(timeline.clone()), &condition, job).0.ranges.first().map(|hit| hit.from)
+    else {
+        return Ok(None);
+    };
+    let left_out = |reason: &dyn std::fmt::Display| Ok(Some(format!("The run is left out of the library: {reason}.")));
+    let mut frames = (1..=end.0).map(|tick| history.inputs.at(Tick(tick)));
+    let made = timeline.engine().keepsake(&history.start, &mut frames);
+    match made {
+        Ok(None) => Ok(None),
+        _ if !history.edits_before(end).is_empty() || history.start.snapshot.is_some() => {
+            left_out(&"it was edited on the way")
+        }
+        Err(reason) => left_out(&reason),
+        Ok(Some((name, _))) if !Path::new(&name).components().all(|part| matches!(part, Component::Normal(_))) => {
+            Err(Error::new(format!("the game would keep `{name}`, which is outside its library")))
+        }
+        Ok(Some((name, text))) => {
+            let path = library.join(&name);
+            files::create_folder(files::folder_of(&path))?;
+            files::write_atomically(&path, text.as_bytes())?;
+            Ok(Some(format!("The run is kept in the library as {name}.")))
+        }
+    }
+}

@@ -1,0 +1,36 @@
+//! Stepping allocates nothing once a game is under way.
+
+use super::games::platformer::Platformer;
+use super::games::racer::Racer;
+use crate::game::{Frame, LevelRequest, Observation};
+use crate::session::Session;
+use crate::sim::{Engine, Hosted, Overrides};
+
+fn allocations_in_random_play(engine: &dyn Engine, level: &str) -> u64 {
+    let overrides = Overrides { level: Some(LevelRequest::new(level.as_ref())), ..Overrides::default() };
+    let (session, _) = Session::begin(engine, &overrides).unwrap();
+    let mut sim = engine.start(&session.history().start, Observation::Off).unwrap();
+    let (mut random, mut frames) = (fastrand::Rng::with_seed(7), [Frame::default()]);
+    let mut play = |ticks: u32| {
+        for tick in 0..ticks {
+            if tick % 9 == 0 {
+                (0..engine.facts().controls.buttons.len()).for_each(|button| frames[0].pad.hold(button, random.bool()));
+                frames[0].pad.set_axis(0, random.f64() - 0.5);
+                frames[0].pad.set_pointer(Some([random.f64() * 600.0, random.f64() * 200.0]));
+            }
+            sim.step(&frames, Observation::Off).unwrap();
+            sim.checksum();
+        }
+    };
+    // Each random stream is made on its first draw.
+    play(10_000);
+    allocation_counter::measure(|| play(10_000)).count_total
+}
+
+#[test]
+fn neither_game_allocates_in_a_step() {
+    for level in ["#Meadow", "#Mine", "#Tower"] {
+        assert_eq!(allocations_in_random_play(&*Hosted::<Platformer>::engine(), level), 0, "{level}");
+    }
+    assert_eq!(allocations_in_random_play(&*Hosted::<Racer>::engine(), "#Switchback"), 0);
+}
