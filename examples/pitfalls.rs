@@ -53,7 +53,7 @@ impl Game for Pitfalls {
     type Command = ();
 
     fn spec() -> Spec<Self> {
-        Spec::new("pitfalls").button("poke", &["Space"])
+        Spec::new("pitfalls").players(1..=2).button("poke", &["Space"])
     }
 
     fn new(setup: &Setup<Self>) -> Self {

@@ -58,6 +58,7 @@ impl Debugger {
             file: arguments.file,
             branch: arguments.branch,
             bindings: arguments.bindings,
+            application: arguments.application,
             data_folder: crate::app::data_folder(),
             mapping: arguments.setup.mapping,
             budget: crate::timeline::Budget::megabytes(arguments.memory),

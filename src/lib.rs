@@ -30,6 +30,8 @@ mod game;
 mod import;
 mod inspect;
 #[cfg(feature = "cli")]
+mod net;
+#[cfg(feature = "cli")]
 mod render;
 mod session;
 mod sim;

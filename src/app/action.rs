@@ -70,6 +70,7 @@ pub enum Request {
     SetReport(Option<Report>),
     /// Into this folder.
     FileReport(PathBuf),
+    ResumeAll,
     Minimize,
     StopMinimizing,
     /// `None` ends the comparison.

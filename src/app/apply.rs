@@ -8,6 +8,7 @@ use super::action::{Action, Request};
 use super::chrome::{self, Dialog, Notice, Severity};
 use super::command::Command;
 use super::filing::{Done, Purpose, Target};
+use super::joining::{Meeting, Reach};
 use super::journal::Claim;
 use super::layout::{Layout, Pane};
 use super::model::{Gesture, Safekeeping, Workspace};
@@ -23,7 +24,10 @@ impl App {
     pub(super) fn apply(&mut self, action: Action, ctx: &Context) {
         let replaces_the_work = matches!(
             action,
-            Action::Open(_) | Action::Command(Command::NewGame | Command::NewSeed | Command::AddPlayer | Command::Quit)
+            Action::Open(_)
+                | Action::Command(
+                    Command::NewGame | Command::NewSeed | Command::AddPlayer | Command::Host | Command::Quit
+                )
         );
         if replaces_the_work && self.has_unsaved_work() {
             self.workspace.iter_mut().for_each(Workspace::pause);
@@ -104,6 +108,11 @@ impl App {
                     ctx,
                 );
             }
+            Command::Host if let Some(work) = work => self.filing.open(
+                Target::Relay(Box::new(Meeting::like(work, Some(Reach::ThisComputer)))),
+                &self.launch,
+                ctx,
+            ),
             Command::Rebind => {
                 self.workspace.iter_mut().for_each(Workspace::pause);
                 self.dialog = Some(Dialog::Keys(Default::default()));
@@ -235,6 +244,10 @@ impl App {
                 let safekeeping = Safekeeping::new(self.launch.journals(), opened.claim);
                 self.workspace =
                     Some(Workspace::new(opened.recording, opened.origin, safekeeping, self.launch.budget, ctx));
+                if let Some((work, together)) = self.workspace.as_mut().zip(opened.together) {
+                    work.play_together(together);
+                    self.preferences.layout.bring_to_front(Pane::Relay);
+                }
             }
             Some(Ok(Done::Saved(path, stamp))) => {
                 self.notices.retain(|notice| notice.severity != Severity::Error);

@@ -7,6 +7,8 @@ use crate::base::Direction::{self, Backwards, Forwards};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Command {
+    Host,
+    Leave,
     NewGame,
     NewSeed,
     AddPlayer,
@@ -72,6 +74,7 @@ pub const MENUS: [Menu; 5] = {
                 &[Open, OpenTypedPath],
                 &[Save, SaveAs, SaveToTypedPath],
                 &[UseLevel, UseTuning, SaveTuning, SaveTuningAs],
+                &[Host, Leave],
                 &[CompareWithFile, ExportRange, SavePicture],
                 &[Quit],
             ],
@@ -83,7 +86,7 @@ pub const MENUS: [Menu; 5] = {
                 &[ToggleFollow, ToggleTrail, ToggleHitBoxes, ResetCamera, FitTimeline],
                 &[Show(Viewport), Show(State), Show(Watches), Show(Inputs), Show(Breakpoints), Show(Branches)],
                 &[Show(Session), Show(Events), Show(Machine), Show(Timeline), Show(Random)],
-                &[Show(Tuning), Show(Compare), Show(Explore), Show(Report)],
+                &[Show(Tuning), Show(Compare), Show(Explore), Show(Report), Show(Relay)],
                 &[ResetLayout, SwitchTheme],
             ],
         },
@@ -161,7 +164,11 @@ impl Command {
             Self::LoopToHere => ("Loop to here", "The loop ends at this tick"),
             Self::ToggleLoop => ("Loop", "Repeats a range; hold Shift and drag along the scrubber to choose it"),
             Self::ToggleBreakpoints => ("Stop at breakpoints", "When off, only the game's forced breakpoints stop it"),
-            Self::FollowFile => ("Follow the file", "Stays on the newest tick of a file that is still being written"),
+            Self::Host => ("Host a game", "Starts a relay on this computer, and a new game on it for others to join"),
+            Self::Leave => ("Leave the relay", "Keeps the session as it stands"),
+            Self::FollowFile => {
+                ("Go live", "Stays on the newest tick of a game on a relay, or of a file that is still being written")
+            }
             Self::CheckDeterminism => {
                 ("Check determinism", "Replays from snapshots, through serde and in other processes")
             }

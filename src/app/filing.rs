@@ -8,9 +8,10 @@ use eframe::egui::Context;
 use super::Launch;
 use super::action::{Action, Request};
 use super::chrome::{Notice, Severity};
+use super::joining::Meeting;
 use super::journal::Claim;
 use super::keyboard::Keyboard;
-use super::model::{Links, Opening, Origin, Stamp, Workspace, save_tuning};
+use super::model::{Links, Opening, Origin, Stamp, Together, Workspace, save_tuning};
 use super::task::Task;
 use crate::base::{Error, Job, TickRange, files};
 use crate::game::{LevelReport, LevelRequest};
@@ -35,12 +36,18 @@ pub enum Target {
     /// A new game of this name, or of the default one.
     Game(Option<String>),
     Rematch(Box<Rematch>),
+    Relay(Box<Meeting>),
     /// What the command line named, with its flags.
     AsLaunched,
 }
 
 impl Target {
     pub fn at_launch(launch: &Launch) -> Self {
+        if let Some(application) = launch.application.as_deref().cloned() {
+            let level = application.start.as_ref().and_then(|start| launch.overrides.level_request(start.seed));
+            let links = Links { level, tuning: launch.overrides.tuning.clone(), ..Links::default() };
+            return Self::Relay(Box::new(Meeting { game: launch.game.clone(), application, hosting: None, links }));
+        }
         let is_bare = launch.file.is_none() && launch.game.is_none() && launch.overrides.is_empty();
         if is_bare && launch.demo.is_some() { Self::Demo } else { Self::AsLaunched }
     }
@@ -108,6 +115,7 @@ pub struct Opened {
     pub keyboard: Keyboard,
     pub notices: Vec<Notice>,
     pub claim: Option<Claim>,
+    pub together: Option<Together>,
 }
 
 pub enum Done {
@@ -171,8 +179,9 @@ impl Filing {
     }
 
     pub fn open(&mut self, target: Target, launch: &Launch, ctx: &Context) {
-        let launch = launch.clone();
-        self.opening = Some(Task::spawn(ctx, move |job| open(&target, &launch, job).map(Box::new).map(Done::Opened)));
+        let (launch, waker) = (launch.clone(), ctx.clone());
+        self.opening =
+            Some(Task::spawn(ctx, move |job| open(&target, &launch, &waker, job).map(Box::new).map(Done::Opened)));
     }
 
     pub fn open_rival(&mut self, path: PathBuf, launch: &Launch, ctx: &Context) {
@@ -230,10 +239,15 @@ pub fn check_exists(request: &Path) -> Result<(), Error> {
     files::open(&LevelRequest::new(request).path).map(drop)
 }
 
-fn open(target: &Target, launch: &Launch, job: &Job) -> Result<Opened, Error> {
+fn open(target: &Target, launch: &Launch, ctx: &Context, job: &Job) -> Result<Opened, Error> {
     let (game, plain) = (launch.game.as_deref(), Overrides::default());
-    let mut claim = None;
+    let (mut claim, mut together) = (None, None);
     let (recording, origin) = match (target, &launch.file) {
+        (Target::Relay(meeting), _) => {
+            let (recording, origin, joined) = meeting.hold(launch, ctx)?;
+            together = Some(joined);
+            (recording, origin)
+        }
         (Target::Journal(path), _) => {
             claim = Some(Claim::take(path).ok_or_else(|| Error::new("another window has recovered that play"))?);
             let (session, _) = file::load(path)?;
@@ -295,7 +309,7 @@ fn open(target: &Target, launch: &Launch, job: &Job) -> Result<Opened, Error> {
         .map(|timeline| Keyboard::new(timeline.engine().facts(), None))
         .transpose()?
         .unwrap_or_default();
-    Ok(Opened { recording, origin, keyboard, notices, claim })
+    Ok(Opened { recording, origin, keyboard, notices, claim, together })
 }
 
 fn open_file(

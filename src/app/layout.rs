@@ -25,6 +25,7 @@ pub enum Pane {
     Compare,
     Explore,
     Report,
+    Relay,
 }
 
 impl Pane {
@@ -45,6 +46,7 @@ impl Pane {
             Self::Compare => "Compare",
             Self::Explore => "Explore",
             Self::Report => "Report",
+            Self::Relay => "Relay",
         }
     }
 }
@@ -59,7 +61,7 @@ impl Default for Layout {
         let groups: [&[Pane]; 6] = [
             &[Pane::State, Pane::Tuning, Pane::Inputs],
             &[Pane::Viewport],
-            &[Pane::Timeline, Pane::Random, Pane::Compare, Pane::Explore, Pane::Report],
+            &[Pane::Timeline, Pane::Random, Pane::Compare, Pane::Explore, Pane::Report, Pane::Relay],
             &[Pane::Breakpoints, Pane::Branches, Pane::Session],
             &[Pane::Watches],
             &[Pane::Events, Pane::Machine],

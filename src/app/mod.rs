@@ -5,6 +5,7 @@ mod apply;
 mod chrome;
 mod command;
 mod filing;
+mod joining;
 mod journal;
 mod keyboard;
 mod layout;
@@ -48,6 +49,7 @@ pub struct Launch {
     pub overrides: Overrides,
     pub bindings: Option<PathBuf>,
     pub mapping: Option<PathBuf>,
+    pub application: Option<Box<crate::net::Application>>,
     pub budget: Budget,
     /// For journals and presets.
     pub data_folder: PathBuf,
@@ -204,7 +206,7 @@ impl App {
             ctx.send_viewport_cmd(ViewportCommand::CancelClose);
             actions.push(Command::Quit.into());
         }
-        let is_live = self.workspace.as_ref().is_some_and(Workspace::is_live);
+        let is_live = self.workspace.as_ref().is_some_and(Workspace::has_the_keys);
         let commands = self.keyboard.read(ctx, keyboard::Focus::of(ctx, self.dialog.is_some(), is_live));
         actions.extend(commands.into_iter().map(Action::from));
     }

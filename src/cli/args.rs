@@ -8,6 +8,7 @@ use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
 use crate::analysis::WITNESS_COMMAND;
 use crate::base::{Error, Tick, TickRange, words};
 use crate::game::LevelRequest;
+use crate::net::Application;
 use crate::sim::{Assignment, Overrides};
 
 const EXAMPLES: &str = r#"Examples:
@@ -24,6 +25,8 @@ const EXAMPLES: &str = r#"Examples:
   tickscope minimize run.ticks "player.keys == 1" -o short.ticks
   tickscope render run.ticks --from 200 --to 260 -o bug.gif
   tickscope rng run.ticks --stream loot
+  tickscope serve
+  tickscope join 127.0.0.1 --name "bug 12" --players 2
   tickscope verify --deep replays
 
 Exit status: 0 yes, 1 no (no hit, diverged, differs), 2 error."#;
@@ -68,12 +71,21 @@ pub enum Command {
     Rng(super::rng::Options),
     /// Write a session as text, as its input script, or as its states
     Export(super::export::Options),
+    /// Run the input relay, through which people play and debug together
+    Serve(super::serve::Options),
+    /// Join a game on a relay, or create it; in the window, or headless with -o
+    Join(super::join::Options),
     #[command(name = WITNESS_COMMAND, hide = true)]
     Witness { session: PathBuf },
 }
 
+pub const DEFAULT_MEGABYTES: usize = 256;
+
 #[derive(Args)]
 pub struct WindowArgs {
+    /// The game on a relay to open.
+    #[arg(skip)]
+    pub application: Option<Box<Application>>,
     /// A session, trace or level to open in the window; without one, a demo plays
     pub file: Option<PathBuf>,
     /// Open this branch instead of the head
@@ -83,7 +95,7 @@ pub struct WindowArgs {
     #[arg(long, value_name = "FILE")]
     pub bindings: Option<PathBuf>,
     /// The memory that snapshots, lanes and plots may take
-    #[arg(long, value_name = "MEGABYTES", default_value_t = 256)]
+    #[arg(long, value_name = "MEGABYTES", default_value_t = DEFAULT_MEGABYTES)]
     pub memory: usize,
     #[command(flatten)]
     pub setup: SetupArgs,

@@ -9,12 +9,14 @@ mod explore;
 mod export;
 mod find;
 mod info;
+mod join;
 mod junit;
 mod minimize;
 mod render;
 mod report;
 mod rng;
 mod run;
+mod serve;
 mod trace;
 mod verify;
 
@@ -54,6 +56,18 @@ type Outcome = Result<Answer, Failure>;
 
 pub fn main(catalog: &Catalog, open_window: impl FnOnce(WindowArgs) -> Result<(), Error>) -> ExitCode {
     let outcome = args::refuse_mistyped_command().map_err(Failure::from).and_then(|()| match Arguments::parse() {
+        Arguments { command: Some(Command::Join(options)), .. } if options.wants_the_window() => {
+            let application = Some(Box::new(options.application(catalog)?.0));
+            let window = WindowArgs {
+                application,
+                file: None,
+                branch: None,
+                bindings: None,
+                memory: args::DEFAULT_MEGABYTES,
+                setup: options.setup,
+            };
+            Ok(open_window(window).map(|()| Answer::Yes)?)
+        }
         Arguments { command: Some(command), .. } => dispatch(command, catalog),
         Arguments { window, .. } => Ok(open_window(window).map(|()| Answer::Yes)?),
     });
@@ -82,6 +96,8 @@ fn dispatch(command: Command, catalog: &Catalog) -> Outcome {
         Command::Report(args) => report::run(&args, catalog),
         Command::Minimize(args) => minimize::run(&args, catalog),
         Command::Render(args) => render::run(&args, catalog),
+        Command::Serve(args) => serve::run(&args),
+        Command::Join(args) => join::run(&args, catalog),
         Command::Rng(args) => rng::run(&args, catalog),
         Command::Export(args) => export::run(&args, catalog),
         Command::Witness { session } => {

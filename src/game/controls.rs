@@ -112,6 +112,21 @@ impl Pad {
         self.pointer = point.map(|point| point.map(|coordinate| (coordinate * STEPS_PER_UNIT).round() as i32));
     }
 
+    /// With the other's buttons too, and its axes and pointer where this has none.
+    pub fn over(self, other: Self) -> Self {
+        let axes = std::array::from_fn(|axis| if self.axes[axis] == 0 { other.axes[axis] } else { self.axes[axis] });
+        Self { buttons: self.buttons | other.buttons, axes, pointer: self.pointer.or(other.pointer) }
+    }
+
+    /// What is new since `before`. The pointer stays only with a new button.
+    pub fn without(self, before: Self) -> Self {
+        let (buttons, axes) = (
+            self.buttons & !before.buttons,
+            std::array::from_fn(|axis| if self.axes[axis] == before.axes[axis] { 0 } else { self.axes[axis] }),
+        );
+        Self { buttons, axes, pointer: self.pointer.filter(|_| buttons != 0) }
+    }
+
     /// How much there is to say of it: an axis at one of its ends is simpler than one in between.
     pub fn effort(&self) -> usize {
         let axes = (0..MOST_AXES)

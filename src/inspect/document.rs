@@ -47,15 +47,21 @@ impl Document {
     }
 }
 
-/// As the value that it holds, so that a text export shows it.
+/// As the value that it holds, so that a text export shows it; in a binary form, as its bytes.
 impl Serialize for Document {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if !serializer.is_human_readable() {
+            return serializer.serialize_bytes(self.bytes());
+        }
         self.value().map_err(serde::ser::Error::custom)?.serialize(serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for Document {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        if !deserializer.is_human_readable() {
+            return serde_bytes::deserialize(deserializer).map(Self::from_bytes);
+        }
         Self::of(&Value::deserialize(deserializer)?).map_err(serde::de::Error::custom)
     }
 }

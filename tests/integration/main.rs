@@ -6,6 +6,7 @@ mod levels;
 mod other_games;
 mod platformer;
 mod racer;
+mod relay;
 mod reports;
 mod standard_rules;
 mod traces;

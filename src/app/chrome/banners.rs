@@ -15,6 +15,7 @@ use crate::app::theme;
 use crate::app::widgets::Icon;
 use crate::base::words;
 use crate::inspect::Difference;
+use crate::net::{Board, Link};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Severity {
@@ -116,10 +117,34 @@ fn standing_notices(work: &Workspace) -> Vec<Notice> {
         work.reloader.errors().map(|cause| error(format!("{cause}\nThe last good version is still in use.")));
     let unjournalled =
         work.journal_error().map(|cause| warning(format!("Play goes on, but would not survive a crash. {cause}")));
+    let relay = work.together.iter().flat_map(|together| relay_notices(&together.client.board()));
     [stuck, crash, trouble, unjournalled, fidelity, work.file_warning().map(|text| warning(text.to_owned())), full]
         .into_iter()
         .flatten()
         .chain(unloadable)
+        .chain(relay)
+        .collect()
+}
+
+fn relay_notices(board: &Board) -> Vec<Notice> {
+    let link = match &board.link {
+        Link::Connected => None,
+        Link::Reconnecting => {
+            Some(Notice::new(Severity::Warning, "The connection to the relay is lost. Trying again…"))
+        }
+        Link::Lost(error) => Some(
+            Notice::new(Severity::Error, format!("{error}\nThe session so far is kept."))
+                .offering("Save it…", Command::SaveAs)
+                .offering("Leave", Command::Leave),
+        ),
+    };
+    let drift = board.desync.as_ref().map(|desync| {
+        Notice::new(Severity::Error, desync.to_string().replace(":\n    ", ": ").replace("\n    ", "; "))
+            .offering("Go there", Request::Seek(desync.tick))
+    });
+    link.into_iter()
+        .chain(drift)
+        .chain(board.warnings.last().map(|warning| Notice::new(Severity::Warning, warning)))
         .collect()
 }
 

@@ -57,7 +57,8 @@ pub fn is_available(command: Command, work: Option<&Workspace>, catalog: &Catalo
         AddPlayer => work
             .and_then(|work| work.source().timeline())
             .is_some_and(|timeline| timeline.history.start.players < *timeline.engine().facts().players.end()),
-        TakeOver | CheckDeterminism | NewSeed | Rebind | ReportBug | UseLevel | UseTuning | SaveTuning
+        Leave => work.is_some_and(|work| work.together.is_some()),
+        TakeOver | CheckDeterminism | Host | NewSeed | Rebind | ReportBug | UseLevel | UseTuning | SaveTuning
         | SaveTuningAs => work.is_some_and(Workspace::can_replay),
         FollowFile => work.is_some_and(Workspace::is_following_a_file),
         Undo => work.is_some_and(|work| work.can_undo(Direction::Backwards)),

@@ -148,6 +148,7 @@ fn status(ui: &mut Ui, work: &Workspace) {
         (None, Mode::Playing(Forwards)) => ("Playing".to_owned(), theme.accent),
         (None, Mode::Playing(Backwards)) => ("Playing in reverse".to_owned(), theme.accent),
         (None, Mode::Searching(_)) => ("Searching…".to_owned(), theme.accent),
+        (None, Mode::Following) if work.is_on_a_relay() => ("Live on the relay".to_owned(), theme.accent),
         (None, Mode::Following) => ("Following the file".to_owned(), theme.accent),
     };
     let (_, dot) = ui.allocate_space(vec2(12.0, 12.0));

@@ -41,7 +41,7 @@ impl Follower {
 impl Workspace {
     pub fn is_following_a_file(&self) -> bool {
         let is_finished = self.session().is_some() && self.recording.ending == Ending::Complete;
-        self.follower.as_ref().is_some_and(|follower| follower.has_grown) && !is_finished
+        self.is_on_a_relay() || (self.follower.as_ref().is_some_and(|follower| follower.has_grown) && !is_finished)
     }
 
     /// That the file is cut short or damaged. While it grows, a cut end is no news.
@@ -50,6 +50,9 @@ impl Workspace {
     }
 
     pub(super) fn follow_file(&mut self) {
+        if self.is_on_a_relay() {
+            return self.rejoin_the_others();
+        }
         self.seek(self.span().to);
         self.transport.begin(Mode::Following);
     }

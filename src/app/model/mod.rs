@@ -15,6 +15,7 @@ mod rival;
 mod saving;
 mod stage;
 mod survey;
+mod together;
 mod transport;
 
 pub use exploring::{Departure, Errand, Expedition};
@@ -26,6 +27,7 @@ pub use rival::Rival;
 pub use saving::{Safekeeping, Stamp};
 pub use stage::{Reading, Shot};
 pub use survey::{Subject, Survey};
+pub use together::Together;
 pub use transport::{Halt, Mode, Speed, Transport};
 
 use std::path::PathBuf;
@@ -94,6 +96,7 @@ pub struct Workspace {
     pub check: Option<Task<Verdict>>,
     pub verdict: Option<Verdict>,
     pub reach: Reach,
+    pub together: Option<Together>,
     pub reporting: Reporting,
     safekeeping: Safekeeping,
     pub reloader: Reloader,
@@ -140,6 +143,7 @@ impl Workspace {
             check: None,
             verdict: None,
             reach: Reach::default(),
+            together: None,
             reporting: Reporting::default(),
             safekeeping,
             reloader: Reloader::default(),
@@ -177,12 +181,19 @@ impl Workspace {
         work
     }
 
+    pub fn play_together(&mut self, together: Together) {
+        self.together = Some(together);
+        self.rejoin_the_others();
+    }
+
     /// Collects what the workers have done, moves time on, and gives them more.
     pub fn update(&mut self, ctx: &Context, keyboard: &mut Keyboard) {
         self.take_file_updates();
+        self.update_together(ctx, keyboard);
         self.take_reloads(keyboard);
         self.collect_exploration();
-        keyboard.keep_players(self.source().vocabulary().players);
+        // On a relay, whoever sits here uses the first player's keys.
+        keyboard.keep_players(if self.is_shared() { 1 } else { self.source().vocabulary().players });
         self.play(ctx, keyboard);
         self.update_survey(ctx);
         self.update_rival(ctx);

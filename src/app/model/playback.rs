@@ -10,6 +10,7 @@ use crate::app::keyboard::Keyboard;
 use crate::base::Direction::{self, Backwards, Forwards};
 use crate::base::{Tick, TickRange};
 use crate::game::Pace;
+use crate::net::{Order as ForAll, Phase};
 use crate::timeline::Stop;
 
 impl Workspace {
@@ -72,7 +73,7 @@ impl Workspace {
         }
         match looped {
             Some(range) => return Some(Motion::Seek(if direction == Forwards { range.from } else { range.to })),
-            None if direction == Forwards && self.is_following_a_file() => self.transport.begin(Mode::Following),
+            None if direction == Forwards && self.is_following_a_file() => self.follow_file(),
             None => self.transport.stop(Halt::End(direction)),
         }
         None
@@ -133,7 +134,10 @@ impl Workspace {
             timeline.store().focus_on(reached);
         }
         match (firing, motion, self.transport.mode) {
-            (Some(firing), ..) => self.transport.stop(Halt::Hit(firing)),
+            (Some(firing), ..) => {
+                self.tell_the_others(|_| ForAll::Pause { at: Some(firing.tick), reason: firing.reasons.join("; ") });
+                self.transport.stop(Halt::Hit(firing));
+            }
             (None, Motion::Search { .. }, Mode::Searching(direction)) => self.transport.stop(Halt::NoHit(direction)),
             (None, ..) => {}
         }
@@ -182,10 +186,12 @@ impl Workspace {
 
     pub(super) fn seek(&mut self, tick: Tick) {
         self.transport.leave_live_play();
+        self.together.iter_mut().for_each(|together| together.is_private = true);
         self.seek_quietly(tick);
     }
 
     pub fn pause(&mut self) {
+        self.tell_the_others(|_| ForAll::Pause { at: None, reason: "paused".to_owned() });
         if matches!(self.transport.mode, Mode::Searching(_)) {
             self.stage.disown();
         }
@@ -193,6 +199,16 @@ impl Workspace {
     }
 
     pub(super) fn play_or_pause(&mut self, direction: Direction) {
+        let toggled = |phase: &Phase| {
+            if matches!(phase, Phase::Paused { .. }) {
+                ForAll::Resume
+            } else {
+                ForAll::Pause { at: None, reason: "paused".to_owned() }
+            }
+        };
+        if direction == Forwards && self.tell_the_others(toggled) {
+            return;
+        }
         let mode = self.transport.mode;
         if mode != Mode::Paused && (direction == Forwards || mode == Mode::Playing(Backwards)) {
             return self.pause();
@@ -208,6 +224,9 @@ impl Workspace {
     }
 
     pub(super) fn step(&mut self, direction: Direction) {
+        if direction == Forwards && self.tell_the_others(|_| ForAll::Step) {
+            return;
+        }
         if self.is_live() && direction == Forwards {
             self.pause();
             self.transport.single_steps.push(None);
@@ -219,6 +238,9 @@ impl Workspace {
     pub(super) fn continue_to_hit(&mut self, direction: Direction) {
         if self.is_live() && direction == Forwards {
             return self.play_or_pause(Forwards);
+        }
+        if direction == Forwards && self.tell_the_others(|_| ForAll::Resume) {
+            return;
         }
         let home = self.cursor();
         self.seek(home);

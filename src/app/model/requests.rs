@@ -12,6 +12,8 @@ use crate::app::command::Command;
 use crate::app::task::Task;
 use crate::base::{Direction, Error, TickRange};
 use crate::condition::Expression;
+use crate::game::Frame;
+use crate::net::Order;
 use crate::session::{Annotations, Mark};
 
 impl Workspace {
@@ -56,6 +58,9 @@ impl Workspace {
             Request::ForgetExploration => self.expedition = None,
             Request::SetReport(report) => self.set_report(report),
             Request::FileReport(folder) => self.file_report(folder, ctx),
+            Request::ResumeAll => self.together.iter().for_each(|together| {
+                together.client.send(Order::Resume);
+            }),
             Request::Minimize => self.minimize(ctx)?,
             Request::StopMinimizing => self.reporting.minimizing.iter().for_each(|task| task.job.cancel()),
             Request::Play(command) => self.play_command(&command)?,
@@ -92,6 +97,10 @@ impl Workspace {
                 self.recheck();
             }
             Command::ReportBug => self.begin_report(),
+            Command::Leave => {
+                self.seek(self.cursor());
+                self.together = None;
+            }
             Command::FollowFile => self.follow_file(),
             Command::Undo => self.undo(Direction::Backwards),
             Command::Redo => self.undo(Direction::Forwards),
@@ -123,6 +132,9 @@ impl Workspace {
             .engine()
             .parse_command(command)
             .map_err(|error| error.during(format!("the command `{command}`")))?;
+        if self.tell_the_others(|_| Order::Input(Frame { commands: vec![command.clone()], ..Frame::default() })) {
+            return Ok(());
+        }
         if !self.is_live() {
             self.take_over();
         }

@@ -9,7 +9,7 @@ use crate::sim::Assignment;
 impl Workspace {
     /// The tick after which a change applies. In live play the cursor may trail the newest input.
     pub fn now(&self) -> Tick {
-        if self.is_live() { self.source().span().to } else { self.cursor() }
+        if self.is_live() || self.is_shared() { self.source().span().to } else { self.cursor() }
     }
 
     /// The tuning in force.
@@ -29,6 +29,9 @@ impl Workspace {
         let Some(timeline) = self.source().timeline() else { return Ok(()) };
         if let Revision::State(values) = revision {
             self.check_state_edit(values)?;
+        }
+        if self.is_shared() {
+            return self.revise_for_all(revision);
         }
         let mut history = timeline.history.revised(revision, self.reach, self.now(), &**timeline.engine())?;
         if timeline.has_changed_shape() || timeline.mismatch().is_some() {

@@ -9,6 +9,7 @@ mod explore;
 mod inputs;
 mod machine;
 mod random;
+mod relay;
 mod report;
 mod session;
 mod state;
@@ -117,6 +118,7 @@ pub struct Panels {
     tuning: tuning::TuningPanel,
     explorer: explore::Explorer,
     report: report::ReportPanel,
+    relay: relay::RelayPanel,
 }
 
 impl Panels {
@@ -142,6 +144,7 @@ impl Panels {
             Pane::Machine => self.machine.show(ui, view),
             Pane::Timeline => self.timeline.show(ui, view, axis),
             Pane::Report => self.report.show(ui, view, axis),
+            Pane::Relay => self.relay.show(ui, view),
             Pane::Tuning => self.tuning.show(ui, view),
             Pane::Compare => compare::show(ui, view, axis),
             Pane::Explore => self.explorer.show(ui, view),
@@ -176,6 +179,6 @@ impl Panels {
     /// Whether a panel is waiting for work of its own.
     #[cfg(test)]
     pub fn is_busy(&self) -> bool {
-        self.random.is_busy()
+        self.random.is_busy() || self.relay.asking.is_some()
     }
 }

@@ -7,6 +7,7 @@ mod other_games;
 mod overview;
 mod playing;
 mod reporting;
+mod together;
 
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -48,6 +49,7 @@ fn launch(file: Option<&Path>) -> Launch {
         overrides: Overrides::default(),
         bindings: None,
         mapping: None,
+        application: None,
         data_folder: PathBuf::new(),
         budget: Budget::megabytes(256),
     }

@@ -51,7 +51,11 @@ impl TuningPanel {
         let baseline = in_file.unwrap_or(&first);
         let differences = Assignment::between(&values, baseline);
 
-        reach(ui, view);
+        if work.is_shared() {
+            ui.weak("Changes apply for everyone, on one tick.");
+        } else {
+            reach(ui, view);
+        }
         ui.horizontal(|ui| {
             self.presets(ui, view, engine);
             wire(ui.button("Save"), Command::SaveTuning, view.actions);
@@ -78,7 +82,7 @@ impl TuningPanel {
     fn submit(&mut self, ui: &Ui, view: &mut View<'_>, edit: Option<Assignment>) {
         let is_pointer_down = ui.input(|input| input.pointer.any_down());
         let gesture = if self.is_dragging { Gesture::Continues } else { Gesture::Begins };
-        let must_wait = is_pointer_down && view.work.transport.mode != Mode::Paused;
+        let must_wait = is_pointer_down && (view.work.transport.mode != Mode::Paused || view.work.is_shared());
         self.held_back = edit.or(self.held_back.take());
         if let Some(edit) = self.held_back.take_if(|_| !must_wait) {
             view.ask(Request::Revise(Revision::Tuning(vec![edit], None), gesture));

@@ -130,12 +130,12 @@ impl Viewport {
     fn interact(&mut self, ui: &Ui, view: &mut View<'_>, response: &Response, shot: &Shot, lens: Lens) {
         let pointer = response.hover_pos();
         let in_world = pointer.map(|pos| lens.point(pos)).map(|Point { x, y }| [x, y]).filter(|_| {
-            view.work.is_live() && (view.work.transport.mode != Mode::Paused || view.work.waits_for_turns())
+            view.work.has_the_keys() && (view.work.transport.mode != Mode::Paused || view.work.waits_for_turns())
         });
         if in_world != view.keyboard.pointer {
             view.actions.push(Action::PointAt(in_world));
         }
-        let is_games_mouse = view.work.is_live()
+        let is_games_mouse = view.work.has_the_keys()
             && view.keyboard.uses_the_mouse()
             && (view.work.transport.mode != Mode::Paused || view.work.waits_for_turns());
         if !is_games_mouse && self.drag_thing(ui, view, response, shot, lens) {

@@ -30,7 +30,7 @@ impl Strip {
                 ui.colored_label(view.theme.error, format!("The picture is incomplete: {fault}"));
             }
             level_line(ui, view);
-            if work.is_live() {
+            if work.has_the_keys() {
                 self.live_controls(ui, view);
             }
             ui.horizontal(|ui| {

@@ -1,0 +1,232 @@
+//! A client's copy of the game, which moves only by what the relay sends.
+
+use std::collections::VecDeque;
+use std::fmt;
+use std::sync::mpsc::SyncSender;
+use std::sync::{Arc, Mutex};
+
+use super::client::Outlet;
+use super::protocol::{News, Order, Resumption, Status, Welcome};
+use crate::base::{Error, Job, Tick, lock};
+use crate::game::{Frame, Observation};
+use crate::inspect::{Difference, Document};
+use crate::session::{Crash, Edit, GameInfo, History};
+use crate::sim::{Engine, Fault, Phase, Sim, Snapshot, guard};
+use crate::timeline::{Budget, Cursor, Needs, Timeline};
+
+/// A game that is not deterministic cannot be replayed to the tick of a mismatch, so its last states are kept.
+const RECENT_TICKS: usize = 240;
+const RECENT_BYTES: usize = 64 << 20;
+const CHECKSUMS_A_MESSAGE: usize = 4_096;
+
+/// All that a client knows of its game.
+pub struct Board {
+    pub history: Arc<History>,
+    pub status: Status,
+    pub seat: Option<usize>,
+
+    pub link: Link,
+    /// Counts connections, for the relay forgets a seat's plan with each.
+    pub connection: u32,
+    pub desync: Option<Desync>,
+    pub warnings: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Link {
+    Connected,
+    Reconnecting,
+    Lost(Error),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Desync {
+    pub tick: Tick,
+    /// Whose state differs from this client's, and in which fields: here `a`, there `b`.
+    pub against: Option<(String, Vec<Difference>)>,
+}
+
+impl fmt::Display for Desync {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "The games drifted apart at tick {}.", self.tick)?;
+        self.against.iter().try_for_each(|(peer, fields)| write!(f, " Here and at {peer}:{}", Difference::list(fields)))
+    }
+}
+
+pub struct Follower {
+    pub board: Arc<Mutex<Board>>,
+    outlet: Outlet,
+    engine: Arc<dyn Engine>,
+    history: History,
+    /// `None` once the game has failed; the inputs are still kept.
+    sim: Option<Box<dyn Sim>>,
+    hashes: Vec<u64>,
+    hashes_sent: usize,
+    recent: VecDeque<(Tick, Box<dyn Snapshot>)>,
+    own_state: Option<Document>,
+    ticket: u64,
+    edits_heard: usize,
+}
+
+impl Follower {
+    pub fn new(
+        engine: Arc<dyn Engine>,
+        Welcome { start, game, seat, ticket }: Welcome,
+        outlet: Outlet,
+    ) -> Result<Self, Error> {
+        let mut history = History::checked(start)?;
+        history.checksums.shape = engine.facts().schema.shape.fingerprint();
+        let sim = Some(engine.start(&history.start, Observation::Off).map_err(Error::new)?);
+        let own = GameInfo::of(engine.facts());
+        let other_build = (own.build != game.build).then(|| {
+            format!(
+                "The game was created with the build `{}`, and this is `{}`. They may drift apart.",
+                game.build, own.build
+            )
+        });
+        let (status, warnings) = (Status::default(), other_build.into_iter().collect());
+        let board = Board {
+            history: Arc::new(history.clone()),
+            status,
+            seat,
+            link: Link::Connected,
+            connection: 0,
+            desync: None,
+            warnings,
+        };
+        let (hashes, recent) = Default::default();
+        let board = Arc::new(Mutex::new(board));
+        let mut follower = Self {
+            board,
+            outlet,
+            engine,
+            history,
+            sim,
+            hashes,
+            hashes_sent: 0,
+            recent,
+            own_state: None,
+            ticket,
+            edits_heard: 0,
+        };
+        follower.run(|_| Ok(()));
+        follower.publish();
+        Ok(follower)
+    }
+
+    pub fn resumption(&self) -> Resumption {
+        Resumption { ticket: self.ticket, tick: self.history.last_tick(), edits: self.edits_heard }
+    }
+
+    pub fn set_link(&mut self, link: Link, sender: Option<SyncSender<Order>>) {
+        (*lock(&self.outlet), self.hashes_sent) = (sender, 0);
+        self.publish();
+        let mut board = lock(&self.board);
+        (board.link, board.connection) = (link, board.connection + 1);
+    }
+
+    pub fn hear(&mut self, news: News) -> Result<(), Error> {
+        match news {
+            News::Ticks { after, runs, edits } => {
+                let ticks: u64 = runs.iter().map(|(ticks, _)| u64::from(*ticks)).sum();
+                if after != self.history.last_tick()
+                    || ticks > Tick::LIMIT.since(after).into()
+                    || runs.iter().any(|(_, frames)| frames.len() != self.history.start.players)
+                {
+                    return Err(Error::new(format!(
+                        "the relay sent ticks that do not follow tick {}",
+                        self.history.last_tick()
+                    )));
+                }
+                runs.into_iter().for_each(|(ticks, frames)| self.play(frames, ticks));
+                edits.into_iter().for_each(|edit| self.edit(edit));
+                self.publish();
+            }
+            News::Status(status) => {
+                if let Some(tick) = status.mismatch.filter(|_| lock(&self.board).desync.is_none()) {
+                    lock(&self.board).desync = Some(Desync { tick, against: None });
+                    self.own_state = self.state_at(tick);
+                    self.own_state.iter().for_each(|state| self.send(Order::State(tick, state.clone())));
+                }
+                lock(&self.board).status = status;
+            }
+            News::State { from, state } => self.compare(from, &state).unwrap_or_default(),
+            News::Refused { .. } | News::Games(_) | News::Welcome(_) | News::Heartbeat => {}
+        }
+        Ok(())
+    }
+
+    fn play(&mut self, mut frames: Vec<Frame>, ticks: u32) {
+        // The relay cannot read commands. Every client drops the same unreadable ones.
+        frames.iter_mut().for_each(|frame| frame.commands.retain(|command| self.engine.parse_command(command).is_ok()));
+        for _ in 0..ticks {
+            self.history.inputs.push(&frames, 1);
+            self.run(|sim| sim.step(&frames, Observation::Off));
+        }
+    }
+
+    /// Brings the game to the history's last tick by `work`, and records what it then is.
+    fn run(&mut self, work: impl FnOnce(&mut dyn Sim) -> Result<(), Fault>) {
+        let (Some(sim), tick) = (&mut self.sim, self.history.last_tick()) else { return };
+        match work(&mut **sim).and_then(|()| Ok((guard(Phase::Serde, || sim.checksum())?, sim.snapshot()?))) {
+            Ok((hash, snapshot)) => {
+                self.history.checksums.push(hash);
+                self.hashes.push(hash);
+                self.recent.truncate(RECENT_TICKS.min(RECENT_BYTES / snapshot.size_bytes().max(1)));
+                self.recent.push_front((tick, snapshot));
+            }
+            Err(fault) => {
+                self.send(Order::Pause { at: Some(tick - 1), reason: fault.to_string() });
+                (self.sim, self.history.crash) = (None, Some(Crash { tick, fault }));
+            }
+        }
+    }
+
+    /// It is tried on a copy, for every client skips an edit that the game cannot take.
+    fn edit(&mut self, Edit { change, .. }: Edit) {
+        self.edits_heard += 1;
+        let Some(sim) = &mut self.sim else { return };
+        match sim.snapshot().and_then(|snapshot| snapshot.revive()?.apply(&change)).and_then(|()| sim.apply(&change)) {
+            Ok(()) => self.history.add_edit(Edit { tick: self.history.last_tick(), change }),
+            Err(fault) => lock(&self.board)
+                .warnings
+                .push(format!("An edit at tick {} was left out: {fault}", self.history.last_tick())),
+        }
+    }
+
+    fn publish(&mut self) {
+        lock(&self.board).history = Arc::new(self.history.clone());
+        while self.hashes_sent < self.hashes.len() {
+            let batch = self.hashes[self.hashes_sent..].iter().copied().take(CHECKSUMS_A_MESSAGE).collect::<Vec<_>>();
+            let from = Tick(self.hashes_sent as u32);
+            self.hashes_sent += batch.len();
+            self.send(Order::Checksums(from, batch));
+        }
+    }
+
+    fn send(&self, order: Order) {
+        // Not under the lock, for this waits if the queue is full.
+        let sender = lock(&self.outlet).clone();
+        let _ = sender.map(|sender| sender.send(order));
+    }
+
+    /// The state that had this client's checksum, if it is still kept or a replay gives it again.
+    fn state_at(&self, tick: Tick) -> Option<Document> {
+        if let Some((_, snapshot)) = self.recent.iter().find(|(own, _)| *own == tick) {
+            return snapshot.revive().and_then(|mut sim| sim.save()).ok().map(|saved| saved.state);
+        }
+        let timeline = Timeline::new(Arc::clone(&self.engine), Arc::new(self.history.clone()), Budget::NONE);
+        let mut cursor = Cursor::new(&timeline, Needs::default(), &Job::default());
+        cursor.seek(tick).ok().filter(|()| self.hashes.get(tick.index()) == Some(&cursor.checksum()))?;
+        cursor.with_sim(|sim| sim.save()).ok().map(|saved| saved.state)
+    }
+
+    fn compare(&self, peer: String, theirs: &Document) -> Option<()> {
+        let schema = &self.engine.facts().schema;
+        let fields =
+            schema.differences(&schema.comparison(), self.own_state.as_ref()?.value().ok()?, theirs.value().ok()?);
+        let mut board = lock(&self.board);
+        board.desync.as_mut().filter(|_| !fields.is_empty())?.against.get_or_insert((peer, fields));
+        Some(())
+    }
+}

@@ -1,0 +1,319 @@
+//! One named game on a relay: its history, its members, and its clock.
+
+use std::collections::BTreeMap;
+use std::sync::mpsc::SyncSender;
+use std::time::{Duration, Instant};
+
+use super::hub::{PeerId, Refusal};
+use super::limits;
+use super::protocol::{Joining, Listing, News, Order, Phase, Status, Welcome, Wish, plain};
+use super::seat::{Seat, command_bytes};
+use crate::base::{Tick, TickRange};
+use crate::game::{Frame, Pace};
+use crate::inspect::Document;
+use crate::session::{Edit, GameInfo, History};
+use crate::sim::Change;
+
+/// Between the last player's arrival and the first tick, for its first inputs to come in.
+const GRACE: Duration = Duration::from_millis(300);
+/// How long a game that has begun waits, with nobody in it, for someone to come back.
+const KEPT_EMPTY: Duration = Duration::from_secs(60);
+/// A relay that was itself held up does not rush through more than this.
+const MOST_CATCHING_UP: Duration = Duration::from_millis(250);
+const TURNS_A_SECOND: u32 = 50;
+const RUNS_A_MESSAGE: usize = 100;
+const MOST_TICKETS: usize = 1_024;
+
+pub struct Room {
+    pub name: String,
+    pub status: Status,
+    game: GameInfo,
+    history: History,
+    bytes: usize,
+    seats: Vec<Seat>,
+    members: BTreeMap<PeerId, Member>,
+    /// Everyone who has been here, with the seat that they had.
+    tickets: Vec<(u64, Option<usize>)>,
+    /// For each tick, the first checksum that came.
+    checksums: Vec<u64>,
+    /// The different states that members had on the tick of the mismatch.
+    states: Vec<(String, Document)>,
+    next_tick: Instant,
+    last_left: Instant,
+}
+
+struct Member {
+    name: String,
+    ticket: u64,
+    seat: Option<usize>,
+    outlet: SyncSender<News>,
+    /// How far it has been told. A slow member only falls behind.
+    told: (Tick, usize),
+    told_status: Option<Status>,
+    told_states: usize,
+    /// The first tick whose checksum it has not sent.
+    checked: Tick,
+}
+
+fn refuse<T>(problem: impl ToString, mend: &'static str) -> Result<T, Refusal> {
+    Err(Refusal(problem.to_string(), mend))
+}
+
+impl Room {
+    pub fn new(joining: &mut Joining, now: Instant) -> Result<Self, Refusal> {
+        let name = joining.game_name.clone();
+        let Some(start) = joining.start.take().filter(|_| joining.resumption.is_none() && joining.wish == Wish::Play)
+        else {
+            return refuse(format!("the relay has no game `{name}`"), "See which there are with --list.");
+        };
+        let bytes = start.level.document.bytes().len() + start.tuning.document.bytes().len();
+        let history = History::checked(start).or_else(|error| refuse(error, ""))?;
+        if name.is_empty()
+            || matches!(joining.game.pace, Pace::TicksPerSecond(rate) if !(1..=limits::TICKS_A_SECOND).contains(&rate))
+        {
+            return refuse(format!("a game needs a name, and 1 to {} ticks a second", limits::TICKS_A_SECOND), "");
+        }
+        let seats = (0..history.start.players).map(|_| Seat::default()).collect();
+        let (status, members, tickets, checksums, states) = Default::default();
+        Ok(Self {
+            name,
+            status,
+            game: joining.game.clone(),
+            history,
+            bytes,
+            seats,
+            members,
+            tickets,
+            checksums,
+            states,
+            next_tick: now,
+            last_left: now,
+        })
+    }
+
+    pub fn listing(&self) -> Listing {
+        Listing {
+            name: self.name.clone(),
+            game: plain(&self.game.name, limits::NAME_CHARACTERS),
+            seats: self.seats.len(),
+            seated: self.status.seats.iter().flatten().count(),
+            is_waiting: self.status.phase == Phase::Waiting,
+            ticks: self.history.last_tick(),
+        }
+    }
+
+    pub fn knows(&self, ticket: u64) -> bool {
+        self.tickets.iter().any(|(own, _)| *own == ticket)
+    }
+
+    pub fn is_abandoned(&self, now: Instant) -> bool {
+        self.members.is_empty()
+            && (matches!(self.status.phase, Phase::Waiting | Phase::Ended) || now - self.last_left > KEPT_EMPTY)
+    }
+
+    /// Returns the name by which the newcomer is known.
+    pub fn admit(
+        &mut self,
+        id: PeerId,
+        joining: &Joining,
+        outlet: SyncSender<News>,
+        now: Instant,
+    ) -> Result<String, Refusal> {
+        let (ours, theirs) = (&self.game, &joining.game);
+        if (&ours.name, &ours.version, &ours.controls, ours.pace, &ours.hash)
+            != (&theirs.name, &theirs.version, &theirs.controls, theirs.pace, &theirs.hash)
+        {
+            let [ours, theirs] = [ours, theirs].map(|game| plain(&game.title(), limits::REASON_CHARACTERS));
+            let detail = if ours == theirs { ", with other controls or another tick rate" } else { "" };
+            return refuse(
+                format!("`{}` is a game of {ours}, and this program plays {theirs}{detail}", self.name),
+                "Use the same game and version on both.",
+            );
+        }
+        let returning = joining
+            .resumption
+            .and_then(|resumption| self.tickets.iter().find(|(ticket, _)| *ticket == resumption.ticket).copied());
+        // Its old connection may not have been missed yet.
+        self.members.retain(|_, member| returning.is_none_or(|(ticket, _)| member.ticket != ticket));
+        let is_free = |seat: &usize| self.members.values().all(|member| member.seat != Some(*seat));
+        let seat = match returning {
+            Some((_, seat)) => seat.filter(is_free),
+            None => (0..self.seats.len()).find(is_free).filter(|_| joining.wish == Wish::Play),
+        };
+        if seat.is_none() && self.members.values().filter(|member| member.seat.is_none()).count() >= limits::WATCHERS {
+            return refuse(format!("the game has its limit of {} watchers", limits::WATCHERS), "Try later.");
+        }
+        let ticket = returning
+            .map_or_else(super::server::random, |(ticket, _)| Ok(ticket))
+            .or_else(|error| refuse(error, ""))?;
+        self.tickets.retain(|(own, _)| *own != ticket);
+        self.tickets.drain(..self.tickets.len().saturating_sub(MOST_TICKETS));
+        self.tickets.push((ticket, seat));
+
+        let usual = seat.map_or("a watcher".to_owned(), |seat| format!("player {}", seat + 1));
+        let name =
+            Some(plain(&joining.own_name, limits::NAME_CHARACTERS)).filter(|name| !name.is_empty()).unwrap_or(usual);
+        let welcome = Welcome { start: self.history.start.clone(), game: self.game.clone(), seat, ticket };
+        let _ = outlet.try_send(News::Welcome(Box::new(welcome)));
+        let told =
+            joining.resumption.map_or((Tick::ZERO, 0), |known| (known.tick.min(self.history.last_tick()), known.edits));
+        self.members.insert(
+            id,
+            Member {
+                name: name.clone(),
+                ticket,
+                seat,
+                outlet,
+                told,
+                told_status: None,
+                told_states: 0,
+                checked: Tick::ZERO,
+            },
+        );
+        self.take_attendance();
+        if self.status.phase == Phase::Waiting && self.status.seats.iter().all(Option::is_some) {
+            (self.status.phase, self.next_tick) = (Phase::Running, now + GRACE);
+        }
+        Ok(name)
+    }
+
+    pub fn release(&mut self, id: PeerId, now: Instant) -> Option<(String, SyncSender<News>)> {
+        let member = self.members.remove(&id)?;
+        member.seat.into_iter().for_each(|seat| self.seats[seat] = Seat::default());
+        self.last_left = now;
+        self.take_attendance();
+        Some((member.name, member.outlet))
+    }
+
+    fn take_attendance(&mut self) {
+        let in_seat = |seat: Option<usize>| {
+            self.members.values().filter(move |member| member.seat == seat).map(|member| member.name.clone())
+        };
+        self.status.seats = (0..self.seats.len()).map(|seat| in_seat(Some(seat)).next()).collect();
+        self.status.watchers = in_seat(None).collect();
+    }
+
+    pub fn obey(&mut self, id: PeerId, order: Order, now: Instant) -> Result<(), Refusal> {
+        let Some(member) = self.members.get_mut(&id) else { return Ok(()) };
+        let (last_tick, by) = (self.history.last_tick(), member.name.clone());
+        let is_too_large = |frame: &Frame| command_bytes(frame) > limits::COMMAND_BYTES;
+        match (order, member.seat.map(|seat| &mut self.seats[seat]), &self.status.phase) {
+            (Order::List | Order::Join(_), ..) => return refuse("it is in a game already", ""),
+            (Order::Input(frame), Some(seat), _) if !is_too_large(&frame) => seat.hold(frame, now),
+            (Order::Plan(from, frames), Some(seat), _) if !frames.iter().any(is_too_large) => {
+                seat.plan(from, frames, last_tick)
+            }
+            (Order::Input(_) | Order::Plan(..), Some(_), _) => {
+                return refuse(format!("a tick's commands are over the limit of {} bytes", limits::COMMAND_BYTES), "");
+            }
+            (Order::DoneAt(tick), Some(seat), _) => seat.done_at = Some(tick),
+            (Order::Pause { at, reason }, _, phase @ (Phase::Running | Phase::Paused { .. })) => {
+                // Of two breakpoints that are hit at once, the earlier stands.
+                let at = at.map_or(last_tick, |at| at.min(last_tick));
+                if !matches!(phase, Phase::Paused { at: earlier, .. } if *earlier <= at) {
+                    self.status.phase = Phase::Paused { at, by, reason: plain(&reason, limits::REASON_CHARACTERS) };
+                }
+            }
+            (Order::Step, _, Phase::Running | Phase::Paused { .. }) => {
+                self.status.phase = Phase::Paused { at: last_tick + 1, by, reason: "one step".to_owned() };
+                self.play_a_tick(now);
+            }
+            (Order::Resume, _, Phase::Paused { .. }) => (self.status.phase, self.next_tick) = (Phase::Running, now),
+            (Order::Edit(change), _, Phase::Waiting | Phase::Running | Phase::Paused { .. }) => {
+                let (Change::Level(crate::sim::Content { document, .. })
+                | Change::Tuning(crate::sim::Content { document, .. })
+                | Change::State { value: document, .. }) = &change;
+                self.bytes += document.bytes().len() + change.to_string().len() + size_of::<Edit>();
+                if self.bytes > limits::GAME_BYTES {
+                    self.bytes -= document.bytes().len();
+                    return refuse("the game's edits are over the relay's limit", "Start a new game.");
+                }
+                self.history.add_edit(Edit { tick: last_tick, change });
+            }
+            (Order::Checksums(from, hashes), ..) => {
+                if from.index() > self.checksums.len() || from.index() + hashes.len() > member.told.0.index() + 1 {
+                    return refuse("it sent checksums of ticks that it has not been sent", "");
+                }
+                member.checked = from + hashes.len() as u32;
+                self.compare(from, &hashes);
+            }
+            (Order::State(tick, state), ..) => {
+                let is_new = self.states.len() < 2 && self.states.iter().all(|(_, known)| *known != state);
+                self.states.extend((self.status.mismatch == Some(tick) && is_new).then_some((by, state)));
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn compare(&mut self, from: Tick, hashes: &[u64]) {
+        let known = &self.checksums[from.index()..];
+        let differing = known.iter().zip(hashes).position(|(first, own)| first != own);
+        self.status.mismatch = self.status.mismatch.or(differing.map(|offset| from + offset as u32));
+        self.checksums.extend_from_slice(hashes.get(known.len()..).unwrap_or_default());
+    }
+
+    /// Plays what is due and tells the members. Returns when the next tick is due, if one will be.
+    pub fn advance(&mut self, now: Instant) -> Option<Instant> {
+        let rate = if let Pace::TicksPerSecond(rate) = self.game.pace { rate } else { TURNS_A_SECOND };
+        let has_players = self.status.seats.iter().any(Option::is_some);
+        self.next_tick = self.next_tick.max(now.checked_sub(MOST_CATCHING_UP).unwrap_or(now));
+        while self.status.phase == Phase::Running && has_players && self.next_tick <= now {
+            self.next_tick += Duration::from_secs(1) / rate;
+            let (last_tick, taken) = (self.history.last_tick(), self.members.values().filter_map(|member| member.seat));
+            let is_done =
+                taken.map(|seat| self.seats[seat].done_at).all(|done_at| done_at.is_some_and(|tick| tick <= last_tick));
+            if is_done || self.bytes > limits::GAME_BYTES || last_tick >= Tick::LIMIT {
+                self.status.phase = Phase::Ended;
+            } else if self.game.pace != Pace::Turns || self.seats.iter().any(|seat| seat.has_a_move(last_tick + 1)) {
+                self.play_a_tick(now);
+            }
+        }
+        self.status.is_settled = self.status.phase == Phase::Ended
+            && self.members.values().all(|member| member.checked > self.history.last_tick());
+        for member in self.members.values_mut() {
+            member.tell(&self.history, &self.status, &self.states);
+        }
+        (self.status.phase == Phase::Running && has_players).then_some(self.next_tick)
+    }
+
+    fn play_a_tick(&mut self, now: Instant) {
+        let last_tick = self.history.last_tick();
+        let frames: Vec<_> = self.seats.iter_mut().map(|seat| seat.take_frame(last_tick + 1, now)).collect();
+        let is_new = self.history.inputs.at(last_tick) != frames;
+        self.bytes += size_of::<u64>()
+            + frames.iter().filter(|_| is_new).map(|frame| size_of::<Frame>() + command_bytes(frame)).sum::<usize>();
+        self.history.inputs.push(&frames, 1);
+    }
+}
+
+impl Member {
+    /// As much as its queue takes now; the rest waits for the next call.
+    fn tell(&mut self, history: &History, status: &Status, states: &[(String, Document)]) -> Option<()> {
+        while self.told.0 < history.last_tick() || self.told.1 < history.edits().len() {
+            // An edit may be large, so a message ends with one.
+            let (after, next_edit) = (self.told.0, history.edits().get(self.told.1));
+            let range = TickRange::new(after + 1, next_edit.map_or(Tick::LIMIT, |edit| edit.tick));
+            let runs: Vec<_> = history
+                .inputs
+                .runs_in(range)
+                .take(RUNS_A_MESSAGE)
+                .map(|(run, frames)| (run.count(), frames.to_vec()))
+                .collect();
+            let until = after + runs.iter().map(|(ticks, _)| ticks).sum();
+            let edits = Vec::from_iter(next_edit.filter(|edit| edit.tick <= until).cloned());
+            let told = (until, self.told.1 + edits.len());
+            self.outlet.try_send(News::Ticks { after, runs, edits }).ok()?;
+            self.told = told;
+        }
+        if self.told_status.as_ref() != Some(status) {
+            self.outlet.try_send(News::Status(status.clone())).ok()?;
+            self.told_status = Some(status.clone());
+        }
+        for (from, state) in states.iter().skip(self.told_states).cloned() {
+            self.outlet.try_send(News::State { from, state }).ok()?;
+            self.told_states += 1;
+        }
+        Some(())
+    }
+}

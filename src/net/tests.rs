@@ -1,0 +1,196 @@
+//! The relay's rules, with a clock that the test turns; and its load benchmark.
+
+use std::net::TcpStream;
+use std::sync::mpsc::{self, Receiver};
+use std::time::{Duration, Instant};
+
+use super::hub::{Event, Hub, PeerId};
+use super::protocol::{Greeting, Joining, News, Order, VERSION, Wish};
+use super::server::{check_exposure, resolve};
+use super::wire::{Inlet, Pipe};
+use super::{Server, limits};
+use crate::base::Tick;
+use crate::game::Frame;
+use crate::session::GameInfo;
+use crate::sim::{Hosted, Start};
+use crate::tests::stub::Stub;
+
+fn joining(game_name: &str, players: usize) -> Order {
+    let engine = Hosted::<Stub>::engine();
+    let (game, start) = (GameInfo::of(engine.facts()), Some(Start { players, ..engine.default_start().unwrap() }));
+    Order::Join(Box::new(Joining {
+        game_name: game_name.to_owned(),
+        own_name: String::new(),
+        game,
+        wish: Wish::Play,
+        start,
+        resumption: None,
+    }))
+}
+
+fn holding(button: usize) -> Frame {
+    let mut frame = Frame::default();
+    frame.pad.hold(button, true);
+    frame
+}
+
+struct Bench {
+    hub: Hub,
+    now: Instant,
+}
+
+impl Bench {
+    fn new() -> Self {
+        Self { hub: Hub::new(Box::new(|_| {})), now: Instant::now() }
+    }
+
+    fn come(&mut self, peer: u64, order: Order, queue: usize) -> Receiver<News> {
+        let (outlet, news) = mpsc::sync_channel(queue);
+        self.hub.hear(Event::Came(PeerId(peer), outlet), self.now);
+        self.order(peer, order);
+        news
+    }
+
+    fn order(&mut self, peer: u64, order: Order) {
+        self.hub.hear(Event::Ordered(PeerId(peer), order), self.now);
+    }
+
+    fn pass(&mut self, milliseconds: u64) {
+        for _ in 0..milliseconds {
+            self.now += Duration::from_millis(1);
+            self.hub.look(self.now);
+        }
+    }
+}
+
+/// Whether the first player holds the first button, for each tick that has come.
+fn first_button(news: &Receiver<News>) -> Vec<bool> {
+    let runs = news.try_iter().flat_map(|news| if let News::Ticks { runs, .. } = news { runs } else { Vec::new() });
+    runs.flat_map(|(ticks, frames)| vec![frames[0].pad.is_held(0); ticks as usize]).collect()
+}
+
+fn refusal(news: &Receiver<News>) -> String {
+    news.try_iter()
+        .find_map(|news| if let News::Refused { problem, .. } = news { Some(problem) } else { None })
+        .unwrap()
+}
+
+#[test]
+fn a_tap_between_ticks_is_kept_and_a_stalled_hold_is_let_go() {
+    let mut bench = Bench::new();
+    let news = bench.come(0, joining("a", 1), 1_000);
+    bench.pass(305);
+    assert_eq!(first_button(&news), [false]);
+    bench.order(0, Order::Input(holding(0)));
+    bench.order(0, Order::Input(Frame::default()));
+    bench.pass(33);
+    assert_eq!(first_button(&news), [true, false]);
+    bench.order(0, Order::Input(holding(0)));
+    bench.pass(1_000);
+    assert_eq!(first_button(&news), [[true; 30], [false; 30]].concat());
+}
+
+#[test]
+fn a_slow_member_only_falls_behind() {
+    let mut bench = Bench::new();
+    let (quick, slow) = (bench.come(0, joining("a", 2), 1_000), bench.come(1, joining("a", 2), 3));
+    bench.pass(2_295);
+    let mut seen = first_button(&slow).len();
+    assert_eq!((first_button(&quick).len(), seen), (120, 1));
+    bench.pass(1);
+    seen += first_button(&slow).len();
+    assert_eq!(seen, 120);
+}
+
+#[test]
+fn limits_and_mismatches_are_refused_by_name() {
+    let mut bench = Bench::new();
+    let _kept: Vec<_> =
+        (0..limits::GAMES as u64).map(|peer| bench.come(peer, joining(&peer.to_string(), 2), 9)).collect();
+    assert!(refusal(&bench.come(1_000, joining("one more", 2), 9)).contains("limit of 100 games"));
+
+    let Order::Join(mut newer) = joining("0", 2) else { unreachable!() };
+    newer.game.version = "2.0".to_owned();
+    assert!(
+        refusal(&bench.come(1_001, Order::Join(newer), 9)).contains("a game of stub, and this program plays stub 2.0")
+    );
+
+    let liar = bench.come(1_002, joining("1", 2), 9);
+    bench.order(1_002, Order::Checksums(Tick(9), vec![1]));
+    assert!(refusal(&liar).contains("has not been sent"));
+}
+
+#[test]
+fn any_address_but_loopback_needs_a_token() {
+    let open = ["0.0.0.0:1".parse().unwrap()];
+    assert!(check_exposure(&open, "").unwrap_err().to_string().contains("needs a join token"));
+    assert!(check_exposure(&open, "secret").is_ok() && check_exposure(&resolve("7").unwrap(), "").is_ok());
+}
+
+fn greet(server: &Server, protocol: u32) -> (Inlet, News) {
+    let pipe = Pipe::new(TcpStream::connect(server.address).unwrap()).unwrap();
+    let mut inlet = Inlet(tungstenite::client(format!("ws://{}/", server.address), pipe).unwrap().0);
+    inlet.send_now(&Greeting { protocol, token: String::new() }).unwrap();
+    let answer = inlet.receive().unwrap().0.unwrap();
+    (inlet, answer)
+}
+
+#[test]
+fn another_protocol_a_flood_and_silence_end_a_connection() {
+    let server = Server::start("127.0.0.1:0", "", |_| {}).unwrap();
+    assert!(
+        matches!(greet(&server, 9).1, News::Refused { problem, .. } if problem.contains("protocol 1") && problem.contains("protocol 9"))
+    );
+
+    let last_words = |mut inlet: Inlet| {
+        let mut all = std::iter::from_fn(|| inlet.receive::<News>().ok()?.0);
+        all.find_map(|news| if let News::Refused { problem, .. } = news { Some(problem) } else { None })
+    };
+    let ((mut silent, _), (mut flooding, _)) = (greet(&server, VERSION), greet(&server, VERSION));
+    silent.send_now(&joining("a", 2)).unwrap();
+    assert!((0..10_000_000).any(|_| flooding.send_now(&Order::Heartbeat).is_err()));
+    assert!(last_words(silent).unwrap().contains("nothing came for"));
+}
+
+/// `cargo test --release --lib relay_load -- --ignored --nocapture`
+#[test]
+#[ignore = "a benchmark"]
+fn relay_load() {
+    const GAMES: usize = 50;
+    const PLAYERS: usize = 4;
+    const TICKS: usize = 1_800;
+    let server = Server::start("127.0.0.1:0", "", |_| {}).unwrap();
+    // Each player changes its input and sends a checksum on every tick, which is the most that real play does.
+    let play = |player: usize| {
+        let (mut inlet, mut arrivals) = (greet(&server, VERSION).0, Vec::new());
+        inlet.send_now(&joining(&(player / PLAYERS).to_string(), PLAYERS)).unwrap();
+        inlet.send_now(&Order::Checksums(Tick::ZERO, vec![0])).unwrap();
+        while arrivals.len() < TICKS {
+            if let Some(News::Ticks { after, runs, .. }) = inlet.receive().unwrap().0 {
+                let ticks = runs.iter().map(|(ticks, _)| *ticks as usize).sum();
+                arrivals.extend(vec![Instant::now(); ticks]);
+                inlet.send_now(&Order::Input(holding(arrivals.len() % 4))).unwrap();
+                inlet.send_now(&Order::Checksums(after + 1, vec![0; ticks])).unwrap();
+            }
+        }
+        arrivals
+    };
+    let all: Vec<_> = std::thread::scope(|scope| {
+        let players: Vec<_> = (0..GAMES * PLAYERS).map(|player| scope.spawn(move || play(player))).collect();
+        players.into_iter().map(|player| player.join().unwrap()).collect()
+    });
+    let rates = all.iter().map(|arrivals| (TICKS - 1) as f64 / (arrivals[TICKS - 1] - arrivals[0]).as_secs_f64());
+    let mut gaps: Vec<_> = all.iter().flat_map(|arrivals| arrivals.array_windows().map(|[a, b]| *b - *a)).collect();
+    gaps.sort();
+    let slowest = rates.fold(f64::MAX, f64::min);
+    println!(
+        "{GAMES} games of {PLAYERS} players, {TICKS} ticks at 60 a second: the slowest player got {slowest:.2} a second"
+    );
+    println!(
+        "time between ticks: median {:.1?}, 99th percentile {:.1?}, longest {:.1?}",
+        gaps[gaps.len() / 2],
+        gaps[gaps.len() * 99 / 100],
+        gaps[gaps.len() - 1]
+    );
+    assert!(slowest / 60.0 > 0.99);
+}
