@@ -1,6 +1,7 @@
 use std::process::ExitCode;
 
 use crate::base::Error;
+use crate::bench::Loops;
 use crate::cli::{self, WindowArgs};
 use crate::game::Game;
 use crate::sim::{Catalog, Hosted};
@@ -16,6 +17,7 @@ use crate::sim::{Catalog, Hosted};
 #[must_use]
 pub struct Debugger {
     catalog: Catalog,
+    loops: Vec<Loops>,
     demo: Option<&'static [u8]>,
 }
 
@@ -35,6 +37,7 @@ impl Debugger {
         let name = &engine.facts().name;
         assert!(self.catalog.find(name).is_none(), "two games are named `{name}`");
         self.catalog.0.push(engine);
+        self.loops.push(Loops::of::<G>());
         self
     }
 
@@ -45,7 +48,7 @@ impl Debugger {
 
     /// Does what the command line asks. Return the result from `main`.
     pub fn run(self) -> ExitCode {
-        cli::main(&self.catalog, |arguments| self.open_window(arguments))
+        cli::main(&self.catalog, &self.loops, |arguments| self.open_window(arguments))
     }
 
     #[cfg(feature = "window")]

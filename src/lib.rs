@@ -21,6 +21,8 @@ mod analysis;
 mod app;
 mod base;
 #[cfg(feature = "cli")]
+mod bench;
+#[cfg(feature = "cli")]
 mod cli;
 mod condition;
 #[cfg(feature = "cli")]

@@ -1,11 +1,11 @@
 //! Where a condition holds.
 
 use super::template::Filler;
-use super::{Collector, Split, Template, scan};
-use crate::base::{Job, Tick, TickRange};
+use super::{Collector, Template};
+use crate::base::{Tick, TickRange};
 use crate::condition::{Evaluator, Expression, Moment, Sightings};
-use crate::source::{Reader, Source};
-use crate::timeline::{Needs, Stop};
+use crate::source::Reader;
+use crate::timeline::Needs;
 
 #[derive(Clone, Debug, Default)]
 pub struct Hits {
@@ -99,6 +99,28 @@ impl HitCollector {
     pub fn new(condition: &Expression, name: &Template) -> Self {
         Self { trigger: Trigger::new(condition, name), hits: Hits::default() }
     }
+
+    pub(super) fn evaluator(&self) -> &Evaluator {
+        &self.trigger.evaluator
+    }
+
+    /// A tick before those whose hits are wanted.
+    pub(super) fn pass(&mut self, moment: &Moment<'_>) {
+        self.trigger.push(moment);
+    }
+
+    #[inline]
+    pub(super) fn see(&mut self, moment: &Moment<'_>) {
+        match (self.trigger.push(moment), self.hits.ranges.last_mut()) {
+            (Edge::Low, _) => {}
+            (Edge::High, Some(last)) => last.to = moment.tick,
+            (Edge::High, None) => self.hits.continued_to = Some(moment.tick),
+            (Edge::Rising, _) => {
+                self.hits.ranges.push(TickRange::new(moment.tick, moment.tick));
+                self.hits.messages.extend(self.trigger.name.has_values().then(|| self.trigger.name.text()));
+            }
+        }
+    }
 }
 
 impl Collector for HitCollector {
@@ -113,33 +135,15 @@ impl Collector for HitCollector {
     }
 
     fn warm_up(&mut self, reader: &mut Reader) {
-        self.trigger.push(&reader.moment());
+        self.pass(&reader.moment());
     }
 
     #[inline]
     fn visit(&mut self, reader: &mut Reader) {
-        let moment = reader.moment();
-        match (self.trigger.push(&moment), self.hits.ranges.last_mut()) {
-            (Edge::Low, _) => {}
-            (Edge::High, Some(last)) => last.to = moment.tick,
-            (Edge::High, None) => self.hits.continued_to = Some(moment.tick),
-            (Edge::Rising, _) => {
-                self.hits.ranges.push(TickRange::new(moment.tick, moment.tick));
-                self.hits.messages.extend(self.trigger.name.has_values().then(|| self.trigger.name.text()));
-            }
-        }
+        self.see(&reader.moment());
     }
 
     fn take(&mut self) -> Hits {
         Hits { sightings: self.trigger.evaluator.sightings(), ..std::mem::take(&mut self.hits) }
     }
-}
-
-/// All hits in a source, as far as it can be read, and what ended the search early, if anything.
-pub fn find(source: &Source, condition: &Expression, job: &Job) -> (Hits, Option<Stop>) {
-    let (mut hits, span) = (Hits::default(), source.span());
-    let collector = || HitCollector::new(condition, &Template::default());
-    let split = Split::for_all_cores(source, span, collector().look_back());
-    let stop = scan(source, span, &split, job, collector, |_, piece| hits.append(piece)).err();
-    (hits, stop)
 }

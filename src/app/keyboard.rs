@@ -215,7 +215,7 @@ impl Keyboard {
             (label, key) => format!("{key} ({label})"),
         };
         let of_player = |player| {
-            self.bindings().filter(|binding| binding.player == player).map(describe).collect::<Vec<_>>().join(" ")
+            self.bindings().filter(|binding| binding.player == player).map(describe).collect::<Vec<_>>().join(", ")
         };
         (0..self.players).map(of_player).filter(|legend| !legend.is_empty()).collect()
     }

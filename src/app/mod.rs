@@ -227,6 +227,15 @@ impl App {
 }
 
 impl eframe::App for App {
+    /// A covered window is not drawn, but its breakpoints must still stop a game on a relay.
+    fn logic(&mut self, ctx: &Context, _: &mut eframe::Frame) {
+        if let Some(work) =
+            self.workspace.as_mut().filter(|_| ctx.input(|input| input.viewport().visible() == Some(false)))
+        {
+            work.update(ctx, &mut self.keyboard);
+        }
+    }
+
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         let (ctx, mut actions) = (ui.ctx().clone(), Vec::new());
         self.gather_input(&ctx, &mut actions);

@@ -75,6 +75,10 @@ pub enum Command {
     Serve(super::serve::Options),
     /// Join a game on a relay, or create it; in the window, or headless with -o
     Join(super::join::Options),
+    /// Measure what the debugger costs on a game, against a bare loop over its step
+    Bench(super::bench::Options),
+    /// Print a script that completes these commands in a shell
+    Completions { shell: clap_complete::Shell },
     #[command(name = WITNESS_COMMAND, hide = true)]
     Witness { session: PathBuf },
 }

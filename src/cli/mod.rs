@@ -2,6 +2,7 @@
 
 mod args;
 mod assert;
+mod bench;
 mod check;
 mod console;
 mod diff;
@@ -23,10 +24,11 @@ mod verify;
 use std::path::Path;
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
 use crate::analysis;
 use crate::base::{Error, Job, Tick, files, words};
+use crate::bench::Loops;
 use crate::condition::{Expression, Mistake, Sightings};
 use crate::session::{Session, file, text};
 use crate::sim::Catalog;
@@ -54,7 +56,7 @@ impl From<bool> for Answer {
 
 type Outcome = Result<Answer, Failure>;
 
-pub fn main(catalog: &Catalog, open_window: impl FnOnce(WindowArgs) -> Result<(), Error>) -> ExitCode {
+pub fn main(catalog: &Catalog, loops: &[Loops], open_window: impl FnOnce(WindowArgs) -> Result<(), Error>) -> ExitCode {
     let outcome = args::refuse_mistyped_command().map_err(Failure::from).and_then(|()| match Arguments::parse() {
         Arguments { command: Some(Command::Join(options)), .. } if options.wants_the_window() => {
             let application = Some(Box::new(options.application(catalog)?.0));
@@ -68,7 +70,7 @@ pub fn main(catalog: &Catalog, open_window: impl FnOnce(WindowArgs) -> Result<()
             };
             Ok(open_window(window).map(|()| Answer::Yes)?)
         }
-        Arguments { command: Some(command), .. } => dispatch(command, catalog),
+        Arguments { command: Some(command), .. } => dispatch(command, catalog, loops),
         Arguments { window, .. } => Ok(open_window(window).map(|()| Answer::Yes)?),
     });
     let answer = match outcome {
@@ -82,7 +84,7 @@ pub fn main(catalog: &Catalog, open_window: impl FnOnce(WindowArgs) -> Result<()
     ExitCode::from(answer as u8)
 }
 
-fn dispatch(command: Command, catalog: &Catalog) -> Outcome {
+fn dispatch(command: Command, catalog: &Catalog, loops: &[Loops]) -> Outcome {
     match command {
         Command::Run(args) => run::run(&args, catalog),
         Command::Info(args) => info::run(&args, catalog),
@@ -98,6 +100,20 @@ fn dispatch(command: Command, catalog: &Catalog) -> Outcome {
         Command::Render(args) => render::run(&args, catalog),
         Command::Serve(args) => serve::run(&args),
         Command::Join(args) => join::run(&args, catalog),
+        Command::Bench(args) => bench::run(&args, catalog, loops),
+        Command::Completions { shell } => {
+            let program =
+                std::env::current_exe().ok().and_then(|path| Some(path.file_stem()?.to_string_lossy().into_owned()));
+            let mut script = Vec::new();
+            clap_complete::generate(
+                shell,
+                &mut Arguments::command(),
+                program.as_deref().unwrap_or("tickscope"),
+                &mut script,
+            );
+            std::io::Write::write_all(&mut std::io::stdout(), &script)?;
+            Ok(Answer::Yes)
+        }
         Command::Rng(args) => rng::run(&args, catalog),
         Command::Export(args) => export::run(&args, catalog),
         Command::Witness { session } => {

@@ -82,6 +82,10 @@ impl Evaluator {
         !self.rows.is_empty() && self.is_true(&self.program.root, 0, None)
     }
 
+    pub(super) fn value_of<'a>(&'a self, op: &'a Op) -> Item<'a> {
+        self.evaluate(op, 0, None)
+    }
+
     pub fn sightings(&self) -> Sightings {
         Sightings::new(self.sightings.iter().map(Cell::get).collect(), self.event_names.clone())
     }

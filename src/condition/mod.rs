@@ -4,6 +4,7 @@ mod check;
 mod complete;
 mod doubts;
 mod evaluate;
+mod flat;
 mod item;
 mod lex;
 mod mistake;
@@ -13,6 +14,7 @@ mod program;
 pub use complete::{Completion, complete};
 pub use doubts::Sightings;
 pub use evaluate::Evaluator;
+pub use flat::Flat;
 pub use item::Item;
 pub use mistake::Mistake;
 

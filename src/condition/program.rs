@@ -4,7 +4,7 @@ use super::parse::{Arithmetic, Relation};
 use crate::game::Observation;
 use crate::inspect::{Name, Path, Projection, Shape, Step, Value};
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Program {
     pub text: String,
     pub root: Op,

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::Path;
 use super::walk::{Container, Flow, Halt, Place, Scalar, Visitor, walk};
 use super::{FieldFilter, Step, Value};
 
@@ -25,6 +26,13 @@ impl Projection {
             self.children.len() - 1
         });
         self.children[position].1.add(rest, slot, filter);
+    }
+
+    pub fn slot_paths(&self) -> Vec<(usize, Path)> {
+        let below = self.children.iter().flat_map(|(step, node)| {
+            node.slot_paths().into_iter().map(|(slot, path)| (slot, Path(vec![step.clone()]).extended(&path.0)))
+        });
+        self.slots.iter().map(|(slot, _)| (*slot, Path::default())).chain(below).collect()
     }
 
     pub(super) fn extract<T: Serialize + ?Sized>(&self, value: &T, row: &mut [Option<Value>]) {

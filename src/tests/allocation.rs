@@ -34,3 +34,14 @@ fn neither_game_allocates_in_a_step() {
     }
     assert_eq!(allocations_in_random_play(&*Hosted::<Racer>::engine(), "#Switchback"), 0);
 }
+
+#[test]
+fn recording_allocates_nothing_on_a_usual_tick() {
+    let mut recorder = crate::Recorder::<Platformer>::in_memory(crate::Setup::default()).unwrap();
+    let mut allocates = |tick: &u32| {
+        recorder.input(0).set_held(if tick % 100 < 50 { "left" } else { "right" }, true);
+        allocation_counter::measure(|| recorder.step().unwrap()).count_total > 0
+    };
+    // The record's buffers double now and then, and a few ticks take a keyframe.
+    assert!((0..20_000).filter(&mut allocates).count() < 100);
+}

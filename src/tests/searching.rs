@@ -156,3 +156,30 @@ fn lanes_and_curves_agree_with_trace_however_they_are_split_or_cut() {
         }
     }
 }
+
+#[test]
+fn a_changed_condition_is_answered_from_columns_as_a_replay_would_answer_it() {
+    let (session, cached) = random_session(4, 3_000, Budget::megabytes(64));
+    let hits = |timeline: &crate::timeline::Timeline, text: &str| {
+        let condition = Expression::condition(text, timeline.vocabulary()).unwrap();
+        crate::analysis::find(&Source::Replay(timeline.clone()), &condition, &Job::default()).0.ranges
+    };
+    let mut edited = (**session.history()).clone();
+    let value = crate::inspect::Document::of(&-9).unwrap();
+    let change = crate::sim::Change::State { path: crate::inspect::Path::parse("player.vy").unwrap(), value };
+    edited.add_edit(crate::session::Edit { tick: Tick(1_500), change });
+    for history in [session.history().clone(), edited.into()] {
+        let plain = crate::timeline::Timeline::new(cached.engine().clone(), history.clone(), Budget::NONE);
+        let (cached, path) = (cached.with_history(history), crate::inspect::Path::parse("players[0].vy").unwrap());
+        assert!(cached.store().column(&path, &cached.history, Tick(3_000)).is_none());
+        hits(&cached, "player.vy > 0 && player.motion == Fall");
+        assert!(cached.store().column(&path, &cached.history, Tick(3_000)).is_some());
+        for text in [
+            "player.vy < -5",
+            "held(player.vy > prev(player.vy), 4) && input.right",
+            "entered(player.motion, Jump) || tick == 7",
+        ] {
+            assert!(hits(&cached, text) == hits(&plain, text) && !hits(&plain, text).is_empty(), "{text}");
+        }
+    }
+}

@@ -1,11 +1,13 @@
 //! Reaching any tick of a history, by snapshots and replay.
 
 mod activity;
+mod columns;
 mod cursor;
 mod seal;
 mod store;
 
 pub use activity::Activity;
+pub use columns::Changes;
 pub use cursor::{Checking, Cursor, Needs, Stop};
 pub use store::{Budget, Store};
 

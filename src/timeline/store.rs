@@ -8,12 +8,16 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use super::columns::{Changes, Columns};
 use crate::base::{Tick, TickRange, lock};
+use crate::inspect::Path;
 use crate::session::{History, Lineage};
 use crate::sim::Snapshot;
 
 /// Taking snapshots may add one part in this many to a replay.
 const REPLAY_TO_SNAPSHOT_COST: f64 = 16.0;
+/// Columns may take one part in this many of the budget.
+const BUDGET_TO_COLUMNS: usize = 8;
 const CLOSEST_SPACING: u32 = 8;
 /// Keeps a seek in an hour's session near a thousandth of a straight replay.
 const WIDEST_SPACING: u32 = 128;
@@ -43,6 +47,7 @@ pub struct Store {
 struct Shelf {
     snapshots: BTreeMap<(Tick, Lineage), (Arc<dyn Snapshot>, usize)>,
     used_bytes: usize,
+    columns: Columns,
     /// Taken by the other caches.
     reserved_bytes: usize,
     focus: Tick,
@@ -53,10 +58,27 @@ impl Store {
         Self { budget, spacing: AtomicU32::new(CLOSEST_SPACING), shelf: Mutex::default() }
     }
 
-    #[cfg(test)]
     pub fn used_bytes(&self) -> usize {
         let shelf = lock(&self.shelf);
-        shelf.used_bytes + shelf.reserved_bytes
+        shelf.used_bytes + shelf.reserved_bytes + shelf.columns.size_bytes()
+    }
+
+    pub fn forget_columns(&self) {
+        lock(&self.shelf).columns = Columns::default();
+    }
+
+    pub fn keeps_anything(&self) -> bool {
+        self.budget != Budget::NONE
+    }
+
+    pub fn column(&self, path: &Path, history: &History, until: Tick) -> Option<Arc<Changes>> {
+        lock(&self.shelf).columns.get(path, history, until)
+    }
+
+    pub fn extend_column(&self, path: &Path, history: &Arc<History>, range: TickRange, changes: Changes) {
+        let mut shelf = lock(&self.shelf);
+        shelf.columns.extend(path, history, range, changes, self.budget.0 / BUDGET_TO_COLUMNS);
+        shelf.shrink_to(self.budget, history);
     }
 
     /// Snapshots near this tick are the last to go.
@@ -113,7 +135,7 @@ impl Store {
 impl Shelf {
     /// Frees an eighth more than it must, so that the sorting is paid for rarely.
     fn shrink_to(&mut self, budget: Budget, history: &History) {
-        let room = budget.0.saturating_sub(self.reserved_bytes);
+        let room = budget.0.saturating_sub(self.reserved_bytes + self.columns.size_bytes());
         if self.used_bytes <= room {
             return;
         }

@@ -21,6 +21,7 @@ use crate::sim::{Fault, Snapshot};
 use crate::timeline::{Cursor, Needs, Stop, Timeline};
 use novelty::Novelty;
 use player::RandomPlayer;
+pub use player::random_inputs;
 
 /// Long enough for a jump or two, and short enough to try many places.
 const TICKS_PER_ATTEMPT: u32 = 60;

@@ -2,6 +2,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::game::Frame;
 use crate::game::random::ParkMiller;
+use crate::session::Inputs;
 use crate::sim::{Fault, Sim};
 use crate::timeline::Timeline;
 
@@ -34,13 +35,18 @@ impl RandomPlayer {
         self.random.next_up_to(count.saturating_sub(1) as u64) as usize
     }
 
-    pub fn next_frames(&mut self, sim: &mut dyn Sim) -> Result<&[Frame], Fault> {
+    fn next_pads(&mut self) -> &[Frame] {
         for Frame { pad, .. } in &mut self.frames {
             if self.random.next_float() < CHANCE_TO_CHANGE {
                 self.buttons.iter().for_each(|button| pad.hold(*button, self.random.next_float() < CHANCE_TO_HOLD));
                 (0..self.axes).for_each(|axis| pad.set_axis(axis, self.random.next_up_to(2) as f64 - 1.0));
             }
         }
+        &self.frames
+    }
+
+    pub fn next_frames(&mut self, sim: &mut dyn Sim) -> Result<&[Frame], Fault> {
+        self.next_pads();
         if self.has_commands {
             let offers = sim.offered_commands()?;
             let chosen = self.index_below(offers.len());
@@ -48,4 +54,11 @@ impl RandomPlayer {
         }
         Ok(&self.frames)
     }
+}
+
+/// Buttons and axes alone, the same on every call.
+pub fn random_inputs(timeline: &Timeline, ticks: u32) -> Inputs {
+    let (mut player, mut inputs) = (RandomPlayer::new(timeline, 1), Inputs::new(timeline.history.start.players));
+    (0..ticks).for_each(|_| inputs.push(player.next_pads(), 1));
+    inputs
 }

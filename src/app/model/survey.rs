@@ -8,7 +8,7 @@ use eframe::egui::Context;
 
 use super::Questions;
 use crate::analysis::survey::{Answer, Curve, Overview, Piece, Question, Spans, Surveyor};
-use crate::analysis::{Collector, Hits, Split, scan};
+use crate::analysis::{Collector, Hits, Split, scan, search};
 use crate::base::{Direction, Job, Tick, TickRange};
 use crate::source::Source;
 use crate::timeline::{Budget, Stop};
@@ -246,11 +246,21 @@ impl Pass {
                 let _ = sender.send(message);
                 ctx.request_repaint();
             };
-            let surveyor = || Surveyor::new(&questions, &source);
-            let split = Split::for_all_cores(&source, range, surveyor().look_back());
-            send(Message::End(scan(&source, range, &split, &own_job, surveyor, |until, pieces| {
-                send(Message::Pieces(until, pieces))
-            })));
+            send(Message::End(match &questions[..] {
+                // A condition that is being typed is asked alone, again and again.
+                [Question::Hits(condition, name)] if name.expressions().next().is_none() => {
+                    search(&source, condition, range, &own_job, |until, hits| {
+                        send(Message::Pieces(until, vec![Piece::Hits(hits)]))
+                    })
+                }
+                _ => {
+                    let surveyor = || Surveyor::new(&questions, &source);
+                    let split = Split::for_all_cores(&source, range, surveyor().look_back());
+                    scan(&source, range, &split, &own_job, surveyor, |until, pieces| {
+                        send(Message::Pieces(until, pieces))
+                    })
+                }
+            }));
         });
         Self { job, subjects, messages }
     }

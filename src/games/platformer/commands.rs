@@ -22,8 +22,8 @@ const BUTTONS: [(&str, [&str; 2]); 9] = [
     ("up", ["Up", "W"]),
     ("down", ["Down", "S"]),
     ("jump", ["Space", "Q"]),
-    ("jet", ["Period", "E"]),
-    ("fire", ["Comma", "C"]),
+    ("jet", ["X", "E"]),
+    ("fire", ["Z", "R"]),
     ("previous", ["OpenBracket", "1"]),
     ("next", ["CloseBracket", "2"]),
 ];

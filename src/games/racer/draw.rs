@@ -10,7 +10,7 @@ use super::track::{Surface, Track};
 use super::vector::{across, length, unit};
 use super::{COUNTDOWN_TICKS, Phase, Racer, seconds};
 
-const VIEW_PIXELS: Point = Point { x: 960.0, y: 500.0 };
+const VIEW_PIXELS: Point = Point { x: 800.0, y: 400.0 };
 /// The view leads the car by this many ticks' travel.
 const LEAD_TICKS: f64 = 16.0;
 const VOID: Color = Color::hex(0x0D1124);

@@ -1,0 +1,135 @@
+//! Finding a condition's hits: from columns where its paths have been extracted before, else by replay.
+
+use std::sync::Arc;
+
+use super::hits::HitCollector;
+use super::{Collector, Hits, Split, Template, scan};
+use crate::base::{Job, Tick, TickRange};
+use crate::condition::{Expression, Flat, Moment};
+use crate::game::TickLog;
+use crate::inspect::{Inspect, Leaf, LeafFilter, Projection, Value};
+use crate::source::{Reader, Source};
+use crate::timeline::{Changes, Needs, Stop, Timeline};
+
+/// All hits in a source, as far as it can be read, and what ended the search early, if anything.
+pub fn find(source: &Source, condition: &Expression, job: &Job) -> (Hits, Option<Stop>) {
+    let mut hits = Hits::default();
+    let stop = search(source, condition, source.span(), job, |_, piece| hits.append(piece)).err();
+    (hits, stop)
+}
+
+/// As [`scan`], for one condition.
+pub fn search(
+    source: &Source,
+    condition: &Expression,
+    range: TickRange,
+    job: &Job,
+    mut emit: impl FnMut(Tick, Hits),
+) -> Result<(), Stop> {
+    let collector = || HitCollector::new(condition, &Template::default());
+    let split = Split::for_all_cores(source, range, collector().look_back());
+    let Some((timeline, flat)) =
+        source.timeline().filter(|timeline| timeline.store().keeps_anything()).zip(condition.flat())
+    else {
+        return scan(source, range, &split, job, collector, emit);
+    };
+    let (store, history) = (timeline.store(), &timeline.history);
+    if let Some(columns) = flat
+        .paths
+        .iter()
+        .map(|path| store.column(path, history, range.to))
+        .collect::<Option<Vec<_>>>()
+        .filter(|columns| !columns.is_empty())
+    {
+        return from_columns(timeline, &flat, &columns, range, job).map(|hits| emit(range.to, hits));
+    }
+    let (keeper, mut from) =
+        (|| Keeper { hits: collector(), flat: &flat, columns: vec![Some(Vec::new()); flat.paths.len()] }, range.from);
+    scan(source, range, &split, job, keeper, |until, (hits, columns)| {
+        for (path, changes) in flat.paths.iter().zip(columns).filter_map(|(path, changes)| Some((path, changes?))) {
+            store.extend_column(path, history, TickRange::new(from, until), changes);
+        }
+        from = until + 1;
+        emit(until, hits);
+    })
+}
+
+fn from_columns(
+    timeline: &Timeline,
+    flat: &Flat,
+    columns: &[Arc<Changes>],
+    range: TickRange,
+    job: &Job,
+) -> Result<Hits, Stop> {
+    let mut collector = HitCollector::new(&flat.expression, &Template::default());
+    let (mut row, mut next, mut input_run) = (Row(vec![None; columns.len()]), vec![0; columns.len()], 0);
+    for tick in ((range.from - collector.look_back()).0..=range.to.0).map(Tick).take_while(|_| !job.is_cancelled()) {
+        for ((value, next), changes) in row.0.iter_mut().zip(&mut next).zip(columns) {
+            while let Some((_, new)) = changes.get(*next).filter(|(since, _)| *since <= tick) {
+                (*value, *next) = (new.as_ref(), *next + 1);
+            }
+        }
+        let frames = if tick == Tick::ZERO { &[] } else { timeline.history.inputs.at_near(tick, &mut input_run) };
+        let moment = Moment { tick, state: &row, frames, log: TickLog::EMPTY };
+        if tick < range.from { collector.pass(&moment) } else { collector.see(&moment) }
+    }
+    if job.is_cancelled() { Err(Stop::Cancelled) } else { Ok(collector.take()) }
+}
+
+/// The state that a flat expression reads.
+struct Row<'a>(Vec<Option<&'a Value>>);
+
+impl Inspect for Row<'_> {
+    /// A flat expression's slots for the row are its last.
+    fn extract(&self, _: &Projection, slots: &mut [Option<Value>]) {
+        slots.iter_mut().rev().zip(self.0.iter().rev()).for_each(|(slot, value)| *slot = value.cloned());
+    }
+
+    fn tree(&self) -> Value {
+        Value::List(self.0.iter().map(|value| value.cloned().unwrap_or_default()).collect())
+    }
+
+    fn leaves(&self, filter: &LeafFilter, visit: &mut dyn FnMut(&Leaf<'_>)) {
+        self.tree().leaves(filter, visit);
+    }
+}
+
+/// Collects hits, and the columns of the paths that they came from.
+struct Keeper<'a> {
+    hits: HitCollector,
+    flat: &'a Flat,
+    /// `None` for a path that has held more than a single value.
+    columns: Vec<Option<Changes>>,
+}
+
+impl Collector for Keeper<'_> {
+    type Piece = (Hits, Vec<Option<Changes>>);
+
+    fn needs(&self) -> Needs {
+        self.hits.needs()
+    }
+
+    fn look_back(&self) -> u32 {
+        self.hits.look_back()
+    }
+
+    fn warm_up(&mut self, reader: &mut Reader) {
+        self.hits.warm_up(reader);
+    }
+
+    fn visit(&mut self, reader: &mut Reader) {
+        self.hits.visit(reader);
+        for (column, value) in self.columns.iter_mut().zip(self.flat.row(self.hits.evaluator())) {
+            column.take_if(|_| value.as_ref().is_some_and(Value::is_container));
+            if let Some(changes) =
+                column.as_mut().filter(|changes| changes.last().is_none_or(|(_, last)| *last != value))
+            {
+                changes.push((reader.tick(), value));
+            }
+        }
+    }
+
+    fn take(&mut self) -> Self::Piece {
+        (self.hits.take(), self.columns.iter_mut().map(|column| column.as_mut().map(std::mem::take)).collect())
+    }
+}
