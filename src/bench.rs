@@ -16,8 +16,8 @@ use crate::timeline::{Budget, Cursor, Needs, Timeline};
 
 const SEEKS: usize = 500;
 const STEPS_BACK: u32 = 2_000;
-/// Whatever is quicker than this is timed again and again, and its best time counts.
-const TIME_FOR_REPEATS: Duration = Duration::from_millis(1_500);
+/// Rounds are repeated for this long, and the best time of each counts.
+const TIME_FOR_REPEATS: Duration = Duration::from_secs(20);
 
 /// The two loops that must know the game's type.
 #[derive(Clone, Copy)]
@@ -73,10 +73,13 @@ pub struct Figures {
     pub budget_bytes: usize,
 }
 
-fn best_time<T>(mut work: impl FnMut() -> Result<T, Error>) -> Result<f64, Error> {
-    let (began, mut best) = (Instant::now(), f64::MAX);
-    while best == f64::MAX || began.elapsed() < TIME_FOR_REPEATS {
-        best = best.min(time(&mut work)?);
+/// In turns, so that a busy moment on the machine does not fall on one of them alone.
+fn best_times<const N: usize>(works: [&dyn Fn() -> Result<(), Error>; N]) -> Result<[f64; N], Error> {
+    let (began, mut best) = (Instant::now(), [f64::MAX; N]);
+    while best[0] == f64::MAX || began.elapsed() < TIME_FOR_REPEATS {
+        for (best, work) in best.iter_mut().zip(works) {
+            *best = best.min(time(work)?);
+        }
     }
     Ok(best)
 }
@@ -99,18 +102,20 @@ pub fn measure(
     let search = |timeline: &Timeline, condition| {
         find(&Source::Replay(timeline.clone()), condition, &job).1.map_or(Ok(()), |stop| Err(Error::from(stop)))
     };
-    let bare = best_time(|| (loops.bare)(history))?;
-    // Without snapshots there is nowhere to split, so this is one core.
-    let find = best_time(|| search(plain, condition))?;
-    let recording = best_time(|| (loops.recording)(history))?;
 
     let indexed = Timeline::new(Arc::clone(plain.engine()), Arc::clone(history), budget);
     Cursor::new(&indexed, Needs::default(), &job).seek(history.last_tick())?;
-    let find_indexed = best_time(|| {
-        indexed.store().forget_columns();
-        search(&indexed, condition)
-    })?;
-    let find_changed = best_time(|| search(&indexed, changed))?;
+    let [bare, find, recording, find_indexed, find_changed] = best_times([
+        &|| (loops.bare)(history),
+        // Without snapshots there is nowhere to split, so this is one core.
+        &|| search(plain, condition),
+        &|| (loops.recording)(history),
+        &|| {
+            indexed.store().forget_columns();
+            search(&indexed, condition)
+        },
+        &|| search(&indexed, changed),
+    ])?;
 
     let (mut cursor, mut random) = (Cursor::new(&indexed, Needs::default(), &job), ParkMiller::new(1));
     let mut seek = |_| time(|| cursor.seek(Tick(random.next_up_to(history.last_tick().0.into()) as u32)));

@@ -64,6 +64,10 @@ pub mod __private {
     pub use crate::game::{EventField, record_event};
 }
 
+#[cfg(all(any(test, fuzzing), feature = "cli", feature = "import"))]
+#[doc(hidden)]
+pub mod fuzz;
+
 // The built-in games name this crate as any other game does.
 #[cfg(test)]
 extern crate self as tickscope;

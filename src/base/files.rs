@@ -9,15 +9,22 @@ use super::{Error, words};
 /// The largest file that is read whole. Traces are streamed and have no such limit.
 const SIZE_LIMIT_BYTES: u64 = 1 << 30;
 
+/// Levels, tunings and scripts, which take many times their size to parse.
+const TEXT_LIMIT_BYTES: u64 = 128 << 20;
+
 pub fn read_bytes(path: &Path) -> Result<Vec<u8>, Error> {
+    read_up_to(path, SIZE_LIMIT_BYTES)
+}
+
+fn read_up_to(path: &Path, limit: u64) -> Result<Vec<u8>, Error> {
     let file = open(path)?;
-    let too_large = || Error::new("the file is larger than the limit of 1 GiB").in_file(path);
-    if file.metadata().is_ok_and(|metadata| metadata.len() > SIZE_LIMIT_BYTES) {
+    let too_large = || Error::new(format!("the file is larger than the limit of {} MiB", limit >> 20)).in_file(path);
+    if file.metadata().is_ok_and(|metadata| metadata.len() > limit) {
         return Err(too_large());
     }
     let mut bytes = Vec::new();
-    file.take(SIZE_LIMIT_BYTES + 1).read_to_end(&mut bytes).map_err(|error| read_error(path, &error))?;
-    if bytes.len() as u64 > SIZE_LIMIT_BYTES { Err(too_large()) } else { Ok(bytes) }
+    file.take(limit + 1).read_to_end(&mut bytes).map_err(|error| read_error(path, &error))?;
+    if bytes.len() as u64 > limit { Err(too_large()) } else { Ok(bytes) }
 }
 
 pub fn open(path: &Path) -> Result<File, Error> {
@@ -35,7 +42,7 @@ pub fn read_start(path: &Path) -> Result<Vec<u8>, Error> {
 }
 
 pub fn read_text(path: &Path) -> Result<String, Error> {
-    decode_text(&read_bytes(path)?).map_err(|error| error.in_file(path))
+    decode_text(&read_up_to(path, TEXT_LIMIT_BYTES)?).map_err(|error| error.in_file(path))
 }
 
 /// UTF-8 or UTF-16, with or without a byte-order mark; every line ending becomes `\n`.

@@ -1,6 +1,7 @@
 //! Running a checked expression over consecutive ticks.
 
 use std::cell::Cell;
+use std::cmp::Ordering;
 use std::sync::Arc;
 
 use super::doubts::{Sighting, Sightings};
@@ -47,6 +48,7 @@ impl Evaluator {
         Self { program, rows: Vec::new(), newest: 0, sightings, event_names: Vec::new() }
     }
 
+    #[inline]
     pub fn push(&mut self, moment: &Moment<'_>) {
         let previous = self.newest;
         if self.rows.len() <= self.program.rows_kept as usize {
@@ -56,7 +58,10 @@ impl Evaluator {
         self.newest = if self.newest + 1 < self.rows.len() { self.newest + 1 } else { 0 };
         let row = &mut self.rows[self.newest];
         row.tick = moment.tick;
-        row.slots.fill_with(|| None);
+        for slot in &mut row.slots {
+            // A number owns nothing, and this spares a call to drop it.
+            if let Some(Value::Number(_)) = slot { std::mem::forget(slot.take()) } else { *slot = None }
+        }
         moment.state.extract(&self.program.projection, &mut row.slots);
         for (slot, reading) in &self.program.readings {
             row.slots[*slot] = read(reading, moment);
@@ -107,6 +112,9 @@ impl Evaluator {
             Op::Not(operand) => !self.is_true(operand, age, bound),
             Op::And(left, right) => self.is_true(left, age, bound) && self.is_true(right, age, bound),
             Op::Or(left, right) => self.is_true(left, age, bound) || self.is_true(right, age, bound),
+            Op::Compare(relation, left, right) if let Some(order) = self.float_against_constant(left, right, age) => {
+                relation.admits(Some(order))
+            }
             Op::Compare(relation, left, right) => {
                 self.operand(left, age, bound).relates(*relation, self.operand(right, age, bound))
             }
@@ -131,6 +139,20 @@ impl Evaluator {
     fn note(&self, expectation: usize, is_met: bool) {
         self.sightings[expectation]
             .update(|so_far| so_far.max(if is_met { Sighting::Found } else { Sighting::Missed }));
+    }
+
+    /// The commonest comparison, without making items of its sides.
+    #[inline(always)]
+    fn float_against_constant(&self, left: &Op, right: &Op, age: u32) -> Option<Ordering> {
+        let (Op::Expect(expectation, operand), Op::Constant(Value::Number(constant))) = (left, right) else {
+            return None;
+        };
+        let (Op::Slot(slot), limit @ (Number::Int(_) | Number::Double(_))) = (&**operand, constant) else {
+            return None;
+        };
+        let Some(Value::Number(Number::Double(value))) = &self.row(age).slots[*slot] else { return None };
+        self.note(*expectation, true);
+        value.partial_cmp(&limit.to_f64())
     }
 
     /// Most operands are a constant or a plain path, which this reads without a call.

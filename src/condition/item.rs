@@ -76,14 +76,7 @@ impl<'a> Item<'a> {
             _ if relation == Relation::NotEqual => return !self.is_same(other),
             _ => None,
         };
-        match relation {
-            Relation::Equal => order == Some(Ordering::Equal),
-            Relation::NotEqual => order != Some(Ordering::Equal),
-            Relation::Less => order.is_some_and(Ordering::is_lt),
-            Relation::LessOrEqual => order.is_some_and(Ordering::is_le),
-            Relation::Greater => order.is_some_and(Ordering::is_gt),
-            Relation::GreaterOrEqual => order.is_some_and(Ordering::is_ge),
-        }
+        relation.admits(order)
     }
 
     /// Equality in which NaN is itself, and a name stands for its variant whatever the data.
@@ -144,6 +137,21 @@ impl<'a> Item<'a> {
                     .map_or(Number::Double(-number.to_f64()), Number::signed),
             }),
             _ => Self::Absent,
+        }
+    }
+}
+
+impl Relation {
+    /// `None` for sides that have no order.
+    #[inline]
+    pub(super) fn admits(self, order: Option<Ordering>) -> bool {
+        match self {
+            Relation::Equal => order == Some(Ordering::Equal),
+            Relation::NotEqual => order != Some(Ordering::Equal),
+            Relation::Less => order.is_some_and(Ordering::is_lt),
+            Relation::LessOrEqual => order.is_some_and(Ordering::is_le),
+            Relation::Greater => order.is_some_and(Ordering::is_gt),
+            Relation::GreaterOrEqual => order.is_some_and(Ordering::is_ge),
         }
     }
 }

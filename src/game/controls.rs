@@ -96,6 +96,14 @@ impl Pad {
         self.buttons = self.buttons & !(1 << button) | u64::from(held) << button;
     }
 
+    pub fn buttons(&self) -> u64 {
+        self.buttons
+    }
+
+    pub fn with_buttons(self, buttons: u64) -> Self {
+        Self { buttons, ..self }
+    }
+
     pub fn axis(&self, axis: usize) -> f64 {
         f64::from(self.axes[axis]) / STEPS_PER_UNIT
     }

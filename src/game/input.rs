@@ -97,6 +97,7 @@ impl<C: Serialize + DeserializeOwned> Input<C> {
     }
 
     /// Moves the input into `frame` and becomes neutral.
+    #[inline]
     pub(crate) fn unload(&mut self, frame: &mut Frame) -> Result<(), Error> {
         frame.pad = std::mem::take(&mut self.pad);
         frame.commands.clear();

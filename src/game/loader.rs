@@ -140,7 +140,7 @@ impl Loader {
     /// A file that the level refers to, by its path from the level's folder.
     pub fn read(&mut self, relative: impl AsRef<Path>) -> Result<Vec<u8>, Error> {
         let path = files::folder_of(self.path()).join(relative);
-        self.report.files.push(path.clone());
+        self.refer_to(&path)?;
         files::read_bytes(&path)
     }
 
@@ -174,8 +174,18 @@ impl Loader {
         }
     }
 
-    pub(crate) fn text_of(&mut self, path: &Path) -> Result<String, Error> {
+    /// A level must not be able to make its reader wait on a pipe or a device.
+    fn refer_to(&mut self, path: &Path) -> Result<(), Error> {
         self.report.files.push(path.to_owned());
+        if path.exists() && !path.is_file() {
+            Err(Error::new("the level refers to this, which is not a plain file").in_file(path))
+        } else {
+            Ok(())
+        }
+    }
+
+    pub(crate) fn text_of(&mut self, path: &Path) -> Result<String, Error> {
+        self.refer_to(path)?;
         files::read_text(path)
     }
 }

@@ -35,9 +35,12 @@ impl Projection {
         self.slots.iter().map(|(slot, _)| (*slot, Path::default())).chain(below).collect()
     }
 
+    #[inline]
     pub(super) fn extract<T: Serialize + ?Sized>(&self, value: &T, row: &mut [Option<Value>]) {
         for (slot, filter) in &self.slots {
-            row[*slot] = Some(Value::filtered(value, filter.as_ref()));
+            if walk(value, &mut Single(&mut row[*slot])).is_err() {
+                row[*slot] = Some(Value::filtered(value, filter.as_ref()));
+            }
         }
         if !self.children.is_empty() {
             let _ = walk(value, &mut Extractor { node: self, row, missing: self.children.len(), keyed: None });
@@ -55,9 +58,31 @@ impl Projection {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn child(&self, wanted: impl Fn(&Step) -> bool) -> Option<&Self> {
         self.children.iter().find(|(step, _)| wanted(step)).map(|(_, node)| node)
+    }
+}
+
+/// Writes a single value straight into its slot, and gives up on anything larger.
+struct Single<'a>(&'a mut Option<Value>);
+
+impl Visitor for Single<'_> {
+    #[inline(always)]
+    fn scalar(&mut self, scalar: Scalar<'_>) -> Flow {
+        self.0.get_or_insert_with(|| scalar.to_value());
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn open(&mut self, _: Container) -> Flow {
+        Err(Halt)
+    }
+
+    fn key<K: Serialize + ?Sized>(&mut self, _: &K) {}
+
+    fn child<T: Serialize + ?Sized>(&mut self, _: Place, _: &T) -> Flow {
+        Err(Halt)
     }
 }
 
@@ -83,7 +108,7 @@ impl Visitor for Extractor<'_> {
         self.keyed = self.node.child(|step| *step == key);
     }
 
-    #[inline]
+    #[inline(always)]
     fn child<T: Serialize + ?Sized>(&mut self, place: Place, value: &T) -> Flow {
         let wanted = match place {
             Place::Field(name) => self.node.child(|step| matches!(step, Step::Name(own) if own == name)),

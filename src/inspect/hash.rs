@@ -1,6 +1,7 @@
 //! The state checksum. Its encoding is part of the file format: see `docs/file-format.md`.
 
 use serde::Serialize;
+use std::cell::Cell;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::walk::{Container, Flow, Place, Scalar, Visitor, walk};
@@ -71,17 +72,22 @@ impl HashRules {
     }
 }
 
-/// Keeps its buffer between ticks, so hashing does not allocate.
-#[derive(Default)]
-pub struct StateHasher {
-    bytes: Vec<u8>,
+thread_local! {
+    /// Kept between ticks, so that hashing does not allocate.
+    static BUFFER: Cell<Vec<u8>> = const { Cell::new(Vec::new()) };
 }
 
+pub struct StateHasher;
+
 impl StateHasher {
-    pub fn hash<T: Serialize + ?Sized>(&mut self, state: &T, rules: &HashRules) -> u64 {
-        self.bytes.clear();
-        encode(state, &mut self.bytes, Some(rules).filter(|rules| !rules.children.is_empty()));
-        xxh3_64(&self.bytes)
+    #[inline]
+    pub fn hash<T: Serialize + ?Sized>(state: &T, rules: &HashRules) -> u64 {
+        let mut bytes = BUFFER.take();
+        bytes.clear();
+        encode(state, &mut bytes, Some(rules).filter(|rules| !rules.children.is_empty()));
+        let hash = xxh3_64(&bytes);
+        BUFFER.set(bytes);
+        hash
     }
 
     /// Roughly the memory that a clone of `state` takes.
@@ -92,13 +98,17 @@ impl StateHasher {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn encode<T: Serialize + ?Sized>(value: &T, bytes: &mut Vec<u8>, rules: Option<&HashRules>) {
-    let mut encoder = Encoder { bytes, rules, keyed: None, entry_start: 0, tally: Tally::None };
-    let _ = walk(value, &mut encoder);
+    if rules.is_some() {
+        Encoder::<true>::encode(value, bytes, rules)
+    } else {
+        Encoder::<false>::encode(value, bytes, None)
+    }
 }
 
-struct Encoder<'a> {
+/// Most of a state has no rule below it. There the checks compile away, which leaves little but stores.
+struct Encoder<'a, const HAS_RULES: bool> {
     bytes: &'a mut Vec<u8>,
     rules: Option<&'a HashRules>,
     keyed: Option<&'a HashRules>,
@@ -115,22 +125,27 @@ enum Tally {
     Sum(u64),
 }
 
-impl Encoder<'_> {
-    #[inline]
+impl<'a, const HAS_RULES: bool> Encoder<'a, HAS_RULES> {
+    #[inline(always)]
+    fn encode<T: Serialize + ?Sized>(value: &T, bytes: &'a mut Vec<u8>, rules: Option<&'a HashRules>) {
+        let _ = walk(value, &mut Self { bytes, rules, keyed: None, entry_start: 0, tally: Tally::None });
+    }
+
+    #[inline(always)]
     fn word(&mut self, word: u64) {
         self.bytes.extend_from_slice(&word.to_le_bytes());
     }
 
     /// 0xFF ends text because UTF-8 never contains it.
-    #[inline]
+    #[inline(always)]
     fn text(&mut self, text: &str) {
         self.bytes.extend_from_slice(text.as_bytes());
         self.bytes.push(0xFF);
     }
 }
 
-impl Visitor for Encoder<'_> {
-    #[inline]
+impl<const HAS_RULES: bool> Visitor for Encoder<'_, HAS_RULES> {
+    #[inline(always)]
     fn scalar(&mut self, scalar: Scalar<'_>) -> Flow {
         match scalar {
             Scalar::Null => self.bytes.push(0xFE),
@@ -144,7 +159,7 @@ impl Visitor for Encoder<'_> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn open(&mut self, container: Container) -> Flow {
         match container {
             Container::Variant(name) => {
@@ -161,7 +176,7 @@ impl Visitor for Encoder<'_> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn close(&mut self, _: Container) {
         if let Tally::Count(word) | Tally::Sum(word) = std::mem::replace(&mut self.tally, Tally::None) {
             self.word(word);
@@ -174,9 +189,14 @@ impl Visitor for Encoder<'_> {
         self.keyed = self.rules.and_then(|rules| rules.below(|step| *step == Value::of(key).as_key()));
     }
 
-    #[inline]
+    #[inline(always)]
     fn child<T: Serialize + ?Sized>(&mut self, place: Place, value: &T) -> Flow {
+        if !HAS_RULES && let Place::Field(_) = place {
+            Encoder::<false>::encode(value, self.bytes, None);
+            return Ok(());
+        }
         let (rules, start) = match place {
+            Place::Index(_) if !HAS_RULES => (None, self.bytes.len()),
             Place::Field(name) => {
                 (self.rules.and_then(|rules| rules.below(|step| step.is_named(name))), self.bytes.len())
             }
@@ -189,7 +209,11 @@ impl Visitor for Encoder<'_> {
             self.bytes.truncate(start);
             return Ok(());
         }
-        encode(value, self.bytes, rules);
+        if HAS_RULES {
+            encode(value, self.bytes, rules)
+        } else {
+            Encoder::<false>::encode(value, self.bytes, None)
+        }
         match &mut self.tally {
             Tally::None => {}
             Tally::Count(count) => *count += 1,

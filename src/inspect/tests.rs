@@ -44,7 +44,7 @@ fn path(text: &str) -> Path {
 }
 
 fn hash(value: &impl Serialize) -> u64 {
-    StateHasher::default().hash(value, &HashRules::default())
+    StateHasher::hash(value, &HashRules::default())
 }
 
 #[test]
@@ -102,7 +102,7 @@ fn the_hash_ignores_map_order_and_nan_payloads_but_not_values() {
 #[test]
 fn hash_rules_skip_paths_and_free_the_order_of_sets() {
     let rules = HashRules::new(&[path("ratio"), path("orders[*].Walk.to[0]")], &[path("orders")]);
-    let ruled = |world: &World| StateHasher::default().hash(world, &rules);
+    let ruled = |world: &World| StateHasher::hash(world, &rules);
     let with_walk =
         |to| World { ratio: 9.0, orders: vec![Order::Follow(7), Order::Walk { to }, Order::Wait], ..world() };
     assert_eq!(ruled(&world()), ruled(&with_walk((0, 5))));

@@ -16,7 +16,7 @@ pub enum Scalar<'a> {
 }
 
 impl Scalar<'_> {
-    #[inline]
+    #[inline(always)]
     pub fn to_value(self) -> Value {
         match self {
             Self::Null => Value::Null,
@@ -68,7 +68,7 @@ pub trait Visitor: Sized {
     fn child<T: Serialize + ?Sized>(&mut self, place: Place, value: &T) -> Flow;
 }
 
-#[inline]
+#[inline(always)]
 pub fn walk<T: Serialize + ?Sized>(value: &T, visitor: &mut impl Visitor) -> Flow {
     value.serialize(Walker(visitor))
 }
@@ -97,7 +97,7 @@ struct Children<'a, V> {
 }
 
 impl<'a, V: Visitor> Walker<'a, V> {
-    #[inline]
+    #[inline(always)]
     fn open(self, variant: Option<&'static str>, container: Container) -> Result<Children<'a, V>, Halt> {
         if let Some(name) = variant {
             self.0.open(Container::Variant(name))?;
@@ -109,7 +109,7 @@ impl<'a, V: Visitor> Walker<'a, V> {
 
 macro_rules! scalars {
     ($($method:ident($($argument:tt: $type:ty),*) => $scalar:expr;)*) => {$(
-        #[inline]
+        #[inline(always)]
         fn $method(self, $($argument: $type),*) -> Flow {
             self.0.scalar($scalar)
         }
@@ -118,7 +118,7 @@ macro_rules! scalars {
 
 macro_rules! containers {
     ($($method:ident($($argument:tt: $type:ty),*) => $variant:expr, $container:ident;)*) => {$(
-        #[inline]
+        #[inline(always)]
         fn $method(self, $($argument: $type),*) -> Result<Children<'a, V>, Halt> {
             self.open($variant, Container::$container)
         }
@@ -174,17 +174,17 @@ impl<'a, V: Visitor> ser::Serializer for Walker<'a, V> {
         self.collect_seq(bytes)
     }
 
-    #[inline]
+    #[inline(always)]
     fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Flow {
         value.serialize(self)
     }
 
-    #[inline]
+    #[inline(always)]
     fn serialize_newtype_struct<T: Serialize + ?Sized>(self, _: Label, value: &T) -> Flow {
         value.serialize(self)
     }
 
-    #[inline]
+    #[inline(always)]
     fn serialize_newtype_variant<T: Serialize + ?Sized>(self, _: Label, _: u32, variant: Label, value: &T) -> Flow {
         self.0.open(Container::Variant(variant))?;
         walk(value, self.0)?;
@@ -199,13 +199,13 @@ impl<'a, V: Visitor> ser::Serializer for Walker<'a, V> {
 }
 
 impl<V: Visitor> Children<'_, V> {
-    #[inline]
+    #[inline(always)]
     fn next_element<T: Serialize + ?Sized>(&mut self, value: &T) -> Flow {
         self.next_index += 1;
         self.visitor.child(Place::Index(self.next_index - 1), value)
     }
 
-    #[inline]
+    #[inline(always)]
     fn finish(self) -> Flow {
         self.visitor.close(self.container);
         if let Some(name) = self.variant {
@@ -221,9 +221,9 @@ macro_rules! children {
             type Ok = ();
             type Error = Halt;
 
-            $(#[inline] $methods)*
+            $(#[inline(always)] $methods)*
 
-            #[inline]
+            #[inline(always)]
             fn end(self) -> Flow {
                 self.finish()
             }

@@ -3,6 +3,8 @@
 
 mod client;
 mod follower;
+#[cfg(any(test, fuzzing))]
+pub mod fuzz;
 mod hub;
 mod protocol;
 mod room;

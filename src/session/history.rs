@@ -41,6 +41,7 @@ impl Keyframe {
     const CLOSEST_TICKS: u32 = 64;
 
     /// A power of two, so that runs of any two lengths have keyframes on the same ticks.
+    #[inline]
     pub fn spacing(last_tick: Tick) -> u32 {
         last_tick.0.div_ceil(Self::MOST).next_power_of_two().max(Self::CLOSEST_TICKS)
     }

@@ -3,6 +3,9 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use crate::base::{Error, Tick, TickRange};
 use crate::game::{Frame, Pad};
 
+/// An analogue stick that moves on every tick for three days.
+const MOST_FRAMES: usize = 1 << 24;
+
 /// Every player's input for every tick, run-length encoded. Input *n* leads to tick *n*.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Inputs {
@@ -51,12 +54,22 @@ impl Inputs {
     }
 
     /// As [`Self::push`], for counts that come from a file.
+    #[inline]
     pub fn push_checked(&mut self, frames: &[Frame], ticks: u32) -> Result<(), Error> {
         if self.last_tick + ticks > Tick::LIMIT {
             return Err(Error::new(format!("the run is longer than the limit of {} ticks", Tick::LIMIT)));
         }
+        if self.frames.len() >= MOST_FRAMES {
+            return Err(Error::new(format!(
+                "the run has more than the limit of {MOST_FRAMES} changes of input, counting each player"
+            )));
+        }
         self.push(frames, ticks);
         Ok(())
+    }
+
+    pub fn size_bytes(&self) -> usize {
+        size_of_val(&self.runs[..]) + size_of_val(&self.frames[..])
     }
 
     pub fn append(&mut self, other: &Self, range: TickRange) {

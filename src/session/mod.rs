@@ -117,6 +117,7 @@ impl Session {
         &self.branches[self.head.0]
     }
 
+    #[inline]
     pub fn branch_mut(&mut self) -> &mut Branch {
         &mut self.branches[self.head.0]
     }
@@ -125,6 +126,7 @@ impl Session {
         &self.branch().history
     }
 
+    #[inline]
     pub fn history_mut(&mut self) -> &mut History {
         Arc::make_mut(&mut self.branch_mut().history)
     }

@@ -48,7 +48,6 @@ pub struct Running<G: Game> {
     inputs: Vec<Input<G::Command>>,
     /// Empty only while it is lent to the game.
     context: Option<Box<Context>>,
-    hasher: StateHasher,
 }
 
 impl<G: Game> Running<G> {
@@ -68,7 +67,7 @@ impl<G: Game> Running<G> {
 
     fn assemble(rules: Arc<Rules<G>>, setup: Setup<G>, state: G, context: Option<Box<Context>>) -> Self {
         let inputs = (0..setup.players()).map(|_| Input::neutral(&rules.controls)).collect();
-        Self { state: Typed(state), setup, rules, inputs, context, hasher: StateHasher::default() }
+        Self { state: Typed(state), setup, rules, inputs, context }
     }
 
     #[inline]
@@ -109,7 +108,7 @@ impl<G: Game> Running<G> {
 
     #[inline]
     pub fn checksum(&mut self) -> u64 {
-        self.hasher.hash(&self.state.0, &self.rules.hash)
+        StateHasher::hash(&self.state.0, &self.rules.hash)
     }
 
     fn streams(&self) -> Streams {

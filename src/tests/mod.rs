@@ -3,6 +3,7 @@
 mod allocation;
 #[path = "../games/mod.rs"]
 pub mod games;
+mod mutation;
 mod recording;
 mod searching;
 pub mod stub;

@@ -51,7 +51,7 @@ impl Stop {
 /// How often a replay is compared with the recorded checksums.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Checking {
-    /// Every 32nd tick, the last, and wherever a seek ends.
+    /// Every 32nd tick, the last, and wherever a longer seek ends.
     #[default]
     Sampled,
     EveryTick,
@@ -135,7 +135,10 @@ impl Cursor {
                 self.keep_snapshot()?;
             }
         }
-        self.check();
+        // A short way back crosses ticks that were just checked, and a hash would cost more than the steps.
+        if !is_short_way_back {
+            self.check();
+        }
         Ok(())
     }
 

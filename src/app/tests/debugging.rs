@@ -2,13 +2,10 @@ use eframe::egui::{Key, Modifiers};
 
 use super::{Window, launch, sample};
 use crate::app::Launch;
-use crate::app::action::{Action, Request};
-use crate::app::command::Command;
-use crate::app::model::{Gesture, InputEdit, Mode};
-use crate::base::{Job, Tick, TickRange};
-use crate::session::{BranchId, Breakpoint, file};
+use crate::app::model::Mode;
+use crate::base::Tick;
+use crate::session::file;
 use crate::tests::games::platformer::Platformer;
-use crate::timeline::{Budget, Cursor, Needs, Timeline};
 
 fn ladder() -> Window {
     Window::open(&sample("ladder-top.ticks"))
@@ -198,47 +195,4 @@ fn an_assertion_shows_where_it_is_broken() {
     window.submit("New assertion", "tick > 200 && player.y > 111");
     window.click("broken at 232");
     assert_eq!(window.tick(), 232);
-}
-
-#[test]
-fn after_random_actions_the_screen_shows_what_a_fresh_replay_gives() {
-    let (mut random, mut window) = (fastrand::Rng::with_seed(9), Window::open(&sample("play-through.ticks")));
-    let opens_a_dialog = |command: &Command| {
-        command.label().ends_with('…')
-            || matches!(command, Command::NewGame | Command::Save | Command::Quit | Command::Help)
-    };
-    let commands: Vec<_> = Command::all().filter(|command| !opens_a_dialog(command)).collect();
-    for _ in 0..20 {
-        for _ in 0..25 {
-            let (tick, index) = (Tick(random.u32(1..500)), random.usize(..3));
-            let hold = InputEdit::Hold { ticks: TickRange::new(tick, tick + 20), player: 0, button: index, held: true };
-            let action = match random.u8(..12) {
-                0 => Request::Seek(tick).into(),
-                1 => Request::EditInputs(if random.bool() { hold } else { InputEdit::Delete(tick) }, Gesture::Begins)
-                    .into(),
-                2 => if random.bool() {
-                    Request::SwitchBranch(BranchId(index))
-                } else {
-                    Request::RemoveBranch(BranchId(index))
-                }
-                .into(),
-                3 => Request::AddBreakpoint(Breakpoint::on(&format!("held(player.vy > {index}, 2)"))).into(),
-                4 => Request::RemoveBreakpoint(index).into(),
-                _ => Action::Command(commands[random.usize(..commands.len())]),
-            };
-            let ctx = window.0.ctx.clone();
-            window.0.state_mut().apply(action, &ctx);
-            window.0.run_steps(random.usize(..3));
-        }
-        window.0.state_mut().workspace.as_mut().unwrap().pause();
-        // A hidden panel does not collect its work, and would look busy for ever.
-        window.0.state_mut().preferences.layout.bring_to_front(crate::app::layout::Pane::Random);
-        window.settle();
-        let work = window.work();
-        let fresh = Timeline::new(crate::tests::platformer(), work.session().unwrap().history().clone(), Budget::NONE);
-        let mut cursor = Cursor::new(&fresh, Needs::CHECKSUMS, &Job::default());
-        cursor.seek(work.cursor()).unwrap();
-        assert_eq!(work.shot.as_ref().unwrap().now.state, work.source().schema().present(cursor.moment().state.tree()));
-        assert_eq!((window.tick(), fresh.mismatch()), (work.cursor().0, None));
-    }
 }

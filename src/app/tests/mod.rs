@@ -3,6 +3,7 @@
 mod benchmark;
 mod debugging;
 mod designing;
+mod monkey;
 mod other_games;
 mod overview;
 mod playing;

@@ -38,7 +38,8 @@ pub fn declare(spec: Spec<Platformer>) -> Spec<Platformer> {
 impl Commands {
     #[inline]
     pub fn of_movement(input: &Input) -> Self {
-        let [left, right, up, down, jump] = ["left", "right", "up", "down", "jump"].map(|button| input.held(button));
+        let (left, right, jump) = (input.held("left"), input.held("right"), input.held("jump"));
+        let (up, down) = (input.held("up"), input.held("down"));
         Self { left, right, up, down, jump, jet: false, fire: false }
     }
 

@@ -78,9 +78,12 @@ impl Cell {
 }
 
 /// The column or row that a coordinate lies in. Kept clear of overflow, whatever the tuning.
+#[inline]
 pub fn lane(coordinate: f64) -> i32 {
     const FARTHEST: f64 = 1e9;
-    (coordinate / TILE_PIXELS).clamp(-FARTHEST, FARTHEST).floor() as i32
+    let tiles = (coordinate / TILE_PIXELS).clamp(-FARTHEST, FARTHEST);
+    // Not `floor`, which is a library call on the baseline x86-64.
+    tiles as i32 - i32::from(f64::from(tiles as i32) > tiles)
 }
 
 /// The left or top edge of a column or row.
@@ -106,6 +109,7 @@ impl Corners {
     /// The feet are one pixel below the box.
     pub const FEET: f64 = 9.0;
 
+    #[inline]
     pub fn around(x: f64, y: f64) -> Self {
         Self {
             left: lane(x - Self::LEFT),
@@ -129,6 +133,7 @@ impl<'a> Terrain<'a> {
         Self { level, rules, open_doors, platforms }
     }
 
+    #[inline]
     pub fn tile(&self, column: i32, row: i32) -> Tile {
         match self.level.tiles.get(Cell(column, row)) {
             Some(_) if self.open_doors.contains(&Cell(column, row)) => Tile::Empty,
@@ -141,11 +146,13 @@ impl<'a> Terrain<'a> {
     }
 
     /// The tiles of a row under the left and right side of a box.
+    #[inline]
     pub fn across(&self, corners: Corners, row: i32) -> [Tile; 2] {
         [self.tile(corners.left, row), self.tile(corners.right, row)]
     }
 
     /// The tiles of a column beside the top and bottom of a box.
+    #[inline]
     pub fn beside(&self, corners: Corners, column: i32) -> [Tile; 2] {
         [self.tile(column, corners.top), self.tile(column, corners.bottom)]
     }
@@ -154,6 +161,7 @@ impl<'a> Terrain<'a> {
         self.tile(lane(x), lane(y))
     }
 
+    #[inline]
     pub fn under_feet(&self, x: f64, y: f64) -> [Tile; 2] {
         self.across(Corners::around(x, y), lane(y + Corners::FEET))
     }

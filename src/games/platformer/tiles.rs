@@ -35,6 +35,7 @@ impl Tiles {
         (self.cells.len() / self.width) as i32
     }
 
+    #[inline]
     pub fn get(&self, Cell(column, row): Cell) -> Option<Tile> {
         let column = usize::try_from(column).ok().filter(|column| *column < self.width)?;
         self.cells.get(usize::try_from(row).ok()?.checked_mul(self.width)? + column).copied()

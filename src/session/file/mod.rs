@@ -6,6 +6,8 @@ mod payload;
 mod read;
 mod write;
 
+#[cfg(any(test, fuzzing))]
+pub use chunk::{ChunkReader, ChunkWriter, Need};
 pub use chunk::{FORMAT_VERSION, ForeignChunk, is_session, newer_format};
 pub use growing::GrowingFile;
 pub use read::{Ending, decode};

@@ -3,11 +3,11 @@
 use serde::{Deserialize, Serialize};
 
 use super::chunk::{Need, Tag};
-use crate::base::Tick;
+use crate::base::{Error, Tick, TickRange};
 use crate::game::Frame;
 use crate::game::random::Streams;
 use crate::inspect::Path;
-use crate::session::{BranchId, Checksums, Fork};
+use crate::session::{BranchId, Checksums, Fork, Inputs};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -102,9 +102,50 @@ pub enum StoredChange {
 
 #[derive(Serialize, Deserialize)]
 pub struct StoredTicks {
-    /// A number of ticks, and each player's frame for them.
-    pub inputs: Vec<(u32, Vec<Frame>)>,
-    pub checksums: Checksums,
+    pub inputs: StoredInputs,
+    pub checksums: Option<Checksums>,
+}
+
+/// Runs of unchanging input, by column, which packs far better than by run.
+#[derive(Default, Serialize, Deserialize)]
+pub struct StoredInputs {
+    /// The number of ticks in each run.
+    pub lengths: Vec<u32>,
+    /// For each run, each player's buttons.
+    buttons: Vec<u64>,
+    /// In the same order, the rest of each frame; empty if there is nothing but buttons.
+    rest: Vec<Frame>,
+}
+
+impl StoredInputs {
+    pub fn of(inputs: &Inputs, range: TickRange) -> Self {
+        let frames = || inputs.runs_in(range).flat_map(|(_, frames)| frames);
+        let mut rest: Vec<_> =
+            frames().map(|frame| Frame { pad: frame.pad.with_buttons(0), ..frame.clone() }).collect();
+        if rest.iter().all(|frame| *frame == Frame::default()) {
+            rest.clear();
+        }
+        Self {
+            lengths: inputs.runs_in(range).map(|(run, _)| run.count()).collect(),
+            buttons: frames().map(|frame| frame.pad.buttons()).collect(),
+            rest,
+        }
+    }
+
+    pub fn append_to(self, inputs: &mut Inputs, players: usize) -> Result<(), Error> {
+        if self.buttons.len() != self.lengths.len() * players || ![0, self.buttons.len()].contains(&self.rest.len()) {
+            return Err(Error::new("its columns of inputs differ in length"));
+        }
+        let rest = self.rest.into_iter().chain(std::iter::repeat_with(Frame::default));
+        let mut frames = self
+            .buttons
+            .into_iter()
+            .zip(rest)
+            .map(|(buttons, rest)| Frame { pad: rest.pad.with_buttons(buttons), ..rest });
+        self.lengths
+            .into_iter()
+            .try_for_each(|ticks| inputs.push_checked(&frames.by_ref().take(players).collect::<Vec<_>>(), ticks))
+    }
 }
 
 #[derive(Serialize, Deserialize)]

@@ -14,6 +14,9 @@ use crate::inspect::Document;
 use crate::session::{Annotations, Branch, BranchId, Edit, GameInfo, History, Keyframe, Session};
 use crate::sim::{Change, Content, SavedState, Start};
 
+const MOST_BRANCHES: usize = 10_000;
+const MOST_INHERITED_BYTES: usize = 1 << 30;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ending {
     Complete,
@@ -77,6 +80,8 @@ struct Parts {
     head: BranchId,
     annotations: Annotations,
     foreign: Vec<ForeignChunk>,
+    /// What branches have copied from their parents, which costs the file nothing.
+    inherited_bytes: usize,
 }
 
 fn parse<T: DeserializeOwned>(payload: &[u8]) -> Result<T, Error> {
@@ -116,11 +121,19 @@ impl Parts {
     }
 
     fn add_branch(&mut self, BranchHead { name, fork, origin }: BranchHead) -> Result<(), Error> {
+        if self.branches.len() >= MOST_BRANCHES || self.inherited_bytes > MOST_INHERITED_BYTES {
+            return Err(Error::new(format!(
+                "the branches are over the limit of {MOST_BRANCHES}, or of 1 GiB together"
+            )));
+        }
         let parent = fork.map(|fork| self.history(fork.parent)).transpose()?;
         let history = match origin {
             Origin::Parent { until } => {
                 let mut inherited = parent.ok_or_else(|| Error::new("it continues no parent"))?.leading_to(until);
                 (inherited.keyframes, inherited.crash) = (Vec::new(), None);
+                self.inherited_bytes += inherited.inputs.size_bytes()
+                    + size_of_val(inherited.edits())
+                    + inherited.checksums.next_tick().index();
                 inherited
             }
             Origin::Own { seed, players, level, tuning, snapshot } => {
@@ -152,8 +165,8 @@ impl Parts {
 
     fn add_ticks(&mut self, OnBranch { branch, value }: OnBranch<StoredTicks>) -> Result<(), Error> {
         let history = self.history(branch)?;
-        value.inputs.iter().try_for_each(|(ticks, frames)| history.inputs.push_checked(frames, *ticks))?;
-        history.checksums.append(&value.checksums)
+        value.inputs.append_to(&mut history.inputs, history.start.players)?;
+        value.checksums.iter().try_for_each(|checksums| history.checksums.append(checksums))
     }
 
     fn add_keyframe(&mut self, OnBranch { branch, value }: OnBranch<StoredKeyframe>) -> Result<(), Error> {

@@ -6,8 +6,8 @@ use serde::Serialize;
 
 use super::chunk::{ChunkWriter, Need};
 use super::payload::{
-    BranchHead, DataId, Kind, OnBranch, Origin, StoredChange, StoredContent, StoredEdit, StoredKeyframe, StoredState,
-    StoredTicks,
+    BranchHead, DataId, Kind, OnBranch, Origin, StoredChange, StoredContent, StoredEdit, StoredInputs, StoredKeyframe,
+    StoredState, StoredTicks,
 };
 use crate::base::{Error, Tick, TickRange};
 use crate::inspect::Document;
@@ -16,6 +16,8 @@ use crate::sim::{Change, Content};
 
 /// Damage costs at most this many ticks before it, and the framing stays under 2% of the file.
 const TICKS_PER_CHUNK: u32 = 4_096;
+
+const RUNS_WORTH_PACKING_APART: usize = 64;
 
 pub fn encode(session: &Session) -> Result<Vec<u8>, Error> {
     let mut appender = Appender::default();
@@ -136,7 +138,14 @@ impl Appender {
             self.on_branch(Kind::Marks, id, &branch.marks)?;
         }
         while let Some(ticks) = next_ticks(&mut self.branches[id.0], history, end) {
-            self.on_branch(Kind::Ticks, id, ticks)?;
+            let StoredTicks { inputs, checksums } = ticks;
+            // Checksums are noise, which would spoil the packing of the inputs. They go first, so that no tick lacks one.
+            if inputs.lengths.len() >= RUNS_WORTH_PACKING_APART {
+                self.on_branch(Kind::Ticks, id, StoredTicks { inputs: StoredInputs::default(), checksums })?;
+                self.on_branch(Kind::Ticks, id, StoredTicks { inputs, checksums: None })?;
+            } else {
+                self.on_branch(Kind::Ticks, id, StoredTicks { inputs, checksums })?;
+            }
         }
         if let Some(crash) =
             history.crash.as_ref().filter(|crash| crash.tick <= end && self.branches[id.0].crash.is_none())
@@ -206,8 +215,8 @@ fn next_ticks(written: &mut Written, history: &History, end: Tick) -> Option<Sto
     if range.count() == 0 && next_checksum <= written.next_checksum {
         return None;
     }
-    let inputs = history.inputs.runs_in(range).map(|(run, frames)| (run.count(), frames.to_vec())).collect();
-    let checksums = history.checksums.part(written.next_checksum, next_checksum);
+    let inputs = StoredInputs::of(&history.inputs, range);
+    let checksums = Some(history.checksums.part(written.next_checksum, next_checksum));
     (written.last_tick, written.lineage, written.next_checksum) = (range.to, history.lineage(range.to), next_checksum);
     Some(StoredTicks { inputs, checksums })
 }

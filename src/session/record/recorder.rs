@@ -2,7 +2,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::thread;
 
-use super::tape::Tape;
+use super::tape::{Tape, this_thread};
 use crate::base::{Error, Tick};
 use crate::game::scene::Image;
 use crate::game::{Frame, Game, Input, Observation, Setup};
@@ -85,7 +85,7 @@ impl<G: Game> Recorder<G> {
         }
         let inputs = (0..setup.players()).map(|_| Input::neutral(&rules.controls)).collect();
         let frames = vec![Frame::default(); setup.players()];
-        tape.reel().running = Some((thread::current().id(), Phase::New));
+        tape.reel().running = Some((this_thread(), Phase::New));
         let running = Running::start(rules, setup, Observation::Off);
         let mut recorder = Self { running, tick: Tick::ZERO, inputs, frames, tape };
         recorder.record_state()?;
@@ -126,7 +126,7 @@ impl<G: Game> Recorder<G> {
         {
             let mut reel = self.tape.reel();
             reel.session.history_mut().inputs.push_checked(&self.frames, 1)?;
-            reel.running = Some((thread::current().id(), Phase::Step));
+            reel.running = Some((this_thread(), Phase::Step));
         }
         if let Err(error) = self.running.step(&self.frames, Observation::Off) {
             let mut reel = self.tape.reel();

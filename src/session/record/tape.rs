@@ -107,6 +107,13 @@ impl Reel {
     }
 }
 
+/// Asking `thread::current` on every tick would cost two atomic operations.
+#[inline]
+pub fn this_thread() -> ThreadId {
+    thread_local!(static ID: ThreadId = thread::current().id());
+    ID.with(|id| *id)
+}
+
 fn lock_briefly<T>(mutex: &Mutex<T>) -> Option<MutexGuard<'_, T>> {
     const ATTEMPTS: usize = 200;
     (0..ATTEMPTS).find_map(|_| mutex.try_lock().inspect_err(|_| thread::sleep(Duration::from_millis(5))).ok())

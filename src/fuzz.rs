@@ -1,0 +1,90 @@
+//! Each parser as a function of any bytes, which must return without a panic.
+//! The targets in `fuzz/` and the seeded tests both call these. No other build contains them.
+
+use std::sync::Arc;
+
+use crate::base::{Job, Tick};
+use crate::condition::{Expression, complete};
+use crate::game::{Game, Loader};
+use crate::session::file::{self, ChunkReader, ChunkWriter, Need};
+use crate::session::script::{self, Dialect};
+use crate::session::{Session, text};
+use crate::sim::{Catalog, Hosted, Overrides};
+use crate::source::{Recording, Source};
+use crate::timeline::{Budget, Timeline};
+
+pub use crate::net::fuzz::{relay, relay_seed};
+
+const LONGEST_REPLAY: Tick = Tick(300);
+
+/// A session's chunks without their packing and checksums, which no mutation would get past.
+pub fn unframed(session: &[u8]) -> Vec<u8> {
+    let mut reader = ChunkReader::new(session).ok();
+    let chunks = std::iter::from_fn(|| reader.as_mut()?.next_chunk().ok());
+    chunks
+        .flat_map(|chunk| [&chunk.tag[..], &(chunk.payload.len() as u16).to_le_bytes(), &chunk.payload].concat())
+        .collect()
+}
+
+/// The bytes as a session file, as its RON export, and as what [`unframed`] gives.
+pub fn session<G: Game>(bytes: &[u8]) {
+    let (mut framed, mut rest) = (ChunkWriter::default(), bytes);
+    framed.begin_file();
+    while let Some((&[a, b, c, d, low, high], after)) = rest.split_first_chunk() {
+        let (payload, after) = after.split_at(after.len().min(u16::from_le_bytes([low, high]).into()));
+        framed.write([a, b, c, d], Need::Optional, payload);
+        rest = after;
+    }
+    let decoded = [bytes, &framed.bytes].into_iter().flat_map(file::decode).map(|(session, _)| session);
+    for session in decoded.chain(text::read(&String::from_utf8_lossy(bytes))) {
+        if session.branches.iter().any(|branch| branch.history.last_tick() > LONGEST_REPLAY) {
+            continue;
+        }
+        let inputs = |session: &Session| session.history().inputs.clone();
+        let saved = file::encode(&session).and_then(|bytes| file::decode(&bytes));
+        assert_eq!(saved.map(|(saved, _)| inputs(&saved)), Ok(inputs(&session)), "what opens must save and open again");
+        let _ = (text::write(&session), crate::analysis::markdown(&session, "", None));
+        let catalog = Catalog(vec![Hosted::<G>::engine()]);
+        if let Ok(Recording { source: Source::Replay(timeline), .. }) =
+            Recording::of_session(session, &catalog, Budget::NONE)
+        {
+            let _ = timeline.sealed(&Job::default());
+        }
+    }
+}
+
+/// The text as an expression, evaluated over a few ticks, and as something to complete.
+pub fn condition<G: Game>(bytes: &[u8]) {
+    let (engine, text) = (Hosted::<G>::engine(), String::from_utf8_lossy(bytes));
+    let Ok((mut session, _)) = Session::begin(&*engine, &Overrides::default()) else { return };
+    session.history_mut().inputs.push(&[], 3);
+    let timeline = Timeline::new(engine, Arc::clone(session.history()), Budget::megabytes(1));
+    complete(&text, timeline.vocabulary());
+    match Expression::condition(&text, timeline.vocabulary()) {
+        Err(mistake) => drop(mistake.explain(&text)),
+        Ok(condition) => {
+            // The second search reads the columns that the first left.
+            let [first, second] =
+                [(); 2].map(|()| crate::analysis::find(&Source::Replay(timeline.clone()), &condition, &Job::default()));
+            assert_eq!((&first.0.ranges, first.1), (&second.0.ranges, None));
+        }
+    }
+}
+
+/// The text as an input script, which must then read back as it is written.
+pub fn input_script<G: Game>(bytes: &[u8]) {
+    let engine = Hosted::<G>::engine();
+    let dialect = Dialect { controls: &engine.facts().controls, engine: Some(&*engine), players: 2 };
+    if let Ok(inputs) = dialect.parse(&String::from_utf8_lossy(bytes)) {
+        assert_eq!(dialect.parse(&script::lines(&inputs, dialect.controls).collect::<Vec<_>>().join("\n")), Ok(inputs));
+    }
+}
+
+/// The bytes as a level file of any format.
+pub fn level<G: Game>(bytes: &[u8]) {
+    let Ok(folder) = tempfile::tempdir() else { return };
+    let path = folder.path().join("level");
+    if std::fs::write(&path, bytes).is_ok() {
+        let _ = G::load_level(&mut Loader::new(path));
+    }
+}

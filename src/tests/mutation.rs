@@ -1,0 +1,89 @@
+//! The fuzz targets, on a few thousand seeded mutations of good input.
+
+use std::fs;
+use std::path::Path;
+
+use super::games::platformer::Platformer;
+use crate::fuzz;
+use crate::session::{file, text};
+
+struct Target {
+    name: &'static str,
+    parse: fn(&[u8]),
+    seeds: Vec<Vec<u8>>,
+}
+
+fn targets() -> [Target; 5] {
+    let read = |path: &str| fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join(path)).unwrap();
+    let texts = |texts: &[&str]| texts.iter().map(|text| text.as_bytes().to_vec()).collect::<Vec<_>>();
+    let report = read("sample-sessions/reports/ladder-bug.ticks");
+    let export = text::write(&file::decode(&report).unwrap().0).unwrap().into_bytes();
+    let conditions = [
+        "held(player.y > prev(player.y) * -2.5e1 && !input.jump, 2) or tick % 3 == 0",
+        "count(patrols, p => abs(p.x - player.x) < min(12, len(pickups.coins))) >= 1",
+        "entered(player.motion, Fall) || changed(pickups.keys[0].at.1) || event(\"died\", e => e.cause != \"é\")",
+    ];
+    let levels =
+        ["tests/maps/room.tmx", "tests/maps/room.tmj", "tests/maps/room.ldtk", "levels/platformer/tower.ron"].map(read);
+    [
+        Target {
+            name: "session",
+            parse: fuzz::session::<Platformer>,
+            seeds: vec![fuzz::unframed(&report), export, report],
+        },
+        Target { name: "condition", parse: fuzz::condition::<Platformer>, seeds: texts(&conditions) },
+        Target {
+            name: "script",
+            parse: fuzz::input_script::<Platformer>,
+            seeds: texts(&["20 right, Jump | left # note\n3 pick pointer=(4, -2.5)\n\n1 ()"]),
+        },
+        Target {
+            name: "level",
+            parse: fuzz::level::<Platformer>,
+            seeds: [&levels[..], &texts(&["0,0,6\n1,-1,1\n"])].concat(),
+        },
+        Target { name: "relay", parse: fuzz::relay::<Platformer>, seeds: vec![fuzz::relay_seed()] },
+    ]
+}
+
+fn mutated(seed: &[u8], random: &mut fastrand::Rng) -> Vec<u8> {
+    const AWKWARD: [&str; 9] = ["-1", "0", "4294967295", "99999999999999999999", "1e308", "NaN", "((((", "\"", "é"];
+    let mut bytes = seed.to_vec();
+    for _ in 0..random.usize(1..4) {
+        let from = random.usize(..=bytes.len());
+        let span = from..(from + random.usize(..4)).min(bytes.len());
+        let replacement = match random.u8(..4) {
+            0 => Vec::new(),
+            1 => span.clone().map(|_| random.u8(..)).collect(),
+            2 => AWKWARD[random.usize(..AWKWARD.len())].into(),
+            _ => seed.iter().skip(random.usize(..seed.len())).take(12).copied().collect(),
+        };
+        bytes.splice(span, replacement);
+    }
+    bytes
+}
+
+#[test]
+fn no_mutation_of_good_input_makes_a_parser_panic() {
+    let mut random = fastrand::Rng::with_seed(9);
+    for Target { name, parse, seeds } in targets() {
+        for seed in &seeds {
+            for bytes in (0..250).map(|_| mutated(seed, &mut random)).chain([seed.clone()]) {
+                assert!(std::panic::catch_unwind(|| parse(&bytes)).is_ok(), "{name}: {}", bytes.escape_ascii());
+            }
+        }
+    }
+}
+
+#[test]
+#[ignore = "run by fuzz/run"]
+fn write_fuzz_seeds() {
+    for Target { name, seeds, .. } in targets() {
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("fuzz/corpus").join(name);
+        fs::create_dir_all(&folder).unwrap();
+        seeds
+            .iter()
+            .enumerate()
+            .for_each(|(index, seed)| fs::write(folder.join(format!("seed-{index}")), seed).unwrap());
+    }
+}
