@@ -132,7 +132,9 @@ impl Hub {
             }),
             None => None,
         };
-        let _ =
-            outlet.map(|outlet| outlet.try_send(News::Refused { problem: problem.clone(), mend: (*mend).to_owned() }));
+        if let Some(outlet) = outlet {
+            // A peer that is too slow to take the reason is dropped without it.
+            let _ = outlet.try_send(News::Refused { problem: problem.clone(), mend: (*mend).to_owned() });
+        }
     }
 }
