@@ -5,6 +5,7 @@ use std::path::{Component, Path};
 use super::find;
 use crate::base::{Error, Job, Tick, files};
 use crate::condition::Expression;
+use crate::game::Keepsake;
 use crate::source::Source;
 use crate::timeline::Timeline;
 
@@ -27,10 +28,12 @@ pub fn keep_in_library(timeline: &Timeline, library: &Path, job: &Job) -> Result
             left_out(&"it was edited on the way")
         }
         Err(reason) => left_out(&reason),
-        Ok(Some((name, _))) if !Path::new(&name).components().all(|part| matches!(part, Component::Normal(_))) => {
+        Ok(Some(Keepsake { path: name, .. }))
+            if !Path::new(&name).components().all(|part| matches!(part, Component::Normal(_))) =>
+        {
             Err(Error::new(format!("the game would keep `{name}`, which is outside its library")))
         }
-        Ok(Some((name, text))) => {
+        Ok(Some(Keepsake { path: name, text })) => {
             let path = library.join(&name);
             files::create_folder(files::folder_of(&path))?;
             files::write_atomically(&path, text.as_bytes())?;

@@ -4,8 +4,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::command::Command;
-use super::filing::{Purpose, Target};
+use super::filing::Purpose;
 use super::model::{Errand, Gesture, InputEdit, Speed};
+use super::opening::Target;
 use crate::base::{Tick, TickRange};
 use crate::game::scene::Area;
 use crate::inspect::Path;

@@ -10,6 +10,7 @@ mod journal;
 mod keyboard;
 mod layout;
 mod model;
+mod opening;
 mod panels;
 mod presets;
 mod task;
@@ -89,7 +90,7 @@ pub fn run(launch: Launch) -> Result<(), Error> {
     launch.catalog.0.iter().try_for_each(|engine| keyboard::check_names(engine.facts()))?;
     for file in launch.file.iter().chain(&launch.bindings) {
         // Better told on the terminal where it was typed than in a window.
-        filing::check_exists(file)?;
+        opening::check_exists(file)?;
     }
     let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
     if cfg!(all(unix, not(target_os = "macos")))
@@ -139,7 +140,7 @@ impl App {
             creation.storage.and_then(|storage| eframe::get_value(storage, eframe::APP_KEY)).unwrap_or_default();
         preferences.layout.repair();
         let mut filing = Filing::default();
-        filing.open(filing::Target::at_launch(&launch), &launch, &creation.egui_ctx);
+        filing.open(opening::Target::at_launch(&launch), &launch, &creation.egui_ctx);
         Self {
             recoveries: chrome::recoveries(&launch.journals()),
             presets: Presets(launch.data_folder.join("presets")),
@@ -201,7 +202,7 @@ impl App {
 
     fn gather_input(&mut self, ctx: &Context, actions: &mut Vec<Action>) {
         let dropped = ctx.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()));
-        actions.extend(dropped.map(|path| Action::Open(filing::Target::File(path))));
+        actions.extend(dropped.map(|path| Action::Open(opening::Target::File(path))));
         if ctx.input(|input| input.viewport().close_requested()) && self.has_unsaved_work() {
             ctx.send_viewport_cmd(ViewportCommand::CancelClose);
             actions.push(Command::Quit.into());

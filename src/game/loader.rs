@@ -3,6 +3,7 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::Keepsake;
 use crate::base::{Error, files, words};
 use crate::inspect::ron_text;
 
@@ -86,19 +87,14 @@ impl Loader {
         &self.request.path
     }
 
-    /// The `NAME` of `FILE#NAME`: which of the file's levels is wanted.
-    pub fn part(&self) -> Option<&str> {
-        self.request.part.as_deref()
-    }
-
-    /// Which of several levels is wanted: the one that [`Self::part`] names, or else the first.
+    /// Which of several levels is wanted: the `NAME` of `FILE#NAME`, or else the first.
     /// The window offers the others in a menu.
     pub fn choose(&mut self, names: &[&str]) -> Result<usize, Error> {
         let exact = |wanted: &str| names.iter().position(|name| *name == wanted);
         let unknown = |wanted: &str| {
             Error::new(format!("there is no level `{wanted}`")).mend(words::suggest(wanted, names.iter().copied()))
         };
-        let index = self.part().map_or(Ok(0), |wanted| {
+        let index = self.request.part.as_deref().map_or(Ok(0), |wanted| {
             exact(wanted)
                 .or_else(|| names.iter().position(|name| name.eq_ignore_ascii_case(wanted)))
                 .ok_or_else(|| unknown(wanted))
@@ -113,16 +109,17 @@ impl Loader {
         self.request.seed
     }
 
-    /// The name and text of each file in a folder of the game's library, in order of name.
+    /// The files in a folder of the game's library, in order of name.
     ///
     /// The library holds what [`Game::keepsake`](crate::Game::keepsake) made of earlier runs. It is not watched.
-    pub fn library(&mut self, folder: &str) -> Vec<(String, String)> {
+    pub fn library(&mut self, folder: &str) -> Vec<Keepsake> {
         let entries =
             self.request.library.iter().flat_map(|library| std::fs::read_dir(library.join(folder))).flatten().flatten();
         let mut paths: Vec<_> = entries.map(|entry| entry.path()).filter(|path| path.is_file()).collect();
         paths.sort();
         let read = |path: PathBuf| {
-            Some((files::name_of(&path), files::read_text(&path).map_err(|error| self.warn(error)).ok()?))
+            let text = files::read_text(&path).map_err(|error| self.warn(error)).ok()?;
+            Some(Keepsake::new(format!("{folder}/{}", files::name_of(&path)), text))
         };
         paths.into_iter().filter_map(read).collect()
     }

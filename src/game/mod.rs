@@ -3,6 +3,7 @@
 mod context;
 mod controls;
 mod input;
+mod keepsake;
 mod loader;
 mod log;
 pub mod random;
@@ -13,6 +14,7 @@ mod spec;
 pub use context::{Context, EventField, breakpoint, forced_breakpoint, record_event, report_command, transition};
 pub use controls::{Bindings, Control, Controls, Frame, KeyBinding, Pad};
 pub use input::Input;
+pub use keepsake::Keepsake;
 pub use loader::{LevelReport, LevelRequest, Loader};
 pub use log::{AiCommand, Asked, CodeBreak, Draw, Event, Observation, Site, TickLog, Transition};
 pub use setup::Setup;
@@ -64,12 +66,9 @@ pub trait Game: Serialize + DeserializeOwned + Send + 'static {
     }
 
     /// What to add to the game's [library](Loader::library) from a run in which it reported
-    /// `event!("finished")`: a relative path, and the file's text. `inputs` has every tick up to that one.
+    /// `event!("finished")`. `inputs` has every tick up to that one.
     /// An error says why the run is left out.
-    fn keepsake(
-        _setup: &Setup<Self>,
-        _inputs: &[Vec<Input<Self::Command>>],
-    ) -> Result<Option<(String, String)>, Error> {
+    fn keepsake(_setup: &Setup<Self>, _inputs: &[Vec<Input<Self::Command>>]) -> Result<Option<Keepsake>, Error> {
         Ok(None)
     }
 

@@ -6,6 +6,7 @@ mod follower;
 #[cfg(any(test, fuzzing))]
 pub mod fuzz;
 mod hub;
+mod member;
 mod protocol;
 mod room;
 mod seat;

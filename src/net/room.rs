@@ -6,13 +6,14 @@ use std::time::{Duration, Instant};
 
 use super::hub::{PeerId, Refusal};
 use super::limits;
+use super::member::Member;
 use super::protocol::{Joining, Listing, News, Order, Phase, Status, Welcome, Wish, plain};
 use super::seat::{Seat, command_bytes};
-use crate::base::{Tick, TickRange};
+use crate::base::Tick;
 use crate::game::{Frame, Pace};
 use crate::inspect::Document;
 use crate::session::{Edit, GameInfo, History};
-use crate::sim::Change;
+use crate::sim::{Change, Content};
 
 /// Between the last player's arrival and the first tick, for its first inputs to come in.
 const GRACE: Duration = Duration::from_millis(300);
@@ -21,7 +22,6 @@ const KEPT_EMPTY: Duration = Duration::from_secs(60);
 /// A relay that was itself held up does not rush through more than this.
 const MOST_CATCHING_UP: Duration = Duration::from_millis(250);
 const TURNS_A_SECOND: u32 = 50;
-const RUNS_A_MESSAGE: usize = 100;
 const MOST_TICKETS: usize = 1_024;
 
 pub struct Room {
@@ -40,19 +40,6 @@ pub struct Room {
     states: Vec<(String, Document)>,
     next_tick: Instant,
     last_left: Instant,
-}
-
-struct Member {
-    name: String,
-    ticket: u64,
-    seat: Option<usize>,
-    outlet: SyncSender<News>,
-    /// How far it has been told. A slow member only falls behind.
-    told: (Tick, usize),
-    told_status: Option<Status>,
-    told_states: usize,
-    /// The first tick whose checksum it has not sent.
-    checked: Tick,
 }
 
 fn refuse<T>(problem: impl ToString, mend: &'static str) -> Result<T, Refusal> {
@@ -157,19 +144,7 @@ impl Room {
         let _ = outlet.try_send(News::Welcome(Box::new(welcome)));
         let told =
             joining.resumption.map_or((Tick::ZERO, 0), |known| (known.tick.min(self.history.last_tick()), known.edits));
-        self.members.insert(
-            id,
-            Member {
-                name: name.clone(),
-                ticket,
-                seat,
-                outlet,
-                told,
-                told_status: None,
-                told_states: 0,
-                checked: Tick::ZERO,
-            },
-        );
+        self.members.insert(id, Member::new(name.clone(), ticket, seat, outlet, told));
         self.take_attendance();
         if self.status.phase == Phase::Waiting && self.status.seats.iter().all(Option::is_some) {
             (self.status.phase, self.next_tick) = (Phase::Running, now + GRACE);
@@ -220,8 +195,8 @@ impl Room {
             }
             (Order::Resume, _, Phase::Paused { .. }) => (self.status.phase, self.next_tick) = (Phase::Running, now),
             (Order::Edit(change), _, Phase::Waiting | Phase::Running | Phase::Paused { .. }) => {
-                let (Change::Level(crate::sim::Content { document, .. })
-                | Change::Tuning(crate::sim::Content { document, .. })
+                let (Change::Level(Content { document, .. })
+                | Change::Tuning(Content { document, .. })
                 | Change::State { value: document, .. }) = &change;
                 self.bytes += document.bytes().len() + change.to_string().len() + size_of::<Edit>();
                 if self.bytes > limits::GAME_BYTES {
@@ -231,7 +206,9 @@ impl Room {
                 self.history.add_edit(Edit { tick: last_tick, change });
             }
             (Order::Checksums(from, hashes), ..) => {
-                if from.index() > self.checksums.len() || from.index() + hashes.len() > member.told.0.index() + 1 {
+                if from.index() > self.checksums.len()
+                    || from.index() + hashes.len() > member.last_tick_told().index() + 1
+                {
                     return refuse("it sent checksums of ticks that it has not been sent", "");
                 }
                 member.checked = from + hashes.len() as u32;
@@ -284,36 +261,5 @@ impl Room {
         self.bytes += size_of::<u64>()
             + frames.iter().filter(|_| is_new).map(|frame| size_of::<Frame>() + command_bytes(frame)).sum::<usize>();
         self.history.inputs.push(&frames, 1);
-    }
-}
-
-impl Member {
-    /// As much as its queue takes now; the rest waits for the next call.
-    fn tell(&mut self, history: &History, status: &Status, states: &[(String, Document)]) -> Option<()> {
-        while self.told.0 < history.last_tick() || self.told.1 < history.edits().len() {
-            // An edit may be large, so a message ends with one.
-            let (after, next_edit) = (self.told.0, history.edits().get(self.told.1));
-            let range = TickRange::new(after + 1, next_edit.map_or(Tick::LIMIT, |edit| edit.tick));
-            let runs: Vec<_> = history
-                .inputs
-                .runs_in(range)
-                .take(RUNS_A_MESSAGE)
-                .map(|(run, frames)| (run.count(), frames.to_vec()))
-                .collect();
-            let until = after + runs.iter().map(|(ticks, _)| ticks).sum();
-            let edits = Vec::from_iter(next_edit.filter(|edit| edit.tick <= until).cloned());
-            let told = (until, self.told.1 + edits.len());
-            self.outlet.try_send(News::Ticks { after, runs, edits }).ok()?;
-            self.told = told;
-        }
-        if self.told_status.as_ref() != Some(status) {
-            self.outlet.try_send(News::Status(status.clone())).ok()?;
-            self.told_status = Some(status.clone());
-        }
-        for (from, state) in states.iter().skip(self.told_states).cloned() {
-            self.outlet.try_send(News::State { from, state }).ok()?;
-            self.told_states += 1;
-        }
-        Some(())
     }
 }

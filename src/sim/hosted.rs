@@ -7,7 +7,9 @@ use super::{Change, Content, Engine, Fault, Phase, Rules, Running, Saved, SavedS
 use crate::base::{Error, lock};
 use crate::game::random::Streams;
 use crate::game::scene::Scene;
-use crate::game::{Context, Facts, Frame, Game, Input, LevelReport, LevelRequest, Loader, Observation, Setup, TickLog};
+use crate::game::{
+    Context, Facts, Frame, Game, Input, Keepsake, LevelReport, LevelRequest, Loader, Observation, Setup, TickLog,
+};
 use crate::inspect::{Document, Inspect, Shape, Value, ron_text};
 
 pub struct Hosted<G>(Arc<Rules<G>>);
@@ -53,11 +55,7 @@ impl<G: Game> Engine for Hosted<G> {
         loading(|| ron_text::pretty(&tuning.decode::<G::Tuning>()?))
     }
 
-    fn keepsake(
-        &self,
-        start: &Start,
-        frames: &mut dyn Iterator<Item = &[Frame]>,
-    ) -> Result<Option<(String, String)>, Error> {
+    fn keepsake(&self, start: &Start, frames: &mut dyn Iterator<Item = &[Frame]>) -> Result<Option<Keepsake>, Error> {
         let input = |frame: &Frame| {
             let mut input = Input::neutral(&self.0.controls);
             input.load(frame).map(|()| input)

@@ -14,7 +14,7 @@ pub use start::{Assignment, Change, Content, Overrides, SavedState, Start};
 
 use crate::base::Error;
 use crate::game::scene::Scene;
-use crate::game::{Facts, Frame, LevelReport, LevelRequest, Observation, TickLog};
+use crate::game::{Facts, Frame, Keepsake, LevelReport, LevelRequest, Observation, TickLog};
 use crate::inspect::{Document, Inspect, Value};
 
 /// A game type: it loads files and starts runs.
@@ -35,11 +35,7 @@ pub trait Engine: Send + Sync {
     fn tuning_text(&self, tuning: &Document) -> Result<String, Error>;
     /// Checks that `value` is a state of this game.
     fn check_state(&self, value: &Value) -> Result<(), Error>;
-    fn keepsake(
-        &self,
-        start: &Start,
-        frames: &mut dyn Iterator<Item = &[Frame]>,
-    ) -> Result<Option<(String, String)>, Error>;
+    fn keepsake(&self, start: &Start, frames: &mut dyn Iterator<Item = &[Frame]>) -> Result<Option<Keepsake>, Error>;
     /// Checks a command, and writes it in its usual form.
     fn parse_command(&self, text: &str) -> Result<String, Error>;
 

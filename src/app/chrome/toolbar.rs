@@ -7,8 +7,8 @@ use eframe::egui::{Align, Button, Label, Layout, MenuBar, ProgressBar, RichText,
 use super::{Shell, shortcut_text, wire};
 use crate::app::action::{Action, Request};
 use crate::app::command::{Command, MENUS};
-use crate::app::filing::Target;
 use crate::app::model::{Halt, Mode, Speed, Workspace};
+use crate::app::opening::Target;
 use crate::app::theme;
 use crate::app::widgets::Icon;
 use crate::base::Direction::{Backwards, Forwards};

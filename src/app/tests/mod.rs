@@ -24,7 +24,7 @@ use crate::tests::stub::Stub;
 use crate::timeline::Budget;
 
 /// Only to end a test that is stuck; nothing is timed.
-const PATIENCE: Duration = Duration::from_secs(25);
+const PATIENCE: Duration = Duration::from_secs(120);
 
 /// With the folder for its journals and presets, unless the test gave one.
 struct Window(

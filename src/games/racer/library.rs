@@ -1,7 +1,7 @@
 //! The ghost library: a folder for each track, and a file for each finished run.
 
 use include_dir::{Dir, include_dir};
-use tickscope::{Error, Game, Input, Loader, Setup};
+use tickscope::{Error, Game, Input, Keepsake, Loader, Setup};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::ghost::{Driver, Ghost, Pose, TICKS_A_SAMPLE};
@@ -52,11 +52,11 @@ pub fn deal(mut track: Track, loader: &mut Loader) -> Track {
 fn usable_runs(track: &Track, loader: &mut Loader) -> Vec<Ghost> {
     let starter = STARTER.get_dir(folder_of(track)).into_iter().flat_map(Dir::files);
     let starter =
-        starter.map(|file| (file.path().display().to_string(), file.contents_utf8().unwrap_or_default().to_owned()));
+        starter.map(|file| Keepsake::new(file.path().display().to_string(), file.contents_utf8().unwrap_or_default()));
     let (mut runs, mut outdated, mut slow) = (Vec::new(), 0, 0);
-    for (name, text) in starter.chain(loader.library(&folder_of(track))) {
+    for Keepsake { path, text, .. } in starter.chain(loader.library(&folder_of(track))) {
         match ron::from_str::<Ghost>(&text) {
-            Err(error) => loader.warn(format!("The ghost {name} is left out, for it cannot be read: {error}")),
+            Err(error) => loader.warn(format!("The ghost {path} is left out, for it cannot be read: {error}")),
             Ok(ghost) if ghost.track != track.fingerprint() => outdated += 1,
             Ok(ghost) if seconds(ghost.finish_ticks) > track.par_seconds => slow += 1,
             Ok(ghost) => runs.push(ghost),
@@ -73,7 +73,7 @@ fn usable_runs(track: &Track, loader: &mut Loader) -> Vec<Ghost> {
 }
 
 /// The file for a run that ends on its finish.
-pub fn keep(setup: &Setup<Racer>, inputs: &[Vec<Input>]) -> Result<(String, String), Error> {
+pub fn keep(setup: &Setup<Racer>, inputs: &[Vec<Input>]) -> Result<Keepsake, Error> {
     let (track, mut game) = (setup.level(), Racer::new(setup));
     let mut samples = vec![Pose::of(&game.car)];
     for inputs in inputs {
@@ -89,5 +89,5 @@ pub fn keep(setup: &Setup<Racer>, inputs: &[Vec<Input>]) -> Result<(String, Stri
     let (driver, label) = if setup.tuning().autopilot { (Driver::Ai, "-ai") } else { (Driver::Player, "") };
     let ghost = Ghost::new(driver, track.fingerprint(), track.slot.unwrap_or(1), ticks, &samples);
     let name = format!("{}/slot-{}-{:06.2}s{label}.ron", folder_of(track), ghost.slot, seconds(ticks));
-    Ok((name, ron::to_string(&ghost).map_err(Error::new)? + "\n"))
+    Ok(Keepsake::new(name, ron::to_string(&ghost).map_err(Error::new)? + "\n"))
 }

@@ -12,7 +12,7 @@ mod tuning;
 mod vector;
 
 use serde::{Deserialize, Serialize};
-use tickscope::{Error, Game, Input, Loader, Scene, Setup, Spec, event, report_command, transition};
+use tickscope::{Error, Game, Input, Keepsake, Loader, Scene, Setup, Spec, event, report_command, transition};
 
 use car::{Car, Commands};
 use rival::{Rival, Shot};
@@ -128,7 +128,7 @@ impl Game for Racer {
         self.car.move_to(track, previous);
     }
 
-    fn keepsake(setup: &Setup<Self>, inputs: &[Vec<Input>]) -> Result<Option<(String, String)>, Error> {
+    fn keepsake(setup: &Setup<Self>, inputs: &[Vec<Input>]) -> Result<Option<Keepsake>, Error> {
         library::keep(setup, inputs).map(Some)
     }
 }

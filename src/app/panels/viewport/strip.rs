@@ -6,7 +6,7 @@ use eframe::egui::{Align, Button, Label, Layout, Panel, RichText, Ui};
 use crate::app::action::{Action, Request};
 use crate::app::chrome::wire;
 use crate::app::command::Command;
-use crate::app::filing::Target;
+use crate::app::opening::Target;
 use crate::app::panels::View;
 use crate::app::panels::describe_version;
 use crate::app::widgets;

@@ -1,17 +1,18 @@
-use std::path::PathBuf;
+//! A member of a relay's game that has a script in place of a window.
+
+use std::path::Path;
 use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
-use clap::Args;
 use serde_json::json;
 
-use super::args::{SetupArgs, parse_seconds};
-use super::console::{complain, fields_json, say, say_json, warn};
-use super::{Answer, Outcome, parse_expression, ticks_and_time};
+use super::Options;
 use crate::analysis::{Alarm, Alarms, CodeBreaks, Searcher, Template};
 use crate::base::{Direction, Error, Job, Tick, TickRange, files};
+use crate::cli::console::{complain, fields_json, say, say_json, warn};
+use crate::cli::{Outcome, parse_expression, ticks_and_time};
 use crate::condition::Expression;
-use crate::net::{Application, Client, Destination, Link, Order, Phase, Wish, list_games};
+use crate::net::{Client, Link, Order, Phase};
 use crate::session::file::GrowingFile;
 use crate::session::script::Dialect;
 use crate::session::{GameInfo, History, Inputs, Session};
@@ -25,70 +26,7 @@ const WRITE_INTERVAL: Duration = Duration::from_millis(250);
 /// After the end, for the others' last checksums and states.
 const SETTLING_PATIENCE: Duration = Duration::from_secs(3);
 
-#[derive(Args)]
-pub struct Options {
-    /// The relay, such as 127.0.0.1:7878
-    address: String,
-    /// The game to join, or to create from the set-up
-    #[arg(long, required_unless_present = "list")]
-    name: Option<String>,
-    /// List the relay's games instead
-    #[arg(long)]
-    list: bool,
-    /// The name that the others see
-    #[arg(long = "as", value_name = "NAME")]
-    own_name: Option<String>,
-    /// The relay's join token
-    #[arg(long, env = "TICKSCOPE_TOKEN", hide_env_values = true)]
-    token: Option<String>,
-    /// Take no seat
-    #[arg(long, conflicts_with = "inputs")]
-    watch: bool,
-    /// Play this script, without a window. The game ends when every player's script has
-    #[arg(long, value_name = "FILE", requires = "output")]
-    inputs: Option<PathBuf>,
-    /// Record the game here, without a window
-    #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
-    /// Pause everyone when this becomes true; may be repeated
-    #[arg(long = "break", value_name = "CONDITION", allow_hyphen_values = true, requires = "output")]
-    breakpoints: Vec<String>,
-    /// Resume this long after any pause, instead of waiting for someone to
-    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds, requires = "output")]
-    resume_after: Option<Duration>,
-    /// Report as JSON
-    #[arg(long)]
-    json: bool,
-    #[command(flatten)]
-    pub setup: SetupArgs,
-}
-
-impl Options {
-    pub fn wants_the_window(&self) -> bool {
-        !self.list && self.output.is_none()
-    }
-
-    fn destination(&self) -> Destination {
-        Destination { address: self.address.clone(), token: self.token.clone().unwrap_or_default() }
-    }
-
-    pub fn application(&self, catalog: &Catalog) -> Result<(Application, Arc<dyn Engine>), Error> {
-        let engine = catalog.choose(self.setup.game.as_deref())?;
-        let (session, report) = Session::begin(&*engine, &self.setup.overrides())?;
-        report.warnings.iter().for_each(warn);
-        let application = Application {
-            destination: self.destination(),
-            game_name: self.name.clone().unwrap_or_default(),
-            own_name: self.own_name.clone().unwrap_or_default(),
-            wish: if self.watch { Wish::Watch } else { Wish::Play },
-            start: Some(session.history().start.clone()),
-        };
-        Ok((application, engine))
-    }
-}
-
-pub fn run(options: &Options, catalog: &Catalog) -> Outcome {
-    let Some(output) = options.output.as_ref().filter(|_| !options.list) else { return list(options) };
+pub fn play(options: &Options, output: &Path, catalog: &Catalog) -> Outcome {
     files::refuse_to_overwrite(output, options.setup.files().chain(options.inputs.as_deref()))?;
     let (application, engine) = options.application(catalog)?;
     let asked_for = application.start.clone();
@@ -139,18 +77,7 @@ pub fn run(options: &Options, catalog: &Catalog) -> Outcome {
     member.report(&session, output)
 }
 
-fn list(options: &Options) -> Outcome {
-    let games = list_games(&options.destination())?;
-    if options.json {
-        say_json(&json!({ "games": games }))?;
-    } else {
-        games.iter().try_for_each(|game| say(format!("{}: {}", game.name, game.describe())))?;
-        games.is_empty().then(|| say("The relay has no game.")).transpose()?;
-    }
-    Ok(Answer::Yes)
-}
-
-fn read_script(path: &std::path::Path, engine: &dyn Engine) -> Result<Inputs, Error> {
+fn read_script(path: &Path, engine: &dyn Engine) -> Result<Inputs, Error> {
     let dialect =
         Dialect { controls: &engine.facts().controls, engine: Some(engine), players: *engine.facts().players.end() };
     dialect.parse(&files::read_text(path)?).map_err(|error| error.in_file(path))
@@ -246,7 +173,7 @@ impl Member<'_> {
         }
     }
 
-    fn report(&self, session: &Session, output: &std::path::Path) -> Outcome {
+    fn report(&self, session: &Session, output: &Path) -> Outcome {
         let (board, history) = (self.client.board(), session.history());
         let lost = if let (Link::Lost(error), false) = (&board.link, board.status.phase == Phase::Ended) {
             Some(error)
