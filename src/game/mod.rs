@@ -18,7 +18,7 @@ pub use keepsake::Keepsake;
 pub use loader::{LevelReport, LevelRequest, Loader};
 pub use log::{AiCommand, Asked, CodeBreak, Draw, Event, Observation, Site, TickLog, Transition};
 pub use setup::Setup;
-pub use spec::{Facts, Pace, Spec, TuningGuide};
+pub use spec::{Copying, Facts, Pace, Spec, TuningGuide};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;

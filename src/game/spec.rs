@@ -68,7 +68,14 @@ pub struct TuningGuide {
 #[must_use]
 pub struct Spec<G> {
     pub(crate) facts: Facts,
-    pub(crate) clone_state: Option<fn(&G) -> G>,
+    pub(crate) copying: Copying<G>,
+}
+
+/// How the snapshots in memory are taken. Those in files are always CBOR.
+pub enum Copying<G> {
+    SelfDescribing,
+    Compact,
+    Clone(fn(&G) -> G),
 }
 
 impl<G> Spec<G> {
@@ -90,7 +97,7 @@ impl<G> Spec<G> {
             unexplored: Vec::new(),
             tuning: TuningGuide::default(),
         };
-        Self { facts, clone_state: None }
+        Self { facts, copying: Copying::SelfDescribing }
     }
 
     /// The game's version, kept in its sessions: usually `env!("CARGO_PKG_VERSION")`.
@@ -164,7 +171,14 @@ impl<G> Spec<G> {
     where
         G: Clone,
     {
-        self.clone_state = Some(G::clone);
+        self.copying = Copying::Clone(G::clone);
+        self
+    }
+
+    /// For a large state that is not `Clone`: snapshots leave out the field names, and are several times
+    /// smaller and faster. The state must not use serde's `untagged`, `tag`, `flatten` or `skip_serializing_if`.
+    pub fn compact_snapshots(mut self) -> Self {
+        self.copying = Copying::Compact;
         self
     }
 

@@ -67,8 +67,9 @@ impl HashRules {
         other.children.iter().for_each(|(step, rules)| self.entry(step).absorb(rules));
     }
 
+    #[inline(always)]
     fn below(&self, is_step: impl Fn(&Step) -> bool) -> Option<&Self> {
-        self.children.iter().find(|(step, _)| *step == Step::Every || is_step(step)).map(|(_, rules)| rules)
+        self.children.iter().find(|(step, _)| matches!(step, Step::Every) || is_step(step)).map(|(_, rules)| rules)
     }
 }
 
@@ -200,9 +201,11 @@ impl<const HAS_RULES: bool> Visitor for Encoder<'_, HAS_RULES> {
             Place::Field(name) => {
                 (self.rules.and_then(|rules| rules.below(|step| step.is_named(name))), self.bytes.len())
             }
-            Place::Index(index) => {
-                (self.rules.and_then(|rules| rules.below(|step| *step == Step::index(index))), self.bytes.len())
-            }
+            Place::Index(index) => (
+                self.rules
+                    .and_then(|rules| rules.below(|step| matches!(step, Step::Number(own) if *own == index as i64))),
+                self.bytes.len(),
+            ),
             Place::Entry => (self.keyed, self.entry_start),
         };
         if rules.is_some_and(|rules| rules.treatment == Treatment::Skipped) {

@@ -36,10 +36,11 @@ impl Step {
         Self::Number(index as i64)
     }
 
+    #[inline(always)]
     pub fn is_named(&self, name: &str) -> bool {
         match self {
             Self::Name(own) => own == name,
-            Self::Number(number) => name.parse() == Ok(*number),
+            Self::Number(number) => spells(name, *number),
             Self::Id { .. } | Self::Every => false,
         }
     }
@@ -177,4 +178,9 @@ impl From<Path> for String {
     fn from(path: Path) -> Self {
         path.to_string()
     }
+}
+
+#[inline(never)]
+fn spells(name: &str, number: i64) -> bool {
+    name.parse() == Ok(number)
 }

@@ -195,7 +195,8 @@ impl History {
                 [edit.tick.0.into(), xxh3_64(path.to_string().as_bytes()), value.fingerprint()]
             }
         });
-        Lineage(start.into_iter().chain(edits).fold(self.inputs.lineage(tick), mix))
+        let started = xxh3_64_with_seed(start.map(u64::to_le_bytes).as_flattened(), self.inputs.lineage(tick));
+        Lineage(edits.fold(started, mix))
     }
 
     /// The last tick up to which both have the same states; `None` if they start differently.

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 use super::{Change, Content, SavedState, Start};
 use crate::base::{Error, lock};
 use crate::game::random::Streams;
-use crate::game::{Context, Controls, Facts, Frame, Game, Input, Observation, Setup, TickLog};
+use crate::game::{Context, Controls, Copying, Facts, Frame, Game, Input, Observation, Setup, TickLog};
 use crate::inspect::{Document, HashRules, Shape, StateHasher, Typed, Value};
 
 /// What all runs of a game share.
@@ -13,7 +13,7 @@ pub struct Rules<G> {
     pub facts: Facts,
     pub controls: Arc<Controls>,
     hash: HashRules,
-    clone_state: Option<fn(&G) -> G>,
+    copying: Copying<G>,
 }
 
 impl<G: Game> Rules<G> {
@@ -23,7 +23,7 @@ impl<G: Game> Rules<G> {
         facts.schema.shape = Shape::of::<G>();
         facts.tuning.shape = Shape::of::<G::Tuning>();
         let hash = HashRules::new(&facts.schema.unhashed, &facts.schema.unordered);
-        Arc::new(Self { controls: Arc::new(facts.controls.clone()), facts, hash, clone_state: spec.clone_state })
+        Arc::new(Self { controls: Arc::new(facts.controls.clone()), facts, hash, copying: spec.copying })
     }
 }
 
@@ -60,9 +60,12 @@ impl<G: Game> Running<G> {
     }
 
     pub fn resume(rules: Arc<Rules<G>>, setup: Setup<G>, saved: &SavedState) -> Result<Self, Error> {
-        let mut state: G = saved.state.decode()?;
+        Ok(Self::deserialised(rules, setup, saved.state.decode()?, &saved.streams))
+    }
+
+    fn deserialised(rules: Arc<Rules<G>>, setup: Setup<G>, mut state: G, streams: &Streams) -> Self {
         state.restored(&setup);
-        Ok(Self::assemble(rules, setup, state, Some(Context::new(saved.streams.clone()))))
+        Self::assemble(rules, setup, state, Some(Context::new(streams.clone())))
     }
 
     fn assemble(rules: Arc<Rules<G>>, setup: Setup<G>, state: G, context: Option<Box<Context>>) -> Self {
@@ -120,9 +123,15 @@ impl<G: Game> Running<G> {
     }
 
     pub fn snapshot(&self) -> Result<Saved<G>, Error> {
-        let state = match self.rules.clone_state {
-            Some(clone) => Kept::Cloned { state: Mutex::new(clone(&self.state.0)), streams: self.streams(), clone },
-            None => Kept::Serialised(self.save()?),
+        let state = match self.rules.copying {
+            Copying::Clone(clone) => {
+                Kept::Cloned { state: Mutex::new(clone(&self.state.0)), streams: self.streams(), clone }
+            }
+            Copying::Compact => {
+                let bytes = postcard::to_allocvec(&self.state.0).map_err(not_compact)?;
+                Kept::Compact { bytes: bytes.into(), streams: self.streams() }
+            }
+            Copying::SelfDescribing => Kept::Serialised(self.save()?),
         };
         Ok(Saved { rules: Arc::clone(&self.rules), setup: self.setup.clone(), state })
     }
@@ -142,7 +151,16 @@ enum Kept<G> {
         streams: Streams,
         clone: fn(&G) -> G,
     },
+    Compact {
+        bytes: Box<[u8]>,
+        streams: Streams,
+    },
     Serialised(SavedState),
+}
+
+fn not_compact(error: impl std::fmt::Display) -> Error {
+    Error::new(format!("the state does not survive a compact snapshot: {error}"))
+        .mend("Remove `compact_snapshots` from the game's spec.")
 }
 
 impl<G: Game> Saved<G> {
@@ -150,6 +168,10 @@ impl<G: Game> Saved<G> {
         let (rules, setup) = (Arc::clone(&self.rules), self.setup.clone());
         match &self.state {
             Kept::Serialised(saved) => Running::resume(rules, setup, saved),
+            Kept::Compact { bytes, streams } => match postcard::take_from_bytes(bytes).map_err(not_compact)? {
+                (state, []) => Ok(Running::deserialised(rules, setup, state, streams)),
+                _ => Err(not_compact("less is read than was written")),
+            },
             Kept::Cloned { state, streams, clone } => {
                 let state = clone(&lock(state));
                 Ok(Running::assemble(rules, setup, state, Some(Context::new(streams.clone()))))
@@ -160,6 +182,7 @@ impl<G: Game> Saved<G> {
     pub fn size_bytes(&self) -> usize {
         let state = match &self.state {
             Kept::Serialised(saved) => saved.state.bytes().len(),
+            Kept::Compact { bytes, .. } => bytes.len(),
             Kept::Cloned { state, .. } => StateHasher::estimate_size(state),
         };
         size_of::<Self>() + state

@@ -1,6 +1,7 @@
 //! Tests that cross modules, on the built-in platformer and on a stub game.
 
 mod allocation;
+mod compact;
 #[path = "../games/mod.rs"]
 pub mod games;
 mod mutation;

@@ -13,7 +13,7 @@ use crate::session::Crash;
 use crate::sim::{Cause, Fault, Sim};
 
 /// Sampling this often finds a divergence at a few percent of the cost of hashing every tick.
-const SAMPLE_EVERY_TICKS: u32 = 32;
+const SAMPLE_EVERY_TICKS: u32 = 64;
 /// A short way back is likely to be followed by another, so it leaves snapshots this close.
 const BREADCRUMB_SPACING: u32 = 4;
 const BREADCRUMB_REACH: u32 = 128;
@@ -51,7 +51,7 @@ impl Stop {
 /// How often a replay is compared with the recorded checksums.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Checking {
-    /// Every 32nd tick, the last, and wherever a longer seek ends.
+    /// Every 64th tick, the last, and wherever a longer seek ends.
     #[default]
     Sampled,
     EveryTick,
@@ -80,7 +80,8 @@ pub struct Cursor {
     has_log: bool,
     checksum: Option<u64>,
     input_run: usize,
-    step_cost: Duration,
+    /// Of the last step that was timed.
+    step_cost: Option<Duration>,
 }
 
 impl Cursor {
@@ -95,7 +96,7 @@ impl Cursor {
             has_log: false,
             checksum: None,
             input_run: 0,
-            step_cost: Duration::ZERO,
+            step_cost: None,
         }
     }
 
@@ -132,7 +133,7 @@ impl Cursor {
                 && target.since(self.tick) <= BREADCRUMB_REACH
                 && self.tick.0.is_multiple_of(BREADCRUMB_SPACING)
             {
-                self.keep_snapshot()?;
+                self.keep_snapshot(None)?;
             }
         }
         // A short way back crosses ticks that were just checked, and a hash would cost more than the steps.
@@ -204,7 +205,7 @@ impl Cursor {
             return Err(Stop::crash(next, fault));
         }
         if let Some(timer) = timer {
-            self.step_cost = timer.elapsed();
+            self.step_cost = Some(timer.elapsed()).filter(|cost| !cost.is_zero());
         }
         (self.tick, self.checksum, self.has_log) = (next, None, observation == Observation::On);
         self.arrive()
@@ -217,7 +218,7 @@ impl Cursor {
         if is_sample || self.needs.checking == Checking::EveryTick {
             self.check();
         }
-        if self.timeline.store().wants(self.tick) { self.keep_snapshot() } else { Ok(()) }
+        if self.timeline.store().wants(self.tick) { self.keep_snapshot(self.step_cost) } else { Ok(()) }
     }
 
     fn check(&mut self) {
@@ -229,15 +230,15 @@ impl Cursor {
         }
     }
 
-    fn keep_snapshot(&mut self) -> Result<(), Stop> {
+    /// With the cost of a step, the store also learns how far apart to keep them.
+    fn keep_snapshot(&mut self, step_cost: Option<Duration>) -> Result<(), Stop> {
         let (store, history) = (self.timeline.store(), &self.timeline.history);
-        let Some(sim) = self.sim.as_mut().filter(|_| !store.has(self.tick, history.lineage(self.tick))) else {
-            return Ok(());
-        };
-        let timer = Instant::now();
-        store.insert(self.tick, history, sim.snapshot().map_err(|fault| Stop::crash(self.tick, fault))?);
-        if !self.step_cost.is_zero() {
-            store.learn_costs(self.step_cost, timer.elapsed());
+        let lineage = history.lineage(self.tick);
+        let Some(sim) = self.sim.as_mut().filter(|_| store.would_keep(self.tick, lineage)) else { return Ok(()) };
+        let timed = step_cost.map(|cost| (cost, Instant::now()));
+        store.insert((self.tick, lineage), history, sim.snapshot().map_err(|fault| Stop::crash(self.tick, fault))?);
+        if let Some((step_cost, began)) = timed {
+            store.learn_costs(step_cost, began.elapsed());
         }
         Ok(())
     }

@@ -20,7 +20,7 @@ const REPLAY_TO_SNAPSHOT_COST: f64 = 16.0;
 const BUDGET_TO_COLUMNS: usize = 8;
 const CLOSEST_SPACING: u32 = 8;
 /// Keeps a seek in an hour's session near a thousandth of a straight replay.
-const WIDEST_SPACING: u32 = 128;
+const WIDEST_SPACING: u32 = 64;
 /// The map's own share of an entry.
 const ENTRY_BYTES: usize = 96;
 
@@ -51,6 +51,8 @@ struct Shelf {
     /// Taken by the other caches.
     reserved_bytes: usize,
     focus: Tick,
+    /// The worth of the best snapshot that the last thinning dropped.
+    worth_dropped: f64,
 }
 
 impl Store {
@@ -105,14 +107,17 @@ impl Store {
             .store((ideal as u32).clamp(CLOSEST_SPACING, WIDEST_SPACING).next_power_of_two(), Ordering::Relaxed);
     }
 
-    pub(super) fn has(&self, tick: Tick, lineage: Lineage) -> bool {
-        lock(&self.shelf).snapshots.contains_key(&(tick, lineage))
+    /// False for one that it has, and, while it is nearly full, for one that would be the first to go.
+    pub(super) fn would_keep(&self, tick: Tick, lineage: Lineage) -> bool {
+        let shelf = lock(&self.shelf);
+        let has_room = shelf.used_bytes < shelf.room(self.budget) / 4 * 3;
+        (has_room || shelf.worth_of_ours(tick) > shelf.worth_dropped) && !shelf.snapshots.contains_key(&(tick, lineage))
     }
 
-    pub(super) fn insert(&self, tick: Tick, history: &History, snapshot: Box<dyn Snapshot>) {
+    pub(super) fn insert(&self, key: (Tick, Lineage), history: &History, snapshot: Box<dyn Snapshot>) {
         let bytes = snapshot.size_bytes() + ENTRY_BYTES;
         let mut shelf = lock(&self.shelf);
-        let replaced = shelf.snapshots.insert((tick, history.lineage(tick)), (snapshot.into(), bytes));
+        let replaced = shelf.snapshots.insert(key, (snapshot.into(), bytes));
         shelf.used_bytes = shelf.used_bytes + bytes - replaced.map_or(0, |(_, bytes)| bytes);
         shelf.shrink_to(self.budget, history);
     }
@@ -133,31 +138,43 @@ impl Store {
 }
 
 impl Shelf {
+    fn room(&self, budget: Budget) -> usize {
+        budget.0.saturating_sub(self.reserved_bytes + self.columns.size_bytes())
+    }
+
     /// Frees an eighth more than it must, so that the sorting is paid for rarely.
     fn shrink_to(&mut self, budget: Budget, history: &History) {
-        let room = budget.0.saturating_sub(self.reserved_bytes + self.columns.size_bytes());
+        let room = self.room(budget);
         if self.used_bytes <= room {
             return;
         }
         let mut ranked: Vec<_> = self.snapshots.keys().map(|&key| (self.worth(key, history), key)).collect();
         ranked.sort_by(|(a, _), (b, _)| a.total_cmp(b));
-        for (_, key) in ranked.into_iter().take_while(|(worth, _)| worth.is_finite()) {
+        for (worth, key) in ranked.into_iter().take_while(|(worth, _)| worth.is_finite()) {
             if self.used_bytes <= room - room / 8 {
                 break;
             }
+            self.worth_dropped = worth;
             self.used_bytes -= self.snapshots.remove(&key).map_or(0, |(_, bytes)| bytes);
         }
     }
 
-    /// Round ticks are worth more, which thins evenly; so are ticks near the focus. The root keeps
-    /// far stretches from being emptied. Tick 0 is pinned, and other branches go first.
+    /// Other branches go first.
     fn worth(&self, (tick, lineage): (Tick, Lineage), history: &History) -> f64 {
         const OTHER_BRANCH: f64 = 1.0 / 64.0;
         let is_ours = tick <= history.last_tick() && lineage == history.lineage(tick);
-        if tick == Tick::ZERO && is_ours {
-            return f64::INFINITY;
-        }
+        if is_ours { self.worth_of_ours(tick) } else { self.worth_of_place(tick) * OTHER_BRANCH }
+    }
+
+    /// Tick 0 is pinned.
+    fn worth_of_ours(&self, tick: Tick) -> f64 {
+        if tick == Tick::ZERO { f64::INFINITY } else { self.worth_of_place(tick) }
+    }
+
+    /// Round ticks are worth more, which thins evenly; so are ticks near the focus. The root keeps
+    /// far stretches from being emptied.
+    fn worth_of_place(&self, tick: Tick) -> f64 {
         let roundness = f64::from(tick.0.trailing_zeros().min(Tick::LIMIT.0.ilog2())).exp2();
-        roundness / f64::from(tick.0.abs_diff(self.focus.0) + 1).sqrt() * if is_ours { 1.0 } else { OTHER_BRANCH }
+        roundness / f64::from(tick.0.abs_diff(self.focus.0) + 1).sqrt()
     }
 }

@@ -7,6 +7,7 @@ mod other_games;
 mod platformer;
 mod racer;
 mod relay;
+mod released;
 mod reports;
 mod standard_rules;
 mod traces;

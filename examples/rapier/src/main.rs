@@ -13,7 +13,7 @@ const CRATE_ROWS: usize = 10;
 /// What falls below this height has left the floor for good.
 const ABYSS_METRES: f32 = -8.0;
 
-/// rapier's world is not `Clone`, so snapshots go through serde, which is the default.
+/// rapier's world is not `Clone`, so snapshots go through serde.
 #[derive(Serialize, Deserialize)]
 struct Yard {
     world: PhysicsWorld,
@@ -45,7 +45,7 @@ impl Game for Yard {
     fn spec() -> Spec<Self> {
         let spec = Spec::new("yard")
             .axis("push", &["Left"], &["Right"])
-            .button("lift", &["Up"])
+            .button("lift", &["Up"]).compact_snapshots()
             .alias("pusher", &body_path(PUSHER_SLOT))
             .alias("ball", &body_path(BALL_SLOT))
             .alias("ball_height", "ball.pos.position.translation[1]");

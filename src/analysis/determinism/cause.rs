@@ -51,7 +51,7 @@ impl Suspect {
                 "a `#[serde(skip)]` field that `step` depends on. Serialise it, or rebuild it in `Game::restored`."
             }
             Self::IncompleteClone => {
-                "a `Clone` that shares or drops part of the state. Make it deep, or remove `clone_snapshots`."
+                "a snapshot that shares or drops part of the state. Make `Clone` deep, or remove `clone_snapshots` or `compact_snapshots`."
             }
             Self::Drawing => "`draw` changes the state, through a `Cell` or the like. Move that change to `step`.",
             Self::ChangedBuild => {

@@ -80,14 +80,16 @@ struct Search<'a> {
     trials: Trials<'a>,
     job: &'a Job,
     improved: &'a mut dyn FnMut(History),
-    last_told: Option<Instant>,
+    /// When, and at which length.
+    last_told: Option<(Instant, usize)>,
 }
 
 impl Search<'_> {
+    /// Asked after every attempt, so that a gain that came too soon to be told is not forgotten.
     fn tell(&mut self) {
-        if self.last_told.is_none_or(|told| told.elapsed() >= NEWS_INTERVAL) {
+        if self.last_told.is_none_or(|(when, length)| self.trials.len() < length && when.elapsed() >= NEWS_INTERVAL) {
             (self.improved)(self.trials.history());
-            self.last_told = Some(Instant::now());
+            self.last_told = Some((Instant::now(), self.trials.len()));
         }
     }
 
@@ -122,11 +124,10 @@ impl Search<'_> {
             while from < self.trials.len() && !self.job.is_cancelled() {
                 let (span, length) = (from..(from + size).min(self.trials.len()), self.trials.len());
                 let beats = replacement(&mut self.trials, span.clone());
-                if self.trials.attempt(span, &beats, Acceptance::Better) && self.trials.len() < length {
-                    self.tell();
-                } else {
+                if !self.trials.attempt(span, &beats, Acceptance::Better) || self.trials.len() >= length {
                     from += (size / 4).max(1);
                 }
+                self.tell();
             }
             self.job.advance(1);
             size = size * 2 / 3;
@@ -157,8 +158,8 @@ impl Search<'_> {
             // An attempt that changes nothing plays no tick.
             self.trials.ticks_tried += 1;
             self.job.advance(self.trials.ticks_tried - tried);
+            self.tell();
             if self.trials.len() < length {
-                self.tell();
                 last_gain = (self.trials.ticks_tried, Instant::now());
                 self.job.begin(PATIENCE_TICKS);
             }

@@ -140,12 +140,7 @@ impl<G: Game> Recorder<G> {
 
     #[inline]
     fn record_state(&mut self) -> Result<(), Error> {
-        let checksum = self.running.checksum();
-        {
-            let mut reel = self.tape.reel();
-            reel.session.history_mut().checksums.push(checksum);
-            reel.running = None;
-        }
+        self.tape.note_checksum(self.running.checksum());
         if self.tick.0.is_multiple_of(Keyframe::spacing(self.tick)) { self.add_keyframe() } else { Ok(()) }
     }
 

@@ -2,6 +2,7 @@
 
 use std::panic::{self, PanicHookInfo};
 use std::path::Path;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, Once, Weak};
 use std::thread::{self, ThreadId};
 use std::time::Duration;
@@ -21,6 +22,9 @@ pub struct Tape {
     reel: Mutex<Reel>,
     /// Locked before `reel`, and held during writes so that the game is not.
     file: Mutex<Option<GrowingFile>>,
+    /// A step's checksum waits here for whoever next locks the reel, which spares the game one lock a tick.
+    checksum: AtomicU64,
+    has_checksum: AtomicBool,
 }
 
 pub struct Reel {
@@ -35,12 +39,34 @@ pub struct Reel {
 impl Tape {
     pub fn new(session: Session) -> Arc<Self> {
         let reel = Reel { session, confirmed: None, running: None, write_error: None };
-        Arc::new(Self { reel: Mutex::new(reel), file: Mutex::new(None) })
+        Arc::new(Self {
+            reel: Mutex::new(reel),
+            file: Mutex::new(None),
+            checksum: 0.into(),
+            has_checksum: false.into(),
+        })
     }
 
     #[inline]
     pub fn reel(&self) -> MutexGuard<'_, Reel> {
-        lock(&self.reel)
+        self.brought_up_to_date(lock(&self.reel))
+    }
+
+    /// Ends the game's turn. The reel must have been locked since the last call.
+    #[inline]
+    pub fn note_checksum(&self, checksum: u64) {
+        self.checksum.store(checksum, Ordering::Relaxed);
+        self.has_checksum.store(true, Ordering::Release);
+    }
+
+    #[inline]
+    fn brought_up_to_date<'a>(&self, mut reel: MutexGuard<'a, Reel>) -> MutexGuard<'a, Reel> {
+        if self.has_checksum.load(Ordering::Acquire) {
+            reel.session.history_mut().checksums.push(self.checksum.load(Ordering::Relaxed));
+            reel.running = None;
+            self.has_checksum.store(false, Ordering::Relaxed);
+        }
+        reel
     }
 
     pub fn write_to(self: &Arc<Self>, path: &Path) -> Result<(), Error> {
@@ -81,7 +107,7 @@ impl Tape {
     fn on_panic(&self, info: &PanicHookInfo<'_>) {
         // The panicking thread may itself hold a lock, so none is waited for without end.
         let Some(mut file) = lock_briefly(&self.file) else { return };
-        let Some(mut reel) = lock_briefly(&self.reel) else { return };
+        let Some(mut reel) = lock_briefly(&self.reel).map(|reel| self.brought_up_to_date(reel)) else { return };
         if let Some((_, phase)) = reel.running.filter(|(thread, _)| *thread == thread::current().id()) {
             let history = reel.session.history_mut();
             history.crash = Some(Crash { tick: history.last_tick(), fault: Fault::of_panic(phase, info) });

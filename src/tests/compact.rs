@@ -1,0 +1,74 @@
+//! Snapshots without field names.
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::game::{Frame, Observation};
+use crate::sim::{Fault, Hosted, Sim};
+use crate::{Game, Input, Setup, Spec, rng};
+
+#[derive(Default, Serialize, Deserialize)]
+struct Holder<T> {
+    rolls: Vec<i64>,
+    #[serde(skip)]
+    sum: i64,
+    last_sum: i64,
+    held: T,
+}
+
+impl<T: Default + Serialize + DeserializeOwned + Send + 'static> Game for Holder<T> {
+    type Level = ();
+    type Tuning = ();
+    type Command = ();
+
+    fn spec() -> Spec<Self> {
+        Spec::new("holder").compact_snapshots()
+    }
+
+    fn new(_: &Setup<Self>) -> Self {
+        Self::default()
+    }
+
+    fn step(&mut self, _: &Setup<Self>, _: &[Input]) {
+        let roll = rng("dice").int(1..=1_000);
+        self.rolls.push(roll);
+        self.sum += roll;
+        self.last_sum = self.sum;
+    }
+
+    fn restored(&mut self, _: &Setup<Self>) {
+        self.sum = self.rolls.iter().sum();
+    }
+}
+
+fn step(sim: &mut dyn Sim) -> u64 {
+    sim.step(&[Frame::default()], Observation::Off).unwrap();
+    sim.checksum()
+}
+
+/// The checksums, one tick on, of a game and of its copy.
+fn both_go_on<G: Game>() -> Result<[u64; 2], Fault> {
+    let engine = Hosted::<G>::engine();
+    let mut sim = engine.start(&engine.default_start().unwrap(), Observation::Off)?;
+    step(&mut *sim);
+    let mut copy = sim.snapshot()?.revive()?;
+    Ok([step(&mut *sim), step(&mut *copy)])
+}
+
+#[test]
+fn a_copy_has_the_random_streams_and_what_serde_skips() {
+    let [own, copied] = both_go_on::<Holder<(f32, Option<String>)>>().unwrap();
+    assert_eq!(own, copied);
+}
+
+#[test]
+fn a_state_that_needs_its_names_is_told_the_mend() {
+    #[derive(Default, Serialize, Deserialize)]
+    struct Sparse {
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        rare: Option<u8>,
+    }
+    for outcome in [both_go_on::<Holder<Sparse>>(), both_go_on::<Holder<serde_json::Value>>()] {
+        assert!(outcome.unwrap_err().message.contains("Remove `compact_snapshots`"));
+    }
+}
