@@ -103,6 +103,20 @@ pub fn slug(title: &str) -> String {
     slug[..slug.floor_char_boundary(LONGEST)].trim_end_matches('-').to_owned()
 }
 
+/// `ron` and `serde_json` have the same limit.
+pub const TOO_DEEP: &str = "it is nested deeper than the limit of 128";
+
+/// Without the place, which an error gives in its own way.
+pub fn json_problem(error: &serde_json::Error) -> String {
+    let full = error.to_string();
+    match full.rsplit_once(" at line ").map_or(&*full, |(problem, _)| problem) {
+        _ if error.is_eof() => "the text ends too soon",
+        "recursion limit exceeded" => TOO_DEEP,
+        problem => problem,
+    }
+    .to_owned()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

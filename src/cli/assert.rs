@@ -59,7 +59,7 @@ pub fn run(options: &Options, catalog: &Catalog) -> Outcome {
     if options.json {
         say_json(&json!({ "status": verdict.status, "first_tick": verdict.tick }))?;
     } else {
-        say(format!("Added to {}. Now {verdict}", path.display()))?;
+        say(format!("Added to {}. As recorded, it is {verdict}", path.display()))?;
     }
     Ok(verdict.status.passes().into())
 }

@@ -16,7 +16,7 @@ pub use tile_map::{MapObject, TileMap};
 
 use serde::de::DeserializeOwned;
 
-use crate::base::{Error, files};
+use crate::base::{Error, files, words};
 use crate::game::Loader;
 use mapping::Mapping;
 
@@ -75,10 +75,7 @@ impl Loader {
 
 fn parse_json<T: DeserializeOwned>(text: &str) -> Result<T, Error> {
     serde_json::from_str(text).map_err(|error| {
-        let full = error.to_string();
-        let message = full.rsplit_once(" at line ").map_or(&*full, |(message, _)| message);
-        let message = if error.is_eof() { "the text ends too soon" } else { message };
-        Error::new(message).at(error.line(), error.column().max(1)).mend(SAVE_AGAIN)
+        Error::new(words::json_problem(&error)).at(error.line(), error.column().max(1)).mend(SAVE_AGAIN)
     })
 }
 

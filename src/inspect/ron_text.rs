@@ -56,19 +56,21 @@ pub fn offset_of_field(text: &str, field: &str) -> Option<usize> {
 
 fn explain(error: SpannedError) -> Error {
     use ron::Error as Ron;
-    let explained =
-        match &error.code {
-            Ron::NoSuchEnumVariant { expected, found, .. } => Error::new(format!("`{found}` is not a choice here"))
-                .mend(words::suggest(found, expected.iter().copied())),
-            Ron::NoSuchStructField { expected, found, .. } => {
-                Error::new(format!("there is no field `{found}`")).mend(words::suggest(found, expected.iter().copied()))
-            }
-            Ron::MissingStructField { field, .. } => Error::new(format!("the field `{field}` is missing"))
-                .mend(format!("Add `{field}: ...,` before the `)`.")),
-            Ron::Eof => Error::new("the text ends too soon").mend("Close every `(`, `[` and `\"`."),
-            Ron::Message(message) => Error::new(message),
-            other => Error::new(other).mend("RON looks like `(name: \"text\", speed: 1.5, list: [1, 2])`."),
-        };
+    let explained = match &error.code {
+        Ron::NoSuchEnumVariant { expected, found, .. } => {
+            Error::new(format!("`{found}` is not a choice here")).mend(words::suggest(found, expected.iter().copied()))
+        }
+        Ron::NoSuchStructField { expected, found, .. } => {
+            Error::new(format!("there is no field `{found}`")).mend(words::suggest(found, expected.iter().copied()))
+        }
+        Ron::MissingStructField { field, .. } => {
+            Error::new(format!("the field `{field}` is missing")).mend(format!("Add `{field}: ...,` before the `)`."))
+        }
+        Ron::Eof => Error::new("the text ends too soon").mend("Close every `(`, `[` and `\"`."),
+        Ron::ExceededRecursionLimit => Error::new(words::TOO_DEEP).mend("Look for a `(` or `[` that is never closed."),
+        Ron::Message(message) => Error::new(message),
+        other => Error::new(other).mend("RON looks like `(name: \"text\", speed: 1.5, list: [1, 2])`."),
+    };
     explained.at(error.span.end.line, error.span.end.col)
 }
 

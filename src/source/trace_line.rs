@@ -1,6 +1,6 @@
 //! One line of a trace.
 
-use crate::base::{Error, Tick};
+use crate::base::{Error, Tick, words};
 use crate::inspect::{Json, Value};
 use crate::session::record::{OWN_TICK_KEY, TICK_KEY};
 
@@ -17,13 +17,9 @@ pub fn parse(bytes: &[u8], number: usize) -> Result<Line, Error> {
     let parsed = serde_json::from_slice(bytes)
         .or_else(|error| serde_json::from_slice(&quote_bare_numbers(bytes)).map_err(|_| error));
     let mut state: Value = parsed.map_err(|error| {
-        let reason = error.to_string();
-        Error::new(format!(
-            "this is not JSON: {}",
-            reason.rsplit_once(" at line ").map_or(&*reason, |(reason, _)| reason)
-        ))
-        .at(number, error.column().max(1))
-        .mend("Write each state as one JSON object on one line, with `.` as the decimal point.")
+        Error::new(format!("this is not JSON: {}", words::json_problem(&error)))
+            .at(number, error.column().max(1))
+            .mend("Write each state as one JSON object on one line, with `.` as the decimal point.")
     })?;
     Json::revive(&mut state);
     let tick = take_tick(&mut state).map_err(|error| error.at_line(number))?;

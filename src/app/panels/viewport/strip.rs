@@ -6,6 +6,7 @@ use eframe::egui::{Align, Button, Label, Layout, Panel, RichText, Ui};
 use crate::app::action::{Action, Request};
 use crate::app::chrome::wire;
 use crate::app::command::Command;
+use crate::app::model::Mode;
 use crate::app::opening::Target;
 use crate::app::panels::View;
 use crate::app::panels::describe_version;
@@ -54,7 +55,12 @@ impl Strip {
         let (work, legends) = (view.work, view.keyboard.legends());
         for (number, legend) in (1..).zip(&legends) {
             let text = if legends.len() == 1 {
-                format!("You are playing; F6 pauses.  {legend}")
+                let state = if work.transport.mode == Mode::Paused {
+                    "Paused; F6 plays on"
+                } else {
+                    "You are playing; F6 pauses"
+                };
+                format!("{state}.  {legend}")
             } else {
                 format!("Player {number}:  {legend}")
             };
