@@ -185,14 +185,13 @@ fn a_breakpoint_on_one_pauses_both_on_its_tick() {
 #[test]
 fn a_desync_names_its_tick_and_field() {
     let mut relay = Relay::start(Shell::new().with_example("pitfalls"), "");
-    let first = relay.join("a", "30", "--players 2 --set flaw=Clock");
+    // Not the clock, which two processes that step on the same frame often read alike.
+    let first = relay.join("a", "30", "--players 2 --set flaw=HashOrder");
     let second = relay.join("b", "30", "");
     for (result, peer) in [first, second].map(|process| process.finish(1)).iter().zip(["b", "a"]) {
         let desync = &result["desync"];
-        assert!(
-            desync["first_tick"].is_u64() && desync["peer"] == peer && desync["fields"][0]["path"] == "stamp",
-            "{result}"
-        );
+        assert!(desync["first_tick"] == 1 && desync["peer"] == peer, "{result}");
+        assert!(desync["fields"][0]["path"].as_str().unwrap().starts_with("turn_order["), "{result}");
     }
 }
 
