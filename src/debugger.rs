@@ -27,7 +27,7 @@ impl Debugger {
         Self::default()
     }
 
-    /// Adds a game. The first is the default; `--game NAME` picks another.
+    /// Adds a game. The first is the default; `--game NAME`, or a level that only it can load, picks another.
     ///
     /// # Panics
     ///

@@ -180,7 +180,7 @@ fn open_file(
 }
 
 fn new_game(name: Option<&str>, overrides: &Overrides, launch: &Launch) -> Result<(Recording, Origin), Error> {
-    let engine = launch.catalog.choose(name)?;
+    let engine = launch.catalog.choose_for(name, overrides.level.as_ref())?;
     let level = Some(overrides.level.clone().unwrap_or_default());
     let overrides = Overrides { level, library: Some(launch.library(engine.facts())), ..overrides.clone() };
     let (session, report) = Session::begin(&*engine, &overrides)?;

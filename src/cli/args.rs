@@ -1,6 +1,7 @@
 //! What users type. These names are a contract.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
@@ -9,7 +10,7 @@ use crate::analysis::WITNESS_COMMAND;
 use crate::base::{Error, Tick, TickRange, words};
 use crate::game::LevelRequest;
 use crate::net::Application;
-use crate::sim::{Assignment, Overrides};
+use crate::sim::{Assignment, Catalog, Engine, Overrides};
 
 const EXAMPLES: &str = r#"Examples:
   tickscope bug.ticks
@@ -21,7 +22,7 @@ const EXAMPLES: &str = r#"Examples:
   tickscope diff run.ticks --set gravity=0.4
   tickscope explore "won" --level level.ron -o won.ticks
   tickscope check "world.ldtk#Cave"
-  tickscope report run.ticks --title "Falls through" --failure "player.y > 111"
+  tickscope report run.ticks --title "Dies for no reason" --failure "event(died)"
   tickscope minimize run.ticks "player.keys == 1" -o short.ticks
   tickscope render run.ticks --from 200 --to 260 -o bug.gif
   tickscope rng run.ticks --stream loot
@@ -140,6 +141,10 @@ pub struct SetupArgs {
 impl SetupArgs {
     pub fn files(&self) -> impl Iterator<Item = &Path> {
         self.level.iter().chain(&self.mapping).chain(&self.tuning).map(PathBuf::as_path)
+    }
+
+    pub fn engine(&self, catalog: &Catalog) -> Result<Arc<dyn Engine>, Error> {
+        catalog.choose_for(self.game.as_deref(), self.overrides().level.as_ref())
     }
 
     pub fn overrides(&self) -> Overrides {

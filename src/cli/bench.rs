@@ -33,7 +33,7 @@ pub struct Options {
 
 /// `loops` are in the order of the catalog.
 pub fn run(options: &Options, catalog: &Catalog, loops: &[Loops]) -> Outcome {
-    let engine = catalog.choose(options.setup.game.as_deref())?;
+    let engine = options.setup.engine(catalog)?;
     let loops = loops[catalog.names().position(|name| name == engine.facts().name).unwrap_or_default()];
     let (mut session, _) = Session::begin(&*engine, &options.setup.overrides())?;
     let timeline = Timeline::new(engine, Arc::clone(session.history()), Budget::NONE);

@@ -25,8 +25,8 @@ pub struct Options {
 }
 
 pub fn run(options: &Options, catalog: &Catalog) -> Outcome {
-    let engine = catalog.choose(options.game.as_deref())?;
     let request = LevelRequest { mapping: options.mapping.clone(), ..LevelRequest::new(&options.level) };
+    let engine = catalog.choose_for(options.game.as_deref(), Some(&request))?;
     let mut reports = vec![check(&*engine, &request)?];
     for part in reports[0].parts.clone().into_iter().skip(1).filter(|_| request.part.is_none()) {
         reports.push(check(&*engine, &LevelRequest { part: Some(part), ..request.clone() })?);

@@ -52,8 +52,7 @@ pub fn run(options: &Options, catalog: &Catalog) -> Outcome {
             RunArgs { session: session.clone(), branch: None, setup: options.setup.clone() }.open(catalog)?
         }
         None => {
-            let (session, report) =
-                Session::begin(&*catalog.choose(options.setup.game.as_deref())?, &options.setup.overrides())?;
+            let (session, report) = Session::begin(&*options.setup.engine(catalog)?, &options.setup.overrides())?;
             report.warnings.iter().for_each(warn);
             Recording::of_session(session, catalog, Budget::NONE)?
         }

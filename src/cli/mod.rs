@@ -58,10 +58,11 @@ type Outcome = Result<Answer, Failure>;
 
 pub fn main(catalog: &Catalog, loops: &[Loops], open_window: impl FnOnce(WindowArgs) -> Result<(), Error>) -> ExitCode {
     let outcome = args::refuse_mistyped_command().map_err(Failure::from).and_then(|()| match Arguments::parse() {
-        Arguments { command: Some(Command::Join(options)), .. } if options.wants_the_window() => {
-            let application = Some(Box::new(options.application(catalog)?.0));
+        Arguments { command: Some(Command::Join(mut options)), .. } if options.wants_the_window() => {
+            let (application, engine) = options.application(catalog)?;
+            options.setup.game = Some(engine.facts().name.clone());
             let window = WindowArgs {
-                application,
+                application: Some(Box::new(application)),
                 file: None,
                 branch: None,
                 bindings: None,

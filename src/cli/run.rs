@@ -44,7 +44,7 @@ pub struct Options {
 
 pub fn run(options: &Options, catalog: &Catalog) -> Outcome {
     files::refuse_to_overwrite(&options.output, options.setup.files().chain([&*options.inputs]))?;
-    let engine = catalog.choose(options.setup.game.as_deref())?;
+    let engine = options.setup.engine(catalog)?;
     let (mut session, report) = Session::begin(&*engine, &options.setup.overrides())?;
     report.warnings.iter().for_each(warn);
     let dialect = Dialect {

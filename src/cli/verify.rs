@@ -168,7 +168,8 @@ fn accept(
     };
     rewrite(&accepted, recording, path)?;
     *verdict = judge_path(path, catalog, job);
-    verdict.summary.insert_str(0, "accepted, with new checksums; ");
+    let rewritten = if overrides.is_empty() { "new checksums" } else { "the given set-up and new checksums" };
+    verdict.summary.insert_str(0, &format!("accepted, with {rewritten}; "));
     Ok(true)
 }
 

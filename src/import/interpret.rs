@@ -154,6 +154,9 @@ impl Canvas {
         };
         self.map.cells = cells.zip(&self.readings).map(meaning).collect();
         for Tally { layer, noun, counts } in &self.tallies {
+            if counts.is_empty() {
+                loader.note(format!("{layer}: left out, for no rule gives it a meaning"));
+            }
             for ((reading, reason), count) in counts {
                 let meaning = match reading {
                     Reading::Is(meaning) => format!("{meaning:?}"),
@@ -205,6 +208,10 @@ impl Canvas {
         let mapped = mapping
             .start
             .map(|(column, row)| [column.saturating_sub(self.map.origin[0]), row.saturating_sub(self.map.origin[1])]);
+        if mapped.is_some_and(|cell| self.map.index(cell).is_none()) {
+            loader.warn("The mapping file's `start` is outside the map, so the nearest floor is used. Write (column, row), from 0.");
+        }
+        mapped.iter().for_each(|_| loader.note("The start is the mapping file's."));
         let wanted = mapped.or(marked.map(|(.., cell)| *cell));
         let floor = match wanted {
             Some(cell) => self.map.floor_below(cell).or_else(|| self.map.nearest_floor(cell)),
@@ -216,8 +223,8 @@ impl Canvas {
             loader.warn("Nothing in the map is solid. Name a layer `Ground`, or say what is solid in a mapping file.");
         }
         if wanted.is_none() {
-            loader
-                .warn(format!("The map has no start, so ({column}, {row}) was picked. Add an object named `Player`."));
+            let mend = "Add an object named `Player`, or a `start` to a mapping file.";
+            loader.warn(format!("The map has no start, so ({column}, {row}) was picked. {mend}"));
         }
         [column, row]
     }

@@ -36,6 +36,14 @@ impl<G: Game> Engine for Hosted<G> {
         } else {
             loading(|| Document::of(&G::load_level(&mut loader)?)).map_err(|error| error.in_file(&request.path))
         };
+        let document = document.and_then(|document| match &request.part {
+            Some(part) if loader.report.parts.is_empty() => {
+                Err(Error::new(format!("there is only one level, so `#{part}` picks none"))
+                    .mend("Leave it out.")
+                    .in_file(&request.path))
+            }
+            _ => Ok(document),
+        });
         (document.map(|document| Content { name: request.name(), document }), loader.report)
     }
 

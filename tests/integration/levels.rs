@@ -155,6 +155,7 @@ fn a_bad_map_is_refused_with_its_place() {
         (good.replace("hero.tx", "map.tmx"), "map.tmx"),
         (good[..good.len() - 9].to_owned(), "line 5"),
         (format!("<map>{}", "<group>".repeat(100_000)), "nested deeper"),
+        (format!("{{\"layers\": {}", "[{\"layers\":".repeat(1_000)), "deeper than the limit of 128"),
         ("{\"layers\": [\n  1,,".to_owned(), "line 2, column 5"),
         ("1,2\n3,x\n".to_owned(), "line 2, column 3: `x` is not a tile id"),
     ];
@@ -162,4 +163,31 @@ fn a_bad_map_is_refused_with_its_place() {
         shell.write("map.tmx", text);
         shell.refuses("check map.tmx", &[], &[told]);
     }
+    shell.write("deep.ron", format!("({}", "following: [(".repeat(1_000)));
+    shell.refuses("check deep.ron", &[], &["deeper than the limit of 128"]);
+}
+
+#[test]
+fn what_is_asked_for_and_not_used_is_told() {
+    let shell = Shell::new();
+    shell.write("room.csv", "0,0,0\n1,1,1\n");
+    shell.refuses("check room.csv#Cave", &[], &["only one level", "#Cave"]);
+    shell.write("room.mapping.ron", "(start: (4, 12))");
+    assert!(shell.run("check room.csv", &[]).err.contains("`start` is outside the map"));
+
+    let layer = |name| json!({ "type": "tilelayer", "name": name, "width": 1, "height": 1, "data": [1] });
+    let tileset = json!({ "firstgid": 1, "name": "t", "tilewidth": 8, "tileheight": 8, "tilecount": 1, "columns": 1 });
+    let map = json!({
+        "orientation": "orthogonal", "width": 1, "height": 1, "tilewidth": 8, "tileheight": 8,
+        "tilesets": [tileset], "layers": [layer("Ground"), layer("Vines")],
+    });
+    shell.write("map.tmj", map.to_string());
+    assert!(shell.ok("check map.tmj", &[]).contains("Vines: left out"));
+}
+
+#[test]
+fn a_level_picks_the_game_that_can_load_it() {
+    let (shell, track) = (Shell::new(), format!("{}/levels/racer/speedway.ron", super::ROOT));
+    assert_eq!(shell.json(0, "check", &[&track])["game"], "racer");
+    shell.refuses("check --game platformer", &[&track], &["no field `laps`"]);
 }

@@ -191,7 +191,7 @@ impl Workspace {
     }
 
     pub fn pause(&mut self) {
-        self.tell_the_others(|_| ForAll::Pause { at: None, reason: "paused".to_owned() });
+        self.tell_the_others(|_| ForAll::Pause { at: None, reason: "a pause".to_owned() });
         if matches!(self.transport.mode, Mode::Searching(_)) {
             self.stage.disown();
         }
@@ -203,7 +203,7 @@ impl Workspace {
             if matches!(phase, Phase::Paused { .. }) {
                 ForAll::Resume
             } else {
-                ForAll::Pause { at: None, reason: "paused".to_owned() }
+                ForAll::Pause { at: None, reason: "a pause".to_owned() }
             }
         };
         if direction == Forwards && self.tell_the_others(toggled) {

@@ -86,10 +86,10 @@ impl Workspace {
         self.safekeeping.file_time = self.path.as_deref().and_then(file_time);
     }
 
-    /// Breakpoints tried on a demo are not worth a question; play is.
+    /// Breakpoints tried on a demo are not worth a question; play and a bug report are.
     pub fn has_unsaved_work(&self) -> bool {
-        self.session().is_some()
-            && (self.stamp.play != self.saved.play || (self.path.is_some() && self.stamp != self.saved))
+        let do_notes_count = self.path.is_some() || self.annotations.report.is_some();
+        self.session().is_some() && (self.stamp.play != self.saved.play || (do_notes_count && self.stamp != self.saved))
     }
 
     pub fn stamp(&self) -> Stamp {

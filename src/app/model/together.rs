@@ -88,7 +88,7 @@ impl Workspace {
         self.switch_branch(BranchId(0));
         if let Phase::Paused { at, by, reason } = phase {
             self.seek(at);
-            self.transport.stop(Halt::Hit(Firing { tick: at, reasons: vec![format!("{reason}, by {by}")] }));
+            self.transport.stop(Halt::Hit(Firing { tick: at, reasons: vec![format!("{reason}, from {by}")] }));
         } else {
             self.seek(self.span().to);
             self.transport.begin(Mode::Following);

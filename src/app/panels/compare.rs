@@ -98,7 +98,10 @@ fn setup_differences(work: &Workspace, rival: &Rival) -> Vec<Difference> {
         let [a, b] = [a, b].map(|text| Some(Value::Text(text.into())));
         found.extend(differs.then(|| Difference { path: Path(vec![Step::named(name)]), a, b }));
     };
-    let level = |session: &crate::session::Session| super::describe_version(session.history().level_at(work.now()));
+    let level = |session: &crate::session::Session| {
+        let version = session.history().level_at(work.now());
+        format!("{} v{}", version.content.label(), version.number)
+    };
     add("level", a.level.document != b.level.document, [theirs, ours].map(level));
     add("seed", a.seed != b.seed, [a.seed, b.seed].map(|seed| seed.to_string()));
     add("players", a.players != b.players, [a.players, b.players].map(|players| players.to_string()));

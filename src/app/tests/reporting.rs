@@ -41,6 +41,8 @@ fn one_key_and_a_sentence_give_a_replay_and_a_gif() {
     window.submit(TITLE, "Stuck in the *wall*");
     assert!(window.shows("Saved, read back and verified. ok") && !window.work().has_unsaved_work());
     assert!(fs::read(folder.path().join("stuck-in-the-wall.gif")).unwrap().starts_with(b"GIF89a"));
+    window.submit("Failure condition", "player.x > 60");
+    assert!(window.work().has_unsaved_work());
 
     let mut developer = Window::open(&folder.path().join("stuck-in-the-wall.ticks"));
     assert_eq!(developer.tick(), seen_at - 60);

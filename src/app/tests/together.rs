@@ -56,7 +56,7 @@ fn a_breakpoint_stops_both_on_its_tick_and_an_edit_reaches_both() {
         window.work().transport.mode == Mode::Following && window.work().cursor() > newest + 5
     });
     windows[0].0.key_press(Key::F6);
-    until(&mut windows, "both have paused", |window| window.shows("by player 1: paused"));
+    until(&mut windows, "both have paused", |window| window.shows("by player 1: a pause"));
     let [host, mut guest] = windows;
     assert_eq!(host.work().session().unwrap().history(), guest.work().session().unwrap().history());
 

@@ -63,7 +63,7 @@ impl Options {
     }
 
     pub fn application(&self, catalog: &Catalog) -> Result<(Application, Arc<dyn Engine>), Error> {
-        let engine = catalog.choose(self.setup.game.as_deref())?;
+        let engine = self.setup.engine(catalog)?;
         let (session, report) = Session::begin(&*engine, &self.setup.overrides())?;
         report.warnings.iter().for_each(warn);
         let application = Application {

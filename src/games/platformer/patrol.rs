@@ -54,8 +54,8 @@ impl Patrol {
                 (PatrolMotion::Walk, "told to go on")
             }
             PatrolMotion::Walk => {
-                let shortest = tuning.patrol_shortest_pause_ticks;
-                let longest = tuning.patrol_longest_pause_ticks.max(shortest);
+                let shortest = tuning.pause_min_ticks;
+                let longest = tuning.pause_max_ticks.max(shortest);
                 self.ticks_left = rng("patrols").int(i64::from(shortest)..=i64::from(longest)) as u16;
                 (PatrolMotion::Pause, self.obstacle(terrain).unwrap_or("told to stop"))
             }

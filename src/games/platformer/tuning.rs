@@ -19,8 +19,8 @@ pub struct Tuning {
     pub air_friction: f64,
     pub ice_acceleration: f64,
     pub ice_friction: f64,
-    pub patrol_shortest_pause_ticks: u16,
-    pub patrol_longest_pause_ticks: u16,
+    pub pause_min_ticks: u16,
+    pub pause_max_ticks: u16,
     pub loot_roll: LootRoll,
     pub jet_thrust: f64,
     pub jet_fuel_ticks: u16,
@@ -57,8 +57,8 @@ impl Default for Tuning {
             air_friction: 0.7,
             ice_acceleration: 0.15,
             ice_friction: 0.95,
-            patrol_shortest_pause_ticks: 10,
-            patrol_longest_pause_ticks: 39,
+            pause_min_ticks: 10,
+            pause_max_ticks: 39,
             loot_roll: LootRoll::Fair,
             jet_thrust: 0.9,
             jet_fuel_ticks: 45,
@@ -86,8 +86,8 @@ pub fn describe(spec: Spec<Platformer>) -> Spec<Platformer> {
         ("jet_fuel_ticks", 0.0..=200.0, "How long a full jetpack burns"),
         ("bat_speed", 0.0..=5.0, "The fastest that a bat flies"),
         ("missile_speed", 0.0..=12.0, "The fastest that a missile flies"),
-        ("patrol_shortest_pause_ticks", 0.0..=120.0, "A patrol waits at least this long before it turns"),
-        ("patrol_longest_pause_ticks", 0.0..=120.0, "A patrol waits at most this long before it turns"),
+        ("pause_min_ticks", 0.0..=120.0, "A patrol waits at least this long before it turns"),
+        ("pause_max_ticks", 0.0..=120.0, "A patrol waits at most this long before it turns"),
     ];
     numbers
         .into_iter()

@@ -31,6 +31,7 @@ impl Strip {
                 ui.colored_label(view.theme.error, format!("The picture is incomplete: {fault}"));
             }
             level_line(ui, view);
+            tuning_line(ui, view);
             if work.has_the_keys() {
                 self.live_controls(ui, view);
             }
@@ -55,12 +56,12 @@ impl Strip {
         let (work, legends) = (view.work, view.keyboard.legends());
         for (number, legend) in (1..).zip(&legends) {
             let text = if legends.len() == 1 {
-                let state = if work.transport.mode == Mode::Paused {
-                    "Paused; F6 plays on"
-                } else {
-                    "You are playing; F6 pauses"
+                let state = match work.transport.mode {
+                    _ if work.is_shared() => "Your keys:",
+                    Mode::Paused => "Paused; F6 plays on.",
+                    _ => "You are playing; F6 pauses.",
                 };
-                format!("{state}.  {legend}")
+                format!("{state}  {legend}")
             } else {
                 format!("Player {number}:  {legend}")
             };
@@ -106,12 +107,23 @@ fn level_line(ui: &mut Ui, view: &mut View<'_>) {
             });
         }
         let watching = if is_watched { "; reloads when saved" } else { "" };
-        let line = ui.add(Label::new(RichText::new(describe_version(version) + watching).small().weak()).truncate());
+        let is_all_in_the_menu = version.number == 1 && !is_watched;
+        let text = if is_all_in_the_menu { "built in".to_owned() } else { describe_version(version) + watching };
+        let line = ui.add(Label::new(RichText::new(text).small().weak()).truncate());
         let told: Vec<_> = report.warnings.iter().chain(&report.notes).cloned().collect();
         if !told.is_empty() {
             line.on_hover_text(told.join("\n"));
         }
     });
+}
+
+fn tuning_line(ui: &mut Ui, view: &View<'_>) {
+    let (work, Some(session)) = (view.work, view.work.session()) else { return };
+    // Only for a linked file, so that dragging a value does not move the viewport.
+    if work.reloader.links.tuning.is_some() {
+        let text = describe_version(session.history().tuning_at(work.now())) + "; reloads when saved";
+        ui.add(Label::new(RichText::new(text).small().weak()).truncate());
+    }
 }
 
 fn status(view: &View<'_>) -> String {
