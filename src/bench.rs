@@ -15,9 +15,12 @@ use crate::source::Source;
 use crate::timeline::{Budget, Cursor, Needs, Timeline};
 
 const SEEKS: usize = 500;
-const STEPS_BACK: u32 = 2_000;
+/// Steps back are spread over the run, for the cost of a step varies along it.
+const MOST_PLACES: u32 = 64;
+const STEPS_BACK_AT_A_PLACE: u32 = 250;
+const RESTORES_AT_A_PLACE: u32 = 20;
 /// Rounds are repeated for this long, and the best time of each counts.
-const TIME_FOR_REPEATS: Duration = Duration::from_secs(20);
+const TIME_FOR_REPEATS: Duration = Duration::from_secs(30);
 
 /// The two loops that must know the game's type.
 #[derive(Clone, Copy)]
@@ -73,13 +76,11 @@ pub struct Figures {
     pub budget_bytes: usize,
 }
 
-/// In turns, so that a busy moment on the machine does not fall on one of them alone.
-fn best_times<const N: usize>(works: [&dyn Fn() -> Result<(), Error>; N]) -> Result<[f64; N], Error> {
-    let (began, mut best) = (Instant::now(), [f64::MAX; N]);
-    while best[0] == f64::MAX || began.elapsed() < TIME_FOR_REPEATS {
-        for (best, work) in best.iter_mut().zip(works) {
-            *best = best.min(time(work)?);
-        }
+/// Each round measures everything, so that a busy moment on the machine does not fall on one figure alone.
+fn best_times<const N: usize>(mut round: impl FnMut() -> Result<[f64; N], Error>) -> Result<[f64; N], Error> {
+    let (began, mut best) = (Instant::now(), round()?);
+    while began.elapsed() < TIME_FOR_REPEATS {
+        best.iter_mut().zip(round()?).for_each(|(best, time)| *best = best.min(time));
     }
     Ok(best)
 }
@@ -103,41 +104,25 @@ pub fn measure(
         find(&Source::Replay(timeline.clone()), condition, &job).1.map_or(Ok(()), |stop| Err(Error::from(stop)))
     };
 
-    let indexed = Timeline::new(Arc::clone(plain.engine()), Arc::clone(history), budget);
-    Cursor::new(&indexed, Needs::default(), &job).seek(history.last_tick())?;
-    let [bare, find, recording, find_indexed, find_changed] = best_times([
-        &|| (loops.bare)(history),
+    let mut cache_bytes = 0;
+    let round = || {
+        let indexed = Timeline::new(Arc::clone(plain.engine()), Arc::clone(history), budget);
+        let mut cursor = Cursor::new(&indexed, Needs::default(), &job);
+        cursor.seek(history.last_tick())?;
+        let bare = time(|| (loops.bare)(history))?;
         // Without snapshots there is nowhere to split, so this is one core.
-        &|| search(plain, condition),
-        &|| (loops.recording)(history),
-        &|| {
-            indexed.store().forget_columns();
-            search(&indexed, condition)
-        },
-        &|| search(&indexed, changed),
-    ])?;
-
-    let (mut cursor, mut random) = (Cursor::new(&indexed, Needs::default(), &job), ParkMiller::new(1));
-    let mut seek = |_| time(|| cursor.seek(Tick(random.next_up_to(history.last_tick().0.into()) as u32)));
-    let mut seeks = (0..SEEKS).map(&mut seek).collect::<Result<Vec<_>, _>>()?;
-    seeks.sort_by(f64::total_cmp);
-
-    // Spread over the run, for the cost of a step varies along it.
-    let (mut step_back, mut restore) = (0.0, 0.0);
-    const PLACES: u32 = 8;
-    for place in 1..=PLACES {
-        let from = Tick(history.last_tick().0 / PLACES * place);
-        indexed.store().focus_on(from);
-        cursor.seek(from)?;
-        let snapshot = cursor.with_sim(|sim| sim.snapshot())?;
-        restore += time(|| (0..20).try_for_each(|_| snapshot.revive().map(drop).map_err(Error::new)))?
-            / f64::from(20 * PLACES);
-        step_back +=
-            time(|| (1..=STEPS_BACK / PLACES).try_for_each(|back| cursor.seek(from - back)))? / f64::from(STEPS_BACK);
-    }
-    let (seek_99th_percentile, file_bytes, cache_bytes) =
-        (seeks[SEEKS * 99 / 100], file::encode(session)?.len(), indexed.store().used_bytes());
-    let ticks = history.last_tick();
+        let find = time(|| search(plain, condition))?;
+        let recording = time(|| (loops.recording)(history))?;
+        let find_indexed = time(|| search(&indexed, condition))?;
+        let find_changed = time(|| search(&indexed, changed))?;
+        let seek = seek_99th_percentile(&mut cursor)?;
+        let (step_back, restore) = step_back_and_restore(&mut cursor)?;
+        cache_bytes = indexed.store().used_bytes().max(cache_bytes);
+        Ok([bare, find, recording, find_indexed, find_changed, seek, step_back, restore])
+    };
+    let [bare, find, recording, find_indexed, find_changed, seek_99th_percentile, step_back, restore] =
+        best_times(round)?;
+    let (ticks, file_bytes) = (history.last_tick(), file::encode(session)?.len());
     Ok(Figures {
         ticks,
         bare,
@@ -152,4 +137,26 @@ pub fn measure(
         cache_bytes,
         budget_bytes: budget.0,
     })
+}
+
+fn seek_99th_percentile(cursor: &mut Cursor) -> Result<f64, Error> {
+    let (ticks, mut random) = (cursor.timeline().history.last_tick().0, ParkMiller::new(1));
+    let seek = |_| time(|| cursor.seek(Tick(random.next_up_to(ticks.into()) as u32)));
+    let mut seeks = (0..SEEKS).map(seek).collect::<Result<Vec<_>, _>>()?;
+    seeks.sort_by(f64::total_cmp);
+    Ok(seeks[SEEKS * 99 / 100])
+}
+
+/// The mean time of each.
+fn step_back_and_restore(cursor: &mut Cursor) -> Result<(f64, f64), Error> {
+    let ticks = cursor.timeline().history.last_tick().0;
+    let (places, mut step_back, mut restore) = (MOST_PLACES.min(ticks / STEPS_BACK_AT_A_PLACE), 0.0, 0.0);
+    for from in (1..=places).map(|place| Tick(ticks / places * place)) {
+        cursor.timeline().store().focus_on(from);
+        cursor.seek(from)?;
+        let snapshot = cursor.with_sim(|sim| sim.snapshot())?;
+        restore += time(|| (0..RESTORES_AT_A_PLACE).try_for_each(|_| snapshot.revive().map(drop).map_err(Error::new)))?;
+        step_back += time(|| (1..=STEPS_BACK_AT_A_PLACE).try_for_each(|back| cursor.seek(from - back)))?;
+    }
+    Ok((step_back / f64::from(places * STEPS_BACK_AT_A_PLACE), restore / f64::from(places * RESTORES_AT_A_PLACE)))
 }

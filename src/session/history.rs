@@ -45,6 +45,12 @@ impl Keyframe {
     pub fn spacing(last_tick: Tick) -> u32 {
         last_tick.0.div_ceil(Self::MOST).next_power_of_two().max(Self::CLOSEST_TICKS)
     }
+
+    /// For a run that is still growing. The first test spares most ticks a division.
+    #[inline]
+    pub fn is_due_at(tick: Tick) -> bool {
+        tick.0.is_multiple_of(Self::CLOSEST_TICKS) && tick.0.is_multiple_of(Self::spacing(tick))
+    }
 }
 
 /// The game failed on its way to `tick`.

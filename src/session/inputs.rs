@@ -54,8 +54,11 @@ impl Inputs {
     }
 
     /// As [`Self::push`], for counts that come from a file.
-    #[inline]
     pub fn push_checked(&mut self, frames: &[Frame], ticks: u32) -> Result<(), Error> {
+        self.check_room_for(ticks).map(|()| self.push(frames, ticks))
+    }
+
+    pub fn check_room_for(&self, ticks: u32) -> Result<(), Error> {
         if self.last_tick + ticks > Tick::LIMIT {
             return Err(Error::new(format!("the run is longer than the limit of {} ticks", Tick::LIMIT)));
         }
@@ -64,7 +67,6 @@ impl Inputs {
                 "the run has more than the limit of {MOST_FRAMES} changes of input, counting each player"
             )));
         }
-        self.push(frames, ticks);
         Ok(())
     }
 

@@ -67,6 +67,53 @@ fn a_panic_is_in_the_file_before_anything_unwinds() {
     assert_eq!(verify(&timeline, &Job::default()).status, Status::Reproduces);
 }
 
+/// Panics on its 70th step, whatever the input.
+#[derive(Serialize, Deserialize)]
+struct Fuse(u32);
+
+#[derive(Serialize, Deserialize)]
+enum Unreadable {
+    #[serde(skip_deserializing)]
+    Command,
+}
+
+impl Game for Fuse {
+    type Level = ();
+    type Tuning = ();
+    type Command = Unreadable;
+
+    fn spec() -> Spec<Self> {
+        Spec::new("fuse")
+    }
+
+    fn new(_: &Setup<Self>) -> Self {
+        Self(0)
+    }
+
+    fn step(&mut self, _: &Setup<Self>, _: &[Input<Unreadable>]) {
+        self.0 += 1;
+        assert!(self.0 < 70, "burnt down");
+    }
+}
+
+#[test]
+fn a_refused_step_leaves_no_trace_and_a_panic_is_followed_to_another_thread() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("run.ticks");
+    let mut game = Recorder::<Fuse>::create(&path, Setup::default()).unwrap();
+    (0..66).for_each(|_| game.step().unwrap());
+    game.input(0).send(Unreadable::Command);
+    assert!(game.step().unwrap_err().to_string().contains("the command `Command`"));
+    game.step().unwrap();
+    assert!(std::thread::spawn(move || (0..9).for_each(|_| game.step().unwrap())).join().is_err());
+
+    let (session, timeline) = load::<Fuse>(&path);
+    let history = session.history();
+    assert_eq!((history.crash.as_ref().unwrap().tick, history.checksums.next_tick()), (Tick(70), Tick(70)));
+    assert_eq!(history.inputs.runs().count(), 1);
+    assert_eq!(verify(&timeline, &Job::default()).status, Status::Reproduces);
+}
+
 #[test]
 fn a_bug_report_holds_its_note_screenshot_and_state() {
     let folder = tempfile::tempdir().unwrap();

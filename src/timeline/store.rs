@@ -65,10 +65,6 @@ impl Store {
         shelf.used_bytes + shelf.reserved_bytes + shelf.columns.size_bytes()
     }
 
-    pub fn forget_columns(&self) {
-        lock(&self.shelf).columns = Columns::default();
-    }
-
     pub fn keeps_anything(&self) -> bool {
         self.budget != Budget::NONE
     }

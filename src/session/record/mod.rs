@@ -1,5 +1,6 @@
 //! Recording from inside a game that owns its loop.
 
+mod backlog;
 mod recorder;
 mod tape;
 mod trace_writer;

@@ -1,13 +1,14 @@
 use std::path::Path;
 use std::sync::Arc;
-use std::thread;
+use std::thread::{self, ThreadId};
 
+use super::backlog::Backlog;
 use super::tape::{Tape, this_thread};
 use crate::base::{Error, Tick};
 use crate::game::scene::Image;
 use crate::game::{Frame, Game, Input, Observation, Setup};
 use crate::session::{Edit, Keyframe, Lineage, Mark, Screenshot, Session, file};
-use crate::sim::{Change, Content, Phase, Rules, Running, Saved, Start};
+use crate::sim::{Change, Content, Rules, Running, Saved, Start};
 
 /// Runs a game inside your own loop and records it as a session.
 ///
@@ -32,6 +33,8 @@ pub struct Recorder<G: Game> {
     tick: Tick,
     inputs: Vec<Input<G::Command>>,
     frames: Vec<Frame>,
+    /// What the tape was last told. While it stays true, a step needs no lock.
+    held: (Vec<Frame>, ThreadId),
     tape: Arc<Tape>,
 }
 
@@ -85,10 +88,15 @@ impl<G: Game> Recorder<G> {
         }
         let inputs = (0..setup.players()).map(|_| Input::neutral(&rules.controls)).collect();
         let frames = vec![Frame::default(); setup.players()];
-        tape.reel().running = Some((this_thread(), Phase::New));
-        let running = Running::start(rules, setup, Observation::Off);
-        let mut recorder = Self { running, tick: Tick::ZERO, inputs, frames, tape };
-        recorder.record_state()?;
+        let mut running = Running::start(rules, setup, Observation::Off);
+        let checksum = running.checksum();
+        {
+            let mut reel = tape.reel();
+            reel.session.history_mut().checksums.push(checksum);
+            reel.running = None;
+        }
+        let recorder = Self { running, tick: Tick::ZERO, inputs, frames, held: (Vec::new(), this_thread()), tape };
+        recorder.add_keyframe()?;
         Ok(recorder)
     }
 
@@ -123,25 +131,17 @@ impl<G: Game> Recorder<G> {
         for (input, frame) in self.inputs.iter_mut().zip(&mut self.frames) {
             input.unload(frame)?;
         }
-        {
-            let mut reel = self.tape.reel();
-            reel.session.history_mut().inputs.push_checked(&self.frames, 1)?;
-            reel.running = Some((this_thread(), Phase::Step));
+        let is_due = self.tick.index().is_multiple_of(Backlog::CAPACITY) || self.tick >= Tick::LIMIT;
+        if is_due || self.held.0 != self.frames || self.held.1 != this_thread() {
+            self.tape.hold(&self.frames)?;
+            self.held.0.clone_from(&self.frames);
+            self.held.1 = this_thread();
         }
-        if let Err(error) = self.running.step(&self.frames, Observation::Off) {
-            let mut reel = self.tape.reel();
-            reel.session.history_mut().truncate(self.tick);
-            reel.running = None;
-            return Err(error);
-        }
+        self.tape.backlog.begin_step();
+        self.running.step(&self.frames, Observation::Off).inspect_err(|_| self.tape.abandon_step(self.tick))?;
+        self.tape.backlog.end_step(self.running.checksum());
         self.tick = self.tick + 1;
-        self.record_state()
-    }
-
-    #[inline]
-    fn record_state(&mut self) -> Result<(), Error> {
-        self.tape.note_checksum(self.running.checksum());
-        if self.tick.0.is_multiple_of(Keyframe::spacing(self.tick)) { self.add_keyframe() } else { Ok(()) }
+        if Keyframe::is_due_at(self.tick) { self.add_keyframe() } else { Ok(()) }
     }
 
     fn add_keyframe(&self) -> Result<(), Error> {

@@ -2,12 +2,13 @@
 
 use std::panic::{self, PanicHookInfo};
 use std::path::Path;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, Once, Weak};
 use std::thread::{self, ThreadId};
 use std::time::Duration;
 
+use super::backlog::{Backlog, Progress};
 use crate::base::{Error, Tick, lock};
+use crate::game::Frame;
 use crate::session::file::GrowingFile;
 use crate::session::{Crash, Session};
 use crate::sim::{Fault, Phase};
@@ -22,49 +23,59 @@ pub struct Tape {
     reel: Mutex<Reel>,
     /// Locked before `reel`, and held during writes so that the game is not.
     file: Mutex<Option<GrowingFile>>,
-    /// A step's checksum waits here for whoever next locks the reel, which spares the game one lock a tick.
-    checksum: AtomicU64,
-    has_checksum: AtomicBool,
+    /// Whoever next locks the reel moves these steps onto it.
+    pub backlog: Backlog,
 }
 
 pub struct Reel {
     pub session: Session,
     /// Ticks after this may still be rolled back; `None` in a game without rollback.
     pub confirmed: Option<Tick>,
-    /// Set while game code runs, so that a panic is blamed on it and on nothing else.
-    pub running: Option<(ThreadId, Phase)>,
+    /// Set while game code runs on `thread`, so that a panic is blamed on it and on nothing else.
+    pub running: Option<Phase>,
+    thread: ThreadId,
+    /// The input of the steps in the backlog.
+    held: Vec<Frame>,
+    taken: Progress,
     pub write_error: Option<Error>,
 }
 
 impl Tape {
+    /// For a game that is about to start on this thread.
     pub fn new(session: Session) -> Arc<Self> {
-        let reel = Reel { session, confirmed: None, running: None, write_error: None };
-        Arc::new(Self {
-            reel: Mutex::new(reel),
-            file: Mutex::new(None),
-            checksum: 0.into(),
-            has_checksum: false.into(),
-        })
+        let (confirmed, held, taken, write_error) = Default::default();
+        let reel =
+            Reel { session, confirmed, running: Some(Phase::New), thread: this_thread(), held, taken, write_error };
+        Arc::new(Self { reel: Mutex::new(reel), file: Mutex::new(None), backlog: Backlog::new() })
     }
 
-    #[inline]
     pub fn reel(&self) -> MutexGuard<'_, Reel> {
         self.brought_up_to_date(lock(&self.reel))
     }
 
-    /// Ends the game's turn. The reel must have been locked since the last call.
-    #[inline]
-    pub fn note_checksum(&self, checksum: u64) {
-        self.checksum.store(checksum, Ordering::Relaxed);
-        self.has_checksum.store(true, Ordering::Release);
+    /// Empties the backlog, and says that this thread takes the next steps with this input.
+    pub fn hold(&self, frames: &[Frame]) -> Result<(), Error> {
+        let mut reel = self.reel();
+        reel.session.history().inputs.check_room_for(1)?;
+        frames.clone_into(&mut reel.held);
+        reel.thread = this_thread();
+        Ok(())
     }
 
-    #[inline]
+    /// Takes back the step that was begun after `tick`.
+    pub fn abandon_step(&self, tick: Tick) {
+        let reel = self.reel();
+        self.backlog.end_step(0);
+        self.brought_up_to_date(reel).session.history_mut().truncate(tick);
+    }
+
     fn brought_up_to_date<'a>(&self, mut reel: MutexGuard<'a, Reel>) -> MutexGuard<'a, Reel> {
-        if self.has_checksum.load(Ordering::Acquire) {
-            reel.session.history_mut().checksums.push(self.checksum.load(Ordering::Relaxed));
-            reel.running = None;
-            self.has_checksum.store(false, Ordering::Relaxed);
+        let (now, Reel { session, running, held, taken, .. }) = (self.backlog.progress(), &mut *reel);
+        if now != *taken {
+            let history = session.history_mut();
+            history.inputs.push(held, (now.begun - taken.begun) as u32);
+            (taken.ended..now.ended).for_each(|step| history.checksums.push(self.backlog.checksum_of(step)));
+            (*running, *taken) = ((now.begun > now.ended).then_some(Phase::Step), now);
         }
         reel
     }
@@ -108,7 +119,7 @@ impl Tape {
         // The panicking thread may itself hold a lock, so none is waited for without end.
         let Some(mut file) = lock_briefly(&self.file) else { return };
         let Some(mut reel) = lock_briefly(&self.reel).map(|reel| self.brought_up_to_date(reel)) else { return };
-        if let Some((_, phase)) = reel.running.filter(|(thread, _)| *thread == thread::current().id()) {
+        if let Some(phase) = reel.running.filter(|_| reel.thread == thread::current().id()) {
             let history = reel.session.history_mut();
             history.crash = Some(Crash { tick: history.last_tick(), fault: Fault::of_panic(phase, info) });
         }
