@@ -45,7 +45,8 @@ impl Game for Yard {
     fn spec() -> Spec<Self> {
         let spec = Spec::new("yard")
             .axis("push", &["Left"], &["Right"])
-            .button("lift", &["Up"]).compact_snapshots()
+            .button("lift", &["Up"])
+            .compact_snapshots()
             .alias("pusher", &body_path(PUSHER_SLOT))
             .alias("ball", &body_path(BALL_SLOT))
             .alias("ball_height", "ball.pos.position.translation[1]");
