@@ -129,7 +129,8 @@ impl<G: Game> Running<G> {
             }
             Copying::Compact => {
                 let bytes = postcard::to_allocvec(&self.state.0).map_err(not_compact)?;
-                Kept::Compact { bytes: bytes.into(), streams: self.streams() }
+                // Copied, for a buffer that is shrunk in place leaves a hole too small for the next.
+                Kept::Compact { bytes: bytes[..].into(), streams: self.streams() }
             }
             Copying::SelfDescribing => Kept::Serialised(self.save()?),
         };
