@@ -146,16 +146,11 @@ fn a_ghost_that_is_shot_spins_off_in_a_straight_line() {
 fn explore_and_minimize_work_on_the_racer() {
     let shell = Shell::new();
     shell.write("oval.ron", oval(PLAIN));
-    let found = shell.json(
-        0,
-        "explore --game racer --level oval.ron -o far.ticks --ticks 500000",
-        &["car.progress > 150"],
-    )["ticks"]
+    let found = shell.json(0, "explore --game racer --level oval.ron -o far.ticks", &["car.progress > 150"])["ticks"]
         .as_u64()
         .unwrap();
-    let shortest = shell.json(0, "minimize far.ticks -o short.ticks --seconds 3", &["car.progress > 150"])["ticks"]
-        .as_u64()
-        .unwrap();
+    let shortest =
+        shell.json(0, "minimize far.ticks -o short.ticks", &["car.progress > 150"])["ticks"].as_u64().unwrap();
     assert!(shortest < found && shortest > 150, "{found} to {shortest}");
 }
 

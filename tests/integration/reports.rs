@@ -87,12 +87,13 @@ fn minimize_finds_a_short_clean_run() {
     let (shell, case) = (shell(), format!("{ROOT}/tests/classic/doors-and-keys-1"));
     let files = ["inputs.txt", "level.ron", "tuning.ron"].map(|name| format!("{case}/{name}"));
     shell.ok("run -o long.ticks", &["--inputs", &files[0], "--level", &files[1], "--tuning", &files[2]]);
-    let ticks = shell.json(0, "minimize long.ticks -o short.ticks --seconds 8", &["player.keys == 1"])["ticks"]
-        .as_u64()
-        .unwrap();
+    let ticks = shell.json(0, "minimize long.ticks -o short.ticks", &["player.keys == 1"])["ticks"].as_u64().unwrap();
     assert!(ticks <= 60, "{ticks}");
     assert_eq!(shell.hits("short.ticks", "player.keys == 1"), [[ticks, ticks]]);
     shell.ok("verify short.ticks", &[]);
+    // However far it gets in the time, the best so far still reaches the condition.
+    shell.ok("minimize long.ticks -o early.ticks --seconds 2", &["player.keys == 1"]);
+    assert_eq!(shell.hits("early.ticks", "player.keys == 1").len(), 1);
     assert_eq!(shell.json(1, "minimize long.ticks -o none.ticks", &["player.keys == 9"])["ticks"], Value::Null);
 }
 
