@@ -208,10 +208,15 @@ impl Canvas {
         let mapped = mapping
             .start
             .map(|(column, row)| [column.saturating_sub(self.map.origin[0]), row.saturating_sub(self.map.origin[1])]);
-        if mapped.is_some_and(|cell| self.map.index(cell).is_none()) {
-            loader.warn("The mapping file's `start` is outside the map, so the nearest floor is used. Write (column, row), from 0.");
+        if let Some(cell) = mapped {
+            loader.note("The start is the mapping file's.");
+            if self.map.index(cell).is_none() {
+                let mend = "Write (column, row), from 0.";
+                loader.warn(format!(
+                    "The mapping file's `start` is outside the map, so the nearest floor is used. {mend}"
+                ));
+            }
         }
-        mapped.iter().for_each(|_| loader.note("The start is the mapping file's."));
         let wanted = mapped.or(marked.map(|(.., cell)| *cell));
         let floor = match wanted {
             Some(cell) => self.map.floor_below(cell).or_else(|| self.map.nearest_floor(cell)),

@@ -191,7 +191,7 @@ impl Workspace {
     }
 
     pub fn pause(&mut self) {
-        self.tell_the_others(|_| ForAll::Pause { at: None, reason: "a pause".to_owned() });
+        self.tell_the_others(|_| pause_for_all());
         if matches!(self.transport.mode, Mode::Searching(_)) {
             self.stage.disown();
         }
@@ -200,11 +200,7 @@ impl Workspace {
 
     pub(super) fn play_or_pause(&mut self, direction: Direction) {
         let toggled = |phase: &Phase| {
-            if matches!(phase, Phase::Paused { .. }) {
-                ForAll::Resume
-            } else {
-                ForAll::Pause { at: None, reason: "a pause".to_owned() }
-            }
+            if matches!(phase, Phase::Paused { .. }) { ForAll::Resume } else { pause_for_all() }
         };
         if direction == Forwards && self.tell_the_others(toggled) {
             return;
@@ -252,4 +248,8 @@ impl Workspace {
             Arc::clone(&self.questions.alarms),
         ));
     }
+}
+
+fn pause_for_all() -> ForAll {
+    ForAll::Pause { at: None, reason: "a pause".to_owned() }
 }

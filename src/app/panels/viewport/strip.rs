@@ -83,13 +83,16 @@ impl Strip {
     }
 }
 
+const WATCHING: &str = "; reloads when saved";
+
 /// Which version of the level is in force, once there is more than one, and the file's other levels.
 fn level_line(ui: &mut Ui, view: &mut View<'_>) {
     let (work, report) = (view.work, &view.work.reloader.level_report);
     let Some(version) = work.session().map(|session| session.history().level_at(work.now())) else { return };
     let request = work.reloader.links.level.as_ref();
     let is_watched = request.is_some_and(|request| !request.is_built_in());
-    if version.number == 1 && !is_watched && report.parts.len() < 2 {
+    let is_all_in_the_menu = version.number == 1 && !is_watched;
+    if is_all_in_the_menu && report.parts.len() < 2 {
         return;
     }
     ui.horizontal(|ui| {
@@ -106,10 +109,9 @@ fn level_line(ui: &mut Ui, view: &mut View<'_>) {
                 })
             });
         }
-        let watching = if is_watched { "; reloads when saved" } else { "" };
-        let is_all_in_the_menu = version.number == 1 && !is_watched;
+        let watching = if is_watched { WATCHING } else { "" };
         let text = if is_all_in_the_menu { "built in".to_owned() } else { describe_version(version) + watching };
-        let line = ui.add(Label::new(RichText::new(text).small().weak()).truncate());
+        let line = ui.add(footnote(text));
         let told: Vec<_> = report.warnings.iter().chain(&report.notes).cloned().collect();
         if !told.is_empty() {
             line.on_hover_text(told.join("\n"));
@@ -121,9 +123,12 @@ fn tuning_line(ui: &mut Ui, view: &View<'_>) {
     let (work, Some(session)) = (view.work, view.work.session()) else { return };
     // Only for a linked file, so that dragging a value does not move the viewport.
     if work.reloader.links.tuning.is_some() {
-        let text = describe_version(session.history().tuning_at(work.now())) + "; reloads when saved";
-        ui.add(Label::new(RichText::new(text).small().weak()).truncate());
+        ui.add(footnote(describe_version(session.history().tuning_at(work.now())) + WATCHING));
     }
+}
+
+fn footnote(text: String) -> Label {
+    Label::new(RichText::new(text).small().weak()).truncate()
 }
 
 fn status(view: &View<'_>) -> String {
