@@ -11,7 +11,7 @@
 //! Inside `new` and `step`, at any depth, a game can call [`rng`], [`event!`], [`transition`] and
 //! [`breakpoint`].
 
-#![forbid(unsafe_code)]
+#![deny(unsafe_code)]
 #![warn(missing_docs)]
 // Much of the core serves only the window, which is always checked with everything in it.
 #![cfg_attr(not(feature = "window"), allow(dead_code, unused_imports))]

@@ -3,11 +3,14 @@
 mod error;
 pub mod files;
 mod job;
+pub mod memory;
+mod scratch;
 mod tick;
 pub mod words;
 
 pub use error::Error;
 pub use job::Job;
+pub use scratch::{Offset, Scratch};
 pub use tick::{Direction, Tick, TickRange};
 
 /// A panic in game code is reported where it happens, and need not spread through the locks.

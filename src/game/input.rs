@@ -96,14 +96,25 @@ impl<C: Serialize + DeserializeOwned> Input<C> {
         Ok(())
     }
 
-    /// Moves the input into `frame` and becomes neutral.
-    #[inline]
-    pub(crate) fn unload(&mut self, frame: &mut Frame) -> Result<(), Error> {
-        frame.pad = std::mem::take(&mut self.pad);
+    /// Writes the input to `frame` and reads it back, so that the game gets what a replay will.
+    pub(crate) fn pass_through(&mut self, frame: &mut Frame) -> Result<(), Error> {
+        frame.pad = self.pad;
         frame.commands.clear();
-        for command in self.commands.drain(..) {
-            frame.commands.push(ron_text::one_line(&command)?);
+        for command in &self.commands {
+            frame.commands.push(ron_text::one_line(command)?);
         }
-        Ok(())
+        self.load(frame)
+    }
+
+    /// Commands never count as repeated.
+    #[inline]
+    pub(crate) fn repeats(&self, frame: &Frame) -> bool {
+        self.pad == frame.pad && self.commands.is_empty() && frame.commands.is_empty()
+    }
+
+    #[inline]
+    pub(crate) fn release(&mut self) {
+        self.pad = Pad::default();
+        self.commands.clear();
     }
 }

@@ -76,7 +76,7 @@ impl Visitor for LeafWalker<'_> {
     }
 
     #[inline]
-    fn close(&mut self, container: Container) {
+    fn close(&mut self, container: Container, _: usize) {
         if let Container::Variant(_) = container {
             self.path.pop();
         }

@@ -44,7 +44,7 @@ fn path(text: &str) -> Path {
 }
 
 fn hash(value: &impl Serialize) -> u64 {
-    StateHasher::hash(value, &HashRules::default())
+    state_hash(value, HashRules::NONE)
 }
 
 #[test]
@@ -102,11 +102,55 @@ fn the_hash_ignores_map_order_and_nan_payloads_but_not_values() {
 #[test]
 fn hash_rules_skip_paths_and_free_the_order_of_sets() {
     let rules = HashRules::new(&[path("ratio"), path("orders[*].Walk.to[0]")], &[path("orders")]);
-    let ruled = |world: &World| StateHasher::hash(world, &rules);
+    let ruled = |world: &World| state_hash(world, &rules);
     let with_walk =
         |to| World { ratio: 9.0, orders: vec![Order::Follow(7), Order::Walk { to }, Order::Wait], ..world() };
     assert_eq!(ruled(&world()), ruled(&with_walk((0, 5))));
     assert_ne!(ruled(&world()), ruled(&with_walk((4, 6))));
+}
+
+fn hash_without(skipped: &[&str], value: &impl Serialize) -> u64 {
+    state_hash(value, &HashRules::new(&skipped.iter().map(|text| path(text)).collect::<Vec<_>>(), &[]))
+}
+
+#[test]
+fn a_skipped_part_is_hashed_as_if_it_were_not_there() {
+    let orders = vec![Order::Follow(7), Order::Walk { to: (4, 5) }, Order::Wait];
+    assert_eq!(hash_without(&["state[*].Follow", "state[*].Walk"], &orders), hash(&vec!["Follow", "Walk", "Wait"]));
+    assert_eq!(hash_without(&["state[1]"], &vec![1, 2, 3]), hash(&vec![1, 3]));
+
+    let map = BTreeMap::from([("a", vec![1, 2, 3]), ("b", vec![4, 5, 6]), ("c", vec![7, 8, 9])]);
+    let left = hash(&BTreeMap::from([("a", vec![2, 3]), ("b", vec![5])]));
+    assert_eq!(hash_without(&["state[*][0]", "b[2]", "c"], &map), left);
+    assert_eq!(hash_without(&["c", "b[2]", "state[*][0]"], &map), left);
+}
+
+#[test]
+fn rules_tell_apart_more_fields_than_they_have_buckets() {
+    struct Wide(Vec<&'static str>);
+    impl Serialize for Wide {
+        fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+            use serde::ser::SerializeStruct;
+            let mut fields = serializer.serialize_struct("Wide", self.0.len())?;
+            self.0.iter().try_for_each(|name| fields.serialize_field(name, name))?;
+            fields.end()
+        }
+    }
+    let names: Vec<&str> = (0..300).map(|index| &*format!("field{index}").leak()).collect();
+    let (skipped, kept) = names.split_at(200);
+    assert_eq!(hash_without(skipped, &Wide(names.clone())), hash(&Wide(kept.to_vec())));
+    assert_eq!(hash_without(&["state[2]"], &Wide(vec!["1", "2"])), hash(&Wide(vec!["1"])));
+}
+
+#[test]
+fn the_hash_is_the_same_while_its_buffer_grows() {
+    let entry = |length: u32| (length, BTreeMap::from([(0, vec![length; length as usize])]));
+    let maps = BTreeMap::from([1, 5_000, 2].map(entry));
+    for skipped in [&[][..], &["state[2]"]] {
+        let first_on_a_new_thread = || [hash_without(skipped, &maps), hash_without(skipped, &maps)];
+        let [growing, grown] = std::thread::scope(|scope| scope.spawn(first_on_a_new_thread).join().unwrap());
+        assert_eq!(growing, grown);
+    }
 }
 
 #[test]

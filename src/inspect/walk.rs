@@ -60,7 +60,8 @@ pub trait Visitor: Sized {
         Ok(())
     }
 
-    fn close(&mut self, _container: Container) {}
+    /// `elements` counts those of a list or tuple.
+    fn close(&mut self, _container: Container, _elements: usize) {}
 
     fn key<K: Serialize + ?Sized>(&mut self, key: &K);
 
@@ -188,7 +189,7 @@ impl<'a, V: Visitor> ser::Serializer for Walker<'a, V> {
     fn serialize_newtype_variant<T: Serialize + ?Sized>(self, _: Label, _: u32, variant: Label, value: &T) -> Flow {
         self.0.open(Container::Variant(variant))?;
         walk(value, self.0)?;
-        self.0.close(Container::Variant(variant));
+        self.0.close(Container::Variant(variant), 0);
         Ok(())
     }
 
@@ -207,9 +208,9 @@ impl<V: Visitor> Children<'_, V> {
 
     #[inline(always)]
     fn finish(self) -> Flow {
-        self.visitor.close(self.container);
+        self.visitor.close(self.container, self.next_index);
         if let Some(name) = self.variant {
-            self.visitor.close(Container::Variant(name));
+            self.visitor.close(Container::Variant(name), 0);
         }
         Ok(())
     }

@@ -1,6 +1,7 @@
 //! A registered game behind object-safe traits. Nothing after this module is generic over the game.
 
 mod catalog;
+mod compact;
 mod fault;
 mod hosted;
 mod running;

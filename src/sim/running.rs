@@ -2,11 +2,11 @@
 
 use std::sync::{Arc, Mutex};
 
-use super::{Change, Content, SavedState, Start};
+use super::{Change, Content, SavedState, Start, compact};
 use crate::base::{Error, lock};
 use crate::game::random::Streams;
 use crate::game::{Context, Controls, Copying, Facts, Frame, Game, Input, Observation, Setup, TickLog};
-use crate::inspect::{Document, HashRules, Shape, StateHasher, Typed, Value};
+use crate::inspect::{Document, HashRules, Shape, Typed, Value, estimate_size, state_hash};
 
 /// What all runs of a game share.
 pub struct Rules<G> {
@@ -85,6 +85,12 @@ impl<G: Game> Running<G> {
         Ok(())
     }
 
+    /// An unobserved step with inputs that the caller keeps.
+    #[inline]
+    pub fn step_with(&mut self, inputs: &[Input<G::Command>]) {
+        Context::lend(&mut self.context, || self.state.0.step(&self.setup, inputs));
+    }
+
     pub fn apply(&mut self, change: &Change) -> Result<(), Error> {
         let previous = self.setup.clone();
         match change {
@@ -111,7 +117,7 @@ impl<G: Game> Running<G> {
 
     #[inline]
     pub fn checksum(&mut self) -> u64 {
-        StateHasher::hash(&self.state.0, &self.rules.hash)
+        state_hash(&self.state.0, &self.rules.hash)
     }
 
     fn streams(&self) -> Streams {
@@ -127,11 +133,7 @@ impl<G: Game> Running<G> {
             Copying::Clone(clone) => {
                 Kept::Cloned { state: Mutex::new(clone(&self.state.0)), streams: self.streams(), clone }
             }
-            Copying::Compact => {
-                let bytes = postcard::to_allocvec(&self.state.0).map_err(not_compact)?;
-                // Copied, for a buffer that is shrunk in place leaves a hole too small for the next.
-                Kept::Compact { bytes: bytes[..].into(), streams: self.streams() }
-            }
+            Copying::Compact => Kept::Compact { bytes: compact::encode(&self.state.0)?, streams: self.streams() },
             Copying::SelfDescribing => Kept::Serialised(self.save()?),
         };
         Ok(Saved { rules: Arc::clone(&self.rules), setup: self.setup.clone(), state })
@@ -159,20 +161,14 @@ enum Kept<G> {
     Serialised(SavedState),
 }
 
-fn not_compact(error: impl std::fmt::Display) -> Error {
-    Error::new(format!("the state does not survive a compact snapshot: {error}"))
-        .mend("Remove `compact_snapshots` from the game's spec.")
-}
-
 impl<G: Game> Saved<G> {
     pub fn restore(&self) -> Result<Running<G>, Error> {
         let (rules, setup) = (Arc::clone(&self.rules), self.setup.clone());
         match &self.state {
             Kept::Serialised(saved) => Running::resume(rules, setup, saved),
-            Kept::Compact { bytes, streams } => match postcard::take_from_bytes(bytes).map_err(not_compact)? {
-                (state, []) => Ok(Running::deserialised(rules, setup, state, streams)),
-                _ => Err(not_compact("less is read than was written")),
-            },
+            Kept::Compact { bytes, streams } => {
+                Ok(Running::deserialised(rules, setup, compact::decode(bytes)?, streams))
+            }
             Kept::Cloned { state, streams, clone } => {
                 let state = clone(&lock(state));
                 Ok(Running::assemble(rules, setup, state, Some(Context::new(streams.clone()))))
@@ -184,7 +180,7 @@ impl<G: Game> Saved<G> {
         let state = match &self.state {
             Kept::Serialised(saved) => saved.state.bytes().len(),
             Kept::Compact { bytes, .. } => bytes.len(),
-            Kept::Cloned { state, .. } => StateHasher::estimate_size(state),
+            Kept::Cloned { state, .. } => estimate_size(state),
         };
         size_of::<Self>() + state
     }

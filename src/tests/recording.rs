@@ -131,6 +131,71 @@ fn a_bug_report_holds_its_note_screenshot_and_state() {
     assert_eq!(*mark.screenshot.as_ref().unwrap().image().unwrap().rgba, [1, 2, 3, 4, 5, 6, 7, 8]);
 }
 
+#[test]
+fn thinning_a_long_recording_spares_the_states_of_its_reports() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("bug.ticks");
+    let mut game = Recorder::<Stub>::in_memory(Setup::default()).unwrap();
+    play(&mut game, "ugly", 7);
+    game.report_bug(&path, "early", None).unwrap();
+    play(&mut game, "ugly", 4_993);
+    game.report_bug(&path, "late", None).unwrap();
+    let (session, _) = load::<Stub>(&path);
+    let ticks: Vec<_> = session.history().keyframes.iter().map(|keyframe| keyframe.tick.0).collect();
+    assert_eq!(ticks, [0, 7, 1_024, 2_048, 3_072, 4_096, 5_000]);
+}
+
+/// Adds up its commands.
+#[derive(Serialize, Deserialize)]
+struct Till(u32);
+
+#[derive(Serialize, Deserialize)]
+enum Coin {
+    Good(u32),
+    #[serde(skip)]
+    Bad,
+}
+
+impl Game for Till {
+    type Level = ();
+    type Tuning = ();
+    type Command = Coin;
+
+    fn spec() -> Spec<Self> {
+        Spec::new("till")
+    }
+
+    fn new(_: &Setup<Self>) -> Self {
+        Self(0)
+    }
+
+    fn step(&mut self, _: &Setup<Self>, inputs: &[Input<Coin>]) {
+        self.0 += inputs[0]
+            .commands()
+            .iter()
+            .map(|coin| if let Coin::Good(value) = coin { *value } else { 999 })
+            .sum::<u32>();
+    }
+}
+
+#[test]
+fn a_command_that_cannot_be_recorded_takes_no_step_and_recording_goes_on() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("run.ticks");
+    let mut game = Recorder::<Till>::create(&path, Setup::default()).unwrap();
+    let mut steps = |coin: Option<Coin>| {
+        if let Some(coin) = coin {
+            game.input(0).send(coin);
+        }
+        game.step().is_ok()
+    };
+    let coins = [Some(Coin::Good(5)), Some(Coin::Bad), None, Some(Coin::Good(5)), Some(Coin::Good(5)), None];
+    assert_eq!(coins.map(&mut steps), [true, false, true, true, true, true]);
+    assert_eq!((game.tick(), game.state().0), (Tick(5), 15));
+    game.finish().unwrap();
+    crate::verify::<Till>(folder.path()).unwrap();
+}
+
 /// Keeps its real state in a static, as a wrapper round a C library would.
 #[derive(Serialize, Deserialize)]
 struct Wrapper(i64);

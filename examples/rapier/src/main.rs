@@ -12,6 +12,17 @@ const CRATE_COLUMNS: usize = 19;
 const CRATE_ROWS: usize = 10;
 /// What falls below this height has left the floor for good.
 const ABYSS_METRES: f32 = -8.0;
+/// After a despawn and a serde round trip these can differ, while the motion stays the same.
+const SOLVER_INTERNALS: [&str; 6] =
+    ["islands", "broad_phase", "narrow_phase", "colliders", "impulse_joints", "bodies.modified_bodies"];
+/// All of a body but its pose and velocity. A difference here shows in those once it moves the body, and
+/// hashing it all would cost several steps of a world at rest.
+#[rustfmt::skip]
+const BODY_DETAILS: [&str; 19] = [
+    "ids", "pos.next_position", "mprops", "forces", "damping", "ccd", "ccd_vels", "colliders", "activation", "changes",
+    "body_type", "dominance", "enabled", "additional_solver_iterations", "additional_pgs_iterations", "soft_body",
+    "soft_cluster", "soft_motion_margin", "user_data",
+];
 
 /// rapier's world is not `Clone`, so snapshots go through serde.
 #[derive(Serialize, Deserialize)]
@@ -50,11 +61,8 @@ impl Game for Yard {
             .alias("pusher", &body_path(PUSHER_SLOT))
             .alias("ball", &body_path(BALL_SLOT))
             .alias("ball_height", "ball.pos.position.translation[1]");
-        // After a despawn and a serde round trip these can differ, while the motion stays the same.
-        let solver_internals =
-            ["islands", "broad_phase", "narrow_phase", "colliders", "impulse_joints", "bodies.modified_bodies"];
-        let spec = solver_internals.iter().fold(spec, |spec, part| spec.unhashed(&format!("world.{part}")));
-        spec.unhashed(&format!("{BODIES}[*].Occupied.value.ids"))
+        let spec = SOLVER_INTERNALS.iter().fold(spec, |spec, part| spec.unhashed(&format!("world.{part}")));
+        BODY_DETAILS.iter().fold(spec, |spec, part| spec.unhashed(&format!("{BODIES}[*].Occupied.value.{part}")))
     }
 
     fn new(_: &Setup<Self>) -> Self {

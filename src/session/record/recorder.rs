@@ -32,9 +32,10 @@ pub struct Recorder<G: Game> {
     running: Running<G>,
     tick: Tick,
     inputs: Vec<Input<G::Command>>,
-    frames: Vec<Frame>,
-    /// What the tape was last told. While it stays true, a step needs no lock.
-    held: (Vec<Frame>, ThreadId),
+    /// The input that the tape was last told of. While it repeats, a step needs no lock.
+    held: Vec<Frame>,
+    /// The thread that told it, unless the telling failed.
+    holder: Option<ThreadId>,
     tape: Arc<Tape>,
 }
 
@@ -87,7 +88,7 @@ impl<G: Game> Recorder<G> {
             tape.write_to(path)?;
         }
         let inputs = (0..setup.players()).map(|_| Input::neutral(&rules.controls)).collect();
-        let frames = vec![Frame::default(); setup.players()];
+        let held = vec![Frame::default(); setup.players()];
         let mut running = Running::start(rules, setup, Observation::Off);
         let checksum = running.checksum();
         {
@@ -95,7 +96,7 @@ impl<G: Game> Recorder<G> {
             reel.session.history_mut().checksums.push(checksum);
             reel.running = None;
         }
-        let recorder = Self { running, tick: Tick::ZERO, inputs, frames, held: (Vec::new(), this_thread()), tape };
+        let recorder = Self { running, tick: Tick::ZERO, inputs, held, holder: None, tape };
         recorder.add_keyframe()?;
         Ok(recorder)
     }
@@ -128,27 +129,32 @@ impl<G: Game> Recorder<G> {
     ///
     /// It fails only if a command or the state does not survive serde.
     pub fn step(&mut self) -> Result<(), Error> {
-        for (input, frame) in self.inputs.iter_mut().zip(&mut self.frames) {
-            input.unload(frame)?;
-        }
         let is_due = self.tick.index().is_multiple_of(Backlog::CAPACITY) || self.tick >= Tick::LIMIT;
-        if is_due || self.held.0 != self.frames || self.held.1 != this_thread() {
-            self.tape.hold(&self.frames)?;
-            self.held.0.clone_from(&self.frames);
-            self.held.1 = this_thread();
+        let is_repeat = self.inputs.iter().zip(&self.held).all(|(input, frame)| input.repeats(frame));
+        if is_due || !is_repeat || self.holder != Some(this_thread()) {
+            self.hold_inputs().inspect_err(|_| self.inputs.iter_mut().for_each(Input::release))?;
         }
         self.tape.backlog.begin_step();
-        self.running.step(&self.frames, Observation::Off).inspect_err(|_| self.tape.abandon_step(self.tick))?;
+        self.running.step_with(&self.inputs);
+        self.inputs.iter_mut().for_each(Input::release);
         self.tape.backlog.end_step(self.running.checksum());
         self.tick = self.tick + 1;
         if Keyframe::is_due_at(self.tick) { self.add_keyframe() } else { Ok(()) }
+    }
+
+    fn hold_inputs(&mut self) -> Result<(), Error> {
+        self.holder = None;
+        self.inputs.iter_mut().zip(&mut self.held).try_for_each(|(input, frame)| input.pass_through(frame))?;
+        self.tape.hold(&self.held)?;
+        self.holder = Some(this_thread());
+        Ok(())
     }
 
     fn add_keyframe(&self) -> Result<(), Error> {
         // After an edit, the state is no longer the one that this tick was checksummed with.
         if self.tape.reel().session.history().edits_at(self.tick).is_empty() {
             let keyframe = Keyframe { tick: self.tick, saved: self.running.save()? };
-            self.tape.reel().session.history_mut().add_keyframe(keyframe);
+            self.tape.reel().add_keyframe(keyframe);
         }
         Ok(())
     }

@@ -10,7 +10,7 @@ use super::backlog::{Backlog, Progress};
 use crate::base::{Error, Tick, lock};
 use crate::game::Frame;
 use crate::session::file::GrowingFile;
-use crate::session::{Crash, Session};
+use crate::session::{Crash, Keyframe, Session};
 use crate::sim::{Fault, Phase};
 
 /// The most that a killed process loses, and how far a debugger that follows the file lags.
@@ -60,13 +60,6 @@ impl Tape {
         frames.clone_into(&mut reel.held);
         reel.thread = this_thread();
         Ok(())
-    }
-
-    /// Takes back the step that was begun after `tick`.
-    pub fn abandon_step(&self, tick: Tick) {
-        let reel = self.reel();
-        self.backlog.end_step(0);
-        self.brought_up_to_date(reel).session.history_mut().truncate(tick);
     }
 
     fn brought_up_to_date<'a>(&self, mut reel: MutexGuard<'a, Reel>) -> MutexGuard<'a, Reel> {
@@ -136,12 +129,22 @@ impl Reel {
         self.confirmed.filter(|_| history.crash.is_none()).unwrap_or(Tick::LIMIT).min(history.last_tick())
     }
 
+    /// Drops those that have grown too close, so that a long recording does not pile up states.
+    pub fn add_keyframe(&mut self, keyframe: Keyframe) {
+        self.session.history_mut().add_keyframe(keyframe);
+        thin_keyframes(&mut self.session);
+    }
+
     pub fn compact(&self) -> Session {
         let mut session = self.session.clone();
-        let marked = session.ticks_of_note(session.branch());
-        session.history_mut().thin_keyframes(&marked);
+        thin_keyframes(&mut session);
         session
     }
+}
+
+fn thin_keyframes(session: &mut Session) {
+    let marked = session.ticks_of_note(session.branch());
+    session.history_mut().thin_keyframes(&marked);
 }
 
 /// Asking `thread::current` on every tick would cost two atomic operations.

@@ -1,0 +1,137 @@
+//! The paths that a game leaves out of its checksum or declares unordered, as a trie.
+
+use std::num::NonZeroU64;
+
+use crate::inspect::{Path, Step};
+
+/// Enough that the fields of one struct seldom share a bucket.
+const BUCKETS: usize = u64::BITS as usize;
+
+#[derive(Clone, Debug)]
+pub struct HashRules {
+    pub(super) treatment: Treatment,
+    /// For `[*]`. Its rules are copied to the siblings that are named, so that one lookup finds all that apply.
+    every: Option<Box<Self>>,
+    children: Vec<(Fingerprint, Self)>,
+    /// A bit for each bucket that holds a step with rules.
+    ruled: u64,
+    /// For each bucket, a step in it that is skipped.
+    skipped: [Option<Fingerprint>; BUCKETS],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Treatment {
+    InOrder,
+    Unordered,
+    Skipped,
+}
+
+/// Stands for a step. That of a field's name is worked out by the compiler, so no text is compared at run time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Fingerprint(NonZeroU64);
+
+impl Fingerprint {
+    #[inline(always)]
+    fn new(bits: u64) -> Self {
+        Self(NonZeroU64::new(bits).unwrap_or(NonZeroU64::MAX))
+    }
+
+    /// FNV-1a.
+    #[inline(always)]
+    fn of_name(name: &str) -> Self {
+        Self::new(
+            name.bytes()
+                .fold(0xCBF2_9CE4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01B3)),
+        )
+    }
+
+    fn of(step: &Step) -> Self {
+        match step {
+            Step::Name(name) => Self::of_name(name),
+            Step::Number(number) => Self::new(number.cast_unsigned() ^ 1 << 63),
+            _ => Self::of_name(&step.label()),
+        }
+    }
+
+    #[inline(always)]
+    fn bucket(self) -> usize {
+        self.0.get() as usize % BUCKETS
+    }
+}
+
+impl HashRules {
+    pub const NONE: &Self = &Self::empty();
+
+    const fn empty() -> Self {
+        Self { treatment: Treatment::InOrder, every: None, children: Vec::new(), ruled: 0, skipped: [None; BUCKETS] }
+    }
+
+    pub fn new(skipped: &[Path], unordered: &[Path]) -> Self {
+        let mut rules = Self::empty();
+        unordered.iter().for_each(|path| rules.add(&path.0, Treatment::Unordered));
+        skipped.iter().for_each(|path| rules.add(&path.0, Treatment::Skipped));
+        rules
+    }
+
+    fn add(&mut self, steps: &[Step], treatment: Treatment) {
+        match steps.split_first() {
+            None => self.treatment = treatment,
+            Some((Step::Every, rest)) => {
+                self.ruled = u64::MAX;
+                self.every.get_or_insert_with(|| Box::new(Self::empty())).add(rest, treatment);
+                self.children.iter_mut().for_each(|(_, rules)| rules.add(rest, treatment));
+            }
+            Some((step, rest)) => {
+                self.add_below(Fingerprint::of(step), rest, treatment);
+                // serde can rename a field to a number.
+                if let Step::Number(number) = step {
+                    self.add_below(Fingerprint::of_name(&number.to_string()), rest, treatment);
+                }
+            }
+        }
+    }
+
+    fn add_below(&mut self, step: Fingerprint, rest: &[Step], treatment: Treatment) {
+        let position = self.children.iter().position(|(own, _)| *own == step).unwrap_or_else(|| {
+            self.children.push((step, self.every.as_deref().cloned().unwrap_or_else(Self::empty)));
+            self.children.len() - 1
+        });
+        self.children[position].1.add(rest, treatment);
+        self.ruled |= 1 << step.bucket();
+        if rest.is_empty() && treatment == Treatment::Skipped {
+            self.skipped[step.bucket()] = Some(step);
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn if_any(&self) -> Option<&Self> {
+        (self.ruled != 0).then_some(self)
+    }
+
+    /// A short cut, which misses the few skipped fields that share a bucket.
+    #[inline(always)]
+    pub(super) fn surely_skips(&self, field: &'static str) -> bool {
+        let field = Fingerprint::of_name(field);
+        self.skipped[field.bucket()] == Some(field)
+    }
+
+    /// The rules of a field or a variant.
+    #[inline(always)]
+    pub(super) fn named(&self, name: &'static str) -> Option<&Self> {
+        self.below(Fingerprint::of_name(name))
+    }
+
+    /// The rules of an element or a map entry, whose step is only worked out if it can matter.
+    #[inline(always)]
+    pub(super) fn keyed(&self, step: impl FnOnce() -> Step) -> Option<&Self> {
+        if self.children.is_empty() { self.every.as_deref() } else { self.below(Fingerprint::of(&step())) }
+    }
+
+    #[inline(always)]
+    fn below(&self, step: Fingerprint) -> Option<&Self> {
+        if self.ruled & 1 << step.bucket() == 0 {
+            return None;
+        }
+        self.children.iter().find(|(own, _)| *own == step).map(|(_, rules)| rules).or(self.every.as_deref())
+    }
+}
