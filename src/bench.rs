@@ -5,22 +5,20 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use crate::analysis::find;
-use crate::base::{Error, Job, Tick};
+use crate::base::{Error, Job, Tick, memory};
 use crate::condition::Expression;
 use crate::game::random::{ParkMiller, Streams};
 use crate::game::{Context, Game, Input};
 use crate::session::record::Recorder;
 use crate::session::{History, Session, file};
 use crate::source::Source;
-use crate::timeline::{Budget, Cursor, Needs, Timeline};
+use crate::timeline::{Budget, Cursor, Needs, Stop, Timeline};
 
 const SEEKS: usize = 500;
 /// Steps back are spread over the run, for the cost of a step varies along it.
 const MOST_PLACES: u32 = 64;
 const STEPS_BACK_AT_A_PLACE: u32 = 250;
 const RESTORES_AT_A_PLACE: u32 = 20;
-/// Rounds are repeated for this long, and the best time of each counts.
-const TIME_FOR_REPEATS: Duration = Duration::from_secs(30);
 
 /// The two loops that must know the game's type.
 #[derive(Clone, Copy)]
@@ -74,12 +72,17 @@ pub struct Figures {
     pub file_bytes: usize,
     pub cache_bytes: usize,
     pub budget_bytes: usize,
+    /// The most by which the process's resident memory grew, where the system tells.
+    pub grown_bytes: Option<usize>,
 }
 
 /// Each round measures everything, so that a busy moment on the machine does not fall on one figure alone.
-fn best_times<const N: usize>(mut round: impl FnMut() -> Result<[f64; N], Error>) -> Result<[f64; N], Error> {
+fn best_times<const N: usize>(
+    patience: Duration,
+    mut round: impl FnMut() -> Result<[f64; N], Error>,
+) -> Result<[f64; N], Error> {
     let (began, mut best) = (Instant::now(), round()?);
-    while began.elapsed() < TIME_FOR_REPEATS {
+    while began.elapsed() < patience {
         best.iter_mut().zip(round()?).for_each(|(best, time)| *best = best.min(time));
     }
     Ok(best)
@@ -91,28 +94,29 @@ fn time<T, E: Into<Error>>(work: impl FnOnce() -> Result<T, E>) -> Result<f64, E
     Ok(began.elapsed().as_secs_f64())
 }
 
-/// `session` is sealed. The second condition reads the same paths as the first.
+/// `session` is sealed. The second condition reads the same paths as the first. Rounds are repeated for `patience`.
 pub fn measure(
     session: &Session,
     plain: &Timeline,
     loops: Loops,
     [condition, changed]: &[Expression; 2],
     budget: Budget,
+    patience: Duration,
 ) -> Result<Figures, Error> {
     let (history, job) = (session.history(), Job::default());
     let search = |timeline: &Timeline, condition| {
         find(&Source::Replay(timeline.clone()), condition, &job).1.map_or(Ok(()), |stop| Err(Error::from(stop)))
     };
 
-    let mut cache_bytes = 0;
+    let (resident, mut cache_bytes) = (memory::resident_bytes(), 0);
     let round = || {
-        let indexed = Timeline::new(Arc::clone(plain.engine()), Arc::clone(history), budget);
-        let mut cursor = Cursor::new(&indexed, Needs::default(), &job);
-        cursor.seek(history.last_tick())?;
         let bare = time(|| (loops.bare)(history))?;
         // Without snapshots there is nowhere to split, so this is one core.
         let find = time(|| search(plain, condition))?;
         let recording = time(|| (loops.recording)(history))?;
+        let indexed = Timeline::new(Arc::clone(plain.engine()), Arc::clone(history), budget);
+        let mut cursor = Cursor::new(&indexed, Needs::default(), &job);
+        cursor.seek(history.last_tick())?;
         let find_indexed = time(|| search(&indexed, condition))?;
         let find_changed = time(|| search(&indexed, changed))?;
         let seek = seek_99th_percentile(&mut cursor)?;
@@ -121,7 +125,7 @@ pub fn measure(
         Ok([bare, find, recording, find_indexed, find_changed, seek, step_back, restore])
     };
     let [bare, find, recording, find_indexed, find_changed, seek_99th_percentile, step_back, restore] =
-        best_times(round)?;
+        best_times(patience, round)?;
     let (ticks, file_bytes) = (history.last_tick(), file::encode(session)?.len());
     Ok(Figures {
         ticks,
@@ -136,6 +140,7 @@ pub fn measure(
         file_bytes,
         cache_bytes,
         budget_bytes: budget.0,
+        grown_bytes: memory::peak_resident_bytes().zip(resident).map(|(peak, before)| peak.saturating_sub(before)),
     })
 }
 
@@ -147,16 +152,21 @@ fn seek_99th_percentile(cursor: &mut Cursor) -> Result<f64, Error> {
     Ok(seeks[SEEKS * 99 / 100])
 }
 
+/// As the window does it.
+fn go_to(cursor: &mut Cursor, tick: Tick) -> Result<(), Stop> {
+    cursor.timeline().store().focus_on(tick);
+    cursor.seek(tick)
+}
+
 /// The mean time of each.
 fn step_back_and_restore(cursor: &mut Cursor) -> Result<(f64, f64), Error> {
     let ticks = cursor.timeline().history.last_tick().0;
     let (places, mut step_back, mut restore) = (MOST_PLACES.min(ticks / STEPS_BACK_AT_A_PLACE), 0.0, 0.0);
     for from in (1..=places).map(|place| Tick(ticks / places * place)) {
-        cursor.timeline().store().focus_on(from);
-        cursor.seek(from)?;
+        go_to(cursor, from)?;
         let snapshot = cursor.with_sim(|sim| sim.snapshot())?;
         restore += time(|| (0..RESTORES_AT_A_PLACE).try_for_each(|_| snapshot.revive().map(drop).map_err(Error::new)))?;
-        step_back += time(|| (1..=STEPS_BACK_AT_A_PLACE).try_for_each(|back| cursor.seek(from - back)))?;
+        step_back += time(|| (1..=STEPS_BACK_AT_A_PLACE).try_for_each(|back| go_to(cursor, from - back)))?;
     }
     Ok((step_back / f64::from(places * STEPS_BACK_AT_A_PLACE), restore / f64::from(places * RESTORES_AT_A_PLACE)))
 }

@@ -1,4 +1,5 @@
 use std::sync::Arc;
+use std::time::Duration;
 
 use clap::Args;
 
@@ -24,6 +25,9 @@ pub struct Options {
     /// How many ticks of random input to play
     #[arg(long, value_name = "N", default_value_t = 108_000, value_parser = clap::value_parser!(u32).range(1_000..=i64::from(Tick::LIMIT.0)))]
     ticks: u32,
+    /// Repeat the measurements for this long; the best time of each counts
+    #[arg(long, value_name = "N", default_value_t = 30)]
+    seconds: u64,
     /// Report as JSON, with times in seconds
     #[arg(long)]
     json: bool,
@@ -45,7 +49,8 @@ pub fn run(options: &Options, catalog: &Catalog, loops: &[Loops]) -> Outcome {
         return Err(Error::new(crash).mend("Measure fewer --ticks.").into());
     }
     let timeline = timeline.with_history(Arc::clone(session.history()));
-    let figures = measure(&session, &timeline, loops, &conditions, Budget::megabytes(DEFAULT_MEGABYTES))?;
+    let (budget, patience) = (Budget::megabytes(DEFAULT_MEGABYTES), Duration::from_secs(options.seconds));
+    let figures = measure(&session, &timeline, loops, &conditions, budget, patience)?;
     if options.json {
         say_json(&figures)?;
     } else {
@@ -54,7 +59,7 @@ pub fn run(options: &Options, catalog: &Catalog, loops: &[Loops]) -> Outcome {
     Ok(Answer::Yes)
 }
 
-fn rows(figures: &Figures) -> [(&'static str, String); 11] {
+fn rows(figures: &Figures) -> [(&'static str, String); 12] {
     let (step, ratio) = (figures.bare / f64::from(figures.ticks.0), |seconds: f64| seconds / figures.bare);
     [
         ("ticks", figures.ticks.to_string()),
@@ -67,6 +72,7 @@ fn rows(figures: &Figures) -> [(&'static str, String); 11] {
         ("step back, in (5 steps + a restore)", format!("{:.2}x", figures.step_back / (5.0 * step + figures.restore))),
         ("saved", format!("{:.0} kB", figures.file_bytes as f64 / 1e3)),
         ("caches", format!("{} MB", figures.cache_bytes >> 20)),
+        ("memory grown", figures.grown_bytes.map_or("unknown".to_owned(), |bytes| format!("{} MB", bytes >> 20))),
         ("find and recording together", format!("{:.3} s", figures.find + figures.recording)),
     ]
 }

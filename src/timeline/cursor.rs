@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::Timeline;
 use super::activity::Pulse;
+use super::scout::Scout;
 use crate::base::{Error, Job, Tick, TickRange};
 use crate::condition::Moment;
 use crate::game::{Observation, TickLog};
@@ -14,9 +15,7 @@ use crate::sim::{Cause, Fault, Sim};
 
 /// Sampling this often finds a divergence at a few percent of the cost of hashing every tick.
 const SAMPLE_EVERY_TICKS: u32 = 64;
-/// A short way back is likely to be followed by another, so it leaves snapshots this close.
 const BREADCRUMB_SPACING: u32 = 4;
-const BREADCRUMB_REACH: u32 = 128;
 
 /// Why a reader did not get where it was sent.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -82,9 +81,13 @@ pub struct Cursor {
     input_run: usize,
     /// Of the last step that was timed.
     step_cost: Option<Duration>,
+    scout: Scout,
 }
 
 impl Cursor {
+    /// A way back this short is likely to be followed by another, so it leaves snapshots close together.
+    pub(super) const SHORT_WAY_TICKS: u32 = 128;
+
     pub fn new(timeline: &Timeline, needs: Needs, job: &Job) -> Self {
         Self {
             timeline: timeline.clone(),
@@ -97,6 +100,7 @@ impl Cursor {
             checksum: None,
             input_run: 0,
             step_cost: None,
+            scout: Scout::default(),
         }
     }
 
@@ -124,23 +128,50 @@ impl Cursor {
         if self.sim.is_some() && self.tick == target && (self.has_log || !observed) {
             return Ok(());
         }
-        let is_short_way_back = self.sim.is_some() && target < self.tick && self.tick.since(target) <= BREADCRUMB_REACH;
+        if self.sim.is_some() && (1..=Self::SHORT_WAY_TICKS).contains(&self.tick.since(target)) {
+            // Its ticks were just checked, and a hash would cost more than the steps.
+            return if self.take_scouts_place(target) { Ok(()) } else { self.go_leaving_breadcrumbs(target) };
+        }
+        self.go(target, |_| Ok(()))?;
+        self.check();
+        Ok(())
+    }
+
+    fn go(&mut self, target: Tick, mut after_step: impl FnMut(&mut Self) -> Result<(), Stop>) -> Result<(), Stop> {
         // A tick's log comes from stepping into it.
+        let observed = self.needs.observation == Observation::On;
         self.rewind_to_at_most(if observed { target.0.checked_sub(1).map(Tick) } else { Some(target) })?;
         while self.tick < target {
             self.step(if self.tick + 1 == target { self.needs.observation } else { Observation::Off })?;
-            if is_short_way_back
-                && target.since(self.tick) <= BREADCRUMB_REACH
-                && self.tick.0.is_multiple_of(BREADCRUMB_SPACING)
-            {
-                self.keep_snapshot(None)?;
-            }
-        }
-        // A short way back crosses ticks that were just checked, and a hash would cost more than the steps.
-        if !is_short_way_back {
-            self.check();
+            after_step(self)?;
         }
         Ok(())
+    }
+
+    pub(super) fn go_leaving_breadcrumbs(&mut self, target: Tick) -> Result<(), Stop> {
+        self.go(target, |cursor| {
+            let is_near = target.since(cursor.tick) <= Self::SHORT_WAY_TICKS;
+            if is_near && cursor.tick.0.is_multiple_of(BREADCRUMB_SPACING) {
+                cursor.keep_snapshot(None)
+            } else {
+                Ok(())
+            }
+        })
+    }
+
+    fn take_scouts_place(&mut self, target: Tick) -> bool {
+        if !self.timeline.store().has_costly_snapshots() || self.timeline.engine().facts().single_threaded {
+            return false;
+        }
+        let left_behind =
+            Self { sim: self.sim.take(), tick: self.tick, ..Self::new(&self.timeline, self.needs, &self.job) };
+        let Some(mut there) = self.scout.meet_at(target, left_behind) else { return false };
+        // The past may have been changed since it set out.
+        let is_same_past = there.switch_to(&self.timeline);
+        if is_same_past {
+            (self.sim, self.tick, self.has_log, self.checksum) = (there.sim, there.tick, there.has_log, there.checksum);
+        }
+        is_same_past
     }
 
     /// Steps one tick, or returns false at the end.

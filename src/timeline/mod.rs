@@ -3,6 +3,7 @@
 mod activity;
 mod columns;
 mod cursor;
+mod scout;
 mod seal;
 mod store;
 

@@ -4,12 +4,12 @@
 //! lineage of all later ticks, so a stale snapshot can never be found, and needs no invalidating.
 
 use std::collections::BTreeMap;
-use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use super::columns::{Changes, Columns};
-use crate::base::{Tick, TickRange, lock};
+use crate::base::{Tick, TickRange, lock, memory};
 use crate::inspect::Path;
 use crate::session::{History, Lineage};
 use crate::sim::Snapshot;
@@ -18,11 +18,17 @@ use crate::sim::Snapshot;
 const REPLAY_TO_SNAPSHOT_COST: f64 = 16.0;
 /// Columns may take one part in this many of the budget.
 const BUDGET_TO_COLUMNS: usize = 8;
+/// One part in this many is left for the running games and for the allocator's gaps.
+const BUDGET_TO_SLACK: usize = 12;
 const CLOSEST_SPACING: u32 = 8;
 /// Keeps a seek in an hour's session near a thousandth of a straight replay.
 const WIDEST_SPACING: u32 = 64;
+/// About what waking another thread costs.
+const COSTLY_SNAPSHOT: Duration = Duration::from_micros(50);
 /// The map's own share of an entry.
 const ENTRY_BYTES: usize = 96;
+/// Freeing less than this is not worth a call to the system.
+const BYTES_WORTH_GIVING_BACK: usize = 4 << 20;
 
 /// The bytes that all caches of a session may take.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,6 +46,7 @@ impl Budget {
 pub struct Store {
     budget: Budget,
     spacing: AtomicU32,
+    has_costly_snapshots: AtomicBool,
     shelf: Mutex<Shelf>,
 }
 
@@ -57,7 +64,7 @@ struct Shelf {
 
 impl Store {
     pub(super) fn new(budget: Budget) -> Self {
-        Self { budget, spacing: AtomicU32::new(CLOSEST_SPACING), shelf: Mutex::default() }
+        Self { budget, spacing: CLOSEST_SPACING.into(), has_costly_snapshots: false.into(), shelf: Mutex::default() }
     }
 
     pub fn used_bytes(&self) -> usize {
@@ -101,6 +108,11 @@ impl Store {
         let ideal = REPLAY_TO_SNAPSHOT_COST * snapshot.as_secs_f64() / step.as_secs_f64();
         self.spacing
             .store((ideal as u32).clamp(CLOSEST_SPACING, WIDEST_SPACING).next_power_of_two(), Ordering::Relaxed);
+        self.has_costly_snapshots.store(snapshot >= COSTLY_SNAPSHOT, Ordering::Relaxed);
+    }
+
+    pub(super) fn has_costly_snapshots(&self) -> bool {
+        self.has_costly_snapshots.load(Ordering::Relaxed)
     }
 
     /// False for one that it has, and, while it is nearly full, for one that would be the first to go.
@@ -135,7 +147,7 @@ impl Store {
 
 impl Shelf {
     fn room(&self, budget: Budget) -> usize {
-        budget.0.saturating_sub(self.reserved_bytes + self.columns.size_bytes())
+        budget.0.saturating_sub(budget.0 / BUDGET_TO_SLACK + self.reserved_bytes + self.columns.size_bytes())
     }
 
     /// Frees an eighth more than it must, so that the sorting is paid for rarely.
@@ -144,6 +156,7 @@ impl Shelf {
         if self.used_bytes <= room {
             return;
         }
+        let used_before = self.used_bytes;
         let mut ranked: Vec<_> = self.snapshots.keys().map(|&key| (self.worth(key, history), key)).collect();
         ranked.sort_by(|(a, _), (b, _)| a.total_cmp(b));
         for (worth, key) in ranked.into_iter().take_while(|(worth, _)| worth.is_finite()) {
@@ -153,6 +166,7 @@ impl Shelf {
             self.worth_dropped = worth;
             self.used_bytes -= self.snapshots.remove(&key).map_or(0, |(_, bytes)| bytes);
         }
+        give_back(used_before - self.used_bytes);
     }
 
     /// Other branches go first.
@@ -172,5 +186,18 @@ impl Shelf {
     fn worth_of_place(&self, tick: Tick) -> f64 {
         let roundness = f64::from(tick.0.trailing_zeros().min(Tick::LIMIT.0.ilog2())).exp2();
         roundness / f64::from(tick.0.abs_diff(self.focus.0) + 1).sqrt()
+    }
+}
+
+impl Drop for Shelf {
+    fn drop(&mut self) {
+        self.snapshots.clear();
+        give_back(self.used_bytes);
+    }
+}
+
+fn give_back(freed_bytes: usize) {
+    if freed_bytes >= BYTES_WORTH_GIVING_BACK {
+        memory::give_back_what_is_free();
     }
 }

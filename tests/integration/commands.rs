@@ -123,6 +123,17 @@ fn assertions_tell_which_runs_a_change_breaks() {
 }
 
 #[test]
+fn bench_reports_every_figure() {
+    let figures = Shell::new().json(0, "bench --ticks 1000 --seconds 0", &["player.y > 150", "player.y < 9"]);
+    assert_eq!((&figures["ticks"], &figures["budget_bytes"]), (&json!(1_000), &json!(256 << 20)));
+    let times = ["bare", "find", "find_indexed", "find_changed", "recording", "seek_99th_percentile", "step_back"];
+    for key in times.into_iter().chain(["restore", "file_bytes", "cache_bytes"]) {
+        assert!(figures[key].as_f64() > Some(0.0), "{key} in {figures}");
+    }
+    assert_eq!(figures["grown_bytes"].is_u64(), cfg!(target_os = "linux"));
+}
+
+#[test]
 fn a_closed_pipe_ends_quietly() {
     let shell = Shell::new();
     let mut child = shell

@@ -66,6 +66,10 @@ impl Overview {
         Arc::make_mut(&mut self.draws).truncate(last_tick);
     }
 
+    pub fn journal_entries(&self) -> usize {
+        self.transitions.ticks.len() + self.events.ticks.len() + self.code_breaks.ticks.len()
+    }
+
     pub(super) fn size_bytes(&self) -> usize {
         let journals = [&self.transitions, &self.events, &self.code_breaks].map(Journal::size_bytes);
         self.commands.values().map(Spans::size_bytes).sum::<usize>()

@@ -68,6 +68,9 @@ pub(super) struct News {
 }
 
 impl Survey {
+    /// What the Events panel keeps for each entry of the journals.
+    pub const LOG_ROW_BYTES: usize = 24;
+
     pub(super) fn new(budget: Budget) -> Self {
         Self {
             entries: Vec::new(),
@@ -202,7 +205,8 @@ impl Survey {
 
     /// Answers may take half of the budget; snapshots get what they leave. True on filling up.
     fn account_for_memory(&mut self, source: &Source) -> bool {
-        let bytes = self.entries.iter().map(|entry| entry.answer.size_bytes()).sum();
+        let log_bytes = self.overview().map_or(0, Overview::journal_entries) * Self::LOG_ROW_BYTES;
+        let bytes = self.entries.iter().map(|entry| entry.answer.size_bytes()).sum::<usize>() + log_bytes;
         if let Some(timeline) = source.timeline() {
             timeline.store().reserve(bytes, &timeline.history);
         }

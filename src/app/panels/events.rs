@@ -7,7 +7,7 @@ use eframe::egui::{Id, Rect, Sense, Ui};
 use super::{TimeAxis, View};
 use crate::analysis::survey::{Journal, Line, LineKind};
 use crate::app::action::Request;
-use crate::app::model::{Subject, Workspace};
+use crate::app::model::{Subject, Survey, Workspace};
 use crate::app::theme;
 use crate::app::widgets::{self, matches_query, text_in};
 use crate::base::{Tick, TickRange};
@@ -43,6 +43,8 @@ struct Row {
     count: u32,
     line: Arc<Line>,
 }
+
+const _: () = assert!(size_of::<Row>() <= Survey::LOG_ROW_BYTES);
 
 impl Filter {
     fn admits(&self, line: &Line) -> bool {
