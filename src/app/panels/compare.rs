@@ -102,7 +102,11 @@ fn setup_differences(work: &Workspace, rival: &Rival) -> Vec<Difference> {
         let version = session.history().level_at(work.now());
         format!("{} v{}", version.content.label(), version.number)
     };
-    add("level", a.level.document != b.level.document, [theirs, ours].map(level));
+    let mut levels = [theirs, ours].map(level);
+    if levels[0] == levels[1] {
+        levels[0].insert_str(0, "another ");
+    }
+    add("level", a.level.document != b.level.document, levels);
     add("seed", a.seed != b.seed, [a.seed, b.seed].map(|seed| seed.to_string()));
     add("players", a.players != b.players, [a.players, b.players].map(|players| players.to_string()));
     found
