@@ -11,7 +11,7 @@ use crate::condition::Moment;
 use crate::game::{Observation, TickLog};
 use crate::inspect::Value;
 use crate::session::Crash;
-use crate::sim::{Cause, Fault, Sim};
+use crate::sim::{Cause, Fault, Sim, Snapshot};
 
 /// Sampling this often finds a divergence at a few percent of the cost of hashing every tick.
 const SAMPLE_EVERY_TICKS: u32 = 64;
@@ -81,6 +81,8 @@ pub struct Cursor {
     input_run: usize,
     /// Of the last step that was timed.
     step_cost: Option<Duration>,
+    /// The snapshot that `sim` came from, which the next steps back are likely to start from too.
+    origin: Option<(Tick, Arc<dyn Snapshot>)>,
     scout: Scout,
 }
 
@@ -100,6 +102,7 @@ impl Cursor {
             checksum: None,
             input_run: 0,
             step_cost: None,
+            origin: None,
             scout: Scout::default(),
         }
     }
@@ -108,7 +111,7 @@ impl Cursor {
     pub fn switch_to(&mut self, timeline: &Timeline) -> bool {
         let history = &timeline.history;
         if self.tick > history.last_tick() || history.lineage(self.tick) != self.timeline.history.lineage(self.tick) {
-            self.sim = None;
+            (self.sim, self.origin) = (None, None);
         }
         self.timeline = timeline.clone();
         self.sim.is_some()
@@ -160,7 +163,7 @@ impl Cursor {
     }
 
     fn take_scouts_place(&mut self, target: Tick) -> bool {
-        if !self.timeline.store().has_costly_snapshots() || self.timeline.engine().facts().single_threaded {
+        if !self.timeline.store().costs.are_snapshots_costly() || self.timeline.engine().facts().single_threaded {
             return false;
         }
         let left_behind =
@@ -170,6 +173,7 @@ impl Cursor {
         let is_same_past = there.switch_to(&self.timeline);
         if is_same_past {
             (self.sim, self.tick, self.has_log, self.checksum) = (there.sim, there.tick, there.has_log, there.checksum);
+            self.origin = there.origin;
         }
         is_same_past
     }
@@ -189,8 +193,11 @@ impl Cursor {
         let history = &self.timeline.history;
         let can_stay = self.sim.is_some() && Some(self.tick) <= latest;
         let earliest = if can_stay { self.tick + BREADCRUMB_SPACING } else { Tick::ZERO };
-        let snapshot =
-            latest.and_then(|latest| self.timeline.store().latest_in(TickRange::new(earliest, latest), history));
+        let snapshot = latest.and_then(|latest| {
+            let is_close = |(tick, _): &mut (Tick, _)| (*tick..*tick + BREADCRUMB_SPACING).contains(&latest);
+            let origin = self.origin.take_if(|origin| !can_stay && is_close(origin));
+            origin.or_else(|| self.timeline.store().latest_in(TickRange::new(earliest, latest), history))
+        });
         if can_stay && snapshot.is_none() {
             return Ok(());
         }
@@ -202,8 +209,9 @@ impl Cursor {
                 self.pulse.during(Tick::ZERO, || self.timeline.engine().start(&history.start, self.needs.observation))
             }),
         };
+        self.origin = snapshot;
         self.sim = Some(sim.map_err(|fault| Stop::crash(self.tick, fault))?);
-        if snapshot.is_none() { self.arrive() } else { Ok(()) }
+        if self.origin.is_none() { self.arrive() } else { Ok(()) }
     }
 
     /// A step that is known never to return is not taken again.
@@ -269,7 +277,7 @@ impl Cursor {
         let timed = step_cost.map(|cost| (cost, Instant::now()));
         store.insert((self.tick, lineage), history, sim.snapshot().map_err(|fault| Stop::crash(self.tick, fault))?);
         if let Some((step_cost, began)) = timed {
-            store.learn_costs(step_cost, began.elapsed());
+            store.costs.learn(step_cost, began.elapsed());
         }
         Ok(())
     }

@@ -2,6 +2,7 @@
 
 mod activity;
 mod columns;
+mod costs;
 mod cursor;
 mod scout;
 mod seal;

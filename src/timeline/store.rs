@@ -4,27 +4,19 @@
 //! lineage of all later ticks, so a stale snapshot can never be found, and needs no invalidating.
 
 use std::collections::BTreeMap;
-use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 use std::sync::{Arc, Mutex};
-use std::time::Duration;
 
 use super::columns::{Changes, Columns};
+use super::costs::Costs;
 use crate::base::{Tick, TickRange, lock, memory};
 use crate::inspect::Path;
 use crate::session::{History, Lineage};
 use crate::sim::Snapshot;
 
-/// Taking snapshots may add one part in this many to a replay.
-const REPLAY_TO_SNAPSHOT_COST: f64 = 16.0;
 /// Columns may take one part in this many of the budget.
 const BUDGET_TO_COLUMNS: usize = 8;
 /// One part in this many is left for the running games and for the allocator's gaps.
-const BUDGET_TO_SLACK: usize = 12;
-const CLOSEST_SPACING: u32 = 8;
-/// Keeps a seek in an hour's session near a thousandth of a straight replay.
-const WIDEST_SPACING: u32 = 64;
-/// About what waking another thread costs.
-const COSTLY_SNAPSHOT: Duration = Duration::from_micros(50);
+const BUDGET_TO_SLACK: usize = 16;
 /// The map's own share of an entry.
 const ENTRY_BYTES: usize = 96;
 /// Freeing less than this is not worth a call to the system.
@@ -45,8 +37,7 @@ impl Budget {
 
 pub struct Store {
     budget: Budget,
-    spacing: AtomicU32,
-    has_costly_snapshots: AtomicBool,
+    pub(super) costs: Costs,
     shelf: Mutex<Shelf>,
 }
 
@@ -64,7 +55,7 @@ struct Shelf {
 
 impl Store {
     pub(super) fn new(budget: Budget) -> Self {
-        Self { budget, spacing: CLOSEST_SPACING.into(), has_costly_snapshots: false.into(), shelf: Mutex::default() }
+        Self { budget, costs: Costs::new(), shelf: Mutex::default() }
     }
 
     pub fn used_bytes(&self) -> usize {
@@ -101,18 +92,7 @@ impl Store {
     /// Whether a replay that passes `tick` should leave a snapshot there.
     #[inline]
     pub(super) fn wants(&self, tick: Tick) -> bool {
-        tick.0 & (self.spacing.load(Ordering::Relaxed) - 1) == 0 && self.budget != Budget::NONE
-    }
-
-    pub(super) fn learn_costs(&self, step: Duration, snapshot: Duration) {
-        let ideal = REPLAY_TO_SNAPSHOT_COST * snapshot.as_secs_f64() / step.as_secs_f64();
-        self.spacing
-            .store((ideal as u32).clamp(CLOSEST_SPACING, WIDEST_SPACING).next_power_of_two(), Ordering::Relaxed);
-        self.has_costly_snapshots.store(snapshot >= COSTLY_SNAPSHOT, Ordering::Relaxed);
-    }
-
-    pub(super) fn has_costly_snapshots(&self) -> bool {
-        self.has_costly_snapshots.load(Ordering::Relaxed)
+        self.costs.is_on_spacing(tick) && self.budget != Budget::NONE
     }
 
     /// False for one that it has, and, while it is nearly full, for one that would be the first to go.
