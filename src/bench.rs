@@ -152,7 +152,7 @@ fn seek_99th_percentile(cursor: &mut Cursor) -> Result<f64, Error> {
     Ok(seeks[SEEKS * 99 / 100])
 }
 
-/// As the window does it.
+/// The focus follows, as it does in the window.
 fn go_to(cursor: &mut Cursor, tick: Tick) -> Result<(), Stop> {
     cursor.timeline().store().focus_on(tick);
     cursor.seek(tick)
