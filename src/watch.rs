@@ -1,12 +1,16 @@
 //! Hearing of changes to files, however they are saved.
+//!
+//! The system's notifications are quick, but on macOS and Windows they are silent while a writer holds
+//! the file open, and on a network drive they may never come. So the files are polled too.
 
 use std::collections::BTreeSet;
 use std::ffi::OsString;
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{self, Receiver, SyncSender};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
 use std::sync::{Arc, Mutex};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 
@@ -14,6 +18,7 @@ use crate::base::{Error, Job, files, lock};
 
 /// Lets a burst of writes count as one change.
 const SETTLING_TIME: Duration = Duration::from_millis(100);
+const POLL_INTERVAL: Duration = Duration::from_millis(250);
 
 /// Reads files on a thread of its own: at once, and again after each change, for as long as it is kept.
 pub struct FileWatch<T> {
@@ -29,34 +34,34 @@ impl<T: Send + 'static> FileWatch<T> {
         mut read: impl FnMut(&mut Vec<PathBuf>) -> Result<T, Error> + Send + 'static,
         announce: impl Fn() + Send + 'static,
     ) -> Result<Self, Error> {
-        let ((wake, changes), (sender, results), job) = (mpsc::sync_channel(1), mpsc::sync_channel(1), Job::default());
-        let (path, own_job, mut needed) = (path.to_owned(), job.clone(), vec![path.to_owned()]);
-        let mut folders = Folders::new(wake.clone()).map_err(|error| unwatchable(&path, &error))?;
-        folders.cover(&needed)?;
-        thread::spawn(move || {
-            while !own_job.is_cancelled() {
-                let watched = std::mem::replace(&mut needed, vec![path.clone()]);
+        let (wake, changes) = mpsc::sync_channel(1);
+        let (sender, results) = mpsc::sync_channel(1);
+        let watch = Self { results, job: Job::default(), wake: wake.clone() };
+        let (job, path) = (watch.job.clone(), path.to_owned());
+        let follow = move || {
+            let mut folders = Folders::new(wake);
+            let mut watched = BTreeSet::from([path.clone()]);
+            while !job.is_cancelled() {
+                folders.cover(&watched);
+                let as_read = stamps(&watched);
+                let mut needed = vec![path.clone()];
                 let result = read(&mut needed);
-                // A failed read may not have got as far as the file that will mend it.
-                needed.extend(
-                    watched
-                        .iter()
-                        .filter(|file| result.is_err() && !needed.contains(file))
-                        .cloned()
-                        .collect::<Vec<_>>(),
-                );
-                let covered = folders.cover(&needed);
-                // A file may have changed between being read and being watched.
-                if covered != Ok(Coverage::Grew) {
-                    let _ = sender.send(covered.and(result));
-                    announce();
-                    let _ = changes.recv();
-                    thread::sleep(SETTLING_TIME);
-                    let _ = changes.try_recv();
+                // A file that is new to the list may have changed between being read and being watched.
+                if !needed.iter().all(|file| watched.contains(file)) {
+                    watched.extend(needed);
+                    continue;
                 }
+                let _ = sender.send(result);
+                announce();
+                while changes.recv_timeout(POLL_INTERVAL) == Err(RecvTimeoutError::Timeout)
+                    && stamps(&watched) == as_read
+                {}
+                thread::sleep(SETTLING_TIME);
+                let _ = changes.try_recv();
             }
-        });
-        Ok(Self { results, job, wake })
+        };
+        thread::Builder::new().name("file watch".to_owned()).spawn(follow).map_err(Error::new)?;
+        Ok(watch)
     }
 
     pub fn news(&self) -> Option<Result<T, Error>> {
@@ -71,25 +76,20 @@ impl<T> Drop for FileWatch<T> {
     }
 }
 
-fn unwatchable(path: &Path, error: &notify::Error) -> Error {
-    Error::new(format!("changes to it cannot be watched: {error}")).in_file(path)
-}
-
-#[derive(PartialEq, Eq)]
-enum Coverage {
-    Grew,
-    Same,
+/// The length and time of each file that exists.
+fn stamps(paths: &BTreeSet<PathBuf>) -> Vec<Option<(u64, Option<SystemTime>)>> {
+    paths.iter().map(|path| fs::metadata(path).ok().map(|file| (file.len(), file.modified().ok()))).collect()
 }
 
 /// A watch on a file would die when an editor saves by rename, so its folder is watched for its name.
+/// Whatever cannot be watched is left to the poll.
 struct Folders {
-    watcher: RecommendedWatcher,
+    watcher: Option<RecommendedWatcher>,
     names: Arc<Mutex<BTreeSet<OsString>>>,
-    watched: BTreeSet<PathBuf>,
 }
 
 impl Folders {
-    fn new(wake: SyncSender<()>) -> notify::Result<Self> {
+    fn new(wake: SyncSender<()>) -> Self {
         let names = Arc::<Mutex<BTreeSet<OsString>>>::default();
         let wanted = Arc::clone(&names);
         let watcher = notify::recommended_watcher(move |event: notify::Result<Event>| {
@@ -97,22 +97,39 @@ impl Folders {
             if event.is_ok_and(|event| !matches!(event.kind, EventKind::Access(_)) && event.paths.iter().any(is_ours)) {
                 let _ = wake.try_send(());
             }
-        })?;
-        Ok(Self { watcher, names, watched: BTreeSet::new() })
+        });
+        Self { watcher: watcher.ok(), names }
     }
 
-    fn cover(&mut self, paths: &[PathBuf]) -> Result<Coverage, Error> {
-        let known = (lock(&self.names).len(), self.watched.len());
+    fn cover(&mut self, paths: &BTreeSet<PathBuf>) {
+        let Some(watcher) = &mut self.watcher else { return };
         // A link is saved through, so its target counts too.
         for path in paths.iter().flat_map(|path| [Some(path.clone()), path.canonicalize().ok()]).flatten() {
-            // A folder that is gone is awaited in the one above it.
-            let Some(entry) = path.ancestors().find(|entry| files::folder_of(entry).is_dir()) else { continue };
-            let Ok(folder) = files::folder_of(entry).canonicalize() else { continue };
-            lock(&self.names).extend([entry, &folder].into_iter().filter_map(Path::file_name).map(ToOwned::to_owned));
+            lock(&self.names).extend(path.file_name().map(ToOwned::to_owned));
             // Again each time, for a folder that was made anew has lost its watch.
-            self.watcher.watch(&folder, RecursiveMode::NonRecursive).map_err(|error| unwatchable(&path, &error))?;
-            self.watched.insert(folder);
+            let _ = watcher.watch(files::folder_of(&path), RecursiveMode::NonRecursive);
         }
-        Ok(if known == (lock(&self.names).len(), self.watched.len()) { Coverage::Same } else { Coverage::Grew })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A write through a link in another folder raises no event in the watched one.
+    #[test]
+    fn a_change_that_the_system_does_not_announce_is_found() {
+        let folder = tempfile::tempdir().unwrap();
+        let (path, link) = (folder.path().join("log"), folder.path().join("elsewhere/link"));
+        fs::create_dir(folder.path().join("elsewhere")).unwrap();
+        fs::write(&path, "one").unwrap();
+        fs::hard_link(&path, &link).unwrap();
+
+        let read = path.clone();
+        let watch = FileWatch::start(&path, move |_| files::read_text(&read), || {}).unwrap();
+        let mut texts = std::iter::from_fn(|| watch.results.recv_timeout(Duration::from_secs(60)).ok()?.ok());
+        assert_eq!(texts.next().as_deref(), Some("one"));
+        fs::write(&link, "one two").unwrap();
+        assert!(texts.any(|text| text == "one two"));
     }
 }

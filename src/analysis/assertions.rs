@@ -1,6 +1,6 @@
 //! What a session promises about its own run.
 
-use super::{Hits, Status, Verdict, find};
+use super::{Hits, Status, Verdict, doubts, find};
 use crate::base::{Error, Job, Tick, TickRange, words};
 use crate::condition::Expression;
 use crate::session::{Assertion, Promise};
@@ -27,24 +27,26 @@ impl Assertion {
 
 /// `Ok` if every assertion holds, else `Failed` with the first that does not.
 pub fn judge_assertions(source: &Source, assertions: &[Assertion], job: &Job) -> Result<Verdict, Error> {
+    let mut verdict = Verdict::new(Status::Ok, format!("{} held", words::counted(assertions.len(), "assertion")));
     for assertion in assertions {
         let text = &assertion.condition;
         let condition = Expression::condition(text, source.vocabulary())
             .map_err(|mistake| mistake.explain(text).during("in an assertion"))?;
         let (hits, stop) = find(source, &condition, job);
+        let mut warnings = doubts(source, &condition, &hits.sightings);
         let span = match stop {
             None => source.span(),
-            Some(Stop::Crashed(crash)) => TickRange::new(source.span().from, crash.tick - 1),
+            Some(Stop::Crashed(crash)) => {
+                warnings.push(format!("The run ends early: {crash}"));
+                TickRange::new(source.span().from, crash.tick - 1)
+            }
             Some(stop) => return Err(stop.into()),
         };
-        if let Some(tick) = assertion.broken_at(&hits, span) {
-            let doubts: String =
-                hits.sightings.doubts(&condition, None).iter().map(|doubt| format!(". {doubt}")).collect();
-            return Ok(Verdict {
-                tick: Some(tick),
-                ..Verdict::new(Status::Failed, format!("`{assertion}` is broken at tick {tick}{doubts}"))
-            });
+        verdict.warnings.extend(warnings.iter().map(|warning| format!("`{assertion}`: {warning}")));
+        if let (Some(tick), Status::Ok) = (assertion.broken_at(&hits, span), verdict.status) {
+            let broken = Verdict::new(Status::Failed, format!("`{assertion}` is broken at tick {tick}"));
+            verdict = verdict.replaced_by(broken.at(tick));
         }
     }
-    Ok(Verdict::new(Status::Ok, format!("{} held", words::counted(assertions.len(), "assertion"))))
+    Ok(verdict)
 }

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use super::{Status, Verdict, find, verify};
+use super::clip::CheckedSnapshot;
+use super::{Status, Verdict, doubts, find, verify};
 use crate::base::{Error, Job, Tick, TickRange};
-use crate::condition::Expression;
-use crate::session::{Keyframe, Report, Session};
+use crate::condition::{Expression, with_ticks_counted_from};
+use crate::session::{GameInfo, Keyframe, Report, Session};
 use crate::source::Source;
 use crate::timeline::{Stop, Timeline};
 
@@ -13,9 +14,9 @@ use crate::timeline::{Stop, Timeline};
 const LEAD_IN_SECONDS: f64 = 2.0;
 
 /// The ticks on which a report's conditions begin to hold.
-struct Sightings {
-    given: Vec<Tick>,
-    failure: Vec<Tick>,
+pub(super) struct Sightings {
+    pub given: Vec<Tick>,
+    pub failure: Vec<Tick>,
     has_crashed: bool,
     doubts: Vec<String>,
 }
@@ -37,12 +38,50 @@ impl Report {
         !self.failure.trim().is_empty() || (timeline.history.crash.is_some() && !self.given.trim().is_empty())
     }
 
-    fn look(&self, timeline: &Timeline, job: &Job) -> Result<Sightings, Error> {
-        let (mut has_crashed, mut doubts) = (false, Vec::new());
+    /// The report in a part of its run that begins at `first`.
+    pub(super) fn counted_from(&self, first: Tick) -> Self {
+        Self {
+            tick: self.tick - first.0,
+            lead_in: self.lead_in - first.0,
+            given: with_ticks_counted_from(&self.given, first),
+            failure: with_ticks_counted_from(&self.failure, first),
+            ..self.clone()
+        }
+    }
+
+    /// Looks for the conditions in the run, if they have not been seen there yet.
+    pub fn confirm(&mut self, timeline: &Timeline, job: &Job) {
+        if self.is_unconfirmed {
+            self.is_unconfirmed = !self.look(timeline, job).is_ok_and(|seen| self.never_held(&seen).is_none());
+        }
+    }
+
+    fn never_held(&self, seen: &Sightings) -> Option<&str> {
+        let conditions = [(&self.given, &seen.given), (&self.failure, &seen.failure)];
+        conditions
+            .into_iter()
+            .find(|(text, ticks)| !text.trim().is_empty() && ticks.is_empty())
+            .map(|(text, _)| &**text)
+    }
+
+    /// What to tell whoever files it.
+    pub fn warning(&self) -> Option<String> {
+        (!self.cannot_resume.is_empty()).then(|| {
+            format!(
+                "The snapshot of tick {} does not restore this run ({}), so the report is judged from tick 0 alone.",
+                self.lead_in, self.cannot_resume
+            )
+        })
+    }
+
+    pub(super) fn look(&self, timeline: &Timeline, job: &Job) -> Result<Sightings, Error> {
+        let source = Source::Replay(timeline.clone());
+        let mut has_crashed = false;
+        let mut all_doubts = Vec::new();
         let mut ticks = |condition: Option<Expression>| {
             let Some(condition) = condition else { return Ok(Vec::new()) };
-            let (hits, stop) = find(&Source::Replay(timeline.clone()), &condition, job);
-            doubts.extend(hits.sightings.doubts(&condition, None));
+            let (hits, stop) = find(&source, &condition, job);
+            all_doubts.extend(doubts(&source, &condition, &hits.sightings));
             match stop {
                 Some(Stop::Crashed(_)) => has_crashed = true,
                 Some(stop) => return Err(Error::from(stop)),
@@ -51,18 +90,21 @@ impl Report {
             Ok(hits.ranges.iter().map(|hit| hit.from).collect())
         };
         let [given, failure] = self.conditions(timeline)?;
-        Ok(Sightings { given: ticks(given)?, failure: ticks(failure)?, has_crashed, doubts })
+        Ok(Sightings { given: ticks(given)?, failure: ticks(failure)?, has_crashed, doubts: all_doubts })
     }
 
     /// `replay` is how the run compares with its record.
     pub fn judge(&self, timeline: &Timeline, replay: Verdict, job: &Job) -> Result<Verdict, Error> {
         let seen = self.look(timeline, job)?;
-        let verdict = |status, summary: String, tick| Verdict { tick, ..Verdict::new(status, summary) };
-        if let Some(tick) = seen.failure.first() {
-            return Ok(verdict(Status::Reproduces, format!("`{}` holds at tick {tick}", self.failure), Some(*tick)));
+        if let Some(&tick) = seen.failure.first() {
+            let summary = format!("`{}` holds at tick {tick}", self.failure);
+            return Ok(replay.replaced_by(Verdict::new(Status::Reproduces, summary).at(tick)));
         }
         if replay.has_new_fault || matches!(replay.status, Status::Reproduces | Status::Error) {
             return Ok(replay);
+        }
+        if self.is_unconfirmed {
+            return Ok(replay.cannot_tell("the report's conditions were never seen to hold"));
         }
         // Without a stated situation, only the very same run up to the bug is known to be it.
         let is_same_until_the_bug =
@@ -72,11 +114,8 @@ impl Report {
             None => Some(self.tick).filter(|_| self.given.trim().is_empty() && is_same_until_the_bug),
         };
         if let Some(tick) = reached.filter(|_| seen.doubts.is_empty()) {
-            return Ok(verdict(
-                Status::Fixed,
-                format!("the situation is reached at tick {tick}, and the failure does not follow"),
-                Some(tick),
-            ));
+            let summary = format!("the situation is reached at tick {tick}, and the failure does not follow");
+            return Ok(replay.replaced_by(Verdict::new(Status::Fixed, summary).at(tick)));
         }
         let mut parts = vec![match self.given.trim() {
             _ if !seen.doubts.is_empty() => seen.doubts.join(" "),
@@ -87,7 +126,9 @@ impl Report {
         parts.extend((replay.status == Status::Diverged).then(|| replay.summary.clone()));
         let from_snapshot = self.judge_from_snapshot(timeline, job);
         parts.extend(
-            from_snapshot.map(|(_, outcome)| format!("from the embedded snapshot of tick {}, {outcome}", self.lead_in)),
+            from_snapshot
+                .as_ref()
+                .map(|(_, outcome)| format!("from the embedded snapshot of tick {}, {outcome}", self.lead_in)),
         );
         Ok(Verdict {
             status: Status::Diverged,
@@ -97,30 +138,31 @@ impl Report {
         })
     }
 
-    fn judge_from_snapshot(&self, timeline: &Timeline, job: &Job) -> Option<(Status, &'static str)> {
+    fn judge_from_snapshot(&self, timeline: &Timeline, job: &Job) -> Option<(Status, String)> {
         let history = &timeline.history;
         let keyframe = history.keyframes.iter().find(|keyframe| keyframe.tick == self.lead_in)?;
         let rest = history.excerpt(TickRange::new(self.lead_in, history.last_tick()), keyframe.saved.clone());
         let rest = timeline.with_history(Arc::new(rest));
-        // The excerpt counts its ticks from 0, so a condition on `tick` would be asked of other ones.
-        let counts_ticks = [&self.given, &self.failure]
-            .iter()
-            .any(|text| text.split(|c| !crate::base::words::is_word_character(c)).any(|word| word == "tick"));
-        if rest.saved_at(Tick::ZERO, job).is_err() {
-            return Some((Status::Error, "nothing can be told, for it does not fit this build"));
+        if !self.cannot_resume.is_empty() {
+            return Some((
+                Status::Error,
+                format!("nothing can be told, for it never restored the run ({})", self.cannot_resume),
+            ));
         }
-        let seen = self.look(&rest, job).ok()?;
-        Some(match seen {
-            _ if counts_ticks && self.lead_in > Tick::ZERO => {
-                (Status::Error, "nothing can be told, for the conditions name a tick")
-            }
+        if let Err(stop) = rest.saved_at(Tick::ZERO, job) {
+            let reason =
+                if let Stop::Crashed(crash) = stop { crash.fault.message } else { Error::from(stop).to_string() };
+            return Some((Status::Error, format!("nothing can be told, for {reason}")));
+        }
+        let (status, outcome) = match self.counted_from(self.lead_in).look(&rest, job).ok()? {
             Sightings { has_crashed: true, .. } => (Status::Reproduces, "the game fails"),
             Sightings { failure, .. } if !failure.is_empty() => (Status::Reproduces, "the bug reproduces"),
             Sightings { given, .. } if !given.is_empty() || self.given.trim().is_empty() => {
                 (Status::Fixed, "the failure does not happen")
             }
             Sightings { .. } => (Status::Diverged, "the situation is not reached either"),
-        })
+        };
+        Some((status, outcome.to_owned()))
     }
 }
 
@@ -128,13 +170,12 @@ impl Report {
 /// A condition that does not hold in it is refused, for it would pass as fixed from the first day.
 pub fn prepare_report(session: &Session, timeline: &Timeline, job: &Job) -> Result<Session, Error> {
     let (mut filed, history) = (session.head_alone(), &timeline.history);
-    let mut report = filed.annotations.report.take().unwrap_or_default();
+    let mut report = Report { is_unconfirmed: false, ..session.report().cloned().unwrap_or_default() };
     let seen = report.look(timeline, job)?;
-    for (text, ticks) in [(&report.given, &seen.given), (&report.failure, &seen.failure)] {
-        if !text.trim().is_empty() && ticks.is_empty() {
-            return Err(Error::new(format!("`{text}` never holds in this run"))
-                .mend("Mend the condition, or leave it out: a marked tick is a report too."));
-        }
+    if let Some(text) = report.never_held(&seen) {
+        let mut advice = seen.doubts.clone();
+        advice.push("Mend the condition, or leave it out: a marked tick is a report too.".to_owned());
+        return Err(Error::new(format!("`{text}` never holds in this run")).mend(advice.join(" ")));
     }
     let last_by = |ticks: &[Tick], limit: Tick| ticks.iter().rfind(|tick| **tick <= limit).or(ticks.first()).copied();
     let crash = history.crash.as_ref().map(|crash| crash.tick);
@@ -144,22 +185,24 @@ pub fn prepare_report(session: &Session, timeline: &Timeline, job: &Job) -> Resu
     let lead_in = (report.tick - lead).min(before_situation).min(history.last_good_tick());
 
     let mut sealed = timeline.sealed(job)?;
+    let snapshot = CheckedSnapshot::of(timeline, TickRange::new(lead_in, report.tick), job)?;
     // What this build makes of another's recording is no evidence of it.
     if timeline.fidelity_warning().is_none() {
-        sealed.add_keyframe(Keyframe { tick: lead_in, saved: timeline.saved_at(lead_in, job)? });
+        report.cannot_resume = snapshot.departure.unwrap_or_default();
+        sealed.add_keyframe(Keyframe { tick: lead_in, saved: snapshot.saved });
     }
     report.lead_in =
         sealed.keyframes.iter().map(|keyframe| keyframe.tick).rfind(|tick| *tick <= lead_in).unwrap_or_default();
-    filed.annotations.report = Some(report);
-    sealed.thin_keyframes(&filed.ticks_of_note(filed.branch()));
+    filed.branch_mut().report = Some(report);
+    sealed.thin_keyframes(&filed.branch().ticks_of_note());
     filed.branch_mut().history = Arc::new(sealed);
     Ok(filed)
 }
 
 /// Records the head anew with this build, unless that would hide a bug, or a bug's evidence.
 pub fn accept(session: &Session, timeline: &Timeline, job: &Job) -> Result<Option<Session>, Error> {
-    let report = session.annotations.report.as_ref();
-    if let Some(report) = report.filter(|report| report.is_checkable(timeline))
+    let mut report = session.report().cloned();
+    if let Some(report) = report.as_ref().filter(|report| report.is_checkable(timeline))
         && report.judge(timeline, verify(timeline, job), job)?.status == Status::Diverged
     {
         return Ok(None);
@@ -171,10 +214,15 @@ pub fn accept(session: &Session, timeline: &Timeline, job: &Job) -> Result<Optio
     if history.crash.is_some() && timeline.history.crash.is_none() {
         return Ok(None);
     }
-    if let Some(tick) = report.map(|report| report.lead_in).filter(|tick| *tick <= history.last_good_tick()) {
-        history.add_keyframe(Keyframe { tick, saved: fresh.saved_at(tick, job)? });
+    if let Some(report) = report.as_mut().filter(|report| report.lead_in <= history.last_good_tick()) {
+        let snapshot =
+            CheckedSnapshot::of(&fresh, TickRange::new(report.lead_in, report.tick.min(history.last_tick())), job)?;
+        report.cannot_resume = snapshot.departure.unwrap_or_default();
+        history.add_keyframe(Keyframe { tick: report.lead_in, saved: snapshot.saved });
     }
-    let mut accepted = Session { game: crate::session::GameInfo::of(timeline.engine().facts()), ..session.clone() };
+    let game = GameInfo { hash: session.game.hash.clone(), ..GameInfo::of(timeline.engine().facts()) };
+    let mut accepted = Session { game, ..session.clone() };
+    accepted.branch_mut().report = report;
     accepted.branch_mut().history = Arc::new(history);
     Ok(Some(accepted))
 }

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::{Status, verify};
-use crate::base::{Error, Job, Tick};
+use crate::base::{Error, Job, Tick, TickRange, words};
 use crate::game::{Draw, Observation};
 use crate::inspect::{Comparison, Difference, Path, Schema, Shape, Step, Value};
 use crate::session::History;
@@ -38,7 +38,28 @@ pub struct RunDiff {
     pub first_draw: Option<DrawDiff>,
     /// The last tick that each run reached.
     pub ends: [Tick; 2],
+    /// Up to the first difference, where states were compared.
+    pub coverage: Coverage,
     pub notes: Vec<String>,
+}
+
+/// Which ticks could be compared, for a trace may skip some.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Coverage {
+    pub compared: u32,
+    /// The ticks that only A has, and that only B has.
+    pub unmatched: [u32; 2],
+    first_unmatched: Option<Tick>,
+    shared_span: Option<TickRange>,
+}
+
+impl Coverage {
+    /// A trace of every tenth tick says much about a run; one of its last tick alone does not.
+    fn is_representative(&self, spans: [TickRange; 2]) -> bool {
+        let shared_span = self.shared_span.map_or(0, TickRange::count);
+        self.compared >= self.unmatched[0].min(self.unmatched[1])
+            && spans.iter().all(|span| shared_span >= span.count() / 2)
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -90,6 +111,12 @@ fn is_faithful(source: &Source, job: &Job) -> bool {
     }
 }
 
+/// It is read from embedded snapshots that hold `None` in the place of a marker.
+fn has_lost_its_markers(run: &Recording) -> bool {
+    matches!(run.source, Source::Stills(_))
+        && run.session.as_ref().is_some_and(|session| !session.history().hash.sees_markers())
+}
+
 struct Judge<'a> {
     schema: &'a Schema,
     comparison: Comparison,
@@ -106,6 +133,7 @@ impl<'a> Judge<'a> {
         }
         let schema = runs.iter().find(|run| run.source.timeline().is_some()).unwrap_or(&runs[0]).source.schema();
         let mut comparison = Comparison { tolerance: options.tolerance, ..schema.comparison() };
+        comparison.ignores_markers = runs.iter().any(|run| has_lost_its_markers(run));
         for path in &options.ignored {
             let expanded = schema.expand(path);
             let [a, b] = runs.map(|run| check_path(&run.source.schema().shape, &expanded));
@@ -128,7 +156,7 @@ fn check_path(mut shape: &Shape, path: &Path) -> Result<(), Error> {
             Some(child) => shape = child,
             None if shape.is_unknown() || *step == Step::Every => break,
             None => {
-                let mend = crate::base::words::suggest(&step.label(), shape.names());
+                let mend = words::suggest(&step.label(), shape.names());
                 return Err(Error::new(format!("there is no `{}`", step.label())).mend(mend));
             }
         }
@@ -143,16 +171,21 @@ fn by_states(sources: [&Source; 2], from: Tick, judge: &Judge<'_>, job: &Job) ->
     let both_draw = sources.iter().all(|source| source.timeline().is_some());
     job.begin(found.ends[0].min(found.ends[1]).0.into());
     readers.iter_mut().try_for_each(|reader| reader.seek(from))?;
-    let mut compared = 0_u32;
+    let mut coverage = Coverage::default();
     while found.first_tick.is_none() || (both_draw && found.first_draw.is_none()) {
         let ticks = readers.each_ref().map(Reader::tick);
-        if ticks[0] == ticks[1] {
-            compare_tick(&mut readers, judge, &mut found);
-            compared += 1;
-        }
-        job.advance(1);
         // The one that is behind goes on, for a trace may skip ticks.
         let side = usize::from(ticks[1] < ticks[0]);
+        let tick = ticks[side];
+        if ticks[0] == ticks[1] {
+            coverage.compared += u32::from(found.first_tick.is_none());
+            coverage.shared_span.get_or_insert(TickRange::new(tick, tick)).to = tick;
+            compare_tick(&mut readers, judge, &mut found);
+        } else if coverage.shared_span.is_none_or(|shared| shared.to < tick) {
+            coverage.unmatched[side] += 1;
+            coverage.first_unmatched.get_or_insert(tick);
+        }
+        job.advance(1);
         match readers[side].advance_within(Tick::LIMIT) {
             Ok(true) => {}
             Ok(false) => break,
@@ -167,17 +200,28 @@ fn by_states(sources: [&Source; 2], from: Tick, judge: &Judge<'_>, job: &Job) ->
             Err(stop) => return Err(stop.into()),
         }
     }
-    if compared == 0 {
+    if coverage.compared == 0 {
         return Err(
             Error::new("the two runs have no tick in common").mend("Number the ticks of both from the same start.")
         );
     }
-    Ok(found)
+    if found.first_tick.is_none() && coverage.first_unmatched.is_some() {
+        let [only_a, only_b] = coverage.unmatched;
+        let compared = words::counted(coverage.compared, "tick");
+        found
+            .notes
+            .push(format!("Only {compared} could be compared: {only_a} more are in A alone, and {only_b} in B alone."));
+        if !coverage.is_representative(sources.map(Source::span)) {
+            found.first_tick = coverage.first_unmatched;
+            found.notes.push("No value differs there, but that is too little to call the runs equal.".to_owned());
+        }
+    }
+    Ok(RunDiff { coverage, ..found })
 }
 
 fn compare_tick([a, b]: &mut [Reader; 2], judge: &Judge<'_>, found: &mut RunDiff) {
     let tick = a.tick();
-    let checksums = a.cursor().zip(b.cursor()).map(|(a, b)| (a.checksum(), b.checksum()));
+    let checksums = a.cursor().zip(b.cursor()).map(|(a, b)| (a.exact_checksum(), b.exact_checksum()));
     if found.first_tick.is_none() && checksums.is_none_or(|(a, b)| a != b) {
         found.fields = judge.differences(a.moment().state.tree(), b.moment().state.tree());
         found.first_tick = (!found.fields.is_empty()).then_some(tick);
@@ -205,10 +249,17 @@ fn by_record(
         RunDiff { ends: histories.map(History::last_good_tick), basis: Basis::Snapshots, ..RunDiff::default() };
     if are_comparable {
         (found.basis, found.first_tick) = (Basis::Checksums, a.first_difference(b));
+        let unrecorded = a.next_tick().min(b.next_tick());
         if found.first_tick.is_none() {
-            return Ok(found);
+            if unrecorded > found.ends[0].min(found.ends[1]) {
+                return Ok(found);
+            }
+            found.basis = Basis::Snapshots;
+            found.notes.push(format!("Their checksums agree, but end before tick {unrecorded}."));
         }
     }
+    let sees_markers = histories.map(|history| history.hash.sees_markers());
+    let comparison = Comparison { ignores_markers: sees_markers != [true; 2], ..judge.comparison.clone() };
     let state_at = |side: usize, tick: Tick| -> Result<Option<Value>, Error> {
         match histories[side].keyframes.iter().find(|keyframe| keyframe.tick == tick) {
             Some(keyframe) => keyframe.saved.state.value().map(Some),
@@ -228,14 +279,17 @@ fn by_record(
     for tick in ticks.into_iter().filter(|tick| Some(*tick) >= found.first_tick) {
         let Some((a, b)) = state_at(0, tick)?.zip(state_at(1, tick)?) else { continue };
         compared += 1;
-        found.fields = judge.differences(a, b);
+        found.fields = judge.schema.differences(&comparison, a, b);
         if !found.fields.is_empty() {
             return Ok(RunDiff { first_tick: found.first_tick.or(Some(tick)), fields_tick: Some(tick), ..found });
         }
     }
     match found.first_tick {
         Some(_) => {
-            found.notes.push("No embedded snapshot shows the difference. A trace from each side would.".to_owned())
+            found.notes.push("No embedded snapshot shows the difference. A trace from each side would.".to_owned());
+            if sees_markers[0] != sees_markers[1] {
+                found.notes.push("One has an older hash, so this may be only a marker such as `Some(())`.".to_owned());
+            }
         }
         None if compared == 0 => {
             return Err(Error::new("neither their checksums nor any snapshots can be compared")

@@ -1,7 +1,7 @@
 //! Comparing a replay with the states that a session embeds.
 
 use crate::base::{Job, Tick};
-use crate::inspect::{Difference, Document, Shape, Step};
+use crate::inspect::{Comparison, Difference, Document, Shape, Step};
 use crate::timeline::{Cursor, Needs, Stop, Timeline};
 
 /// The fields in which the record (`a`) and the replay (`b`) differ at an embedded snapshot.
@@ -15,11 +15,12 @@ impl Evidence {
     /// The first embedded snapshot at or after `from` that the replay contradicts.
     pub fn first(timeline: &Timeline, from: Tick, job: &Job) -> Result<Option<Self>, Stop> {
         let (schema, mut cursor) = (&timeline.vocabulary().schema, Cursor::new(timeline, Needs::default(), job));
+        let comparison = Comparison { ignores_markers: !timeline.history.hash.sees_markers(), ..schema.comparison() };
         for keyframe in timeline.history.keyframes.iter().filter(|keyframe| keyframe.tick >= from) {
             cursor.seek(keyframe.tick)?;
             // Both through CBOR, so that neither side has a form that the other lacks.
             let replayed: Document = cursor.with_sim(|sim| sim.save())?.state;
-            let mut fields = schema.differences(&schema.comparison(), keyframe.saved.state.value()?, replayed.value()?);
+            let mut fields = schema.differences(&comparison, keyframe.saved.state.value()?, replayed.value()?);
             if timeline.has_changed_shape() {
                 fields.retain(|field| {
                     let parent = schema.expand(&field.path).parent();

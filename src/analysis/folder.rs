@@ -1,4 +1,4 @@
-//! Verifying many session files.
+//! Verifying session files: the record, the reports and the assertions of each.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -7,9 +7,10 @@ use std::thread;
 
 use super::scan::core_count;
 use super::{Status, Verdict, judge_assertions, verify};
-use crate::base::{Error, Job, files, lock};
+use crate::base::{Error, Job, files, lock, words};
 use crate::game::Game;
 use crate::session::file::Ending;
+use crate::session::{Branch, Report, Session};
 use crate::sim::{Catalog, Hosted, Overrides};
 use crate::source::{Recording, Source};
 use crate::timeline::{Budget, Timeline};
@@ -26,6 +27,12 @@ use crate::timeline::{Budget, Timeline};
 pub fn verify_path<G: Game>(session_or_folder: impl AsRef<Path>) -> Result<(), Error> {
     let (catalog, paths) = (Catalog(vec![Hosted::<G>::engine()]), session_files(session_or_folder.as_ref())?);
     let verdicts = in_parallel(&paths, |path| judge_path(path, &catalog, &Job::default()));
+    for (path, verdict) in paths.iter().zip(&verdicts) {
+        let caveat = (!verdict.is_conclusive).then_some(&verdict.summary);
+        for warning in verdict.warnings.iter().chain(caveat) {
+            eprintln!("warning: {}: {}", path.display(), words::printable(warning));
+        }
+    }
     let failures = paths.iter().zip(verdicts).filter(|(_, verdict)| !verdict.status.passes());
     let failures: Vec<_> = failures.map(|(path, verdict)| format!("{}: {verdict}", path.display())).collect();
     if failures.is_empty() { Ok(()) } else { Err(Error::new(failures.join("\n"))) }
@@ -51,35 +58,85 @@ pub fn judge_file(
     job: &Job,
     judge: impl FnOnce(&Timeline) -> Verdict,
 ) -> Result<Verdict, Error> {
-    let recorded = recording.replay(catalog)?;
-    let (history, report) = recorded.history.overridden(&**recorded.engine(), overrides)?;
-    let timeline = recorded.with_history(Arc::new(history));
+    let (session, recorded) = recording.session_to_replay(catalog)?;
+    let replay_of = |branch: &Branch| {
+        let (history, report) = branch.history.overridden(&**recorded.engine(), overrides)?;
+        Ok::<_, Error>((recorded.with_history(Arc::new(history)), report.warnings))
+    };
+    let (timeline, level_warnings) = replay_of(session.branch())?;
     let mut verdict = judge(&timeline);
-    let bug = recording.session.as_ref().and_then(|session| session.annotations.report.as_ref());
-    let bug = bug.filter(|bug| bug.is_checkable(&timeline));
-    if let Some(bug) = bug {
+    verdict.warnings.extend(level_warnings.into_iter().chain(timeline.history.nan_warnings()));
+
+    let own_bug = session.report().filter(|bug| bug.is_checkable(&timeline));
+    if let Some(bug) = own_bug {
         verdict = bug.judge(&timeline, verdict, job)?;
     }
-    let assertions = recording.session.as_ref().map_or(&[][..], |session| &session.annotations.assertions);
-    if !assertions.is_empty() && (verdict.status.passes() || verdict.status == Status::Diverged) {
-        let promised = judge_assertions(&Source::Replay(timeline.clone()), assertions, job)?;
-        let is_mere_difference = !overrides.is_empty() && !verdict.has_new_fault && bug.is_none();
-        verdict = match verdict.status {
-            _ if promised.status == Status::Failed => promised,
-            Status::Diverged if is_mere_difference => {
-                Verdict::new(Status::Ok, format!("{}, though the run differs from its record", promised.summary))
-            }
-            _ => Verdict { summary: format!("{}; {}", verdict.summary, promised.summary), ..verdict },
-        };
+    let mut has_bug = own_bug.is_some();
+    for (branch, bug) in reports_elsewhere(session, recording.is_branch_named) {
+        let (other, _) = replay_of(branch)?;
+        let is_settled = verdict.has_new_fault || !(verdict.status.passes() || verdict.status == Status::Diverged);
+        if is_settled || !(bug.is_checkable(&other) || other.history.crash.is_some()) {
+            continue;
+        }
+        let replay = verify(&other, job);
+        let mut found = if bug.is_checkable(&other) { bug.judge(&other, replay, job)? } else { replay };
+        let is_another_bug = own_bug.is_none_or(|own| !own.is_of_same_bug(bug));
+        if !has_bug || found.status == Status::Reproduces || (is_another_bug && found.status > verdict.status) {
+            found.summary.insert_str(0, &format!("on the branch `{}`, ", branch.name));
+            verdict = verdict.replaced_by(found);
+        }
+        has_bug = true;
     }
-    verdict.warnings = report.warnings;
+
+    let assertions = &session.annotations.assertions;
+    if !assertions.is_empty() {
+        let promised = judge_assertions(&Source::Replay(timeline.clone()), assertions, job);
+        verdict = with_assertions(verdict, promised, !overrides.is_empty() && !has_bug)?;
+    } else if verdict.status == Status::Ok && !has_bug && shows_a_bug(session, recording.is_branch_named) {
+        verdict = verdict.cannot_tell("it has a mark but no failure condition");
+    }
     let ends_in_its_crash = timeline.history.crash.is_some() && matches!(recording.ending, Ending::Open { .. });
     Ok(match &recording.warning {
         Some(warning) if verdict.status.passes() && !ends_in_its_crash => {
-            Verdict::new(Status::Error, format!("{warning} In that part, {}", verdict.summary))
+            let cut = Verdict::new(Status::Error, format!("{warning} In that part, {}", verdict.summary));
+            verdict.replaced_by(cut)
         }
         _ => verdict,
     })
+}
+
+/// The reports on other branches than the head that bear on the verdict. For a branch that was asked for
+/// by name, that is only its own bug from the same start, which it may have merely been steered around.
+fn reports_elsewhere(session: &Session, is_branch_named: bool) -> impl Iterator<Item = (&Branch, &Report)> {
+    let others = session.reports().filter(|(id, _)| *id != session.head);
+    others.map(|(id, report)| (&session.branches[id.0], report)).filter(move |(branch, report)| {
+        let is_twin = session.report().is_some_and(|own| own.is_of_same_bug(report));
+        !is_branch_named || (is_twin && branch.history.start.plays_like(&session.history().start))
+    })
+}
+
+/// It has a report, or ends on a mark, as a recording does that a game's report key saved.
+fn shows_a_bug(session: &Session, is_branch_named: bool) -> bool {
+    let ends_on_a_mark = session.branch().marks.iter().any(|mark| mark.tick == session.history().last_tick());
+    ends_on_a_mark || session.report().is_some() || reports_elsewhere(session, is_branch_named).next().is_some()
+}
+
+fn with_assertions(mut verdict: Verdict, promised: Result<Verdict, Error>, may_differ: bool) -> Result<Verdict, Error> {
+    if !verdict.status.passes() && verdict.status != Status::Diverged {
+        verdict.warnings.extend(promised.into_iter().flat_map(|promised| promised.warnings));
+        return Ok(verdict);
+    }
+    let mut promised = promised?;
+    if promised.status == Status::Failed {
+        return Ok(verdict.replaced_by(promised));
+    }
+    if verdict.status == Status::Diverged && may_differ && !verdict.has_new_fault {
+        promised.summary += ", though the run differs from its record";
+        return Ok(verdict.replaced_by(promised));
+    }
+    verdict.summary += &format!("; {}", promised.summary);
+    verdict.warnings.extend(promised.warnings);
+    Ok(verdict)
 }
 
 /// The file itself, or the sessions in a folder and below, in order of name.

@@ -3,7 +3,7 @@
 use std::path::{Component, Path};
 
 use super::find;
-use crate::base::{Error, Job, Tick, files};
+use crate::base::{Error, Job, Output, Tick, files};
 use crate::condition::Expression;
 use crate::game::Keepsake;
 use crate::source::Source;
@@ -36,7 +36,7 @@ pub fn keep_in_library(timeline: &Timeline, library: &Path, job: &Job) -> Result
         Ok(Some(Keepsake { path: name, text })) => {
             let path = library.join(&name);
             files::create_folder(files::folder_of(&path))?;
-            files::write_atomically(&path, text.as_bytes())?;
+            Output::file(&path).write(text.as_bytes())?;
             Ok(Some(format!("The run is kept in the library as {name}.")))
         }
     }

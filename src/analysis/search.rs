@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::hits::HitCollector;
 use super::{Collector, Hits, Split, Template, scan};
 use crate::base::{Job, Tick, TickRange};
-use crate::condition::{Expression, Flat, Moment};
+use crate::condition::{Expression, Flat, Moment, Sightings};
 use crate::game::TickLog;
 use crate::inspect::{Inspect, Leaf, LeafFilter, Projection, Value};
 use crate::source::{Reader, Source};
@@ -16,6 +16,16 @@ pub fn find(source: &Source, condition: &Expression, job: &Job) -> (Hits, Option
     let mut hits = Hits::default();
     let stop = search(source, condition, source.span(), job, |_, piece| hits.append(piece)).err();
     (hits, stop)
+}
+
+/// A sentence for each thing that a pass over the source looked for and never met.
+pub fn doubts(source: &Source, expression: &Expression, sightings: &Sightings) -> Vec<String> {
+    if sightings.doubts(expression, None).is_empty() {
+        return Vec::new();
+    }
+    let mut reader = Reader::new(source, Needs::default(), &Job::default());
+    let sample = reader.seek(Tick::ZERO).ok().map(|()| reader.moment().state.tree());
+    sightings.doubts(expression, sample.as_ref())
 }
 
 /// As [`scan`], for one condition.

@@ -6,7 +6,7 @@ use crate::session::Session;
 
 pub fn markdown(session: &Session, file_name: &str, verdict: Option<&Verdict>) -> String {
     let (history, notes) = (session.history(), &session.annotations);
-    let report = notes.report.clone().unwrap_or_default();
+    let report = session.report().cloned().unwrap_or_default();
     let start = history.start_in_force(report.tick);
     let time = session.game.pace.seconds(report.tick.0).map(|seconds| format!(" ({})", words::clock_time(seconds)));
     let marks: Vec<_> =
@@ -18,14 +18,14 @@ pub fn markdown(session: &Session, file_name: &str, verdict: Option<&Verdict>) -
         ("Replay", file_name.to_owned()),
         ("Game", session.game.title()),
         ("System", session.game.system.clone()),
-        ("Level", start.level.label().to_owned()),
-        ("Tuning", start.tuning.label().to_owned()),
+        ("Level", start.level.label()),
+        ("Tuning", start.tuning.label()),
         ("Seed", start.seed.to_string()),
         ("Seen at", format!("tick {} of {}{}", report.tick, history.last_tick(), time.unwrap_or_default())),
         ("Given", report.given.clone()),
         ("Failure", report.failure.clone()),
         ("Crash", history.crash.as_ref().map(ToString::to_string).unwrap_or_default()),
-        ("Verified", verdict.map(|verdict| verdict.status.word().to_owned()).unwrap_or_default()),
+        ("Verified", verdict.map(verdict_in_brief).unwrap_or_default()),
     ];
     lines.extend(
         facts
@@ -40,6 +40,11 @@ pub fn markdown(session: &Session, file_name: &str, verdict: Option<&Verdict>) -
         );
     }
     lines.join("\n")
+}
+
+fn verdict_in_brief(verdict: &Verdict) -> String {
+    let caveat = if verdict.is_conclusive { "" } else { ", but it cannot tell whether the bug is fixed" };
+    format!("{}{caveat}", verdict.status.word())
 }
 
 fn one_line(text: &str) -> String {

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-use super::{Evidence, Suspect};
+use super::{Evidence, Skipped, Suspect};
 use crate::base::{Job, Tick, words};
 use crate::inspect::Difference;
 use crate::session::{Crash, History};
@@ -57,8 +57,10 @@ pub struct Verdict {
     pub suspect: Option<Suspect>,
     /// The replay crashed, or was not deterministic: more than a difference from the record.
     pub has_new_fault: bool,
-    /// Of the level that was asked for instead of the recorded one.
+    /// False for a pass that says nothing of the bug that the session is about.
+    pub is_conclusive: bool,
     pub warnings: Vec<String>,
+    pub skipped: Vec<Skipped>,
     /// What becomes of a bug when the run is resumed from its embedded snapshot.
     pub from_snapshot: Option<Status>,
 }
@@ -72,25 +74,50 @@ impl Verdict {
             evidence: None,
             suspect: None,
             has_new_fault: false,
+            is_conclusive: true,
             warnings: Vec::new(),
+            skipped: Vec::new(),
             from_snapshot: None,
         }
     }
 
-    fn at(self, tick: Tick) -> Self {
+    pub(super) fn at(self, tick: Tick) -> Self {
         Self { tick: Some(tick), ..self }
+    }
+
+    /// `other`, with what this one left in doubt or unchecked.
+    pub(super) fn replaced_by(mut self, other: Self) -> Self {
+        self.warnings.extend(other.warnings);
+        self.skipped.extend(other.skipped);
+        Self { warnings: self.warnings, skipped: self.skipped, ..other }
+    }
+
+    pub(super) fn cannot_tell(self, reason: &str) -> Self {
+        let summary = format!("{}; cannot tell whether the bug is fixed, for {reason}", self.summary);
+        Self { summary, is_conclusive: false, ..self }
+    }
+
+    /// The summary and all that supports it.
+    pub fn details(&self) -> String {
+        let mut text = self.summary.clone();
+        if let Some(Evidence { tick, fields }) = &self.evidence {
+            let is_trial = self.suspect.is_some_and(|suspect| suspect != Suspect::ChangedBuild);
+            let sides = if is_trial { "in one run and the other" } else { "as recorded and as replayed" };
+            text += &format!("\n  at tick {tick}, {sides}:{}", Difference::list(fields));
+        }
+        if let Some(suspect) = self.suspect {
+            text += &format!("\n  likely cause: {}", suspect.advice());
+        }
+        for skipped in &self.skipped {
+            text += &format!("\n  {skipped}");
+        }
+        text
     }
 }
 
 impl fmt::Display for Verdict {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: {}", self.status.word(), self.summary)?;
-        if let Some(Evidence { tick, fields }) = &self.evidence {
-            let is_trial = self.suspect.is_some_and(|suspect| suspect != Suspect::ChangedBuild);
-            let sides = if is_trial { "in one run and the other" } else { "as recorded and as replayed" };
-            write!(f, "\n  at tick {tick}, {sides}:{}", Difference::list(fields))?;
-        }
-        self.suspect.iter().try_for_each(|suspect| write!(f, "\n  likely cause: {}", suspect.advice()))
+        write!(f, "{}: {}", self.status.word(), self.details())
     }
 }
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::command::Command;
 use super::filing::Purpose;
+use super::keyboard::Binding;
 use super::model::{Errand, Gesture, InputEdit, Speed};
 use super::opening::Target;
 use crate::base::{Tick, TickRange};
@@ -29,8 +30,7 @@ pub enum Action {
     DismissNotice(usize),
     DiscardJournal(PathBuf),
     SetReportFolder(String),
-    /// The new text of the bindings file.
-    Rebind(String),
+    Rebind(Vec<Binding>),
     /// Makes "it has this value on this tick" the failure of the report.
     WrongValue(String),
     /// Shows a machine in the diagram.
@@ -69,6 +69,10 @@ pub enum Request {
     Revise(Revision, Gesture),
     SetReach(Reach),
     SetReport(Option<Report>),
+    /// That of this branch.
+    GoToReport(BranchId),
+    /// Of the relay's warnings, this many have been read.
+    DismissRelayWarnings(usize),
     /// Into this folder.
     FileReport(PathBuf),
     ResumeAll,

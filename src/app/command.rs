@@ -134,7 +134,7 @@ impl Command {
                 ("Use a tuning file…", "Plays on with those values, and reloads them whenever they are saved")
             }
             Self::SaveTuning => {
-                ("Save the tuning", "Writes the values in force to the tuning file, keeping its comments and order")
+                ("Save the tuning", "Writes the values that you changed to the tuning file, keeping the rest as it is")
             }
             Self::SaveTuningAs => ("Save the tuning as…", "Writes the values in force to another file"),
             Self::CompareWithFile => ("Compare with a file…", "Shows another session or trace on the same playhead"),
@@ -144,7 +144,9 @@ impl Command {
                 ("Report a bug", "Pauses and marks this tick; type a sentence, and Enter saves a replay and a GIF")
             }
             Self::Quit => ("Quit", "Asks first if there is unsaved work"),
-            Self::Undo => ("Undo", "Takes back the last change to inputs, tuning, level, state or branches"),
+            Self::Undo => {
+                ("Undo", "Takes back the last change to inputs, tuning, level, state or branches. Play is kept")
+            }
             Self::Redo => ("Redo", "Makes the undone change again"),
             Self::AddMark => ("Mark this tick", "Leaves a note on the timeline"),
             Self::AddBreakpoint => ("New breakpoint…", "Type a condition to stop on"),

@@ -1,16 +1,18 @@
 //! Choosing, opening and saving files, all off the UI thread.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use eframe::egui::Context;
 
 use super::Launch;
 use super::action::Action;
-use super::model::{Stamp, Workspace, save_tuning};
+use super::model::{Stamp, Workspace};
 use super::opening::{Opened, Target, open};
 use super::task::Task;
-use crate::base::{Error, TickRange, files};
+use crate::analysis::clip;
+use crate::base::{Error, Fingerprint, Output, TickRange, files};
 use crate::render::{self, Format};
 use crate::session::file::{self};
 use crate::source::Recording;
@@ -62,7 +64,9 @@ pub enum Done {
     Cancelled,
     NoDialog(Purpose),
     Opened(Box<Opened>),
-    Saved(PathBuf, Stamp),
+    Saved(PathBuf, Stamp, Fingerprint),
+    /// Nothing was saved, for another program has written the file since it was read.
+    Conflict(PathBuf),
     TuningSaved(PathBuf),
     Exported(PathBuf),
     Rival(String, Box<Recording>),
@@ -74,19 +78,27 @@ pub struct Filing {
     opening: Option<Task<Done>>,
     saving: Option<Task<Done>>,
     /// Of anything but the session.
-    writing: Option<Task<Done>>,
+    writing: Vec<Option<Task<Done>>>,
     pub after_saving: Option<Action>,
 }
 
 impl Filing {
+    pub fn is_saving(&self) -> bool {
+        self.saving.is_some()
+    }
+
     /// What is under way, and how far it has come.
     pub fn progress(&self) -> Option<(&'static str, f32)> {
         let of = |task: &Option<Task<Done>>, activity| task.as_ref().map(|task| (activity, task.job.fraction()));
-        of(&self.saving, "Saving").or(of(&self.writing, "Writing")).or(of(&self.opening, "Opening"))
+        let writing = self.writing.iter().find_map(|task| of(task, "Writing"));
+        of(&self.saving, "Saving").or(writing).or(of(&self.opening, "Opening"))
     }
 
     pub fn collect(&mut self) -> Option<Result<Done, Error>> {
-        [&mut self.saving, &mut self.writing, &mut self.opening, &mut self.choosing].into_iter().find_map(Task::finish)
+        self.writing.retain(Option::is_some);
+        let tasks =
+            [&mut self.saving].into_iter().chain(&mut self.writing).chain([&mut self.opening, &mut self.choosing]);
+        tasks.into_iter().find_map(Task::finish)
     }
 
     pub fn choose(&mut self, purpose: Purpose, suggestion: Option<PathBuf>, ctx: &Context) {
@@ -131,11 +143,8 @@ impl Filing {
     }
 
     pub fn save_tuning(&mut self, work: &Workspace, path: PathBuf, ctx: &Context) {
-        let Some(timeline) = work.source().timeline().cloned() else { return };
-        let tuning = timeline.history.tuning_at(work.now()).content.document.clone();
-        self.writing = Some(Task::spawn(ctx, move |_| {
-            save_tuning(&**timeline.engine(), &tuning, &path).map(|()| Done::TuningSaved(path))
-        }));
+        let Some(save) = work.tuning_save(path.clone()) else { return };
+        self.writing.push(Some(Task::spawn(ctx, move |_| save.write().map(|()| Done::TuningSaved(path)))));
     }
 
     pub fn export_range(&mut self, work: &Workspace, path: PathBuf, ctx: &Context) {
@@ -145,30 +154,47 @@ impl Filing {
             return;
         };
         let range = TickRange::new(work.span().clamp(looped.from), work.span().clamp(looped.to));
-        self.writing = Some(Task::spawn(ctx, move |job| {
-            file::save(&timeline.excerpt(&session, range, job)?, &path).map(|()| Done::Exported(path))
-        }));
+        let inputs = work.files();
+        self.writing.push(Some(Task::spawn(ctx, move |job| {
+            let output = Output::session(&path).apart_from(inputs)?;
+            output.write(&file::encode(&clip(&session, &timeline, range, job)?)?).map(|()| Done::Exported(path))
+        })));
     }
 
     pub fn save_picture(&mut self, work: &Workspace, path: PathBuf, ctx: &Context) {
         let (source, cursor, looped) =
             (work.source().clone(), work.cursor(), work.transport.looped.unwrap_or(work.span()));
-        self.writing = Some(Task::spawn(ctx, move |job| {
+        let inputs = work.files();
+        self.writing.push(Some(Task::spawn(ctx, move |job| {
             let format = Format::of(&path)?;
+            let output = Output::file(&path).apart_from(inputs)?;
             let range = if format == Format::Png { TickRange::new(cursor, cursor) } else { looped };
-            files::write_atomically(&path, &render::render(&source, range, format, render::DEFAULT_WIDTH, job)?)
+            output
+                .write(&render::render(&source, range, format, render::DEFAULT_WIDTH, job)?)
                 .map(|()| Done::Exported(path))
-        }));
+        })));
     }
 
-    pub fn save(&mut self, work: &Workspace, path: PathBuf, ctx: &Context) {
+    /// With `as_read`, only if the file is still that.
+    pub fn save(&mut self, work: &Workspace, path: PathBuf, as_read: Option<Fingerprint>, ctx: &Context) {
         let Some(mut session) = work.session_to_save() else { return };
         let (source, stamp) = (work.source().clone(), work.stamp());
         self.saving = Some(Task::spawn(ctx, move |job| {
             if let Some(timeline) = source.timeline() {
                 timeline.seal(&mut session, job)?;
+                for branch in &mut session.branches {
+                    if let Some(report) = &mut branch.report {
+                        report.confirm(&timeline.with_history(Arc::clone(&branch.history)), job);
+                    }
+                }
             }
-            file::save(&session, &path).map(|()| Done::Saved(path, stamp))
+            let bytes = file::encode(&session)?;
+            let output = Output::session(&path);
+            let is_written = match as_read {
+                Some(as_read) => output.write_if_unchanged(&bytes, as_read)?,
+                None => output.write(&bytes).map(|()| true)?,
+            };
+            Ok(if is_written { Done::Saved(path, stamp, Fingerprint::of(&bytes)) } else { Done::Conflict(path) })
         }));
     }
 }

@@ -58,7 +58,7 @@ impl Meeting {
         let session = Session::new(GameInfo::of(engine.facts()), History::clone(&client.board().history));
         // A guest's files are not what the game was created from, and must not replace that.
         let own = launch.links(&Default::default(), &session);
-        let is_own_game = application.start.as_ref() == Some(&session.history().start);
+        let is_own_game = application.start.as_ref().is_some_and(|start| start.plays_like(&session.history().start));
         let links =
             if is_own_game { Links { bindings: own.bindings, library: None, ..self.links.clone() } } else { own };
         let origin = Origin { name: application.game_name.clone(), path: None, opening: Opening::Paused, links };
@@ -67,14 +67,29 @@ impl Meeting {
     }
 }
 
-/// On the usual port if it is free. Tells `destination` where.
+/// On the port of `destination`; in place of the usual one, any that is free will do. Tells `destination` where.
 fn host(reach: Reach, destination: &mut Destination) -> Result<Server, Error> {
-    let (interface, token) = match reach {
-        Reach::ThisComputer => ("127.0.0.1", String::new()),
-        Reach::Network => ("0.0.0.0", net::new_token()?),
+    let interface = if reach == Reach::Network { "0.0.0.0" } else { "127.0.0.1" };
+    let token = match destination.token.trim() {
+        "" if reach == Reach::Network => net::new_token()?,
+        typed => typed.to_owned(),
     };
     let start = |port: u16| Server::start(&format!("{interface}:{port}"), &token, |_| {});
-    let server = start(if cfg!(test) { 0 } else { DEFAULT_PORT }).or_else(|_| start(0))?;
+    let server = match port_of(&destination.address)? {
+        DEFAULT_PORT => start(if cfg!(test) { 0 } else { DEFAULT_PORT }).or_else(|_| start(0))?,
+        port => start(port)?,
+    };
     *destination = Destination { address: format!("127.0.0.1:{}", server.address.port()), token };
     Ok(server)
+}
+
+fn port_of(address: &str) -> Result<u16, Error> {
+    let address = address.trim().trim_start_matches("ws://").trim_end_matches('/');
+    match address.rsplit_once(':') {
+        Some((_, port)) => port.parse().map_err(|_| {
+            Error::new(format!("{port} is not a port"))
+                .mend(format!("Write the address like 127.0.0.1:{DEFAULT_PORT}."))
+        }),
+        None => Ok(address.parse().unwrap_or(DEFAULT_PORT)),
+    }
 }

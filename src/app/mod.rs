@@ -31,7 +31,7 @@ use action::Action;
 use chrome::{Dialog, Notice};
 use command::Command;
 use filing::Filing;
-use keyboard::Keyboard;
+use keyboard::{Keyboard, KeyboardLayout};
 use layout::Layout;
 use model::{Links, Workspace};
 use panels::{Overlays, Panels, View};
@@ -87,7 +87,10 @@ pub fn data_folder() -> PathBuf {
 pub fn run(launch: Launch) -> Result<(), Error> {
     const NO_WINDOW: &str =
         "These commands need no display: run, info, find, verify, diff, render and the others in --help.";
-    launch.catalog.0.iter().try_for_each(|engine| keyboard::check_names(engine.facts()))?;
+    // A misnamed default key is the programmer's mistake, and should show on the first start.
+    for engine in &launch.catalog.0 {
+        keyboard::bindings::defaults(engine.facts())?;
+    }
     for file in launch.file.iter().chain(&launch.bindings) {
         // Better told on the terminal where it was typed than in a window.
         opening::check_exists(file)?;
@@ -102,9 +105,31 @@ pub fn run(launch: Launch) -> Result<(), Error> {
         .with_title(TITLE)
         .with_inner_size([1400.0, 860.0])
         .with_min_inner_size([1100.0, 600.0]);
-    let options = eframe::NativeOptions { viewport, ..Default::default() };
-    eframe::run_native(TITLE, options, Box::new(|creation| Ok(Box::new(App::new(creation, launch)))))
+    let options = eframe::NativeOptions { viewport, clipboard_shortcuts: false, ..Default::default() };
+    let create = |creation: &eframe::CreationContext<'_>| {
+        close_own_console();
+        let mut app = App::new(creation, launch);
+        app.keyboard.layout = KeyboardLayout::of_system();
+        Ok(Box::new(app) as Box<dyn eframe::App>)
+    };
+    eframe::run_native(TITLE, options, Box::new(create))
         .map_err(|error| Error::new(format!("the window cannot be opened on this display: {error}")).mend(NO_WINDOW))
+}
+
+/// The commands need a console program, so that a shell waits for them. Before version 24H2, Windows
+/// gives such a program a console even when it is started from the desktop.
+fn close_own_console() {
+    #[cfg(windows)]
+    {
+        use windows_sys::Win32::System::Console::{FreeConsole, GetConsoleProcessList};
+        let mut processes = [0; 2];
+        // SAFETY: the list has the length that is given, and nothing holds the console's handles.
+        unsafe {
+            if GetConsoleProcessList(processes.as_mut_ptr(), processes.len() as u32) == 1 {
+                FreeConsole();
+            }
+        }
+    }
 }
 
 /// What is remembered between runs. egui remembers the theme.
@@ -203,10 +228,7 @@ impl App {
     fn gather_input(&mut self, ctx: &Context, actions: &mut Vec<Action>) {
         let dropped = ctx.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()));
         actions.extend(dropped.map(|path| Action::Open(opening::Target::File(path))));
-        if ctx.input(|input| input.viewport().close_requested()) && self.has_unsaved_work() {
-            ctx.send_viewport_cmd(ViewportCommand::CancelClose);
-            actions.push(Command::Quit.into());
-        }
+
         let is_live = self.workspace.as_ref().is_some_and(Workspace::has_the_keys);
         let commands = self.keyboard.read(ctx, keyboard::Focus::of(ctx, self.dialog.is_some(), is_live));
         actions.extend(commands.into_iter().map(Action::from));
@@ -228,8 +250,15 @@ impl App {
 }
 
 impl eframe::App for App {
-    /// A covered window is not drawn, but its breakpoints must still stop a game on a relay.
+    /// All that is called while the window is minimised or covered.
     fn logic(&mut self, ctx: &Context, _: &mut eframe::Frame) {
+        if ctx.input(|input| input.viewport().close_requested()) && self.has_unsaved_work() {
+            for command in [ViewportCommand::CancelClose, ViewportCommand::Minimized(false), ViewportCommand::Focus] {
+                ctx.send_viewport_cmd(command);
+            }
+            self.apply(Command::Quit.into(), ctx);
+        }
+        // Its breakpoints must still stop a game on a relay.
         if let Some(work) =
             self.workspace.as_mut().filter(|_| ctx.input(|input| input.viewport().visible() == Some(false)))
         {

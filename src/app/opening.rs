@@ -107,7 +107,7 @@ pub fn open(target: &Target, launch: &Launch, ctx: &Context, job: &Job) -> Resul
     let keyboard = recording
         .source
         .timeline()
-        .map(|timeline| Keyboard::new(timeline.engine().facts(), None))
+        .map(|timeline| Keyboard::new(timeline.engine().facts()))
         .transpose()?
         .unwrap_or_default();
     Ok(Opened { recording, origin, keyboard, notices, claim, together })
@@ -130,10 +130,12 @@ fn first_notices(recording: &Recording, target: &Target, launch: &Launch) -> Vec
         .as_ref()
         .map(|session| &session.annotations.note)
         .filter(|note| !note.is_empty() && *target != Target::Demo);
-    let report = recording.session.as_ref().and_then(|session| session.annotations.report.as_ref());
-    let bug = report.map(|report| {
-        Notice::new(Severity::Hint, format!("Bug at tick {}: {}", report.tick, report.title))
-            .offering("Go to the bug", Request::Seek(report.tick))
+    let bug = recording.session.as_ref().and_then(|session| {
+        let (id, report) = session.reports().next()?;
+        let branch =
+            if id == session.head { String::new() } else { format!(" of the branch {}", session.branches[id.0].name) };
+        let text = format!("Bug at tick {}{branch}: {}", report.tick, report.title);
+        Some(Notice::new(Severity::Hint, text).offering("Go to the bug", Request::GoToReport(id)))
     });
     notices.extend(bug.or(note.map(|note| Notice::new(Severity::Hint, note))));
     if let (Source::Stills(_), Err(missing)) = (&recording.source, recording.replay(&launch.catalog)) {

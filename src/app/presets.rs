@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::PathBuf;
 
-use crate::base::{Error, files, words};
+use crate::base::{Error, Output, files, words};
 use crate::inspect::Document;
 use crate::sim::{Content, Engine};
 
@@ -33,7 +33,7 @@ impl Presets {
     pub fn keep(&self, engine: &dyn Engine, name: &str, tuning: &Document) -> Result<(), Error> {
         let path = self.path(engine, name);
         files::create_folder(files::folder_of(&path))?;
-        files::write_atomically(&path, engine.tuning_text(tuning)?.as_bytes())
+        Output::file(&path).write(engine.tuning_text(tuning)?.as_bytes())
     }
 
     pub fn delete(&self, engine: &dyn Engine, name: &str) -> Result<(), Error> {

@@ -1,7 +1,7 @@
-//! Reading files as people save them, and writing them so that a failure loses nothing.
+//! Reading files as people save them, and naming them. [`Output`](super::Output) writes them.
 
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use super::{Error, words};
@@ -11,6 +11,11 @@ const SIZE_LIMIT_BYTES: u64 = 1 << 30;
 
 /// Levels, tunings and scripts, which take many times their size to parse.
 const TEXT_LIMIT_BYTES: u64 = 128 << 20;
+
+/// Like PNG's, it shows when a transfer has treated the file as text.
+pub const SESSION_SIGNATURE: &[u8; 10] = b"\x89TICKS\r\n\x1A\n";
+/// The first field of a session's RON export.
+pub const EXPORT_SIGNATURE: &str = "tickscope_session";
 
 pub fn read_bytes(path: &Path) -> Result<Vec<u8>, Error> {
     read_up_to(path, SIZE_LIMIT_BYTES)
@@ -63,37 +68,18 @@ fn decode_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> String {
     String::from_utf16_lossy(&units)
 }
 
-pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), Error> {
-    replace_file(path, |file| file.write_all(bytes).map_err(|error| write_error(path, &error)))
+/// By its content, which may be damaged, so that it is never taken for something less precious.
+pub fn holds_a_session(path: &Path) -> bool {
+    let Ok(mut start) = read_start(path) else { return false };
+    // UTF-16 has a zero beside each letter.
+    start.retain(|byte| *byte != 0);
+    let export_field = format!("{EXPORT_SIGNATURE}:");
+    start.get(1..6) == Some(&SESSION_SIGNATURE[1..6]) || String::from_utf8_lossy(&start).contains(&export_field)
 }
 
-/// Replaces the file in one step, so that a reader or a crash never meets half of it.
-pub fn replace_file<E: From<Error>>(path: &Path, write: impl FnOnce(&mut File) -> Result<(), E>) -> Result<(), E> {
-    let failed = |error| write_error(path, &error);
-    let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    let existing = fs::metadata(&target).ok();
-    if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
-        // A device or a pipe must be written to, not replaced.
-        return write(&mut File::create(&target).map_err(failed)?);
-    }
-    let mut temporary =
-        tempfile::Builder::new().make_in(folder_of(&target), |path| File::create_new(path)).map_err(failed)?;
-    write(temporary.as_file_mut())?;
-    if let Some(metadata) = existing {
-        temporary.as_file().set_permissions(metadata.permissions()).map_err(failed)?;
-    }
-    temporary.as_file().sync_all().map_err(failed)?;
-    Ok(temporary.persist(&target).map(drop).map_err(|error| failed(error.error))?)
-}
-
-pub fn refuse_to_overwrite<'a>(output: &Path, inputs: impl IntoIterator<Item = &'a Path>) -> Result<(), Error> {
-    let target = fs::canonicalize(output).ok().filter(|target| target.is_file());
-    if target.is_some() && inputs.into_iter().any(|input| fs::canonicalize(input).ok() == target) {
-        return Err(Error::new("the output would replace a file that this command reads")
-            .mend("Give -o another name.")
-            .in_file(output));
-    }
-    Ok(())
+/// Whether both name one plain file that exists.
+pub fn is_same_file(a: &Path, b: &Path) -> bool {
+    a.is_file() && fs::canonicalize(a).is_ok_and(|a| fs::canonicalize(b).is_ok_and(|b| a == b))
 }
 
 /// `stem.extension` in the folder or, if any of the extensions is taken, the same with a number.

@@ -4,12 +4,14 @@ mod error;
 pub mod files;
 mod job;
 pub mod memory;
+mod output;
 mod scratch;
 mod tick;
 pub mod words;
 
 pub use error::Error;
 pub use job::Job;
+pub use output::{Fingerprint, Output};
 pub use scratch::{Offset, Scratch};
 pub use tick::{Direction, Tick, TickRange};
 

@@ -8,7 +8,7 @@ use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
 
 use crate::analysis::WITNESS_COMMAND;
 use crate::base::{Error, Tick, TickRange, words};
-use crate::game::LevelRequest;
+use crate::game::{LevelReport, LevelRequest};
 use crate::net::Application;
 use crate::sim::{Assignment, Catalog, Engine, Overrides};
 
@@ -139,8 +139,10 @@ pub struct SetupArgs {
 }
 
 impl SetupArgs {
-    pub fn files(&self) -> impl Iterator<Item = &Path> {
-        self.level.iter().chain(&self.mapping).chain(&self.tuning).map(PathBuf::as_path)
+    /// Those that the flags name, and those that the level led to.
+    pub fn files(&self, level: &LevelReport) -> Vec<PathBuf> {
+        let named = self.level.iter().map(|typed| LevelRequest::new(typed).path);
+        named.chain(self.mapping.iter().chain(&self.tuning).chain(&level.files).cloned()).collect()
     }
 
     pub fn engine(&self, catalog: &Catalog) -> Result<Arc<dyn Engine>, Error> {

@@ -3,10 +3,11 @@ use std::path::PathBuf;
 use clap::{ArgGroup, Args};
 use serde_json::json;
 
-use super::console::{say, say_json, with_progress};
-use super::{Outcome, open_as_recorded, parse_expression};
+use super::console::{say, say_json, warn, with_progress};
+use super::rewrite::rewrite;
+use super::{Outcome, conclude, open_as_recorded, parse_expression};
 use crate::analysis::judge_assertions;
-use crate::base::Tick;
+use crate::base::{Job, Tick};
 use crate::condition::Expression;
 use crate::session::{Assertion, Promise};
 use crate::sim::Catalog;
@@ -35,9 +36,7 @@ pub struct Options {
 
 pub fn run(options: &Options, catalog: &Catalog) -> Outcome {
     let path = &options.session;
-    let recording = with_progress("Reading", |job| open_as_recorded(path, None, None, catalog, job))?;
-    let timeline = recording.replay(catalog).map_err(|error| error.in_file(path))?;
-    let mut session = recording.session_to_replay(catalog)?.0.clone();
+
     let given = [
         (Promise::Always, &options.always),
         (Promise::Never, &options.never),
@@ -49,17 +48,31 @@ pub fn run(options: &Options, catalog: &Catalog) -> Outcome {
             Some(Assertion { promise, condition: condition.as_ref()?.trim().to_owned() })
         })
         .collect();
+    let recording = with_progress("Reading", |job| open_as_recorded(path, None, None, catalog, job))?;
+    let timeline = recording.replay(catalog).map_err(|error| error.in_file(path))?;
     for assertion in &added {
         parse_expression(&assertion.condition, |text| Expression::condition(text, timeline.vocabulary()))?;
     }
-    let verdict = with_progress("Checking", |job| judge_assertions(&recording.source, &added, job))?;
-    session.annotations.assertions.retain(|known| !added.contains(known));
-    session.annotations.assertions.extend(added);
-    super::rewrite(&session, &recording, path)?;
+    let mut verdict = with_progress("Checking", |job| judge_assertions(&recording.source, &added, job))?;
+    let is_new = rewrite(path, catalog, &Job::default(), |current| {
+        let mut session = current.session_to_replay(catalog)?.0.clone();
+        let known = &mut session.annotations.assertions;
+        let missing: Vec<_> = added.iter().filter(|assertion| !known.contains(assertion)).cloned().collect();
+        known.extend_from_slice(&missing);
+        Ok((!missing.is_empty()).then_some(session))
+    })?;
+
+    verdict.warnings.extend(recording.warnings());
+    verdict.warnings.iter().for_each(warn);
+    verdict.warnings.extend(conclude(&recording.source, None, &[])?);
     if options.json {
-        say_json(&json!({ "status": verdict.status, "first_tick": verdict.tick }))?;
+        say_json(&json!({ "status": verdict.status, "first_tick": verdict.tick, "warnings": verdict.warnings }))?;
     } else {
-        say(format!("Added to {}. As recorded, it is {verdict}", path.display()))?;
+        say(format!(
+            "{} {}. As recorded, it is {verdict}",
+            if is_new { "Added to" } else { "Already in" },
+            path.display()
+        ))?;
     }
     Ok(verdict.status.passes().into())
 }

@@ -17,7 +17,7 @@ const PROGRESS_INTERVAL: Duration = Duration::from_millis(250);
 
 pub enum Failure {
     Error(Error),
-    /// Whoever was reading has all that they want.
+    /// Whoever was reading a stream of rows has all that they want.
     ClosedPipe,
 }
 
@@ -37,11 +37,19 @@ impl From<io::Error> for Failure {
 }
 
 pub fn say(text: impl Display) -> io::Result<()> {
-    writeln!(io::stdout(), "{}", words::printable(&text.to_string()))
+    print_line(&words::printable(&text.to_string()))
 }
 
 pub fn say_json(value: &impl Serialize) -> io::Result<()> {
-    writeln!(io::stdout(), "{}", serde_json::to_string_pretty(value)?)
+    print_line(&serde_json::to_string_pretty(value)?)
+}
+
+/// The command goes on when its reader has left, so that the exit status is still its answer.
+fn print_line(line: &str) -> io::Result<()> {
+    match writeln!(io::stdout(), "{line}") {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        result => result,
+    }
 }
 
 pub fn warn(warning: impl Display) {

@@ -76,9 +76,12 @@ fn to_json(found: &RunDiff) -> serde_json::Value {
     let first_draw = found.first_draw.as_ref().map(|first| {
         json!({ "tick": first.tick, "a": first.draws[0].as_ref().map(draw), "b": first.draws[1].as_ref().map(draw) })
     });
+    let has_counts = found.basis == Basis::States;
     json!({
         "first_tick": found.first_tick, "fields": fields_json(&found.fields), "fields_tick": found.fields_tick,
         "basis": found.basis, "first_draw": first_draw, "last_ticks": found.ends, "notes": found.notes,
+        "compared_ticks": has_counts.then_some(found.coverage.compared),
+        "unmatched_ticks": has_counts.then_some(found.coverage.unmatched),
     })
 }
 
@@ -90,6 +93,7 @@ fn describe(found: &RunDiff) -> String {
     };
     let mut lines = vec![match found.first_tick {
         Some(tick) => format!("The runs first differ at tick {tick}{basis}."),
+        None if found.coverage.unmatched != [0; 2] => "The runs agree on the ticks that both have.".to_owned(),
         None => format!("The runs are the same up to their end at tick {}{basis}.", found.ends[0]),
     }];
     if let Some(tick) = found.fields_tick {

@@ -9,7 +9,7 @@ use super::args::{RunArgs, SetupArgs, parse_seconds};
 use super::console::{say, say_json, warn, with_progress};
 use super::{Outcome, parse_expression, ticks_and_time};
 use crate::analysis::explore::{Quest, explore};
-use crate::base::{Error, Tick, TickRange, files, words};
+use crate::base::{Error, Output, Tick, TickRange, words};
 use crate::condition::Expression;
 use crate::session::{Breakpoint, Session, file};
 use crate::sim::Catalog;
@@ -46,17 +46,21 @@ pub struct Options {
 }
 
 pub fn run(options: &Options, catalog: &Catalog) -> Outcome {
-    files::refuse_to_overwrite(&options.output, options.setup.files().chain(options.after.as_deref()))?;
     let recording = match &options.after {
         Some(session) => {
             RunArgs { session: session.clone(), branch: None, setup: options.setup.clone() }.open(catalog)?
         }
         None => {
             let (session, report) = Session::begin(&*options.setup.engine(catalog)?, &options.setup.overrides())?;
-            report.warnings.iter().for_each(warn);
-            Recording::of_session(session, catalog, Budget::NONE)?
+            let recording =
+                Recording { level_report: report, ..Recording::of_session(session, catalog, Budget::NONE)? };
+            recording.warnings().iter().for_each(warn);
+            recording
         }
     };
+    let output = Output::session(&options.output)
+        .apart_from(options.setup.files(&recording.level_report))?
+        .apart_from(&options.after)?;
     let (session, timeline) = recording.session_to_replay(catalog)?;
     let mut session = session.head_alone();
     let feature = |text: &String| parse_expression(text, |text| Expression::parse(text, timeline.vocabulary()));
@@ -76,7 +80,7 @@ pub fn run(options: &Options, catalog: &Catalog) -> Outcome {
         session.annotations.note = format!("Found by a random search for `{}`.", options.condition);
         session.annotations.breakpoints.push(Breakpoint::on(&options.condition));
         with_progress("Recording", |job| timeline.seal(&mut session, job)).map_err(Error::from)?;
-        file::save(&session, &options.output)?;
+        output.write(&file::encode(&session)?)?;
     }
     let effort = format!(
         "{}, which met {}",

@@ -8,9 +8,10 @@ use super::args::{ExportFormat, RangeArgs, RunArgs};
 use super::console::{Failure, with_progress};
 use super::trace::for_each_moment;
 use super::{Answer, Outcome, conclude};
-use crate::base::{Error, files};
+use crate::analysis::clip;
+use crate::base::{Error, Output, TickRange};
 use crate::session::record::write_trace_line;
-use crate::session::{file, script, text};
+use crate::session::{Inputs, file, script, text};
 use crate::sim::Catalog;
 use crate::source::{Recording, Source};
 use crate::timeline::Budget;
@@ -34,19 +35,19 @@ pub fn run(options: &Options, catalog: &Catalog) -> Outcome {
     if options.format == ExportFormat::Ticks && options.output.is_none() {
         return Err(Error::new("a session file is not text").mend("Name one with -o.").into());
     }
-    if options.format != ExportFormat::Jsonl && !options.range.is_whole() {
-        let (session, timeline) =
-            recording.session_to_replay(catalog).map_err(|error| error.in_file(&options.run.session))?;
+    let is_session = matches!(options.format, ExportFormat::Ticks | ExportFormat::Ron);
+    let output = options.output.as_deref().map(if is_session { Output::session } else { Output::file });
+    let output = output.map(|output| output.apart_from(options.run.files(&recording))).transpose()?;
+    if is_session && !options.range.is_whole() {
+        let in_file = |error: Error| error.in_file(&options.run.session);
+        let (session, timeline) = recording.session_to_replay(catalog).map_err(in_file)?;
         let range = options.range.within(recording.source.span())?;
-        let part = with_progress("Recording", |job| timeline.excerpt(session, range, job)).map_err(Error::from)?;
+        let part = with_progress("Recording", |job| clip(session, timeline, range, job)).map_err(in_file)?;
         conclude(&recording.source, None, &[])?;
         recording = Recording::of_session(part, catalog, Budget::NONE)?;
     }
-    match &options.output {
-        Some(path) => {
-            files::refuse_to_overwrite(path, options.run.setup.files().chain([&*options.run.session]))?;
-            files::replace_file(path, |file| export(options, &recording, file))?;
-        }
+    match output {
+        Some(output) => output.stream(|file| export(options, &recording, file))?,
         None => export(options, &recording, &mut io::stdout())?,
     }
     Ok(Answer::Yes)
@@ -68,8 +69,10 @@ fn export(options: &Options, recording: &Recording, out: &mut dyn Write) -> Resu
             conclude(source, stop, &[])?;
         }
         (ExportFormat::Inputs, Some(session)) => {
-            script::lines(&session.history().inputs, &session.game.controls)
-                .try_for_each(|line| writeln!(out, "{line}"))?;
+            let range = options.range.within(source.span())?;
+            let mut inputs = Inputs::new(session.history().start.players);
+            inputs.append(&session.history().inputs, TickRange::new(range.from + 1, range.to));
+            script::lines(&inputs, &session.game.controls).try_for_each(|line| writeln!(out, "{line}"))?;
         }
         (ExportFormat::Ron | ExportFormat::Ticks, Some(session)) => {
             let mut session = session.clone();

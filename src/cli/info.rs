@@ -86,10 +86,17 @@ fn of_session(session: &Session, recording: &Recording) -> Result<Report, Error>
         ("length", ticks_and_time(history.last_tick().0, game.pace)),
         ("players", start.players.to_string()),
         ("seed", start.seed.to_string()),
-        ("level", start.level.label().to_owned()),
-        ("tuning", start.tuning.label().to_owned()),
+        ("level", start.level.label()),
+        ("tuning", start.tuning.label()),
         ("begins", start.snapshot.as_ref().map(|_| "at a snapshot from a longer run".to_owned()).unwrap_or_default()),
-        ("bug", notes.report.as_ref().map(describe_report).unwrap_or_default()),
+        (
+            "bug",
+            lines(
+                session
+                    .reports()
+                    .map(|(id, report)| describe_report(report, (id != session.head).then(|| name_of(id)))),
+            ),
+        ),
         ("note", notes.note.clone()),
         ("marks", lines(marks.iter().map(|mark| format!("tick {}: {}", mark.tick, mark.text)))),
         ("crash", history.crash.as_ref().map(ToString::to_string).unwrap_or_default()),
@@ -108,12 +115,14 @@ fn of_session(session: &Session, recording: &Recording) -> Result<Report, Error>
             "parent": branch.fork.map(|fork| name_of(fork.parent)), "fork_tick": branch.fork.map(|fork| fork.tick),
         })
     });
+    let report = session.reports().next();
     let json = json!({
         "kind": "session", "game": game.name, "version": game.version, "build": game.build, "system": game.system,
         "can_replay": can_replay, "complete": recording.ending == Ending::Complete,
         "ticks": history.last_tick(), "seconds": game.pace.seconds(history.last_tick().0),
         "players": start.players, "seed": start.seed, "level": start.level.name, "tuning": json_of(Some(&tuning)),
-        "note": notes.note, "report": notes.report, "breakpoints": notes.breakpoints, "assertions": notes.assertions, "crash": history.crash, "snapshots": snapshots,
+        "hash": game.hash,
+        "note": notes.note, "report": report.map(|(_, report)| report), "report_branch": report.map(|(id, _)| name_of(id)), "breakpoints": notes.breakpoints, "assertions": notes.assertions, "crash": history.crash, "snapshots": snapshots,
         "marks": marks.iter().map(|mark| json!({ "tick": mark.tick, "text": mark.text, "screenshot": mark.screenshot.is_some() })).collect::<Vec<_>>(),
         "edits": history.edits().iter().map(|edit| json!({ "tick": edit.tick, "change": edit.change.to_string() })).collect::<Vec<_>>(),
         "head": session.branch().name, "branches": branches.collect::<Vec<_>>(),
@@ -121,10 +130,11 @@ fn of_session(session: &Session, recording: &Recording) -> Result<Report, Error>
     Ok(Report { rows, json })
 }
 
-fn describe_report(report: &crate::session::Report) -> String {
+fn describe_report(report: &crate::session::Report, other_branch: Option<&String>) -> String {
+    let place = other_branch.map(|name| format!(" of {name}")).unwrap_or_default();
     let parts = [("expected", &report.expected), ("given", &report.given), ("failure", &report.failure)];
     let stated = parts.into_iter().filter(|(_, text)| !text.is_empty()).map(|(label, text)| format!("{label}: {text}"));
-    lines([format!("tick {}: {}", report.tick, report.title)].into_iter().chain(stated))
+    lines([format!("tick {}{place}: {}", report.tick, report.title)].into_iter().chain(stated))
 }
 
 fn lines(items: impl Iterator<Item = String>) -> String {

@@ -2,45 +2,44 @@
 
 use std::time::Duration;
 
-use crate::analysis::{Status, Verdict};
+use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
-pub fn write(cases: &[(String, &Verdict, Duration)]) -> String {
-    let count =
-        |is_counted: fn(Status) -> bool| cases.iter().filter(|(_, verdict, _)| is_counted(verdict.status)).count();
-    let (failures, errors) =
-        (count(|status| !status.passes() && status != Status::Error), count(|status| status == Status::Error));
-    let totals = format!(r#"name="tickscope" tests="{}" failures="{failures}" errors="{errors}""#, cases.len());
-    let mut lines = vec![
-        r#"<?xml version="1.0" encoding="UTF-8"?>"#.to_owned(),
-        format!("<testsuites {totals}>"),
-        format!("  <testsuite {totals}>"),
-    ];
-    for (file, verdict, time) in cases {
-        let (word, message, details) =
-            (verdict.status.word(), escaped(&verdict.summary), escaped(&verdict.to_string()));
-        lines.push(format!(
-            r#"    <testcase classname="tickscope" name="{}" time="{:.3}">"#,
-            escaped(file),
-            time.as_secs_f64()
-        ));
-        lines.push(match verdict.status {
-            status if status.passes() => format!("      <system-out>{details}</system-out>"),
-            Status::Error => format!(r#"      <error type="{word}" message="{message}">{details}</error>"#),
-            _ => format!(r#"      <failure type="{word}" message="{message}">{details}</failure>"#),
-        });
-        lines.push("    </testcase>".to_owned());
-    }
-    lines.join("\n") + "\n  </testsuite>\n</testsuites>\n"
+use crate::analysis::{Status, Verdict};
+use crate::base::{Error, words};
+
+const SUITE: &str = "tickscope";
+
+pub fn write(cases: &[(String, &Verdict, Duration)]) -> Result<String, Error> {
+    let time: Duration = cases.iter().map(|(_, _, time)| time).sum();
+    let mut suite = TestSuite::new(SUITE);
+    suite.set_time(time).add_test_cases(cases.iter().map(|(file, verdict, time)| test_case(file, verdict, *time)));
+    let mut report = Report::new(SUITE);
+    report.set_time(time).add_test_suite(suite);
+    report.to_string().map_err(Error::new)
 }
 
-/// XML 1.0 cannot hold most control characters, even as references.
-fn escaped(text: &str) -> String {
-    let escape = |character: char| match character {
-        '&' | '<' | '>' | '"' | '\n' => format!("&#{};", u32::from(character)),
-        _ if character.is_control() || matches!(character, '\u{FFFE}' | '\u{FFFF}') => {
-            char::REPLACEMENT_CHARACTER.to_string()
-        }
-        _ => character.to_string(),
+fn test_case(file: &str, verdict: &Verdict, time: Duration) -> TestCase {
+    let details = text(&verdict.to_string());
+    let mut status = match verdict.status {
+        Status::Ok if !verdict.is_conclusive => TestCaseStatus::skipped(),
+        Status::Ok | Status::Fixed => TestCaseStatus::success(),
+        Status::Error => TestCaseStatus::non_success(NonSuccessKind::Error),
+        _ => TestCaseStatus::non_success(NonSuccessKind::Failure),
     };
-    text.chars().map(escape).collect()
+    status.set_type(verdict.status.word()).set_message(text(&verdict.summary)).set_description(&details);
+
+    let mut case = TestCase::new(text(file), status);
+    case.set_classname(SUITE).set_time(time);
+    if verdict.status.passes() {
+        case.set_system_out(details);
+    }
+    if !verdict.warnings.is_empty() {
+        case.set_system_err(text(&verdict.warnings.join("\n")));
+    }
+    case
+}
+
+/// XML 1.0 cannot hold these, even as references.
+fn text(raw: &str) -> String {
+    words::printable(raw).replace(['\u{FFFE}', '\u{FFFF}'], "\u{FFFD}")
 }

@@ -6,9 +6,10 @@ use serde_json::json;
 
 use super::args::{RunArgs, parse_seconds};
 use super::console::{cancel_after, say, say_json, with_progress};
-use super::{Outcome, parse_expression};
+use super::{Outcome, conclude, parse_expression};
+use crate::analysis::find;
 use crate::analysis::minimize::{Goal, minimal_session, minimize};
-use crate::base::{Job, files, words};
+use crate::base::{Job, Output, words};
 use crate::condition::Expression;
 use crate::session::file;
 use crate::sim::Catalog;
@@ -32,8 +33,11 @@ pub struct Options {
 }
 
 pub fn run(options: &Options, catalog: &Catalog) -> Outcome {
-    files::refuse_to_overwrite(&options.output, options.run.setup.files().chain([&*options.run.session]))?;
-    let recording = options.run.open(catalog)?;
+    let recording = match options.condition {
+        Some(_) => options.run.open(catalog)?,
+        None => options.run.open_at_report(catalog)?,
+    };
+    let output = Output::session(&options.output).apart_from(options.run.files(&recording))?;
     let (session, timeline) =
         recording.session_to_replay(catalog).map_err(|error| error.in_file(&options.run.session))?;
     let goal = match &options.condition {
@@ -43,7 +47,7 @@ pub fn run(options: &Options, catalog: &Catalog) -> Outcome {
         },
         None => Goal::of(session, timeline)?,
     };
-    let save = |history| file::save(&minimal_session(session, history, timeline, &Job::default())?, &options.output);
+    let save = |history| output.write(&file::encode(&minimal_session(session, history, timeline, &Job::default())?)?);
     let found = with_progress("Minimising", |job| {
         let _timer = options.seconds.map(|limit| cancel_after(job, limit));
         // A failure to write is met again, and reported, at the end.
@@ -51,8 +55,13 @@ pub fn run(options: &Options, catalog: &Catalog) -> Outcome {
     })?;
     let (before, after) = (timeline.history.last_tick(), found.as_ref().map(|history| history.last_tick()));
     found.map(save).transpose()?;
+    let mut warnings = Vec::new();
+    if let (None, Some(condition)) = (after, &goal.condition) {
+        let (hits, stop) = with_progress("Searching", |job| find(&recording.source, condition, job));
+        warnings = conclude(&recording.source, stop, &[(condition, hits.sightings)])?;
+    }
     match after {
-        _ if options.json => say_json(&json!({ "ticks": after, "ticks_before": before }))?,
+        _ if options.json => say_json(&json!({ "ticks": after, "ticks_before": before, "warnings": warnings }))?,
         Some(after) => say(format!(
             "Cut from {before} to {}, saved to {}",
             words::counted(after.0, "tick"),

@@ -15,25 +15,26 @@ mod junit;
 mod minimize;
 mod render;
 mod report;
+mod rewrite;
 mod rng;
 mod run;
 mod serve;
 mod trace;
 mod verify;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 
 use crate::analysis;
-use crate::base::{Error, Job, Tick, files, words};
+use crate::base::{Error, Job, Tick, words};
 use crate::bench::Loops;
 use crate::condition::{Expression, Mistake, Sightings};
-use crate::session::{Session, file, text};
+
 use crate::sim::Catalog;
-use crate::source::{Reader, Recording, Source};
-use crate::timeline::{Budget, Needs, Stop};
+use crate::source::{Recording, Source};
+use crate::timeline::{Budget, Stop};
 pub use args::WindowArgs;
 use args::{Arguments, Command, RunArgs};
 use console::{Failure, warn, with_progress};
@@ -146,29 +147,35 @@ fn open_as_recorded(
     }
 }
 
-/// Writes a changed session over the file that it came from, in the same form.
-fn rewrite(session: &Session, original: &Recording, path: &Path) -> Result<(), Error> {
-    if original.warning.is_some() {
-        return Err(Error::new("only a whole session can be rewritten")
-            .mend("Open it in the window and save it first.")
-            .in_file(path));
-    }
-    if file::is_session(&files::read_start(path)?) {
-        file::save(session, path)
-    } else {
-        files::write_atomically(path, text::write(session)?.as_bytes())
-    }
-}
-
 impl RunArgs {
     /// The run that these arguments name, with its warnings printed.
     fn open(&self, catalog: &Catalog) -> Result<Recording, Error> {
-        let (path, game) = (&self.session, self.setup.game.as_deref());
-        let mut recording =
-            with_progress("Reading", |job| open_as_recorded(path, self.branch.as_deref(), game, catalog, job))?;
-        recording.replay_with(&self.setup.overrides(), catalog).map_err(|error| error.in_file(path))?;
+        self.set_up(self.read(catalog)?, catalog)
+    }
+
+    /// As [`Self::open`], on the branch that has the report unless another was named.
+    fn open_at_report(&self, catalog: &Catalog) -> Result<Recording, Error> {
+        let mut recording = self.read(catalog)?;
+        recording.switch_to_report()?;
+        self.set_up(recording, catalog)
+    }
+
+    fn read(&self, catalog: &Catalog) -> Result<Recording, Error> {
+        let game = self.setup.game.as_deref();
+        with_progress("Reading", |job| open_as_recorded(&self.session, self.branch.as_deref(), game, catalog, job))
+    }
+
+    fn set_up(&self, mut recording: Recording, catalog: &Catalog) -> Result<Recording, Error> {
+        recording.replay_with(&self.setup.overrides(), catalog).map_err(|error| error.in_file(&self.session))?;
         recording.warnings().iter().for_each(warn);
         Ok(recording)
+    }
+
+    /// All that was read to open the run.
+    fn files(&self, recording: &Recording) -> Vec<PathBuf> {
+        let mut files = self.setup.files(&recording.level_report);
+        files.push(self.session.clone());
+        files
     }
 
     /// As [`Self::open`], for a command that needs every state.
@@ -197,12 +204,8 @@ fn conclude(source: &Source, stop: Option<Stop>, sighted: &[(&Expression, Sighti
         with_progress("Checking", |job| timeline.pinpoint_mismatch(job));
         warnings.extend(timeline.fidelity_warning());
     }
-    for (expression, sightings) in
-        sighted.iter().filter(|(expression, sightings)| !sightings.doubts(expression, None).is_empty())
-    {
-        let mut reader = Reader::new(source, Needs::default(), &Job::default());
-        let sample = reader.seek(Tick::ZERO).ok().map(|()| reader.moment().state.tree());
-        warnings.extend(sightings.doubts(expression, sample.as_ref()));
+    for (expression, sightings) in sighted {
+        warnings.extend(analysis::doubts(source, expression, sightings));
     }
     warnings.iter().for_each(warn);
     Ok(warnings)

@@ -6,7 +6,7 @@ use serde_json::json;
 use super::args::{RangeArgs, RunArgs};
 use super::console::{say, say_json, with_progress};
 use super::{Answer, Outcome, conclude};
-use crate::base::{Error, Tick, TickRange, files};
+use crate::base::{Error, Output, Tick, TickRange};
 use crate::render::{self, Format};
 use crate::sim::Catalog;
 
@@ -31,11 +31,13 @@ pub struct Options {
 }
 
 pub fn run(options: &Options, catalog: &Catalog) -> Outcome {
-    let (format, recording) = (Format::of(&options.output)?, options.run.open(catalog)?);
+    let format = Format::of(&options.output)?;
+    let shows_the_bug = options.tick.is_none() && options.range.is_whole();
+    let recording = if shows_the_bug { options.run.open_at_report(catalog)? } else { options.run.open(catalog)? };
+    let output = Output::file(&options.output).apart_from(options.run.files(&recording))?;
     let (session, mut span) = (recording.session.as_ref(), recording.source.span());
     span.to = session.map_or(span.to, |session| session.history().last_good_tick());
-    let bug =
-        session.and_then(|session| Some((session.annotations.report.as_ref()?.tick, render::bug_range(session)?)));
+    let bug = session.and_then(|session| Some((session.report()?.tick, render::bug_range(session)?)));
     let range = match (options.tick.map(Tick), bug.filter(|_| options.range.is_whole()), format) {
         (Some(tick), ..) if !span.contains(tick) => {
             return Err(Error::new(format!("there is no tick {tick}")).mend(format!("The run has {span}.")).into());
@@ -46,7 +48,7 @@ pub fn run(options: &Options, catalog: &Catalog) -> Outcome {
     };
     let shown = if format == Format::Png { TickRange::new(range.to, range.to) } else { range };
     let bytes = with_progress("Drawing", |job| render::render(&recording.source, shown, format, options.width, job))?;
-    files::write_atomically(&options.output, &bytes)?;
+    output.write(&bytes)?;
     let warnings = conclude(&recording.source, None, &[])?;
     if options.json {
         say_json(

@@ -50,14 +50,7 @@ pub struct Options {
 pub fn run(options: &Options, catalog: &Catalog) -> Outcome {
     let (log, filter) = gather(options, catalog)?;
     let pooled = Report::new(&log, log.select(&filter));
-    let origins = log
-        .origins
-        .iter()
-        .map(|(origin, _)| origin)
-        .filter(|origin| options.session.is_some() && filter.admits(origin));
-    let sites: Vec<_> = origins
-        .map(|origin| (origin, Report::new(&log, log.select(&DrawFilter::only(origin, filter.ticks)))))
-        .collect();
+    let sites = if options.session.is_some() { Report::of_each_site(&log, &filter) } else { Vec::new() };
     let is_listed = |drawn: &&Drawn| {
         options.list && filter.admits(log.origin(drawn)) && filter.ticks.is_none_or(|ticks| ticks.contains(drawn.tick))
     };

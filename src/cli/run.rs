@@ -1,5 +1,4 @@
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use clap::Args;
 use serde_json::json;
@@ -8,12 +7,13 @@ use super::args::SetupArgs;
 use super::console::{say, say_json, warn, with_progress};
 use super::{Outcome, parse_expression, ticks_and_time};
 use crate::analysis::keep_in_library;
-use crate::base::{Error, files};
+use crate::base::{Error, Output, files};
 use crate::condition::{Expression, Vocabulary};
 use crate::session::script::Dialect;
 use crate::session::{Annotations, Breakpoint, Session, file};
 use crate::sim::Catalog;
-use crate::timeline::{Budget, Timeline};
+use crate::source::Recording;
+use crate::timeline::Budget;
 
 #[derive(Args)]
 pub struct Options {
@@ -43,10 +43,12 @@ pub struct Options {
 }
 
 pub fn run(options: &Options, catalog: &Catalog) -> Outcome {
-    files::refuse_to_overwrite(&options.output, options.setup.files().chain([&*options.inputs]))?;
     let engine = options.setup.engine(catalog)?;
     let (mut session, report) = Session::begin(&*engine, &options.setup.overrides())?;
-    report.warnings.iter().for_each(warn);
+    let output =
+        Output::session(&options.output).apart_from(options.setup.files(&report))?.apart_from([&options.inputs])?;
+    let warnings = [report.warnings, session.history().nan_warnings()].concat();
+    warnings.iter().for_each(warn);
     let dialect = Dialect {
         controls: &engine.facts().controls,
         engine: Some(&*engine),
@@ -55,13 +57,13 @@ pub fn run(options: &Options, catalog: &Catalog) -> Outcome {
     let inputs = dialect.parse(&files::read_text(&options.inputs)?).map_err(|error| error.in_file(&options.inputs))?;
     session.history_mut().inputs = inputs;
 
-    let timeline = Timeline::new(Arc::clone(&engine), Arc::clone(session.history()), Budget::NONE);
+    let timeline = Recording::of_session(session.clone(), catalog, Budget::NONE)?.replay(catalog)?.clone();
     session.annotations = annotations(options, timeline.vocabulary())?;
     with_progress("Recording", |job| timeline.seal(&mut session, job)).map_err(Error::from)?;
     if let Some(fatal) = session.history().crash.as_ref().map(|crash| crash.tick) {
         session.history_mut().truncate(fatal);
     }
-    file::save(&session, &options.output)?;
+    output.write(&file::encode(&session)?)?;
 
     let library = options.setup.overrides().library;
     let kept = library
@@ -74,7 +76,7 @@ pub fn run(options: &Options, catalog: &Catalog) -> Outcome {
     }
     if options.json {
         say_json(
-            &json!({ "file": options.output.display().to_string(), "ticks": history.last_tick(), "crash": history.crash, "library": kept }),
+            &json!({ "file": options.output.display().to_string(), "ticks": history.last_tick(), "crash": history.crash, "library": kept, "warnings": warnings }),
         )?;
     } else {
         say(format!(
@@ -101,7 +103,7 @@ fn annotations(options: &Options, vocabulary: &Vocabulary) -> Result<Annotations
         note: options.note.clone().unwrap_or_default(),
         breakpoints: options.breakpoints.iter().map(breakpoint).collect::<Result<_, Error>>()?,
         assertions: Vec::new(),
-        report: None,
+
         watches: options.watches.clone(),
         tracks: options.tracks.clone(),
     })

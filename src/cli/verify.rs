@@ -8,10 +8,13 @@ use serde_json::json;
 
 use super::args::SetupArgs;
 use super::console::{Failure, complain, fields_json, say, say_json, warn, with_progress};
-use super::{Answer, Outcome, junit, open_as_recorded, rewrite};
-use crate::analysis::folder::{in_parallel, judge_file, judge_path, session_files};
+use super::rewrite::rewrite;
+use super::{Answer, Outcome, junit, open_as_recorded};
+use crate::analysis::folder::{in_parallel, judge_file, session_files};
 use crate::analysis::{self, Status, Suspect, Verdict};
-use crate::base::{Error, Job, files, words};
+use crate::base::{Error, Job, Output, files, words};
+use crate::game::LevelReport;
+use crate::session::Session;
 use crate::sim::{Catalog, Overrides};
 use crate::source::Recording;
 use crate::timeline::Timeline;
@@ -55,10 +58,7 @@ pub fn run(options: &Options, catalog: &Catalog) -> Outcome {
 
 fn verify_all(options: &Options, catalog: &Catalog) -> Outcome {
     let paths = options.paths.iter().map(|path| session_files(path)).collect::<Result<Vec<_>, _>>()?.concat();
-    options
-        .junit
-        .iter()
-        .try_for_each(|output| files::refuse_to_overwrite(output, paths.iter().map(PathBuf::as_path)))?;
+    let junit_file = options.junit.as_deref().map(|path| junit_output(path, &paths, options)).transpose()?;
     let program = options.deep.then(std::env::current_exe).transpose().map_err(Error::new)?;
     let verdicts = with_progress("Verifying", |all| {
         all.begin(paths.len() as u64);
@@ -70,20 +70,21 @@ fn verify_all(options: &Options, catalog: &Catalog) -> Outcome {
         })
     });
 
-    if let Some(output) = &options.junit {
+    if let Some(output) = junit_file {
         let cases: Vec<_> = paths
             .iter()
             .zip(&verdicts)
             .map(|(path, judged)| (path.display().to_string(), &judged.verdict, judged.time))
             .collect();
-        files::write_atomically(output, junit::write(&cases).as_bytes())?;
+        output.write(junit::write(&cases)?.as_bytes())?;
     }
-    verdicts.iter().flat_map(|judged| &judged.verdict.warnings).collect::<BTreeSet<_>>().iter().for_each(warn);
+
+    print_warnings(&paths, &verdicts);
     for (path, Judged { verdict, .. }) in paths.iter().zip(&verdicts) {
         let file = path.display().to_string();
         if verdict.status == Status::Error {
-            let is_named = verdict.summary.starts_with(&file);
-            complain("error", &if is_named { verdict.summary.clone() } else { format!("{file}: {}", verdict.summary) });
+            let details = verdict.details();
+            complain("error", &if details.starts_with(&file) { details } else { format!("{file}: {details}") });
         } else if !options.json {
             say(format!("{file}: {verdict}"))?;
         }
@@ -99,8 +100,7 @@ fn verify_all(options: &Options, catalog: &Catalog) -> Outcome {
         for (path, was, now) in changes {
             say(format!("changed from {} to {}: {}", was.word(), now.word(), path.display()))?;
         }
-        let passed = verdicts.iter().filter(|judged| judged.verdict.status.passes()).count();
-        say(format!("{passed} of {} pass", words::counted(verdicts.len(), "session")))?;
+        say(tally(&verdicts))?;
     }
     let worst = verdicts.iter().map(|judged| judged.verdict.status).max().unwrap_or(Status::Error);
     let shows_a_bug =
@@ -113,6 +113,37 @@ fn verify_all(options: &Options, catalog: &Catalog) -> Outcome {
     })
 }
 
+fn junit_output(path: &Path, sessions: &[PathBuf], options: &Options) -> Result<Output, Error> {
+    // After `--junit`, a shell's `*.ticks` makes the first session the output.
+    if files::has_extension(path, &["ticks"]) {
+        return Err(Error::new("--junit would write XML to a session's name")
+            .mend("Name the XML file first, as in --junit results.xml.")
+            .in_file(path));
+    }
+    Output::file(path).apart_from(sessions)?.apart_from(options.setup.files(&LevelReport::default()))
+}
+
+/// One that every file has, such as of the level that was given, is printed once.
+fn print_warnings(paths: &[PathBuf], verdicts: &[Judged]) {
+    let mut printed = BTreeSet::new();
+    for (path, Judged { verdict, .. }) in paths.iter().zip(verdicts) {
+        for warning in &verdict.warnings {
+            if !verdicts.iter().all(|other| other.verdict.warnings.contains(warning)) {
+                warn(format!("{}: {warning}", path.display()));
+            } else if printed.insert(warning) {
+                warn(warning);
+            }
+        }
+    }
+}
+
+fn tally(verdicts: &[Judged]) -> String {
+    let passing = || verdicts.iter().filter(|judged| judged.verdict.status.passes());
+    let unknown = passing().filter(|judged| !judged.verdict.is_conclusive).count();
+    let passed = format!("{} of {} pass", passing().count() - unknown, words::counted(verdicts.len(), "session"));
+    if unknown == 0 { passed } else { format!("{passed}; {unknown} cannot tell") }
+}
+
 struct Judged {
     verdict: Verdict,
     /// The status as recorded, where set-up flags were given.
@@ -122,55 +153,78 @@ struct Judged {
 }
 
 impl Judged {
+    fn of(verdict: Verdict) -> Self {
+        Self { verdict, was: None, is_accepted: false, time: Duration::ZERO }
+    }
     fn changed_from(&self) -> Option<Status> {
         self.was.filter(|was| *was != self.verdict.status)
     }
 }
 
 fn judge(path: &Path, second_process: Option<&Path>, options: &Options, catalog: &Catalog, job: &Job) -> Judged {
-    let (overrides, began) = (options.setup.overrides(), Instant::now());
-    let judged = open_as_recorded(path, options.branch.as_deref(), options.setup.game.as_deref(), catalog, job)
-        .and_then(|recording| {
-            let plainly = |timeline: &Timeline| analysis::verify(timeline, job);
-            let as_asked = |timeline: &Timeline| {
-                if options.deep { analysis::verify_deeply(timeline, second_process, job) } else { plainly(timeline) }
-            };
-            let mut verdict = judge_file(&recording, &overrides, catalog, job, as_asked)?;
-            let before =
-                (!overrides.is_empty()).then(|| judge_file(&recording, &Overrides::default(), catalog, job, plainly));
-            let is_accepted = options.accept && accept(path, &recording, &mut verdict, &overrides, catalog, job)?;
-            Ok((verdict, before.transpose()?.map(|verdict| verdict.status), is_accepted))
-        });
-    let (verdict, was, is_accepted) = judged.unwrap_or_else(|error| (Verdict::new(Status::Error, error), None, false));
-    Judged { verdict, was, is_accepted, time: began.elapsed() }
+    let began = Instant::now();
+    let judged = try_judge(path, second_process, options, catalog, job)
+        .unwrap_or_else(|error| Judged::of(Verdict::new(Status::Error, error)));
+    Judged { time: began.elapsed(), ..judged }
 }
 
-/// Returns whether the file was rewritten, in which case `verdict` becomes that of the new file.
-fn accept(
+fn try_judge(
     path: &Path,
+    second_process: Option<&Path>,
+    options: &Options,
+    catalog: &Catalog,
+    job: &Job,
+) -> Result<Judged, Error> {
+    let overrides = options.setup.overrides();
+    let open = || open_as_recorded(path, options.branch.as_deref(), options.setup.game.as_deref(), catalog, job);
+    let plainly = |timeline: &Timeline| analysis::verify(timeline, job);
+    let as_recorded = |recording: &Recording| judge_file(recording, &Overrides::default(), catalog, job, plainly);
+    let as_asked = |timeline: &Timeline| {
+        if options.deep { analysis::verify_deeply(timeline, second_process, job) } else { plainly(timeline) }
+    };
+
+    let recording = open()?;
+    let mut judged = Judged::of(judge_file(&recording, &overrides, catalog, job, as_asked)?);
+    if !overrides.is_empty() {
+        judged.was = Some(as_recorded(&recording)?.status);
+    }
+    if options.accept {
+        judged.is_accepted = rewrite(path, catalog, job, |mut current| {
+            if let Some(name) = &options.branch {
+                current.switch_to_branch(name)?;
+            }
+            accepted(&current, &mut judged.verdict, &overrides, catalog, job)
+        })?;
+    }
+    if judged.is_accepted {
+        let rewritten = if overrides.is_empty() { "new checksums" } else { "the given set-up and new checksums" };
+        judged.verdict = Verdict { skipped: judged.verdict.skipped, ..as_recorded(&open()?)? };
+        judged.verdict.summary.insert_str(0, &format!("accepted, with {rewritten}; "));
+    }
+    Ok(judged)
+}
+
+/// The session with a new record, if it needs one and may have it.
+fn accepted(
     recording: &Recording,
     verdict: &mut Verdict,
     overrides: &Overrides,
     catalog: &Catalog,
     job: &Job,
-) -> Result<bool, Error> {
+) -> Result<Option<Session>, Error> {
     let (session, recorded) = recording.session_to_replay(catalog)?;
     let timeline = recorded.with_history(Arc::new(recorded.history.overridden(&**recorded.engine(), overrides)?.0));
     let replay = analysis::verify(&timeline, job).status;
     if !(matches!(replay, Status::Diverged | Status::Fixed) || timeline.has_changed_shape()) {
-        return Ok(false);
+        return Ok(None);
     }
     let is_sound =
         verdict.status != Status::Failed && verdict.suspect.is_none_or(|suspect| suspect == Suspect::ChangedBuild);
-    let Some(accepted) = is_sound.then(|| analysis::accept(session, &timeline, job)).transpose()?.flatten() else {
+    let accepted = if is_sound { analysis::accept(session, &timeline, job)? } else { None };
+    if accepted.is_none() {
         verdict.summary += "; not accepted, for that would hide it";
-        return Ok(false);
-    };
-    rewrite(&accepted, recording, path)?;
-    *verdict = judge_path(path, catalog, job);
-    let rewritten = if overrides.is_empty() { "new checksums" } else { "the given set-up and new checksums" };
-    verdict.summary.insert_str(0, &format!("accepted, with {rewritten}; "));
-    Ok(true)
+    }
+    Ok(accepted)
 }
 
 fn to_json(path: &Path, Judged { verdict, was, is_accepted, .. }: &Judged) -> serde_json::Value {
@@ -180,5 +234,6 @@ fn to_json(path: &Path, Judged { verdict, was, is_accepted, .. }: &Judged) -> se
     "from_snapshot": verdict.from_snapshot, "message": verdict.summary,
         "first_tick": verdict.tick, "fields_tick": evidence.map(|evidence| evidence.tick),
         "fields": fields_json(evidence.map_or(&[], |evidence| &evidence.fields)), "likely_cause": verdict.suspect,
+        "conclusive": verdict.is_conclusive, "skipped": verdict.skipped, "warnings": verdict.warnings,
     })
 }

@@ -1,5 +1,5 @@
 use super::mistake::{Mistake, Span};
-use crate::base::words;
+use crate::base::{Tick, words};
 use crate::inspect::Number;
 
 /// Far beyond anything typed, and shallow enough to check and evaluate by recursion.
@@ -110,4 +110,20 @@ fn symbol(text: &str, start: usize, first: char) -> Result<(Token<'static>, usiz
         _ => "Remove it.",
     };
     Err(Mistake::new(start..start + first.len_utf8(), format!("`{}` has no meaning here", first.escape_debug()), mend))
+}
+
+/// The expression for a part of a run whose tick 0 was `first`, so that `tick` means what it did.
+pub fn with_ticks_counted_from(text: &str, first: Tick) -> String {
+    let mut shifted = text.to_owned();
+    if first == Tick::ZERO {
+        return shifted;
+    }
+    let tokens = tokens(text).unwrap_or_default();
+    for (index, (token, span)) in tokens.iter().enumerate().rev() {
+        let is_field = index > 0 && matches!(tokens[index - 1].0, Token::Symbol("."));
+        if matches!(token, Token::Word("tick")) && !is_field {
+            shifted.replace_range(span.clone(), &format!("(tick + {first})"));
+        }
+    }
+    shifted
 }

@@ -16,6 +16,7 @@ pub use doubts::Sightings;
 pub use evaluate::Evaluator;
 pub use flat::Flat;
 pub use item::Item;
+pub use lex::with_ticks_counted_from;
 pub use mistake::Mistake;
 
 use std::sync::Arc;

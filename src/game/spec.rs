@@ -133,6 +133,7 @@ impl<G> Spec<G> {
     }
 
     /// Declares a button, up to 64, and the first player's keys for it: `"A"`, `"Space"`, `"Left"`, `"Click"`.
+    /// A letter, digit or sign names a position, by what a US keyboard has there.
     pub fn button(mut self, name: &'static str, keys: &[&str]) -> Self {
         self.facts.controls.declare_button(name);
         self.keys(0, name, keys)

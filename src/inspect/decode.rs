@@ -2,14 +2,18 @@
 
 use serde::de::value::{Error as DecodeError, MapAccessDeserializer, MapDeserializer, SeqDeserializer};
 use serde::de::{DeserializeOwned, IntoDeserializer, Visitor};
-use serde::{Deserializer, forward_to_deserialize_any};
+use serde::{Deserialize, Deserializer, forward_to_deserialize_any};
 
-use super::{Number, Value};
+use super::{Marker, Number, Value};
 use crate::base::Error;
 
 impl Value {
+    /// An error names the path at which the value does not fit.
     pub fn decode<T: DeserializeOwned>(&self) -> Result<T, Error> {
-        T::deserialize(self).map_err(Error::new)
+        serde_path_to_error::deserialize(self).map_err(|error| match error.path().iter().next() {
+            Some(_) => Error::new(format!("at `{}`, {}", error.path(), error.inner())),
+            None => Error::new(error.inner()),
+        })
     }
 }
 
@@ -27,6 +31,7 @@ impl<'de> Deserializer<'de> for &Value {
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, DecodeError> {
         match self {
             Value::Null => visitor.visit_unit(),
+            Value::Marker(marker) => visitor.visit_some(&marker.inner().map_or(Value::Null, Value::Marker)),
             Value::Bool(value) => visitor.visit_bool(*value),
             Value::Number(Number::Int(value)) => visitor.visit_i64(*value),
             Value::Number(Number::Wide(value)) => match u64::try_from(*value) {
@@ -55,8 +60,32 @@ impl<'de> Deserializer<'de> for &Value {
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, DecodeError> {
         match self {
             Value::Null => visitor.visit_none(),
+            Value::Marker(_) => self.deserialize_any(visitor),
             _ => visitor.visit_some(self),
         }
+    }
+
+    fn deserialize_unit<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, DecodeError> {
+        self.deserialize_unit_struct("()", visitor)
+    }
+
+    /// A marker can be typed as it is shown, or by its own name.
+    fn deserialize_unit_struct<V: Visitor<'de>>(self, name: &str, visitor: V) -> Result<V::Value, DecodeError> {
+        match self {
+            Value::Text(text) if text == name || text == Marker(1).name() => visitor.visit_unit(),
+            _ => self.deserialize_any(visitor),
+        }
+    }
+
+    fn deserialize_bytes<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, DecodeError> {
+        match self {
+            Value::List(_) => visitor.visit_byte_buf(Vec::deserialize(self)?),
+            _ => self.deserialize_any(visitor),
+        }
+    }
+
+    fn deserialize_byte_buf<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, DecodeError> {
+        self.deserialize_bytes(visitor)
     }
 
     fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &str, visitor: V) -> Result<V::Value, DecodeError> {
@@ -78,7 +107,7 @@ impl<'de> Deserializer<'de> for &Value {
     }
 
     forward_to_deserialize_any! {
-        bool i8 i16 i32 i64 i128 u8 u16 u32 u64 u128 f32 f64 char str string bytes byte_buf
-        unit unit_struct seq tuple tuple_struct map struct identifier ignored_any
+        bool i8 i16 i32 i64 i128 u8 u16 u32 u64 u128 f32 f64 char str string
+        seq tuple tuple_struct map struct identifier ignored_any
     }
 }

@@ -32,6 +32,8 @@ pub struct Comparison {
     pub tolerance: f64,
     pub ignored: Vec<Path>,
     pub id_fields: Vec<Name>,
+    /// For a state that was saved with its markers as `None`.
+    pub ignores_markers: bool,
 }
 
 impl Comparison {
@@ -53,8 +55,11 @@ impl Comparison {
     }
 
     fn is_close(&self, a: &Value, b: &Value) -> bool {
-        let distance = a.number().zip(b.number()).map(|(a, b)| (a.to_f64() - b.to_f64()).abs());
-        self.tolerance > 0.0 && distance.is_some_and(|distance| distance <= self.tolerance)
+        match (a, b) {
+            (Value::Number(a), Value::Number(b)) => self.tolerance > 0.0 && a.distance(*b) <= self.tolerance,
+            (Value::Null | Value::Marker(_), Value::Null | Value::Marker(_)) => self.ignores_markers,
+            _ => false,
+        }
     }
 
     fn compare_children(&self, path: &mut Vec<Step>, a: &Value, b: &Value, found: &mut Vec<Difference>) {

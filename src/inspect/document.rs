@@ -5,6 +5,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::Value;
+use super::marker::{CBOR_TAG_BYTES, TagMarkers};
 use crate::base::Error;
 
 /// A level, tuning or state as CBOR: compact, cheap to share, and readable without the game.
@@ -17,7 +18,8 @@ pub struct Document {
 impl Document {
     pub fn of<T: Serialize + ?Sized>(value: &T) -> Result<Self, Error> {
         let mut bytes = Vec::new();
-        ciborium::into_writer(value, &mut bytes).map_err(|error| Error::new(error).during("serialising failed"))?;
+        ciborium::into_writer(&TagMarkers(value), &mut bytes)
+            .map_err(|error| Error::new(error).during("serialising failed"))?;
         Ok(Self::from_bytes(bytes))
     }
 
@@ -37,8 +39,12 @@ impl Document {
         self.read()
     }
 
-    /// The lenient way round is slower, so it is only taken for what was edited as text.
+    /// The way through a [`Value`] is slower, so it is taken only for markers, which ciborium would
+    /// misread, and for what was edited as text.
     pub fn decode<T: DeserializeOwned>(&self) -> Result<T, Error> {
+        if memchr::memmem::find(self.bytes(), CBOR_TAG_BYTES).is_some() {
+            return self.value()?.decode();
+        }
         self.read().or_else(|_| self.value()?.decode())
     }
 

@@ -18,6 +18,7 @@ impl Serialize for Json<'_> {
                 Some(text) => serializer.serialize_str(&text),
                 None => self.0.serialize(serializer),
             },
+            Value::Marker(marker) => serializer.serialize_str(marker.name()),
             Value::Variant(name, Some(payload)) => serializer.collect_map([(name, Json(payload))]),
             Value::List(items) => serializer.collect_seq(items.iter().map(Json)),
             Value::Struct(fields) => serializer.collect_map(fields.iter().map(|(name, value)| (name, Json(value)))),

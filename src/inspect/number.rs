@@ -70,6 +70,26 @@ impl Number {
         }
     }
 
+    /// How far apart they are. Whole numbers are subtracted exactly, for floats cannot tell large ones apart.
+    pub fn distance(self, other: Self) -> f64 {
+        match (self.whole(), other.whole()) {
+            (Some((sign_a, a)), Some((sign_b, b))) if sign_a == sign_b => a.abs_diff(b) as f64,
+            _ => (self.to_f64() - other.to_f64()).abs(),
+        }
+    }
+
+    /// Whether it is negative, and its size.
+    fn whole(self) -> Option<(bool, u128)> {
+        let float = self.to_f64();
+        let size = match self {
+            Self::Huge(value) => value,
+            _ if let Some(value) = self.to_i128() => value.unsigned_abs(),
+            _ if float.fract() == 0.0 && float.abs() < u128::MAX as f64 => float.abs() as u128,
+            _ => return None,
+        };
+        Some((float < 0.0, size))
+    }
+
     /// Equality under which NaN has not changed from NaN.
     pub fn same(self, other: Self) -> bool {
         self.compare(other) == Some(Ordering::Equal) || (self.is_nan() && other.is_nan())

@@ -1,13 +1,15 @@
 //! RON files, read with errors that a designer can act on.
 
+use std::path::Path;
+
 use ron::error::SpannedError;
 use ron::extensions::Extensions;
 use ron::ser::PrettyConfig;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::Shape;
-use crate::base::{Error, words};
+use super::{Shape, ron_patch};
+use crate::base::{Error, files, words};
 
 /// A field that the type lacks is an error: ignoring it would hide a misspelling.
 pub fn parse<T: DeserializeOwned>(text: &str) -> Result<T, Error> {
@@ -81,4 +83,16 @@ pub fn one_line<T: Serialize>(value: &T) -> Result<String, Error> {
 
 pub fn pretty<T: Serialize>(value: &T) -> Result<String, Error> {
     ron::ser::to_string_pretty(value, PrettyConfig::new().new_line("\n")).map_err(Error::new)
+}
+
+/// The RON file at `path`, which says what `old` does, changed to say what `new` does. It keeps its
+/// comments, order and line endings. `says_it` reads the result back.
+pub fn patched_file(path: &Path, old: &str, new: &str, says_it: impl Fn(&str) -> bool) -> Result<String, Error> {
+    let text = String::from_utf8(files::read_bytes(path)?).or_else(|_| files::read_text(path))?;
+    let is_right = |patched: &String| files::decode_text(patched.as_bytes()).is_ok_and(|text| says_it(&text));
+    ron_patch::patch(&text, old, new).filter(is_right).ok_or_else(|| {
+        Error::new("the change cannot be written into this file as it is laid out")
+            .mend("Save it to a new file.")
+            .in_file(path)
+    })
 }

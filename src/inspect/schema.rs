@@ -57,7 +57,7 @@ impl Schema {
 
     /// The comparison that agrees with the checksum.
     pub fn comparison(&self) -> Comparison {
-        Comparison { tolerance: 0.0, ignored: self.unhashed.clone(), id_fields: self.id_fields.clone() }
+        Comparison { ignored: self.unhashed.clone(), id_fields: self.id_fields.clone(), ..Comparison::default() }
     }
 
     /// Compares two raw states, and names the fields as users know them.

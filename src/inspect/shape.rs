@@ -107,7 +107,7 @@ impl Shape {
             *self = Self::blank_for(value);
         }
         match (&mut *self, value) {
-            (_, Value::Null) | (Self::Bool, Value::Bool(_)) | (Self::Number, Value::Number(_)) => {}
+            (_, Value::Null | Value::Marker(_)) | (Self::Bool, Value::Bool(_)) | (Self::Number, Value::Number(_)) => {}
             (Self::Open(seen), _) => {
                 seen.learn(value);
                 if let Self::Open(inner) = &mut **seen {
@@ -143,9 +143,42 @@ impl Shape {
         }
     }
 
+    /// Corrects a type's own shape by a value that the type wrote, or by that value's CBOR form.
+    /// One value says too little to rule others out, so wherever they disagree anything may be.
+    pub fn admit(&mut self, value: &Value) {
+        let children = || (0..value.child_count()).filter_map(|position| value.child_at(position));
+        match (&mut *self, value) {
+            (_, Value::Null | Value::Marker(_))
+            | (Self::Bool, Value::Bool(_))
+            | (Self::Number, Value::Number(_))
+            | (Self::Text(_), Value::Text(_)) => {}
+            (Self::Open(_), _) => self.learn(value),
+            (Self::Struct(fields), Value::Struct(values)) => {
+                for (position, (name, value)) in values.iter().enumerate() {
+                    entry(fields, position, name).admit(value);
+                }
+            }
+            (Self::Enum(variants), _)
+                if let Some(index) = variants.iter().position(|own| value.name() == Some(&own.0)) =>
+            {
+                variants[index].1.admit(value.child_at(0).unwrap_or(&Value::Null));
+            }
+            (Self::Tuple(shapes), Value::List(items)) if shapes.len() == items.len() => {
+                shapes.iter_mut().zip(items).for_each(|(shape, item)| shape.admit(item));
+            }
+            (Self::List(item), Value::List(_)) | (Self::Map(item), Value::Map(_) | Value::Struct(_)) => {
+                children().for_each(|child| item.admit(child));
+            }
+            _ => {
+                *self = Self::anything();
+                self.learn(value);
+            }
+        }
+    }
+
     fn blank_for(value: &Value) -> Self {
         match value {
-            Value::Null => Self::Unseen,
+            Value::Null | Value::Marker(_) => Self::Unseen,
             Value::Bool(_) => Self::Bool,
             Value::Number(_) => Self::Number,
             Value::Text(_) => Self::Text(Some(BTreeSet::new())),

@@ -44,7 +44,7 @@ fn path(text: &str) -> Path {
 }
 
 fn hash(value: &impl Serialize) -> u64 {
-    state_hash(value, HashRules::NONE)
+    state_hash(value, HashRules::NONE, HashVersion::NEWEST)
 }
 
 #[test]
@@ -102,7 +102,7 @@ fn the_hash_ignores_map_order_and_nan_payloads_but_not_values() {
 #[test]
 fn hash_rules_skip_paths_and_free_the_order_of_sets() {
     let rules = HashRules::new(&[path("ratio"), path("orders[*].Walk.to[0]")], &[path("orders")]);
-    let ruled = |world: &World| state_hash(world, &rules);
+    let ruled = |world: &World| state_hash(world, &rules, HashVersion::NEWEST);
     let with_walk =
         |to| World { ratio: 9.0, orders: vec![Order::Follow(7), Order::Walk { to }, Order::Wait], ..world() };
     assert_eq!(ruled(&world()), ruled(&with_walk((0, 5))));
@@ -110,7 +110,11 @@ fn hash_rules_skip_paths_and_free_the_order_of_sets() {
 }
 
 fn hash_without(skipped: &[&str], value: &impl Serialize) -> u64 {
-    state_hash(value, &HashRules::new(&skipped.iter().map(|text| path(text)).collect::<Vec<_>>(), &[]))
+    state_hash(
+        value,
+        &HashRules::new(&skipped.iter().map(|text| path(text)).collect::<Vec<_>>(), &[]),
+        HashVersion::NEWEST,
+    )
 }
 
 #[test]

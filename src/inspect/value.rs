@@ -1,7 +1,7 @@
 use std::collections::HashSet;
 use std::fmt;
 
-use super::{Name, Number, Path, Step};
+use super::{Marker, Name, Number, Path, Step};
 use crate::base::{Error, words};
 
 /// Any serde value. `Some` and newtypes are transparent, as in JSON, so paths carry over to traces.
@@ -9,6 +9,7 @@ use crate::base::{Error, words};
 pub enum Value {
     #[default]
     Null,
+    Marker(Marker),
     Bool(bool),
     Number(Number),
     Text(Name),
@@ -52,6 +53,7 @@ impl Value {
         match self {
             Self::Text(text) => Some(text),
             Self::Variant(name, _) => Some(name),
+            Self::Marker(marker) => Some(marker.name()),
             Self::Struct(fields) if fields.len() == 1 => Some(&fields[0].0),
             _ => None,
         }
@@ -202,6 +204,31 @@ impl Value {
         }
     }
 
+    /// Turns each marker into `None`, which is how the first state hash and its snapshots have them.
+    pub fn erase_markers(&mut self) {
+        match self {
+            Self::Marker(_) => *self = Self::Null,
+            Self::Variant(_, Some(payload)) => payload.erase_markers(),
+            Self::List(items) => items.iter_mut().for_each(Self::erase_markers),
+            Self::Struct(fields) => fields.iter_mut().for_each(|(_, value)| value.erase_markers()),
+            Self::Map(entries) => {
+                entries.iter_mut().flat_map(|(key, value)| [key, value]).for_each(Self::erase_markers)
+            }
+            _ => {}
+        }
+    }
+
+    /// The places of the numbers that are NaN.
+    pub fn nan_paths(&self) -> Vec<Path> {
+        if self.number().is_some_and(Number::is_nan) {
+            return vec![Path::default()];
+        }
+        let below = |(step, child): (Step, &Self)| {
+            child.nan_paths().into_iter().map(move |path| Path(vec![step.clone()]).extended(&path.0))
+        };
+        self.children(&[]).into_iter().flat_map(below).collect()
+    }
+
     /// One short line for the screen.
     pub fn brief(&self) -> String {
         const INLINE_ITEMS: usize = 4;
@@ -230,6 +257,7 @@ impl PartialEq for Value {
     fn eq(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Null, Self::Null) => true,
+            (Self::Marker(a), Self::Marker(b)) => a == b,
             (Self::Bool(a), Self::Bool(b)) => a == b,
             (Self::Number(a), Self::Number(b)) => a.same(*b),
             (Self::List(a), Self::List(b)) => a == b,
@@ -256,6 +284,7 @@ impl fmt::Display for Value {
         let joined = |parts: Vec<String>| parts.join(", ");
         match self {
             Self::Null => f.write_str("None"),
+            Self::Marker(marker) => f.write_str(marker.name()),
             Self::Bool(value) => value.fmt(f),
             Self::Number(number) => number.fmt(f),
             Self::Text(text) => write!(f, "{text:?}"),

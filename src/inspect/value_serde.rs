@@ -2,15 +2,19 @@
 
 use std::fmt;
 
-use serde::de::{self, MapAccess, SeqAccess};
+use ciborium::tag::Required;
+use serde::de::value::EnumAccessDeserializer;
+use serde::de::{self, EnumAccess, MapAccess, SeqAccess};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::{Name, Number, Value};
+use super::marker::CBOR_TAG;
+use super::{Marker, Name, Number, Value};
 
 impl Serialize for Value {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match self {
             Self::Null => serializer.serialize_none(),
+            Self::Marker(marker) => marker.serialize(serializer),
             Self::Bool(value) => serializer.serialize_bool(*value),
             Self::Number(Number::Int(value)) => serializer.serialize_i64(*value),
             Self::Number(Number::Wide(value)) => serializer.serialize_i128(*value),
@@ -30,6 +34,14 @@ impl Serialize for Value {
 impl<'de> Deserialize<'de> for Value {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         deserializer.deserialize_any(AnyValue)
+    }
+}
+
+fn some(inner: Value) -> Value {
+    match inner {
+        Value::Null => Value::Marker(Marker(1)),
+        Value::Marker(Marker(somes)) => Value::Marker(Marker(somes.saturating_add(1))),
+        value => value,
     }
 }
 
@@ -70,7 +82,12 @@ impl<'de> de::Visitor<'de> for AnyValue {
     }
 
     fn visit_some<D: Deserializer<'de>>(self, inner: D) -> Result<Value, D::Error> {
-        Value::deserialize(inner)
+        Value::deserialize(inner).map(some)
+    }
+
+    /// ciborium hands over a tag as an enum.
+    fn visit_enum<A: EnumAccess<'de>>(self, tagged: A) -> Result<Value, A::Error> {
+        Required::<Value, CBOR_TAG>::deserialize(EnumAccessDeserializer::new(tagged)).map(|tagged| some(tagged.0))
     }
 
     fn visit_newtype_struct<D: Deserializer<'de>>(self, inner: D) -> Result<Value, D::Error> {

@@ -4,11 +4,12 @@ use std::fmt;
 
 use serde::ser::{self, Serialize};
 
-use super::{Name, Number, Value};
+use super::{Marker, Name, Number, Value};
 
 #[derive(Clone, Copy, Debug)]
 pub enum Scalar<'a> {
     Null,
+    Marker(Marker),
     Bool(bool),
     Number(Number),
     Text(&'a str),
@@ -20,6 +21,7 @@ impl Scalar<'_> {
     pub fn to_value(self) -> Value {
         match self {
             Self::Null => Value::Null,
+            Self::Marker(marker) => Value::Marker(marker),
             Self::Bool(value) => Value::Bool(value),
             Self::Number(number) => Value::Number(number),
             Self::Text(text) => Value::Text(Name::Owned(text.to_owned())),
@@ -71,7 +73,7 @@ pub trait Visitor: Sized {
 
 #[inline(always)]
 pub fn walk<T: Serialize + ?Sized>(value: &T, visitor: &mut impl Visitor) -> Flow {
-    value.serialize(Walker(visitor))
+    value.serialize(Walker(visitor, 0))
 }
 
 impl fmt::Display for Halt {
@@ -88,7 +90,8 @@ impl ser::Error for Halt {
     }
 }
 
-struct Walker<'a, V>(&'a mut V);
+/// With the number of `Some`s that it has entered.
+struct Walker<'a, V>(&'a mut V, u8);
 
 struct Children<'a, V> {
     visitor: &'a mut V,
@@ -155,9 +158,6 @@ impl<'a, V: Visitor> ser::Serializer for Walker<'a, V> {
         serialize_f64(value: f64) => Scalar::Number(Number::Double(value));
         serialize_char(value: char) => Scalar::Text(value.encode_utf8(&mut [0; 4]));
         serialize_str(value: &str) => Scalar::Text(value);
-        serialize_none() => Scalar::Null;
-        serialize_unit() => Scalar::Null;
-        serialize_unit_struct(_: Label) => Scalar::Null;
         serialize_unit_variant(_: Label, _: u32, variant: Label) => Scalar::Variant(variant);
     }
 
@@ -176,8 +176,23 @@ impl<'a, V: Visitor> ser::Serializer for Walker<'a, V> {
     }
 
     #[inline(always)]
+    fn serialize_none(self) -> Flow {
+        self.0.scalar(if self.1 == 0 { Scalar::Null } else { Scalar::Marker(Marker(self.1)) })
+    }
+
+    #[inline(always)]
+    fn serialize_unit(self) -> Flow {
+        self.serialize_none()
+    }
+
+    #[inline(always)]
+    fn serialize_unit_struct(self, _: Label) -> Flow {
+        self.serialize_none()
+    }
+
+    #[inline(always)]
     fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Flow {
-        value.serialize(self)
+        value.serialize(Walker(self.0, self.1.saturating_add(1)))
     }
 
     #[inline(always)]

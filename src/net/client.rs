@@ -14,7 +14,7 @@ use super::protocol::{Greeting, Joining, Listing, News, Order, VERSION, Welcome,
 use super::server::resolve;
 use super::wire::{self, Inlet, Loss, Pipe};
 use crate::base::{Error, Job, lock};
-use crate::session::GameInfo;
+
 use crate::sim::{Engine, Start};
 
 const CONNECT_PATIENCE: Duration = Duration::from_secs(3);
@@ -55,8 +55,7 @@ impl Client {
         announce: impl Fn() + Send + 'static,
     ) -> Result<Self, Error> {
         let Application { destination, game_name, own_name, wish, start } = application;
-        let joining =
-            Joining { game_name, own_name, game: GameInfo::of(engine.facts()), wish, start, resumption: None };
+        let joining = Joining::new(game_name, own_name, engine.facts(), wish, start);
         let (inlet, sender, welcome) = enter(&destination, &joining).map_err(Failure::into_error)?;
         let outlet = Arc::new(Mutex::new(Some(sender)));
         let follower = Follower::new(engine, *welcome, Arc::clone(&outlet))?;
@@ -178,11 +177,13 @@ fn stay(
             follower.set_link(Link::Reconnecting, None);
             announce();
             joining.resumption = Some(follower.resumption());
-            let Some((reopened, sender, welcome)) = reenter(destination, &joining, job) else {
-                break error.during("the relay is gone");
+            let (reopened, sender, welcome) = match reenter(destination, &joining, job) {
+                Ok(entered) => entered,
+                Err(Failure::Lost(_)) => break error.during("the relay is gone"),
+                Err(Failure::Final(refusal)) => break refusal.during(format!("the connection was lost ({error})")),
             };
             inlet = reopened;
-            lock(&follower.board).seat = welcome.seat;
+            follower.note_return(&error, welcome.seat);
             follower.set_link(Link::Connected, Some(sender).filter(|_| !job.is_cancelled()));
         }
         announce();
@@ -195,13 +196,14 @@ fn reenter(
     destination: &Destination,
     joining: &Joining,
     job: &Job,
-) -> Option<(Inlet, SyncSender<Order>, Box<Welcome>)> {
+) -> Result<(Inlet, SyncSender<Order>, Box<Welcome>), Failure> {
     let began = Instant::now();
-    while began.elapsed() < RECONNECT_PATIENCE && !job.is_cancelled() {
+    loop {
         match enter(destination, joining) {
-            Err(Failure::Lost(_)) => thread::sleep(RECONNECT_INTERVAL),
-            entered => return entered.ok(),
+            Err(Failure::Lost(_)) if began.elapsed() < RECONNECT_PATIENCE && !job.is_cancelled() => {
+                thread::sleep(RECONNECT_INTERVAL)
+            }
+            entered => return entered,
         }
     }
-    None
 }

@@ -6,10 +6,10 @@ use std::sync::mpsc::SyncSender;
 use std::sync::{Arc, Mutex};
 
 use super::client::Outlet;
-use super::protocol::{News, Order, Resumption, Status, Welcome};
+use super::protocol::{self, News, Order, Resumption, Status, WIRE_HASH, Welcome};
 use crate::base::{Error, Job, Tick, lock};
 use crate::game::{Frame, Observation};
-use crate::inspect::{Difference, Document};
+use crate::inspect::{Difference, Document, Value};
 use crate::session::{Crash, Edit, GameInfo, History};
 use crate::sim::{Engine, Fault, Phase, Sim, Snapshot, guard};
 use crate::timeline::{Budget, Cursor, Needs, Timeline};
@@ -60,10 +60,12 @@ pub struct Follower {
     history: History,
     /// `None` once the game has failed; the inputs are still kept.
     sim: Option<Box<dyn Sim>>,
-    hashes: Vec<u64>,
+    /// For the relay, and for the session.
+    hashes: Vec<[u64; 2]>,
     hashes_sent: usize,
+    relay_knows_markers: bool,
     recent: VecDeque<(Tick, Box<dyn Snapshot>)>,
-    own_state: Option<Document>,
+    own_state: Option<Value>,
     ticket: u64,
     edits_heard: usize,
 }
@@ -71,7 +73,7 @@ pub struct Follower {
 impl Follower {
     pub fn new(
         engine: Arc<dyn Engine>,
-        Welcome { start, game, seat, ticket }: Welcome,
+        Welcome { start, game, seat, ticket, knows_markers }: Welcome,
         outlet: Outlet,
     ) -> Result<Self, Error> {
         let mut history = History::checked(start)?;
@@ -104,6 +106,7 @@ impl Follower {
             sim,
             hashes,
             hashes_sent: 0,
+            relay_knows_markers: knows_markers,
             recent,
             own_state: None,
             ticket,
@@ -145,15 +148,55 @@ impl Follower {
             News::Status(status) => {
                 if let Some(tick) = status.mismatch.filter(|_| lock(&self.board).desync.is_none()) {
                     lock(&self.board).desync = Some(Desync { tick, against: None });
-                    self.own_state = self.state_at(tick);
-                    self.own_state.iter().for_each(|state| self.send(Order::State(tick, state.clone())));
+                    self.share_state(tick, status.is_marker_mismatch);
                 }
+                self.note_departures(&status);
                 lock(&self.board).status = status;
             }
             News::State { from, state } => self.compare(from, &state).unwrap_or_default(),
             News::Refused { .. } | News::Games(_) | News::Welcome(_) | News::Heartbeat => {}
         }
         Ok(())
+    }
+
+    /// Without its markers where they are not the matter, for not every member can read them.
+    fn share_state(&mut self, tick: Tick, with_markers: bool) {
+        let Some(mut state) = self.state_at(tick).and_then(|state| state.value().ok()) else { return };
+        if !with_markers {
+            state.erase_markers();
+        }
+        if let Ok(document) = Document::of(&state) {
+            self.send(Order::State(tick, document));
+        }
+        self.own_state = Some(state);
+    }
+
+    fn note_departures(&self, status: &Status) {
+        if matches!(status.phase, protocol::Phase::Waiting | protocol::Phase::Ended) {
+            return;
+        }
+        let board = &mut *lock(&self.board);
+        let tick = self.history.last_tick();
+        for (seat, (before, now)) in (1..).zip(board.status.seats.iter().zip(&status.seats)) {
+            if let (Some(name), None) = (before, now) {
+                board.warnings.push(format!(
+                    "At tick {tick}, {name} left or was dropped. Seat {seat} holds no key while it is free."
+                ));
+            }
+        }
+    }
+
+    /// After the connection was lost, and made again.
+    pub fn note_return(&self, loss: &Error, seat: Option<usize>) {
+        let mut board = lock(&self.board);
+        let outcome = match (board.seat, seat) {
+            (Some(_), Some(_)) => " This player held no key meanwhile.",
+            (Some(_), None) => " The seat was taken meanwhile, so this program now watches.",
+            (None, _) => "",
+        };
+        let tick = self.history.last_tick();
+        board.warnings.push(format!("The connection was lost at tick {tick} ({loss}), and made again.{outcome}"));
+        board.seat = seat;
     }
 
     fn play(&mut self, mut frames: Vec<Frame>, ticks: u32) {
@@ -168,10 +211,12 @@ impl Follower {
     /// Brings the game to the history's last tick by `work`, and records what it then is.
     fn run(&mut self, work: impl FnOnce(&mut dyn Sim) -> Result<(), Fault>) {
         let (Some(sim), tick) = (&mut self.sim, self.history.last_tick()) else { return };
-        match work(&mut **sim).and_then(|()| Ok((guard(Phase::Serde, || sim.checksum())?, sim.snapshot()?))) {
-            Ok((hash, snapshot)) => {
-                self.history.checksums.push(hash);
-                self.hashes.push(hash);
+        match work(&mut **sim)
+            .and_then(|()| Ok((guard(Phase::Serde, || [sim.checksum_by(WIRE_HASH), sim.checksum()])?, sim.snapshot()?)))
+        {
+            Ok((hashes @ [_, exact], snapshot)) => {
+                self.history.checksums.push(exact);
+                self.hashes.push(hashes);
                 self.recent.truncate(RECENT_TICKS.min(RECENT_BYTES / snapshot.size_bytes().max(1)));
                 self.recent.push_front((tick, snapshot));
             }
@@ -200,7 +245,11 @@ impl Follower {
             let batch = self.hashes[self.hashes_sent..].iter().copied().take(CHECKSUMS_A_MESSAGE).collect::<Vec<_>>();
             let from = Tick(self.hashes_sent as u32);
             self.hashes_sent += batch.len();
-            self.send(Order::Checksums(from, batch));
+            self.send(if self.relay_knows_markers {
+                Order::BothChecksums(from, batch)
+            } else {
+                Order::Checksums(from, batch.into_iter().map(|[hash, _]| hash).collect())
+            });
         }
     }
 
@@ -217,14 +266,16 @@ impl Follower {
         }
         let timeline = Timeline::new(Arc::clone(&self.engine), Arc::new(self.history.clone()), Budget::NONE);
         let mut cursor = Cursor::new(&timeline, Needs::default(), &Job::default());
-        cursor.seek(tick).ok().filter(|()| self.hashes.get(tick.index()) == Some(&cursor.checksum()))?;
+        cursor
+            .seek(tick)
+            .ok()
+            .filter(|()| self.hashes.get(tick.index()).is_some_and(|[_, exact]| *exact == cursor.checksum()))?;
         cursor.with_sim(|sim| sim.save()).ok().map(|saved| saved.state)
     }
 
     fn compare(&self, peer: String, theirs: &Document) -> Option<()> {
         let schema = &self.engine.facts().schema;
-        let fields =
-            schema.differences(&schema.comparison(), self.own_state.as_ref()?.value().ok()?, theirs.value().ok()?);
+        let fields = schema.differences(&schema.comparison(), self.own_state.clone()?, theirs.value().ok()?);
         let mut board = lock(&self.board);
         board.desync.as_mut().filter(|_| !fields.is_empty())?.against.get_or_insert((peer, fields));
         Some(())

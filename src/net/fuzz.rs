@@ -10,29 +10,22 @@ use super::wire::{decode, encode};
 use crate::base::Tick;
 use crate::game::{Frame, Game};
 use crate::inspect::{Document, Path};
-use crate::session::GameInfo;
+
 use crate::sim::{Change, Engine, Hosted, Start};
 
 fn joining(engine: &dyn Engine) -> Order {
-    let (game, start) =
-        (GameInfo::of(engine.facts()), engine.default_start().ok().map(|start| Start { players: 2, ..start }));
-    Order::Join(Box::new(Joining {
-        game_name: "game".to_owned(),
-        own_name: String::new(),
-        game,
-        wish: Wish::Play,
-        start,
-        resumption: None,
-    }))
+    let start = engine.default_start().ok().map(|start| Start { players: 2, ..start });
+    Order::Join(Box::new(Joining::new("game".to_owned(), String::new(), engine.facts(), Wish::Play, start)))
 }
 
 /// One of each message, each after its length.
 pub fn relay_seed() -> Vec<u8> {
-    let edit = Path::parse("player.x").and_then(|path| Ok(Change::State { path, value: Document::of(&90)? }));
+    let edit = Path::parse("player.x").and_then(|path| Ok(Change::state(path, Document::of(&90)?)));
     let orders = [
         Order::Input(Frame::default()),
         Order::Plan(Tick(3), vec![Frame { commands: vec!["()".to_owned()], ..Frame::default() }]),
         Order::Checksums(Tick::ZERO, vec![1, 2]),
+        Order::BothChecksums(Tick::ZERO, vec![[1, 2]]),
         Order::State(Tick::ZERO, Document::from_bytes(vec![0xA0])),
         Order::Pause { at: Some(Tick(1)), reason: "why".to_owned() },
         Order::Step,

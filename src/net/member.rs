@@ -20,11 +20,22 @@ pub struct Member {
     told_states: usize,
     /// The first tick whose checksum it has not sent.
     pub checked: Tick,
+    pub knows_markers: bool,
 }
 
 impl Member {
     pub fn new(name: String, ticket: u64, seat: Option<usize>, outlet: SyncSender<News>, told: (Tick, usize)) -> Self {
-        Self { name, ticket, seat, outlet, told, told_status: None, told_states: 0, checked: Tick::ZERO }
+        Self {
+            name,
+            ticket,
+            seat,
+            outlet,
+            told,
+            told_status: None,
+            told_states: 0,
+            checked: Tick::ZERO,
+            knows_markers: false,
+        }
     }
 
     pub fn last_tick_told(&self) -> Tick {

@@ -30,6 +30,8 @@ mod limits {
     pub const MESSAGES_A_SECOND: f64 = 1_000.0;
     pub const BYTES_A_SECOND: f64 = (8 << 20) as f64;
     pub const CONNECTIONS: usize = 512;
+    /// This many more are greeted only to be told that the relay is full.
+    pub const CONNECTIONS_BEING_REFUSED: usize = 64;
     pub const GAMES: usize = 100;
     pub const WATCHERS: usize = 16;
     pub const TICKS_A_SECOND: u32 = 240;

@@ -3,12 +3,14 @@
 use serde::{Deserialize, Serialize};
 
 use crate::base::Tick;
-use crate::game::Frame;
-use crate::inspect::Document;
+use crate::game::{Facts, Frame};
+use crate::inspect::{Document, HashVersion};
 use crate::session::{Edit, GameInfo};
 use crate::sim::{Change, Start};
 
 pub const VERSION: u32 = 1;
+/// The one that every release has. A relay admits only members that name the same.
+pub const WIRE_HASH: HashVersion = HashVersion::V1;
 
 /// A client's first message. It keeps this form in every version, so that a mismatch can be named.
 #[derive(Serialize, Deserialize)]
@@ -36,7 +38,10 @@ pub enum Order {
     Step,
     Resume,
     Edit(Change),
+    /// By [`WIRE_HASH`].
     Checksums(Tick, Vec<u64>),
+    /// By [`WIRE_HASH`] and by the hash that sees markers. Only for a relay that knows markers.
+    BothChecksums(Tick, Vec<[u64; 2]>),
     State(Tick, Document),
     Heartbeat,
 }
@@ -50,6 +55,16 @@ pub struct Joining {
     /// With which the game is created, if there is none of that name.
     pub start: Option<Start>,
     pub resumption: Option<Resumption>,
+    /// Whether the client tells `Some(())` from `None`.
+    #[serde(default)]
+    pub knows_markers: bool,
+}
+
+impl Joining {
+    pub fn new(game_name: String, own_name: String, facts: &Facts, wish: Wish, start: Option<Start>) -> Self {
+        let game = GameInfo { hash: WIRE_HASH.name().to_owned(), ..GameInfo::of(facts) };
+        Self { game_name, own_name, game, wish, start, resumption: None, knows_markers: true }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -99,6 +114,9 @@ pub struct Welcome {
     pub game: GameInfo,
     pub seat: Option<usize>,
     pub ticket: u64,
+    /// Whether the relay takes [`Order::BothChecksums`].
+    #[serde(default)]
+    pub knows_markers: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -109,6 +127,9 @@ pub struct Status {
     pub watchers: Vec<String>,
     /// The first tick on which two members' checksums differed.
     pub mismatch: Option<Tick>,
+    /// The states on that tick differ in their markers alone.
+    #[serde(default)]
+    pub is_marker_mismatch: bool,
     /// Once it has ended: whether every member's checksums are in.
     pub is_settled: bool,
 }

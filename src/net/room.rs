@@ -36,6 +36,8 @@ pub struct Room {
     tickets: Vec<(u64, Option<usize>)>,
     /// For each tick, the first checksum that came.
     checksums: Vec<u64>,
+    /// The same, by the hash that sees markers, from the members that have it.
+    exact_checksums: Vec<u64>,
     /// The different states that members had on the tick of the mismatch.
     states: Vec<(String, Document)>,
     next_tick: Instant,
@@ -44,6 +46,18 @@ pub struct Room {
 
 fn refuse<T>(problem: impl ToString, mend: &'static str) -> Result<T, Refusal> {
     Err(Refusal(problem.to_string(), mend))
+}
+
+/// Adds a member's checksums to the first that came, and returns the tick of one that differs.
+fn compare(first: &mut Vec<u64>, from: Tick, hashes: &[u64], member: &mut Member) -> Result<Option<Tick>, Refusal> {
+    if from.index() > first.len() || from.index() + hashes.len() > member.last_tick_told().index() + 1 {
+        return refuse("it sent checksums of ticks that it has not been sent", "");
+    }
+    member.checked = from + hashes.len() as u32;
+    let known = &first[from.index()..];
+    let differing = known.iter().zip(hashes).position(|(first, own)| first != own);
+    first.extend_from_slice(hashes.get(known.len()..).unwrap_or_default());
+    Ok(differing.map(|offset| from + offset as u32))
 }
 
 impl Room {
@@ -72,6 +86,7 @@ impl Room {
             members,
             tickets,
             checksums,
+            exact_checksums: Vec::new(),
             states,
             next_tick: now,
             last_left: now,
@@ -140,11 +155,14 @@ impl Room {
         let usual = seat.map_or("a watcher".to_owned(), |seat| format!("player {}", seat + 1));
         let name =
             Some(plain(&joining.own_name, limits::NAME_CHARACTERS)).filter(|name| !name.is_empty()).unwrap_or(usual);
-        let welcome = Welcome { start: self.history.start.clone(), game: self.game.clone(), seat, ticket };
+        let welcome =
+            Welcome { start: self.history.start.clone(), game: self.game.clone(), seat, ticket, knows_markers: true };
         let _ = outlet.try_send(News::Welcome(Box::new(welcome)));
         let told =
             joining.resumption.map_or((Tick::ZERO, 0), |known| (known.tick.min(self.history.last_tick()), known.edits));
-        self.members.insert(id, Member::new(name.clone(), ticket, seat, outlet, told));
+        let mut member = Member::new(name.clone(), ticket, seat, outlet, told);
+        member.knows_markers = joining.knows_markers;
+        self.members.insert(id, member);
         self.take_attendance();
         if self.status.phase == Phase::Waiting && self.status.seats.iter().all(Option::is_some) {
             (self.status.phase, self.next_tick) = (Phase::Running, now + GRACE);
@@ -194,7 +212,11 @@ impl Room {
                 self.play_a_tick(now);
             }
             (Order::Resume, _, Phase::Paused { .. }) => (self.status.phase, self.next_tick) = (Phase::Running, now),
-            (Order::Edit(change), _, Phase::Waiting | Phase::Running | Phase::Paused { .. }) => {
+            (Order::Edit(mut change), _, Phase::Waiting | Phase::Running | Phase::Paused { .. }) => {
+                // All must apply it alike.
+                if let Change::State { keeps_markers, .. } = &mut change {
+                    *keeps_markers &= self.members.values().all(|member| member.knows_markers);
+                }
                 let (Change::Level(Content { document, .. })
                 | Change::Tuning(Content { document, .. })
                 | Change::State { value: document, .. }) = &change;
@@ -206,13 +228,17 @@ impl Room {
                 self.history.add_edit(Edit { tick: last_tick, change });
             }
             (Order::Checksums(from, hashes), ..) => {
-                if from.index() > self.checksums.len()
-                    || from.index() + hashes.len() > member.last_tick_told().index() + 1
-                {
-                    return refuse("it sent checksums of ticks that it has not been sent", "");
+                let differing = compare(&mut self.checksums, from, &hashes, member)?;
+                self.status.mismatch = self.status.mismatch.or(differing);
+            }
+            (Order::BothChecksums(from, pairs), ..) => {
+                let [hashes, exact] = [0, 1].map(|kind| pairs.iter().map(|pair| pair[kind]).collect::<Vec<_>>());
+                let differing = compare(&mut self.checksums, from, &hashes, member)?;
+                let exactly = compare(&mut self.exact_checksums, from, &exact, member)?;
+                if self.status.mismatch.is_none() {
+                    self.status.mismatch = differing.into_iter().chain(exactly).min();
+                    self.status.is_marker_mismatch = self.status.mismatch != differing;
                 }
-                member.checked = from + hashes.len() as u32;
-                self.compare(from, &hashes);
             }
             (Order::State(tick, state), ..) => {
                 let is_new = self.states.len() < 2 && self.states.iter().all(|(_, known)| *known != state);
@@ -221,13 +247,6 @@ impl Room {
             _ => {}
         }
         Ok(())
-    }
-
-    fn compare(&mut self, from: Tick, hashes: &[u64]) {
-        let known = &self.checksums[from.index()..];
-        let differing = known.iter().zip(hashes).position(|(first, own)| first != own);
-        self.status.mismatch = self.status.mismatch.or(differing.map(|offset| from + offset as u32));
-        self.checksums.extend_from_slice(hashes.get(known.len()..).unwrap_or_default());
     }
 
     /// Plays what is due and tells the members. Returns when the next tick is due, if one will be.
@@ -258,7 +277,7 @@ impl Room {
         let last_tick = self.history.last_tick();
         let frames: Vec<_> = self.seats.iter_mut().map(|seat| seat.take_frame(last_tick + 1, now)).collect();
         let is_new = self.history.inputs.at(last_tick) != frames;
-        self.bytes += size_of::<u64>()
+        self.bytes += size_of::<[u64; 2]>()
             + frames.iter().filter(|_| is_new).map(|frame| size_of::<Frame>() + command_bytes(frame)).sum::<usize>();
         self.history.inputs.push(&frames, 1);
     }

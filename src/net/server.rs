@@ -65,6 +65,15 @@ pub fn check_exposure(addresses: &[SocketAddr], token: &str) -> Result<(), Error
 impl Server {
     /// `log` is told who comes and goes.
     pub fn start(address: &str, token: &str, log: impl Fn(&str) + Send + 'static) -> Result<Self, Error> {
+        Self::start_for(limits::CONNECTIONS, address, token, log)
+    }
+
+    pub(super) fn start_for(
+        connections: usize,
+        address: &str,
+        token: &str,
+        log: impl Fn(&str) + Send + 'static,
+    ) -> Result<Self, Error> {
         let addresses = resolve(address)?;
         check_exposure(&addresses, token)?;
         let failed =
@@ -74,7 +83,7 @@ impl Server {
         let (address, job, (events, inbox)) =
             (listener.local_addr().map_err(failed)?, Job::default(), mpsc::sync_channel(1_024));
         let (token, accepting, running) = (Arc::from(token), job.clone(), job.clone());
-        thread::spawn(move || accept_all(&listener, &token, &events, &accepting));
+        thread::spawn(move || accept_all(&listener, connections, &token, &events, &accepting));
         Ok(Self { address, job, hub: Some(thread::spawn(move || Hub::new(Box::new(log)).run(&inbox, &running))) })
     }
 
@@ -91,16 +100,19 @@ impl Drop for Server {
     }
 }
 
-fn accept_all(listener: &TcpListener, token: &Arc<str>, events: &SyncSender<Event>, job: &Job) {
+fn accept_all(listener: &TcpListener, connections: usize, token: &Arc<str>, events: &SyncSender<Event>, job: &Job) {
     let mut ids = (0..).map(PeerId);
     while !job.is_cancelled() {
         match (listener.accept(), ids.next()) {
             // Each connection's thread holds the token, which so counts them.
-            (Ok((stream, _)), Some(id)) if Arc::strong_count(token) <= limits::CONNECTIONS => {
+            (Ok((stream, _)), Some(id))
+                if Arc::strong_count(token) <= connections + limits::CONNECTIONS_BEING_REFUSED =>
+            {
+                let full_at = (Arc::strong_count(token) > connections).then_some(connections);
                 let (token, events) = (Arc::clone(token), events.clone());
                 let _ = thread::Builder::new()
                     .name("relay reader".to_owned())
-                    .spawn(move || serve(stream, id, &token, &events));
+                    .spawn(move || serve(stream, id, &token, full_at, &events));
             }
             (Ok(_), _) => {}
             (Err(_), _) => thread::sleep(ACCEPT_INTERVAL),
@@ -124,7 +136,7 @@ impl Callback for BrowserRule {
     }
 }
 
-fn serve(stream: TcpStream, id: PeerId, token: &str, events: &SyncSender<Event>) -> Option<()> {
+fn serve(stream: TcpStream, id: PeerId, token: &str, full_at: Option<usize>, events: &SyncSender<Event>) -> Option<()> {
     let (rule, config) = (BrowserRule { has_token: !token.is_empty() }, wire::config(limits::GREETING_BYTES));
     let mut inlet = Inlet(tungstenite::accept_hdr_with_config(Pipe::new(stream).ok()?, rule, Some(config)).ok()?);
     let (problem, mend) = match inlet.receive::<Greeting>().ok()?.0? {
@@ -135,6 +147,9 @@ fn serve(stream: TcpStream, id: PeerId, token: &str, events: &SyncSender<Event>)
         Greeting { token: given, .. } if !token.is_empty() && !is_same_secret(&given, token) => {
             thread::sleep(WRONG_TOKEN_DELAY);
             ("the join token is wrong or missing".to_owned(), "Ask whoever hosts for it, and give it with --token.")
+        }
+        Greeting { .. } if let Some(limit) = full_at => {
+            (format!("the relay is full: it has its limit of {limit} connections"), "Try later, or use another relay.")
         }
         Greeting { .. } => {
             inlet.0.set_config(|config| *config = wire::config(limits::MESSAGE_BYTES));

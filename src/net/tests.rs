@@ -11,21 +11,14 @@ use super::wire::{Inlet, Pipe};
 use super::{Server, limits};
 use crate::base::Tick;
 use crate::game::Frame;
-use crate::session::GameInfo;
+
 use crate::sim::{Hosted, Start};
 use crate::tests::stub::Stub;
 
 fn joining(game_name: &str, players: usize) -> Order {
     let engine = Hosted::<Stub>::engine();
-    let (game, start) = (GameInfo::of(engine.facts()), Some(Start { players, ..engine.default_start().unwrap() }));
-    Order::Join(Box::new(Joining {
-        game_name: game_name.to_owned(),
-        own_name: String::new(),
-        game,
-        wish: Wish::Play,
-        start,
-        resumption: None,
-    }))
+    let start = Some(Start { players, ..engine.default_start().unwrap() });
+    Order::Join(Box::new(Joining::new(game_name.to_owned(), String::new(), engine.facts(), Wish::Play, start)))
 }
 
 fn holding(button: usize) -> Frame {
@@ -150,6 +143,27 @@ fn another_protocol_a_flood_and_silence_end_a_connection() {
     silent.send_now(&joining("a", 2)).unwrap();
     assert!((0..10_000_000).any(|_| flooding.send_now(&Order::Heartbeat).is_err()));
     assert!(last_words(silent).unwrap().contains("nothing came for"));
+}
+
+#[test]
+fn a_full_relay_says_so() {
+    let server = Server::start_for(2, "127.0.0.1:0", "", |_| {}).unwrap();
+    let _admitted = [greet(&server, VERSION), greet(&server, VERSION)];
+    let News::Refused { problem, .. } = greet(&server, VERSION).1 else { panic!("a third was let in") };
+    assert_eq!(problem, "the relay is full: it has its limit of 2 connections");
+}
+
+#[test]
+fn members_that_differ_only_in_a_marker_are_told() {
+    let mut bench = Bench::new();
+    let news = bench.come(0, joining("a", 2), 9);
+    let _other = bench.come(1, joining("a", 2), 9);
+    bench.order(0, Order::BothChecksums(Tick::ZERO, vec![[7, 7]]));
+    bench.order(1, Order::BothChecksums(Tick::ZERO, vec![[7, 8]]));
+    bench.pass(1);
+    let Some(News::Status(status)) = news.try_iter().last() else { panic!("no status came") };
+    assert_eq!(status.mismatch, Some(Tick::ZERO));
+    assert!(status.is_marker_mismatch);
 }
 
 /// `cargo test --release --lib relay_load -- --ignored --nocapture`

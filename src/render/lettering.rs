@@ -1,9 +1,15 @@
-//! Text as an outline, in the window's code font.
+//! Text as an outline, in the window's code font or, for what that lacks, in one of the system's.
 
+use std::collections::HashMap;
+use std::sync::{LazyLock, Mutex};
+
+use fontique::{Collection, CollectionOptions, GenericFamily, QueryFamily, QueryFont, QueryStatus, SourceCache};
 use skrifa::instance::{LocationRef, Size};
 use skrifa::outline::OutlinePen;
 use skrifa::{FontRef, MetadataProvider};
 use tiny_skia::{Path, PathBuilder};
+
+use crate::base::lock;
 
 /// No picture is wide enough for more.
 const MOST_CHARACTERS: usize = 400;
@@ -12,14 +18,45 @@ const BASELINE: f32 = 0.35;
 
 /// The outline, from the middle of its left end, and its width.
 pub fn outline(text: &str, size: f32) -> Option<(Path, f32)> {
-    let font = FontRef::new(epaint_default_fonts::HACK_REGULAR).ok()?;
-    let (scale, location) = (Size::new(size), LocationRef::default());
+    let usual = FontRef::new(epaint_default_fonts::HACK_REGULAR).ok()?;
     let mut pen = Pen { path: PathBuilder::new(), x: 0.0, y: size * BASELINE };
-    for glyph in text.chars().take(MOST_CHARACTERS).map(|character| font.charmap().map(character).unwrap_or_default()) {
-        font.outline_glyphs().get(glyph)?.draw((scale, location), &mut pen).ok()?;
-        pen.x += font.glyph_metrics(scale, location).advance_width(glyph)?;
+    for character in text.chars().take(MOST_CHARACTERS) {
+        let is_missing = usual.charmap().map(character).is_none() && !character.is_control();
+        let fallback = if is_missing { system_font_for(character) } else { None };
+        let other = fallback.as_ref().and_then(|font| FontRef::from_index(font.blob.data(), font.index).ok());
+        other.and_then(|font| pen.write(character, &font, size)).or_else(|| pen.write(character, &usual, size))?;
     }
     Some((pen.path.finish()?, pen.x))
+}
+
+struct SystemFonts {
+    collection: Collection,
+    sources: SourceCache,
+    found: HashMap<char, Option<QueryFont>>,
+}
+
+fn system_font_for(character: char) -> Option<QueryFont> {
+    static FONTS: LazyLock<Mutex<SystemFonts>> = LazyLock::new(|| {
+        let collection = Collection::new(CollectionOptions::default());
+        Mutex::new(SystemFonts { collection, sources: SourceCache::default(), found: HashMap::new() })
+    });
+    let SystemFonts { collection, sources, found } = &mut *lock(&FONTS);
+    let search = || {
+        let names: Vec<_> = collection.family_names().map(str::to_owned).collect();
+        let mut query = collection.query(sources);
+        let all = names.iter().map(|name| QueryFamily::Named(name));
+        query.set_families([QueryFamily::Generic(GenericFamily::SansSerif)].into_iter().chain(all));
+        let mut first = None;
+        query.matches_with(|font| {
+            if font.charmap().and_then(|charmap| charmap.map(character)).is_none_or(|glyph| glyph == 0) {
+                return QueryStatus::Continue;
+            }
+            first = Some(font.clone());
+            QueryStatus::Stop
+        });
+        first
+    };
+    found.entry(character).or_insert_with(search).clone()
 }
 
 /// Fonts have y up.
@@ -27,6 +64,16 @@ struct Pen {
     path: PathBuilder,
     x: f32,
     y: f32,
+}
+
+impl Pen {
+    fn write(&mut self, character: char, font: &FontRef<'_>, size: f32) -> Option<()> {
+        let scale = Size::new(size);
+        let glyph = font.charmap().map(character).unwrap_or_default();
+        font.outline_glyphs().get(glyph)?.draw((scale, LocationRef::default()), self).ok()?;
+        self.x += font.glyph_metrics(scale, LocationRef::default()).advance_width(glyph)?;
+        Some(())
+    }
 }
 
 impl OutlinePen for Pen {

@@ -47,7 +47,7 @@ impl Format {
 
 /// From a report's lead-in until just after its bug.
 pub fn bug_range(session: &Session) -> Option<TickRange> {
-    let (report, rate) = (session.annotations.report.as_ref()?, session.game.pace.playback_ticks_per_second());
+    let (report, rate) = (session.report()?, session.game.pace.playback_ticks_per_second());
     let end = (report.tick + (SECONDS_AFTER_THE_BUG * rate) as u32).min(session.history().last_good_tick());
     Some(TickRange::new(report.lead_in.min(end), end))
 }

@@ -5,16 +5,14 @@ use std::io::Cursor;
 
 use serde::{Deserialize, Serialize};
 
+use super::{Branch, BranchId, Session};
 use crate::base::{Error, Tick};
 use crate::game::scene::Image;
 
 /// Shared by all branches.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Annotations {
     pub note: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub report: Option<Report>,
     pub breakpoints: Vec<Breakpoint>,
     pub assertions: Vec<Assertion>,
     pub watches: Vec<String>,
@@ -22,7 +20,64 @@ pub struct Annotations {
     pub tracks: Vec<String>,
 }
 
-/// A bug. Its conditions may be empty: a marked tick alone is a report.
+/// The annotations and the branches' reports, as a file holds them.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub(super) struct StoredAnnotations {
+    note: String,
+    /// Of the only branch. With several, it repeats one of `reports` for programs that know no others.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    report: Option<Report>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    reports: Vec<(BranchId, Report)>,
+    breakpoints: Vec<Breakpoint>,
+    assertions: Vec<Assertion>,
+    watches: Vec<String>,
+    tracks: Vec<String>,
+}
+
+impl StoredAnnotations {
+    pub fn of(session: &Session) -> Self {
+        let Annotations { note, breakpoints, assertions, watches, tracks } = session.annotations.clone();
+        let report = session.reports().next().map(|(_, report)| report.clone());
+        let mut reports = Vec::new();
+        if session.branches.len() > 1 {
+            reports.extend(session.reports().map(|(id, report)| (id, report.clone())));
+            reports.sort_by_key(|(id, _)| id.0);
+        }
+        Self { note, report, reports, breakpoints, assertions, watches, tracks }
+    }
+
+    /// For text, in which a repeat could be edited to disagree.
+    pub fn without_repeats(mut self) -> Self {
+        if !self.reports.is_empty() {
+            self.report = None;
+        }
+        self
+    }
+
+    /// Hands each report to its branch. One that names none goes to every branch that it could be of.
+    pub fn unpack(self, branches: &mut [Branch], head: BranchId) -> Annotations {
+        let Self { note, report, reports, breakpoints, assertions, watches, tracks } = self;
+        if let (Some(report), []) = (report, &reports[..]) {
+            for branch in branches.iter_mut().filter(|branch| branch.history.last_tick() >= report.tick) {
+                branch.report = Some(report.clone());
+            }
+            if branches.iter().all(|branch| branch.report.is_none()) {
+                branches[head.0].report = Some(report);
+            }
+        }
+        for (id, report) in reports {
+            // A cut file may end before the branch.
+            if let Some(branch) = branches.get_mut(id.0) {
+                branch.report = Some(report);
+            }
+        }
+        Annotations { note, breakpoints, assertions, watches, tracks }
+    }
+}
+
+/// A bug on one branch. Its conditions may be empty: a marked tick alone is a report.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Report {
@@ -36,6 +91,20 @@ pub struct Report {
     pub given: String,
     /// What holds when it does.
     pub failure: String,
+    /// Its conditions have not been seen to hold in the run, so their absence shows no fix.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_unconfirmed: bool,
+    /// Why a run resumed from the lead-in's snapshot is not this run, where that is so.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub cannot_resume: String,
+}
+
+impl Report {
+    /// Whether the two differ at most in where the bug is.
+    pub fn is_of_same_bug(&self, other: &Self) -> bool {
+        (&self.title, &self.expected, &self.given, &self.failure)
+            == (&other.title, &other.expected, &other.given, &other.failure)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -1,14 +1,16 @@
 //! One line of play: all that decides its states, and what was recorded of them.
 
+use std::collections::BTreeSet;
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::{Checksums, Inputs};
 use crate::base::{Error, Tick, TickRange};
-use crate::game::{LevelReport, Spec};
-use crate::sim::{Change, Engine, Fault, Overrides, SavedState, Start};
+use crate::game::{LevelReport, Observation, Spec};
+use crate::inspect::HashVersion;
+use crate::sim::{Change, Content, Engine, Fault, Overrides, SavedState, Sim, Start};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct History {
@@ -17,6 +19,8 @@ pub struct History {
     /// In the order in which they apply.
     pub(super) edits: Vec<Edit>,
     pub checksums: Checksums,
+    /// That of the checksums, also of those still to come.
+    pub hash: HashVersion,
     /// In order of tick.
     pub keyframes: Vec<Keyframe>,
     pub crash: Option<Crash>,
@@ -73,7 +77,15 @@ pub struct Lineage(u64);
 impl History {
     pub fn new(start: Start, shape: u64) -> Self {
         let inputs = Inputs::new(start.players);
-        Self { start, inputs, edits: Vec::new(), checksums: Checksums::new(shape), keyframes: Vec::new(), crash: None }
+        Self {
+            start,
+            inputs,
+            edits: Vec::new(),
+            checksums: Checksums::new(shape),
+            hash: HashVersion::NEWEST,
+            keyframes: Vec::new(),
+            crash: None,
+        }
     }
 
     /// As [`Self::new`], for a start that comes from a file.
@@ -106,6 +118,24 @@ impl History {
     /// The edits between the state at `tick` and the next input.
     pub fn edits_at(&self, tick: Tick) -> &[Edit] {
         &self.edits_before(tick + 1)[self.edits_before(tick).len()..]
+    }
+
+    /// Takes a game that is on the tick before to `tick`.
+    pub fn step_into(&self, tick: Tick, sim: &mut dyn Sim, observation: Observation) -> Result<(), Fault> {
+        for edit in self.edits_at(tick - 1) {
+            sim.apply(&edit.change)?;
+        }
+        sim.step(self.inputs.at(tick), observation)
+    }
+
+    /// A sentence for each tuning value that is ever NaN, which no comparison in a game is ready for.
+    pub fn nan_warnings(&self) -> Vec<String> {
+        let edited = self.edits.iter().filter_map(|edit| match &edit.change {
+            Change::Tuning(tuning) => Some(tuning),
+            _ => None,
+        });
+        let warnings: BTreeSet<_> = edited.chain([&self.start.tuning]).flat_map(Content::nan_warnings).collect();
+        warnings.into_iter().collect()
     }
 
     /// The set-up with which the state at `tick` was reached.
@@ -197,8 +227,9 @@ impl History {
         let edits = self.edits_before(tick).iter().flat_map(|edit| match &edit.change {
             Change::Level(level) => [edit.tick.0.into(), 0, level.document.fingerprint()],
             Change::Tuning(tuning) => [edit.tick.0.into(), 1, tuning.document.fingerprint()],
-            Change::State { path, value } => {
-                [edit.tick.0.into(), xxh3_64(path.to_string().as_bytes()), value.fingerprint()]
+            Change::State { path, value, keeps_markers } => {
+                let what = xxh3_64_with_seed(path.to_string().as_bytes(), (*keeps_markers).into());
+                [edit.tick.0.into(), what, value.fingerprint()]
             }
         });
         let started = xxh3_64_with_seed(start.map(u64::to_le_bytes).as_flattened(), self.inputs.lineage(tick));

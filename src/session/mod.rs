@@ -22,8 +22,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::{Error, Tick, words};
 use crate::game::{Controls, Facts, LevelReport, Pace};
-use crate::inspect::HASH_NAME;
+use crate::inspect::HashVersion;
 use crate::sim::{Engine, Overrides, Start};
+use annotations::StoredAnnotations;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Session {
@@ -58,7 +59,7 @@ impl GameInfo {
             system: format!("{} {}", std::env::consts::OS, std::env::consts::ARCH),
             pace: facts.pace,
             controls: facts.controls.clone(),
-            hash: HASH_NAME.to_owned(),
+            hash: HashVersion::NEWEST.name().to_owned(),
         }
     }
 
@@ -68,12 +69,16 @@ impl GameInfo {
         parts.cloned().collect::<Vec<_>>().join(" ")
     }
 
-    pub fn check(&self) -> Result<(), Error> {
-        if self.hash != HASH_NAME {
-            let message = format!("its checksums are `{}`, and this program knows `{HASH_NAME}`", self.hash);
-            return Err(Error::new(message).mend("Open it with a newer Tickscope."));
+    /// Returns the hash that it names.
+    pub fn check(&self) -> Result<HashVersion, Error> {
+        if !self.controls.fit_a_pad() {
+            return Err(Error::new("it names more controls than a game can have"));
         }
-        if self.controls.fit_a_pad() { Ok(()) } else { Err(Error::new("it names more controls than a game can have")) }
+        HashVersion::named(&self.hash).ok_or_else(|| {
+            let newest = HashVersion::NEWEST.name();
+            Error::new(format!("its checksums are `{}`, and this program knows up to `{newest}`", self.hash))
+                .mend("Open it with a newer Tickscope.")
+        })
     }
 }
 
@@ -88,6 +93,14 @@ pub struct Branch {
     /// From tick 0, the part shared with the parent included.
     pub history: Arc<History>,
     pub marks: Vec<Mark>,
+    pub report: Option<Report>,
+}
+
+impl Branch {
+    /// The ticks whose keyframes are kept however long it grows.
+    pub fn ticks_of_note(&self) -> Vec<Tick> {
+        self.marks.iter().map(|mark| mark.tick).chain(self.report.as_ref().map(|report| report.lead_in)).collect()
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -98,8 +111,25 @@ pub struct Fork {
 
 impl Session {
     pub fn new(game: GameInfo, history: History) -> Self {
-        let main = Branch { name: "main".to_owned(), fork: None, history: Arc::new(history), marks: Vec::new() };
+        let game = GameInfo { hash: history.hash.name().to_owned(), ..game };
+        let main =
+            Branch { name: "main".to_owned(), fork: None, history: Arc::new(history), marks: Vec::new(), report: None };
         Self { game, branches: vec![main], head: BranchId(0), annotations: Annotations::default(), foreign: Vec::new() }
+    }
+
+    fn from_stored(
+        game: GameInfo,
+        mut branches: Vec<Branch>,
+        head: BranchId,
+        annotations: StoredAnnotations,
+        foreign: Vec<file::ForeignChunk>,
+    ) -> Result<Self, Error> {
+        let hash = game.check()?;
+        for branch in &mut branches {
+            Arc::make_mut(&mut branch.history).hash = hash;
+        }
+        let annotations = annotations.unpack(&mut branches, head);
+        Ok(Self { game, branches, head, annotations, foreign })
     }
 
     /// A session with no ticks yet, and the level loader's report.
@@ -140,33 +170,54 @@ impl Session {
         }
     }
 
-    /// The ticks of a branch whose keyframes are kept however long it grows.
-    pub fn ticks_of_note(&self, branch: &Branch) -> Vec<Tick> {
-        branch
-            .marks
-            .iter()
-            .map(|mark| mark.tick)
-            .chain(self.annotations.report.as_ref().map(|report| report.lead_in))
-            .collect()
+    /// The head's.
+    pub fn report(&self) -> Option<&Report> {
+        self.branch().report.as_ref()
+    }
+
+    /// Every branch's, the head's first.
+    pub fn reports(&self) -> impl Iterator<Item = (BranchId, &Report)> {
+        let others = (0..self.branches.len()).map(BranchId).filter(|id| *id != self.head);
+        [self.head].into_iter().chain(others).filter_map(|id| Some((id, self.branches[id.0].report.as_ref()?)))
+    }
+
+    pub fn branch_named(&self, name: &str) -> Option<BranchId> {
+        self.branches.iter().position(|branch| branch.name == name).map(BranchId)
+    }
+
+    /// `purpose` with the first number that no branch has.
+    pub fn unused_branch_name(&self, purpose: &str) -> String {
+        (1..)
+            .map(|number| format!("{purpose} {number}"))
+            .find(|name| self.branch_named(name).is_none())
+            .unwrap_or_default()
     }
 
     pub fn switch_to(&mut self, name: &str) -> Result<(), Error> {
-        let names = || self.branches.iter().map(|branch| branch.name.as_str());
-        let unknown = || Error::new(format!("there is no branch `{name}`")).mend(words::suggest(name, names()));
-        self.head = BranchId(names().position(|own| own == name).ok_or_else(unknown)?);
+        let names = self.branches.iter().map(|branch| branch.name.as_str());
+        let unknown = || Error::new(format!("there is no branch `{name}`")).mend(words::suggest(name, names));
+        self.head = self.branch_named(name).ok_or_else(unknown)?;
         Ok(())
     }
 
-    /// Makes `history`, which leaves the head at `tick`, the new head.
-    pub fn fork(&mut self, purpose: &str, tick: Tick, history: History) {
-        let is_free = |name: &String| self.branches.iter().all(|branch| branch.name != *name);
-        let name = (1..).map(|number| format!("{purpose} {number}")).find(is_free).unwrap_or_default();
+    /// Makes `history`, which leaves the head at `tick`, the new head. It has the marks and the report of
+    /// the past that they share.
+    pub fn fork(&mut self, purpose: &str, tick: Tick, mut history: History) {
+        // A file names one hash for all its branches.
+        if history.hash != self.history().hash {
+            history.forget_from(Tick::ZERO);
+            history.hash = self.history().hash;
+        }
+        let name = self.unused_branch_name(purpose);
+        let shared_until = history.shared_until(self.history());
+        let report = self.report().filter(|report| Some(report.tick) <= shared_until).cloned();
         let marks = self.branch().marks.iter().filter(|mark| mark.tick <= tick).cloned().collect();
         self.branches.push(Branch {
             name,
             fork: Some(Fork { parent: self.head, tick }),
             history: Arc::new(history),
             marks,
+            report,
         });
         self.head = BranchId(self.branches.len() - 1);
     }

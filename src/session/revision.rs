@@ -8,8 +8,8 @@ use crate::sim::{Assignment, Change, Content, Engine};
 #[derive(Clone, Debug, PartialEq)]
 pub enum Revision {
     Level(Content),
-    /// With the name of the file that the values came from, if they did.
-    Tuning(Vec<Assignment>, Option<String>),
+    /// With the file or preset that the values came from, if they did.
+    Tuning(Vec<Assignment>, Option<Content>),
     State(Vec<Assignment>),
 }
 
@@ -83,10 +83,13 @@ impl History {
                     new.restore_edit(Edit { tick: now, change: Change::Level(level.clone()) });
                 }
             }
-            Revision::Tuning(values, name) => {
+            Revision::Tuning(values, origin) => {
                 let retune = |old: &Content| {
-                    Content { name: name.as_ref().unwrap_or(&old.name).clone(), ..old.clone() }
-                        .with_values(values, engine)
+                    let changed = old.clone().with_values(values, engine)?;
+                    match origin {
+                        Some(origin) => changed.named_after(origin, engine),
+                        None => Ok(changed),
+                    }
                 };
                 for edit in new.edits.iter_mut().filter(|edit| edit.tick >= from) {
                     if let Change::Tuning(tuning) = &mut edit.change {
@@ -108,10 +111,7 @@ impl History {
                     new.edits.retain(|edit| {
                         edit.tick != now || !matches!(&edit.change, Change::State { path, .. } if path == field)
                     });
-                    new.restore_edit(Edit {
-                        tick: now,
-                        change: Change::State { path: field.clone(), value: Document::of(value)? },
-                    });
+                    new.restore_edit(Edit { tick: now, change: Change::state(field.clone(), Document::of(value)?) });
                 }
             }
         }

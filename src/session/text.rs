@@ -1,25 +1,25 @@
 //! A session as RON, to review and edit as text.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use ron::ser::PrettyConfig;
 use serde::{Deserialize, Serialize};
 
+use super::annotations::StoredAnnotations;
 use super::file::{FORMAT_VERSION, ForeignChunk, newer_format};
 use super::script::{self, Dialect};
-use super::{Annotations, Branch, BranchId, Checksums, Crash, Edit, Fork, GameInfo, History, Keyframe, Mark, Session};
+use super::{Branch, BranchId, Checksums, Crash, Edit, Fork, GameInfo, History, Keyframe, Mark, Session};
 use crate::base::Error;
+use crate::base::files::{self, EXPORT_SIGNATURE as SIGNATURE};
 use crate::inspect::ron_text;
 use crate::sim::Start;
-
-/// The first field, by which an export is told from a level.
-const SIGNATURE: &str = "tickscope_session";
 
 #[derive(Serialize, Deserialize)]
 struct SessionText {
     tickscope_session: u16,
     game: GameInfo,
-    annotations: Annotations,
+    annotations: StoredAnnotations,
     head: BranchId,
     branches: Vec<BranchText>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -47,7 +47,7 @@ pub fn is_export(start_of_file: &str) -> bool {
 pub fn write(session: &Session) -> Result<String, Error> {
     /// Deep enough for a tuning value to have its own line.
     const LINES_TO_DEPTH: usize = 6;
-    let branch_text = |Branch { name, fork, history, marks }: &Branch| BranchText {
+    let branch_text = |Branch { name, fork, history, marks, .. }: &Branch| BranchText {
         name: name.clone(),
         fork: *fork,
         start: history.start.clone(),
@@ -61,13 +61,21 @@ pub fn write(session: &Session) -> Result<String, Error> {
     let text = SessionText {
         tickscope_session: FORMAT_VERSION,
         game: session.game.clone(),
-        annotations: session.annotations.clone(),
+        annotations: StoredAnnotations::of(session).without_repeats(),
         head: session.head,
         branches: session.branches.iter().map(branch_text).collect(),
         foreign: session.foreign.clone(),
     };
     ron::ser::to_string_pretty(&text, PrettyConfig::new().depth_limit(LINES_TO_DEPTH).new_line("\n"))
         .map_err(Error::new)
+}
+
+/// The export at `path`, changed to hold `session`, with its comments and layout kept.
+pub fn patched_file(path: &Path, session: &Session) -> Result<String, Error> {
+    let as_written = |text: &str| read(text).and_then(|session| write(&session));
+    let old = as_written(&files::read_text(path)?).map_err(|error| error.in_file(path))?;
+    let new = as_written(&write(session)?)?;
+    ron_text::patched_file(path, &old, &new, |patched| as_written(patched).is_ok_and(|text| text == new))
 }
 
 pub fn read(text: &str) -> Result<Session, Error> {
@@ -86,7 +94,7 @@ pub fn read(text: &str) -> Result<Session, Error> {
         branch.into_branch(BranchId(index), &game).map_err(|error| error.during(context))
     };
     let branches = branches.into_iter().enumerate().map(read_branch).collect::<Result<_, _>>()?;
-    Ok(Session { game, branches, head, annotations, foreign })
+    Session::from_stored(game, branches, head, annotations, foreign)
 }
 
 fn stated_version(text: &str) -> Option<u16> {
@@ -108,6 +116,6 @@ impl BranchText {
         history.checksums.append(&self.checksums)?;
         history.crash = self.crash;
         history.truncate(history.last_tick());
-        Ok(Branch { name: self.name, fork: self.fork, history: Arc::new(history), marks: self.marks })
+        Ok(Branch { name: self.name, fork: self.fork, history: Arc::new(history), marks: self.marks, report: None })
     }
 }

@@ -1,7 +1,7 @@
 //! A game type as an [`Engine`], with every call into it guarded.
 
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 
 use super::{Change, Content, Engine, Fault, Phase, Rules, Running, Saved, SavedState, Sim, Snapshot, Start, guard};
 use crate::base::{Error, lock};
@@ -10,19 +10,33 @@ use crate::game::scene::Scene;
 use crate::game::{
     Context, Facts, Frame, Game, Input, Keepsake, LevelReport, LevelRequest, Loader, Observation, Setup, TickLog,
 };
-use crate::inspect::{Document, Inspect, Shape, Value, ron_text};
+use crate::inspect::{Document, HashVersion, Inspect, Shape, Value, ron_text, specimen};
 
-pub struct Hosted<G>(Arc<Rules<G>>);
+pub struct Hosted<G> {
+    rules: Arc<Rules<G>>,
+    written_shape: OnceLock<Shape>,
+}
 
 impl<G: Game> Hosted<G> {
     pub fn engine() -> Arc<dyn Engine> {
-        Arc::new(Self(Rules::new()))
+        Arc::new(Self { rules: Rules::new(), written_shape: OnceLock::new() })
     }
 }
 
 impl<G: Game> Engine for Hosted<G> {
     fn facts(&self) -> &Facts {
-        &self.0.facts
+        &self.rules.facts
+    }
+
+    fn written_shape(&self) -> &Shape {
+        self.written_shape.get_or_init(|| {
+            let mut shape = self.rules.facts.schema.shape.clone();
+            // A conversion may panic on a made-up value, or reach for the state of the whole process.
+            if cfg!(panic = "unwind") && !self.rules.facts.single_threaded {
+                shape.admit_specimens(|route| guard(Phase::Serde, || specimen::<G>(route)).ok().flatten());
+            }
+            shape
+        })
     }
 
     fn default_start(&self) -> Result<Start, Error> {
@@ -44,7 +58,7 @@ impl<G: Game> Engine for Hosted<G> {
             }
             _ => Ok(document),
         });
-        (document.map(|document| Content { name: request.name(), document }), loader.report)
+        (document.map(|document| Content::new(request.name(), document)), loader.report)
     }
 
     fn parse_tuning(&self, text: &str) -> Result<Document, Error> {
@@ -65,10 +79,10 @@ impl<G: Game> Engine for Hosted<G> {
 
     fn keepsake(&self, start: &Start, frames: &mut dyn Iterator<Item = &[Frame]>) -> Result<Option<Keepsake>, Error> {
         let input = |frame: &Frame| {
-            let mut input = Input::neutral(&self.0.controls);
+            let mut input = Input::neutral(&self.rules.controls);
             input.load(frame).map(|()| input)
         };
-        let _turn = self.0.facts.single_threaded.then(|| {
+        let _turn = self.rules.facts.single_threaded.then(|| {
             let mut turn = take_turn();
             *turn = None;
             turn
@@ -99,11 +113,13 @@ impl<G: Game> Engine for Hosted<G> {
         if let Some(saved) = &start.snapshot {
             return self.resume(start, saved);
         }
-        Guarded::create(&self.0, Phase::New, || Ok(Running::start(Arc::clone(&self.0), start.decode()?, observation)))
+        Guarded::create(&self.rules, Phase::New, || {
+            Ok(Running::start(Arc::clone(&self.rules), start.decode()?, observation))
+        })
     }
 
     fn resume(&self, start: &Start, saved: &SavedState) -> Result<Box<dyn Sim>, Fault> {
-        Guarded::create(&self.0, Phase::Serde, || Running::resume(Arc::clone(&self.0), start.decode()?, saved))
+        Guarded::create(&self.rules, Phase::Serde, || Running::resume(Arc::clone(&self.rules), start.decode()?, saved))
     }
 }
 
@@ -183,8 +199,8 @@ impl<G: Game> Sim for Guarded<G> {
         self.running.log()
     }
 
-    fn checksum(&mut self) -> u64 {
-        self.running.checksum()
+    fn checksum_by(&mut self, version: HashVersion) -> u64 {
+        self.running.checksum_by(version)
     }
 
     fn draw(&mut self, scene: &mut Scene) -> Result<(), Fault> {

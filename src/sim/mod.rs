@@ -16,11 +16,13 @@ pub use start::{Assignment, Change, Content, Overrides, SavedState, Start};
 use crate::base::Error;
 use crate::game::scene::Scene;
 use crate::game::{Facts, Frame, Keepsake, LevelReport, LevelRequest, Observation, TickLog};
-use crate::inspect::{Document, Inspect, Value};
+use crate::inspect::{Document, HashVersion, Inspect, Shape, Value};
 
 /// A game type: it loads files and starts runs.
 pub trait Engine: Send + Sync {
     fn facts(&self) -> &Facts;
+    /// The shape in the facts, which is what the state reads, corrected by what it writes.
+    fn written_shape(&self) -> &Shape;
 
     fn default_start(&self) -> Result<Start, Error>;
 
@@ -58,7 +60,10 @@ pub trait Sim: Send {
     /// What the last step reported, if it was observed.
     fn log(&self) -> &TickLog;
 
-    fn checksum(&mut self) -> u64;
+    fn checksum_by(&mut self, version: HashVersion) -> u64;
+    fn checksum(&mut self) -> u64 {
+        self.checksum_by(HashVersion::NEWEST)
+    }
 
     fn draw(&mut self, scene: &mut Scene) -> Result<(), Fault>;
 

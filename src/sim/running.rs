@@ -6,7 +6,7 @@ use super::{Change, Content, SavedState, Start, compact};
 use crate::base::{Error, lock};
 use crate::game::random::Streams;
 use crate::game::{Context, Controls, Copying, Facts, Frame, Game, Input, Observation, Setup, TickLog};
-use crate::inspect::{Document, HashRules, Shape, Typed, Value, estimate_size, state_hash};
+use crate::inspect::{Document, HashRules, HashVersion, Shape, Typed, Value, estimate_size, state_hash};
 
 /// What all runs of a game share.
 pub struct Rules<G> {
@@ -33,10 +33,14 @@ impl Start {
         Ok(Self { seed: setup.seed(), players: setup.players(), level, tuning, snapshot: None })
     }
 
+    /// As [`Self::of`], for a set-up that a game handed to its recorder.
+    pub fn given<G: Game>(setup: &Setup<G>) -> Result<Self, Error> {
+        Ok(Self { level: Content::given(setup.level())?, tuning: Content::given(setup.tuning())?, ..Self::of(setup)? })
+    }
+
     pub fn decode<G: Game>(&self) -> Result<Setup<G>, Error> {
-        let level = self.level.document.decode().map_err(|error| error.during("the level does not fit this build"))?;
-        let tuning =
-            self.tuning.document.decode().map_err(|error| error.during("the tuning does not fit this build"))?;
+        let level = self.level.document.decode().map_err(|error| error.during("the level does not read back"))?;
+        let tuning = self.tuning.document.decode().map_err(|error| error.during("the tuning does not read back"))?;
         Ok(Setup::new(level, tuning, self.seed, self.players))
     }
 }
@@ -60,7 +64,8 @@ impl<G: Game> Running<G> {
     }
 
     pub fn resume(rules: Arc<Rules<G>>, setup: Setup<G>, saved: &SavedState) -> Result<Self, Error> {
-        Ok(Self::deserialised(rules, setup, saved.state.decode()?, &saved.streams))
+        let state = saved.state.decode().map_err(|error| error.during("the state does not read back"))?;
+        Ok(Self::deserialised(rules, setup, state, &saved.streams))
     }
 
     fn deserialised(rules: Arc<Rules<G>>, setup: Setup<G>, mut state: G, streams: &Streams) -> Self {
@@ -96,8 +101,11 @@ impl<G: Game> Running<G> {
         match change {
             Change::Level(level) => self.setup = previous.clone().with_level(level.document.decode()?),
             Change::Tuning(tuning) => self.setup = previous.clone().with_tuning(tuning.document.decode()?),
-            Change::State { path, value } => {
+            Change::State { path, value, keeps_markers } => {
                 let mut tree = Value::of(&self.state.0);
+                if !keeps_markers {
+                    tree.erase_markers();
+                }
                 tree.set(&self.rules.facts.schema.expand(path), value.value()?)?;
                 self.state.0 = tree.decode()?;
             }
@@ -117,7 +125,12 @@ impl<G: Game> Running<G> {
 
     #[inline]
     pub fn checksum(&mut self) -> u64 {
-        state_hash(&self.state.0, &self.rules.hash)
+        self.checksum_by(HashVersion::NEWEST)
+    }
+
+    #[inline]
+    pub fn checksum_by(&mut self, version: HashVersion) -> u64 {
+        state_hash(&self.state.0, &self.rules.hash, version)
     }
 
     fn streams(&self) -> Streams {

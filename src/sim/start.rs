@@ -1,6 +1,6 @@
 //! What a run starts from and what can change along it, in a form that needs no game.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::path::PathBuf;
 use std::str::FromStr;
@@ -19,16 +19,29 @@ pub struct Content {
     /// The name of the file that it came from, without its folder; empty for the default.
     pub name: String,
     pub document: Document,
+    /// The values that differ from those in what it is named after, with what they are there.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub was: BTreeMap<Path, String>,
 }
 
 impl Content {
+    pub fn new(name: String, document: Document) -> Self {
+        Self { name, document, was: BTreeMap::new() }
+    }
+
     pub fn unnamed<T: Serialize>(value: &T) -> Result<Self, Error> {
-        Ok(Self { name: String::new(), document: Document::of(value)? })
+        Ok(Self::new(String::new(), Document::of(value)?))
+    }
+
+    /// What a game handed to its recorder, which need not be its default.
+    pub fn given<T: Serialize + Default>(value: &T) -> Result<Self, Error> {
+        let name = if Value::of(value) == Value::of(&T::default()) { "" } else { "set by the game" };
+        Ok(Self::new(name.to_owned(), Document::of(value)?))
     }
 
     pub fn of_tuning_file(path: &std::path::Path, engine: &dyn Engine) -> Result<Self, Error> {
         let document = engine.parse_tuning(&files::read_text(path)?).map_err(|error| error.in_file(path))?;
-        Ok(Self { name: files::name_of(path), document })
+        Ok(Self::new(files::name_of(path), document))
     }
 
     pub fn of_preset(wanted: &str, engine: &dyn Engine) -> Result<Self, Error> {
@@ -39,24 +52,67 @@ impl Content {
         };
         let (name, document) =
             presets.iter().find(|(name, _)| name.eq_ignore_ascii_case(wanted)).cloned().ok_or_else(unknown)?;
-        Ok(Self { name, document })
+        Ok(Self::new(name, document))
     }
 
     /// This tuning with the values in place.
     pub fn with_values(mut self, values: &[Assignment], engine: &dyn Engine) -> Result<Self, Error> {
         for Assignment { field, value } in values {
-            let edit = || {
-                let mut tree = engine.tuning_value(&self.document)?;
-                tree.set(field, value.clone())?;
-                engine.encode_tuning(&tree)
-            };
-            self.document = edit().map_err(|error| error.during(format!("setting {field}={}", value.plain())))?;
+            self.set(field, value, engine)
+                .map_err(|error| error.during(format!("setting {field}={}", value.plain())))?;
         }
         Ok(self)
     }
 
-    pub fn label(&self) -> &str {
-        if self.name.is_empty() { "built in" } else { self.name.trim_start_matches('#') }
+    fn set(&mut self, field: &Path, value: &Value, engine: &dyn Engine) -> Result<(), Error> {
+        let before = engine.tuning_value(&self.document)?;
+        let mut after = before.clone();
+        after.set(field, value.clone())?;
+        self.document = engine.encode_tuning(&after)?;
+
+        let text_in = |tuning: &Value| tuning.get(&field.0).map(Value::to_string).unwrap_or_default();
+        let original = self.was.remove(field).unwrap_or_else(|| text_in(&before));
+        if original != text_in(&engine.tuning_value(&self.document)?) {
+            self.was.insert(field.clone(), original);
+        }
+        Ok(())
+    }
+
+    /// This tuning as `origin` with some values changed.
+    pub fn named_after(self, origin: &Self, engine: &dyn Engine) -> Result<Self, Error> {
+        let to_origin =
+            Assignment::between(&engine.tuning_value(&self.document)?, &engine.tuning_value(&origin.document)?);
+        let was = to_origin.into_iter().map(|Assignment { field, value }| (field, value.to_string())).collect();
+        Ok(Self { name: origin.name.clone(), document: self.document, was })
+    }
+
+    /// The values that differ from those in what it is named after.
+    pub fn changes(&self) -> Vec<Assignment> {
+        if self.was.is_empty() {
+            return Vec::new();
+        }
+        let values = self.document.value().unwrap_or_default();
+        let change = |field: &Path| Some(Assignment { field: field.clone(), value: values.get(&field.0)?.clone() });
+        self.was.keys().filter_map(change).collect()
+    }
+
+    /// "built in", "hard.ron", or "built in, with gravity=0.4".
+    pub fn label(&self) -> String {
+        let name = if self.name.is_empty() { "built in" } else { self.name.trim_start_matches('#') };
+        match &self.changes()[..] {
+            [] => name.to_owned(),
+            changes => format!("{name}, with {}", words::listed(changes)),
+        }
+    }
+
+    /// For a tuning.
+    pub fn nan_warnings(&self) -> Vec<String> {
+        let warning = |path: &Path| {
+            let subject =
+                if path.0.is_empty() { "The tuning".to_owned() } else { format!("The tuning value `{path}`") };
+            format!("{subject} is NaN (not a number), which spreads to all that is computed from it.")
+        };
+        self.document.value().unwrap_or_default().nan_paths().iter().map(warning).collect()
     }
 }
 
@@ -72,6 +128,12 @@ pub struct Start {
 }
 
 impl Start {
+    /// Whether both give the same run, whatever their parts are called.
+    pub fn plays_like(&self, other: &Self) -> bool {
+        let documents = |start: &Self| [start.level.document.fingerprint(), start.tuning.document.fingerprint()];
+        (self.seed, self.players, &self.snapshot) == (other.seed, other.players, &other.snapshot)
+            && documents(self) == documents(other)
+    }
     pub fn absorb(&mut self, change: &Change) {
         match change {
             Change::Level(level) => self.level = level.clone(),
@@ -85,7 +147,19 @@ impl Start {
 pub enum Change {
     Level(Content),
     Tuning(Content),
-    State { path: Path, value: Document },
+    State {
+        path: Path,
+        value: Document,
+        /// An edit without it also clears every marker in the state, as it did when it was recorded.
+        #[serde(default)]
+        keeps_markers: bool,
+    },
+}
+
+impl Change {
+    pub fn state(path: Path, value: Document) -> Self {
+        Self::State { path, value, keeps_markers: true }
+    }
 }
 
 impl fmt::Display for Change {
@@ -93,7 +167,7 @@ impl fmt::Display for Change {
         match self {
             Self::Level(level) => write!(f, "level replaced ({})", level.label()),
             Self::Tuning(tuning) => write!(f, "tuning replaced ({})", tuning.label()),
-            Self::State { path, value } => write!(f, "{path} set to {}", value.value().unwrap_or_default().brief()),
+            Self::State { path, value, .. } => write!(f, "{path} set to {}", value.value().unwrap_or_default().brief()),
         }
     }
 }
@@ -117,6 +191,15 @@ impl Assignment {
         let whole = |Difference { path, a, b }| if a.is_some() && b.is_some() { path } else { path.parent() };
         let fields: BTreeSet<Path> = Comparison::default().differences(old, new).into_iter().map(whole).collect();
         fields.into_iter().filter_map(|field| Some(Self { value: new.get(&field.0)?.clone(), field })).collect()
+    }
+}
+
+impl fmt::Display for Assignment {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.value {
+            Value::Text(text) => write!(f, "{}={text}", self.field),
+            value => write!(f, "{}={}", self.field, value.brief()),
+        }
     }
 }
 

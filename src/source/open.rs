@@ -4,11 +4,12 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::{Source, Stills, Trace};
-use crate::base::{Error, Job, Tick, files, words};
-use crate::game::LevelReport;
+use crate::base::{Error, Fingerprint, Job, Tick, files, words};
+use crate::game::{LevelReport, Observation};
+use crate::inspect::Value;
 use crate::session::file::{self, Ending};
 use crate::session::{Session, text};
-use crate::sim::{Catalog, Overrides};
+use crate::sim::{Catalog, Overrides, Phase, guard};
 use crate::timeline::{Budget, Timeline};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,6 +64,10 @@ pub struct Recording {
     /// That the file is cut short or damaged.
     pub warning: Option<String>,
     pub level_report: LevelReport,
+    /// Of the session's file, to notice that another program has written it since.
+    pub fingerprint: Option<Fingerprint>,
+    /// The user named a branch, and means that one alone.
+    pub is_branch_named: bool,
 }
 
 impl Recording {
@@ -70,11 +75,13 @@ impl Recording {
         match FileKind::of(path)? {
             FileKind::Trace => Ok(Self::of_trace(Trace::open(path, job)?)),
             FileKind::Session => {
-                let (session, ending) = file::load(path)?;
+                let bytes = files::read_bytes(path)?;
+                let (session, ending) = file::parse(&bytes).map_err(|error| error.in_file(path))?;
                 let warning = ending.warning(session.history());
                 Ok(Self {
                     ending,
                     warning,
+                    fingerprint: Some(Fingerprint::of(&bytes)),
                     ..Self::of_session(session, catalog, budget).map_err(|error| error.in_file(path))?
                 })
             }
@@ -92,6 +99,8 @@ impl Recording {
             ending: Ending::Complete,
             warning,
             level_report: LevelReport::default(),
+            fingerprint: None,
+            is_branch_named: false,
         }
     }
 
@@ -99,7 +108,9 @@ impl Recording {
         let source = match catalog.find(&session.game.name) {
             Some(engine) => {
                 session.adopt_controls(&engine.facts().controls)?;
-                Source::Replay(Timeline::new(engine, Arc::clone(session.history()), budget))
+                let mut timeline = Timeline::new(engine, Arc::clone(session.history()), budget);
+                timeline.admit_states(sample_states(&timeline));
+                Source::Replay(timeline)
             }
             None => Source::Stills(Arc::new(Stills::of(session.history())?)),
         };
@@ -109,11 +120,14 @@ impl Recording {
             ending: Ending::Complete,
             warning: None,
             level_report: LevelReport::default(),
+            fingerprint: None,
+            is_branch_named: false,
         })
     }
 
-    pub fn warnings(&self) -> Vec<&String> {
-        self.warning.iter().chain(&self.level_report.warnings).collect()
+    pub fn warnings(&self) -> Vec<String> {
+        let of_tuning = self.session.iter().flat_map(|session| session.history().nan_warnings());
+        self.warning.iter().chain(&self.level_report.warnings).cloned().chain(of_tuning).collect()
     }
 
     /// Points the source at the session's head, after the session was changed.
@@ -133,6 +147,16 @@ impl Recording {
             .as_mut()
             .ok_or_else(|| Error::new("a trace has no branches").mend("Leave out --branch."))?
             .switch_to(name)?;
+        self.is_branch_named = true;
+        self.follow_head()
+    }
+
+    /// For work on a bug: goes to the branch that has the report, unless the user named another.
+    pub fn switch_to_report(&mut self) -> Result<(), Error> {
+        if let (Some(session), false) = (&mut self.session, self.is_branch_named) {
+            let reported = session.reports().next().map(|(id, _)| id);
+            session.head = reported.unwrap_or(session.head);
+        }
         self.follow_head()
     }
 
@@ -160,10 +184,26 @@ impl Recording {
         history.checksums.shape = timeline.shape();
         self.level_report = report;
         if let Some(session) = &mut self.session {
+            let report = session.report().cloned();
             session.fork("set-up", Tick::ZERO, history);
+            // The same inputs are asked about the same bug.
+            session.branch_mut().report = report;
         }
         self.follow_head()
     }
+}
+
+/// States that the game has written: the embedded snapshots or, in a new session, the first state.
+fn sample_states(timeline: &Timeline) -> Vec<Value> {
+    let history = &timeline.history;
+    if !history.keyframes.is_empty() && !timeline.has_changed_shape() {
+        return history.keyframes.iter().filter_map(|keyframe| keyframe.saved.state.value().ok()).collect();
+    }
+    if history.crash.as_ref().is_some_and(|crash| crash.tick == Tick::ZERO) {
+        return Vec::new();
+    }
+    let sim = timeline.engine().start(&history.start, Observation::Off);
+    sim.and_then(|sim| guard(Phase::Serde, || sim.state().tree())).into_iter().collect()
 }
 
 fn missing_game(session: &Session, catalog: &Catalog) -> Error {

@@ -84,7 +84,7 @@ fn a_step_back_that_was_taken_ahead_is_not_used_after_an_edit_or_for_another_tic
     );
 
     let mut history = History::clone(&cursor.timeline().history);
-    let change = Change::State { path: Path::parse("count").unwrap(), value: Document::of(&1_000).unwrap() };
+    let change = Change::state(Path::parse("count").unwrap(), Document::of(&1_000).unwrap());
     history.add_edit(Edit { tick: Tick::ZERO, change });
     cursor.switch_to(&cursor.timeline().with_history(Arc::new(history)));
     assert!(!go_back(&mut cursor, 290, 1_290));

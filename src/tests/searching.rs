@@ -166,7 +166,7 @@ fn a_changed_condition_is_answered_from_columns_as_a_replay_would_answer_it() {
     };
     let mut edited = (**session.history()).clone();
     let value = crate::inspect::Document::of(&-9).unwrap();
-    let change = crate::sim::Change::State { path: crate::inspect::Path::parse("player.vy").unwrap(), value };
+    let change = crate::sim::Change::state(crate::inspect::Path::parse("player.vy").unwrap(), value);
     edited.add_edit(crate::session::Edit { tick: Tick(1_500), change });
     for history in [session.history().clone(), edited.into()] {
         let plain = crate::timeline::Timeline::new(cached.engine().clone(), history.clone(), Budget::NONE);

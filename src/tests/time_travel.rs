@@ -27,9 +27,7 @@ fn straight_replay(history: &History, tick: Tick) -> SavedState {
 fn random_change(history: &History, random: &mut fastrand::Rng) -> Change {
     let set = |text: String| history.start.tuning.clone().with_values(&[text.parse().unwrap()], &*platformer());
     match random.u8(..4) {
-        0 => {
-            Change::State { path: Path::parse("player.vy").unwrap(), value: Document::of(&-random.i32(1..9)).unwrap() }
-        }
+        0 => Change::state(Path::parse("player.vy").unwrap(), Document::of(&-random.i32(1..9)).unwrap()),
         1 => Change::Tuning(set("rules=Classic".to_owned()).unwrap()),
         2 => Change::Tuning(set(format!("gravity=0.{}", random.u8(3..8))).unwrap()),
         _ => {

@@ -18,6 +18,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 
 use crate::base::{Job, Tick};
 use crate::condition::Vocabulary;
+use crate::inspect::{Schema, Value};
 use crate::session::History;
 use crate::sim::Engine;
 
@@ -31,6 +32,7 @@ pub struct Timeline {
 }
 
 /// Common to all timelines of one game in one session.
+#[derive(Clone)]
 struct Shared {
     engine: Arc<dyn Engine>,
     vocabulary: Vocabulary,
@@ -41,22 +43,36 @@ struct Shared {
 
 impl Timeline {
     pub fn new(engine: Arc<dyn Engine>, history: Arc<History>, budget: Budget) -> Self {
-        let shared = Shared::new(engine, history.start.players, Arc::new(Store::new(budget)), Arc::default());
+        let shared = Shared::new(engine, history.start.players, budget);
         Self { history, shared, mismatch: Arc::new(AtomicU32::new(u32::MAX)) }
     }
 
     /// Another history of the same game. It reuses the snapshots of whatever past the two share.
     pub fn with_history(&self, history: Arc<History>) -> Self {
-        let Shared { engine, store, activity, vocabulary, .. } = &*self.shared;
-        let shared = if vocabulary.players == history.start.players {
-            Arc::clone(&self.shared)
-        } else {
-            Shared::new(Arc::clone(engine), history.start.players, Arc::clone(store), Arc::clone(activity))
-        };
+        let mut shared = Arc::clone(&self.shared);
+        if shared.vocabulary.players != history.start.players {
+            Arc::make_mut(&mut shared).vocabulary.players = history.start.players;
+        }
         let still_recorded =
             |tick: &Tick| *tick < history.checksums.next_tick() && Some(*tick) <= history.shared_until(&self.history);
         let mismatch = self.mismatch().filter(still_recorded).map_or(u32::MAX, |tick| tick.0);
         Self { history, shared, mismatch: Arc::new(AtomicU32::new(mismatch)) }
+    }
+
+    /// The same history with no snapshots and no findings, so that every tick is played from the first.
+    pub fn without_snapshots(&self) -> Self {
+        let shared = Shared { store: Arc::new(Store::new(Budget::NONE)), ..Shared::clone(&self.shared) };
+        Self {
+            history: Arc::clone(&self.history),
+            shared: Arc::new(shared),
+            mismatch: Arc::new(AtomicU32::new(u32::MAX)),
+        }
+    }
+
+    /// Lets conditions name whatever the game has written in these states.
+    pub fn admit_states(&mut self, states: impl IntoIterator<Item = Value>) {
+        let shape = &mut Arc::make_mut(&mut self.shared).vocabulary.schema.shape;
+        states.into_iter().for_each(|state| shape.admit(&state));
     }
 
     pub fn engine(&self) -> &Arc<dyn Engine> {
@@ -105,11 +121,17 @@ impl Timeline {
         })
     }
 
+    /// What to tell the user if the game's snapshots have been found not to restore it.
+    pub fn restore_warning(&self) -> Option<String> {
+        let reason = self.store().bad_restore()?;
+        Some(format!("This game does not come back from its snapshots, so every seek replays from tick 0: {reason}"))
+    }
+
     /// A sampled check finds a mismatch late; this replays up to it to name the first.
     pub fn pinpoint_mismatch(&self, job: &Job) {
         if let Some(sampled) = self.mismatch() {
             // Without snapshots, so that no tick is skipped. A crash on the way leaves the sampled tick.
-            let unaided = Self::new(Arc::clone(self.engine()), Arc::clone(&self.history), Budget::NONE);
+            let unaided = self.without_snapshots();
             let _ = Cursor::new(&unaided, Needs::CHECKSUMS, job).seek(sampled);
             self.note_mismatch(unaided.mismatch().unwrap_or(sampled));
         }
@@ -121,14 +143,15 @@ impl Timeline {
 }
 
 impl Shared {
-    fn new(engine: Arc<dyn Engine>, players: usize, store: Arc<Store>, activity: Arc<Activity>) -> Arc<Self> {
+    fn new(engine: Arc<dyn Engine>, players: usize, budget: Budget) -> Arc<Self> {
         let facts = engine.facts();
         let vocabulary = Vocabulary {
-            schema: facts.schema.clone(),
+            schema: Schema { shape: engine.written_shape().clone(), ..facts.schema.clone() },
             controls: Some(facts.controls.clone()),
             has_commands: !engine.command_names().is_empty(),
             players,
         };
-        Arc::new(Self { shape: facts.schema.shape.fingerprint(), engine, vocabulary, store, activity })
+        let store = Arc::new(Store::new(budget));
+        Arc::new(Self { shape: facts.schema.shape.fingerprint(), engine, vocabulary, store, activity: Arc::default() })
     }
 }

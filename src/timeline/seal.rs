@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::{Cursor, Needs, Stop, Timeline};
-use crate::base::{Job, Tick, TickRange};
-use crate::session::{Checksums, History, Keyframe, Report, Session};
+use crate::base::{Job, Tick};
+use crate::session::{Checksums, History, Keyframe, Session};
 use crate::sim::SavedState;
 
 impl Timeline {
@@ -64,7 +64,7 @@ impl Timeline {
         for index in 0..session.branches.len() {
             let branch = &session.branches[index];
             let mut history = self.with_history(Arc::clone(&branch.history)).sealed(job)?;
-            history.thin_keyframes(&session.ticks_of_note(branch));
+            history.thin_keyframes(&branch.ticks_of_note());
             session.branches[index].history = Arc::new(history);
         }
         Ok(())
@@ -75,22 +75,5 @@ impl Timeline {
         let mut cursor = Cursor::new(self, Needs::default(), job);
         cursor.seek(tick)?;
         cursor.with_sim(|sim| sim.save())
-    }
-
-    /// A range of the head of `session` as a session of its own, whose ticks count from 0.
-    pub fn excerpt(&self, session: &Session, range: TickRange, job: &Job) -> Result<Session, Stop> {
-        let (mut part, shifted) = (session.head_alone(), |tick: Tick| tick - range.from.0);
-        part.branch_mut().history = Arc::new(match range.from {
-            Tick::ZERO => self.history.until(range.to),
-            from => self.history.excerpt(range, self.saved_at(from, job)?),
-        });
-        part.branch_mut().marks.retain(|mark| range.contains(mark.tick));
-        part.branch_mut().marks.iter_mut().for_each(|mark| mark.tick = shifted(mark.tick));
-        let report = part.annotations.report.take().filter(|report| range.contains(report.tick));
-        part.annotations.report =
-            report.map(|report| Report { tick: shifted(report.tick), lead_in: shifted(report.lead_in), ..report });
-        // They were promised of the whole run.
-        part.annotations.assertions.clear();
-        self.seal(&mut part, job).map(|()| part)
     }
 }

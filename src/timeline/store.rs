@@ -4,7 +4,8 @@
 //! lineage of all later ticks, so a stale snapshot can never be found, and needs no invalidating.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use super::columns::{Changes, Columns};
 use super::costs::Costs;
@@ -39,6 +40,9 @@ pub struct Store {
     budget: Budget,
     pub(super) costs: Costs,
     shelf: Mutex<Shelf>,
+    snapshots_taken: AtomicU64,
+    /// Why the game's snapshots cannot be used. From then on, nothing is kept.
+    bad_restore: OnceLock<String>,
 }
 
 #[derive(Default)]
@@ -55,7 +59,28 @@ struct Shelf {
 
 impl Store {
     pub(super) fn new(budget: Budget) -> Self {
-        Self { budget, costs: Costs::new(), shelf: Mutex::default() }
+        Self {
+            budget,
+            costs: Costs::new(),
+            shelf: Mutex::default(),
+            snapshots_taken: 0.into(),
+            bad_restore: OnceLock::new(),
+        }
+    }
+
+    pub fn bad_restore(&self) -> Option<&str> {
+        self.bad_restore.get().map(String::as_str)
+    }
+
+    /// Drops the snapshots and all that was read from them.
+    pub(super) fn distrust_snapshots(&self, reason: String) {
+        let _ = self.bad_restore.set(reason);
+        *lock(&self.shelf) = Shelf::default();
+    }
+
+    /// Counts a snapshot. Ever fewer are due, so that audits cost next to nothing.
+    pub(super) fn is_audit_due(&self) -> bool {
+        self.snapshots_taken.fetch_add(1, Ordering::Relaxed).is_power_of_two()
     }
 
     pub fn used_bytes(&self) -> usize {
@@ -63,8 +88,9 @@ impl Store {
         shelf.used_bytes + shelf.reserved_bytes + shelf.columns.size_bytes()
     }
 
+    #[inline]
     pub fn keeps_anything(&self) -> bool {
-        self.budget != Budget::NONE
+        self.budget != Budget::NONE && self.bad_restore.get().is_none()
     }
 
     pub fn column(&self, path: &Path, history: &History, until: Tick) -> Option<Arc<Changes>> {
@@ -92,11 +118,14 @@ impl Store {
     /// Whether a replay that passes `tick` should leave a snapshot there.
     #[inline]
     pub(super) fn wants(&self, tick: Tick) -> bool {
-        self.costs.is_on_spacing(tick) && self.budget != Budget::NONE
+        self.costs.is_on_spacing(tick) && self.keeps_anything()
     }
 
     /// False for one that it has, and, while it is nearly full, for one that would be the first to go.
     pub(super) fn would_keep(&self, tick: Tick, lineage: Lineage) -> bool {
+        if self.bad_restore().is_some() {
+            return false;
+        }
         let shelf = lock(&self.shelf);
         let has_room = shelf.used_bytes < shelf.room(self.budget) / 4 * 3;
         (has_room || shelf.worth_of_ours(tick) > shelf.worth_dropped) && !shelf.snapshots.contains_key(&(tick, lineage))
@@ -112,6 +141,9 @@ impl Store {
 
     /// The latest snapshot of this history in `range`.
     pub(super) fn latest_in(&self, range: TickRange, history: &History) -> Option<(Tick, Arc<dyn Snapshot>)> {
+        if self.bad_restore().is_some() {
+            return None;
+        }
         let shelf = lock(&self.shelf);
         let candidates = shelf.snapshots.range(..(range.to + 1, Lineage::LEAST)).rev();
         let mut candidates = candidates.take_while(|((tick, _), _)| *tick >= range.from);

@@ -2,12 +2,15 @@
 
 mod bad_input;
 mod commands;
+mod earned_passes;
+mod kept_work;
 mod levels;
+mod markers;
 mod other_games;
 mod platformer;
 mod racer;
 mod relay;
-mod released;
+mod release_1;
 mod reports;
 mod standard_rules;
 mod traces;
@@ -30,6 +33,16 @@ struct Ran {
     code: i32,
     out: String,
     err: String,
+}
+
+fn released(name: &str) -> PathBuf {
+    Path::new(ROOT).join("tests/released/1").join(name)
+}
+
+#[track_caller]
+fn assert_says(text: impl ToString, words: &str) {
+    let text = text.to_string();
+    assert!(text.contains(words), "`{words}` is not in: {text}");
 }
 
 impl Shell {
@@ -57,6 +70,24 @@ impl Shell {
 
     fn write(&self, name: &str, content: impl AsRef<[u8]>) {
         std::fs::write(self.path(name), content).unwrap();
+    }
+
+    fn read(&self, name: &str) -> Vec<u8> {
+        std::fs::read(self.path(name)).unwrap()
+    }
+
+    /// Copies in files that release 1 saved.
+    fn with_released(self, names: &[&str]) -> Self {
+        for name in names {
+            self.write(name, std::fs::read(released(name)).unwrap());
+        }
+        self
+    }
+
+    /// The one result of `verify`.
+    #[track_caller]
+    fn verdict(&self, code: i32, words: &str) -> Value {
+        self.json(code, &format!("verify {words}"), &[])["results"][0].take()
     }
 
     /// `words` is split at spaces; each of `whole` is one argument.

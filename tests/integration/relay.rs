@@ -9,13 +9,13 @@ use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
-use super::Shell;
+use super::{Shell, assert_says};
 
 /// Only to end a test that is stuck.
-const PATIENCE: Duration = Duration::from_secs(90);
+pub const PATIENCE: Duration = Duration::from_secs(90);
 
 /// Killed when dropped, so that a failed test leaves nothing running.
-struct Process(Child);
+pub struct Process(pub Child);
 
 impl Drop for Process {
     fn drop(&mut self) {
@@ -35,24 +35,29 @@ fn wait_until(mut is_done: impl FnMut() -> bool) {
 
 impl Process {
     #[track_caller]
-    fn finish(mut self, code: i32) -> Value {
+    pub fn finish(self, code: i32) -> Value {
+        self.finish_with_warnings(code).0
+    }
+
+    #[track_caller]
+    fn finish_with_warnings(mut self, code: i32) -> (Value, String) {
         wait_until(|| self.0.try_wait().unwrap().is_some());
         let (mut out, mut err) = (String::new(), String::new());
         self.0.stdout.take().unwrap().read_to_string(&mut out).unwrap();
         self.0.stderr.take().unwrap().read_to_string(&mut err).unwrap();
         assert_eq!(self.0.wait().unwrap().code(), Some(code), "{out}{err}");
-        serde_json::from_str(&out).unwrap()
+        (serde_json::from_str(&out).unwrap(), err)
     }
 }
 
-struct Relay {
+pub struct Relay {
     shell: Shell,
-    address: String,
+    pub address: String,
     server: Option<(Process, BufReader<ChildStdout>)>,
 }
 
 impl Relay {
-    fn start(shell: Shell, flags: &str) -> Self {
+    pub fn start(shell: Shell, flags: &str) -> Self {
         let mut server = Process(
             shell.command(&format!("serve --listen 127.0.0.1:0 {flags}"), &[]).stdout(Stdio::piped()).spawn().unwrap(),
         );
@@ -81,7 +86,7 @@ impl Relay {
         [self.join("a", first, "--players 2"), self.join("b", second, "")]
     }
 
-    fn games(&self) -> Value {
+    pub fn games(&self) -> Value {
         self.shell.json(0, &format!("join {} --list", self.address), &[])["games"].clone()
     }
 
@@ -162,7 +167,11 @@ fn a_cut_connection_is_made_again_and_a_killed_player_takes_its_seat_back() {
     drop(doomed);
     wait_until(|| relay.games()[0]["seated"] == 1);
     let returned = relay.join("c", "150 left", "");
-    assert_eq!([first, returned].map(|process| process.finish(0)["seat"].clone()), [0, 1]);
+    let (result, warnings) = first.finish_with_warnings(0);
+    assert_eq!(result["seat"], 0);
+    assert_says(&warnings, "and made again. This player held no key meanwhile");
+    assert_says(&warnings, "b left or was dropped");
+    assert_eq!(returned.finish(0)["seat"], 1);
     relay.assert_same(&["a", "c"]);
     assert!(!relay.shell.hits("a.ticks", "tick == 150 && input[0].right && input[1].left").is_empty());
 }

@@ -65,10 +65,10 @@ fn a_tester_s_text_stays_text_in_markdown_and_junit() {
     shell.write("broken.ticks", "?");
     assert_eq!(shell.run("verify . --junit out.xml", &[]).code, 2);
     let xml = fs::read_to_string(shell.path("out.xml")).unwrap();
-    assert!(
-        xml.contains(r#"tests="5" failures="2" errors="1""#) && xml.contains("a&#38;b.ticks") && !xml.contains("&&"),
-        "{xml}"
-    );
+    for part in [r#"tests="5""#, r#"failures="2""#, r#"errors="1""#, "a&amp;b.ticks"] {
+        crate::assert_says(&xml, part);
+    }
+    assert!(!xml.contains("&&"), "{xml}");
 }
 
 #[test]

@@ -1,9 +1,25 @@
-//! The likely cause of a difference, from the trial that showed it and the look of the states.
+//! The likely cause of a finding.
+//!
+//! The trial that showed a difference is often not its cause: any new copy may draw another hash order.
+//! So the game is played to that tick again, in fresh processes and in this one, and the cause is read
+//! from which of those runs agree.
+
+use std::path::Path;
+use std::thread;
 
 use serde::Serialize;
 
-use super::Trial;
-use crate::inspect::{Path, Value};
+use super::lineup::{Finding, Origin};
+use super::witness::{SessionFile, Witness};
+use super::{CLOCK_GAP, Trial};
+use crate::base::Tick;
+use crate::game::Observation;
+use crate::inspect::Value;
+use crate::sim::Sim;
+use crate::timeline::Timeline;
+
+/// Fewer would rise or fall in order by chance.
+const FEWEST_SAMPLES: usize = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -12,29 +28,57 @@ pub enum Suspect {
     Clock,
     Static,
     SkippedField,
+    LossySerde,
     IncompleteClone,
     Drawing,
     ChangedBuild,
 }
 
+/// One more run at the tick of a finding. One that failed on the way has no checksum.
+#[derive(Default)]
+struct Sample {
+    checksum: Option<u64>,
+    state: Value,
+}
+
 impl Suspect {
-    pub(super) fn of(trial: Trial, [a, b]: &[Value; 2], later: &[Value], fields: &[Path]) -> Self {
-        let is_shuffled = |path: &Path| a.get(&path.0).zip(b.get(&path.0)).is_some_and(|(a, b)| are_shuffled(a, b));
-        // A clock or a counter moves one way from copy to copy; hash order jumps about.
-        let runs_one_way = |path: &Path| {
-            let numbers: Option<Vec<_>> =
-                [a, b].into_iter().chain(later).map(|state| Some(state.get(&path.0)?.number()?.to_f64())).collect();
-            numbers.is_some_and(|numbers| numbers.is_sorted_by(|a, b| a < b) || numbers.is_sorted_by(|a, b| a > b))
-        };
-        let shows_hash_order = fields.iter().any(|field| is_shuffled(&field.parent()))
-            || (has_shuffled_map(a, b) && !fields.iter().any(runs_one_way));
-        match trial {
-            Trial::BetweenProcesses | Trial::RunAgain if shows_hash_order => Self::HashOrder,
-            Trial::BetweenProcesses => Self::Clock,
-            Trial::RunAgain | Trial::AgainstThisProcess => Self::Static,
-            Trial::SerdeRoundTrip => Self::SkippedField,
+    pub(super) fn of(finding: &Finding<'_>, timeline: &Timeline, program: Option<&Path>, repeats: usize) -> Self {
+        let count = repeats.max(FEWEST_SAMPLES);
+        let processes =
+            program.map(|program| in_fresh_processes(program, timeline, finding.tick, count)).unwrap_or_default();
+        let runs: Vec<_> = (0..count).map(|_| in_this_process(timeline, finding.tick)).collect();
+        let [reference, copy] = &finding.states;
+        let is_reordered = |samples: &[Sample]| samples.iter().any(|sample| has_other_order(reference, &sample.state));
+
+        let is_fresh_run =
+            matches!(finding.trial, Trial::BetweenProcesses | Trial::RunAgain | Trial::AgainstThisProcess);
+        if is_fresh_run || runs.iter().chain(&processes).any(|sample| sample.checksum != Some(finding.checksum)) {
+            let processes_agree = finding.trial != Trial::BetweenProcesses && all_agree(&processes);
+            let first_in_process = processes.first().map(|sample| sample.checksum);
+            let differing = runs.iter().filter(|run| Some(run.checksum) != first_in_process).count();
+            let could_be_static = processes_agree && 2 * differing >= runs.len();
+            let counts_up = runs_one_way(finding, timeline, &runs);
+            let shows_order = has_other_order(reference, copy) || is_reordered(&runs);
+            return if could_be_static && (first_in_process.is_some() || counts_up || !shows_order) {
+                Self::Static
+            } else if shows_order && !counts_up {
+                Self::HashOrder
+            } else {
+                Self::Clock
+            };
+        }
+
+        let Some(origin) = &finding.origin else { return Self::Drawing };
+        let restored: Vec<_> = (0..count).map(|_| from_origin(origin, timeline, finding.tick)).collect();
+        let is_repeatable = all_agree(&restored) && restored[0].checksum != Some(finding.checksum);
+        // Where fresh runs agree whatever their order, the order is innocent.
+        let is_order_guilty = if is_repeatable { origin.tick < finding.tick && !is_reordered(&runs) } else { true };
+        match finding.trial {
+            _ if is_order_guilty && is_reordered(&restored) => Self::HashOrder,
             Trial::Snapshot => Self::IncompleteClone,
-            Trial::Drawing => Self::Drawing,
+            _ if !is_repeatable => Self::Clock,
+            _ if origin.tick == finding.tick => Self::LossySerde,
+            _ => Self::SkippedField,
         }
     }
 
@@ -48,7 +92,10 @@ impl Suspect {
             }
             Self::Static => "a static or thread-local that outlives the state. Move it into the state.",
             Self::SkippedField => {
-                "a `#[serde(skip)]` field that `step` depends on. Serialise it, or rebuild it in `Game::restored`."
+                "something that `step` depends on and that is not serialised, such as a skipped field. Serialise it, or rebuild it in `Game::restored`."
+            }
+            Self::LossySerde => {
+                "the state does not read back as it was written, or `Game::restored` changes it. Make `Deserialize` the inverse of `Serialize` for these fields."
             }
             Self::IncompleteClone => {
                 "a snapshot that shares or drops part of the state. Make `Clone` deep, or remove `clone_snapshots` or `compact_snapshots`."
@@ -61,23 +108,64 @@ impl Suspect {
     }
 }
 
-/// The same elements in another order.
-fn are_shuffled(a: &Value, b: &Value) -> bool {
-    let sorted = |value: &Value| {
-        let mut items: Vec<_> = value.children(&[]).iter().map(|(_, item)| item.to_string()).collect();
-        items.sort();
-        items
+fn in_fresh_processes(program: &Path, timeline: &Timeline, tick: Tick, count: usize) -> Vec<Sample> {
+    let Ok(session) = SessionFile::of(timeline) else { return Vec::new() };
+    let sample = |_| {
+        let mut witness = Witness::start(program, &session).ok()?;
+        Some(Sample { checksum: Some(witness.checksum_at(tick).ok()?), state: witness.state().ok()? })
     };
-    matches!(a, Value::List(_)) && a != b && sorted(a) == sorted(b)
+    (0..count).filter_map(sample).collect()
 }
 
-/// Whether some map has the same keys in both states, in another order.
-fn has_shuffled_map(a: &Value, b: &Value) -> bool {
-    let (ours, theirs) = (a.children(&[]), b.children(&[]));
-    let in_order = ours.iter().map(|(key, _)| key).eq(theirs.iter().map(|(key, _)| key));
-    if in_order {
-        ours.iter().zip(&theirs).any(|((_, a), (_, b))| has_shuffled_map(a, b))
-    } else {
-        ours.len() == theirs.len() && ours.iter().all(|(key, _)| b.child(key).is_some())
+fn in_this_process(timeline: &Timeline, tick: Tick) -> Sample {
+    thread::sleep(CLOCK_GAP);
+    let sim = timeline.engine().start(&timeline.history.start, Observation::Off);
+    sim.ok().and_then(|sim| play(sim, timeline, Tick::ZERO, tick)).unwrap_or_default()
+}
+
+fn from_origin(origin: &Origin<'_>, timeline: &Timeline, tick: Tick) -> Sample {
+    (origin.restore)().ok().and_then(|sim| play(sim, timeline, origin.tick, tick)).unwrap_or_default()
+}
+
+fn play(mut sim: Box<dyn Sim>, timeline: &Timeline, from: Tick, to: Tick) -> Option<Sample> {
+    for tick in (from.0 + 1..=to.0).map(Tick) {
+        timeline.history.step_into(tick, &mut *sim, Observation::Off).ok()?;
     }
+    Some(Sample { checksum: Some(sim.checksum()), state: sim.state().tree() })
+}
+
+fn all_agree(samples: &[Sample]) -> bool {
+    samples.array_windows().all(|[a, b]| a.checksum == b.checksum)
+}
+
+/// A clock or a counter moves one way from run to run; hash order jumps about.
+fn runs_one_way(finding: &Finding<'_>, timeline: &Timeline, runs: &[Sample]) -> bool {
+    finding.fields(timeline).iter().any(|field| {
+        let path = timeline.vocabulary().schema.expand(&field.path);
+        let states = [&finding.states[1]].into_iter().chain(runs.iter().map(|run| &run.state));
+        let numbers: Option<Vec<_>> = states.map(|state| Some(state.get(&path.0)?.number()?.to_f64())).collect();
+        numbers.is_some_and(|numbers| numbers.is_sorted_by(|a, b| a < b) || numbers.is_sorted_by(|a, b| a > b))
+    })
+}
+
+/// Whether some map or list has the same keys or elements in both states, in another order.
+fn has_other_order(a: &Value, b: &Value) -> bool {
+    let ours = a.children(&[]);
+    let theirs = b.children(&[]);
+    if ours.len() != theirs.len() {
+        return false;
+    }
+    if matches!(a, Value::List(_)) && a != b && sorted_items(a) == sorted_items(b) {
+        return true;
+    }
+    if ours.iter().map(|(key, _)| key).eq(theirs.iter().map(|(key, _)| key)) {
+        return ours.iter().zip(&theirs).any(|((_, a), (_, b))| has_other_order(a, b));
+    }
+    ours.iter().all(|(key, _)| b.child(key).is_some())
+}
+
+fn sorted_items(list: &Value) -> Vec<String> {
+    let mut items: Vec<_> = list.children(&[]).iter().map(|(_, item)| item.to_string()).collect();
+    items.sort();
+    items
 }

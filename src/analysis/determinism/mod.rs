@@ -1,33 +1,38 @@
-//! Is the game deterministic? Copies of it run side by side, each treated in a way that should not matter.
+//! Is the game deterministic?
+//!
+//! A [`Lineup`] plays copies of it side by side, each put through a [`Trial`] that should not matter.
+//! The first copy to leave the others is a finding, and `cause` then works out the likely [`Suspect`].
+//! A trial that cannot be run at all is [`Skipped`], and the others go on.
 
 mod cause;
+mod lineup;
 mod witness;
 
 pub use cause::Suspect;
 pub use witness::{WITNESS_COMMAND, testify};
 
+use std::fmt;
 use std::path::Path;
-use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
+
+use serde::Serialize;
 
 use super::{Evidence, Status, Verdict, verify};
 use crate::base::{Error, Job, Tick};
-use crate::game::Observation;
-use crate::game::scene::Scene;
-use crate::inspect::Value;
-use crate::session::History;
-use crate::sim::{Fault, Phase, Sim};
+use crate::sim::Phase;
 use crate::timeline::{Stop, Timeline};
-use witness::Witness;
+use lineup::{Finding, Lineup};
 
-/// Short, so that a skipped field is likely to be in use when a stretch begins.
-const STRETCH_TICKS: u32 = 32;
 /// A game that reads the clock in milliseconds must see different times in different copies.
 const CLOCK_GAP: Duration = Duration::from_millis(2);
-const TICKS_WITH_CLOCK_GAP: u32 = 16;
+/// A map of two entries has the same order in half of all runs, so a few more runs would often miss it.
+const MOST_REPEATS: usize = 24;
+/// A slow game is repeated less often.
+const TIME_FOR_REPEATS: Duration = Duration::from_secs(2);
 
 /// What a copy of the game goes through. Earlier ones explain later ones.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Trial {
     /// Two more processes, compared with each other.
     BetweenProcesses,
@@ -39,7 +44,20 @@ pub enum Trial {
 }
 
 impl Trial {
-    fn describe(self) -> &'static str {
+    const REPORTED: [Self; 5] =
+        [Self::RunAgain, Self::Snapshot, Self::SerdeRoundTrip, Self::Drawing, Self::BetweenProcesses];
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::BetweenProcesses | Self::AgainstThisProcess => "in other processes",
+            Self::RunAgain => "when run again",
+            Self::SerdeRoundTrip => "through serde",
+            Self::Snapshot => "from snapshots",
+            Self::Drawing => "while drawing",
+        }
+    }
+
+    fn failure(self) -> &'static str {
         match self {
             Self::BetweenProcesses => "two fresh processes differ",
             Self::RunAgain => "a second run in the same process differs",
@@ -51,168 +69,79 @@ impl Trial {
     }
 }
 
-struct Finding {
-    trial: Trial,
-    tick: Tick,
-    /// The reference's and the copy's.
-    states: [Value; 2],
-    /// The same tick in the copies that had not reached it yet, each a moment later than the last.
-    later: Vec<Value>,
+/// A trial that could not be run from some tick on.
+#[derive(Clone, Debug, Serialize)]
+pub struct Skipped {
+    pub check: Trial,
+    pub tick: Tick,
+    pub reason: String,
 }
 
-/// As [`verify`], after checking that the game is deterministic. `program` is run for the second process.
+impl fmt::Display for Skipped {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "could not be checked {}, from tick {} on: {}", self.check.name(), self.tick, self.reason)
+    }
+}
+
+/// As [`verify`], after checking that the game is deterministic. `program` is run for the other processes.
 pub fn verify_deeply(timeline: &Timeline, program: Option<&Path>, job: &Job) -> Verdict {
+    let began = Instant::now();
     let plain = verify(timeline, job);
     if plain.status == Status::Error {
         return plain;
     }
-    let end = if plain.status == Status::Reproduces { plain.tick.map(|tick| tick - 1) } else { None };
-    match first_finding(timeline, end.unwrap_or(timeline.history.last_good_tick()), program, job) {
-        Ok(Some(finding)) => report(timeline, finding),
-        Ok(None) if plain.status == Status::Diverged => Verdict { suspect: Some(Suspect::ChangedBuild), ..plain },
-        Ok(None) => {
-            let processes = if program.is_some() { " and in other processes" } else { "" };
-            let summary = format!(
-                "{}; also when run again, from snapshots, through serde, while drawing{processes}",
-                plain.summary
-            );
-            Verdict { summary, ..plain }
+    let repeats = (TIME_FOR_REPEATS.div_duration_f64(began.elapsed()) as usize).clamp(1, MOST_REPEATS);
+    let end = match (plain.status, plain.tick) {
+        (Status::Reproduces, Some(fatal)) => fatal - 1,
+        _ => timeline.history.last_good_tick(),
+    };
+
+    let mut lineup = Lineup::new(timeline, program);
+    let outcome = lineup.play(end, repeats, job);
+    let skipped = lineup.into_skipped();
+    let verdict = match outcome {
+        Ok(Some(finding)) => not_deterministic(timeline, &finding, Suspect::of(&finding, timeline, program, repeats)),
+        Ok(None) => without_finding(plain, &skipped, program.is_some()),
+        Err(Stop::Crashed(crash)) if !plain.status.passes() => {
+            let warning = format!("The deep checks end early: {crash}");
+            Verdict { warnings: vec![warning], ..plain }
         }
-        Err(Stop::Crashed(_)) if !plain.status.passes() => plain,
         Err(Stop::Crashed(crash)) if crash.fault.phase == Phase::Draw => {
-            Verdict { tick: Some(crash.tick), ..Verdict::new(Status::Reproduces, crash) }
+            Verdict::new(Status::Reproduces, &crash).at(crash.tick)
         }
         Err(stop) => Verdict::new(Status::Error, Error::from(stop)),
-    }
+    };
+    Verdict { skipped, ..verdict }
 }
 
-fn report(timeline: &Timeline, Finding { trial, tick, states, later }: Finding) -> Verdict {
-    let schema = &timeline.vocabulary().schema;
-    let [a, b] = states.clone();
-    let fields = schema.differences(&schema.comparison(), a, b);
-    let suspect =
-        Suspect::of(trial, &states, &later, &fields.iter().map(|field| schema.expand(&field.path)).collect::<Vec<_>>());
-    let summary = format!("the game is not deterministic: at tick {tick} {}", trial.describe());
+fn without_finding(plain: Verdict, skipped: &[Skipped], has_processes: bool) -> Verdict {
+    if plain.status == Status::Diverged {
+        return Verdict { suspect: skipped.is_empty().then_some(Suspect::ChangedBuild), ..plain };
+    }
+    let has_run = |trial: &Trial| {
+        (has_processes || *trial != Trial::BetweenProcesses) && skipped.iter().all(|skipped| skipped.check != *trial)
+    };
+    let mut names: Vec<_> = Trial::REPORTED.into_iter().filter(has_run).map(Trial::name).collect();
+    let last = names.pop().unwrap_or_default();
+    let summary = format!("{}; also {} and {last}", plain.summary, names.join(", "));
+    if skipped.is_empty() {
+        return Verdict { summary, ..plain };
+    }
+    let status = if plain.status.passes() { Status::Error } else { plain.status };
+    Verdict { status, summary: format!("{summary}; but not every check could run"), ..plain }
+}
+
+fn not_deterministic(timeline: &Timeline, finding: &Finding<'_>, suspect: Suspect) -> Verdict {
+    let tick = finding.tick;
+    let mut summary = format!("the game is not deterministic: at tick {tick} {}", finding.trial.failure());
+    if let Some(fault) = &finding.fault {
+        summary += &format!(", for {fault}");
+    }
+    let fields = finding.fields(timeline);
     Verdict {
-        status: Status::Diverged,
-        summary,
-        tick: Some(tick),
-        evidence: Some(Evidence { tick, fields }),
+        evidence: (!fields.is_empty()).then_some(Evidence { tick, fields }),
         suspect: Some(suspect),
         has_new_fault: true,
-        warnings: Vec::new(),
-        from_snapshot: None,
+        ..Verdict::new(Status::Diverged, summary).at(tick)
     }
-}
-
-fn first_finding(timeline: &Timeline, end: Tick, program: Option<&Path>, job: &Job) -> Result<Option<Finding>, Stop> {
-    let mut lineup = Lineup::new(timeline, program)?;
-    job.begin(end.0.into());
-    for tick in (0..=end.0).map(Tick) {
-        if job.is_cancelled() {
-            return Err(Stop::Cancelled);
-        }
-        if let Some(finding) = lineup.reach(tick)? {
-            return Ok(Some(finding));
-        }
-        job.advance(1);
-    }
-    Ok(None)
-}
-
-struct Lineup<'a> {
-    timeline: &'a Timeline,
-    reference: Box<dyn Sim>,
-    copies: Vec<(Trial, Box<dyn Sim>)>,
-    witnesses: Option<[Witness; 2]>,
-}
-
-impl<'a> Lineup<'a> {
-    fn new(timeline: &'a Timeline, program: Option<&Path>) -> Result<Self, Stop> {
-        let start = || {
-            thread::sleep(CLOCK_GAP);
-            timeline
-                .engine()
-                .start(&timeline.history.start, Observation::Off)
-                .map_err(|fault| Stop::crash(Tick::ZERO, fault))
-        };
-        let trials = [Trial::RunAgain, Trial::SerdeRoundTrip, Trial::Snapshot, Trial::Drawing];
-        Ok(Self {
-            timeline,
-            reference: start()?,
-            copies: trials.into_iter().map(|trial| Ok((trial, start()?))).collect::<Result<_, Stop>>()?,
-            witnesses: program.map(|program| Witness::pair(program, timeline)).transpose()?,
-        })
-    }
-
-    fn finding(
-        &mut self,
-        trial: Trial,
-        tick: Tick,
-        states: [Value; 2],
-        first_unstepped: usize,
-    ) -> Result<Option<Finding>, Stop> {
-        let later = self.copies[first_unstepped..].iter_mut().map(|(_, copy)| {
-            thread::sleep(CLOCK_GAP);
-            step_to(&mut **copy, &self.timeline.history, tick, Observation::Off).map(|()| copy.state().tree())
-        });
-        let later = later.collect::<Result<_, _>>().map_err(|fault| Stop::crash(tick, fault))?;
-        Ok(Some(Finding { trial, tick, states, later }))
-    }
-
-    fn reach(&mut self, tick: Tick) -> Result<Option<Finding>, Stop> {
-        let (history, crashed) = (&self.timeline.history, |fault| Stop::crash(tick, fault));
-        let pause = || {
-            thread::sleep(if tick.0 < TICKS_WITH_CLOCK_GAP || tick.0 % 256 == 1 { CLOCK_GAP } else { Duration::ZERO })
-        };
-        step_to(&mut *self.reference, history, tick, Observation::Off).map_err(crashed)?;
-        let expected = self.reference.checksum();
-        let mut testimony = [expected; 2];
-        for (witness, checksum) in self.witnesses.iter_mut().flatten().zip(&mut testimony) {
-            pause();
-            *checksum = witness.checksum_at_next_tick()?;
-        }
-        if let Some([a, b]) = self.witnesses.as_mut().filter(|_| testimony[0] != testimony[1]) {
-            let states = [a.state()?, b.state()?];
-            return self.finding(Trial::BetweenProcesses, tick, states, 0);
-        }
-        pause();
-        for (index, (trial, copy)) in self.copies.iter_mut().enumerate() {
-            // Observing must not matter either.
-            step_to(&mut **copy, history, tick, Observation::On).map_err(crashed)?;
-            match trial {
-                Trial::Drawing => copy.draw(&mut Scene::new(tick, None)).map_err(crashed)?,
-                _ if !tick.0.is_multiple_of(STRETCH_TICKS) || copy.checksum() != expected => {}
-                Trial::Snapshot => *copy = copy.snapshot().and_then(|snapshot| snapshot.revive()).map_err(crashed)?,
-                Trial::SerdeRoundTrip => {
-                    let resumed = copy
-                        .save()
-                        .and_then(|saved| self.timeline.engine().resume(&history.start_in_force(tick), &saved));
-                    *copy = resumed.map_err(crashed)?;
-                }
-                _ => {}
-            }
-            if copy.checksum() != expected {
-                let (trial, states) = (*trial, [self.reference.state().tree(), copy.state().tree()]);
-                return self.finding(trial, tick, states, index + 1);
-            }
-        }
-        match self.witnesses.as_mut().filter(|_| testimony[0] != expected) {
-            Some([witness, _]) => Ok(Some(Finding {
-                trial: Trial::AgainstThisProcess,
-                tick,
-                states: [self.reference.state().tree(), witness.state()?],
-                later: Vec::new(),
-            })),
-            None => Ok(None),
-        }
-    }
-}
-
-fn step_to(sim: &mut dyn Sim, history: &History, tick: Tick, observation: Observation) -> Result<(), Fault> {
-    if tick == Tick::ZERO {
-        return Ok(());
-    }
-    history.edits_at(tick - 1).iter().try_for_each(|edit| sim.apply(&edit.change))?;
-    sim.step(history.inputs.at(tick), observation)
 }

@@ -15,12 +15,15 @@ use crate::timeline::{Cursor, Needs, Timeline};
 
 /// The hidden command that runs [`testify`].
 pub const WITNESS_COMMAND: &str = "witness";
+/// A child of the window would open a console of its own.
+#[cfg(windows)]
+const CREATE_NO_WINDOW: u32 = 0x0800_0000;
 /// Sets replies apart from whatever the game prints.
 const MARKER: &str = "\u{1}witness ";
 
 #[derive(Serialize, Deserialize)]
 enum Request {
-    Next,
+    ChecksumAt(Tick),
     State,
 }
 
@@ -34,7 +37,20 @@ pub struct Witness {
     child: Child,
     requests: ChildStdin,
     replies: BufReader<ChildStdout>,
-    _session: Arc<TempPath>,
+    _session: SessionFile,
+}
+
+/// The run that witnesses replay. It is removed with the last of them.
+#[derive(Clone)]
+pub struct SessionFile(Arc<TempPath>);
+
+impl SessionFile {
+    pub fn of(timeline: &Timeline) -> Result<Self, Error> {
+        let session = Session::new(GameInfo::of(timeline.engine().facts()), History::clone(&timeline.history));
+        let mut file = tempfile::NamedTempFile::new().map_err(failed)?;
+        file.write_all(&file::encode(&session)?).map_err(failed)?;
+        Ok(Self(Arc::new(file.into_temp_path())))
+    }
 }
 
 fn failed(reason: impl std::fmt::Display) -> Error {
@@ -43,30 +59,20 @@ fn failed(reason: impl std::fmt::Display) -> Error {
 }
 
 impl Witness {
-    pub fn pair(program: &Path, timeline: &Timeline) -> Result<[Self; 2], Error> {
-        let session = Arc::new(tempfile::NamedTempFile::new().map_err(failed)?.into_temp_path());
-        file::save(
-            &Session::new(GameInfo::of(timeline.engine().facts()), History::clone(&timeline.history)),
-            &session,
-        )?;
-        let spawn = || {
-            let mut command = Command::new(program);
-            command
-                .arg(WITNESS_COMMAND)
-                .arg(session.as_os_str())
-                .stdin(Stdio::piped())
-                .stdout(Stdio::piped())
-                .stderr(Stdio::null());
-            let mut child = command.spawn().map_err(failed)?;
-            let (requests, replies) =
-                child.stdin.take().zip(child.stdout.take()).ok_or_else(|| failed("it has no pipes"))?;
-            Ok::<_, Error>(Self { child, requests, replies: BufReader::new(replies), _session: Arc::clone(&session) })
-        };
-        Ok([spawn()?, spawn()?])
+    pub fn start(program: &Path, session: &SessionFile) -> Result<Self, Error> {
+        let mut command = Command::new(program);
+        command.arg(WITNESS_COMMAND).arg(session.0.as_os_str());
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+        #[cfg(windows)]
+        std::os::windows::process::CommandExt::creation_flags(&mut command, CREATE_NO_WINDOW);
+        let mut child = command.spawn().map_err(failed)?;
+        let (requests, replies) =
+            child.stdin.take().zip(child.stdout.take()).ok_or_else(|| failed("it has no pipes"))?;
+        Ok(Self { child, requests, replies: BufReader::new(replies), _session: session.clone() })
     }
 
-    pub fn checksum_at_next_tick(&mut self) -> Result<u64, Error> {
-        match self.ask(&Request::Next)? {
+    pub fn checksum_at(&mut self, tick: Tick) -> Result<u64, Error> {
+        match self.ask(&Request::ChecksumAt(tick))? {
             Reply::Checksum(checksum) => Ok(checksum),
             Reply::State(_) => Err(failed("it answered out of turn")),
         }
@@ -101,13 +107,12 @@ impl Drop for Witness {
 /// The second process's side: answers requests on standard input until it closes.
 pub fn testify(timeline: &Timeline) -> Result<(), Error> {
     let mut cursor = Cursor::new(timeline, Needs::default(), &Job::default());
-    let mut next = Tick::ZERO;
+
     for line in io::stdin().lines() {
         let reply = match serde_json::from_str(&line.map_err(Error::new)?).map_err(Error::new)? {
-            Request::Next => {
-                cursor.seek(next)?;
-                next = next + 1;
-                Reply::Checksum(cursor.checksum())
+            Request::ChecksumAt(tick) => {
+                cursor.seek(tick)?;
+                Reply::Checksum(cursor.exact_checksum())
             }
             Request::State => Reply::State(cursor.with_sim(|sim| sim.save())?.state.bytes().to_vec()),
         };

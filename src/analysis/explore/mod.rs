@@ -11,13 +11,15 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
+use super::find;
 use super::folder::in_parallel;
 use super::scan::core_count;
 use crate::base::{Error, Job, Tick, TickRange, lock};
 use crate::condition::{Evaluator, Expression, Moment};
 use crate::game::Observation;
-use crate::session::Inputs;
+use crate::session::{History, Inputs};
 use crate::sim::{Fault, Snapshot};
+use crate::source::Source;
 use crate::timeline::{Cursor, Needs, Stop, Timeline};
 use novelty::Novelty;
 use player::RandomPlayer;
@@ -110,6 +112,9 @@ pub fn explore(timeline: &Timeline, quest: &Quest, job: &Job) -> Result<Explorat
             }
         }
     });
+    if let Some(inputs) = search.found.get() {
+        confirm(timeline, inputs, &quest.goal)?;
+    }
     let situations = lock(&search.archive).seen.len();
     Ok(Exploration {
         inputs: search.found.into_inner(),
@@ -117,6 +122,20 @@ pub fn explore(timeline: &Timeline, quest: &Quest, job: &Job) -> Result<Explorat
         situations,
         fault: search.fault.into_inner(),
     })
+}
+
+/// The route was pieced together from snapshots, so it is played once without them.
+fn confirm(timeline: &Timeline, inputs: &Inputs, goal: &Expression) -> Result<(), Error> {
+    let mut history = History::clone(&timeline.history);
+    history.inputs.append(inputs, TickRange::new(Tick::ZERO, Tick::LIMIT));
+    let end = history.last_tick();
+    let straight = timeline.with_history(Arc::new(history)).without_snapshots();
+    let (hits, _) = find(&Source::Replay(straight), goal, &Job::default());
+    if hits.ranges.last().is_some_and(|hit| hit.to == end) {
+        return Ok(());
+    }
+    Err(Error::new("the inputs that were found reach the goal only by way of snapshots, and not when replayed")
+        .mend("The game does not restore exactly. `verify --deep` on any session of it says why."))
 }
 
 impl Search<'_> {

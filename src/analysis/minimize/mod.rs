@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use crate::base::{Error, Job};
 use crate::condition::Expression;
 use crate::game::random::ParkMiller;
-use crate::session::{History, Session};
+use crate::session::{History, Report, Session};
 use crate::timeline::Timeline;
 use trial::{Beat, Trials};
 
@@ -31,7 +31,7 @@ pub struct Goal {
 impl Goal {
     /// The report's bug, or else the crash.
     pub fn of(session: &Session, timeline: &Timeline) -> Result<Self, Error> {
-        let [given, condition] = session.annotations.report.clone().unwrap_or_default().conditions(timeline)?;
+        let [given, condition] = session.report().cloned().unwrap_or_default().conditions(timeline)?;
         if condition.is_none() && timeline.history.crash.is_none() {
             return Err(Error::new("there is nothing to keep while inputs are removed")
                 .mend("Give a condition that holds in the run."));
@@ -52,10 +52,11 @@ pub fn minimize(
     let Some(trials) = Trials::begin(timeline, goal, job)? else { return Ok(None) };
     let mut search = Search { trials, job, improved, last_told: None };
     search.tell();
-    search.until_stable(Search::delete_windows);
-    search.until_stable(Search::all_passes);
-    search.wander();
-    search.until_stable(Search::all_passes);
+    search.shrink();
+    if !search.trials.confirm() {
+        search.shrink();
+        search.trials.confirm();
+    }
     Ok(Some(search.trials.history()))
 }
 
@@ -65,15 +66,12 @@ pub fn minimal_session(original: &Session, history: History, timeline: &Timeline
     session.annotations = crate::session::Annotations { assertions: Vec::new(), ..original.annotations.clone() };
     let (end, timeline) = (session.history().last_tick(), timeline.with_history(Arc::clone(session.history())));
     session.branch_mut().history = Arc::new(timeline.sealed(job)?);
-    session.annotations.report.iter_mut().for_each(|report| report.tick = end);
-    let as_report = session
-        .annotations
-        .report
-        .as_ref()
-        .map(|_| super::prepare_report(&session, &timeline.with_history(Arc::clone(session.history())), job));
+    let Some(report) = original.report() else { return Ok(session) };
+    let mut reported = session.clone();
+    reported.branch_mut().report = Some(Report { tick: end, ..report.clone() });
+    let filed = super::prepare_report(&reported, &timeline.with_history(Arc::clone(session.history())), job);
     // Minimised for another condition than its bug's, it no longer shows that bug.
-    session.annotations.report = None;
-    Ok(as_report.and_then(Result::ok).unwrap_or(session))
+    Ok(filed.unwrap_or(session))
 }
 
 struct Search<'a> {
@@ -85,9 +83,17 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
+    fn shrink(&mut self) {
+        self.until_stable(Self::delete_windows);
+        self.until_stable(Self::all_passes);
+        self.wander();
+        self.until_stable(Self::all_passes);
+    }
+
     /// Asked after every attempt, so that a gain that came too soon to be told is not forgotten.
     fn tell(&mut self) {
         if self.last_told.is_none_or(|(when, length)| self.trials.len() < length && when.elapsed() >= NEWS_INTERVAL) {
+            self.trials.confirm();
             (self.improved)(self.trials.history());
             self.last_told = Some((Instant::now(), self.trials.len()));
         }

@@ -48,6 +48,12 @@ struct Checkpoint {
     judges: Judges,
 }
 
+struct GameInPlay {
+    sim: Box<dyn Sim>,
+    judges: Judges,
+    played: usize,
+}
+
 pub struct Trials<'a> {
     timeline: &'a Timeline,
     job: &'a Job,
@@ -59,8 +65,12 @@ pub struct Trials<'a> {
     edits: Vec<Vec<Change>>,
     best: Vec<Beat>,
     best_cost: Cost,
+    /// The last `best` that was seen to reach the goal without a snapshot.
+    confirmed: Vec<Beat>,
     /// Along `best`, from tick 0.
     checkpoints: Vec<Checkpoint>,
+    /// False once a restored game has played differently.
+    trusts_snapshots: bool,
     pub ticks_tried: u64,
 }
 
@@ -108,7 +118,9 @@ impl<'a> Trials<'a> {
             edits: Vec::new(),
             best,
             best_cost,
+            confirmed: Vec::new(),
             checkpoints,
+            trusts_snapshots: false,
             ticks_tried: 0,
         };
         let mut beats = Vec::new();
@@ -131,7 +143,11 @@ impl<'a> Trials<'a> {
             };
         };
         beats.truncate(length);
-        (trials.best_cost, trials.best) = (trials.cost_of(&beats), beats);
+        trials.best_cost = trials.cost_of(&beats);
+        trials.trusts_snapshots = true;
+        trials.trusts_snapshots = [0, length / 2].into_iter().all(|shared| trials.play(&beats, shared) == Some(length));
+        trials.confirmed.clone_from(&beats);
+        trials.best = beats;
         Ok(Some(trials))
     }
 
@@ -215,12 +231,46 @@ impl<'a> Trials<'a> {
         is_kept
     }
 
+    /// Plays the best run from a new game. If it reached the goal only by way of a snapshot, it is given
+    /// up for the last that did without, and no snapshot is used again.
+    pub fn confirm(&mut self) -> bool {
+        if self.best == self.confirmed {
+            return true;
+        }
+        let best = self.best.clone();
+        let reached = self.new_game().and_then(|game| self.play_on(game, &best, 0, &Job::default()));
+        if reached == Some(best.len()) {
+            self.confirmed = best;
+            return true;
+        }
+        self.trusts_snapshots = false;
+        self.checkpoints.truncate(1);
+        self.best.clone_from(&self.confirmed);
+        self.best_cost = self.cost_of(&self.best);
+        false
+    }
+
+    fn new_game(&self) -> Option<GameInPlay> {
+        let sim = self.timeline.engine().start(&self.start, self.observation).ok()?;
+        Some(GameInPlay { sim, judges: self.checkpoints.first()?.judges.clone(), played: 0 })
+    }
+
+    fn restored_game(&self, latest: usize) -> Option<GameInPlay> {
+        let from = self.checkpoints.iter().rfind(|checkpoint| checkpoint.played <= latest)?;
+        Some(GameInPlay { sim: from.snapshot.revive().ok()?, judges: from.judges.clone(), played: from.played })
+    }
+
     /// The tick on which `beats` reach the goal. The first `shared` are those of the best run.
     fn play(&mut self, beats: &[Beat], shared: usize) -> Option<usize> {
-        let from = self.checkpoints.iter().rfind(|checkpoint| checkpoint.played <= shared)?;
-        let (mut sim, mut judges, first) = (from.snapshot.revive().ok()?, from.judges.clone(), from.played);
+        let restored = if self.trusts_snapshots { self.restored_game(shared) } else { None };
+        let game = restored.or_else(|| self.new_game())?;
+        self.play_on(game, beats, shared, self.job)
+    }
+
+    fn play_on(&mut self, game: GameInPlay, beats: &[Beat], shared: usize, job: &Job) -> Option<usize> {
+        let GameInPlay { mut sim, mut judges, played: first } = game;
         let spacing = (beats.len() / CHECKPOINTS).max(CLOSEST_CHECKPOINTS);
-        for (played, beat) in (1..).zip(beats).skip(first).take_while(|_| !self.job.is_cancelled()) {
+        for (played, beat) in (1..).zip(beats).skip(first).take_while(|_| !job.is_cancelled()) {
             self.ticks_tried += 1;
             let frames = &self.frames[beat.frames].0;
             let mut changes = beat.edits.iter().flat_map(|edits| &self.edits[*edits]);

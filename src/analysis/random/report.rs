@@ -3,7 +3,7 @@
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::statistics::{self, Fairness, TestResult};
-use super::{DrawLog, Drawn};
+use super::{DrawFilter, DrawLog, Drawn, Origin};
 use crate::base::Tick;
 use crate::game::random::ParkMiller;
 use crate::game::{Asked, Draw, Site};
@@ -71,6 +71,19 @@ impl Report {
         let tests =
             [statistics::chi_square(&cells), statistics::kolmogorov_smirnov(&fractions), statistics::pairs(&fractions)];
         Self { draws, fractions, bar_of, bars, asked: asked.cloned(), tests }
+    }
+
+    /// One for each call site that the filter admits, judged as one of that many.
+    pub fn of_each_site(log: &DrawLog, filter: &DrawFilter) -> Vec<(Origin, Self)> {
+        let origins = log.origins.iter().map(|(origin, _)| *origin).filter(|origin| filter.admits(origin));
+        let mut sites: Vec<_> = origins
+            .map(|origin| (origin, Self::new(log, log.select(&DrawFilter::only(&origin, filter.ticks)))))
+            .collect();
+        let tested = sites.iter().filter(|(_, report)| report.verdict() != Fairness::TooFew).count();
+        for test in sites.iter_mut().flat_map(|(_, report)| &mut report.tests) {
+            test.allow_for(tested);
+        }
+        sites
     }
 
     pub fn verdict(&self) -> Fairness {

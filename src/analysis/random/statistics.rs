@@ -26,6 +26,14 @@ pub enum Fairness {
 }
 
 impl Fairness {
+    fn of(p: Option<f64>) -> Self {
+        match p {
+            None => Self::TooFew,
+            Some(p) if p < UNFAIR_BELOW => Self::Unfair,
+            Some(p) if p < SUSPICIOUS_BELOW => Self::Suspicious,
+            Some(_) => Self::Fair,
+        }
+    }
     pub fn words(self) -> &'static str {
         match self {
             Self::TooFew => "too few draws to tell",
@@ -50,14 +58,13 @@ pub struct TestResult {
 
 impl TestResult {
     fn new(name: &'static str, question: &'static str, samples: usize, outcome: Option<(f64, f64)>) -> Self {
-        let verdict = match outcome {
-            None => Fairness::TooFew,
-            Some((_, p)) if p < UNFAIR_BELOW => Fairness::Unfair,
-            Some((_, p)) if p < SUSPICIOUS_BELOW => Fairness::Suspicious,
-            Some(_) => Fairness::Fair,
-        };
         let (statistic, p) = outcome.map(|(statistic, p)| (statistic, p.clamp(0.0, 1.0))).unzip();
-        Self { name, question, samples, statistic, p, verdict }
+        Self { name, question, samples, statistic, p, verdict: Fairness::of(p) }
+    }
+
+    /// Bonferroni's correction: of many fair sites, some are bound to look odd.
+    pub fn allow_for(&mut self, sites: usize) {
+        self.verdict = Fairness::of(self.p.map(|p| p * sites.max(1) as f64));
     }
 
     pub fn p_text(&self) -> String {

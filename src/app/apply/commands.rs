@@ -3,7 +3,7 @@
 use eframe::egui::{Context, Theme, ViewportCommand};
 
 use crate::app::App;
-use crate::app::action::Action;
+
 use crate::app::chrome::{self, Dialog};
 use crate::app::command::Command;
 use crate::app::filing::Purpose;
@@ -42,8 +42,10 @@ impl App {
                 self.workspace.iter_mut().for_each(Workspace::pause);
                 self.dialog = Some(Dialog::Keys(Default::default()));
             }
-            Command::Save if let Some(path) = work.and_then(Workspace::save_path) => {
-                self.apply(Action::File(Purpose::Save, path.to_owned()), ctx)
+            // A second save would take the first one's file for another program's.
+            Command::Save if self.filing.is_saving() => self.filing.after_saving = Some(Command::Save.into()),
+            Command::Save if let Some((work, (path, as_read))) = work.zip(work.and_then(Workspace::save_path)) => {
+                self.filing.save(work, path.to_owned(), Some(as_read), ctx)
             }
             Command::Open => self.choose_file(Purpose::Open, ctx),
             Command::Save | Command::SaveAs => self.choose_file(Purpose::Save, ctx),

@@ -8,8 +8,8 @@ use crate::app::action::Action;
 use crate::app::chrome::{Dialog, Notice, Severity};
 use crate::app::filing::{Done, Purpose};
 use crate::app::layout::Pane;
-use crate::app::model::{Safekeeping, Workspace};
-use crate::app::opening::Target;
+use crate::app::model::{Opening, Safekeeping, Workspace};
+use crate::app::opening::{Opened, Target};
 use crate::app::panels::Panels;
 use crate::game::LevelRequest;
 
@@ -20,7 +20,7 @@ impl App {
         match (purpose, &mut self.workspace) {
             (Purpose::Open, _) => self.apply(Action::Open(Target::File(path)), ctx),
             (_, None) => {}
-            (Purpose::Save, Some(work)) => self.filing.save(work, path, ctx),
+            (Purpose::Save, Some(work)) => self.filing.save(work, path, None, ctx),
             (Purpose::UseLevel, Some(work)) => work.link_level(LevelRequest::new(&path), ctx),
             (Purpose::UseTuning, Some(work)) => work.link_tuning(path, ctx),
             (Purpose::SaveTuning, Some(work)) => self.filing.save_tuning(work, path, ctx),
@@ -51,37 +51,60 @@ impl App {
             Some(Ok(Done::Exported(path))) => {
                 self.notices.push(Notice::new(Severity::Hint, format!("Wrote {}", path.display())))
             }
-            Some(Ok(Done::TuningSaved(path))) => self.use_file(Purpose::UseTuning, path, ctx),
+            Some(Ok(Done::TuningSaved(path))) => {
+                if !self.workspace.as_ref().is_some_and(|work| work.reloader.is_tuning_file(&path)) {
+                    self.use_file(Purpose::UseTuning, path, ctx);
+                }
+            }
+            Some(Ok(Done::Conflict(path))) => {
+                let text = format!(
+                    "Another program has changed {} since it was opened, so it was left as it is.",
+                    path.display()
+                );
+                self.notices.push(Notice::new(Severity::Warning, text));
+                self.choose_file(Purpose::Save, ctx);
+            }
             Some(Ok(Done::Rival(name, recording))) => {
                 self.workspace.iter_mut().for_each(|work| work.compare_with_file(name.clone(), (*recording).clone()));
                 self.preferences.layout.bring_to_front(Pane::Compare);
             }
             Some(Ok(Done::NoDialog(purpose))) => self.ask_for_path(purpose),
-            Some(Ok(Done::Opened(opened))) => {
-                self.notices = opened.notices;
-                self.keyboard = opened.keyboard;
-                self.panels = Panels::default();
-                opened.origin.path.iter().for_each(|path| self.remember(path));
-                opened.claim.iter().for_each(|claim| {
-                    self.recoveries.retain(|offer| !offer.offers(&Action::DiscardJournal(claim.path.clone())))
-                });
-                let safekeeping = Safekeeping::new(self.launch.journals(), opened.claim);
-                self.workspace =
-                    Some(Workspace::new(opened.recording, opened.origin, safekeeping, self.launch.budget, ctx));
-                if let Some((work, together)) = self.workspace.as_mut().zip(opened.together) {
-                    work.play_together(together);
-                    self.preferences.layout.bring_to_front(Pane::Relay);
-                }
-            }
-            Some(Ok(Done::Saved(path, stamp))) => {
+            Some(Ok(Done::Opened(opened))) => self.adopt(*opened, ctx),
+            Some(Ok(Done::Saved(path, stamp, fingerprint))) => {
                 self.notices.retain(|notice| notice.severity != Severity::Error);
                 self.remember(&path);
-                self.workspace.iter_mut().for_each(|work| work.note_saved(&path, stamp));
+                self.workspace.iter_mut().for_each(|work| work.note_saved(&path, stamp, fingerprint));
                 if let Some(next) = self.filing.after_saving.take() {
                     self.apply(next, ctx);
                 }
             }
         }
+    }
+
+    fn adopt(&mut self, opened: Opened, ctx: &Context) {
+        let Opened { recording, origin, mut keyboard, notices, claim, together } = opened;
+        keyboard.layout = std::mem::take(&mut self.keyboard.layout);
+        self.keyboard = keyboard;
+        self.notices = notices;
+        self.panels = Panels::default();
+        if let Some(path) = &origin.path {
+            self.remember(path);
+        }
+        if let Some(claim) = &claim {
+            self.recoveries.retain(|offer| !offer.offers(&Action::DiscardJournal(claim.path.clone())));
+        }
+
+        let is_new_game = origin.opening == Opening::Live || together.is_some();
+        let safekeeping = Safekeeping::new(self.launch.journals(), claim);
+        let mut work = Workspace::new(recording, origin, safekeeping, self.launch.budget, ctx);
+        if let (true, Some(last)) = (is_new_game, &self.workspace) {
+            work.carry_over(last);
+        }
+        if let Some(together) = together {
+            work.play_together(together);
+            self.preferences.layout.bring_to_front(Pane::Relay);
+        }
+        self.workspace = Some(work);
     }
 
     fn remember(&mut self, path: &std::path::Path) {

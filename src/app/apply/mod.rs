@@ -47,6 +47,8 @@ impl App {
                     self.report(&error);
                 }
             }
+            // What is being saved may be older than the work, so it is asked again afterwards.
+            Action::SaveThen(next) if self.filing.is_saving() => self.filing.after_saving = Some(*next),
             Action::SaveThen(next) => {
                 self.run_command(Command::Save, ctx);
                 self.filing.after_saving = Some(*next);
@@ -61,15 +63,15 @@ impl App {
                 Claim::take(path).into_iter().for_each(Claim::delete);
                 self.recoveries.retain(|offer| !offer.offers(&action));
             }
-            Action::Rebind(text) => {
-                if let Some(Err(error)) = self.workspace.as_mut().map(|work| work.save_bindings(&text)) {
+            Action::Rebind(bindings) => {
+                if let Some(Err(error)) = self.workspace.as_mut().map(|work| work.save_bindings(&bindings)) {
                     self.report(&error);
                 }
             }
             Action::SetReportFolder(folder) => self.preferences.report_folder = folder,
             Action::WrongValue(failure) => {
                 self.run_command(Command::ReportBug, ctx);
-                let report = self.workspace.as_ref().and_then(|work| work.annotations.report.clone());
+                let report = self.workspace.as_ref().and_then(|work| work.report().cloned());
                 self.apply(Request::SetReport(report.map(|report| Report { failure, ..report })).into(), ctx);
             }
             Action::Diagram(machine) => {
@@ -94,11 +96,9 @@ impl App {
             Action::KeepPreset(name) => self.presets.keep(&*engine, &name, &engine.encode_tuning(&in_force)?),
             Action::DropPreset(name) => self.presets.delete(&*engine, &name),
             Action::UsePreset(name) => {
-                let changes = Assignment::between(
-                    &in_force,
-                    &engine.tuning_value(&self.presets.load(&*engine, &name)?.document)?,
-                );
-                work.handle(Request::Revise(Revision::Tuning(changes, None), Gesture::Begins), ctx)
+                let preset = self.presets.load(&*engine, &name)?;
+                let changes = Assignment::between(&in_force, &engine.tuning_value(&preset.document)?);
+                work.handle(Request::Revise(Revision::Tuning(changes, Some(preset)), Gesture::Begins), ctx)
             }
             _ => Ok(()),
         }

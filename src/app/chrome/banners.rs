@@ -16,6 +16,10 @@ use crate::app::widgets::Icon;
 use crate::base::words;
 use crate::inspect::Difference;
 use crate::net::{Board, Link};
+use crate::sim::Content;
+use crate::timeline::Timeline;
+
+const MOST_RELAY_WARNINGS: usize = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Severity {
@@ -117,16 +121,30 @@ fn standing_notices(work: &Workspace) -> Vec<Notice> {
         work.reloader.errors().map(|cause| error(format!("{cause}\nThe last good version is still in use.")));
     let unjournalled =
         work.journal_error().map(|cause| warning(format!("Play goes on, but would not survive a crash. {cause}")));
-    let relay = work.together.iter().flat_map(|together| relay_notices(&together.client.board()));
-    [stuck, crash, trouble, unjournalled, fidelity, work.file_warning().map(|text| warning(text.to_owned())), full]
-        .into_iter()
-        .flatten()
-        .chain(unloadable)
-        .chain(relay)
-        .collect()
+    let relay =
+        work.together.iter().flat_map(|together| relay_notices(&together.client.board(), together.warnings_read));
+    let unrestorable = timeline.and_then(Timeline::restore_warning).map(warning);
+    let tuning = timeline.map(|timeline| timeline.history.tuning_at(work.now()).content);
+    let not_numbers = tuning.into_iter().flat_map(Content::nan_warnings).map(|text| warning(text.replace('`', "")));
+    [
+        stuck,
+        crash,
+        trouble,
+        unjournalled,
+        fidelity,
+        unrestorable,
+        work.file_warning().map(|text| warning(text.to_owned())),
+        full,
+    ]
+    .into_iter()
+    .flatten()
+    .chain(unloadable)
+    .chain(not_numbers)
+    .chain(relay)
+    .collect()
 }
 
-fn relay_notices(board: &Board) -> Vec<Notice> {
+fn relay_notices(board: &Board, warnings_read: usize) -> Vec<Notice> {
     let link = match &board.link {
         Link::Connected => None,
         Link::Reconnecting => {
@@ -142,10 +160,13 @@ fn relay_notices(board: &Board) -> Vec<Notice> {
         Notice::new(Severity::Error, desync.to_string().replace(":\n    ", ": ").replace("\n    ", "; "))
             .offering("Go there", Request::Seek(desync.tick))
     });
-    link.into_iter()
-        .chain(drift)
-        .chain(board.warnings.last().map(|warning| Notice::new(Severity::Warning, warning)))
-        .collect()
+    let unread = &board.warnings[warnings_read..];
+    let warnings = (!unread.is_empty()).then(|| {
+        let latest = &unread[unread.len().saturating_sub(MOST_RELAY_WARNINGS)..];
+        Notice::new(Severity::Warning, latest.join(" "))
+            .offering("Dismiss", Request::DismissRelayWarnings(board.warnings.len()))
+    });
+    link.into_iter().chain(drift).chain(warnings).collect()
 }
 
 fn banner(ui: &mut Ui, notice: &Notice, dismissible: Option<usize>, actions: &mut Vec<Action>) {

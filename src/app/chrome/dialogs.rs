@@ -110,7 +110,7 @@ fn palette(ui: &mut Ui, shell: &Shell<'_>, query: &mut String, chosen: &mut usiz
         found.iter().enumerate().skip((*chosen + 1).saturating_sub(MOST_COMMANDS_SHOWN)).take(MOST_COMMANDS_SHOWN)
     {
         let button =
-            Button::selectable(index == *chosen, command.label()).shortcut_text(shortcut_text(ui, *command, 3));
+            Button::selectable(index == *chosen, shell.label(*command)).shortcut_text(shortcut_text(ui, *command, 3));
         if ui.add(button.min_size(vec2(WIDTH, 22.0))).clicked() {
             picked = Some(command);
         }

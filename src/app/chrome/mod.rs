@@ -36,6 +36,18 @@ impl Shell<'_> {
         is_available(command, self.workspace, self.catalog)
     }
 
+    fn label(&self, command: Command) -> String {
+        let direction = match command {
+            Command::Undo => Direction::Backwards,
+            Command::Redo => Direction::Forwards,
+            _ => return command.label(),
+        };
+        match self.workspace.and_then(|work| work.undo_label(direction)) {
+            Some(change) => format!("{} {change}", command.label()),
+            None => command.label(),
+        }
+    }
+
     /// `None` for a command that is not a switch.
     fn is_on(&self, command: Command) -> Option<bool> {
         match command {
@@ -61,8 +73,8 @@ pub fn is_available(command: Command, work: Option<&Workspace>, catalog: &Catalo
         TakeOver | CheckDeterminism | Host | NewSeed | Rebind | ReportBug | UseLevel | UseTuning | SaveTuning
         | SaveTuningAs => work.is_some_and(Workspace::can_replay),
         FollowFile => work.is_some_and(Workspace::is_following_a_file),
-        Undo => work.is_some_and(|work| work.can_undo(Direction::Backwards)),
-        Redo => work.is_some_and(|work| work.can_undo(Direction::Forwards)),
+        Undo => work.is_some_and(|work| work.undo_label(Direction::Backwards).is_some()),
+        Redo => work.is_some_and(|work| work.undo_label(Direction::Forwards).is_some()),
         _ => work.is_some(),
     }
 }

@@ -46,7 +46,7 @@ fn menus(ui: &mut Ui, shell: &Shell<'_>, actions: &mut Vec<Action>) {
                     ui.separator();
                 }
                 for &command in *group {
-                    let button = Button::selectable(shell.is_on(command) == Some(true), command.label())
+                    let button = Button::selectable(shell.is_on(command) == Some(true), shell.label(command))
                         .shortcut_text(shortcut_text(ui, command, 1));
                     wire(ui.add_enabled(shell.allows(command), button), command, actions);
                 }
@@ -122,13 +122,13 @@ fn switches(ui: &mut Ui, work: &Workspace, shell: &Shell<'_>, actions: &mut Vec<
 
 fn position(ui: &mut Ui, work: &Workspace, actions: &mut Vec<Action>) {
     let last = work.span().to.to_string();
-    let text = format!("tick {:>width$} / {last}", work.cursor().0, width = last.len());
+    let text = format!("tick {:>width$} / {last}", work.tick_shown().0, width = last.len());
     wire(
         ui.add(Button::new(RichText::new(text).monospace().size(13.0).strong()).frame_when_inactive(false)),
         Command::GoToTick,
         actions,
     );
-    if let Some(seconds) = work.session().and_then(|_| work.pace().seconds(work.cursor().0)) {
+    if let Some(seconds) = work.session().and_then(|_| work.pace().seconds(work.tick_shown().0)) {
         ui.label(RichText::new(words::clock_time(seconds)).monospace().weak());
     }
 }
@@ -136,6 +136,7 @@ fn position(ui: &mut Ui, work: &Workspace, actions: &mut Vec<Action>) {
 fn status(ui: &mut Ui, work: &Workspace) {
     let theme = theme::of(ui);
     let (text, color) = match (&work.transport.halt, work.transport.mode) {
+        _ if work.is_catching_up() => (format!("Going to tick {}…", work.cursor()), theme.accent),
         (Some(Halt::Hit(firing)), _) => (format!("Stopped: {}", firing.reasons.join("; ")), theme.changed),
         (Some(Halt::End(Forwards)), _) => ("End of the recording".to_owned(), theme.weak),
         (Some(Halt::End(Backwards)), _) => ("Start of the recording".to_owned(), theme.weak),

@@ -1,70 +1,11 @@
-//! Changes to the branches, and undoing them.
+//! Making, choosing and deleting branches.
 
 use super::{Mode, Workspace};
 use crate::base::{Direction, Tick};
-use crate::session::{Branch, BranchId, Crash, Session};
+use crate::session::{BranchId, Crash};
 use crate::sim::Fault;
 
-/// Each step may hold a copy of a branch's inputs.
-const MOST_UNDO_STEPS: usize = 100;
-
-#[derive(Default)]
-pub(super) struct UndoStack {
-    done: Vec<Version>,
-    undone: Vec<Version>,
-    /// The branch that an edit made, which further edits change in place.
-    pub editing: Option<BranchId>,
-    /// Whether the drag under way has its undo step yet.
-    pub gesture_has_changed: bool,
-}
-
-struct Version {
-    branches: Vec<Branch>,
-    head: BranchId,
-    editing: Option<BranchId>,
-}
-
 impl Workspace {
-    fn version(&self) -> Option<Version> {
-        self.session().map(|session| Version {
-            branches: session.branches.clone(),
-            head: session.head,
-            editing: self.undo.editing,
-        })
-    }
-
-    pub(super) fn change_undoably(&mut self, change: impl FnOnce(&mut Session)) {
-        self.undo.done.extend(self.version());
-        self.undo.done.drain(..self.undo.done.len().saturating_sub(MOST_UNDO_STEPS));
-        self.undo.undone.clear();
-        self.change_session(change);
-    }
-
-    pub fn can_undo(&self, direction: Direction) -> bool {
-        !(if direction == Direction::Backwards { &self.undo.done } else { &self.undo.undone }).is_empty()
-    }
-
-    pub(super) fn undo(&mut self, direction: Direction) {
-        self.seek(self.cursor());
-        let (current, UndoStack { done, undone, .. }) = (self.version(), &mut self.undo);
-        let (from, to) = if direction == Direction::Backwards { (done, undone) } else { (undone, done) };
-        let Some(Version { mut branches, head, editing }) = from.pop() else { return };
-        to.extend(current);
-        self.undo.editing = editing;
-        self.stamp.play += 1;
-        self.change_session(|session| {
-            // Marks are notes, not play, and are not undone with it.
-            for branch in &mut branches {
-                session
-                    .branches
-                    .iter()
-                    .filter(|now| now.name == branch.name)
-                    .for_each(|now| branch.marks.clone_from(&now.marks));
-            }
-            (session.branches, session.head) = (branches, head);
-        });
-    }
-
     pub(super) fn take_over(&mut self) {
         let (tick, Some(timeline)) = (self.cursor(), self.source().timeline()) else { return };
         // A branch that goes on from what this build makes of the past must not keep a record that says otherwise.
@@ -74,14 +15,11 @@ impl Workspace {
             self.is_following_a_file() && self.session().is_some_and(|session| session.head == BranchId(0));
         let needs_a_branch = is_misrecorded || is_growing || tick < timeline.history.last_tick();
         self.seek(tick);
-        // A game that has only just begun has nothing to take back.
-        if needs_a_branch || tick > Tick::ZERO {
-            self.change_undoably(|session| {
-                if needs_a_branch {
-                    let mut history = session.history().until(tick);
-                    history.forget_from(if is_misrecorded { Tick::ZERO } else { tick + 1 });
-                    session.fork("take", tick, history);
-                }
+        if needs_a_branch {
+            self.change_undoably("taking over".to_owned(), |session| {
+                let mut history = session.history().until(tick);
+                history.forget_from(if is_misrecorded { Tick::ZERO } else { tick + 1 });
+                session.fork("take", tick, history);
             });
         }
         if is_misrecorded {
@@ -106,8 +44,9 @@ impl Workspace {
 
     pub(super) fn remove_branch(&mut self, id: BranchId) {
         self.seek(self.cursor());
+        let Some(branch) = self.session().and_then(|session| session.branches.get(id.0)) else { return };
+        self.change_undoably(format!("deleting {}", branch.name), |session| session.remove_branch(id));
         self.stamp.play += 1;
-        self.change_undoably(|session| session.remove_branch(id));
         self.undo.editing = None;
     }
 

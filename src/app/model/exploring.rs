@@ -76,7 +76,7 @@ impl Workspace {
         history.inputs.append(inputs, TickRange::new(Tick::ZERO, Tick::LIMIT));
         self.seek(self.cursor());
         self.stamp.play += 1;
-        self.change_undoably(|session| session.fork("found", tick, history));
+        self.change_undoably("exploring".to_owned(), |session| session.fork("found", tick, history));
         self.seek(self.span().to);
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use eframe::egui::Context;
 
-use super::{Mode, Workspace};
+use super::{Halt, Mode, Workspace};
 use crate::base::{Error, Job};
 use crate::session::Session;
 use crate::session::file::{self, Ending};
@@ -60,13 +60,21 @@ impl Workspace {
     pub(super) fn take_file_updates(&mut self) {
         let Some(update) = self.follower.as_ref().and_then(|follower| follower.watch.news()) else { return };
         let before = self.source().clone();
+        let was_watching = self.transport.mode == Mode::Following || matches!(self.transport.halt, Some(Halt::Hit(_)));
         self.trouble = update.and_then(|update| self.adopt(update, &before)).err();
+        // The game has begun again, and its breakpoints are looked for from its first tick.
+        if was_watching && self.source().shared_until(&before) < Some(before.span().to) {
+            self.seek(self.span().from);
+            self.transport.begin(Mode::Following);
+        }
         let has_grown = self.source().span() != before.span();
         let is_untouched = self.transport.mode == Mode::Paused && self.cursor() == before.span().from;
         if let Some(follower) = self.follower.as_mut().filter(|follower| has_grown && !follower.has_grown) {
             follower.has_grown = true;
             if is_untouched {
-                self.follow_file();
+                // From where it ended, so that a breakpoint fires in the first new ticks too.
+                self.seek(self.source().shared_until(&before).unwrap_or_default());
+                self.transport.begin(Mode::Following);
             }
         }
     }
@@ -79,10 +87,13 @@ impl Workspace {
                 self.source_changed(before);
             }
             Update::Session(mut newer, ending) => {
-                let Some(game) =
-                    self.session().map(|session| &session.game).filter(|game| game.name == newer.game.name)
+                let Some(game) = self
+                    .session()
+                    .map(|session| &session.game)
+                    .filter(|game| game.name == newer.game.name && game.hash == newer.game.hash)
                 else {
-                    return Err(Error::new("the file was replaced by a session of another game").mend("Open it again."));
+                    return Err(Error::new("the file was replaced by a session of another game or release")
+                        .mend("Open it again."));
                 };
                 newer.adopt_controls(&game.controls)?;
                 (self.recording.ending, self.recording.warning) = (ending, ending.warning(newer.history()));

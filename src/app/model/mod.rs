@@ -17,11 +17,13 @@ mod stage;
 mod survey;
 mod together;
 mod transport;
+mod tuning_file;
+mod undo;
 
 pub use exploring::{Departure, Errand, Expedition};
 pub use input_edit::{Gesture, InputEdit};
 pub use questions::Questions;
-pub use reload::{Links, Reloader, save_tuning};
+pub use reload::{Links, Reloader};
 pub use reporting::{Filed, Reporting};
 pub use rival::Rival;
 pub use saving::{Safekeeping, Stamp};
@@ -32,7 +34,7 @@ pub use transport::{Halt, Mode, Speed, Transport};
 
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use eframe::egui::Context;
 
@@ -43,12 +45,13 @@ use crate::base::{Direction, Error, Tick, TickRange};
 use crate::game::Pace;
 use crate::game::scene::Area;
 use crate::inspect::Path;
-use crate::session::{Annotations, Crash, Reach, Session};
+use crate::session::{Annotations, Crash, Reach, Report, Session};
 use crate::source::{Recording, Source};
 use crate::timeline::{Budget, Timeline};
-use branching::UndoStack;
+
 use follow::Follower;
 use stage::{Motion, Stage};
+use undo::UndoStack;
 
 /// After this long in one step, the user is offered to abandon it.
 const HANG_PATIENCE: Duration = Duration::from_secs(2);
@@ -103,6 +106,11 @@ pub struct Workspace {
     pub rival: Option<Rival>,
     pub expedition: Option<Expedition>,
     shots_taken: u64,
+    /// The cursor that `shot` was taken for, unless the run has changed before it since.
+    shown_for: Option<Tick>,
+    trailing_since: Option<Instant>,
+    /// Whether what was read by way of a bad restore has been dropped.
+    has_dropped_restored: bool,
     stage: Stage,
     /// A search that waits for the stage to be free.
     search: Option<(Motion, Arc<Alarms>)>,
@@ -122,6 +130,7 @@ impl Workspace {
         ctx: &Context,
     ) -> Self {
         let source = &recording.source;
+        let stamp = Stamp::first();
         let follower = path
             .as_ref()
             .filter(|_| opening == Opening::Growing)
@@ -150,23 +159,24 @@ impl Workspace {
             rival: None,
             expedition: None,
             shots_taken: 0,
+            shown_for: None,
+            trailing_since: None,
+            has_dropped_restored: false,
             stage: Stage::new(source, ctx),
             search: None,
             covered_area: None,
             follower: follower.ok().flatten(),
             undo: UndoStack::default(),
-            stamp: Stamp::default(),
-            saved: Stamp::default(),
+            stamp,
+            saved: stamp,
             recording,
         };
         work.recheck();
-        work.note_file_time();
+
         work.reloader.level_report = work.recording.level_report.clone();
         work.link(links, ctx);
         match opening {
-            Opening::Paused => {
-                work.seek(work.annotations.report.as_ref().map_or(work.cursor(), |report| report.lead_in))
-            }
+            Opening::Paused => work.seek(work.report().map_or(work.cursor(), |report| report.lead_in)),
             Opening::Growing => {}
             Opening::Recovered => {
                 work.stamp.play += 1;
@@ -179,6 +189,18 @@ impl Workspace {
             }
         }
         work
+    }
+
+    /// A new game goes on with what the user was looking at in the last one.
+    pub fn carry_over(&mut self, last: &Self) {
+        if self.session().map(|session| &session.game.name) != last.session().map(|session| &session.game.name) {
+            return;
+        }
+        let Annotations { breakpoints, watches, tracks, .. } = last.annotations.clone();
+        self.annotations = Annotations { breakpoints, watches, tracks, ..Annotations::default() };
+        self.questions.is_silenced = last.questions.is_silenced;
+        self.reloader.changed_in_file.clone_from(&last.reloader.changed_in_file);
+        self.recheck();
     }
 
     pub fn play_together(&mut self, together: Together) {
@@ -194,7 +216,9 @@ impl Workspace {
         self.collect_exploration();
         // On a relay, whoever sits here uses the first player's keys.
         keyboard.keep_players(if self.is_shared() { 1 } else { self.source().vocabulary().players });
+        self.drop_what_was_badly_restored();
         self.play(ctx, keyboard);
+        self.note_trailing();
         self.update_survey(ctx);
         self.update_rival(ctx);
         self.update_reporting(ctx);
@@ -205,6 +229,14 @@ impl Workspace {
         self.stuck = self.source().timeline().and_then(|timeline| timeline.activity().stuck(HANG_PATIENCE));
         if self.is_busy() {
             ctx.request_repaint_after(BUSY_INTERVAL);
+        }
+    }
+
+    fn drop_what_was_badly_restored(&mut self) {
+        let is_bad = self.source().timeline().is_some_and(|timeline| timeline.store().bad_restore().is_some());
+        if is_bad && !std::mem::replace(&mut self.has_dropped_restored, true) {
+            self.survey.truncate(None);
+            self.transport.wants_shot = true;
         }
     }
 
@@ -247,6 +279,11 @@ impl Workspace {
         self.recording.session.as_ref()
     }
 
+    /// The head's.
+    pub fn report(&self) -> Option<&Report> {
+        self.session()?.report()
+    }
+
     /// The ticks that have a state.
     pub fn span(&self) -> TickRange {
         let span = self.source().span();
@@ -271,7 +308,8 @@ impl Workspace {
 
     /// Checks the user's expressions again, after they or the names available changed.
     fn recheck(&mut self) {
-        self.questions.check(&self.annotations, self.recording.source.vocabulary());
+        let report = self.recording.session.as_ref().and_then(Session::report);
+        self.questions.check(&self.annotations, report, self.recording.source.vocabulary());
         self.transport.wants_shot = true;
     }
 
@@ -279,10 +317,15 @@ impl Workspace {
     fn change_session(&mut self, change: impl FnOnce(&mut Session)) {
         let Some(session) = &mut self.recording.session else { return };
         let (before, history) = (self.recording.source.clone(), Arc::clone(session.history()));
+        let report = session.report().cloned();
         change(session);
+        let has_other_report = session.report() != report.as_ref();
         if !Arc::ptr_eq(&history, session.history()) {
             self.trouble = self.recording.follow_head().err();
             self.source_changed(&before);
+        }
+        if has_other_report {
+            self.recheck();
         }
     }
 
@@ -292,6 +335,15 @@ impl Workspace {
             self.survey.truncate(shared_until);
             self.crash.take_if(|crash| Some(crash.tick) > shared_until);
             (self.verdict, self.check) = (None, None);
+        }
+        let is_same_run = shared_until == Some(before.span().to) && self.source().span() == before.span();
+        self.transport.halt.take_if(|halt| match halt {
+            Halt::Hit(firing) => Some(firing.tick) > shared_until,
+            Halt::End(_) | Halt::NoHit(_) => !is_same_run,
+        });
+        self.shown_for.take_if(|tick| Some(*tick) > shared_until);
+        if let (None, Some(rival)) = (shared_until, &mut self.rival) {
+            rival.forget_diff();
         }
         if Some(self.cursor()) > shared_until {
             self.seek_quietly(self.cursor());

@@ -1,11 +1,12 @@
 //! Moving time: deciding each frame where the stage should go, and acting on where it got.
 
 use std::sync::Arc;
+use std::time::Instant;
 
 use eframe::egui::Context;
 
 use super::stage::{Detail, Motion, Order, Outcome};
-use super::{Halt, Mode, Workspace};
+use super::{BUSY_INTERVAL, Halt, Mode, Workspace};
 use crate::app::keyboard::Keyboard;
 use crate::base::Direction::{self, Backwards, Forwards};
 use crate::base::{Tick, TickRange};
@@ -44,6 +45,24 @@ impl Workspace {
         // Most orders take far less than a frame, and waiting for them spares a frame of lag.
         if let Some(outcome) = self.stage.collect_soon() {
             self.accept(outcome, ctx);
+        }
+    }
+
+    /// The tick that the panels show. It trails the cursor while that is being computed.
+    pub fn tick_shown(&self) -> Tick {
+        self.shown_for.or(self.shot.as_ref().map(|shot| shot.tick)).unwrap_or(self.span().from)
+    }
+
+    /// Whether the panels have trailed the cursor for long enough to say so.
+    pub fn is_catching_up(&self) -> bool {
+        self.trailing_since.is_some_and(|since| since.elapsed() > BUSY_INTERVAL)
+    }
+
+    pub(super) fn note_trailing(&mut self) {
+        if self.shown_for == Some(self.cursor()) || !(self.stage.is_busy() || self.transport.wants_shot) {
+            self.trailing_since = None;
+        } else {
+            self.trailing_since.get_or_insert_with(Instant::now);
         }
     }
 
@@ -99,6 +118,9 @@ impl Workspace {
                 session.history_mut().inputs.push(&frames, 1);
             }
         });
+        if let Some(session) = &self.recording.session {
+            self.undo.note_play(session.branch());
+        }
         self.transport.halt = None;
         // Idle ticks alone are no work to ask about.
         self.stamp.play += u64::from(is_played);
@@ -119,6 +141,7 @@ impl Workspace {
         }
         if let Some(shot) = shot {
             let tick = shot.tick;
+            self.shown_for = Some(reached);
             self.shots_taken += 1;
             self.earlier_shot = self.shot.replace(shot).filter(|old| old.tick != tick).or(self.earlier_shot.take());
         }

@@ -7,7 +7,7 @@ use crate::analysis::survey::Question;
 use crate::analysis::{Alarm, Alarms, CodeBreaks, Template};
 use crate::condition::{Expression, Mistake, Vocabulary};
 use crate::inspect::{Path, Position, Shape};
-use crate::session::{Annotations, Breakpoint, OnHit};
+use crate::session::{Annotations, Breakpoint, OnHit, Report};
 
 #[derive(Default)]
 pub struct Questions {
@@ -36,7 +36,7 @@ pub struct Questions {
 }
 
 impl Questions {
-    pub(super) fn check(&mut self, annotations: &Annotations, vocabulary: &Vocabulary) {
+    pub(super) fn check(&mut self, annotations: &Annotations, report: Option<&Report>, vocabulary: &Vocabulary) {
         (self.subjects, self.trail, self.alarm_subjects) =
             (vec![(Subject::Overview, Question::Overview)], None, Vec::new());
         let mut alarms = Alarms {
@@ -58,7 +58,7 @@ impl Questions {
         self.alarms = Arc::new(alarms);
         let conditions = annotations.assertions.iter().map(|assertion| Breakpoint::on(&assertion.condition));
         self.assertions = conditions.map(|condition| Ok(self.ask_hits(&condition, vocabulary)?.1)).collect();
-        let report = annotations.report.clone().unwrap_or_default();
+        let report = report.cloned().unwrap_or_default();
         self.report = [report.given, report.failure]
             .map(|text| self.ask_hits(&Breakpoint::on(&text), vocabulary).ok().map(|(_, subject)| subject));
         self.draft = self.ask_hits(&Breakpoint::on(&self.draft_text), vocabulary).ok().map(|(_, subject)| subject);

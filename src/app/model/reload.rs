@@ -6,10 +6,10 @@ use std::sync::Arc;
 use eframe::egui::Context;
 
 use super::{Gesture, Workspace};
-use crate::app::keyboard::Keyboard;
+use crate::app::keyboard::{Binding, Keyboard, bindings};
 use crate::base::{Error, files};
 use crate::game::{LevelReport, LevelRequest};
-use crate::inspect::{Document, Value, ron_patch};
+use crate::inspect::{self, Value};
 use crate::session::Revision;
 use crate::sim::{Assignment, Content, Engine};
 use crate::watch::FileWatch;
@@ -37,7 +37,9 @@ pub struct Reloader {
     pub level: Linked<(Content, LevelReport), Content>,
     pub level_report: LevelReport,
     pub tuning: Linked<(Content, Value), Value>,
-    pub bindings: Linked<Keyboard, ()>,
+    /// The tuning's fields that were last changed in its file, and not in the window.
+    pub(super) changed_in_file: Vec<inspect::Path>,
+    pub bindings: Linked<Vec<Binding>, ()>,
 }
 
 impl<T, Known> Default for Linked<T, Known> {
@@ -104,6 +106,7 @@ impl Workspace {
 
     /// Plays on with this tuning, and with whatever it is later saved as.
     pub fn link_tuning(&mut self, path: PathBuf, ctx: &Context) {
+        self.reloader.changed_in_file.clear();
         self.watch_tuning(path, self.tuning_values(), ctx);
     }
 
@@ -124,22 +127,20 @@ impl Workspace {
             had_values |= !is_blank;
             let document = engine.parse_tuning(&text).map_err(|error| error.in_file(&path))?;
             let values = engine.tuning_value(&document)?;
-            Ok((Content { name: files::name_of(&path), document }, values))
+            Ok((Content::new(files::name_of(&path), document), values))
         });
     }
 
     pub fn link_bindings(&mut self, path: PathBuf, ctx: &Context) {
         let Some(engine) = self.engine() else { return };
         self.reloader.links.bindings = Some(path.clone());
-        self.reloader.bindings = Linked::start(&path.clone(), None, ctx, move |_| {
-            Keyboard::new(engine.facts(), Some(&*path).filter(|path| path.exists()))
-        });
+        self.reloader.bindings =
+            Linked::start(&path.clone(), None, ctx, move |_| bindings::load(engine.facts(), &path));
     }
 
-    pub fn save_bindings(&self, text: &str) -> Result<(), Error> {
-        let Some(path) = &self.reloader.links.bindings else { return Ok(()) };
-        files::create_folder(files::folder_of(path))?;
-        files::write_atomically(path, text.as_bytes())
+    pub fn save_bindings(&self, wanted: &[Binding]) -> Result<(), Error> {
+        let (Some(path), Some(engine)) = (&self.reloader.links.bindings, self.engine()) else { return Ok(()) };
+        bindings::save(engine.facts(), path, wanted)
     }
 
     pub(super) fn take_reloads(&mut self, keyboard: &mut Keyboard) {
@@ -150,37 +151,23 @@ impl Workspace {
             }
         }
         if let Some((tuning, values)) = self.reloader.tuning.news() {
-            // Only what changed in the file, so that values dragged since are not lost.
-            let changes =
-                self.reloader.tuning.known.replace(values.clone()).map(|known| Assignment::between(&known, &values));
-            if let Some(changes) = changes.filter(|changes| !changes.is_empty()) {
-                self.reloader.tuning.error =
-                    self.revise(&Revision::Tuning(changes, Some(tuning.name)), Gesture::Begins).err();
-            }
+            self.take_tuning(tuning, values);
         }
-        if let Some(rebound) = self.reloader.bindings.news() {
-            keyboard.adopt(rebound);
+        if let Some(bindings) = self.reloader.bindings.news() {
+            keyboard.rebind(bindings);
         }
     }
-}
 
-/// Writes `tuning` to a file. One that exists keeps its comments, order and line endings.
-pub fn save_tuning(engine: &dyn Engine, tuning: &Document, path: &Path) -> Result<(), Error> {
-    let new = engine.tuning_text(tuning)?;
-    if !path.exists() {
-        return files::write_atomically(path, format!("{new}\n").as_bytes());
+    /// Only what changed in the file, so that values dragged since are not lost.
+    fn take_tuning(&mut self, tuning: Content, values: Value) {
+        let Some(known) = self.reloader.tuning.known.replace(values.clone()) else { return };
+        let changes = Assignment::between(&known, &values);
+        let in_force = self.tuning_values().unwrap_or_default();
+        // The window's own Save comes back as a change.
+        if changes.iter().all(|change| in_force.get(&change.field.0) == Some(&change.value)) {
+            return;
+        }
+        self.reloader.changed_in_file.extend(changes.iter().map(|change| change.field.clone()));
+        self.reloader.tuning.error = self.revise(&Revision::Tuning(changes, Some(tuning)), Gesture::Begins).err();
     }
-    let (bytes, in_file) = (files::read_bytes(path)?, Content::of_tuning_file(path, engine)?);
-    let text = String::from_utf8(bytes).or_else(|_| files::read_text(path))?;
-    let says_it = |patched: &String| {
-        let read_back = files::decode_text(patched.as_bytes()).and_then(|text| engine.parse_tuning(&text));
-        read_back.and_then(|document| engine.tuning_value(&document)).ok() == engine.tuning_value(tuning).ok()
-    };
-    let patched =
-        ron_patch::patch(&text, &engine.tuning_text(&in_file.document)?, &new).filter(says_it).ok_or_else(|| {
-            Error::new("the values cannot be written into this file as it is laid out")
-                .mend("Save them to a new file.")
-                .in_file(path)
-        })?;
-    files::write_atomically(path, patched.as_bytes())
 }

@@ -10,7 +10,7 @@ use crate::analysis::folder::judge_path;
 use crate::analysis::minimize::{Goal, minimize};
 use crate::analysis::{Evidence, Status, Verdict, markdown, prepare_report};
 use crate::app::task::Task;
-use crate::base::{Error, Job, Tick, files, lock, words};
+use crate::base::{Error, Job, Output, Tick, files, lock, words};
 use crate::render::{self, Format};
 use crate::session::{Breakpoint, History, Report, Session, file};
 use crate::sim::Catalog;
@@ -22,6 +22,8 @@ pub struct Reporting {
     pub filing: Option<Task<Filed>>,
     pub filed: Option<Result<Filed, Error>>,
     pub minimizing: Option<Task<Option<History>>>,
+    /// The one that is being minimised, whichever branch the user goes to meanwhile.
+    minimized_report: Report,
     pub shortest: Arc<Mutex<Tick>>,
     /// The lengths before and after.
     pub minimized: Option<Result<[Tick; 2], Error>>,
@@ -53,19 +55,18 @@ impl Workspace {
             .flatten()
             .filter(|(tick, _)| *tick == self.cursor())
             .map(|(_, breakpoint)| breakpoint.condition.clone());
-        let draft = self
-            .annotations
-            .report
-            .clone()
-            .filter(|_| !matches!(self.reporting.filed, Some(Ok(_))))
-            .unwrap_or_default();
+        let draft = self.report().cloned().filter(|_| !matches!(self.reporting.filed, Some(Ok(_)))).unwrap_or_default();
         self.pause();
         self.set_report(Some(Report { tick: self.now(), failure: failure.unwrap_or(draft.failure), ..draft }));
     }
 
-    pub(super) fn set_report(&mut self, report: Option<Report>) {
+    pub(super) fn set_report(&mut self, mut report: Option<Report>) {
+        if let Some(new) = &mut report {
+            let old = self.report().cloned().unwrap_or_default();
+            new.is_unconfirmed = old.is_unconfirmed || new.given != old.given || new.failure != old.failure;
+        }
         (self.reporting.filed, self.reporting.minimized) = (None, None);
-        self.annotate(|notes| notes.report = report);
+        self.annotate_branch(|branch| branch.report = report);
     }
 
     /// The breakpoints that have fired by `tick`, the latest first.
@@ -98,6 +99,7 @@ impl Workspace {
         };
         let (goal, shortest) = (Goal::of(&session, &timeline)?, Arc::new(Mutex::new(self.span().to)));
         (self.reporting.shortest, self.reporting.minimized) = (Arc::clone(&shortest), None);
+        self.reporting.minimized_report = session.report().cloned().unwrap_or_default();
         let search = move |job: &Job| minimize(&timeline, &goal, job, &mut |best| *lock(&shortest) = best.last_tick());
         self.reporting.minimizing = Some(Task::spawn(ctx, search));
         Ok(())
@@ -122,11 +124,16 @@ impl Workspace {
     }
 
     fn adopt_minimal(&mut self, history: History) -> [Tick; 2] {
+        let report = std::mem::take(&mut self.reporting.minimized_report);
         let lengths = [self.source().span().to, history.last_tick()];
         self.seek(Tick::ZERO);
         self.stamp.play += 1;
-        self.change_undoably(|session| session.fork("minimal", Tick::ZERO, history));
-        self.set_report(self.annotations.report.clone().map(|report| Report { tick: lengths[1], ..report }));
+        self.change_undoably("minimising".to_owned(), |session| {
+            let report = Report { tick: history.last_tick(), lead_in: Tick::ZERO, ..report };
+            session.fork("minimal", Tick::ZERO, history);
+            session.branch_mut().report = Some(report);
+        });
+        self.reporting.filed = None;
         lengths
     }
 
@@ -151,23 +158,23 @@ impl Workspace {
 /// Writes the session, reads it back to verify it, and then draws its GIF.
 fn file_report(session: &Session, timeline: &Timeline, folder: &Path, stamp: Stamp, job: &Job) -> Result<Filed, Error> {
     let report = prepare_report(session, timeline, job)?;
-    let stem =
-        report.annotations.report.as_ref().map(|report| words::slug(&report.title)).filter(|stem| !stem.is_empty());
+    let stem = report.report().map(|report| words::slug(&report.title)).filter(|stem| !stem.is_empty());
     files::create_folder(folder)?;
     let path = files::unused_path(folder, stem.as_deref().unwrap_or("bug"), &["ticks", "gif"]);
     file::save(&report, &path)?;
 
     let has_hung = report.history().crash.as_ref().is_some_and(|crash| crash.fault.cause == crate::sim::Cause::Hang);
-    let verdict = if has_hung {
+    let mut verdict = if has_hung {
         Verdict::new(Status::Reproduces, "the game hung when it was recorded, and was not made to again")
     } else {
         judge_path(&path, &Catalog(vec![Arc::clone(timeline.engine())]), job)
     };
+    verdict.warnings.extend(report.report().and_then(Report::warning));
     let gif = path.with_extension("gif");
     let range = render::bug_range(&report).ok_or_else(|| Error::new("the session has no report"))?;
     let drawn = render::render(&Source::Replay(timeline.clone()), range, Format::Gif, render::DEFAULT_WIDTH, job);
     drawn
-        .and_then(|bytes| files::write_atomically(&gif, &bytes))
+        .and_then(|bytes| Output::file(&gif).write(&bytes))
         .map_err(|error| error.during("the session was saved, but not its GIF"))?;
 
     let markdown = markdown(&report, &files::name_of(&path), Some(&verdict));

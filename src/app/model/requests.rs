@@ -5,7 +5,7 @@ use std::sync::Arc;
 use eframe::egui::Context;
 
 use super::stage::Motion;
-use super::{Mode, Workspace};
+use super::{Halt, Mode, Workspace};
 use crate::analysis::{self, Alarm, Alarms, CodeBreaks, Template};
 use crate::app::action::Request;
 use crate::app::command::Command;
@@ -14,7 +14,7 @@ use crate::base::{Direction, Error, TickRange};
 use crate::condition::Expression;
 use crate::game::Frame;
 use crate::net::Order;
-use crate::session::{Annotations, Mark};
+use crate::session::{Annotations, Branch, Mark};
 
 impl Workspace {
     pub fn handle(&mut self, request: Request, ctx: &Context) -> Result<(), Error> {
@@ -47,7 +47,10 @@ impl Workspace {
             Request::SwitchBranch(id) => self.switch_branch(id),
             Request::RemoveBranch(id) => self.remove_branch(id),
             Request::EditInputs(edit, gesture) => self.edit_inputs(&edit, gesture),
-            Request::Revise(revision, gesture) => self.revise(&revision, gesture)?,
+            Request::Revise(revision, gesture) => {
+                self.revise(&revision, gesture)?;
+                self.reloader.note_change_by_user(&revision);
+            }
             Request::SetReach(reach) => self.set_reach(reach),
             Request::CompareWith(Some(id)) => self.compare_with_branch(id),
             Request::CompareWith(None) => self.rival = None,
@@ -57,10 +60,19 @@ impl Workspace {
             }
             Request::ForgetExploration => self.expedition = None,
             Request::SetReport(report) => self.set_report(report),
+            Request::GoToReport(id) => {
+                self.switch_branch(id);
+                self.seek(self.report().map_or(self.cursor(), |report| report.tick));
+            }
             Request::FileReport(folder) => self.file_report(folder, ctx),
             Request::ResumeAll => self.together.iter().for_each(|together| {
                 together.client.send(Order::Resume);
             }),
+            Request::DismissRelayWarnings(count) => {
+                if let Some(together) = &mut self.together {
+                    together.warnings_read = count;
+                }
+            }
             Request::Minimize => self.minimize(ctx)?,
             Request::StopMinimizing => self.reporting.minimizing.iter().for_each(|task| task.job.cancel()),
             Request::Play(command) => self.play_command(&command)?,
@@ -118,12 +130,21 @@ impl Workspace {
     pub(super) fn annotate(&mut self, change: impl FnOnce(&mut Annotations)) {
         change(&mut self.annotations);
         self.stamp.notes += 1;
+        // It was said of other breakpoints.
+        self.transport.halt.take_if(|halt| matches!(halt, Halt::NoHit(_)));
         self.recheck();
     }
 
-    fn change_marks(&mut self, change: impl FnOnce(&mut Vec<Mark>)) {
+    pub(super) fn annotate_branch(&mut self, change: impl FnOnce(&mut Branch)) {
         self.stamp.notes += 1;
-        self.change_session(|session| change(&mut session.branch_mut().marks));
+        self.change_session(|session| change(session.branch_mut()));
+        if let Some(session) = &self.recording.session {
+            self.undo.note_annotation(session.branch());
+        }
+    }
+
+    fn change_marks(&mut self, change: impl FnOnce(&mut Vec<Mark>)) {
+        self.annotate_branch(|branch| change(&mut branch.marks));
     }
 
     fn play_command(&mut self, command: &str) -> Result<(), Error> {

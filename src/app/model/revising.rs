@@ -71,7 +71,9 @@ impl Workspace {
         if (&history.start, history.edits(), &history.inputs) == (&old.start, old.edits(), &old.inputs) {
             return None;
         }
-        let (tick, is_own) = (history.shared_until(old), self.undo.editing == Some(head));
+        let tick = history.shared_until(old);
+        let changes_the_bug = session.report().is_some_and(|report| Some(report.tick) > tick);
+        let is_own = self.undo.editing == Some(head) && !changes_the_bug;
         let keeps_the_record =
             old.last_tick() == Tick::ZERO || (tick == Some(old.last_tick()) && history.checksums == old.checksums);
         let is_in_place = is_own || (keeps_the_record && !self.is_following_a_file());
@@ -91,7 +93,7 @@ impl Workspace {
         if std::mem::replace(&mut self.undo.gesture_has_changed, true) && is_in_place {
             self.change_session(change);
         } else {
-            self.change_undoably(change);
+            self.change_undoably(format!("the change to the {purpose}"), change);
         }
         if is_in_place {
             return None;

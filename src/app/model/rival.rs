@@ -29,6 +29,11 @@ pub struct Rival {
 }
 
 impl Rival {
+    /// A trace that has begun again may be as long as it was.
+    pub(super) fn forget_diff(&mut self) {
+        self.diffed = None;
+    }
+
     pub fn is_busy(&self) -> bool {
         self.diffing.is_some() || self.stage.is_busy() || self.survey.progress(self.recording.source.span()).is_some()
     }

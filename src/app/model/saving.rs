@@ -2,22 +2,31 @@
 
 use eframe::egui::Context;
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::Workspace;
 use crate::analysis::keep_in_library;
 use crate::app::filing::Purpose;
 use crate::app::journal::{Claim, Journal};
 use crate::app::task::Task;
-use crate::base::{Error, Tick, files};
+use crate::base::{Error, Fingerprint, Tick, files};
 use crate::session::file::Ending;
 use crate::session::{BranchId, Session};
 
 /// Counts changes, so that one made during a save is not taken as saved.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Stamp {
+    /// Something else may have been opened by the time that a save ends.
+    workspace: u64,
     pub(super) play: u64,
     pub(super) notes: u64,
+}
+
+impl Stamp {
+    pub(super) fn first() -> Self {
+        static WORKSPACES: AtomicU64 = AtomicU64::new(0);
+        Self { workspace: WORKSPACES.fetch_add(1, Ordering::Relaxed), play: 0, notes: 0 }
+    }
 }
 
 /// What guards work against loss.
@@ -29,18 +38,12 @@ pub struct Safekeeping {
     keeping: Option<Task<Option<String>>>,
     /// The stamp, last tick and head that the journal was last given.
     kept: Option<(Stamp, Tick, Tick, BranchId)>,
-    /// Of the session's file when it was read or written, to notice that someone else has written it since.
-    file_time: Option<SystemTime>,
 }
 
 impl Safekeeping {
     pub fn new(folder: PathBuf, claim: Option<Claim>) -> Self {
-        Self { folder, claim, journal: None, keeping: None, kept: None, file_time: None }
+        Self { folder, claim, journal: None, keeping: None, kept: None }
     }
-}
-
-fn file_time(path: &Path) -> Option<SystemTime> {
-    std::fs::metadata(path).ok()?.modified().ok()
 }
 
 impl Workspace {
@@ -82,13 +85,10 @@ impl Workspace {
         self.safekeeping.journal.take().into_iter().for_each(Journal::leave);
     }
 
-    pub(super) fn note_file_time(&mut self) {
-        self.safekeeping.file_time = self.path.as_deref().and_then(file_time);
-    }
-
     /// Breakpoints tried on a demo are not worth a question; play and a bug report are.
     pub fn has_unsaved_work(&self) -> bool {
-        let do_notes_count = self.path.is_some() || self.annotations.report.is_some();
+        let do_notes_count =
+            self.path.is_some() || self.session().is_some_and(|session| session.reports().next().is_some());
         self.session().is_some() && (self.stamp.play != self.saved.play || (do_notes_count && self.stamp != self.saved))
     }
 
@@ -96,13 +96,17 @@ impl Workspace {
         self.stamp
     }
 
-    /// Where Save writes without asking: never over a text export, a damaged file, a growing one,
-    /// or one that another program has written since.
-    pub fn save_path(&self) -> Option<&Path> {
-        self.path
-            .as_deref()
-            .filter(|path| self.recording.ending == Ending::Complete && files::has_extension(path, &["ticks"]))
-            .filter(|path| !path.exists() || file_time(path) == self.safekeeping.file_time)
+    /// Where Save writes without asking, and what it expects to find there: never over a text export,
+    /// a damaged file or a growing one.
+    pub fn save_path(&self) -> Option<(&Path, Fingerprint)> {
+        let is_whole = self.recording.ending == Ending::Complete;
+        let path = self.path.as_deref().filter(|path| is_whole && files::has_extension(path, &["ticks"]));
+        path.zip(self.recording.fingerprint)
+    }
+
+    /// The files that the run was read from, which no export may replace.
+    pub fn files(&self) -> Vec<PathBuf> {
+        self.path.iter().chain(&self.reloader.links.tuning).chain(&self.reloader.level_report.files).cloned().collect()
     }
 
     pub fn suggested_path(&self, purpose: Purpose) -> PathBuf {
@@ -120,9 +124,12 @@ impl Workspace {
         Some(Session { annotations: self.annotations.clone(), ..self.session()?.clone() })
     }
 
-    pub fn note_saved(&mut self, path: &Path, stamp: Stamp) {
+    pub fn note_saved(&mut self, path: &Path, stamp: Stamp, fingerprint: Fingerprint) {
+        if stamp.workspace != self.stamp.workspace {
+            return;
+        }
         (self.name, self.path, self.saved) = (files::name_of(path), Some(path.to_owned()), stamp);
         (self.recording.ending, self.recording.warning, self.follower) = (Ending::Complete, None, None);
-        self.note_file_time();
+        self.recording.fingerprint = Some(fingerprint);
     }
 }

@@ -26,13 +26,23 @@ pub struct Together {
     pub server: Option<Server>,
     /// The cursor has left the others', to look at the past.
     pub is_private: bool,
+    pub warnings_read: usize,
     phase: Phase,
     sent: Option<(Frame, Instant)>,
 }
 
 impl Together {
     pub fn new(client: Client, game_name: String, destination: Destination, server: Option<Server>) -> Self {
-        Self { client, game_name, destination, server, is_private: false, phase: Phase::Waiting, sent: None }
+        Self {
+            client,
+            game_name,
+            destination,
+            server,
+            is_private: false,
+            warnings_read: 0,
+            phase: Phase::Waiting,
+            sent: None,
+        }
     }
 }
 

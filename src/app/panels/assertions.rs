@@ -4,6 +4,7 @@ use eframe::egui::{DragValue, Label, RichText, Ui};
 
 use super::{TimeAxis, View};
 use crate::app::action::Request;
+use crate::app::model::Subject;
 use crate::app::widgets::{self, ExpressionField, Icon};
 use crate::condition::Expression;
 use crate::session::{Assertion, Promise};
@@ -68,7 +69,26 @@ impl Assertions {
                 }
                 ui.add(Label::new(RichText::new(assertion.to_string()).monospace()).truncate());
             });
-            checked.as_ref().err().iter().for_each(|mistake| widgets::show_mistake(ui, mistake));
+            match checked {
+                Ok(subject) => doubts(ui, view, &assertion.condition, subject),
+                Err(mistake) => widgets::show_mistake(ui, mistake),
+            }
         }
+    }
+}
+
+/// An assertion about an event or a value that never occurs holds for the wrong reason.
+fn doubts(ui: &mut Ui, view: &View<'_>, condition: &str, subject: &Subject) {
+    let work = view.work;
+    if work.survey.covered(subject) < Some(work.span().to) {
+        return;
+    }
+    let (Some(hits), Ok(condition)) =
+        (work.survey.hits(subject), Expression::condition(condition, work.source().vocabulary()))
+    else {
+        return;
+    };
+    for doubt in hits.sightings.doubts(&condition, work.shot.as_ref().map(|shot| &shot.now.state)) {
+        ui.label(RichText::new(doubt.replace('`', "")).small().color(view.theme.changed));
     }
 }

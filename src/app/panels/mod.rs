@@ -34,6 +34,8 @@ use crate::inspect::{Number, Path, Value};
 use crate::session::{Breakpoint, Version};
 use timeline::{Memo, TimeAxis};
 
+const OUTDATED_OPACITY: f32 = 0.4;
+
 /// What every panel is handed.
 pub struct View<'a> {
     pub work: &'a Workspace,
@@ -93,11 +95,7 @@ impl View<'_> {
 }
 
 fn describe_version(Version { content, number, since }: Version<'_>) -> String {
-    if number == 1 {
-        content.label().to_owned()
-    } else {
-        format!("{}, version {number}, since tick {since}", content.label())
-    }
+    if number == 1 { content.label() } else { format!("{}, version {number}, since tick {since}", content.label()) }
 }
 
 #[derive(Default)]
@@ -131,6 +129,12 @@ impl Panels {
     }
 
     pub fn show(&mut self, pane: Pane, ui: &mut Ui, view: &mut View<'_>) {
+        // These still show another tick.
+        if view.work.is_catching_up()
+            && matches!(pane, Pane::Viewport | Pane::State | Pane::Watches | Pane::Machine | Pane::Compare)
+        {
+            ui.multiply_opacity(OUTDATED_OPACITY);
+        }
         let axis = &mut self.axis;
         match pane {
             Pane::Viewport => self.viewport.show(ui, view),

@@ -1,6 +1,6 @@
 //! Hosting, joining, and who is in the game.
 
-use eframe::egui::{Button, Grid, ScrollArea, TextEdit, Ui};
+use eframe::egui::{Button, DragValue, Grid, ScrollArea, TextEdit, Ui};
 
 use super::View;
 use crate::app::action::{Action, Request};
@@ -20,6 +20,8 @@ pub struct RelayPanel {
     destination: Destination,
     game_name: String,
     own_name: String,
+    /// `None` until the user chooses.
+    seats: Option<usize>,
     pub asking: Option<Task<Vec<Listing>>>,
     games: Option<Result<Vec<Listing>, Error>>,
 }
@@ -27,7 +29,7 @@ pub struct RelayPanel {
 impl Default for RelayPanel {
     fn default() -> Self {
         let destination = Destination { address: format!("127.0.0.1:{DEFAULT_PORT}"), token: String::new() };
-        Self { destination, game_name: String::new(), own_name: String::new(), asking: None, games: None }
+        Self { destination, game_name: String::new(), own_name: String::new(), seats: None, asking: None, games: None }
     }
 }
 
@@ -49,7 +51,7 @@ impl RelayPanel {
             let fields = [
                 ("Your name", "What the others see", &mut self.own_name),
                 ("Game's name", "Any name for this match", &mut self.game_name),
-                ("Relay's address", "host:port", &mut self.destination.address),
+                ("Relay's address", "host:port; hosting uses the port", &mut self.destination.address),
                 ("Join token", "If the host gave one", &mut self.destination.token),
             ];
             for (label, hint, text) in fields {
@@ -57,6 +59,7 @@ impl RelayPanel {
                 ui.add(TextEdit::singleline(text).hint_text(hint).desired_width(FIELD_WIDTH)).labelled_by(name.id);
                 ui.end_row();
             }
+            self.seats(ui, view);
         });
         ui.horizontal_wrapped(|ui| {
             let offers = [
@@ -80,10 +83,26 @@ impl RelayPanel {
         });
     }
 
+    fn seats(&mut self, ui: &mut Ui, view: &View<'_>) {
+        let (Some(engine), Some(start)) = (view.work.engine(), self.meeting(view, None).application.start) else {
+            return;
+        };
+        let mut seats = start.players;
+        let name = ui.label("Seats");
+        let field = DragValue::new(&mut seats).range(engine.facts().players.clone()).speed(0.05);
+        if ui.add(field).labelled_by(name.id).on_hover_text("The game begins when all are taken").changed() {
+            self.seats = Some(seats);
+        }
+        ui.end_row();
+    }
+
     fn meeting(&self, view: &View<'_>, hosting: Option<Reach>) -> Meeting {
         let mut meeting = Meeting::like(view.work, hosting);
         (meeting.application.destination, meeting.application.own_name) =
             (self.destination.clone(), self.own_name.clone());
+        if let (Some(start), Some(seats)) = (&mut meeting.application.start, self.seats) {
+            start.players = seats;
+        }
         meeting
     }
 

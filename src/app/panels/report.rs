@@ -29,7 +29,8 @@ impl ReportPanel {
         if !view.work.can_replay() {
             return widgets::empty_state(ui, "A bug report needs a session whose game is in this program.");
         }
-        let Some(original) = &view.work.annotations.report else {
+        let Some(original) = view.work.report() else {
+            reports_elsewhere(ui, view);
             wire(ui.button(Command::ReportBug.label()), Command::ReportBug, view.actions);
             return widgets::empty_state(
                 ui,
@@ -88,6 +89,21 @@ impl ReportPanel {
         }
         ui.end_row();
         widgets::was_submitted(&title) || widgets::was_submitted(&expected)
+    }
+}
+
+fn reports_elsewhere(ui: &mut Ui, view: &mut View<'_>) {
+    let Some(session) = view.work.session() else { return };
+    for (id, report) in session.reports() {
+        ui.horizontal_wrapped(|ui| {
+            if ui.button("Go to it").clicked() {
+                view.ask(Request::GoToReport(id));
+            }
+            ui.label(format!(
+                "The branch {} has a report at tick {}: {}",
+                session.branches[id.0].name, report.tick, report.title
+            ));
+        });
     }
 }
 
@@ -211,6 +227,9 @@ fn saved(ui: &mut Ui, view: &View<'_>, Filed { files: written, verdict, markdown
         if is_sound { view.theme.accent } else { view.theme.error },
         format!("Saved, read back and verified. {verdict}"),
     );
+    for warning in &verdict.warnings {
+        ui.colored_label(view.theme.changed, warning);
+    }
     ui.horizontal_wrapped(|ui| {
         if ui.button("Copy the summary").on_hover_text("As Markdown, for the ticket").clicked() {
             ui.copy_text(markdown.clone());

@@ -110,8 +110,8 @@ fn facts(ui: &mut Ui, session: &Session) {
     let facts = [
         ("Game", session.game.title()),
         ("Recorded on", session.game.system.clone()),
-        ("Level", history.start.level.label().to_owned()),
-        ("Tuning", history.start.tuning.label().to_owned()),
+        ("Level", history.start.level.label()),
+        ("Tuning", history.start.tuning.label()),
         ("Seed", history.start.seed.to_string()),
         ("Players", history.start.players.to_string()),
         ("Snapshots", words::listed(history.keyframes.iter().map(|keyframe| keyframe.tick))),

@@ -11,7 +11,7 @@ use crate::analysis::{self, DiffOptions};
 use crate::app::Launch;
 use crate::base::{Job, Tick};
 use crate::game::LevelRequest;
-use crate::inspect::{Path as StatePath, Value};
+use crate::inspect::Value;
 use crate::sim::Overrides;
 use crate::source::Recording;
 use crate::timeline::Budget;
@@ -58,20 +58,6 @@ impl Studio {
             level.value().unwrap().field("tiles").unwrap().child_at(index).unwrap().plain() == row
         });
         self.window.press(Key::F10);
-    }
-}
-
-impl Window {
-    fn value(&self, path: &str) -> Value {
-        self.work().shot.as_ref().unwrap().now.state.get(&StatePath::parse(path).unwrap().0).unwrap().clone()
-    }
-
-    fn tuned(&self, field: &str) -> String {
-        self.work().tuning_values().unwrap().field(field).unwrap().plain()
-    }
-
-    fn branches(&self) -> Vec<&str> {
-        self.work().session().unwrap().branches.iter().map(|branch| branch.name.as_str()).collect()
     }
 }
 
@@ -165,6 +151,21 @@ fn tuning_is_saved_with_its_comments() {
     window.click("Presets");
     window.click("Mine");
     assert_eq!(window.tuned("gravity"), "0.75");
+}
+
+#[test]
+fn saving_the_tuning_keeps_what_was_since_changed_in_its_file() {
+    let Studio { mut window, folder } = Studio::new(&[("level.ron", &room('#'))]);
+    let path = folder.path().join("tuning.ron");
+    fs::write(&path, TUNING.replace("0.5", "0.25")).unwrap();
+    window.until("gravity is reloaded", |window| window.tuned("gravity") == "0.25");
+
+    window.go_to(1);
+    window.command("show tuning");
+    window.submit("jump_speed", "9");
+    assert_eq!(window.tuned("gravity"), "0.5");
+    window.command("save the tuning");
+    assert_eq!(fs::read_to_string(path).unwrap(), TUNING.replace("0.5", "0.25").replace('6', "9.0"));
 }
 
 #[test]

@@ -3,6 +3,9 @@
 mod benchmark;
 mod debugging;
 mod designing;
+mod honesty;
+mod keeping_work;
+mod keys;
 mod monkey;
 mod other_games;
 mod overview;
@@ -19,6 +22,7 @@ use egui_kittest::kittest::Queryable;
 
 use super::model::{Mode, Workspace};
 use super::{App, Launch};
+use crate::inspect::Value;
 use crate::sim::{Catalog, Hosted, Overrides};
 use crate::tests::stub::Stub;
 use crate::timeline::Budget;
@@ -69,6 +73,13 @@ impl Window {
     fn open(path: &Path) -> Self {
         let mut window = Self::start(launch(Some(path)));
         window.settle();
+        window
+    }
+
+    /// A new game, paused.
+    fn paused(launch: Launch) -> Self {
+        let mut window = Self::start(Launch { demo: None, ..launch });
+        window.press(Key::F6);
         window
     }
 
@@ -158,6 +169,26 @@ impl Window {
         self.0.key_press_modifiers(Modifiers::COMMAND, Key::P);
         self.0.run_steps(3);
         self.submit("Type a command", words);
+    }
+
+    fn value(&self, path: &str) -> Value {
+        let path = crate::inspect::Path::parse(path).unwrap();
+        self.work().shot.as_ref().unwrap().now.state.get(&path.0).unwrap().clone()
+    }
+
+    fn tuned(&self, field: &str) -> String {
+        self.work().tuning_values().unwrap().field(field).unwrap().plain()
+    }
+
+    fn branches(&self) -> Vec<&str> {
+        self.work().session().unwrap().branches.iter().map(|branch| branch.name.as_str()).collect()
+    }
+
+    /// Plays a paused live game on.
+    fn step_on(&mut self, ticks: u32) {
+        for _ in 0..ticks {
+            self.press(Key::F10);
+        }
     }
 
     fn go_to(&mut self, tick: u32) {

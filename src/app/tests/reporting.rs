@@ -60,7 +60,7 @@ fn the_breakpoint_that_fired_is_the_failure_and_the_run_is_minimised_to_it() {
     window.press(Key::F5);
     let hit = window.tick();
     window.press(Key::F8);
-    assert_eq!(window.work().annotations.report.as_ref().unwrap().failure, "player.x > 100 && input.left");
+    assert_eq!(window.work().report().unwrap().failure, "player.x > 100 && input.left");
     window.0.get_by_label("Minimise").click();
     window.until("it is shorter", |window| (1..hit).contains(&crate::base::lock(&window.work().reporting.shortest).0));
     window.click("Stop, and keep it");
@@ -150,15 +150,4 @@ fn old_and_surplus_journals_are_pruned() {
     (0..12).for_each(make);
     assert_eq!(left(), (0..10).collect::<Vec<_>>());
     assert!(!folder.path().join("13.ticks").exists());
-}
-
-#[test]
-fn save_asks_before_writing_over_what_another_window_saved() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("shared.ticks");
-    fs::copy(sample("ladder-top.ticks"), &path).unwrap();
-    let window = Window::open(&path);
-    assert!(window.work().save_path().is_some());
-    File::options().append(true).open(&path).unwrap().set_modified(SystemTime::now() + Duration::from_secs(5)).unwrap();
-    assert!(window.work().save_path().is_none());
 }

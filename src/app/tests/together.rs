@@ -64,3 +64,15 @@ fn a_breakpoint_stops_both_on_its_tick_and_an_edit_reaches_both() {
     guest.expect("The session so far is kept");
     assert!(guest.work().span().to > newest && guest.work().has_unsaved_work());
 }
+
+#[test]
+fn the_form_hosts_on_its_port_with_its_seats() {
+    let free_port = std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
+    let mut host = Window::open(&sample("play-through.ticks"));
+    host.command("show relay");
+    host.submit("Relay's address", &free_port.to_string());
+    host.submit("Seats", "3");
+    host.click("Host on this computer");
+    host.expect("waits for 2 more players");
+    assert_eq!(host.work().together.as_ref().unwrap().server.as_ref().unwrap().address, free_port);
+}

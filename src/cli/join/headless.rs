@@ -17,7 +17,7 @@ use crate::session::file::GrowingFile;
 use crate::session::script::Dialect;
 use crate::session::{GameInfo, History, Inputs, Session};
 use crate::sim::{Catalog, Engine};
-use crate::source::Source;
+use crate::source::{Recording, Source};
 use crate::timeline::{Budget, Timeline};
 
 /// A script's frames are sent this far ahead, so that each lands on its own tick.
@@ -27,13 +27,12 @@ const WRITE_INTERVAL: Duration = Duration::from_millis(250);
 const SETTLING_PATIENCE: Duration = Duration::from_secs(3);
 
 pub fn play(options: &Options, output: &Path, catalog: &Catalog) -> Outcome {
-    files::refuse_to_overwrite(output, options.setup.files().chain(options.inputs.as_deref()))?;
     let (application, engine) = options.application(catalog)?;
     let asked_for = application.start.clone();
     // All that can be wrong with the arguments is found before a seat is taken.
     let script = options.inputs.as_ref().map(|path| read_script(path, &*engine)).transpose()?;
     let blank = Session::begin(&*engine, &options.setup.overrides())?.0;
-    let mut timeline = Timeline::new(Arc::clone(&engine), Arc::clone(blank.history()), Budget::NONE);
+    let mut timeline = Recording::of_session(blank, catalog, Budget::NONE)?.replay(catalog)?.clone();
     let alarms = Arc::new(alarms(&options.breakpoints, &timeline)?);
 
     let (wake, changes) = mpsc::sync_channel(1);
@@ -45,7 +44,9 @@ pub fn play(options: &Options, output: &Path, catalog: &Catalog) -> Outcome {
             .mend("Create it with more --players, or join with --watch.")
             .into());
     }
-    if !options.setup.overrides().is_empty() && asked_for.as_ref() != Some(&client.board().history.start) {
+    if !options.setup.overrides().is_empty()
+        && !asked_for.is_some_and(|start| start.plays_like(&client.board().history.start))
+    {
         warn("The game existed, so its own set-up is used, not the one given.");
     }
     let searcher = Searcher::new(&Source::Replay(timeline.clone()));

@@ -7,7 +7,7 @@ use std::time::Duration;
 use clap::Args;
 use serde_json::json;
 
-use crate::base::Error;
+use crate::base::{Error, Output};
 use crate::cli::args::{SetupArgs, parse_seconds};
 use crate::cli::console::{say, say_json, warn};
 use crate::cli::{Answer, Outcome};
@@ -65,7 +65,10 @@ impl Options {
     pub fn application(&self, catalog: &Catalog) -> Result<(Application, Arc<dyn Engine>), Error> {
         let engine = self.setup.engine(catalog)?;
         let (session, report) = Session::begin(&*engine, &self.setup.overrides())?;
-        report.warnings.iter().for_each(warn);
+        if let Some(output) = &self.output {
+            Output::session(output).apart_from(self.setup.files(&report))?.apart_from(&self.inputs)?;
+        }
+        report.warnings.iter().chain(&session.history().nan_warnings()).for_each(warn);
         let application = Application {
             destination: self.destination(),
             game_name: self.name.clone().unwrap_or_default(),

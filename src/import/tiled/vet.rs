@@ -4,6 +4,7 @@
 use std::io::Read;
 
 use base64::Engine;
+use base64::engine::general_purpose::STANDARD as BASE64;
 
 use super::element::Element;
 use crate::base::{Error, words};
@@ -18,6 +19,7 @@ const WHOLE_NUMBERS: &str = "id gid firstgid tilewidth tileheight";
 const NUMBERS: &str = "x y width height rotation offsetx offsety";
 /// All the layers of a map together.
 const MOST_CELLS_IN_ALL: u64 = 4 * MOST_CELLS;
+const ID_BYTES: u64 = 4;
 /// Infinite maps stay this close to their origin, in tiles.
 const FARTHEST_CHUNK: f64 = 1e8;
 
@@ -115,6 +117,8 @@ impl Vetting<'_> {
         let [encoding, compression] =
             ["encoding", "compression"].map(|name| data.get(name).unwrap_or_default().to_owned());
         data.set_if_absent("encoding", "csv");
+        // Its blocks are unpacked here.
+        data.attributes.retain(|(name, _)| name != "compression");
         if data.children.iter().all(|child| child.name != "chunk") {
             let is_blank_and_infinite = data.text.trim().is_empty() && data.children.is_empty();
             return if is_blank_and_infinite { Ok(()) } else { self.block(data, size, &encoding, &compression) };
@@ -131,7 +135,7 @@ impl Vetting<'_> {
         })
     }
 
-    /// Checks that the ids of a layer or chunk fill it exactly, and turns `<tile>` elements into CSV.
+    /// Checks that the ids of a layer or chunk fill it exactly, unpacks them, and turns `<tile>` elements into CSV.
     fn block(
         &mut self,
         block: &mut Element,
@@ -156,7 +160,9 @@ impl Vetting<'_> {
         let count = match encoding {
             "base64" => {
                 block.text.retain(|character| !character.is_whitespace());
-                count_packed_ids(&block.text, compression, columns * rows)?
+                let ids = unpack_ids(&block.text, compression, columns * rows)?;
+                block.text = BASE64.encode(&ids);
+                ids.len() as u64 / ID_BYTES
             }
             "csv" | "" => match block.text.split(',').map(str::trim).find(|id| id.parse::<u32>().is_err()) {
                 Some(bad) => {
@@ -183,22 +189,21 @@ fn size_of(element: &Element) -> [u64; 2] {
 }
 
 /// Stops just past `expected`, so that a small file cannot expand without end.
-fn count_packed_ids(text: &str, compression: &str, expected: u64) -> Result<u64, Error> {
+fn unpack_ids(text: &str, compression: &str, expected: u64) -> Result<Vec<u8>, Error> {
     let damaged =
         |error: &dyn std::fmt::Display| Error::new(format!("the layer's data is damaged: {error}")).mend(SAVE_AGAIN);
-    let bytes = base64::engine::general_purpose::STANDARD.decode(text).map_err(|error| damaged(&error))?;
+    let bytes = BASE64.decode(text).map_err(|error| damaged(&error))?;
     let unpacked: Box<dyn Read> = match compression {
         "" => Box::new(&bytes[..]),
         "zlib" => Box::new(flate2::bufread::ZlibDecoder::new(&bytes[..])),
         "gzip" => Box::new(flate2::bufread::GzDecoder::new(&bytes[..])),
-        "zstd" => Box::new(zstd::Decoder::with_buffer(&bytes[..]).map_err(|error| damaged(&error))?),
+        "zstd" => Box::new(ruzstd::decoding::StreamingDecoder::new(&bytes[..]).map_err(|error| damaged(&error))?),
         other => {
             return Err(Error::new(format!("the compression `{other}` is not known"))
                 .mend(words::suggest(other, ["zlib", "gzip", "zstd"])));
         }
     };
-    let id_bytes = std::mem::size_of::<u32>() as u64;
-    Ok(std::io::copy(&mut unpacked.take((expected + 1) * id_bytes), &mut std::io::sink())
-        .map_err(|error| damaged(&error))?
-        / id_bytes)
+    let mut ids = Vec::new();
+    unpacked.take((expected + 1) * ID_BYTES).read_to_end(&mut ids).map_err(|error| damaged(&error))?;
+    Ok(ids)
 }

@@ -3,6 +3,7 @@
 use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::HashVersion;
 use crate::base::{Offset, Scratch};
 use crate::inspect::Number;
 use crate::inspect::walk::{Container, Flow, Place, Scalar, Visitor, walk};
@@ -12,12 +13,13 @@ const THE_ONE_NAN: u64 = 0x7FF8_0000_0000_0000;
 pub struct Encoder<'a> {
     pub scratch: Scratch<'a>,
     entry_start: Offset,
+    version: HashVersion,
 }
 
 impl<'a> Encoder<'a> {
     #[inline(always)]
-    pub fn new(scratch: Scratch<'a>) -> Self {
-        Self { scratch, entry_start: Offset::default() }
+    pub fn new(scratch: Scratch<'a>, version: HashVersion) -> Self {
+        Self { scratch, entry_start: Offset::default(), version }
     }
 
     /// What a type wrote before it refused to serialise still counts.
@@ -59,7 +61,8 @@ impl Visitor for Encoder<'_> {
     #[inline(always)]
     fn scalar(&mut self, scalar: Scalar<'_>) -> Flow {
         match scalar {
-            Scalar::Null => self.scratch.write(&[0xFE]),
+            Scalar::Marker(marker) if self.version.sees_markers() => self.scratch.write(&[0xFD, marker.0]),
+            Scalar::Null | Scalar::Marker(_) => self.scratch.write(&[0xFE]),
             Scalar::Bool(value) => self.scratch.write(&[value.into()]),
             Scalar::Number(Number::Int(value)) => self.word(value.cast_unsigned()),
             Scalar::Number(Number::Wide(value)) => self.scratch.write(&value.to_le_bytes()),

@@ -4,11 +4,10 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::base::Error;
+use crate::base::files::SESSION_SIGNATURE as SIGNATURE;
 
 pub const FORMAT_VERSION: u16 = 1;
 
-/// Like PNG's, it shows when a transfer has treated the file as text.
-const SIGNATURE: &[u8; 10] = b"\x89TICKS\r\n\x1A\n";
 const HEAD_BYTES: usize = 9;
 const REQUIRED: u8 = 1;
 const DEFLATED: u8 = 2;

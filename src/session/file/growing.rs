@@ -3,7 +3,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use super::Appender;
-use crate::base::{Error, Tick, files};
+use crate::base::{Error, Output, Tick, files};
 use crate::session::Session;
 
 /// A session file that is kept up to date by appending. It can be read at any moment.
@@ -28,8 +28,7 @@ impl GrowingFile {
             }
             None => {
                 let mut appender = Appender::default();
-                files::write_atomically(&self.path, &appender.news(session, limit)?)?;
-                (File::options().append(true).open(&self.path).map_err(failed)?, appender)
+                (Output::session(&self.path).begin(&appender.news(session, limit)?)?, appender)
             }
         });
         Ok(())

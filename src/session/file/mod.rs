@@ -16,19 +16,21 @@ pub use write::{Appender, encode};
 use std::path::Path;
 
 use super::Session;
-use crate::base::{Error, files};
+use crate::base::{Error, Output, files};
 
 pub fn save(session: &Session, path: &Path) -> Result<(), Error> {
-    files::write_atomically(path, &encode(session)?)
+    Output::session(path).write(&encode(session)?)
 }
 
 /// Reads a session file or its RON export.
 pub fn load(path: &Path) -> Result<(Session, Ending), Error> {
-    let bytes = files::read_bytes(path)?;
-    let export = (!is_session(&bytes)).then(|| files::decode_text(&bytes).ok()).flatten();
-    let loaded = match export.filter(|text| super::text::is_export(text)) {
+    parse(&files::read_bytes(path)?).map_err(|error| error.in_file(path))
+}
+
+pub fn parse(bytes: &[u8]) -> Result<(Session, Ending), Error> {
+    let export = (!is_session(bytes)).then(|| files::decode_text(bytes).ok()).flatten();
+    match export.filter(|text| super::text::is_export(text)) {
         Some(text) => super::text::read(&text).map(|session| (session, Ending::Complete)),
-        None => decode(&bytes),
-    };
-    loaded.map_err(|error| error.in_file(path))
+        None => decode(bytes),
+    }
 }

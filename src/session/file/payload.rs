@@ -1,5 +1,7 @@
 //! What each kind of chunk holds. All are CBOR.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use super::chunk::{Need, Tag};
@@ -85,6 +87,8 @@ pub enum Origin {
 pub struct StoredContent {
     pub name: String,
     pub data: DataId,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub was: BTreeMap<Path, String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -97,7 +101,12 @@ pub struct StoredEdit {
 pub enum StoredChange {
     Level(StoredContent),
     Tuning(StoredContent),
-    State { path: Path, data: DataId },
+    State {
+        path: Path,
+        data: DataId,
+        #[serde(default)]
+        keeps_markers: bool,
+    },
 }
 
 #[derive(Serialize, Deserialize)]

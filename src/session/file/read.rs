@@ -11,7 +11,8 @@ use super::payload::{
 };
 use crate::base::Error;
 use crate::inspect::Document;
-use crate::session::{Annotations, Branch, BranchId, Edit, GameInfo, History, Keyframe, Session};
+use crate::session::annotations::StoredAnnotations;
+use crate::session::{Branch, BranchId, Edit, GameInfo, History, Keyframe, Session};
 use crate::sim::{Change, Content, SavedState, Start};
 
 const MOST_BRANCHES: usize = 10_000;
@@ -69,7 +70,7 @@ pub fn decode(bytes: &[u8]) -> Result<(Session, Ending), Error> {
         let history = Arc::make_mut(history);
         history.truncate(history.last_tick());
     }
-    Ok((Session { game, branches, head, annotations, foreign }, ending))
+    Ok((Session::from_stored(game, branches, head, annotations, foreign)?, ending))
 }
 
 #[derive(Default)]
@@ -78,7 +79,7 @@ struct Parts {
     data: Vec<Document>,
     branches: Vec<Branch>,
     head: BranchId,
-    annotations: Annotations,
+    annotations: StoredAnnotations,
     foreign: Vec<ForeignChunk>,
     /// What branches have copied from their parents, which costs the file nothing.
     inherited_bytes: usize,
@@ -96,7 +97,7 @@ impl Parts {
                     .mend("Open the file with a newer Tickscope."));
             }
             None => self.foreign.push(ForeignChunk { tag, payload }),
-            Some(Kind::Game) => self.game.insert(parse(&payload)?).check()?,
+            Some(Kind::Game) => self.game.insert(parse(&payload)?).check().map(drop)?,
             Some(Kind::Annotations) => self.annotations = parse(&payload)?,
             Some(Kind::Data) => self.data.push(Document::from_bytes(payload)),
             Some(Kind::Branch) => self.add_branch(parse(&payload)?)?,
@@ -149,7 +150,7 @@ impl Parts {
                 })?
             }
         };
-        self.branches.push(Branch { name, fork, history: Arc::new(history), marks: Vec::new() });
+        self.branches.push(Branch { name, fork, history: Arc::new(history), marks: Vec::new(), report: None });
         Ok(())
     }
 
@@ -157,7 +158,9 @@ impl Parts {
         let change = match value.change {
             StoredChange::Level(level) => Change::Level(self.content(level)?),
             StoredChange::Tuning(tuning) => Change::Tuning(self.content(tuning)?),
-            StoredChange::State { path, data } => Change::State { path, value: self.document(data)? },
+            StoredChange::State { path, data, keeps_markers } => {
+                Change::State { path, value: self.document(data)?, keeps_markers }
+            }
         };
         self.history(branch)?.restore_edit(Edit { tick: value.tick, change });
         Ok(())
@@ -183,8 +186,8 @@ impl Parts {
         Ok(Arc::make_mut(&mut self.branch(id)?.history))
     }
 
-    fn content(&self, StoredContent { name, data }: StoredContent) -> Result<Content, Error> {
-        Ok(Content { name, document: self.document(data)? })
+    fn content(&self, StoredContent { name, data, was }: StoredContent) -> Result<Content, Error> {
+        Ok(Content { name, document: self.document(data)?, was })
     }
 
     fn document(&self, id: DataId) -> Result<Document, Error> {

@@ -11,7 +11,8 @@ use super::payload::{
 };
 use crate::base::{Error, Tick, TickRange};
 use crate::inspect::Document;
-use crate::session::{Annotations, Branch, BranchId, Crash, Edit, History, Lineage, Mark, Session};
+use crate::session::annotations::StoredAnnotations;
+use crate::session::{Branch, BranchId, Crash, Edit, History, Lineage, Mark, Session};
 use crate::sim::{Change, Content};
 
 /// Damage costs at most this many ticks before it, and the framing stays under 2% of the file.
@@ -33,7 +34,7 @@ pub struct Appender {
     chunks: ChunkWriter,
     data: HashMap<u64, DataId>,
     branches: Vec<Written>,
-    annotations: Annotations,
+    annotations: StoredAnnotations,
     head: BranchId,
 }
 
@@ -73,9 +74,10 @@ impl Appender {
             self.chunk(Kind::Game, &session.game)?;
             session.foreign.iter().for_each(|chunk| self.chunks.write(chunk.tag, Need::Optional, &chunk.payload));
         }
-        if self.annotations != session.annotations {
-            self.annotations = session.annotations.clone();
-            self.chunk(Kind::Annotations, &session.annotations)?;
+        let annotations = StoredAnnotations::of(session);
+        if self.annotations != annotations {
+            self.chunk(Kind::Annotations, &annotations)?;
+            self.annotations = annotations;
         }
         for (index, branch) in session.branches.iter().enumerate() {
             if index == self.branches.len() {
@@ -167,12 +169,14 @@ impl Appender {
         match change {
             Change::Level(level) => StoredChange::Level(self.content(level)),
             Change::Tuning(tuning) => StoredChange::Tuning(self.content(tuning)),
-            Change::State { path, value } => StoredChange::State { path: path.clone(), data: self.data(value) },
+            Change::State { path, value, keeps_markers } => {
+                StoredChange::State { path: path.clone(), data: self.data(value), keeps_markers: *keeps_markers }
+            }
         }
     }
 
     fn content(&mut self, content: &Content) -> StoredContent {
-        StoredContent { name: content.name.clone(), data: self.data(&content.document) }
+        StoredContent { name: content.name.clone(), data: self.data(&content.document), was: content.was.clone() }
     }
 
     /// Equal contents are stored once.

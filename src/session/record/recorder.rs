@@ -67,7 +67,7 @@ impl<G: Game> Clone for Checkpoint<G> {
 }
 
 impl<G: Game> Recorder<G> {
-    /// Starts the game and its session file, replacing any file at `path`.
+    /// Starts the game and its session file, replacing any file at `path` that is not read-only.
     pub fn create(path: impl AsRef<Path>, setup: Setup<G>) -> Result<Self, Error> {
         Self::start(Some(path.as_ref()), setup)
     }
@@ -83,7 +83,7 @@ impl<G: Game> Recorder<G> {
             let error = Error::new(format!("{} cannot be played by {}", rules.facts.name, setup.players()));
             return Err(error.mend("Allow that many with `Spec::players`."));
         }
-        let tape = Tape::new(Session::starting(&rules.facts, Start::of(&setup)?));
+        let tape = Tape::new(Session::starting(&rules.facts, Start::given(&setup)?));
         if let Some(path) = path {
             tape.write_to(path)?;
         }
@@ -161,12 +161,12 @@ impl<G: Game> Recorder<G> {
 
     /// Replaces the level from now on, as a recorded edit.
     pub fn set_level(&mut self, level: &G::Level) -> Result<(), Error> {
-        self.edit(Change::Level(Content::unnamed(level)?))
+        self.edit(Change::Level(Content::given(level)?))
     }
 
     /// Replaces the tuning from now on, as a recorded edit.
     pub fn set_tuning(&mut self, tuning: &G::Tuning) -> Result<(), Error> {
-        self.edit(Change::Tuning(Content::unnamed(tuning)?))
+        self.edit(Change::Tuning(Content::given(tuning)?))
     }
 
     fn edit(&mut self, change: Change) -> Result<(), Error> {

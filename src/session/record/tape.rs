@@ -143,7 +143,7 @@ impl Reel {
 }
 
 fn thin_keyframes(session: &mut Session) {
-    let marked = session.ticks_of_note(session.branch());
+    let marked = session.branch().ticks_of_note();
     session.history_mut().thin_keyframes(&marked);
 }
 

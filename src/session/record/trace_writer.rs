@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use crate::base::{Error, Tick, files};
+use crate::base::{Error, Output, Tick, files};
 use crate::inspect::{Json, Name, Value};
 
 pub const TICK_KEY: &str = "tick";
@@ -30,10 +30,10 @@ pub struct TraceWriter {
 }
 
 impl TraceWriter {
-    /// Starts the file, replacing any that is there.
+    /// Starts the file, replacing any that is there, unless that is read-only or a session.
     pub fn create(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
-        let file = File::create(path).map_err(|error| files::write_error(path, &error))?;
+        let file = Output::file(path).begin(&[])?;
         Ok(Self { path: path.to_owned(), file, tick: Tick::ZERO, line: Vec::new() })
     }
 

@@ -76,12 +76,14 @@ fn study(topic: &Topic, log: Arc<DrawLog>, serial: u64) -> Findings {
             Findings { report: Report::new(&log, log.draws.clone()), log: Arc::new(log), sites: Vec::new(), serial }
         }
         Topic::Session(filter) => {
-            let judge = |(origin, _): &(Origin, usize)| {
-                (*origin, Report::new(&log, log.select(&DrawFilter::only(origin, filter.ticks))).verdict())
-            };
-            let mut sites: Vec<_> = log.origins.iter().filter(|(_, count)| *count > 0).map(judge).collect();
+            let mut reports = Report::of_each_site(&log, &DrawFilter { ticks: filter.ticks, ..DrawFilter::default() });
+            reports.retain(|(origin, _)| log.origins.iter().any(|(own, count)| own == origin && *count > 0));
+            let mut sites: Vec<_> = reports.iter().map(|(origin, report)| (*origin, report.verdict())).collect();
             sites.sort_by_key(|(origin, _)| origin.stream);
-            Findings { report: Report::new(&log, log.select(filter)), log, sites, serial }
+            // A chosen site keeps the verdict that it has in the list.
+            let chosen = reports.into_iter().find(|(origin, _)| DrawFilter::only(origin, filter.ticks) == *filter);
+            let report = chosen.map_or_else(|| Report::new(&log, log.select(filter)), |(_, report)| report);
+            Findings { report, log, sites, serial }
         }
     }
 }

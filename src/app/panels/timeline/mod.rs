@@ -53,7 +53,7 @@ fn notes(work: &Workspace) -> Vec<(Tick, String)> {
     let marks = branch.marks.iter().map(|mark| (mark.tick, format!("mark {}", mark.text)));
     let mut notes: Vec<_> =
         marks.chain(branch.history.edits().iter().map(|edit| (edit.tick, edit.change.to_string()))).collect();
-    notes.extend(work.annotations.report.as_ref().map(|report| (report.tick, format!("bug {}", report.title))));
+    notes.extend(work.report().map(|report| (report.tick, format!("bug {}", report.title))));
     notes.sort();
     notes
 }

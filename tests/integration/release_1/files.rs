@@ -1,12 +1,10 @@
 //! Files that a release saved. They are never regenerated: a change that fails here needs a migration.
 
-use std::path::{Path, PathBuf};
-
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use tickscope::{Game, Input, Setup, Spec, rng};
 
-use crate::{ROOT, Shell};
+use crate::{Shell, released};
 
 /// The game of `every-chunk.ticks`, which reads every kind of input. It must never change.
 #[derive(Default, Serialize, Deserialize)]
@@ -44,22 +42,12 @@ impl Game for Exhibit {
     }
 }
 
-fn version_1(name: &str) -> PathBuf {
-    Path::new(ROOT).join("tests/released/1").join(name)
-}
-
-fn shell_with(names: &[&str]) -> Shell {
-    let shell = Shell::new();
-    names.iter().for_each(|name| shell.write(name, std::fs::read(version_1(name)).unwrap()));
-    shell
-}
-
 #[test]
 fn version_1_opens_whole_and_replays() {
-    tickscope::verify::<Exhibit>(version_1("every-chunk.ticks")).unwrap();
-    tickscope::verify::<Exhibit>(version_1("every-chunk.ron")).unwrap();
+    tickscope::verify::<Exhibit>(released("every-chunk.ticks")).unwrap();
+    tickscope::verify::<Exhibit>(released("every-chunk.ron")).unwrap();
 
-    let shell = shell_with(&["every-chunk.ticks", "every-chunk.ron"]);
+    let shell = Shell::new().with_released(&["every-chunk.ticks", "every-chunk.ron"]);
     let info = shell.json(0, "info every-chunk.ticks", &[]);
     assert_eq!((&info["complete"], &info["ticks"], &info["seed"]), (&json!(true), &json!(300), &json!(7)));
     assert_eq!(info["marks"], json!([{ "tick": 300, "text": "café", "screenshot": true }]));
@@ -78,8 +66,14 @@ fn version_1_opens_whole_and_replays() {
 
 #[test]
 fn version_1_sessions_of_the_built_in_games_replay() {
-    let shell = shell_with(&["ladder-bug.ticks", "mine.ticks", "speedway.ticks"]);
+    let shell = Shell::new().with_released(&["ladder-bug.ticks", "mine.ticks", "speedway.ticks"]);
     let verdicts = shell.json(1, "verify ladder-bug.ticks mine.ticks speedway.ticks", &[]);
     let statuses: Vec<_> = verdicts["results"].as_array().unwrap().iter().map(|result| &result["status"]).collect();
     assert_eq!(statuses, ["reproduces", "ok", "ok"]);
+}
+
+#[test]
+fn a_version_1_session_with_a_marker_replays() {
+    let shell = Shell::new().with_example("awkward").with_released(&["marker.ticks"]);
+    assert_eq!(shell.verdict(0, "marker.ticks")["status"], "ok");
 }

@@ -1,5 +1,7 @@
 //! A running game that can be moved to any tick of its timeline.
 
+mod restoring;
+
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -9,7 +11,7 @@ use super::scout::Scout;
 use crate::base::{Error, Job, Tick, TickRange};
 use crate::condition::Moment;
 use crate::game::{Observation, TickLog};
-use crate::inspect::Value;
+use crate::inspect::{HashVersion, Value};
 use crate::session::Crash;
 use crate::sim::{Cause, Fault, Sim, Snapshot};
 
@@ -114,6 +116,7 @@ impl Cursor {
             (self.sim, self.origin) = (None, None);
         }
         self.timeline = timeline.clone();
+        self.checksum = None;
         self.sim.is_some()
     }
 
@@ -136,8 +139,7 @@ impl Cursor {
             return if self.take_scouts_place(target) { Ok(()) } else { self.go_leaving_breadcrumbs(target) };
         }
         self.go(target, |_| Ok(()))?;
-        self.check();
-        Ok(())
+        self.check()
     }
 
     fn go(&mut self, target: Tick, mut after_step: impl FnMut(&mut Self) -> Result<(), Stop>) -> Result<(), Stop> {
@@ -190,6 +192,9 @@ impl Cursor {
 
     /// Goes to the best place from which to step on: where it is, a snapshot, or a new game.
     fn rewind_to_at_most(&mut self, latest: Option<Tick>) -> Result<(), Stop> {
+        if self.origin.is_some() && self.timeline.store().bad_restore().is_some() {
+            (self.sim, self.origin) = (None, None);
+        }
         let history = &self.timeline.history;
         let can_stay = self.sim.is_some() && Some(self.tick) <= latest;
         let earliest = if can_stay { self.tick + BREADCRUMB_SPACING } else { Tick::ZERO };
@@ -204,7 +209,13 @@ impl Cursor {
         (self.sim, self.checksum, self.has_log) = (None, None, snapshot.is_none());
         self.tick = snapshot.as_ref().map_or(Tick::ZERO, |(tick, _)| *tick);
         let sim = match &snapshot {
-            Some((_, snapshot)) => snapshot.revive(),
+            Some((_, snapshot)) => match snapshot.revive() {
+                Ok(sim) => Ok(sim),
+                Err(fault) => {
+                    self.timeline.store().distrust_snapshots(fault.message);
+                    return self.rewind_to_at_most(latest);
+                }
+            },
             None => self.refuse_hang(Tick::ZERO).and_then(|()| {
                 self.pulse.during(Tick::ZERO, || self.timeline.engine().start(&history.start, self.needs.observation))
             }),
@@ -255,18 +266,19 @@ impl Cursor {
         let is_sample =
             self.tick.0.is_multiple_of(SAMPLE_EVERY_TICKS) || self.tick == self.timeline.history.last_tick();
         if is_sample || self.needs.checking == Checking::EveryTick {
-            self.check();
+            self.check()?;
         }
         if self.timeline.store().wants(self.tick) { self.keep_snapshot(self.step_cost) } else { Ok(()) }
     }
 
-    fn check(&mut self) {
+    fn check(&mut self) -> Result<(), Stop> {
         if self.tick < self.timeline.history.checksums.next_tick() && !self.timeline.has_changed_shape() {
             let checksum = self.checksum();
             if self.timeline.history.checksums.agrees(self.tick, checksum) == Some(false) {
-                self.timeline.note_mismatch(self.tick);
+                return self.explain_mismatch();
             }
         }
+        Ok(())
     }
 
     /// With the cost of a step, the store also learns how far apart to keep them.
@@ -279,13 +291,22 @@ impl Cursor {
         if let Some((step_cost, began)) = timed {
             store.costs.learn(step_cost, began.elapsed());
         }
-        Ok(())
+        if self.origin.is_none() && store.is_audit_due() { self.audit_snapshots() } else { Ok(()) }
     }
 
     /// The hash of the state at the cursor.
     #[inline]
     pub fn checksum(&mut self) -> u64 {
-        *self.checksum.get_or_insert_with(|| self.sim.as_mut().map_or(0, |sim| sim.checksum()))
+        let version = self.timeline.history.hash;
+        *self.checksum.get_or_insert_with(|| self.sim.as_mut().map_or(0, |sim| sim.checksum_by(version)))
+    }
+
+    /// As [`Self::checksum`], by the hash that sees the most, whichever the record has.
+    pub fn exact_checksum(&mut self) -> u64 {
+        if self.timeline.history.hash == HashVersion::NEWEST {
+            return self.checksum();
+        }
+        self.sim.as_mut().map_or(0, |sim| sim.checksum())
     }
 
     #[inline]
@@ -307,7 +328,7 @@ impl Cursor {
         if history.edits_at(tick).is_empty() {
             return Ok(None);
         }
-        let mut copy = self.with_sim(|sim| sim.snapshot()?.revive())?;
+        let mut copy = self.copy_of_game()?;
         // An edit that fails is met again by the next step, which reports it.
         Ok(history.edits_at(tick).iter().try_for_each(|edit| copy.apply(&edit.change)).ok().map(|()| copy))
     }
