@@ -120,6 +120,7 @@ pub fn run(launch: Launch) -> Result<(), Error> {
 /// gives such a program a console even when it is started from the desktop.
 fn close_own_console() {
     #[cfg(windows)]
+    #[expect(unsafe_code, reason = "the standard library has no call for it")]
     {
         use windows_sys::Win32::System::Console::{FreeConsole, GetConsoleProcessList};
         let mut processes = [0; 2];

@@ -51,10 +51,9 @@ impl KeyboardLayout {
 
     /// From a press with no modifier held.
     pub fn learn(&mut self, position: Key, typed: Key) {
-        // A key that egui has no name for is reported as its position.
-        if let Some(character) =
-            character_of(typed).filter(|_| typed != position && scan_codes().any(|(_, own)| own == position))
-        {
+        // A key that egui has no name for is reported as its position, and so agrees with what is known.
+        let is_news = self.key_at(position) != typed && scan_codes().any(|(_, own)| own == position);
+        if let (true, Some(character)) = (is_news, character_of(typed)) {
             self.0.insert(position, character);
         }
     }
@@ -76,6 +75,9 @@ mod system {
     /// X numbers its keys from here.
     const FIRST_KEYCODE: u8 = 8;
     const KEYS: u8 = 64;
+    /// Accents that wait for their letter have keysyms of their own.
+    const FIRST_DEAD_KEY: u32 = 0xFE50;
+    const DEAD_KEYS: &str = "`´^~¯˘˙¨";
 
     fn mapping() -> Option<GetKeyboardMappingReply> {
         let (connection, _) = x11rb::connect(None).ok()?;
@@ -87,12 +89,14 @@ mod system {
         let mapping = mapping().unwrap_or_default();
         move |code| {
             let keysym = mapping.keysyms.get(usize::from(code) * usize::from(mapping.keysyms_per_keycode))?;
-            u8::try_from(*keysym).ok().map(char::from)
+            let accent = keysym.checked_sub(FIRST_DEAD_KEY).and_then(|index| DEAD_KEYS.chars().nth(index as usize));
+            accent.or(u8::try_from(*keysym).ok().map(char::from))
         }
     }
 }
 
 #[cfg(windows)]
+#[expect(unsafe_code, reason = "winit tells no key's label before it is pressed")]
 mod system {
     use windows_sys::Win32::UI::Input::KeyboardAndMouse::{MAPVK_VK_TO_CHAR, MAPVK_VSC_TO_VK, MapVirtualKeyW};
 
