@@ -91,6 +91,11 @@ impl Layout {
         }
     }
 
+    #[cfg(test)]
+    pub fn rect_of(&self, pane: Pane) -> Option<eframe::egui::Rect> {
+        self.0.tiles.rect(self.0.tiles.find_pane(&pane)?)
+    }
+
     pub fn bring_to_front(&mut self, pane: Pane) {
         self.0.make_active(|_, tile| *tile == Tile::Pane(pane));
     }

@@ -194,6 +194,11 @@ impl Screenshot {
         Ok(Self(bytes))
     }
 
+    #[cfg(test)]
+    pub fn from_png(png: Vec<u8>) -> Self {
+        Self(png)
+    }
+
     pub fn into_png(self) -> Vec<u8> {
         self.0
     }

@@ -13,6 +13,8 @@ use crate::inspect::{Comparison, Difference, Path, Step, Value};
 use crate::session::BranchId;
 
 const MOST_ROWS: usize = 200;
+/// Kept for the two columns of values, however long a path is.
+const VALUES_WIDTH: f32 = 140.0;
 
 pub fn show(ui: &mut Ui, view: &mut View<'_>, axis: &mut TimeAxis) {
     choices(ui, view);
@@ -116,14 +118,16 @@ fn table(ui: &mut Ui, view: &mut View<'_>, rival: &Rival, salt: &str, fields: &[
     if fields.is_empty() {
         return drop(ui.weak("No difference."));
     }
-    Grid::new(salt).striped(true).min_row_height(17.0).spacing([14.0, 1.0]).show(ui, |ui| {
+    let path_width = (ui.available_width() - VALUES_WIDTH).max(VALUES_WIDTH / 2.0);
+    Grid::new(salt).max_col_width(path_width).striped(true).min_row_height(17.0).spacing([14.0, 1.0]).show(ui, |ui| {
         ui.label("");
         ui.colored_label(view.theme.rival(), &rival.name);
         ui.colored_label(view.theme.accent, own_name(view.work));
         ui.end_row();
         for Difference { path, a, b } in fields.iter().take(MOST_ROWS) {
-            let name =
-                ui.add(Label::new(RichText::new(path.to_string()).monospace()).sense(eframe::egui::Sense::click()));
+            let name = ui.add(
+                Label::new(RichText::new(path.to_string()).monospace()).wrap().sense(eframe::egui::Sense::click()),
+            );
             if is_state {
                 name.context_menu(|ui| view.value_menu(ui, &path.to_string()));
             }

@@ -125,7 +125,7 @@ fn outcome(ui: &mut Ui, view: &mut View<'_>, Expedition { goal, task, result, he
             let length = words::counted(inputs.last_tick().0, "tick");
             ui.colored_label(
                 view.theme.accent,
-                format!("Reached `{goal}` in {length}, on a new branch. The search took {effort}."),
+                format!("Reached {goal} in {length}, on a new branch. The search took {effort}."),
             )
         }
         None => ui.colored_label(

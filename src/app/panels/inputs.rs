@@ -1,6 +1,10 @@
 //! The inputs, one row a tick, to read and to edit.
 
-use eframe::egui::{Align2, Button, DragValue, Id, Rect, Sense, Ui, vec2};
+use std::f32::consts::FRAC_PI_2;
+
+use eframe::egui::epaint::TextShape;
+use eframe::egui::text::{LayoutJob, TextWrapping};
+use eframe::egui::{Align2, Button, DragValue, Id, Rect, Sense, Ui, pos2, vec2};
 
 use super::{TimeAxis, View};
 use crate::app::action::Request;
@@ -16,6 +20,10 @@ use crate::sim::Catalog;
 
 const TICK_WIDTH: f32 = 52.0;
 const WIDEST_COLUMN: f32 = 64.0;
+/// The columns' share of a row that also shows the pointer or commands.
+const SHARE_BESIDE_TEXT: f32 = 0.7;
+const HEADING_HEIGHT: f32 = 14.0;
+const LONGEST_UPRIGHT_HEADING: f32 = 60.0;
 
 #[derive(Default)]
 pub struct InputEditor {
@@ -49,19 +57,10 @@ impl InputEditor {
             );
         }
         let has_text = controls.pointer || work.source().vocabulary().has_commands;
-        let room = (ui.available_width() - TICK_WIDTH - 10.0) * if has_text { 0.5 } else { 1.0 };
+        let room = (ui.available_width() - TICK_WIDTH - 10.0) * if has_text { SHARE_BESIDE_TEXT } else { 1.0 };
         let width = (room / controls.names().count().max(1) as f32).clamp(1.0, WIDEST_COLUMN);
-        let (_, header) = ui.allocate_space(vec2(ui.available_width(), 14.0));
-        text_in(ui.painter(), header.with_min_x(header.left() + 3.0), "tick", theme::small_font(), view.theme.weak);
-        for (column, name) in controls.names().enumerate() {
-            text_in(
-                ui.painter(),
-                cell(header, column, width).expand2(vec2(0.0, 2.0)),
-                name,
-                theme::small_font(),
-                view.theme.weak,
-            );
-        }
+        headings(ui, view, controls, width);
+
         self.stroke.take_if(|_| !ui.input(|input| input.pointer.primary_down()));
         let has_moved = self.revealed_for.replace(work.cursor()) != Some(work.cursor());
         let reveal = (has_moved && !ui.ui_contains_pointer()).then_some(work.cursor().index());
@@ -187,6 +186,35 @@ impl InputEditor {
             stroke.reached = tick;
             paint(TickRange::spanning(stroke.from, tick), stroke.held, Gesture::Continues);
         }
+    }
+}
+
+/// Where the names are wider than their columns, they are turned upright.
+fn headings(ui: &mut Ui, view: &View<'_>, controls: &Controls, width: f32) {
+    let color = view.theme.weak;
+    let galley = |name: &str| {
+        let mut job = LayoutJob::simple_singleline(name.to_owned(), theme::small_font(), color);
+        job.wrap = TextWrapping::truncate_at_width(LONGEST_UPRIGHT_HEADING);
+        ui.painter().layout_job(job)
+    };
+    let names: Vec<_> = controls.names().map(galley).collect();
+    let longest = names.iter().map(|name| name.size().x).fold(0.0, f32::max);
+    let is_upright = longest > width - 2.0;
+
+    let (_, header) = ui.allocate_space(vec2(ui.available_width(), if is_upright { longest } else { HEADING_HEIGHT }));
+    let last_line = header.with_min_y(header.bottom() - HEADING_HEIGHT);
+    text_in(ui.painter(), last_line.with_min_x(header.left() + 3.0), "tick", theme::small_font(), color);
+    for (column, name) in names.into_iter().enumerate() {
+        let middle = cell(header, column, width).center().x;
+        ui.painter().add(if is_upright {
+            TextShape::new(pos2(middle - name.size().y / 2.0, header.bottom()), name, color).with_angle(-FRAC_PI_2)
+        } else {
+            TextShape::new(pos2(middle - name.size().x / 2.0, header.top()), name, color)
+        });
+    }
+    if controls.pointer || view.work.source().vocabulary().has_commands {
+        let rest = last_line.with_min_x(cell(header, controls.names().count(), width).left());
+        text_in(ui.painter(), rest, if controls.pointer { "pointer" } else { "command" }, theme::small_font(), color);
     }
 }
 

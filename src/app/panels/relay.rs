@@ -39,8 +39,9 @@ impl RelayPanel {
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| match &view.work.together {
             Some(together) => membership(ui, view, together),
             None => ui.columns(2, |columns| {
-                self.form(&mut columns[0], view);
-                self.games(&mut columns[1], view);
+                // A column would stretch its buttons and its lines of text.
+                columns[0].vertical(|ui| self.form(ui, view));
+                columns[1].vertical(|ui| self.games(ui, view));
             }),
         });
     }

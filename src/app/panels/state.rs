@@ -87,7 +87,7 @@ impl StateTree {
                 if self.only_changes {
                     "Nothing like that changed in this tick."
                 } else {
-                    "Nothing in the state matches."
+                    "The state has no such value."
                 },
             );
         }

@@ -4,12 +4,14 @@ mod benchmark;
 mod debugging;
 mod designing;
 mod honesty;
+mod images;
 mod keeping_work;
 mod keys;
 mod monkey;
 mod other_games;
 mod overview;
 mod playing;
+mod rasterizer;
 mod reporting;
 mod together;
 
@@ -34,6 +36,7 @@ const PATIENCE: Duration = Duration::from_secs(120);
 struct Window(
     Harness<'static, App>,
     #[expect(dead_code, reason = "kept until the window is dropped")] tempfile::TempDir,
+    rasterizer::Rasterizer,
 );
 
 fn sample(name: &str) -> PathBuf {
@@ -64,8 +67,10 @@ impl Window {
     fn start(mut launch: Launch) -> Self {
         let folder = tempfile::tempdir().unwrap();
         launch.data_folder = folder.path().join(launch.data_folder);
-        let builder = Harness::builder().with_size([1280.0, 720.0]).with_step_dt(1.0 / 30.0);
-        let mut window = Self(builder.build_eframe(|creation| App::new(creation, launch)), folder);
+        let rasterizer = rasterizer::Rasterizer::default();
+        let builder =
+            Harness::builder().renderer(rasterizer.clone()).with_size([1280.0, 720.0]).with_step_dt(1.0 / 30.0);
+        let mut window = Self(builder.build_eframe(|creation| App::new(creation, launch)), folder, rasterizer);
         window.until("something is open", |window| window.0.state().workspace.is_some());
         window
     }

@@ -44,7 +44,7 @@ impl TuningPanel {
         if values == Value::Null {
             return widgets::empty_state(
                 ui,
-                "This game has no tuning. Give it a `Tuning` type, and each field appears here to drag.",
+                "This game has no tuning. Give it a Tuning type, and each field appears here to drag.",
             );
         }
         let in_file = work.reloader.tuning.known.as_ref().filter(|_| work.reloader.links.tuning.is_some());
