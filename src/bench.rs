@@ -11,8 +11,9 @@ use crate::game::random::{ParkMiller, Streams};
 use crate::game::{Context, Game, Input};
 use crate::session::record::Recorder;
 use crate::session::{History, Session, file};
+use crate::sim::{Runner, Stop};
 use crate::source::Source;
-use crate::timeline::{Budget, Cursor, Needs, Stop, Timeline};
+use crate::timeline::{Budget, Cursor, Needs, Timeline};
 
 const SEEKS: usize = 500;
 /// Steps back are spread over the run, for the cost of a step varies along it.
@@ -164,8 +165,9 @@ fn step_back_and_restore(cursor: &mut Cursor) -> Result<(f64, f64), Error> {
     let (places, mut step_back, mut restore) = (MOST_PLACES.min(ticks / STEPS_BACK_AT_A_PLACE), 0.0, 0.0);
     for from in (1..=places).map(|place| Tick(ticks / places * place)) {
         go_to(cursor, from)?;
-        let snapshot = cursor.with_sim(|sim| sim.snapshot())?;
-        restore += time(|| (0..RESTORES_AT_A_PLACE).try_for_each(|_| snapshot.revive().map(drop).map_err(Error::new)))?;
+        let snapshot = cursor.runner().snapshot()?;
+        let mut spare = Runner::new(cursor.timeline().engine(), cursor.job());
+        restore += time(|| (0..RESTORES_AT_A_PLACE).try_for_each(|_| spare.restore(&snapshot)))?;
         step_back += time(|| (1..=STEPS_BACK_AT_A_PLACE).try_for_each(|back| go_to(cursor, from - back)))?;
     }
     Ok((step_back / f64::from(places * STEPS_BACK_AT_A_PLACE), restore / f64::from(places * RESTORES_AT_A_PLACE)))

@@ -4,9 +4,10 @@ mod games;
 
 use std::process::ExitCode;
 
+use tickscope::Debugger;
+
 use games::platformer::Platformer;
 use games::racer::Racer;
-use tickscope::Debugger;
 
 fn main() -> ExitCode {
     Debugger::new()

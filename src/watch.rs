@@ -5,12 +5,11 @@
 
 use std::collections::BTreeSet;
 use std::ffi::OsString;
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
 use std::sync::{Arc, Mutex};
-use std::thread;
 use std::time::{Duration, SystemTime};
+use std::{fs, thread};
 
 use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 

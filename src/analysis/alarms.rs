@@ -1,5 +1,6 @@
 //! Moving through time until a breakpoint fires.
 
+use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::Template;
@@ -7,8 +8,9 @@ use super::hits::{Edge, Trigger};
 use crate::base::{Direction, Job, Tick, TickRange};
 use crate::condition::Expression;
 use crate::game::{CodeBreak, Observation};
+use crate::sim::{Moment, Stop};
 use crate::source::{Reader, Source};
-use crate::timeline::{Checking, Needs, Stop};
+use crate::timeline::{Checking, Needs};
 
 /// A backward search replays stretches that start at this length and double.
 const FIRST_STRETCH_TICKS: u32 = 64;
@@ -93,12 +95,19 @@ impl Searcher {
         (self.source, self.alarms, self.job) = (source.clone(), Arc::clone(alarms), job.clone());
     }
 
+    /// Until the next [`Self::prepare`], each tick is visited with its checksum.
+    pub fn gather_checksums(&mut self) {
+        if let Some(cursor) = self.reader.cursor() {
+            cursor.needs.checking = Checking::EveryTick;
+        }
+    }
+
     /// The first firing met when crossing `range` in `direction`. `visit` sees each tick crossed forwards.
     pub fn search(
         &mut self,
         range: TickRange,
         direction: Direction,
-        visit: &mut dyn FnMut(&mut Reader),
+        visit: &mut dyn FnMut(&Moment<'_>),
     ) -> Result<Option<Firing>, Stop> {
         self.job.begin(range.count().into());
         if direction == Direction::Forwards {
@@ -120,30 +129,38 @@ impl Searcher {
         }
     }
 
-    fn first_in(&mut self, range: TickRange, visit: &mut dyn FnMut(&mut Reader)) -> Result<Option<Firing>, Stop> {
+    fn first_in(&mut self, range: TickRange, visit: &mut dyn FnMut(&Moment<'_>)) -> Result<Option<Firing>, Stop> {
         if range.count() == 0 {
             return Ok(None);
         }
         let look_back = self.triggers.iter().map(|trigger| trigger.look_back).max().unwrap_or(0);
         let near = TickRange::new(self.source.earlier(range.from - 1, look_back), range.from - 1);
-        let mut has_state = match self.warm_at.take().filter(|tick| near.contains(*tick) && *tick < range.from) {
-            Some(tick) => {
-                self.reader.seek(tick)?;
-                self.reader.advance_within(range.to)?
-            }
+        let mut is_at_unseen_tick = match self.warm_at.take().filter(|tick| near.contains(*tick) && *tick < range.from)
+        {
+            Some(tick) => self.reader.seek(tick).map(|()| false)?,
             None => self.start_cold(range.from).map(|()| true)?,
         };
-        let mut firing = None;
-        while has_state {
-            firing = self.examine(range)?;
-            if range.contains(self.reader.tick()) {
-                visit(&mut self.reader);
-                self.job.advance(1);
+        loop {
+            let mut candidate = None;
+            let mut examine = |moment: &Moment<'_>| {
+                let found = Candidate::at(moment, &mut self.triggers, self.alarms.code);
+                if range.contains(moment.tick) {
+                    visit(moment);
+                    self.job.advance(1);
+                    candidate = found;
+                }
+                if candidate.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            };
+            if !std::mem::take(&mut is_at_unseen_tick) || self.reader.read(&mut examine)?.is_continue() {
+                self.reader.read_to(range.to, examine)?;
             }
-            has_state = firing.is_none() && self.reader.advance_within(range.to)?;
+            let is_over = candidate.is_none();
+            let firing = candidate.map(|candidate| self.confirm(candidate)).transpose()?.flatten();
+            if is_over || firing.is_some() {
+                self.warm_at = Some(self.reader.tick());
+                return Ok(firing);
+            }
         }
-        self.warm_at = Some(self.reader.tick());
-        Ok(firing)
     }
 
     fn start_cold(&mut self, from: Tick) -> Result<(), Stop> {
@@ -153,23 +170,41 @@ impl Searcher {
         self.reader.seek(self.source.earlier(from, look_back))
     }
 
-    fn examine(&mut self, range: TickRange) -> Result<Option<Firing>, Stop> {
-        let moment = self.reader.moment();
+    /// Leaves out the breakpoints that are told to pass over this hit.
+    fn confirm(&mut self, Candidate { tick, rising, from_code }: Candidate) -> Result<Option<Firing>, Stop> {
         let mut reasons = Vec::new();
-        for ((trigger, alarm), counter) in self.triggers.iter_mut().zip(&self.alarms.conditions).zip(&mut self.counters)
-        {
-            if trigger.push(&moment) == Edge::Rising && range.contains(moment.tick) {
-                let is_armed = alarm.from_hit <= 1 || {
-                    let counter = counter.get_or_insert_with(|| Counter::new(&self.source, alarm, &self.job));
-                    counter.has_reached(alarm.from_hit, moment.tick)?
-                };
-                reasons.extend(is_armed.then(|| trigger.name.text()));
+        for index in rising {
+            let alarm = &self.alarms.conditions[index];
+            let new_counter = || Counter::new(&self.source, alarm, &self.job);
+            if alarm.from_hit <= 1
+                || self.counters[index].get_or_insert_with(new_counter).has_reached(alarm.from_hit, tick)?
+            {
+                reasons.push(self.triggers[index].name.text());
             }
         }
-        let code_breaks =
-            moment.log.breaks.iter().filter(|found| self.alarms.code.stop_at(found) && range.contains(moment.tick));
-        reasons.extend(code_breaks.map(|found| format!("{} ({})", found.message, found.site)));
-        Ok((!reasons.is_empty()).then_some(Firing { tick: moment.tick, reasons }))
+        reasons.extend(from_code);
+        Ok((!reasons.is_empty()).then_some(Firing { tick, reasons }))
+    }
+}
+
+/// A tick on which conditions have become true, or the game's code has asked to stop.
+struct Candidate {
+    tick: Tick,
+    rising: Vec<usize>,
+    from_code: Vec<String>,
+}
+
+impl Candidate {
+    fn at(moment: &Moment<'_>, triggers: &mut [Trigger], code: CodeBreaks) -> Option<Self> {
+        let mut rising = Vec::new();
+        for (index, trigger) in triggers.iter_mut().enumerate() {
+            if trigger.push(moment) == Edge::Rising {
+                rising.push(index);
+            }
+        }
+        let breaks = moment.log.breaks.iter().filter(|found| code.stop_at(found));
+        let from_code: Vec<_> = breaks.map(|found| format!("{} ({})", found.message, found.site)).collect();
+        (!rising.is_empty() || !from_code.is_empty()).then_some(Self { tick: moment.tick, rising, from_code })
     }
 }
 
@@ -188,16 +223,18 @@ impl Counter {
     }
 
     fn has_reached(&mut self, count: u32, tick: Tick) -> Result<bool, Stop> {
-        while self.hits.len() < count as usize {
-            if !self.started {
-                self.reader.seek(Tick::ZERO)?;
-                self.started = true;
-            } else if !self.reader.advance_within(tick)? {
-                return Ok(false);
+        let is_counting = self.hits.len() < count as usize;
+        let note = |moment: &Moment<'_>| {
+            if self.trigger.push(moment) == Edge::Rising {
+                self.hits.push(moment.tick);
             }
-            let moment = self.reader.moment();
-            self.hits.extend((self.trigger.push(&moment) == Edge::Rising).then_some(moment.tick));
+            if self.hits.len() < count as usize { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        };
+        if !std::mem::replace(&mut self.started, true) {
+            self.reader.read_range(TickRange::new(Tick::ZERO, tick), note)?;
+        } else if is_counting {
+            self.reader.read_to(tick, note)?;
         }
-        Ok(self.hits.last().is_some_and(|last| *last <= tick))
+        Ok(self.hits.get(count as usize - 1).is_some_and(|wanted| *wanted <= tick))
     }
 }

@@ -4,8 +4,8 @@ use super::{Hits, Status, Verdict, doubts, find};
 use crate::base::{Error, Job, Tick, TickRange, words};
 use crate::condition::Expression;
 use crate::session::{Assertion, Promise};
+use crate::sim::Stop;
 use crate::source::Source;
-use crate::timeline::Stop;
 
 impl Assertion {
     /// The tick on which it is broken, given all the hits of its condition.

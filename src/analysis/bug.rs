@@ -7,8 +7,9 @@ use super::{Status, Verdict, doubts, find, verify};
 use crate::base::{Error, Job, Tick, TickRange};
 use crate::condition::{Expression, with_ticks_counted_from};
 use crate::session::{GameInfo, Keyframe, Report, Session};
+use crate::sim::Stop;
 use crate::source::Source;
-use crate::timeline::{Stop, Timeline};
+use crate::timeline::Timeline;
 
 /// How long before the bug a report opens.
 const LEAD_IN_SECONDS: f64 = 2.0;
@@ -150,8 +151,7 @@ impl Report {
             ));
         }
         if let Err(stop) = rest.saved_at(Tick::ZERO, job) {
-            let reason =
-                if let Stop::Crashed(crash) = stop { crash.fault.message } else { Error::from(stop).to_string() };
+            let reason = stop.into_fault().ok()?.message;
             return Some((Status::Error, format!("nothing can be told, for {reason}")));
         }
         let (status, outcome) = match self.counted_from(self.lead_in).look(&rest, job).ok()? {

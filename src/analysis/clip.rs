@@ -9,9 +9,9 @@ use super::Evidence;
 use crate::base::{Error, Job, Tick, TickRange, words};
 use crate::condition::with_ticks_counted_from;
 use crate::game::Observation;
-use crate::session::{Crash, History, Report, Session};
-use crate::sim::{Cause, SavedState, Sim};
-use crate::timeline::{Cursor, Needs, Stop, Timeline};
+use crate::session::{History, Report, Session};
+use crate::sim::{Crash, Runner, SavedState, Stop};
+use crate::timeline::{Cursor, Needs, Timeline};
 
 /// The state at the start of a range, as a file holds it.
 pub struct CheckedSnapshot {
@@ -25,10 +25,11 @@ impl CheckedSnapshot {
         let straight = timeline.without_snapshots();
         let mut source = Cursor::new(&straight, Needs::CHECKSUMS, job);
         source.seek(range.from)?;
-        let saved = source.with_sim(|sim| sim.save())?;
-        let departure = match timeline.engine().resume(&timeline.history.start_in_force(range.from), &saved) {
-            Ok(mut resumed) => departure(&mut source, &mut *resumed, range.to)?,
-            Err(fault) => Some(fault.message),
+        let saved = source.runner().save()?;
+        let mut resumed = Runner::new(timeline.engine(), job);
+        let departure = match resumed.resume(&timeline.history.start_in_force(range.from), &saved, range.from) {
+            Ok(()) => departure(&mut source, &mut resumed, range.to)?,
+            Err(stop) => Some(stop.into_fault()?.message),
         };
         if let Some(tick) = straight.mismatch() {
             timeline.note_mismatch(tick);
@@ -37,31 +38,29 @@ impl CheckedSnapshot {
     }
 }
 
-fn departure(source: &mut Cursor, resumed: &mut dyn Sim, last: Tick) -> Result<Option<String>, Stop> {
+fn departure(source: &mut Cursor, resumed: &mut Runner, last: Tick) -> Result<Option<String>, Stop> {
     let timeline = source.timeline().clone();
-    source.job.begin(last.since(source.tick()).into());
-    while resumed.checksum() == source.exact_checksum() {
-        if source.tick() >= last {
+    source.job().begin(last.since(source.tick()).into());
+    while resumed.exact_checksum()? == source.runner().exact_checksum()? {
+        let tick = source.tick();
+        if tick >= last {
             return Ok(None);
         }
-        source.job.advance(1);
-        let tick = source.tick() + 1;
-        let mut step_resumed = || timeline.history.step_into(tick, resumed, Observation::Off);
+        source.job().advance(1);
+        let mut step_resumed = || resumed.play(timeline.history.steps(tick, tick + 1), Observation::Off);
         match source.advance() {
             Ok(_) => {
-                if let Err(fault) = step_resumed() {
-                    return Ok(Some(format!("at tick {tick} {fault}")));
+                if let Err(stop) = step_resumed() {
+                    return Ok(Some(format!("at tick {} {}", tick + 1, stop.into_fault()?)));
                 }
             }
-            Err(Stop::Crashed(crash)) if crash.fault.cause == Cause::Hang || step_resumed().is_err() => {
-                return Ok(None);
-            }
-            Err(Stop::Crashed(_)) => return Ok(Some(format!("it does not fail at tick {tick}"))),
+            Err(Stop::Crashed(crash)) if crash.is_hang() || step_resumed().is_err() => return Ok(None),
+            Err(Stop::Crashed(crash)) => return Ok(Some(format!("it does not fail at tick {}", crash.tick))),
             Err(stop) => return Err(stop),
         }
     }
     let schema = &timeline.vocabulary().schema;
-    let fields = schema.differences(&schema.comparison(), source.moment().state.tree(), resumed.state().tree());
+    let fields = schema.differences(&schema.comparison(), source.runner().state()?, resumed.state()?);
     let paths = words::listed(fields.iter().map(|field| format!("`{}`", field.path)));
     Ok(Some(format!("at tick {} it differs in {paths}", source.tick())))
 }
@@ -108,7 +107,7 @@ fn history_of(timeline: &Timeline, range: TickRange, job: &Job) -> Result<Histor
     let mut part = history.excerpt(range, saved);
     part.checksums.shape = timeline.shape();
     // A step that never returns is known only from the record.
-    let hang = history.crash.clone().filter(|crash| crash.fault.cause == Cause::Hang && range.contains(crash.tick));
+    let hang = history.crash.clone().filter(|crash| crash.is_hang() && range.contains(crash.tick));
     part.crash = hang.map(|crash| Crash { tick: crash.tick - range.from.0, ..crash });
     Ok(part)
 }

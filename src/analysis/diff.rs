@@ -7,8 +7,9 @@ use crate::base::{Error, Job, Tick, TickRange, words};
 use crate::game::{Draw, Observation};
 use crate::inspect::{Comparison, Difference, Path, Schema, Shape, Step, Value};
 use crate::session::History;
+use crate::sim::Stop;
 use crate::source::{Reader, Recording, Source};
-use crate::timeline::{Checking, Needs, Stop};
+use crate::timeline::{Checking, Needs};
 
 #[derive(Clone, Debug, Default)]
 pub struct DiffOptions {
@@ -180,7 +181,7 @@ fn by_states(sources: [&Source; 2], from: Tick, judge: &Judge<'_>, job: &Job) ->
         if ticks[0] == ticks[1] {
             coverage.compared += u32::from(found.first_tick.is_none());
             coverage.shared_span.get_or_insert(TickRange::new(tick, tick)).to = tick;
-            compare_tick(&mut readers, judge, &mut found);
+            compare_tick(&mut readers, judge, &mut found)?;
         } else if coverage.shared_span.is_none_or(|shared| shared.to < tick) {
             coverage.unmatched[side] += 1;
             coverage.first_unmatched.get_or_insert(tick);
@@ -219,20 +220,27 @@ fn by_states(sources: [&Source; 2], from: Tick, judge: &Judge<'_>, job: &Job) ->
     Ok(RunDiff { coverage, ..found })
 }
 
-fn compare_tick([a, b]: &mut [Reader; 2], judge: &Judge<'_>, found: &mut RunDiff) {
+fn compare_tick([a, b]: &mut [Reader; 2], judge: &Judge<'_>, found: &mut RunDiff) -> Result<(), Stop> {
     let tick = a.tick();
-    let checksums = a.cursor().zip(b.cursor()).map(|(a, b)| (a.exact_checksum(), b.exact_checksum()));
-    if found.first_tick.is_none() && checksums.is_none_or(|(a, b)| a != b) {
-        found.fields = judge.differences(a.moment().state.tree(), b.moment().state.tree());
+    let are_replays = a.cursor().is_some() && b.cursor().is_some();
+    if found.first_tick.is_none() && !have_same_checksum(a, b)? {
+        found.fields = judge.differences(a.state()?, b.state()?);
         found.first_tick = (!found.fields.is_empty()).then_some(tick);
         found.fields_tick = found.first_tick;
     }
-    if found.first_draw.is_none() && checksums.is_some() {
-        let [a, b] = [a, b].map(|reader| &reader.moment().log.draws);
+    if found.first_draw.is_none() && are_replays {
+        let a = a.read(|moment| moment.log.draws.clone())?;
+        let b = b.read(|moment| moment.log.draws.clone())?;
         let differing = (0..a.len().max(b.len())).find(|&index| a.get(index) != b.get(index));
         found.first_draw =
             differing.map(|index| DrawDiff { tick, draws: [a.get(index).cloned(), b.get(index).cloned()] });
     }
+    Ok(())
+}
+
+fn have_same_checksum(a: &mut Reader, b: &mut Reader) -> Result<bool, Stop> {
+    let (Some(a), Some(b)) = (a.cursor(), b.cursor()) else { return Ok(false) };
+    Ok(a.runner().exact_checksum()? == b.runner().exact_checksum()?)
 }
 
 /// Replayed here, two sessions from different machines would agree; only their records show the split.
@@ -266,7 +274,7 @@ fn by_record(
             None if faithful[side] && tick <= histories[side].last_good_tick() => {
                 let mut reader = Reader::new(&runs[side].source, Needs::default(), job);
                 reader.seek(tick)?;
-                Ok(Some(reader.moment().state.tree()))
+                Ok(Some(reader.state()?))
             }
             None => Ok(None),
         }

@@ -2,7 +2,8 @@
 
 use crate::base::{Job, Tick};
 use crate::inspect::{Comparison, Difference, Document, Shape, Step};
-use crate::timeline::{Cursor, Needs, Stop, Timeline};
+use crate::sim::Stop;
+use crate::timeline::{Cursor, Needs, Timeline};
 
 /// The fields in which the record (`a`) and the replay (`b`) differ at an embedded snapshot.
 #[derive(Clone, Debug, PartialEq)]
@@ -19,7 +20,7 @@ impl Evidence {
         for keyframe in timeline.history.keyframes.iter().filter(|keyframe| keyframe.tick >= from) {
             cursor.seek(keyframe.tick)?;
             // Both through CBOR, so that neither side has a form that the other lacks.
-            let replayed: Document = cursor.with_sim(|sim| sim.save())?.state;
+            let replayed: Document = cursor.runner().save()?.state;
             let mut fields = schema.differences(&comparison, keyframe.saved.state.value()?, replayed.value()?);
             if timeline.has_changed_shape() {
                 fields.retain(|field| {

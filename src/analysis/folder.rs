@@ -2,12 +2,11 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
-use std::thread;
+use std::sync::Arc;
 
-use super::scan::core_count;
 use super::{Status, Verdict, judge_assertions, verify};
-use crate::base::{Error, Job, files, lock, words};
+use crate::base::threads::in_parallel;
+use crate::base::{Error, Job, files, words};
 use crate::game::Game;
 use crate::session::file::Ending;
 use crate::session::{Branch, Report, Session};
@@ -26,7 +25,7 @@ use crate::timeline::{Budget, Timeline};
 /// ```
 pub fn verify_path<G: Game>(session_or_folder: impl AsRef<Path>) -> Result<(), Error> {
     let (catalog, paths) = (Catalog(vec![Hosted::<G>::engine()]), session_files(session_or_folder.as_ref())?);
-    let verdicts = in_parallel(&paths, |path| judge_path(path, &catalog, &Job::default()));
+    let verdicts = in_parallel("verify file", &paths, |path| judge_path(path, &catalog, &Job::default()));
     for (path, verdict) in paths.iter().zip(&verdicts) {
         let caveat = (!verdict.is_conclusive).then_some(&verdict.summary);
         for warning in verdict.warnings.iter().chain(caveat) {
@@ -65,6 +64,7 @@ pub fn judge_file(
     };
     let (timeline, level_warnings) = replay_of(session.branch())?;
     let mut verdict = judge(&timeline);
+    let timeline = avoiding_hang(timeline, &verdict);
     verdict.warnings.extend(level_warnings.into_iter().chain(timeline.history.nan_warnings()));
 
     let own_bug = session.report().filter(|bug| bug.is_checkable(&timeline));
@@ -79,6 +79,7 @@ pub fn judge_file(
             continue;
         }
         let replay = verify(&other, job);
+        let other = avoiding_hang(other, &replay);
         let mut found = if bug.is_checkable(&other) { bug.judge(&other, replay, job)? } else { replay };
         let is_another_bug = own_bug.is_none_or(|own| !own.is_of_same_bug(bug));
         if !has_bug || found.status == Status::Reproduces || (is_another_bug && found.status > verdict.status) {
@@ -103,6 +104,10 @@ pub fn judge_file(
         }
         _ => verdict,
     })
+}
+
+fn avoiding_hang(timeline: Timeline, replay: &Verdict) -> Timeline {
+    replay.hang.clone().map_or_else(|| timeline.clone(), |hang| timeline.with_hang(hang))
 }
 
 /// The reports on other branches than the head that bear on the verdict. For a branch that was asked for
@@ -161,16 +166,4 @@ pub fn session_files(path: &Path) -> Result<Vec<PathBuf>, Error> {
     } else {
         Ok(found)
     }
-}
-
-pub fn in_parallel<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
-    let mut results: Vec<Option<R>> = items.iter().map(|_| None).collect();
-    let queue = Mutex::new(items.iter().zip(&mut results));
-    let next = || lock(&queue).next();
-    thread::scope(|scope| {
-        for _ in 0..core_count().min(items.len()) {
-            scope.spawn(|| std::iter::from_fn(next).for_each(|(item, result)| *result = Some(work(item))));
-        }
-    });
-    results.into_iter().flatten().collect()
 }

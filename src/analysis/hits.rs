@@ -3,8 +3,8 @@
 use super::template::Filler;
 use super::{Collector, Template};
 use crate::base::{Tick, TickRange};
-use crate::condition::{Evaluator, Expression, Moment, Sightings};
-use crate::source::Reader;
+use crate::condition::{Evaluator, Expression, Sightings};
+use crate::sim::Moment;
 use crate::timeline::Needs;
 
 #[derive(Clone, Debug, Default)]
@@ -134,13 +134,13 @@ impl Collector for HitCollector {
         self.trigger.look_back
     }
 
-    fn warm_up(&mut self, reader: &mut Reader) {
-        self.pass(&reader.moment());
+    fn warm_up(&mut self, moment: &Moment<'_>) {
+        self.pass(moment);
     }
 
     #[inline]
-    fn visit(&mut self, reader: &mut Reader) {
-        self.see(&reader.moment());
+    fn visit(&mut self, moment: &Moment<'_>) {
+        self.see(moment);
     }
 
     fn take(&mut self) -> Hits {

@@ -1,15 +1,17 @@
 //! One pass over many ticks, split between threads where reading can begin cheaply.
 
 use std::collections::VecDeque;
+use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc;
 use std::thread;
 use std::time::{Duration, Instant};
 
+use crate::base::threads::{core_count, spawn_in};
 use crate::base::{Job, Tick, TickRange};
-use crate::sim::{Phase, guard};
+use crate::sim::{Moment, Stop};
 use crate::source::{Reader, Source};
-use crate::timeline::{Needs, Stop};
+use crate::timeline::Needs;
 
 /// Results are handed over this often, so that they appear as they come.
 const PIECE_INTERVAL: Duration = Duration::from_millis(40);
@@ -30,9 +32,9 @@ pub trait Collector {
     fn look_back(&self) -> u32;
 
     /// Sees a state whose results belong to an earlier segment.
-    fn warm_up(&mut self, reader: &mut Reader);
+    fn warm_up(&mut self, moment: &Moment<'_>);
 
-    fn visit(&mut self, reader: &mut Reader);
+    fn visit(&mut self, moment: &Moment<'_>);
 
     /// What was gathered since the last call.
     fn take(&mut self) -> Self::Piece;
@@ -61,10 +63,6 @@ impl Split {
     }
 }
 
-pub fn core_count() -> usize {
-    thread::available_parallelism().map_or(1, usize::from)
-}
-
 /// Calls `emit` with each piece in order of time, and the tick up to which the scan is then complete.
 /// If the game crashes, all before the crash has been emitted.
 pub fn scan<C: Collector>(
@@ -84,7 +82,7 @@ pub fn scan<C: Collector>(
     thread::scope(|scope| {
         for sender in vec![sender; core_count().min(segments.len())] {
             let (next, segments, collector) = (&next, &segments, &collector);
-            scope.spawn(move || {
+            spawn_in(scope, "scan", move || {
                 let claim = || Some(next.fetch_add(1, Ordering::Relaxed)).filter(|index| *index < segments.len());
                 for index in std::iter::from_fn(claim) {
                     let mut send = |until, piece| drop(sender.send((index, Message::Piece(until, piece))));
@@ -133,28 +131,23 @@ fn scan_segment<C: Collector>(
 ) -> Result<(), Stop> {
     let mut reader = Reader::new(source, collector.needs(), job);
     let (mut visited, mut reported) = (None, segment.from);
-    let mut read_all = || {
-        let mut pacer = Pacer::new();
-        reader.seek(source.earlier(segment.from, collector.look_back()))?;
-        loop {
-            let tick = reader.tick();
-            if tick < segment.from {
-                collector.warm_up(&mut reader);
-            } else if tick <= segment.to {
-                collector.visit(&mut reader);
-                visited = Some(tick);
-                if pacer.is_piece_due() {
-                    job.advance(tick.since(std::mem::replace(&mut reported, tick)).into());
-                    emit(tick, collector.take());
-                }
-            }
-            if !reader.advance_within(segment.to)? {
-                return Ok(());
+    let mut pacer = Pacer::new();
+    let warm_from = source.earlier(segment.from, collector.look_back());
+    let result = reader.read_range(TickRange::new(warm_from, segment.to), |moment| {
+        let tick = moment.tick;
+        if tick < segment.from {
+            collector.warm_up(moment);
+        } else if tick <= segment.to {
+            collector.visit(moment);
+            visited = Some(tick);
+            if pacer.is_piece_due() {
+                job.advance(tick.since(reported).into());
+                reported = tick;
+                emit(tick, collector.take());
             }
         }
-    };
-    // A game's `Serialize` is game code too.
-    let result = guard(Phase::Serde, &mut read_all).unwrap_or_else(|fault| Err(Stop::crash(reader.tick(), fault)));
+        ControlFlow::Continue(())
+    });
     if let Some(until) = if result.is_ok() { Some(segment.to) } else { visited } {
         job.advance(until.since(reported).into());
         emit(until, collector.take());

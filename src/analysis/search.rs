@@ -5,11 +5,11 @@ use std::sync::Arc;
 use super::hits::HitCollector;
 use super::{Collector, Hits, Split, Template, scan};
 use crate::base::{Job, Tick, TickRange};
-use crate::condition::{Expression, Flat, Moment, Sightings};
-use crate::game::TickLog;
+use crate::condition::{Expression, Flat, Sightings};
 use crate::inspect::{Inspect, Leaf, LeafFilter, Projection, Value};
+use crate::sim::{Moment, Stop};
 use crate::source::{Reader, Source};
-use crate::timeline::{Changes, Needs, Stop, Timeline};
+use crate::timeline::{Changes, Needs, Timeline};
 
 /// All hits in a source, as far as it can be read, and what ended the search early, if anything.
 pub fn find(source: &Source, condition: &Expression, job: &Job) -> (Hits, Option<Stop>) {
@@ -24,7 +24,7 @@ pub fn doubts(source: &Source, expression: &Expression, sightings: &Sightings) -
         return Vec::new();
     }
     let mut reader = Reader::new(source, Needs::default(), &Job::default());
-    let sample = reader.seek(Tick::ZERO).ok().map(|()| reader.moment().state.tree());
+    let sample = reader.seek(Tick::ZERO).and_then(|()| reader.state()).ok();
     sightings.doubts(expression, sample.as_ref())
 }
 
@@ -80,7 +80,7 @@ fn from_columns(
             }
         }
         let frames = if tick == Tick::ZERO { &[] } else { timeline.history.inputs.at_near(tick, &mut input_run) };
-        let moment = Moment { tick, state: &row, frames, log: TickLog::EMPTY };
+        let moment = Moment { frames, ..Moment::of_state(tick, &row) };
         if tick < range.from { collector.pass(&moment) } else { collector.see(&moment) }
     }
     if job.is_cancelled() { Err(Stop::Cancelled) } else { Ok(collector.take()) }
@@ -123,18 +123,18 @@ impl Collector for Keeper<'_> {
         self.hits.look_back()
     }
 
-    fn warm_up(&mut self, reader: &mut Reader) {
-        self.hits.warm_up(reader);
+    fn warm_up(&mut self, moment: &Moment<'_>) {
+        self.hits.warm_up(moment);
     }
 
-    fn visit(&mut self, reader: &mut Reader) {
-        self.hits.visit(reader);
+    fn visit(&mut self, moment: &Moment<'_>) {
+        self.hits.visit(moment);
         for (column, value) in self.columns.iter_mut().zip(self.flat.row(self.hits.evaluator())) {
             column.take_if(|_| value.as_ref().is_some_and(Value::is_container));
             if let Some(changes) =
                 column.as_mut().filter(|changes| changes.last().is_none_or(|(_, last)| *last != value))
             {
-                changes.push((reader.tick(), value));
+                changes.push((moment.tick, value));
             }
         }
     }

@@ -1,6 +1,7 @@
 //! Text with `{expressions}` in it, as a breakpoint's name may have.
 
-use crate::condition::{Evaluator, Expression, Moment, Vocabulary};
+use crate::condition::{Evaluator, Expression, Vocabulary};
+use crate::sim::Moment;
 
 #[derive(Clone, Debug, Default)]
 pub struct Template {

@@ -1,21 +1,17 @@
 //! Does a session still replay as it was recorded?
 
 use std::fmt;
-use std::sync::{Arc, mpsc};
-use std::thread;
-use std::time::Duration;
+use std::ops::ControlFlow;
+use std::sync::Arc;
 
 use serde::Serialize;
 
 use super::{Evidence, Skipped, Suspect};
 use crate::base::{Job, Tick, words};
 use crate::inspect::Difference;
-use crate::session::{Crash, History};
-use crate::sim::{Cause, Phase, guard};
-use crate::timeline::{Cursor, Needs, Stop, Timeline};
-
-/// A step that takes this long is taken never to return.
-const HANG_PATIENCE: Duration = Duration::from_secs(if cfg!(test) { 1 } else { 10 });
+use crate::session::History;
+use crate::sim::{Cause, Crash, Stop, supervise};
+use crate::timeline::{Cursor, Needs, Timeline};
 
 /// From best to worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -57,6 +53,8 @@ pub struct Verdict {
     pub suspect: Option<Suspect>,
     /// The replay crashed, or was not deterministic: more than a difference from the record.
     pub has_new_fault: bool,
+    /// The step that did not return, which no later question must take again.
+    pub hang: Option<Crash>,
     /// False for a pass that says nothing of the bug that the session is about.
     pub is_conclusive: bool,
     pub warnings: Vec<String>,
@@ -74,6 +72,7 @@ impl Verdict {
             evidence: None,
             suspect: None,
             has_new_fault: false,
+            hang: None,
             is_conclusive: true,
             warnings: Vec::new(),
             skipped: Vec::new(),
@@ -129,6 +128,8 @@ fn judge(timeline: &Timeline, job: &Job) -> Result<Verdict, Stop> {
     let history = &timeline.history;
     let (mismatch, crash) = replay_watched(timeline, job)?;
     let has_new_fault = crash.is_some();
+    let hang = crash.clone().filter(Crash::is_hang);
+    let timeline = &hang.clone().map_or_else(|| timeline.clone(), |hang| timeline.with_hang(hang));
     let verdict = match (&history.crash, crash) {
         (_, Some(crash)) if crash.fault.cause == Cause::BadData => {
             Ok(Verdict::new(Status::Error, &crash).at(crash.tick))
@@ -149,7 +150,7 @@ fn judge(timeline: &Timeline, job: &Job) -> Result<Verdict, Stop> {
         }
         (None, None) => Ok(without_mismatch(history)),
     };
-    verdict.map(|verdict| Verdict { has_new_fault, ..verdict })
+    verdict.map(|verdict| Verdict { has_new_fault, hang, ..verdict })
 }
 
 /// Lines move between builds, so the location is not compared.
@@ -199,25 +200,13 @@ fn by_keyframes(timeline: &Timeline, job: &Job) -> Result<Verdict, Stop> {
     })
 }
 
-/// Replays on a thread of its own, which is left behind if a step never returns.
+/// The first tick that differs from the record, and the crash or hang that ends the replay.
 fn replay_watched(timeline: &Timeline, job: &Job) -> Result<(Option<Tick>, Option<Crash>), Stop> {
     let mut history = History::clone(&timeline.history);
     history.crash = None;
     let fresh = Timeline::new(Arc::clone(timeline.engine()), Arc::new(history), crate::timeline::Budget::NONE);
-    let (sender, receiver) = mpsc::channel();
-    let (replayed, job) = (fresh.clone(), job.clone());
-    thread::spawn(move || sender.send(replay(&replayed, &job)));
-    let result = loop {
-        match receiver.recv_timeout(HANG_PATIENCE / 10) {
-            Ok(result) => break result,
-            Err(mpsc::RecvTimeoutError::Disconnected) => break Err(Stop::Cancelled),
-            Err(mpsc::RecvTimeoutError::Timeout) => {
-                if let Some(tick) = fresh.activity().stuck(HANG_PATIENCE) {
-                    break Err(Stop::crash(tick, crate::sim::Fault::hang()));
-                }
-            }
-        }
-    };
+    let replayed = fresh.clone();
+    let result = supervise("verify", job, move |job| replay(&replayed, job)).unwrap_or_else(|hang| Err(hang.into()));
     match result {
         Err(Stop::Crashed(crash)) => Ok((fresh.mismatch(), Some(*crash))),
         other => other.map(|()| (fresh.mismatch(), None)),
@@ -227,12 +216,9 @@ fn replay_watched(timeline: &Timeline, job: &Job) -> Result<(Option<Tick>, Optio
 fn replay(timeline: &Timeline, job: &Job) -> Result<(), Stop> {
     let mut cursor = Cursor::new(timeline, Needs::CHECKSUMS, job);
     job.begin(timeline.history.last_tick().0.into());
-    let play = || {
-        cursor.seek(Tick::ZERO)?;
-        while cursor.advance()? {
-            job.advance(1);
-        }
-        Ok(())
-    };
-    guard(Phase::Serde, play).unwrap_or_else(|fault| Err(Stop::crash(cursor.tick(), fault)))
+    cursor.seek(Tick::ZERO)?;
+    cursor.read_to(Tick::LIMIT, |_| {
+        job.advance(1);
+        ControlFlow::Continue(())
+    })
 }

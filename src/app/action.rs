@@ -88,7 +88,7 @@ pub enum Request {
     /// The part of the world that the next picture must cover.
     Cover(Area),
     /// Gives up on the step into this tick, which has not returned.
-    Abandon(Tick),
+    Abandon,
 }
 
 impl From<Command> for Action {

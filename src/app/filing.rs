@@ -14,7 +14,7 @@ use super::task::Task;
 use crate::analysis::clip;
 use crate::base::{Error, Fingerprint, Output, TickRange, files};
 use crate::render::{self, Format};
-use crate::session::file::{self};
+use crate::session::file;
 use crate::source::Recording;
 use crate::timeline::Budget;
 

@@ -1,39 +1,72 @@
+//! The handle that links long work to whoever waits for it: progress and heartbeats go one way, and
+//! cancelling the other. Its clones are the same job.
+
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
-/// Links long work to whoever waits for it: progress one way, cancelling the other.
+use super::Watchdog;
+
 #[derive(Clone, Debug, Default)]
-pub struct Job(Arc<Shared>);
+pub struct Job {
+    progress: Arc<Progress>,
+    supervision: Arc<Supervision>,
+}
 
 #[derive(Debug, Default)]
-struct Shared {
-    cancelled: AtomicBool,
+struct Progress {
+    is_cancelled: AtomicBool,
     done: AtomicU64,
     total: AtomicU64,
 }
 
+#[derive(Debug, Default)]
+struct Supervision {
+    watchdog: Watchdog,
+    is_abandoned: AtomicBool,
+}
+
 impl Job {
+    /// Another job under the same watchdog, which is cancelled and counted by itself.
+    pub fn sibling(&self) -> Self {
+        Self { progress: Arc::default(), supervision: Arc::clone(&self.supervision) }
+    }
+
+    /// The same job under a watchdog of its own.
+    pub fn watched_apart(&self) -> Self {
+        Self { progress: Arc::clone(&self.progress), supervision: Arc::default() }
+    }
+
+    pub fn watchdog(&self) -> &Watchdog {
+        &self.supervision.watchdog
+    }
+
+    /// Cancels every job under this watchdog.
+    pub fn abandon(&self) {
+        self.supervision.is_abandoned.store(true, Ordering::Relaxed);
+    }
+
     pub fn cancel(&self) {
-        self.0.cancelled.store(true, Ordering::Relaxed);
+        self.progress.is_cancelled.store(true, Ordering::Relaxed);
     }
 
     #[inline]
     pub fn is_cancelled(&self) -> bool {
-        self.0.cancelled.load(Ordering::Relaxed)
+        self.progress.is_cancelled.load(Ordering::Relaxed) || self.supervision.is_abandoned.load(Ordering::Relaxed)
     }
 
     /// Starts a stage of `total` units of work.
     pub fn begin(&self, total: u64) {
-        self.0.done.store(0, Ordering::Relaxed);
-        self.0.total.store(total, Ordering::Relaxed);
+        self.progress.done.store(0, Ordering::Relaxed);
+        self.progress.total.store(total, Ordering::Relaxed);
     }
 
     pub fn advance(&self, units: u64) {
-        self.0.done.fetch_add(units, Ordering::Relaxed);
+        self.progress.done.fetch_add(units, Ordering::Relaxed);
     }
 
     pub fn fraction(&self) -> f32 {
-        let (done, total) = (self.0.done.load(Ordering::Relaxed), self.0.total.load(Ordering::Relaxed));
+        let done = self.progress.done.load(Ordering::Relaxed);
+        let total = self.progress.total.load(Ordering::Relaxed);
         (done as f32 / total.max(1) as f32).min(1.0)
     }
 }

@@ -6,7 +6,9 @@ mod job;
 pub mod memory;
 mod output;
 mod scratch;
+pub mod threads;
 mod tick;
+mod watchdog;
 pub mod words;
 
 pub use error::Error;
@@ -14,6 +16,7 @@ pub use job::Job;
 pub use output::{Fingerprint, Output};
 pub use scratch::{Offset, Scratch};
 pub use tick::{Direction, Tick, TickRange};
+pub use watchdog::{Call, Heartbeat, Watchdog};
 
 /// A panic in game code is reported where it happens, and need not spread through the locks.
 pub fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {

@@ -69,7 +69,10 @@ fn rows(figures: &Figures) -> [(&'static str, String); 12] {
         ("find, changed condition", format!("{:.3}x", ratio(figures.find_changed))),
         ("recording", format!("{:.2}x", ratio(figures.recording))),
         ("seek, 99th percentile", format!("{:.3}%", 100.0 * ratio(figures.seek_99th_percentile))),
-        ("step back, in (5 steps + a restore)", format!("{:.2}x", figures.step_back / (5.0 * step + figures.restore))),
+        (
+            "step back, in (10 steps + 2 restores)",
+            format!("{:.2}x", figures.step_back / (10.0 * step + 2.0 * figures.restore)),
+        ),
         ("saved", format!("{:.0} kB", figures.file_bytes as f64 / 1e3)),
         ("caches", format!("{} MB", figures.cache_bytes >> 20)),
         ("memory grown", figures.grown_bytes.map_or("unknown".to_owned(), |bytes| format!("{} MB", bytes >> 20))),

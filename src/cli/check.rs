@@ -1,13 +1,14 @@
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use clap::Args;
 use serde_json::json;
 
-use super::console::{say, say_json, warn};
+use super::console::{say, say_json, warn, with_progress};
 use super::{Answer, Outcome};
 use crate::base::Error;
-use crate::game::{LevelReport, LevelRequest, Observation};
-use crate::sim::{Catalog, Engine, Start};
+use crate::game::{LevelReport, LevelRequest};
+use crate::sim::{Catalog, Engine, Runner, Start};
 
 #[derive(Args)]
 pub struct Options {
@@ -27,9 +28,9 @@ pub struct Options {
 pub fn run(options: &Options, catalog: &Catalog) -> Outcome {
     let request = LevelRequest { mapping: options.mapping.clone(), ..LevelRequest::new(&options.level) };
     let engine = catalog.choose_for(options.game.as_deref(), Some(&request))?;
-    let mut reports = vec![check(&*engine, &request)?];
+    let mut reports = vec![check(&engine, &request)?];
     for part in reports[0].parts.clone().into_iter().skip(1).filter(|_| request.part.is_none()) {
-        reports.push(check(&*engine, &LevelRequest { part: Some(part), ..request.clone() })?);
+        reports.push(check(&engine, &LevelRequest { part: Some(part), ..request.clone() })?);
     }
     if options.json {
         say_json(&json!({ "game": engine.facts().name, "levels": reports }))?;
@@ -47,9 +48,10 @@ pub fn run(options: &Options, catalog: &Catalog) -> Outcome {
 }
 
 /// A level that loads but cannot be started on is no good either.
-fn check(engine: &dyn Engine, request: &LevelRequest) -> Result<LevelReport, Error> {
+fn check(engine: &Arc<dyn Engine>, request: &LevelRequest) -> Result<LevelReport, Error> {
     let (level, report) = engine.load_level(request);
     let start = Start { level: level?, ..engine.default_start()? };
-    engine.start(&start, Observation::Off).map_err(|fault| Error::new(fault).in_file(&request.path))?;
+    let started = with_progress("Starting", |job| Runner::started(engine, &start, job));
+    started.map_err(|stop| Error::from(stop).in_file(&request.path))?;
     Ok(report)
 }

@@ -9,11 +9,11 @@ use std::time::Duration;
 use serde::Serialize;
 use serde_json::{Value as JsonValue, json};
 
-use crate::base::{Error, Job, words};
+use crate::base::{Error, Job, threads, words};
 use crate::inspect::{Difference, Json};
+use crate::sim::{HANG_PATIENCE, WATCH_INTERVAL, find_hang};
 
-/// Also how long work must last before its progress is shown.
-const PROGRESS_INTERVAL: Duration = Duration::from_millis(250);
+pub const ERROR_STATUS: u8 = 2;
 
 pub enum Failure {
     Error(Error),
@@ -72,23 +72,38 @@ pub fn fields_json(fields: &[Difference]) -> Vec<JsonValue> {
         .collect()
 }
 
+/// Shows the work's progress on a terminal, and ends the program if the game hangs in it.
 pub fn with_progress<R>(activity: &str, work: impl FnOnce(&Job) -> R) -> R {
+    watch(io::stderr().is_terminal().then_some(activity), work)
+}
+
+/// As [`with_progress`], without the line of progress.
+pub fn watched<R>(work: impl FnOnce(&Job) -> R) -> R {
+    watch(None, work)
+}
+
+fn watch<R>(activity: Option<&str>, work: impl FnOnce(&Job) -> R) -> R {
     let job = Job::default();
-    if !io::stderr().is_terminal() {
-        return work(&job);
-    }
     let (working, ended) = mpsc::channel::<()>();
     thread::scope(|scope| {
         let job = &job;
-        scope.spawn(move || {
-            let mut shown = 0;
-            while ended.recv_timeout(PROGRESS_INTERVAL) == Err(RecvTimeoutError::Timeout) {
-                let line = format!("{activity} {:3.0}%", job.fraction() * 100.0);
-                shown = line.len();
-                let _ = write!(io::stderr(), "\r{line}");
+        threads::spawn_in(scope, "progress", move || {
+            let mut line = String::new();
+            let mut hang = None;
+            while hang.is_none() && ended.recv_timeout(WATCH_INTERVAL) == Err(RecvTimeoutError::Timeout) {
+                hang = find_hang(job, HANG_PATIENCE);
+                if let Some(activity) = activity {
+                    line = format!("{activity} {:3.0}%", job.fraction() * 100.0);
+                    let _ = write!(io::stderr(), "\r{line}");
+                }
             }
-            if shown > 0 {
-                let _ = write!(io::stderr(), "\r{}\r", " ".repeat(shown));
+            if !line.is_empty() {
+                let _ = write!(io::stderr(), "\r{}\r", " ".repeat(line.len()));
+            }
+            // The thread that is in the game can never be joined.
+            if let Some(hang) = hang {
+                complain("error", &hang);
+                std::process::exit(ERROR_STATUS.into());
             }
         });
         let _working = working;
@@ -98,7 +113,12 @@ pub fn with_progress<R>(activity: &str, work: impl FnOnce(&Job) -> R) -> R {
 
 /// Cancels the job when the time is up, unless what this returns is dropped first.
 pub fn cancel_after(job: &Job, limit: Duration) -> impl Sized + use<> {
-    let (job, (timer, dropped)) = (job.clone(), mpsc::channel::<()>());
-    thread::spawn(move || (dropped.recv_timeout(limit) == Err(RecvTimeoutError::Timeout)).then(|| job.cancel()));
+    let job = job.clone();
+    let (timer, dropped) = mpsc::channel::<()>();
+    threads::spawn("time limit", move || {
+        if dropped.recv_timeout(limit) == Err(RecvTimeoutError::Timeout) {
+            job.cancel();
+        }
+    });
     timer
 }

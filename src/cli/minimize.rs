@@ -11,7 +11,7 @@ use crate::analysis::find;
 use crate::analysis::minimize::{Goal, minimal_session, minimize};
 use crate::base::{Job, Output, words};
 use crate::condition::Expression;
-use crate::session::file;
+use crate::session::{History, file};
 use crate::sim::Catalog;
 
 #[derive(Args)]
@@ -47,14 +47,23 @@ pub fn run(options: &Options, catalog: &Catalog) -> Outcome {
         },
         None => Goal::of(session, timeline)?,
     };
-    let save = |history| output.write(&file::encode(&minimal_session(session, history, timeline, &Job::default())?)?);
+    let save = {
+        let (session, timeline) = (session.clone(), timeline.clone());
+        move |history: &History| {
+            output.write(&file::encode(&minimal_session(&session, history.clone(), &timeline, &Job::default())?)?)
+        }
+    };
     let found = with_progress("Minimising", |job| {
         let _timer = options.seconds.map(|limit| cancel_after(job, limit));
+        let save = save.clone();
         // A failure to write is met again, and reported, at the end.
-        minimize(timeline, &goal, job, &mut |best| drop(save(best)))
+        minimize(timeline, &goal, job, move |best| drop(save(best)))
     })?;
-    let (before, after) = (timeline.history.last_tick(), found.as_ref().map(|history| history.last_tick()));
-    found.map(save).transpose()?;
+    let (before, after) = (timeline.history.last_tick(), found.as_ref().map(|found| found.history.last_tick()));
+    if let Some(found) = &found {
+        save(&found.history)?;
+        found.hang.iter().for_each(|hang| super::warn(format!("The search ended early, for in a shorter run, {hang}")));
+    }
     let mut warnings = Vec::new();
     if let (None, Some(condition)) = (after, &goal.condition) {
         let (hits, stop) = with_progress("Searching", |job| find(&recording.source, condition, job));

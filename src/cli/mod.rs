@@ -31,20 +31,20 @@ use crate::analysis;
 use crate::base::{Error, Job, Tick, words};
 use crate::bench::Loops;
 use crate::condition::{Expression, Mistake, Sightings};
-
-use crate::sim::Catalog;
+use crate::sim::{Catalog, Stop};
 use crate::source::{Recording, Source};
-use crate::timeline::{Budget, Stop};
-pub use args::WindowArgs;
+use crate::timeline::Budget;
 use args::{Arguments, Command, RunArgs};
 use console::{Failure, warn, with_progress};
+
+pub use args::WindowArgs;
 
 /// What a command found, as its exit status tells it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Answer {
     Yes = 0,
     No = 1,
-    Error = 2,
+    Error = console::ERROR_STATUS as isize,
     /// What `git bisect run` takes for "cannot be tested".
     Skip = 125,
 }
@@ -119,7 +119,9 @@ fn dispatch(command: Command, catalog: &Catalog, loops: &[Loops]) -> Outcome {
         Command::Rng(args) => rng::run(&args, catalog),
         Command::Export(args) => export::run(&args, catalog),
         Command::Witness { session } => {
-            analysis::testify(Recording::open(&session, catalog, Budget::NONE, &Job::default())?.replay(catalog)?)?;
+            console::watched(|job| {
+                analysis::testify(Recording::open(&session, catalog, Budget::NONE, job)?.replay(catalog)?, job)
+            })?;
             Ok(Answer::Yes)
         }
     }

@@ -1,17 +1,18 @@
 use std::borrow::Cow;
 use std::io::{self, BufWriter, IsTerminal, Write};
+use std::ops::ControlFlow;
 
 use clap::Args;
 
 use super::args::{RangeArgs, RunArgs};
-use super::console::{Failure, with_progress};
+use super::console::{Failure, watched, with_progress};
 use super::{Answer, Outcome, conclude, parse_expression};
 use crate::base::{Job, TickRange, words};
-use crate::condition::{Evaluator, Expression, Moment};
+use crate::condition::{Evaluator, Expression};
 use crate::inspect::{Json, Value};
-use crate::sim::Catalog;
+use crate::sim::{Catalog, Moment, Stop};
 use crate::source::{Reader, Source};
-use crate::timeline::{Needs, Stop};
+use crate::timeline::Needs;
 
 #[derive(Args)]
 pub struct Options {
@@ -58,18 +59,18 @@ pub fn for_each_moment(
     mut write: impl FnMut(&Moment<'_>) -> io::Result<()>,
 ) -> Result<Option<Stop>, Failure> {
     let mut read = |job: &Job| {
-        let mut reader = Reader::new(source, Needs::EVERYTHING, job);
-        let mut progress = reader.seek(range.from).map(|()| true);
+        let mut written = Ok(());
         job.begin(range.count().into());
-        while progress == Ok(true) {
-            write(&reader.moment())?;
+        let read = Reader::new(source, Needs::EVERYTHING, job).read_range(range, |moment| {
+            written = write(moment);
             job.advance(1);
-            progress = reader.advance_within(range.to);
-        }
-        Ok(progress.err())
+            if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        });
+        written?;
+        Ok(read.err())
     };
     // On a terminal the output shows its own progress.
-    if io::stdout().is_terminal() { read(&Job::default()) } else { with_progress("Writing", read) }
+    if io::stdout().is_terminal() { watched(&mut read) } else { with_progress("Writing", read) }
 }
 
 struct Table {

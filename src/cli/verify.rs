@@ -10,8 +10,9 @@ use super::args::SetupArgs;
 use super::console::{Failure, complain, fields_json, say, say_json, warn, with_progress};
 use super::rewrite::rewrite;
 use super::{Answer, Outcome, junit, open_as_recorded};
-use crate::analysis::folder::{in_parallel, judge_file, session_files};
+use crate::analysis::folder::{judge_file, session_files};
 use crate::analysis::{self, Status, Suspect, Verdict};
+use crate::base::threads::in_parallel;
 use crate::base::{Error, Job, Output, files, words};
 use crate::game::LevelReport;
 use crate::session::Session;
@@ -62,8 +63,8 @@ fn verify_all(options: &Options, catalog: &Catalog) -> Outcome {
     let program = options.deep.then(std::env::current_exe).transpose().map_err(Error::new)?;
     let verdicts = with_progress("Verifying", |all| {
         all.begin(paths.len() as u64);
-        in_parallel(&paths, |path| {
-            let job = if paths.len() == 1 { all.clone() } else { Job::default() };
+        in_parallel("verify file", &paths, |path| {
+            let job = if paths.len() == 1 { all.clone() } else { all.sibling() };
             let verdict = judge(path, program.as_deref(), options, catalog, &job);
             all.advance(1);
             verdict

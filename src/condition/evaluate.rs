@@ -6,9 +6,10 @@ use std::sync::Arc;
 
 use super::doubts::{Sighting, Sightings};
 use super::program::{Op, Program, Quantifier, Reading};
-use super::{Expression, Item, Moment};
+use super::{Expression, Item};
 use crate::base::{Tick, words};
 use crate::inspect::{Name, Number, Value};
+use crate::sim::Moment;
 
 /// What the expression needs of one tick.
 #[derive(Clone)]

@@ -21,20 +21,9 @@ pub use mistake::Mistake;
 
 use std::sync::Arc;
 
-use crate::base::Tick;
-use crate::game::{Controls, Frame, Observation, TickLog};
-use crate::inspect::{Inspect, Schema, Shape};
+use crate::game::{Controls, Observation};
+use crate::inspect::{Schema, Shape};
 use program::Program;
-
-/// All that an expression can see of one tick.
-#[derive(Clone, Copy)]
-pub struct Moment<'a> {
-    pub tick: Tick,
-    pub state: &'a dyn Inspect,
-    /// The inputs that led to this tick; none at tick 0.
-    pub frames: &'a [Frame],
-    pub log: &'a TickLog,
-}
 
 /// The names that an expression can use.
 #[derive(Clone, Debug, Default)]

@@ -3,8 +3,10 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::*;
-use crate::game::{Event, Pad};
-use crate::inspect::{Json, Path, Typed, Value};
+use crate::base::Tick;
+use crate::game::{Event, Frame, Pad, TickLog};
+use crate::inspect::{Inspect, Json, Path, Typed, Value};
+use crate::sim::Moment;
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 enum Motion {
@@ -71,6 +73,7 @@ fn run(expression: &Expression, state_at: &dyn Fn(u32) -> Box<dyn Inspect>) -> (
             state: &*state_at(tick),
             frames: &frames[..tick.min(1) as usize],
             log: &log,
+            checksum: None,
         });
         evaluator.holds()
     };

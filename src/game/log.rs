@@ -1,4 +1,6 @@
-//! What a game reported during one tick.
+//! What a game reported during one tick: events, transitions, random draws and breakpoints.
+//!
+//! Every name in it is interned, as a `&'static str`. A linked game's are literals, so that logging copies no text.
 
 use std::fmt;
 use std::panic::Location;
@@ -113,28 +115,33 @@ impl fmt::Display for Asked {
 
 /// A line of the game's code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Site(&'static Location<'static>);
+pub struct Site {
+    file: &'static str,
+    line: u32,
+    column: u32,
+}
 
 impl Site {
     #[inline]
     #[track_caller]
     pub fn of_caller() -> Self {
-        Self(Location::caller())
+        let location = Location::caller();
+        Self { file: location.file(), line: location.line(), column: location.column() }
     }
 
     /// Cuts an absolute path down to its crate, for it would give away a user's name.
-    pub fn describe(location: &Location<'_>) -> String {
-        let file = location.file().replace('\\', "/");
+    pub fn describe(file: &str, line: u32) -> String {
+        let file = file.replace('\\', "/");
         let parts: Vec<_> = file.split('/').collect();
         let is_absolute = file.starts_with('/') || file.contains(':');
         let crate_folder = parts.iter().rposition(|part| *part == "src").map(|src| src.saturating_sub(1));
         let first = if is_absolute { crate_folder.unwrap_or(parts.len() - 1) } else { 0 };
-        format!("{}:{}", parts[first..].join("/"), location.line())
+        format!("{}:{line}", parts[first..].join("/"))
     }
 }
 
 impl fmt::Display for Site {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&Self::describe(self.0))
+        f.write_str(&Self::describe(self.file, self.line))
     }
 }

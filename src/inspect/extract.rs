@@ -2,9 +2,8 @@
 
 use serde::Serialize;
 
-use super::Path;
 use super::walk::{Container, Flow, Halt, Place, Scalar, Visitor, walk};
-use super::{FieldFilter, Step, Value};
+use super::{FieldFilter, Path, Step, Value};
 
 /// The wanted paths as a trie, each ending in a slot of a row.
 ///

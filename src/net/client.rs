@@ -13,9 +13,8 @@ use super::limits;
 use super::protocol::{Greeting, Joining, Listing, News, Order, VERSION, Welcome, Wish};
 use super::server::resolve;
 use super::wire::{self, Inlet, Loss, Pipe};
-use crate::base::{Error, Job, lock};
-
-use crate::sim::{Engine, Start};
+use crate::base::{Error, Job, lock, threads};
+use crate::sim::{Engine, HANG_PATIENCE, Start, find_hang};
 
 const CONNECT_PATIENCE: Duration = Duration::from_secs(3);
 const RECONNECT_PATIENCE: Duration = Duration::from_secs(5);
@@ -58,15 +57,24 @@ impl Client {
         let joining = Joining::new(game_name, own_name, engine.facts(), wish, start);
         let (inlet, sender, welcome) = enter(&destination, &joining).map_err(Failure::into_error)?;
         let outlet = Arc::new(Mutex::new(Some(sender)));
-        let follower = Follower::new(engine, *welcome, Arc::clone(&outlet))?;
-        let client = Self { board: Arc::clone(&follower.board), outlet, job: Job::default() };
+        let job = Job::default();
+        let follower = Follower::new(engine, *welcome, Arc::clone(&outlet), &job)?;
+        let client = Self { board: Arc::clone(&follower.board), outlet, job };
         let (job, joining) = (client.job.clone(), Joining { start: None, ..joining });
-        thread::spawn(move || stay(inlet, follower, &destination, joining, &job, &announce));
+        threads::spawn("relay client", move || stay(inlet, follower, &destination, joining, &job, &announce));
         Ok(client)
     }
 
     pub fn board(&self) -> MutexGuard<'_, Board> {
         lock(&self.board)
+    }
+
+    /// Leaves the game if a step has not returned. It must be called again and again.
+    pub fn look_for_hang(&self) {
+        if let Some(hang) = find_hang(&self.job, HANG_PATIENCE) {
+            self.board().link = Link::Lost(Error::new(hang));
+            lock(&self.outlet).take();
+        }
     }
 
     /// Returns whether it is on its way. It never waits.

@@ -10,9 +10,8 @@ use super::protocol::{self, News, Order, Resumption, Status, WIRE_HASH, Welcome}
 use crate::base::{Error, Job, Tick, lock};
 use crate::game::{Frame, Observation};
 use crate::inspect::{Difference, Document, Value};
-use crate::session::{Crash, Edit, GameInfo, History};
-use crate::sim::{Engine, Fault, Phase, Sim, Snapshot, guard};
-use crate::timeline::{Budget, Cursor, Needs, Timeline};
+use crate::session::{GameInfo, History};
+use crate::sim::{Edit, Engine, Runner, Snapshot, Step, Stop};
 
 /// A game that is not deterministic cannot be replayed to the tick of a mismatch, so its last states are kept.
 const RECENT_TICKS: usize = 240;
@@ -58,13 +57,13 @@ pub struct Follower {
     outlet: Outlet,
     engine: Arc<dyn Engine>,
     history: History,
-    /// `None` once the game has failed; the inputs are still kept.
-    sim: Option<Box<dyn Sim>>,
+    /// It has no game once that has failed; the inputs are still kept.
+    runner: Runner,
     /// For the relay, and for the session.
     hashes: Vec<[u64; 2]>,
     hashes_sent: usize,
     relay_knows_markers: bool,
-    recent: VecDeque<(Tick, Box<dyn Snapshot>)>,
+    recent: VecDeque<Snapshot>,
     own_state: Option<Value>,
     ticket: u64,
     edits_heard: usize,
@@ -75,10 +74,11 @@ impl Follower {
         engine: Arc<dyn Engine>,
         Welcome { start, game, seat, ticket, knows_markers }: Welcome,
         outlet: Outlet,
+        job: &Job,
     ) -> Result<Self, Error> {
         let mut history = History::checked(start)?;
         history.checksums.shape = engine.facts().schema.shape.fingerprint();
-        let sim = Some(engine.start(&history.start, Observation::Off).map_err(Error::new)?);
+        let runner = Runner::started(&engine, &history.start, job)?;
         let own = GameInfo::of(engine.facts());
         let other_build = (own.build != game.build).then(|| {
             format!(
@@ -103,7 +103,7 @@ impl Follower {
             outlet,
             engine,
             history,
-            sim,
+            runner,
             hashes,
             hashes_sent: 0,
             relay_knows_markers: knows_markers,
@@ -112,7 +112,7 @@ impl Follower {
             ticket,
             edits_heard: 0,
         };
-        follower.run(|_| Ok(()));
+        follower.record_tick()?;
         follower.publish();
         Ok(follower)
     }
@@ -204,38 +204,43 @@ impl Follower {
         frames.iter_mut().for_each(|frame| frame.commands.retain(|command| self.engine.parse_command(command).is_ok()));
         for _ in 0..ticks {
             self.history.inputs.push(&frames, 1);
-            self.run(|sim| sim.step(&frames, Observation::Off));
+            let stepped = self.runner.play([Step { edits: &[], frames: &frames }], Observation::Off);
+            if let Err(Stop::Crashed(crash)) = stepped.and_then(|()| self.record_tick()) {
+                self.send(Order::Pause { at: Some(crash.tick - 1), reason: crash.fault.to_string() });
+                self.runner.drop_game();
+                self.history.crash = Some(*crash);
+            }
         }
     }
 
-    /// Brings the game to the history's last tick by `work`, and records what it then is.
-    fn run(&mut self, work: impl FnOnce(&mut dyn Sim) -> Result<(), Fault>) {
-        let (Some(sim), tick) = (&mut self.sim, self.history.last_tick()) else { return };
-        match work(&mut **sim)
-            .and_then(|()| Ok((guard(Phase::Serde, || [sim.checksum_by(WIRE_HASH), sim.checksum()])?, sim.snapshot()?)))
-        {
-            Ok((hashes @ [_, exact], snapshot)) => {
-                self.history.checksums.push(exact);
-                self.hashes.push(hashes);
-                self.recent.truncate(RECENT_TICKS.min(RECENT_BYTES / snapshot.size_bytes().max(1)));
-                self.recent.push_front((tick, snapshot));
-            }
-            Err(fault) => {
-                self.send(Order::Pause { at: Some(tick - 1), reason: fault.to_string() });
-                (self.sim, self.history.crash) = (None, Some(Crash { tick, fault }));
-            }
-        }
+    fn record_tick(&mut self) -> Result<(), Stop> {
+        let exact = self.runner.exact_checksum()?;
+        let for_the_relay = self.runner.checksum(WIRE_HASH)?;
+        let snapshot = self.runner.snapshot()?;
+        self.history.checksums.push(exact);
+        self.hashes.push([for_the_relay, exact]);
+        self.recent.truncate(RECENT_TICKS.min(RECENT_BYTES / snapshot.size_bytes().max(1)));
+        self.recent.push_front(snapshot);
+        Ok(())
+    }
+
+    fn restored(&self, snapshot: &Snapshot) -> Result<Runner, Stop> {
+        let mut copy = Runner::new(&self.engine, self.runner.job());
+        copy.restore(snapshot)?;
+        Ok(copy)
     }
 
     /// It is tried on a copy, for every client skips an edit that the game cannot take.
     fn edit(&mut self, Edit { change, .. }: Edit) {
         self.edits_heard += 1;
-        let Some(sim) = &mut self.sim else { return };
-        match sim.snapshot().and_then(|snapshot| snapshot.revive()?.apply(&change)).and_then(|()| sim.apply(&change)) {
-            Ok(()) => self.history.add_edit(Edit { tick: self.history.last_tick(), change }),
-            Err(fault) => lock(&self.board)
-                .warnings
-                .push(format!("An edit at tick {} was left out: {fault}", self.history.last_tick())),
+        let tick = self.history.last_tick();
+        let tried = self.runner.snapshot().and_then(|snapshot| self.restored(&snapshot)?.apply(&change));
+        match tried.and_then(|()| self.runner.apply(&change)) {
+            Ok(()) => self.history.add_edit(Edit { tick, change }),
+            Err(Stop::Crashed(crash)) => {
+                lock(&self.board).warnings.push(format!("An edit at tick {tick} was left out: {}", crash.fault))
+            }
+            Err(_) => {}
         }
     }
 
@@ -261,16 +266,13 @@ impl Follower {
 
     /// The state that had this client's checksum, if it is still kept or a replay gives it again.
     fn state_at(&self, tick: Tick) -> Option<Document> {
-        if let Some((_, snapshot)) = self.recent.iter().find(|(own, _)| *own == tick) {
-            return snapshot.revive().and_then(|mut sim| sim.save()).ok().map(|saved| saved.state);
+        if let Some(snapshot) = self.recent.iter().find(|snapshot| snapshot.tick == tick) {
+            return Some(self.restored(snapshot).ok()?.save().ok()?.state);
         }
-        let timeline = Timeline::new(Arc::clone(&self.engine), Arc::new(self.history.clone()), Budget::NONE);
-        let mut cursor = Cursor::new(&timeline, Needs::default(), &Job::default());
-        cursor
-            .seek(tick)
-            .ok()
-            .filter(|()| self.hashes.get(tick.index()).is_some_and(|[_, exact]| *exact == cursor.checksum()))?;
-        cursor.with_sim(|sim| sim.save()).ok().map(|saved| saved.state)
+        let mut replay = Runner::started(&self.engine, &self.history.start, self.runner.job()).ok()?;
+        replay.play(self.history.steps(Tick::ZERO, tick.min(self.history.last_tick())), Observation::Off).ok()?;
+        let [_, exact] = *self.hashes.get(tick.index())?;
+        if replay.exact_checksum() == Ok(exact) { Some(replay.save().ok()?.state) } else { None }
     }
 
     fn compare(&self, peer: String, theirs: &Document) -> Option<()> {

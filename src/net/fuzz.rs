@@ -10,7 +10,6 @@ use super::wire::{decode, encode};
 use crate::base::Tick;
 use crate::game::{Frame, Game};
 use crate::inspect::{Document, Path};
-
 use crate::sim::{Change, Engine, Hosted, Start};
 
 fn joining(engine: &dyn Engine) -> Order {
@@ -51,8 +50,8 @@ pub fn relay<G: Game>(mut bytes: &[u8]) {
         news
     });
     let Ok(News::Welcome(welcome)) = honest.try_recv() else { panic!("the first player was not let in") };
-    let [Ok(mut follower), Ok(mut misled)] =
-        [(); 2].map(|()| Follower::new(Arc::clone(&engine), (*welcome).clone(), Arc::default()))
+    let [Ok(mut follower), Ok(mut misled)] = [(); 2]
+        .map(|()| Follower::new(Arc::clone(&engine), (*welcome).clone(), Arc::default(), &crate::base::Job::default()))
     else {
         return;
     };

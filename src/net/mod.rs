@@ -42,7 +42,7 @@ mod limits {
     /// Of one player's commands in one tick.
     pub const COMMAND_BYTES: usize = 4 << 10;
     /// For a whole message to arrive, or to be taken.
-    pub const SILENCE: Duration = Duration::from_secs(if cfg!(test) { 3 } else { 10 });
+    pub const SILENCE: Duration = Duration::from_secs(10);
 }
 
 #[cfg(test)]

@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 use crate::base::Tick;
 use crate::game::{Facts, Frame};
 use crate::inspect::{Document, HashVersion};
-use crate::session::{Edit, GameInfo};
-use crate::sim::{Change, Start};
+use crate::session::GameInfo;
+use crate::sim::{Change, Edit, Start};
 
 pub const VERSION: u32 = 1;
 /// The one that every release has. A relay admits only members that name the same.

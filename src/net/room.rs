@@ -12,8 +12,8 @@ use super::seat::{Seat, command_bytes};
 use crate::base::Tick;
 use crate::game::{Frame, Pace};
 use crate::inspect::Document;
-use crate::session::{Edit, GameInfo, History};
-use crate::sim::{Change, Content};
+use crate::session::{GameInfo, History};
+use crate::sim::{Change, Content, Edit};
 
 /// Between the last player's arrival and the first tick, for its first inputs to come in.
 const GRACE: Duration = Duration::from_millis(300);

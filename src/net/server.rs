@@ -14,7 +14,7 @@ use super::hub::{Event, Hub, PeerId};
 use super::protocol::{Greeting, News, Order, VERSION};
 use super::wire::{self, Inlet, Loss, Pipe};
 use super::{DEFAULT_PORT, limits};
-use crate::base::{Error, Job};
+use crate::base::{Error, Job, threads};
 
 const ACCEPT_INTERVAL: Duration = Duration::from_millis(10);
 /// So that tokens cannot be tried quickly.
@@ -83,8 +83,12 @@ impl Server {
         let (address, job, (events, inbox)) =
             (listener.local_addr().map_err(failed)?, Job::default(), mpsc::sync_channel(1_024));
         let (token, accepting, running) = (Arc::from(token), job.clone(), job.clone());
-        thread::spawn(move || accept_all(&listener, connections, &token, &events, &accepting));
-        Ok(Self { address, job, hub: Some(thread::spawn(move || Hub::new(Box::new(log)).run(&inbox, &running))) })
+        threads::spawn("relay listener", move || accept_all(&listener, connections, &token, &events, &accepting));
+        Ok(Self {
+            address,
+            job,
+            hub: Some(threads::spawn("relay hub", move || Hub::new(Box::new(log)).run(&inbox, &running))),
+        })
     }
 
     /// Serves until the process is ended.

@@ -11,7 +11,6 @@ use super::wire::{Inlet, Pipe};
 use super::{Server, limits};
 use crate::base::Tick;
 use crate::game::Frame;
-
 use crate::sim::{Hosted, Start};
 use crate::tests::stub::Stub;
 

@@ -12,8 +12,9 @@ use crate::base::{Error, Job, Tick, TickRange, files};
 use crate::game::Pace;
 use crate::game::scene::{Area, Color, Image, Point, Scene};
 use crate::session::{Screenshot, Session, script};
+use crate::sim::Stop;
 use crate::source::{Reader, Source};
-use crate::timeline::{Needs, Stop};
+use crate::timeline::Needs;
 use animation::Animation;
 use surface::Surface;
 
@@ -118,8 +119,12 @@ impl<'a> Camera<'a> {
         self.reader.seek(tick)?;
         let mut scene = Scene::new(self.reader.tick(), None);
         // A picture that the game fails to finish still shows something of the bug.
-        self.reader.cursor().map(|cursor| cursor.with_sim(|sim| Ok(sim.draw(&mut scene)))).transpose()?;
-        scene.mark_positions_if_blank(|| self.reader.moment().state.tree(), self.source.schema());
+        if let Some(cursor) = self.reader.cursor() {
+            let _ = cursor.runner().draw(&mut scene);
+        }
+        if scene.is_blank() {
+            scene.mark_positions(&self.reader.state()?, self.source.schema());
+        }
         Ok(scene)
     }
 
@@ -129,7 +134,10 @@ impl<'a> Camera<'a> {
         surface.scene(&scene, scene.camera.unwrap_or(self.fitted), [width, height - bar]);
 
         let controls = self.source.vocabulary().controls.as_ref();
-        let held = controls.map(|controls| script::describe(self.reader.moment().frames, controls)).unwrap_or_default();
+        let held = self
+            .reader
+            .read(|moment| controls.map(|controls| script::describe(moment.frames, controls)))?
+            .unwrap_or_default();
         let (middle, size) = (height - bar / 2.0, bar * 0.58);
         surface.fill([0.0, height - bar, width, height], CAPTION);
         let end = surface.text([bar / 3.0, middle], size, &format!("tick {}", self.reader.tick()), CAPTION_TEXT);

@@ -1,16 +1,15 @@
 //! One line of play: all that decides its states, and what was recorded of them.
 
 use std::collections::BTreeSet;
-use std::fmt;
 
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::{Checksums, Inputs};
 use crate::base::{Error, Tick, TickRange};
-use crate::game::{LevelReport, Observation, Spec};
+use crate::game::{LevelReport, Spec};
 use crate::inspect::HashVersion;
-use crate::sim::{Change, Content, Engine, Fault, Overrides, SavedState, Sim, Start};
+use crate::sim::{Change, Content, Crash, Edit, Engine, Overrides, SavedState, Start, Step};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct History {
@@ -24,13 +23,6 @@ pub struct History {
     /// In order of tick.
     pub keyframes: Vec<Keyframe>,
     pub crash: Option<Crash>,
-}
-
-/// Applies after the state at `tick` is checksummed and before the next input.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Edit {
-    pub tick: Tick,
-    pub change: Change,
 }
 
 /// A state as it was recorded: evidence of what happened, whatever a later build replays.
@@ -54,19 +46,6 @@ impl Keyframe {
     #[inline]
     pub fn is_due_at(tick: Tick) -> bool {
         tick.0.is_multiple_of(Self::CLOSEST_TICKS) && tick.0.is_multiple_of(Self::spacing(tick))
-    }
-}
-
-/// The game failed on its way to `tick`.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Crash {
-    pub tick: Tick,
-    pub fault: Fault,
-}
-
-impl fmt::Display for Crash {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "at tick {} {}", self.tick, self.fault)
     }
 }
 
@@ -120,12 +99,14 @@ impl History {
         &self.edits_before(tick + 1)[self.edits_before(tick).len()..]
     }
 
-    /// Takes a game that is on the tick before to `tick`.
-    pub fn step_into(&self, tick: Tick, sim: &mut dyn Sim, observation: Observation) -> Result<(), Fault> {
-        for edit in self.edits_at(tick - 1) {
-            sim.apply(&edit.change)?;
-        }
-        sim.step(self.inputs.at(tick), observation)
+    /// What takes a game from `from` to `to`.
+    #[inline]
+    pub fn steps(&self, from: Tick, to: Tick) -> impl Iterator<Item = Step<'_>> {
+        let mut input_run = 0;
+        (from.0..to.0).map(Tick).map(move |tick| Step {
+            edits: if self.edits.is_empty() { &[] } else { self.edits_at(tick) },
+            frames: self.inputs.at_near(tick + 1, &mut input_run),
+        })
     }
 
     /// A sentence for each tuning value that is ever NaN, which no comparison in a game is ready for.

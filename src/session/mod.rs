@@ -12,7 +12,7 @@ pub mod text;
 
 pub use annotations::{Annotations, Assertion, Breakpoint, Mark, OnHit, Promise, Report, Screenshot};
 pub use checksums::Checksums;
-pub use history::{Crash, Edit, History, Keyframe, Lineage};
+pub use history::{History, Keyframe, Lineage};
 pub use inputs::Inputs;
 pub use revision::{Reach, Revision, Version};
 

@@ -1,9 +1,9 @@
 //! Changing the level, the tuning or the state of a run that has been played.
 
-use super::{Edit, History};
+use super::History;
 use crate::base::{Error, Tick};
 use crate::inspect::Document;
-use crate::sim::{Assignment, Change, Content, Engine};
+use crate::sim::{Assignment, Change, Content, Edit, Engine};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Revision {

@@ -9,11 +9,11 @@ use serde::{Deserialize, Serialize};
 use super::annotations::StoredAnnotations;
 use super::file::{FORMAT_VERSION, ForeignChunk, newer_format};
 use super::script::{self, Dialect};
-use super::{Branch, BranchId, Checksums, Crash, Edit, Fork, GameInfo, History, Keyframe, Mark, Session};
+use super::{Branch, BranchId, Checksums, Fork, GameInfo, History, Keyframe, Mark, Session};
 use crate::base::Error;
 use crate::base::files::{self, EXPORT_SIGNATURE as SIGNATURE};
 use crate::inspect::ron_text;
-use crate::sim::Start;
+use crate::sim::{Crash, Edit, Start};
 
 #[derive(Serialize, Deserialize)]
 struct SessionText {

@@ -7,7 +7,7 @@ use std::sync::Once;
 
 use serde::{Deserialize, Serialize};
 
-use crate::base::words;
+use crate::base::{Error, Tick, words};
 use crate::game::Site;
 
 /// Why a game could not go on.
@@ -38,18 +38,91 @@ pub enum Phase {
     Serde,
 }
 
+impl Phase {
+    /// In the order of their numbers.
+    pub(super) const ALL: [Self; 6] = [Self::Load, Self::New, Self::Step, Self::Edit, Self::Draw, Self::Serde];
+}
+
+/// The game failed on its way to `tick`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Crash {
+    pub tick: Tick,
+    pub fault: Fault,
+}
+
+impl Crash {
+    pub fn is_hang(&self) -> bool {
+        self.fault.cause == Cause::Hang
+    }
+}
+
+impl fmt::Display for Crash {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "at tick {} {}", self.tick, self.fault)
+    }
+}
+
+/// Why a run was not played or read as far as was asked.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Stop {
+    Crashed(Box<Crash>),
+    Cancelled,
+    Failed(Error),
+}
+
+impl Stop {
+    pub fn crash(tick: Tick, fault: Fault) -> Self {
+        Self::Crashed(Box::new(Crash { tick, fault }))
+    }
+
+    /// Anything but the game's own fault is passed on.
+    pub fn into_fault(self) -> Result<Fault, Self> {
+        match self {
+            Self::Crashed(crash) => Ok(crash.fault),
+            other => Err(other),
+        }
+    }
+}
+
+impl From<Stop> for Error {
+    fn from(stop: Stop) -> Self {
+        match stop {
+            Stop::Crashed(crash) => Self::new(crash),
+            Stop::Cancelled => Self::new("it was cancelled"),
+            Stop::Failed(error) => error,
+        }
+    }
+}
+
+impl From<Error> for Stop {
+    fn from(error: Error) -> Self {
+        Self::Failed(error)
+    }
+}
+
+impl From<Crash> for Stop {
+    fn from(crash: Crash) -> Self {
+        Self::Crashed(Box::new(crash))
+    }
+}
+
 impl Fault {
     pub fn bad_data(phase: Phase, message: impl fmt::Display) -> Self {
         Self { cause: Cause::BadData, phase, message: message.to_string(), location: None }
     }
 
-    pub fn hang() -> Self {
-        Self { cause: Cause::Hang, phase: Phase::Step, message: "it never returned".to_owned(), location: None }
+    pub fn hang(phase: Phase) -> Self {
+        Self { cause: Cause::Hang, phase, message: "it never returned".to_owned(), location: None }
     }
 
     pub fn of_panic(phase: Phase, info: &PanicHookInfo<'_>) -> Self {
         let message = words::without_folders(info.payload_as_str().unwrap_or("(no message)"));
-        Self { cause: Cause::Panic, phase, message, location: info.location().map(Site::describe) }
+        Self {
+            cause: Cause::Panic,
+            phase,
+            message,
+            location: info.location().map(|place| Site::describe(place.file(), place.line())),
+        }
     }
 }
 

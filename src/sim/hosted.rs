@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 
-use super::{Change, Content, Engine, Fault, Phase, Rules, Running, Saved, SavedState, Sim, Snapshot, Start, guard};
+use super::{Change, Content, Engine, Phase, Rules, Running, Saved, SavedState, Sim, SimCopy, Start, guard};
 use crate::base::{Error, lock};
 use crate::game::random::Streams;
 use crate::game::scene::Scene;
@@ -109,27 +109,17 @@ impl<G: Game> Engine for Hosted<G> {
         }
     }
 
-    fn start(&self, start: &Start, observation: Observation) -> Result<Box<dyn Sim>, Fault> {
-        if let Some(saved) = &start.snapshot {
-            return self.resume(start, saved);
-        }
-        Guarded::create(&self.rules, Phase::New, || {
-            Ok(Running::start(Arc::clone(&self.rules), start.decode()?, observation))
-        })
+    fn start(&self, start: &Start, observation: Observation) -> Result<Box<dyn Sim>, Error> {
+        Guarded::create(&self.rules, || Ok(Running::start(Arc::clone(&self.rules), start.decode()?, observation)))
     }
 
-    fn resume(&self, start: &Start, saved: &SavedState) -> Result<Box<dyn Sim>, Fault> {
-        Guarded::create(&self.rules, Phase::Serde, || Running::resume(Arc::clone(&self.rules), start.decode()?, saved))
+    fn resume(&self, start: &Start, saved: &SavedState) -> Result<Box<dyn Sim>, Error> {
+        Guarded::create(&self.rules, || Running::resume(Arc::clone(&self.rules), start.decode()?, saved))
     }
 }
 
 fn loading<T>(work: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
     guard(Phase::Load, work).map_err(Error::new)?
-}
-
-#[inline]
-fn attempt<T>(phase: Phase, work: impl FnOnce() -> Result<T, Error>) -> Result<T, Fault> {
-    guard(phase, work)?.map_err(|error| Fault::bad_data(phase, error))
 }
 
 /// Tells apart the copies of a single-threaded game.
@@ -156,39 +146,33 @@ struct Guarded<G: Game> {
 }
 
 impl<G: Game> Guarded<G> {
-    fn create(
-        rules: &Rules<G>,
-        phase: Phase,
-        make: impl FnOnce() -> Result<Running<G>, Error>,
-    ) -> Result<Box<dyn Sim>, Fault> {
+    fn create(rules: &Rules<G>, make: impl FnOnce() -> Result<Running<G>, Error>) -> Result<Box<dyn Sim>, Error> {
         let mut turn = rules.facts.single_threaded.then(take_turn);
         let copy = turn.as_mut().map(|last_to_run| {
             **last_to_run = None;
             CopyId::next()
         });
-        Ok(Box::new(Self { running: attempt(phase, make)?, copy }))
+        Ok(Box::new(Self { running: make()?, copy }))
     }
 
     #[inline]
-    fn run<T>(&mut self, phase: Phase, work: impl FnOnce(&mut Running<G>) -> Result<T, Error>) -> Result<T, Fault> {
-        let mut turn = self.copy.map(|_| take_turn());
-        let displaced = turn.as_mut().is_some_and(|last| std::mem::replace(&mut **last, self.copy) != self.copy);
-        attempt(phase, || {
-            if displaced {
-                self.running.state.0.restored(&self.running.setup);
-            }
-            work(&mut self.running)
-        })
+    fn run<T>(&mut self, work: impl FnOnce(&mut Running<G>) -> Result<T, Error>) -> Result<T, Error> {
+        let Some(copy) = self.copy else { return work(&mut self.running) };
+        let mut last_to_run = take_turn();
+        if last_to_run.replace(copy) != Some(copy) {
+            self.running.state.0.restored(&self.running.setup);
+        }
+        work(&mut self.running)
     }
 }
 
 impl<G: Game> Sim for Guarded<G> {
-    fn step(&mut self, frames: &[Frame], observation: Observation) -> Result<(), Fault> {
-        self.run(Phase::Step, |running| running.step(frames, observation))
+    fn step(&mut self, frames: &[Frame], observation: Observation) -> Result<(), Error> {
+        self.run(|running| running.step(frames, observation))
     }
 
-    fn apply(&mut self, change: &Change) -> Result<(), Fault> {
-        self.run(Phase::Edit, |running| running.apply(change))
+    fn apply(&mut self, change: &Change) -> Result<(), Error> {
+        self.run(|running| running.apply(change))
     }
 
     fn state(&self) -> &dyn Inspect {
@@ -199,35 +183,33 @@ impl<G: Game> Sim for Guarded<G> {
         self.running.log()
     }
 
-    fn checksum_by(&mut self, version: HashVersion) -> u64 {
+    fn checksum(&mut self, version: HashVersion) -> u64 {
         self.running.checksum_by(version)
     }
 
-    fn draw(&mut self, scene: &mut Scene) -> Result<(), Fault> {
-        self.run(Phase::Draw, |running| {
+    fn draw(&mut self, scene: &mut Scene) -> Result<(), Error> {
+        self.run(|running| {
             running.state.0.draw(&running.setup, scene);
             Ok(())
         })
     }
 
-    fn offered_commands(&mut self) -> Result<Vec<String>, Fault> {
-        self.run(Phase::Draw, |running| {
-            running.state.0.offer_commands(&running.setup).iter().map(ron_text::one_line).collect()
-        })
+    fn offered_commands(&mut self) -> Result<Vec<String>, Error> {
+        self.run(|running| running.state.0.offer_commands(&running.setup).iter().map(ron_text::one_line).collect())
     }
 
-    fn snapshot(&mut self) -> Result<Box<dyn Snapshot>, Fault> {
-        Ok(Box::new(self.run(Phase::Serde, |running| running.snapshot())?))
+    fn copy(&mut self) -> Result<Box<dyn SimCopy>, Error> {
+        Ok(Box::new(self.run(|running| running.snapshot())?))
     }
 
-    fn save(&mut self) -> Result<SavedState, Fault> {
-        self.run(Phase::Serde, |running| running.save())
+    fn save(&mut self) -> Result<SavedState, Error> {
+        self.run(|running| running.save())
     }
 }
 
-impl<G: Game> Snapshot for Saved<G> {
-    fn revive(&self) -> Result<Box<dyn Sim>, Fault> {
-        Guarded::create(&self.rules, Phase::Serde, || self.restore())
+impl<G: Game> SimCopy for Saved<G> {
+    fn revive(&self) -> Result<Box<dyn Sim>, Error> {
+        Guarded::create(&self.rules, || self.restore())
     }
 
     fn size_bytes(&self) -> usize {

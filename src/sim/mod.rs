@@ -3,15 +3,19 @@
 mod catalog;
 mod compact;
 mod fault;
+mod hang;
 mod hosted;
+mod runner;
 mod running;
 mod start;
 
 pub use catalog::Catalog;
-pub use fault::{Cause, Fault, Phase, guard};
+pub use fault::{Cause, Crash, Fault, Phase, Stop, guard};
+pub use hang::{HANG_PATIENCE, WATCH_INTERVAL, find_hang, supervise};
 pub use hosted::Hosted;
+pub use runner::{Gather, Moment, Runner, Snapshot, Step};
 pub use running::{Rules, Running, Saved};
-pub use start::{Assignment, Change, Content, Overrides, SavedState, Start};
+pub use start::{Assignment, Change, Content, Edit, Overrides, SavedState, Start};
 
 use crate::base::Error;
 use crate::game::scene::Scene;
@@ -44,40 +48,27 @@ pub trait Engine: Send + Sync {
 
     fn command_names(&self) -> Vec<String>;
 
-    fn start(&self, start: &Start, observation: Observation) -> Result<Box<dyn Sim>, Fault>;
-
-    fn resume(&self, start: &Start, saved: &SavedState) -> Result<Box<dyn Sim>, Fault>;
+    /// For [`Runner`] alone, as is `resume`.
+    fn start(&self, start: &Start, observation: Observation) -> Result<Box<dyn Sim>, Error>;
+    fn resume(&self, start: &Start, saved: &SavedState) -> Result<Box<dyn Sim>, Error>;
 }
 
-/// A game at some tick. After a fault its state is unusable.
+/// A game at some tick. Only a [`Runner`] holds one, for any of these calls may panic or hang.
 pub trait Sim: Send {
-    fn step(&mut self, frames: &[Frame], observation: Observation) -> Result<(), Fault>;
-
-    fn apply(&mut self, change: &Change) -> Result<(), Fault>;
-
+    fn step(&mut self, frames: &[Frame], observation: Observation) -> Result<(), Error>;
+    fn apply(&mut self, change: &Change) -> Result<(), Error>;
     fn state(&self) -> &dyn Inspect;
-
     /// What the last step reported, if it was observed.
     fn log(&self) -> &TickLog;
-
-    fn checksum_by(&mut self, version: HashVersion) -> u64;
-    fn checksum(&mut self) -> u64 {
-        self.checksum_by(HashVersion::NEWEST)
-    }
-
-    fn draw(&mut self, scene: &mut Scene) -> Result<(), Fault>;
-
-    fn offered_commands(&mut self) -> Result<Vec<String>, Fault>;
-
-    fn snapshot(&mut self) -> Result<Box<dyn Snapshot>, Fault>;
-
-    /// The state through serde, as a file can hold it.
-    fn save(&mut self) -> Result<SavedState, Fault>;
+    fn checksum(&mut self, version: HashVersion) -> u64;
+    fn draw(&mut self, scene: &mut Scene) -> Result<(), Error>;
+    fn offered_commands(&mut self) -> Result<Vec<String>, Error>;
+    fn copy(&mut self) -> Result<Box<dyn SimCopy>, Error>;
+    fn save(&mut self) -> Result<SavedState, Error>;
 }
 
-/// A tick kept in memory.
-pub trait Snapshot: Send + Sync {
-    fn revive(&self) -> Result<Box<dyn Sim>, Fault>;
-
+/// What a [`Snapshot`] holds.
+pub trait SimCopy: Send + Sync {
+    fn revive(&self) -> Result<Box<dyn Sim>, Error>;
     fn size_bytes(&self) -> usize;
 }

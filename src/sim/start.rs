@@ -8,7 +8,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 use super::Engine;
-use crate::base::{Error, files, words};
+use crate::base::{Error, Tick, files, words};
 use crate::game::random::Streams;
 use crate::game::{LevelReport, LevelRequest};
 use crate::inspect::{Comparison, Difference, Document, Path, Value};
@@ -154,6 +154,13 @@ pub enum Change {
         #[serde(default)]
         keeps_markers: bool,
     },
+}
+
+/// Applies after the state at `tick` is checksummed and before the next input.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Edit {
+    pub tick: Tick,
+    pub change: Change,
 }
 
 impl Change {

@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use super::{Source, Stills, Trace};
 use crate::base::{Error, Fingerprint, Job, Tick, files, words};
-use crate::game::{LevelReport, Observation};
+use crate::game::LevelReport;
 use crate::inspect::Value;
 use crate::session::file::{self, Ending};
 use crate::session::{Session, text};
-use crate::sim::{Catalog, Overrides, Phase, guard};
+use crate::sim::{Catalog, Overrides, Runner, supervise};
 use crate::timeline::{Budget, Timeline};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -202,8 +202,10 @@ fn sample_states(timeline: &Timeline) -> Vec<Value> {
     if history.crash.as_ref().is_some_and(|crash| crash.tick == Tick::ZERO) {
         return Vec::new();
     }
-    let sim = timeline.engine().start(&history.start, Observation::Off);
-    sim.and_then(|sim| guard(Phase::Serde, || sim.state().tree())).into_iter().collect()
+    // A new game that hangs is reported by whatever plays it next.
+    let (engine, start) = (Arc::clone(timeline.engine()), history.start.clone());
+    let first = supervise("first state", &Job::default(), move |job| Runner::started(&engine, &start, job)?.state());
+    first.into_iter().flatten().collect()
 }
 
 fn missing_game(session: &Session, catalog: &Catalog) -> Error {

@@ -1,12 +1,12 @@
+use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::trace::TraceReader;
 use super::{Source, Stills};
-use crate::base::{Job, Tick};
-use crate::condition::Moment;
-use crate::game::TickLog;
+use crate::base::{Job, Tick, TickRange};
 use crate::inspect::Value;
-use crate::timeline::{Cursor, Needs, Stop};
+use crate::sim::{Moment, Stop};
+use crate::timeline::{Cursor, Needs};
 
 /// A position in a [`Source`]. Seek before reading.
 pub enum Reader {
@@ -30,7 +30,8 @@ impl Reader {
             (Self::Replay(cursor), Source::Replay(timeline))
                 if Arc::ptr_eq(cursor.timeline().engine(), timeline.engine()) =>
             {
-                cursor.job = job.clone();
+                cursor.runner().set_job(job);
+                cursor.needs = needs;
                 cursor.switch_to(timeline)
             }
             (Self::Trace(reader), Source::Trace(trace)) if Arc::ptr_eq(&reader.trace, trace) => {
@@ -71,22 +72,47 @@ impl Reader {
     }
 
     #[inline]
-    pub fn moment(&self) -> Moment<'_> {
-        let (tick, state) = match self {
-            Self::Replay(cursor) => return cursor.moment(),
-            Self::Trace(reader) => (reader.current.0, &reader.current.1),
-            Self::Stills { stills, index } => {
-                stills.states.get(*index).map_or((Tick::ZERO, &Value::Null), |(tick, state)| (*tick, state))
-            }
+    pub fn read<T>(&mut self, read: impl FnOnce(&Moment<'_>) -> T) -> Result<T, Stop> {
+        let tick = self.tick();
+        let state = match self {
+            Self::Replay(cursor) => return cursor.read(read),
+            Self::Trace(reader) => &reader.current.1,
+            Self::Stills { stills, index } => stills.states.get(*index).map_or(&Value::Null, |(_, state)| state),
         };
-        Moment { tick, state, frames: &[], log: TickLog::EMPTY }
+        Ok(read(&Moment::of_state(tick, state)))
+    }
+
+    pub fn state(&mut self) -> Result<Value, Stop> {
+        self.read(|moment| moment.state.tree())
+    }
+
+    /// Goes on to `limit`, and shows each new state to `visit`, which may stop it there.
+    #[inline]
+    pub fn read_to(&mut self, limit: Tick, mut visit: impl FnMut(&Moment<'_>) -> ControlFlow<()>) -> Result<(), Stop> {
+        if let Self::Replay(cursor) = self {
+            return cursor.read_to(limit, visit);
+        }
+        while self.advance_within(limit)? && self.read(&mut visit)?.is_continue() {}
+        Ok(())
+    }
+
+    /// As [`Self::read_to`], from the state that a seek to the start of the range finds.
+    #[inline]
+    pub fn read_range(
+        &mut self,
+        range: TickRange,
+        mut visit: impl FnMut(&Moment<'_>) -> ControlFlow<()>,
+    ) -> Result<(), Stop> {
+        self.seek(range.from)?;
+        if self.read(&mut visit)?.is_break() { Ok(()) } else { self.read_to(range.to, visit) }
     }
 
     #[inline]
     pub fn tick(&self) -> Tick {
         match self {
             Self::Replay(cursor) => cursor.tick(),
-            _ => self.moment().tick,
+            Self::Trace(reader) => reader.current.0,
+            Self::Stills { stills, index } => stills.states.get(*index).map_or(Tick::ZERO, |(tick, _)| *tick),
         }
     }
 

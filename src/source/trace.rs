@@ -11,7 +11,7 @@ use super::trace_line::{self, Line};
 use crate::base::{Error, Job, Tick, TickRange, files};
 use crate::condition::Vocabulary;
 use crate::inspect::{Name, Schema, Value};
-use crate::timeline::Stop;
+use crate::sim::Stop;
 
 /// A seek parses at most about this much, and a gigabyte needs 16,000 index entries.
 const INDEX_EVERY_BYTES: u64 = 64 << 10;

@@ -19,7 +19,7 @@ fn allocations_in_random_play(engine: &dyn Engine, level: &str) -> u64 {
                 frames[0].pad.set_pointer(Some([random.f64() * 600.0, random.f64() * 200.0]));
             }
             sim.step(&frames, Observation::Off).unwrap();
-            sim.checksum();
+            sim.checksum(session.history().hash);
         }
     };
     // Each random stream is made on its first draw.

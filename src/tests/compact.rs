@@ -4,7 +4,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::game::{Frame, Observation};
-use crate::sim::{Fault, Hosted, Sim};
+use crate::sim::{Hosted, Runner, Step, Stop};
 use crate::{Game, Input, Setup, Spec, rng};
 
 #[derive(Default, Serialize, Deserialize)]
@@ -41,18 +41,19 @@ impl<T: Default + Serialize + DeserializeOwned + Send + 'static> Game for Holder
     }
 }
 
-fn step(sim: &mut dyn Sim) -> u64 {
-    sim.step(&[Frame::default()], Observation::Off).unwrap();
-    sim.checksum()
+fn step(runner: &mut Runner) -> Result<u64, Stop> {
+    runner.play([Step { edits: &[], frames: &[Frame::default()] }], Observation::Off)?;
+    runner.exact_checksum()
 }
 
 /// The checksums, one tick on, of a game and of its copy.
-fn both_go_on<G: Game>() -> Result<[u64; 2], Fault> {
+fn both_go_on<G: Game>() -> Result<[u64; 2], Stop> {
     let engine = Hosted::<G>::engine();
-    let mut sim = engine.start(&engine.default_start().unwrap(), Observation::Off)?;
-    step(&mut *sim);
-    let mut copy = sim.snapshot()?.revive()?;
-    Ok([step(&mut *sim), step(&mut *copy)])
+    let mut own = Runner::started(&engine, &engine.default_start()?, &Default::default())?;
+    step(&mut own)?;
+    let mut copy = Runner::new(&engine, own.job());
+    copy.restore(&own.snapshot()?)?;
+    Ok([step(&mut own)?, step(&mut copy)?])
 }
 
 #[test]
@@ -69,6 +70,6 @@ fn a_state_that_needs_its_names_is_told_the_mend() {
         rare: Option<u8>,
     }
     for outcome in [both_go_on::<Holder<Sparse>>(), both_go_on::<Holder<serde_json::Value>>()] {
-        assert!(outcome.unwrap_err().message.contains("Remove `compact_snapshots`"));
+        assert!(outcome.unwrap_err().into_fault().unwrap().message.contains("Remove `compact_snapshots`"));
     }
 }

@@ -6,7 +6,7 @@ mod compact;
 pub mod games;
 mod mutation;
 mod recording;
-mod rewinding;
+
 mod searching;
 pub mod stub;
 mod time_travel;

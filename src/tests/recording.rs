@@ -245,7 +245,7 @@ fn a_recorded_panic_is_minimised_to_its_fatal_input() {
     timeline.seal(&mut session, &Job::default()).unwrap();
     let timeline = timeline.with_history(Arc::clone(session.history()));
     let shortest =
-        minimize(&timeline, &Goal::of(&session, &timeline).unwrap(), &Job::default(), &mut drop).unwrap().unwrap();
+        minimize(&timeline, &Goal::of(&session, &timeline).unwrap(), &Job::default(), |_| {}).unwrap().unwrap().history;
     assert_eq!(
         crate::session::script::lines(&shortest.inputs, &session.game.controls).collect::<Vec<_>>(),
         ["1 panic"]

@@ -26,7 +26,7 @@ fn traced(source: &Source, text: &str) -> Vec<Option<Value>> {
     let mut reader = Reader::new(source, Needs::EVERYTHING, &Job::default());
     let value_at = |tick| {
         reader.seek(Tick(tick)).unwrap();
-        evaluator.push(&reader.moment());
+        reader.read(|moment| evaluator.push(moment)).unwrap();
         evaluator.value().to_value()
     };
     (0..=TICKS).map(value_at).collect()
@@ -167,7 +167,7 @@ fn a_changed_condition_is_answered_from_columns_as_a_replay_would_answer_it() {
     let mut edited = (**session.history()).clone();
     let value = crate::inspect::Document::of(&-9).unwrap();
     let change = crate::sim::Change::state(crate::inspect::Path::parse("player.vy").unwrap(), value);
-    edited.add_edit(crate::session::Edit { tick: Tick(1_500), change });
+    edited.add_edit(crate::sim::Edit { tick: Tick(1_500), change });
     for history in [session.history().clone(), edited.into()] {
         let plain = crate::timeline::Timeline::new(cached.engine().clone(), history.clone(), Budget::NONE);
         let (cached, path) = (cached.with_history(history), crate::inspect::Path::parse("players[0].vy").unwrap());

@@ -6,8 +6,8 @@ use crate::base::{Job, Tick};
 use crate::game::Observation;
 use crate::inspect::{Document, Path, Value};
 use crate::session::file::{self, Ending};
-use crate::session::{BranchId, Edit, History, Session, text};
-use crate::sim::{Change, SavedState};
+use crate::session::{BranchId, History, Session, text};
+use crate::sim::{Change, Edit, SavedState};
 use crate::timeline::{Budget, Cursor, Needs, Timeline};
 
 type Fields = Vec<(crate::inspect::Name, Value)>;
@@ -76,7 +76,7 @@ fn any_mix_of_seeks_edits_and_branches_equals_a_straight_replay() {
             for tick in [far, far - random.u32(1..20)] {
                 cursor.seek(tick).unwrap();
                 assert_eq!(
-                    cursor.with_sim(|sim| sim.save()).unwrap(),
+                    cursor.runner().save().unwrap(),
                     straight_replay(&timeline.history, tick),
                     "seed {seed}, tick {tick}"
                 );
@@ -96,7 +96,7 @@ fn any_mix_of_seeks_edits_and_branches_equals_a_straight_replay() {
             let mut cursor = Cursor::new(&timeline, Needs::default(), &job);
             cursor.seek(last).unwrap();
             assert_eq!(
-                cursor.with_sim(|sim| sim.save()).unwrap(),
+                cursor.runner().save().unwrap(),
                 straight_replay(&before.history, last),
                 "seed {seed}, {}",
                 after.name

@@ -1,9 +1,7 @@
 //! What a game's steps and snapshots were last seen to cost, and so how far apart snapshots belong.
 
-use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
+use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::Duration;
-
-use crate::base::Tick;
 
 /// Taking snapshots may add one part in this many to a replay.
 const REPLAY_TO_SNAPSHOT_COST: f64 = 16.0;
@@ -13,18 +11,15 @@ const LONG_WAIT: Duration = Duration::from_millis(1);
 const CLOSEST_SPACING: u32 = 8;
 /// Keeps a seek in an hour's session near a thousandth of a straight replay.
 const WIDEST_SPACING: u32 = 64;
-/// About what waking another thread costs.
-const COSTLY_SNAPSHOT: Duration = Duration::from_micros(50);
 
 pub struct Costs {
     /// A power of two.
     spacing: AtomicU32,
-    are_snapshots_costly: AtomicBool,
 }
 
 impl Costs {
     pub fn new() -> Self {
-        Self { spacing: CLOSEST_SPACING.into(), are_snapshots_costly: false.into() }
+        Self { spacing: CLOSEST_SPACING.into() }
     }
 
     pub fn learn(&self, step: Duration, snapshot: Duration) {
@@ -32,16 +27,11 @@ impl Costs {
             LONG_WAIT.clamp(snapshot.mul_f64(LEAST_REPLAY_TO_SNAPSHOT_COST), snapshot.mul_f64(REPLAY_TO_SNAPSHOT_COST));
         let ticks = replay.div_duration_f64(step) as u32;
         self.spacing.store(ticks.clamp(CLOSEST_SPACING, WIDEST_SPACING).next_power_of_two(), Ordering::Relaxed);
-        self.are_snapshots_costly.store(snapshot >= COSTLY_SNAPSHOT, Ordering::Relaxed);
     }
 
     #[inline]
-    pub fn is_on_spacing(&self, tick: Tick) -> bool {
-        tick.0 & (self.spacing.load(Ordering::Relaxed) - 1) == 0
-    }
-
-    pub fn are_snapshots_costly(&self) -> bool {
-        self.are_snapshots_costly.load(Ordering::Relaxed)
+    pub fn spacing(&self) -> u32 {
+        self.spacing.load(Ordering::Relaxed)
     }
 }
 
@@ -50,7 +40,7 @@ fn snapshots_are_closer_where_steps_are_slow() {
     let spacing = |[step, snapshot]: [u64; 2]| {
         let costs = Costs::new();
         costs.learn(Duration::from_micros(step), Duration::from_micros(snapshot));
-        (1..).find(|tick| costs.is_on_spacing(Tick(*tick))).unwrap()
+        costs.spacing()
     };
     assert_eq!([[1, 2], [100, 200], [100, 400], [5, 200], [1_000, 1]].map(spacing), [32, 16, 16, 64, 8]);
 }

@@ -1,16 +1,14 @@
 //! Reaching any tick of a history, by snapshots and replay.
 
-mod activity;
 mod columns;
 mod costs;
 mod cursor;
-mod scout;
+
 mod seal;
 mod store;
 
-pub use activity::Activity;
 pub use columns::Changes;
-pub use cursor::{Checking, Cursor, Needs, Stop};
+pub use cursor::{Checking, Cursor, Needs};
 pub use store::{Budget, Store};
 
 use std::sync::Arc;
@@ -20,7 +18,7 @@ use crate::base::{Job, Tick};
 use crate::condition::Vocabulary;
 use crate::inspect::{Schema, Value};
 use crate::session::History;
-use crate::sim::Engine;
+use crate::sim::{Crash, Engine};
 
 /// A history with the game that can replay it. Clones share their snapshots and findings.
 #[derive(Clone)]
@@ -38,7 +36,6 @@ struct Shared {
     vocabulary: Vocabulary,
     shape: u64,
     store: Arc<Store>,
-    activity: Arc<Activity>,
 }
 
 impl Timeline {
@@ -57,6 +54,13 @@ impl Timeline {
             |tick: &Tick| *tick < history.checksums.next_tick() && Some(*tick) <= history.shared_until(&self.history);
         let mismatch = self.mismatch().filter(still_recorded).map_or(u32::MAX, |tick| tick.0);
         Self { history, shared, mismatch: Arc::new(AtomicU32::new(mismatch)) }
+    }
+
+    /// The same history, with a step that is known never to return and is not taken again.
+    pub fn with_hang(&self, hang: Crash) -> Self {
+        let mut history = History::clone(&self.history);
+        history.crash = Some(hang);
+        self.with_history(Arc::new(history))
     }
 
     /// The same history with no snapshots and no findings, so that every tick is played from the first.
@@ -85,10 +89,6 @@ impl Timeline {
 
     pub fn store(&self) -> &Store {
         &self.shared.store
-    }
-
-    pub fn activity(&self) -> &Activity {
-        &self.shared.activity
     }
 
     /// The fingerprint of the state's fields in this build.
@@ -152,6 +152,6 @@ impl Shared {
             players,
         };
         let store = Arc::new(Store::new(budget));
-        Arc::new(Self { shape: facts.schema.shape.fingerprint(), engine, vocabulary, store, activity: Arc::default() })
+        Arc::new(Self { shape: facts.schema.shape.fingerprint(), engine, vocabulary, store })
     }
 }

@@ -1,22 +1,31 @@
 //! Completing a history's record by replaying it.
 
+use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use super::{Cursor, Needs, Stop, Timeline};
+use super::{Cursor, Needs, Timeline};
 use crate::base::{Job, Tick};
 use crate::session::{Checksums, History, Keyframe, Session};
-use crate::sim::SavedState;
+use crate::sim::{SavedState, Stop, supervise};
 
 impl Timeline {
     /// The history with a checksum for every tick, its keyframes, and the crash that ends it, if any.
     ///
     /// What was recorded is never replaced, and a replay that contradicts it adds nothing.
     pub fn sealed(&self, job: &Job) -> Result<History, Stop> {
+        let attempt = |timeline: Self| supervise("finalize", job, move |job| timeline.completed_record(job));
+        match attempt(self.clone()) {
+            Ok(completed) => completed,
+            Err(hang) => attempt(self.with_hang(hang))?,
+        }
+    }
+
+    fn completed_record(&self, job: &Job) -> Result<History, Stop> {
         let mut history = History::clone(&self.history);
         if self.has_changed_shape() || self.mismatch().is_some() {
             return Ok(history);
         }
-        let mut cursor = Cursor::new(self, Needs::default(), job);
+        let mut cursor = Cursor::new(self, Needs::CHECKSUMS, job);
         match self.add_checksums(&mut cursor, &mut history) {
             Err(Stop::Crashed(crash)) => history.crash = history.crash.take().or(Some(*crash)),
             other => other?,
@@ -26,7 +35,7 @@ impl Timeline {
             (0..last.map_or(0, |last| last.0)).step_by(Keyframe::spacing(history.last_tick()) as usize).map(Tick);
         for tick in regular.chain(last) {
             if history.keyframes.iter().all(|keyframe| keyframe.tick != tick) {
-                match cursor.seek(tick).and_then(|()| cursor.with_sim(|sim| sim.save())) {
+                match cursor.seek(tick).and_then(|()| cursor.runner().save()) {
                     Ok(saved) => history.add_keyframe(Keyframe { tick, saved }),
                     Err(Stop::Crashed(_)) => break,
                     Err(stop) => return Err(stop),
@@ -45,17 +54,24 @@ impl Timeline {
             return Ok(());
         }
         let spacing = Keyframe::spacing(history.last_tick());
-        cursor.job.begin(history.last_tick().since(first_missing).into());
+        let last = history.last_tick();
+        cursor.job().begin(last.since(first_missing).into());
         cursor.seek(first_missing)?;
+        history.checksums.push(cursor.checksum()?);
         loop {
-            history.checksums.push(cursor.checksum());
-            if cursor.tick().0.is_multiple_of(spacing) || cursor.tick() == history.last_tick() {
-                history.add_keyframe(Keyframe { tick: cursor.tick(), saved: cursor.with_sim(|sim| sim.save())? });
+            let tick = cursor.tick();
+            if tick.0.is_multiple_of(spacing) || tick == last {
+                history.add_keyframe(Keyframe { tick, saved: cursor.runner().save()? });
             }
-            cursor.job.advance(1);
-            if !cursor.advance()? {
+            if tick == last {
                 return Ok(());
             }
+            let job = cursor.job().clone();
+            cursor.read_to(Tick((tick.0 + 1).next_multiple_of(spacing)), |moment| {
+                history.checksums.extend(moment.tick, moment.checksum.as_slice());
+                job.advance(1);
+                ControlFlow::Continue(())
+            })?;
         }
     }
 
@@ -74,6 +90,6 @@ impl Timeline {
     pub fn saved_at(&self, tick: Tick, job: &Job) -> Result<SavedState, Stop> {
         let mut cursor = Cursor::new(self, Needs::default(), job);
         cursor.seek(tick)?;
-        cursor.with_sim(|sim| sim.save())
+        cursor.runner().save()
     }
 }

@@ -47,7 +47,7 @@ pub struct Store {
 
 #[derive(Default)]
 struct Shelf {
-    snapshots: BTreeMap<(Tick, Lineage), (Arc<dyn Snapshot>, usize)>,
+    snapshots: BTreeMap<(Tick, Lineage), (Arc<Snapshot>, usize)>,
     used_bytes: usize,
     columns: Columns,
     /// Taken by the other caches.
@@ -74,6 +74,7 @@ impl Store {
 
     /// Drops the snapshots and all that was read from them.
     pub(super) fn distrust_snapshots(&self, reason: String) {
+        tracing::warn!(reason, "the game's snapshots are no longer used");
         let _ = self.bad_restore.set(reason);
         *lock(&self.shelf) = Shelf::default();
     }
@@ -115,10 +116,10 @@ impl Store {
         shelf.shrink_to(self.budget, history);
     }
 
-    /// Whether a replay that passes `tick` should leave a snapshot there.
+    /// A replay leaves a snapshot on each multiple of this.
     #[inline]
-    pub(super) fn wants(&self, tick: Tick) -> bool {
-        self.costs.is_on_spacing(tick) && self.keeps_anything()
+    pub(super) fn spacing(&self) -> Option<u32> {
+        self.keeps_anything().then(|| self.costs.spacing())
     }
 
     /// False for one that it has, and, while it is nearly full, for one that would be the first to go.
@@ -131,7 +132,7 @@ impl Store {
         (has_room || shelf.worth_of_ours(tick) > shelf.worth_dropped) && !shelf.snapshots.contains_key(&(tick, lineage))
     }
 
-    pub(super) fn insert(&self, key: (Tick, Lineage), history: &History, snapshot: Box<dyn Snapshot>) {
+    pub(super) fn insert(&self, key: (Tick, Lineage), history: &History, snapshot: Snapshot) {
         let bytes = snapshot.size_bytes() + ENTRY_BYTES;
         let mut shelf = lock(&self.shelf);
         let replaced = shelf.snapshots.insert(key, (snapshot.into(), bytes));
@@ -140,20 +141,20 @@ impl Store {
     }
 
     /// The latest snapshot of this history in `range`.
-    pub(super) fn latest_in(&self, range: TickRange, history: &History) -> Option<(Tick, Arc<dyn Snapshot>)> {
+    pub(super) fn latest_in(&self, range: TickRange, history: &History) -> Option<Arc<Snapshot>> {
         if self.bad_restore().is_some() {
             return None;
         }
         let shelf = lock(&self.shelf);
         let candidates = shelf.snapshots.range(..(range.to + 1, Lineage::LEAST)).rev();
         let mut candidates = candidates.take_while(|((tick, _), _)| *tick >= range.from);
-        let ((tick, _), (snapshot, _)) = candidates.find(|((tick, lineage), _)| *lineage == history.lineage(*tick))?;
-        Some((*tick, Arc::clone(snapshot)))
+        let (_, (snapshot, _)) = candidates.find(|((tick, lineage), _)| *lineage == history.lineage(*tick))?;
+        Some(Arc::clone(snapshot))
     }
 
     /// The tick of the latest snapshot of this history in `range`.
     pub fn latest_tick_in(&self, range: TickRange, history: &History) -> Option<Tick> {
-        self.latest_in(range, history).map(|(tick, _)| tick)
+        self.latest_in(range, history).map(|snapshot| snapshot.tick)
     }
 }
 

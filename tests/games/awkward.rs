@@ -191,6 +191,39 @@ game!(Casino, Spec::new("casino"), Self {}, |_game, is_held| {
     }
 });
 
+/// Its `Serialize` panics from tick 5 on.
+#[derive(Default, Serialize, Deserialize)]
+struct Unwritable {
+    #[serde(serialize_with = "below_five")]
+    ticks: u32,
+}
+
+fn below_five<S: serde::Serializer>(ticks: &u32, serializer: S) -> Result<S::Ok, S::Error> {
+    assert!(*ticks < 5, "too many to write");
+    ticks.serialize(serializer)
+}
+
+game!(Unwritable, Spec::new("unwritable"), Self::default(), |game, _| {
+    game.ticks += 1;
+});
+
+/// It hangs if the button is held on the first tick.
+#[derive(Default, Serialize, Deserialize)]
+struct Hasty {
+    ticks: u32,
+    presses: u32,
+}
+
+game!(Hasty, Spec::new("hasty"), Self::default(), |game, is_held| {
+    if is_held && game.ticks == 0 {
+        loop {
+            std::thread::park();
+        }
+    }
+    game.ticks += 1;
+    game.presses += u32::from(is_held);
+});
+
 fn main() -> std::process::ExitCode {
     Debugger::new()
         .game::<Marker>()
@@ -203,5 +236,7 @@ fn main() -> std::process::ExitCode {
         .game::<Crowd>()
         .game::<Roomy>()
         .game::<Casino>()
+        .game::<Unwritable>()
+        .game::<Hasty>()
         .run()
 }

@@ -3,6 +3,7 @@
 mod bad_input;
 mod commands;
 mod earned_passes;
+mod faults;
 mod kept_work;
 mod levels;
 mod markers;

@@ -40,13 +40,13 @@ impl Process {
     }
 
     #[track_caller]
-    fn finish_with_warnings(mut self, code: i32) -> (Value, String) {
+    pub fn finish_with_warnings(mut self, code: i32) -> (Value, String) {
         wait_until(|| self.0.try_wait().unwrap().is_some());
         let (mut out, mut err) = (String::new(), String::new());
         self.0.stdout.take().unwrap().read_to_string(&mut out).unwrap();
         self.0.stderr.take().unwrap().read_to_string(&mut err).unwrap();
         assert_eq!(self.0.wait().unwrap().code(), Some(code), "{out}{err}");
-        (serde_json::from_str(&out).unwrap(), err)
+        (serde_json::from_str(&out).unwrap_or_default(), err)
     }
 }
 

@@ -9,13 +9,13 @@ use std::thread;
 
 use serde::Serialize;
 
-use super::lineup::{Finding, Origin};
+use super::lineup::{Finding, RestorePoint};
 use super::witness::{SessionFile, Witness};
 use super::{CLOCK_GAP, Trial};
-use crate::base::Tick;
+use crate::base::{Job, Tick};
 use crate::game::Observation;
 use crate::inspect::Value;
-use crate::sim::Sim;
+use crate::sim::{Runner, Stop};
 use crate::timeline::Timeline;
 
 /// Fewer would rise or fall in order by chance.
@@ -42,11 +42,17 @@ struct Sample {
 }
 
 impl Suspect {
-    pub(super) fn of(finding: &Finding<'_>, timeline: &Timeline, program: Option<&Path>, repeats: usize) -> Self {
+    pub(super) fn of(
+        finding: &Finding,
+        timeline: &Timeline,
+        program: Option<&Path>,
+        repeats: usize,
+        job: &Job,
+    ) -> Self {
         let count = repeats.max(FEWEST_SAMPLES);
         let processes =
             program.map(|program| in_fresh_processes(program, timeline, finding.tick, count)).unwrap_or_default();
-        let runs: Vec<_> = (0..count).map(|_| in_this_process(timeline, finding.tick)).collect();
+        let runs: Vec<_> = (0..count).map(|_| in_this_process(timeline, finding.tick, job)).collect();
         let [reference, copy] = &finding.states;
         let is_reordered = |samples: &[Sample]| samples.iter().any(|sample| has_other_order(reference, &sample.state));
 
@@ -68,16 +74,16 @@ impl Suspect {
             };
         }
 
-        let Some(origin) = &finding.origin else { return Self::Drawing };
-        let restored: Vec<_> = (0..count).map(|_| from_origin(origin, timeline, finding.tick)).collect();
+        let Some(point) = &finding.restore_point else { return Self::Drawing };
+        let restored: Vec<_> = (0..count).map(|_| from_restore_point(point, timeline, finding.tick, job)).collect();
         let is_repeatable = all_agree(&restored) && restored[0].checksum != Some(finding.checksum);
         // Where fresh runs agree whatever their order, the order is innocent.
-        let is_order_guilty = if is_repeatable { origin.tick < finding.tick && !is_reordered(&runs) } else { true };
+        let is_order_guilty = if is_repeatable { point.tick() < finding.tick && !is_reordered(&runs) } else { true };
         match finding.trial {
             _ if is_order_guilty && is_reordered(&restored) => Self::HashOrder,
             Trial::Snapshot => Self::IncompleteClone,
             _ if !is_repeatable => Self::Clock,
-            _ if origin.tick == finding.tick => Self::LossySerde,
+            _ if point.tick() == finding.tick => Self::LossySerde,
             _ => Self::SkippedField,
         }
     }
@@ -117,21 +123,21 @@ fn in_fresh_processes(program: &Path, timeline: &Timeline, tick: Tick, count: us
     (0..count).filter_map(sample).collect()
 }
 
-fn in_this_process(timeline: &Timeline, tick: Tick) -> Sample {
+fn in_this_process(timeline: &Timeline, tick: Tick, job: &Job) -> Sample {
     thread::sleep(CLOCK_GAP);
-    let sim = timeline.engine().start(&timeline.history.start, Observation::Off);
-    sim.ok().and_then(|sim| play(sim, timeline, Tick::ZERO, tick)).unwrap_or_default()
+    let started = Runner::started(timeline.engine(), &timeline.history.start, job);
+    started.and_then(|runner| sample_at(tick, runner, timeline)).unwrap_or_default()
 }
 
-fn from_origin(origin: &Origin<'_>, timeline: &Timeline, tick: Tick) -> Sample {
-    (origin.restore)().ok().and_then(|sim| play(sim, timeline, origin.tick, tick)).unwrap_or_default()
+fn from_restore_point(point: &RestorePoint, timeline: &Timeline, tick: Tick, job: &Job) -> Sample {
+    let mut runner = Runner::new(timeline.engine(), job);
+    let restored = point.load_into(&mut runner, &timeline.history);
+    restored.and_then(|()| sample_at(tick, runner, timeline)).unwrap_or_default()
 }
 
-fn play(mut sim: Box<dyn Sim>, timeline: &Timeline, from: Tick, to: Tick) -> Option<Sample> {
-    for tick in (from.0 + 1..=to.0).map(Tick) {
-        timeline.history.step_into(tick, &mut *sim, Observation::Off).ok()?;
-    }
-    Some(Sample { checksum: Some(sim.checksum()), state: sim.state().tree() })
+fn sample_at(tick: Tick, mut runner: Runner, timeline: &Timeline) -> Result<Sample, Stop> {
+    runner.play(timeline.history.steps(runner.tick(), tick), Observation::Off)?;
+    Ok(Sample { checksum: Some(runner.exact_checksum()?), state: runner.state()? })
 }
 
 fn all_agree(samples: &[Sample]) -> bool {
@@ -139,7 +145,7 @@ fn all_agree(samples: &[Sample]) -> bool {
 }
 
 /// A clock or a counter moves one way from run to run; hash order jumps about.
-fn runs_one_way(finding: &Finding<'_>, timeline: &Timeline, runs: &[Sample]) -> bool {
+fn runs_one_way(finding: &Finding, timeline: &Timeline, runs: &[Sample]) -> bool {
     finding.fields(timeline).iter().any(|field| {
         let path = timeline.vocabulary().schema.expand(&field.path);
         let states = [&finding.states[1]].into_iter().chain(runs.iter().map(|run| &run.state));

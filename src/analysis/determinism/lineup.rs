@@ -5,12 +5,13 @@ use std::thread;
 
 use super::witness::{SessionFile, Witness};
 use super::{CLOCK_GAP, Skipped, Trial};
-use crate::base::{Error, Job, Tick};
+use crate::base::{Job, Tick};
 use crate::game::Observation;
 use crate::game::scene::Scene;
 use crate::inspect::{Difference, Value};
-use crate::sim::{Fault, Sim};
-use crate::timeline::{Stop, Timeline};
+use crate::session::History;
+use crate::sim::{Fault, Phase, Runner, SavedState, Snapshot, Stop};
+use crate::timeline::Timeline;
 
 /// Copies are restored on every tick at first, to catch what is lost for one tick only.
 const TICKS_RESTORED_EACH: u32 = 1_024;
@@ -18,7 +19,7 @@ const TICKS_RESTORED_EACH: u32 = 1_024;
 const STRETCH_TICKS: u32 = 32;
 const TICKS_WITH_CLOCK_GAP: u32 = 16;
 
-pub struct Finding<'a> {
+pub struct Finding {
     pub trial: Trial,
     pub tick: Tick,
     /// The reference's and the copy's.
@@ -27,10 +28,11 @@ pub struct Finding<'a> {
     pub checksum: u64,
     /// Where the copy failed, and the reference did not.
     pub fault: Option<Fault>,
-    pub origin: Option<Origin<'a>>,
+    /// What the copy was last restored from.
+    pub restore_point: Option<RestorePoint>,
 }
 
-impl Finding<'_> {
+impl Finding {
     pub fn fields(&self, timeline: &Timeline) -> Vec<Difference> {
         let schema = &timeline.vocabulary().schema;
         let [a, b] = self.states.clone();
@@ -38,70 +40,79 @@ impl Finding<'_> {
     }
 }
 
-/// What a copy was last restored from.
-pub struct Origin<'a> {
-    pub tick: Tick,
-    pub restore: Box<dyn Fn() -> Result<Box<dyn Sim>, Fault> + 'a>,
+pub enum RestorePoint {
+    Snapshot(Snapshot),
+    Serialised(Tick, SavedState),
 }
 
-struct TrialCopy<'a> {
+impl RestorePoint {
+    pub fn tick(&self) -> Tick {
+        match self {
+            Self::Snapshot(snapshot) => snapshot.tick,
+            Self::Serialised(tick, _) => *tick,
+        }
+    }
+
+    pub fn load_into(&self, runner: &mut Runner, history: &History) -> Result<(), Stop> {
+        match self {
+            Self::Snapshot(snapshot) => runner.restore(snapshot),
+            Self::Serialised(tick, saved) => runner.resume(&history.start_in_force(*tick), saved, *tick),
+        }
+    }
+}
+
+struct TrialCopy {
     trial: Trial,
-    sim: Box<dyn Sim>,
-    origin: Option<Origin<'a>>,
+    runner: Runner,
+    restore_point: Option<RestorePoint>,
 }
 
-enum Mishap {
-    Differs(Option<Fault>),
+enum TrialResult {
+    Agrees,
+    Differs,
     CannotRestore(Fault),
-    CannotDraw(Fault),
 }
 
 pub struct Lineup<'a> {
     timeline: &'a Timeline,
     program: Option<&'a Path>,
-    copies: Vec<TrialCopy<'a>>,
+    job: &'a Job,
+    copies: Vec<TrialCopy>,
     witnesses: Option<[Witness; 2]>,
     skipped: Vec<Skipped>,
 }
 
 impl<'a> Lineup<'a> {
-    pub fn new(timeline: &'a Timeline, program: Option<&'a Path>) -> Self {
-        Self { timeline, program, copies: Vec::new(), witnesses: None, skipped: Vec::new() }
+    pub fn new(timeline: &'a Timeline, program: Option<&'a Path>, job: &'a Job) -> Self {
+        Self { timeline, program, job, copies: Vec::new(), witnesses: None, skipped: Vec::new() }
     }
 
     pub fn into_skipped(self) -> Vec<Skipped> {
         self.skipped
     }
 
-    pub fn play(&mut self, end: Tick, repeats: usize, job: &Job) -> Result<Option<Finding<'a>>, Stop> {
+    pub fn play(&mut self, end: Tick, repeats: usize) -> Result<Option<Finding>, Stop> {
         let mut reference = self.new_game()?;
         let repeated = std::iter::repeat_n(Trial::RunAgain, repeats);
         for trial in repeated.chain([Trial::SerdeRoundTrip, Trial::Snapshot, Trial::Drawing]) {
-            self.copies.push(TrialCopy { trial, sim: self.new_game()?, origin: None });
+            self.copies.push(TrialCopy { trial, runner: self.new_game()?, restore_point: None });
         }
         self.start_witnesses();
 
-        job.begin(end.0.into());
+        self.job.begin(end.0.into());
         for tick in (0..=end.0).map(Tick) {
-            if job.is_cancelled() {
-                return Err(Stop::Cancelled);
-            }
-            if tick > Tick::ZERO {
-                let stepped = self.timeline.history.step_into(tick, &mut *reference, Observation::Off);
-                stepped.map_err(|fault| Stop::crash(tick, fault))?;
-            }
-            if let Some(finding) = self.compare_at(tick, &mut *reference)? {
+            reference.play(self.timeline.history.steps(tick - 1, tick), Observation::Off)?;
+            if let Some(finding) = self.compare_with(&mut reference)? {
                 return Ok(Some(finding));
             }
-            job.advance(1);
+            self.job.advance(1);
         }
         Ok(None)
     }
 
-    fn new_game(&self) -> Result<Box<dyn Sim>, Stop> {
+    fn new_game(&self) -> Result<Runner, Stop> {
         thread::sleep(CLOCK_GAP);
-        let started = self.timeline.engine().start(&self.timeline.history.start, Observation::Off);
-        started.map_err(|fault| Stop::crash(Tick::ZERO, fault))
+        Runner::started(self.timeline.engine(), &self.timeline.history.start, self.job)
     }
 
     fn start_witnesses(&mut self) {
@@ -119,49 +130,50 @@ impl<'a> Lineup<'a> {
     }
 
     /// Every copy is tried before any finding is returned, so that one hides no other's failure to run.
-    fn compare_at(&mut self, tick: Tick, reference: &mut dyn Sim) -> Result<Option<Finding<'a>>, Stop> {
-        let checksum = reference.checksum();
-        let finding = |trial, states| Finding { trial, tick, states, checksum, fault: None, origin: None };
+    fn compare_with(&mut self, reference: &mut Runner) -> Result<Option<Finding>, Stop> {
+        let tick = reference.tick();
+        let checksum = reference.exact_checksum()?;
+        let finding = |trial, states| Finding { trial, tick, states, checksum, fault: None, restore_point: None };
         let mut findings = Vec::new();
-        match self.ask_witnesses(tick, reference, checksum) {
+        match self.ask_witnesses(reference, checksum) {
             Ok(difference) => findings.extend(difference.map(|(trial, states)| finding(trial, states))),
-            Err(error) => {
+            Err(Stop::Failed(error)) => {
                 self.witnesses = None;
                 self.skip(Trial::BetweenProcesses, tick, &error);
             }
+            Err(stop) => return Err(stop),
         }
 
         let_the_clock_move(tick);
         for mut copy in std::mem::take(&mut self.copies) {
-            match copy.reach(tick, checksum, self.timeline) {
-                Ok(()) => self.copies.push(copy),
-                Err(Mishap::CannotRestore(fault)) => self.skip(copy.trial, tick, &fault.message),
-                Err(Mishap::CannotDraw(fault)) => return Err(Stop::crash(tick, fault)),
-                Err(Mishap::Differs(fault)) => {
-                    // After a fault, the copy's state is unusable.
-                    let other = if fault.is_some() { reference.state() } else { copy.sim.state() };
-                    let states = [reference.state().tree(), other.tree()];
-                    findings.push(Finding { fault, origin: copy.origin, ..finding(copy.trial, states) });
+            match copy.reach(tick, checksum, &self.timeline.history) {
+                Ok(TrialResult::Agrees) => self.copies.push(copy),
+                Ok(TrialResult::CannotRestore(fault)) => self.skip(copy.trial, tick, &fault.message),
+                Ok(TrialResult::Differs) => {
+                    let states = [reference.state()?, copy.runner.state()?];
+                    findings.push(Finding { restore_point: copy.restore_point, ..finding(copy.trial, states) });
                 }
+                // After a fault, the copy has no state to show.
+                Err(Stop::Crashed(crash)) if crash.fault.phase != Phase::Draw => {
+                    let failed = finding(copy.trial, [reference.state()?, reference.state()?]);
+                    findings.push(Finding { fault: Some(crash.fault), restore_point: copy.restore_point, ..failed });
+                }
+                Err(stop) => return Err(stop),
             }
         }
         Ok(findings.into_iter().min_by_key(|finding| finding.trial as u8))
     }
 
-    fn ask_witnesses(
-        &mut self,
-        tick: Tick,
-        reference: &dyn Sim,
-        expected: u64,
-    ) -> Result<Option<(Trial, [Value; 2])>, Error> {
+    fn ask_witnesses(&mut self, reference: &mut Runner, expected: u64) -> Result<Option<(Trial, [Value; 2])>, Stop> {
         let Some([first, second]) = &mut self.witnesses else { return Ok(None) };
+        let tick = reference.tick();
         let_the_clock_move(tick);
         let checksum = first.checksum_at(tick)?;
         let_the_clock_move(tick);
         Ok(if second.checksum_at(tick)? != checksum {
             Some((Trial::BetweenProcesses, [first.state()?, second.state()?]))
         } else if checksum != expected {
-            Some((Trial::AgainstThisProcess, [reference.state().tree(), first.state()?]))
+            Some((Trial::AgainstThisProcess, [reference.state()?, first.state()?]))
         } else {
             None
         })
@@ -174,41 +186,30 @@ fn let_the_clock_move(tick: Tick) {
     }
 }
 
-impl<'a> TrialCopy<'a> {
-    fn reach(&mut self, tick: Tick, expected: u64, timeline: &'a Timeline) -> Result<(), Mishap> {
-        if tick > Tick::ZERO {
-            // Observing must not matter either.
-            let stepped = timeline.history.step_into(tick, &mut *self.sim, Observation::On);
-            stepped.map_err(|fault| Mishap::Differs(Some(fault)))?;
-        }
+impl TrialCopy {
+    fn reach(&mut self, tick: Tick, expected: u64, history: &History) -> Result<TrialResult, Stop> {
+        // Observing must not matter either.
+        self.runner.play(history.steps(tick - 1, tick), Observation::On)?;
         if self.trial == Trial::Drawing {
-            self.sim.draw(&mut Scene::new(tick, None)).map_err(Mishap::CannotDraw)?;
+            self.runner.draw(&mut Scene::new(tick, None))?;
         }
-        self.expect(expected)?;
+        let mut agrees = self.runner.exact_checksum()? == expected;
 
         let is_due = tick.0 < TICKS_RESTORED_EACH || tick.0.is_multiple_of(STRETCH_TICKS);
-        if is_due && matches!(self.trial, Trial::SerdeRoundTrip | Trial::Snapshot) {
-            self.restore(tick, timeline).map_err(Mishap::CannotRestore)?;
-            self.expect(expected)?;
+        if agrees && is_due && matches!(self.trial, Trial::SerdeRoundTrip | Trial::Snapshot) {
+            if let Err(stop) = self.restore(history) {
+                return Ok(TrialResult::CannotRestore(stop.into_fault()?));
+            }
+            agrees = self.runner.exact_checksum()? == expected;
         }
-        Ok(())
+        Ok(if agrees { TrialResult::Agrees } else { TrialResult::Differs })
     }
 
-    fn expect(&mut self, checksum: u64) -> Result<(), Mishap> {
-        if self.sim.checksum() == checksum { Ok(()) } else { Err(Mishap::Differs(None)) }
-    }
-
-    fn restore(&mut self, tick: Tick, timeline: &'a Timeline) -> Result<(), Fault> {
-        let origin = if self.trial == Trial::Snapshot {
-            let snapshot = self.sim.snapshot()?;
-            Origin { tick, restore: Box::new(move || snapshot.revive()) }
-        } else {
-            let saved = self.sim.save()?;
-            let start = timeline.history.start_in_force(tick);
-            Origin { tick, restore: Box::new(move || timeline.engine().resume(&start, &saved)) }
+    fn restore(&mut self, history: &History) -> Result<(), Stop> {
+        let point = match self.trial {
+            Trial::Snapshot => RestorePoint::Snapshot(self.runner.snapshot()?),
+            _ => RestorePoint::Serialised(self.runner.tick(), self.runner.save()?),
         };
-        self.sim = (origin.restore)()?;
-        self.origin = Some(origin);
-        Ok(())
+        self.restore_point.insert(point).load_into(&mut self.runner, history)
     }
 }

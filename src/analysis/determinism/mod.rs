@@ -19,8 +19,8 @@ use serde::Serialize;
 
 use super::{Evidence, Status, Verdict, verify};
 use crate::base::{Error, Job, Tick};
-use crate::sim::Phase;
-use crate::timeline::{Stop, Timeline};
+use crate::sim::{Phase, Stop, supervise};
+use crate::timeline::Timeline;
 use lineup::{Finding, Lineup};
 
 /// A game that reads the clock in milliseconds must see different times in different copies.
@@ -90,17 +90,21 @@ pub fn verify_deeply(timeline: &Timeline, program: Option<&Path>, job: &Job) -> 
     if plain.status == Status::Error {
         return plain;
     }
+    let hang = plain.hang.clone();
     let repeats = (TIME_FOR_REPEATS.div_duration_f64(began.elapsed()) as usize).clamp(1, MOST_REPEATS);
     let end = match (plain.status, plain.tick) {
         (Status::Reproduces, Some(fatal)) => fatal - 1,
         _ => timeline.history.last_good_tick(),
     };
 
-    let mut lineup = Lineup::new(timeline, program);
-    let outcome = lineup.play(end, repeats, job);
-    let skipped = lineup.into_skipped();
+    let trials = supervise("deep check", job, {
+        let timeline = timeline.clone();
+        let program = program.map(Path::to_owned);
+        move |job| run_trials(&timeline, program.as_deref(), end, repeats, job)
+    });
+    let (outcome, skipped) = trials.unwrap_or_else(|hang| (Err(hang.into()), Vec::new()));
     let verdict = match outcome {
-        Ok(Some(finding)) => not_deterministic(timeline, &finding, Suspect::of(&finding, timeline, program, repeats)),
+        Ok(Some(verdict)) => verdict,
         Ok(None) => without_finding(plain, &skipped, program.is_some()),
         Err(Stop::Crashed(crash)) if !plain.status.passes() => {
             let warning = format!("The deep checks end early: {crash}");
@@ -111,7 +115,23 @@ pub fn verify_deeply(timeline: &Timeline, program: Option<&Path>, job: &Job) -> 
         }
         Err(stop) => Verdict::new(Status::Error, Error::from(stop)),
     };
-    Verdict { skipped, ..verdict }
+    Verdict { skipped, hang, ..verdict }
+}
+
+/// The verdict is that of the first difference, if there is one.
+fn run_trials(
+    timeline: &Timeline,
+    program: Option<&Path>,
+    end: Tick,
+    repeats: usize,
+    job: &Job,
+) -> (Result<Option<Verdict>, Stop>, Vec<Skipped>) {
+    let mut lineup = Lineup::new(timeline, program, job);
+    let outcome = lineup.play(end, repeats);
+    let skipped = lineup.into_skipped();
+    let explain =
+        |finding| not_deterministic(timeline, &finding, Suspect::of(&finding, timeline, program, repeats, job));
+    (outcome.map(|finding| finding.map(explain)), skipped)
 }
 
 fn without_finding(plain: Verdict, skipped: &[Skipped], has_processes: bool) -> Verdict {
@@ -131,7 +151,7 @@ fn without_finding(plain: Verdict, skipped: &[Skipped], has_processes: bool) -> 
     Verdict { status, summary: format!("{summary}; but not every check could run"), ..plain }
 }
 
-fn not_deterministic(timeline: &Timeline, finding: &Finding<'_>, suspect: Suspect) -> Verdict {
+fn not_deterministic(timeline: &Timeline, finding: &Finding, suspect: Suspect) -> Verdict {
     let tick = finding.tick;
     let mut summary = format!("the game is not deterministic: at tick {tick} {}", finding.trial.failure());
     if let Some(fault) = &finding.fault {

@@ -105,16 +105,16 @@ impl Drop for Witness {
 }
 
 /// The second process's side: answers requests on standard input until it closes.
-pub fn testify(timeline: &Timeline) -> Result<(), Error> {
-    let mut cursor = Cursor::new(timeline, Needs::default(), &Job::default());
+pub fn testify(timeline: &Timeline, job: &Job) -> Result<(), Error> {
+    let mut cursor = Cursor::new(timeline, Needs::default(), job);
 
     for line in io::stdin().lines() {
         let reply = match serde_json::from_str(&line.map_err(Error::new)?).map_err(Error::new)? {
             Request::ChecksumAt(tick) => {
                 cursor.seek(tick)?;
-                Reply::Checksum(cursor.exact_checksum())
+                Reply::Checksum(cursor.runner().exact_checksum()?)
             }
-            Request::State => Reply::State(cursor.with_sim(|sim| sim.save())?.state.bytes().to_vec()),
+            Request::State => Reply::State(cursor.runner().save()?.state.bytes().to_vec()),
         };
         writeln!(io::stdout(), "{MARKER}{}", serde_json::to_string(&reply).map_err(Error::new)?).map_err(Error::new)?;
     }

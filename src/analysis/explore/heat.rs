@@ -4,8 +4,9 @@ use std::collections::HashMap;
 use std::sync::Mutex;
 
 use crate::base::lock;
-use crate::condition::{Evaluator, Expression, Item, Moment};
+use crate::condition::{Evaluator, Expression, Item};
 use crate::game::scene::{Area, Point};
+use crate::sim::Moment;
 
 /// Something that falls without end must not fill the memory.
 const MOST_CELLS: usize = 100_000;

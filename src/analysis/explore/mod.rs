@@ -7,22 +7,22 @@ mod player;
 pub use heat::{Heat, point_at};
 
 use std::collections::HashSet;
+use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
 use super::find;
-use super::folder::in_parallel;
-use super::scan::core_count;
+use crate::base::threads::{core_count, in_parallel};
 use crate::base::{Error, Job, Tick, TickRange, lock};
-use crate::condition::{Evaluator, Expression, Moment};
-use crate::game::Observation;
+use crate::condition::{Evaluator, Expression};
 use crate::session::{History, Inputs};
-use crate::sim::{Fault, Snapshot};
+use crate::sim::{Fault, Runner, Snapshot, Stop, supervise};
 use crate::source::Source;
-use crate::timeline::{Cursor, Needs, Stop, Timeline};
+use crate::timeline::{Cursor, Needs, Timeline};
 use novelty::Novelty;
 use player::RandomPlayer;
+
 pub use player::random_inputs;
 
 /// Long enough for a jump or two, and short enough to try many places.
@@ -35,6 +35,7 @@ const CANDIDATES_PER_PICK: usize = 8;
 /// Past this, a new situation takes the place of a much-picked one.
 const ARCHIVE_BYTES: usize = 256 << 20;
 
+#[derive(Clone)]
 pub struct Quest {
     pub goal: Expression,
     /// What makes a situation new; without any, that is learnt from a few random runs.
@@ -48,15 +49,14 @@ pub struct Exploration {
     pub inputs: Option<Inputs>,
     pub ticks_tried: u64,
     pub situations: usize,
-    /// The first failure of the game that was met on the way.
+    /// The hang that ended the search, or else the first failure of the game that was met on the way.
     pub fault: Option<Fault>,
 }
 
 struct Situation {
-    snapshot: Box<dyn Snapshot>,
+    snapshot: Snapshot,
     /// They carry what `prev` and `held` need of the past.
     evaluators: Mutex<(Evaluator, Novelty)>,
-    tick: Tick,
     route: Option<Arc<Leg>>,
 }
 
@@ -74,8 +74,9 @@ struct Archive {
     bytes: usize,
 }
 
-struct Search<'a> {
-    timeline: &'a Timeline,
+struct Search {
+    timeline: Timeline,
+    quest: Quest,
     archive: Mutex<Archive>,
     ticks_tried: AtomicU64,
     found: OnceLock<Inputs>,
@@ -84,53 +85,38 @@ struct Search<'a> {
 
 /// Searches from the end of `timeline`, on all cores.
 pub fn explore(timeline: &Timeline, quest: &Quest, job: &Job) -> Result<Exploration, Error> {
-    let (start, deadline) =
-        (&timeline.history.start, quest.most_time.and_then(|time| Instant::now().checked_add(time)));
-    let search = Search {
-        timeline,
+    let search = Arc::new(Search {
+        timeline: timeline.clone(),
+        quest: quest.clone(),
         archive: Mutex::default(),
         ticks_tried: AtomicU64::new(0),
         found: OnceLock::new(),
         fault: OnceLock::new(),
-    };
-    search.begin(quest, job)?;
-
-    job.begin(quest.most_ticks);
-    let has_room = || {
-        search.ticks_tried.load(Ordering::Relaxed) < quest.most_ticks
-            && deadline.is_none_or(|deadline| Instant::now() < deadline)
-    };
-    let workers: Vec<_> = (0..core_count() as u64).collect();
-    in_parallel(&workers, |worker| {
-        let mut player = RandomPlayer::new(timeline, start.seed.wrapping_add(worker << 32));
-        while search.found.get().is_none() && has_room() && !job.is_cancelled() {
-            let (from, ticks) = search.pick(&mut player);
-            search.ticks_tried.fetch_add(ticks.into(), Ordering::Relaxed);
-            job.advance(ticks.into());
-            if let Err(fault) = search.attempt(&from, ticks, &mut player, quest.heat.as_deref()) {
-                let _ = search.fault.set(fault);
-            }
-        }
     });
-    if let Some(inputs) = search.found.get() {
-        confirm(timeline, inputs, &quest.goal)?;
+    let running = Arc::clone(&search);
+    let hang = match supervise("explore", job, move |job| running.run(job)) {
+        Ok(ended) => ended.map(|()| None)?,
+        Err(hang) => Some(hang.fault),
+    };
+
+    let inputs = search.found.get().cloned();
+    if let Some(inputs) = inputs.clone() {
+        let (timeline, goal) = (timeline.clone(), quest.goal.clone());
+        supervise("explore", job, move |job| confirm(&timeline, &inputs, &goal, &job.sibling()))
+            .map_err(Error::new)??;
     }
     let situations = lock(&search.archive).seen.len();
-    Ok(Exploration {
-        inputs: search.found.into_inner(),
-        ticks_tried: search.ticks_tried.into_inner(),
-        situations,
-        fault: search.fault.into_inner(),
-    })
+    let ticks_tried = search.ticks_tried.load(Ordering::Relaxed);
+    Ok(Exploration { inputs, ticks_tried, situations, fault: hang.or(search.fault.get().cloned()) })
 }
 
 /// The route was pieced together from snapshots, so it is played once without them.
-fn confirm(timeline: &Timeline, inputs: &Inputs, goal: &Expression) -> Result<(), Error> {
+fn confirm(timeline: &Timeline, inputs: &Inputs, goal: &Expression, job: &Job) -> Result<(), Error> {
     let mut history = History::clone(&timeline.history);
     history.inputs.append(inputs, TickRange::new(Tick::ZERO, Tick::LIMIT));
     let end = history.last_tick();
     let straight = timeline.with_history(Arc::new(history)).without_snapshots();
-    let (hits, _) = find(&Source::Replay(straight), goal, &Job::default());
+    let (hits, _) = find(&Source::Replay(straight), goal, job);
     if hits.ranges.last().is_some_and(|hit| hit.to == end) {
         return Ok(());
     }
@@ -138,29 +124,57 @@ fn confirm(timeline: &Timeline, inputs: &Inputs, goal: &Expression) -> Result<()
         .mend("The game does not restore exactly. `verify --deep` on any session of it says why."))
 }
 
-impl Search<'_> {
-    fn begin(&self, quest: &Quest, job: &Job) -> Result<(), Stop> {
-        let (tick, mut goal) = (self.timeline.history.last_tick(), Evaluator::new(&quest.goal));
-        let mut cursor = Cursor::new(self.timeline, Needs::EVERYTHING, job);
-        cursor.seek(tick - quest.goal.look_back())?;
-        goal.push(&cursor.moment());
-        while cursor.advance()? {
-            goal.push(&cursor.moment());
-        }
+impl Search {
+    fn run(&self, job: &Job) -> Result<(), Stop> {
+        let deadline = self.quest.most_time.and_then(|time| Instant::now().checked_add(time));
+        self.begin(job)?;
+        job.begin(self.quest.most_ticks);
+        let goes_on = || {
+            let has_time = deadline.is_none_or(|deadline| Instant::now() < deadline) && !job.is_cancelled();
+            has_time && self.found.get().is_none() && self.ticks_tried.load(Ordering::Relaxed) < self.quest.most_ticks
+        };
+        let workers: Vec<_> = (0..core_count() as u64).collect();
+        in_parallel("explore worker", &workers, |worker| {
+            let mut player =
+                RandomPlayer::new(&self.timeline, self.timeline.history.start.seed.wrapping_add(worker << 32));
+            let mut runner = Runner::new(self.timeline.engine(), job);
+            while goes_on() {
+                let (from, ticks) = self.pick(&mut player);
+                self.ticks_tried.fetch_add(ticks.into(), Ordering::Relaxed);
+                job.advance(ticks.into());
+                if let Err(Stop::Crashed(crash)) = self.attempt(&from, ticks, &mut player, &mut runner) {
+                    let _ = self.fault.set(crash.fault);
+                }
+            }
+        });
+        Ok(())
+    }
+
+    fn begin(&self, job: &Job) -> Result<(), Stop> {
+        let end = self.timeline.history.last_tick();
+        let mut goal = Evaluator::new(&self.quest.goal);
+        let mut cursor = Cursor::new(&self.timeline, Needs::EVERYTHING, job);
+        cursor.seek(end - self.quest.goal.look_back())?;
+        cursor.read(|moment| goal.push(moment))?;
+        cursor.read_to(end, |moment| {
+            goal.push(moment);
+            ControlFlow::Continue(())
+        })?;
         if goal.holds() {
             let _ = self.found.set(Inputs::new(self.timeline.history.start.players));
         }
-        let failed = |fault| Stop::crash(tick, fault);
+
         let snapshot = match cursor.edited_copy()? {
-            Some(mut edited) => edited.snapshot().map_err(failed)?,
-            None => cursor.with_sim(|sim| sim.snapshot())?,
+            Some(mut edited) => edited.snapshot()?,
+            None => cursor.runner().snapshot()?,
         };
-        let mut novelty = match &quest.features[..] {
-            [] => Novelty::learn(self.timeline, &*snapshot).map_err(failed)?,
+        let mut novelty = match &self.quest.features[..] {
+            [] => Novelty::learn(&self.timeline, &mut Runner::new(self.timeline.engine(), job), &snapshot)?,
             named => Novelty::named(named),
         };
-        lock(&self.archive).seen.insert(novelty.key(&cursor.moment()));
-        self.keep(Situation { snapshot, evaluators: Mutex::new((goal, novelty)), tick, route: None }, 0);
+        let key = cursor.read(|moment| novelty.key(moment))?;
+        lock(&self.archive).seen.insert(key);
+        self.keep(Situation { snapshot, evaluators: Mutex::new((goal, novelty)), route: None }, 0);
         Ok(())
     }
 
@@ -169,40 +183,43 @@ impl Search<'_> {
         from: &Situation,
         ticks: u32,
         player: &mut RandomPlayer,
-        heat: Option<&Heat>,
-    ) -> Result<(), Fault> {
-        let (mut coordinates, mut visited) = (heat.map(Heat::coordinates), Vec::new());
-
+        runner: &mut Runner,
+    ) -> Result<(), Stop> {
+        let players = self.timeline.history.start.players;
         let (mut goal, mut novelty) = lock(&from.evaluators).clone();
-        let mut sim = from.snapshot.revive()?;
-        let (mut inputs, mut last_key) = (Inputs::new(self.timeline.history.start.players), None);
-        for tick in (1..=ticks).map(|played| from.tick + played) {
-            let frames = player.next_frames(&mut *sim)?;
-            inputs.push(frames, 1);
-            sim.step(frames, Observation::On)?;
-            let moment = Moment { tick, state: sim.state(), frames, log: sim.log() };
-            visited.extend(coordinates.as_mut().and_then(|coordinates| point_at(coordinates, &moment)));
+        let mut coordinates = self.quest.heat.as_deref().map(Heat::coordinates);
+        let mut visited = Vec::new();
+        let mut inputs = Inputs::new(players);
+        let mut last_key = None;
+
+        runner.restore(&from.snapshot)?;
+        let end = runner.tick() + ticks;
+        while runner.tick() < end {
+            let mut new_key = None;
+            player.play(runner, end.since(runner.tick()), |moment| {
+                inputs.push(moment.frames, 1);
+                visited.extend(coordinates.as_mut().and_then(|coordinates| point_at(coordinates, moment)));
+                goal.push(moment);
+                let key = novelty.key(moment);
+                if last_key.replace(key) != Some(key) && lock(&self.archive).seen.insert(key) {
+                    new_key = Some(key);
+                }
+                if goal.holds() || new_key.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            })?;
+
             let leg = || Leg { earlier: from.route.clone(), inputs: inputs.clone() };
-            goal.push(&moment);
             if goal.holds() {
-                let _ = self.found.set(leg().whole_route(self.timeline.history.start.players));
+                let _ = self.found.set(leg().whole_route(players));
                 break;
             }
-            let key = novelty.key(&moment);
-            if last_key.replace(key) != Some(key) && lock(&self.archive).seen.insert(key) {
-                let route = Some(Arc::new(leg()));
-                self.keep(
-                    Situation {
-                        snapshot: sim.snapshot()?,
-                        evaluators: Mutex::new((goal.clone(), novelty.clone())),
-                        tick,
-                        route,
-                    },
-                    key,
-                );
+            if let Some(key) = new_key {
+                let evaluators = Mutex::new((goal.clone(), novelty.clone()));
+                self.keep(Situation { snapshot: runner.snapshot()?, evaluators, route: Some(Arc::new(leg())) }, key);
             }
         }
-        heat.iter().for_each(|heat| heat.add(&visited));
+        if let Some(heat) = &self.quest.heat {
+            heat.add(&visited);
+        }
         Ok(())
     }
 

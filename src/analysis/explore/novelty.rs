@@ -1,19 +1,19 @@
 //! What makes a situation new.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::player::RandomPlayer;
-use crate::condition::{Evaluator, Expression, Item, Moment};
-use crate::game::Observation;
+use crate::condition::{Evaluator, Expression, Item};
 use crate::inspect::{Path, Schema, Value};
-use crate::sim::{Fault, Snapshot};
+use crate::sim::{Moment, Runner, Snapshot, Stop};
 use crate::timeline::Timeline;
 
 const PROBES: u64 = 16;
-const PROBE_TICKS: usize = 90;
+const PROBE_TICKS: u32 = 90;
 /// A value that changes on a smaller share of ticks than this marks progress.
 const RARELY: f64 = 0.03;
 /// A count such as deaths must not make every place new again without end.
@@ -53,9 +53,9 @@ impl Novelty {
         }
     }
 
-    pub fn learn(timeline: &Timeline, from: &dyn Snapshot) -> Result<Self, Fault> {
-        let responsive = first_responsive(timeline, from)?;
-        let mut leaves: Vec<_> = probe(timeline, responsive.as_deref().unwrap_or(from))?
+    pub fn learn(timeline: &Timeline, runner: &mut Runner, from: &Snapshot) -> Result<Self, Stop> {
+        let responsive = first_responsive(timeline, runner, from);
+        let mut leaves: Vec<_> = probe(timeline, runner, responsive.as_ref().unwrap_or(from))?
             .into_iter()
             .filter_map(|(path, samples)| Some((path, grain_for(&samples)?)))
             .collect();
@@ -95,45 +95,45 @@ impl Novelty {
 }
 
 /// The state from which inputs first make a difference, if they make none for a while, as in a countdown.
-fn first_responsive(timeline: &Timeline, from: &dyn Snapshot) -> Result<Option<Box<dyn Snapshot>>, Fault> {
-    const STRIDE_TICKS: usize = 30;
+fn first_responsive(timeline: &Timeline, runner: &mut Runner, from: &Snapshot) -> Option<Snapshot> {
+    const STRIDE_TICKS: u32 = 30;
     const MOST_STRIDES: u64 = 30;
-    let mut later: Option<Box<dyn Snapshot>> = None;
+    let mut later = None;
     for stride in 0..MOST_STRIDES {
-        let play = |seed: u64| {
-            let (mut sim, mut player) =
-                (later.as_deref().unwrap_or(from).revive()?, RandomPlayer::new(timeline, stride * PROBES + seed));
-            for _ in 0..STRIDE_TICKS {
-                let frames = player.next_frames(&mut *sim)?;
-                sim.step(frames, Observation::Off)?;
-            }
-            Ok::<_, Fault>(sim)
+        let checksum_after = |seed: u64| {
+            runner.restore(later.as_ref().unwrap_or(from))?;
+            RandomPlayer::new(timeline, stride * PROBES + seed)
+                .play(runner, STRIDE_TICKS, |_| ControlFlow::Continue(()))?;
+            runner.exact_checksum()
         };
-        let Ok(mut sims) = (0..PROBES / 2).map(play).collect::<Result<Vec<_>, _>>() else { break };
-        if sims.iter_mut().map(|sim| sim.checksum()).collect::<BTreeSet<_>>().len() > 1 {
+        let checksums: Result<BTreeSet<_>, Stop> = (0..PROBES / 2).map(checksum_after).collect();
+        if !checksums.is_ok_and(|checksums| checksums.len() == 1) {
             break;
         }
-        later = Some(sims[0].snapshot()?);
+        later = runner.snapshot().ok();
     }
-    Ok(later)
+    later
 }
 
 /// Follows the leaves of the initial state through a few random runs.
-fn probe(timeline: &Timeline, from: &dyn Snapshot) -> Result<BTreeMap<Path, Samples>, Fault> {
-    let (start, mut leaves) = (|| from.revive(), BTreeMap::new());
-    let initial = start()?.state().tree();
+fn probe(timeline: &Timeline, runner: &mut Runner, from: &Snapshot) -> Result<BTreeMap<Path, Samples>, Stop> {
+    let mut leaves = BTreeMap::new();
+    runner.restore(from)?;
+    let initial = runner.state()?;
     add_leaves(&initial, &Path::default(), &timeline.vocabulary().schema, &mut leaves);
     for seed in 0..PROBES {
-        let (mut sim, mut player) = (start()?, RandomPlayer::new(timeline, seed));
-        leaves.values_mut().for_each(|samples: &mut Samples| samples.push(Vec::new()));
-        for _ in 0..PROBE_TICKS {
-            let state = sim.state().tree();
-            leaves.iter_mut().for_each(|(path, samples)| samples[seed as usize].push(state.get(&path.0).cloned()));
-            // A probe that crashes has still shown something; the search reports the crash.
-            if player.next_frames(&mut *sim).and_then(|frames| sim.step(frames, Observation::Off)).is_err() {
-                break;
-            }
+        for (path, samples) in &mut leaves {
+            samples.push(vec![initial.get(&path.0).cloned()]);
         }
+        runner.restore(from)?;
+        // A probe that crashes has still shown something; the search reports the crash.
+        let _ = RandomPlayer::new(timeline, seed).play(runner, PROBE_TICKS - 1, |moment| {
+            let state = moment.state.tree();
+            for (path, samples) in &mut leaves {
+                samples[seed as usize].push(state.get(&path.0).cloned());
+            }
+            ControlFlow::Continue(())
+        });
     }
     Ok(leaves)
 }

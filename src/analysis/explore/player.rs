@@ -1,9 +1,11 @@
+use std::ops::ControlFlow;
+
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::game::Frame;
 use crate::game::random::ParkMiller;
+use crate::game::{Frame, Observation};
 use crate::session::Inputs;
-use crate::sim::{Fault, Sim};
+use crate::sim::{Gather, Moment, Runner, Step, Stop};
 use crate::timeline::Timeline;
 
 /// Held inputs get somewhere; inputs that change every tick only shake.
@@ -45,14 +47,43 @@ impl RandomPlayer {
         &self.frames
     }
 
-    pub fn next_frames(&mut self, sim: &mut dyn Sim) -> Result<&[Frame], Fault> {
-        self.next_pads();
-        if self.has_commands {
-            let offers = sim.offered_commands()?;
-            let chosen = self.index_below(offers.len());
-            self.frames[0].commands = offers.into_iter().skip(chosen).take(1).collect();
+    /// Plays up to `ticks` ticks, and shows each to `visit`, which may stop it there.
+    pub fn play(
+        &mut self,
+        runner: &mut Runner,
+        ticks: u32,
+        mut visit: impl FnMut(&Moment<'_>) -> ControlFlow<()>,
+    ) -> Result<(), Stop> {
+        let end = runner.tick() + ticks;
+        while runner.tick() < end {
+            self.next_pads();
+            // The commands on offer depend on the state, so such a game is played a tick at a time.
+            let mut held_ticks = 1;
+            if self.has_commands {
+                let offers = runner.offered_commands()?;
+                let chosen = self.index_below(offers.len());
+                self.frames[0].commands = offers.into_iter().skip(chosen).take(1).collect();
+            } else {
+                held_ticks += self.ticks_without_change(end.since(runner.tick()) - 1);
+            }
+            let steps = std::iter::repeat_n(Step { edits: &[], frames: &self.frames }, held_ticks as usize);
+            if runner.run(steps, Gather { log: Observation::On, checksum: None }, &mut visit)?.is_break() {
+                break;
+            }
         }
-        Ok(&self.frames)
+        Ok(())
+    }
+
+    /// Looks ahead in the random numbers, and uses up only those that change nothing.
+    fn ticks_without_change(&mut self, most: u32) -> u32 {
+        for ticks in 0..most {
+            let mut ahead = self.random;
+            if self.frames.iter().any(|_| ahead.next_float() < CHANCE_TO_CHANGE) {
+                return ticks;
+            }
+            self.random = ahead;
+        }
+        most
     }
 }
 

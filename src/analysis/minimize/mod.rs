@@ -3,13 +3,14 @@
 mod trial;
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use crate::base::{Error, Job};
+use crate::base::{Error, Job, lock};
 use crate::condition::Expression;
 use crate::game::random::ParkMiller;
 use crate::session::{History, Report, Session};
+use crate::sim::{Crash, supervise};
 use crate::timeline::Timeline;
 use trial::{Beat, Trials};
 
@@ -40,10 +41,45 @@ impl Goal {
     }
 }
 
-/// The shortest, simplest run that was found, with an empty record; `None` if the goal is not reached
-/// to begin with. When the job is cancelled, it is the best so far. `improved` is handed that
-/// now and then.
+pub struct Minimized {
+    /// With an empty record.
+    pub history: History,
+    /// A shorter run hung, which ended the search.
+    pub hang: Option<Crash>,
+}
+
+/// The shortest, simplest run that was found; `None` if the goal is not reached to begin with. When the
+/// job is cancelled, it is the best so far. `improved` is handed that now and then.
 pub fn minimize(
+    timeline: &Timeline,
+    goal: &Goal,
+    job: &Job,
+    mut improved: impl FnMut(&History) + Send + 'static,
+) -> Result<Option<Minimized>, Error> {
+    if goal.condition.is_none() && timeline.history.crash.as_ref().is_some_and(Crash::is_hang) {
+        return Err(Error::new("a hang cannot be minimised, for each try would leave a thread behind in the game")
+            .mend("Give a condition that holds just before it."));
+    }
+    let best = Arc::new(Mutex::new(None));
+    let searched = supervise("minimize", job, {
+        let (timeline, goal, best) = (timeline.clone(), goal.clone(), Arc::clone(&best));
+        move |job| {
+            search(&timeline, &goal, job, &mut |history| {
+                improved(&history);
+                *lock(&best) = Some(history);
+            })
+        }
+    });
+    match searched {
+        Ok(found) => Ok(found?.map(|history| Minimized { history, hang: None })),
+        Err(hang) => {
+            let history = lock(&best).take().ok_or_else(|| Error::new(&hang))?;
+            Ok(Some(Minimized { history, hang: Some(hang) }))
+        }
+    }
+}
+
+fn search(
     timeline: &Timeline,
     goal: &Goal,
     job: &Job,

@@ -1,14 +1,14 @@
 //! The best run so far, and trying a changed copy of it from the nearest snapshot.
 
 use std::collections::HashMap;
-use std::ops::Range;
+use std::ops::{ControlFlow, Range};
 
 use super::{Acceptance, Goal};
 use crate::base::{Error, Job, Tick};
-use crate::condition::{Evaluator, Moment};
+use crate::condition::Evaluator;
 use crate::game::{Frame, Observation};
-use crate::session::{Edit, History};
-use crate::sim::{Change, Fault, Sim, Snapshot, Start};
+use crate::session::History;
+use crate::sim::{Edit, Fault, Gather, Moment, Runner, Snapshot, Start, Step, Stop};
 use crate::timeline::Timeline;
 
 /// However long the run, it keeps about this many snapshots.
@@ -43,18 +43,12 @@ struct Judges {
 }
 
 struct Checkpoint {
-    played: usize,
-    snapshot: Box<dyn Snapshot>,
+    snapshot: Snapshot,
     judges: Judges,
-}
-
-struct GameInPlay {
-    sim: Box<dyn Sim>,
-    judges: Judges,
-    played: usize,
 }
 
 pub struct Trials<'a> {
+    runner: Runner,
     timeline: &'a Timeline,
     job: &'a Job,
     start: Start,
@@ -62,7 +56,8 @@ pub struct Trials<'a> {
     /// Each with how much it holds.
     frames: Vec<(Vec<Frame>, usize)>,
     frame_indices: HashMap<Vec<Frame>, usize>,
-    edits: Vec<Vec<Change>>,
+    /// Their ticks are those of the original run.
+    edits: Vec<Vec<Edit>>,
     best: Vec<Beat>,
     best_cost: Cost,
     /// The last `best` that was seen to reach the goal without a snapshot.
@@ -100,15 +95,17 @@ impl<'a> Trials<'a> {
     ) -> Result<Option<Self>, Error> {
         let observation =
             goal.condition.iter().chain(&goal.given).map(|condition| condition.observation()).max().unwrap_or_default();
-        let mut sim = timeline.engine().start(&start, observation).map_err(Error::new)?;
+        let mut runner = Runner::new(timeline.engine(), job);
+        runner.start(&start, observation)?;
         let mut judges = Judges {
             condition: goal.condition.as_ref().map(Evaluator::new),
             given: goal.given.as_ref().map(Evaluator::new),
         };
-        let is_reached = judges.see(&*sim, Tick::ZERO, &[]);
-        let checkpoints = vec![Checkpoint { played: 0, snapshot: sim.snapshot().map_err(Error::new)?, judges }];
+        let is_reached = runner.read(&[], |moment| judges.see(moment))?;
+        let checkpoints = vec![Checkpoint { snapshot: runner.snapshot()?, judges }];
         let (frames, frame_indices, best, best_cost) = Default::default();
         let mut trials = Self {
+            runner,
             timeline,
             job,
             start,
@@ -133,7 +130,7 @@ impl<'a> Trials<'a> {
                 .skip(same_tick[0].tick.index())
                 .take(1)
                 .for_each(|beat| beat.edits = Some(trials.edits.len()));
-            trials.edits.push(same_tick.iter().map(|edit| edit.change.clone()).collect());
+            trials.edits.push(same_tick.to_vec());
         }
         let Some(length) = is_reached.then_some(0).or_else(|| trials.play(&beats, beats.len())) else {
             return if job.is_cancelled() {
@@ -225,7 +222,7 @@ impl<'a> Trials<'a> {
         let cost = self.cost_of(&candidate);
         let is_kept = cost < self.best_cost || (acceptance == Acceptance::NoLonger && cost[..2] <= self.best_cost[..2]);
         if is_kept {
-            self.checkpoints.retain(|checkpoint| checkpoint.played <= span.start);
+            self.checkpoints.retain(|checkpoint| checkpoint.snapshot.tick.index() <= span.start);
             (self.best, self.best_cost) = (candidate, cost);
         }
         is_kept
@@ -238,7 +235,10 @@ impl<'a> Trials<'a> {
             return true;
         }
         let best = self.best.clone();
-        let reached = self.new_game().and_then(|game| self.play_on(game, &best, 0, &Job::default()));
+        // Also when the search has been cancelled.
+        self.runner.set_job(&self.job.sibling());
+        let reached = self.new_game().and_then(|judges| self.play_on(judges, &best, 0));
+        self.runner.set_job(self.job);
         if reached == Some(best.len()) {
             self.confirmed = best;
             return true;
@@ -250,41 +250,53 @@ impl<'a> Trials<'a> {
         false
     }
 
-    fn new_game(&self) -> Option<GameInPlay> {
-        let sim = self.timeline.engine().start(&self.start, self.observation).ok()?;
-        Some(GameInPlay { sim, judges: self.checkpoints.first()?.judges.clone(), played: 0 })
+    fn new_game(&mut self) -> Option<Judges> {
+        self.runner.start(&self.start, self.observation).ok()?;
+        Some(self.checkpoints.first()?.judges.clone())
     }
 
-    fn restored_game(&self, latest: usize) -> Option<GameInPlay> {
-        let from = self.checkpoints.iter().rfind(|checkpoint| checkpoint.played <= latest)?;
-        Some(GameInPlay { sim: from.snapshot.revive().ok()?, judges: from.judges.clone(), played: from.played })
+    fn restored_game(&mut self, latest: usize) -> Option<Judges> {
+        let from = self.checkpoints.iter().rfind(|checkpoint| checkpoint.snapshot.tick.index() <= latest)?;
+        self.runner.restore(&from.snapshot).ok()?;
+        Some(from.judges.clone())
     }
 
     /// The tick on which `beats` reach the goal. The first `shared` are those of the best run.
     fn play(&mut self, beats: &[Beat], shared: usize) -> Option<usize> {
         let restored = if self.trusts_snapshots { self.restored_game(shared) } else { None };
-        let game = restored.or_else(|| self.new_game())?;
-        self.play_on(game, beats, shared, self.job)
+        let judges = restored.or_else(|| self.new_game())?;
+        self.play_on(judges, beats, shared)
     }
 
-    fn play_on(&mut self, game: GameInPlay, beats: &[Beat], shared: usize, job: &Job) -> Option<usize> {
-        let GameInPlay { mut sim, mut judges, played: first } = game;
+    /// Leaves snapshots along the part that is shared.
+    fn play_on(&mut self, mut judges: Judges, beats: &[Beat], shared: usize) -> Option<usize> {
         let spacing = (beats.len() / CHECKPOINTS).max(CLOSEST_CHECKPOINTS);
-        for (played, beat) in (1..).zip(beats).skip(first).take_while(|_| !job.is_cancelled()) {
-            self.ticks_tried += 1;
-            let frames = &self.frames[beat.frames].0;
-            let mut changes = beat.edits.iter().flat_map(|edits| &self.edits[*edits]);
-            if let Err(fault) =
-                changes.try_for_each(|change| sim.apply(change)).and_then(|()| sim.step(frames, self.observation))
-            {
-                return (judges.condition.is_none() && judges.given.is_none() && self.is_the_crash(&fault))
-                    .then_some(played);
+        while self.runner.tick().index() < beats.len() {
+            let from = self.runner.tick().index();
+            let next_checkpoint = self.checkpoints.last()?.snapshot.tick.index() + spacing;
+            let keeps_snapshot = (from + 1..=shared).contains(&next_checkpoint);
+            let end = if keeps_snapshot { next_checkpoint } else { beats.len() };
+
+            let steps = beats[from..end].iter().map(|beat| Step {
+                edits: beat.edits.map_or(&[], |edits| &self.edits[edits]),
+                frames: &self.frames[beat.frames].0,
+            });
+            let until_reached = |moment: &Moment<'_>| {
+                if judges.see(moment) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            };
+            let played = self.runner.run(steps, Gather { log: self.observation, checksum: None }, until_reached);
+            let tick = self.runner.tick().index();
+            self.ticks_tried += (tick - from) as u64;
+            match played {
+                Ok(ControlFlow::Continue(())) => {}
+                Ok(ControlFlow::Break(())) => return Some(tick),
+                Err(Stop::Crashed(crash)) if judges.want_a_crash() && self.is_the_crash(&crash.fault) => {
+                    return Some(tick);
+                }
+                Err(_) => return None,
             }
-            if judges.see(&*sim, Tick(played as u32), frames) {
-                return Some(played);
-            }
-            if played <= shared && self.checkpoints.last().is_some_and(|last| played >= last.played + spacing) {
-                self.checkpoints.push(Checkpoint { played, snapshot: sim.snapshot().ok()?, judges: judges.clone() });
+            if keeps_snapshot {
+                self.checkpoints.push(Checkpoint { snapshot: self.runner.snapshot().ok()?, judges: judges.clone() });
             }
         }
         None
@@ -302,8 +314,8 @@ impl<'a> Trials<'a> {
     pub fn history(&self) -> History {
         let mut history = History::new(self.start.clone(), self.timeline.shape());
         for beat in &self.best {
-            for change in beat.edits.iter().flat_map(|edits| &self.edits[*edits]) {
-                history.add_edit(Edit { tick: history.last_tick(), change: change.clone() });
+            for edit in beat.edits.iter().flat_map(|edits| &self.edits[*edits]) {
+                history.add_edit(Edit { tick: history.last_tick(), change: edit.change.clone() });
             }
             history.inputs.push(&self.frames[beat.frames].0, 1);
         }
@@ -312,10 +324,15 @@ impl<'a> Trials<'a> {
 }
 
 impl Judges {
+    fn want_a_crash(&self) -> bool {
+        self.condition.is_none() && self.given.is_none()
+    }
+
     /// Whether the goal is reached on this tick.
-    fn see(&mut self, sim: &dyn Sim, tick: Tick, frames: &[Frame]) -> bool {
-        let moment = Moment { tick, state: sim.state(), frames, log: sim.log() };
-        self.condition.iter_mut().chain(&mut self.given).for_each(|evaluator| evaluator.push(&moment));
+    fn see(&mut self, moment: &Moment<'_>) -> bool {
+        for evaluator in self.condition.iter_mut().chain(&mut self.given) {
+            evaluator.push(moment);
+        }
         self.given.take_if(|given| given.holds());
         self.given.is_none() && self.condition.as_ref().is_some_and(Evaluator::holds)
     }

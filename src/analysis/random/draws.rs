@@ -8,8 +8,9 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use crate::analysis::{Collector, Split, scan};
 use crate::base::{Job, Tick, TickRange};
 use crate::game::{Asked, Draw, Observation, Site};
-use crate::source::{Reader, Source};
-use crate::timeline::{Needs, Stop};
+use crate::sim::{Moment, Stop};
+use crate::source::Source;
+use crate::timeline::Needs;
 
 /// A line of code drawing from a stream.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -145,10 +146,9 @@ impl Collector for DrawCollector {
         0
     }
 
-    fn warm_up(&mut self, _: &mut Reader) {}
+    fn warm_up(&mut self, _: &Moment<'_>) {}
 
-    fn visit(&mut self, reader: &mut Reader) {
-        let moment = reader.moment();
+    fn visit(&mut self, moment: &Moment<'_>) {
         self.0.extend(moment.log.draws.iter().map(|draw| (moment.tick, draw.clone())));
     }
 

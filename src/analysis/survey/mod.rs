@@ -18,7 +18,8 @@ use super::{Collector, HitCollector, Hits, Template};
 use crate::base::Tick;
 use crate::condition::{Evaluator, Expression, Item};
 use crate::inspect::{Name, Value};
-use crate::source::{Reader, Source};
+use crate::sim::Moment;
+use crate::source::Source;
 use crate::timeline::Needs;
 use tracker::{OverviewPiece, Tracker};
 
@@ -178,26 +179,26 @@ impl Collector for Surveyor {
         self.0.iter().map(|gatherer| gatherer.demands().1).max().unwrap_or(0)
     }
 
-    fn warm_up(&mut self, reader: &mut Reader) {
+    fn warm_up(&mut self, moment: &Moment<'_>) {
         for gatherer in &mut self.0 {
             match gatherer {
-                Gatherer::Overview(tracker) => tracker.warm_up(reader),
-                Gatherer::Hits(collector) => collector.warm_up(reader),
-                Gatherer::Values(sampler) => sampler.evaluator.push(&reader.moment()),
+                Gatherer::Overview(tracker) => tracker.warm_up(moment),
+                Gatherer::Hits(collector) => collector.warm_up(moment),
+                Gatherer::Values(sampler) => sampler.evaluator.push(moment),
             }
         }
     }
 
-    fn visit(&mut self, reader: &mut Reader) {
+    fn visit(&mut self, moment: &Moment<'_>) {
         for gatherer in &mut self.0 {
             match gatherer {
-                Gatherer::Overview(tracker) => tracker.visit(reader),
-                Gatherer::Hits(collector) => collector.visit(reader),
+                Gatherer::Overview(tracker) => tracker.visit(moment),
+                Gatherer::Hits(collector) => collector.visit(moment),
                 Gatherer::Values(sampler) => {
-                    sampler.evaluator.push(&reader.moment());
+                    sampler.evaluator.push(moment);
                     let sample = (sampler.sample)(sampler.evaluator.value());
                     if sampler.changes.last().is_none_or(|(_, last)| *last != sample) {
-                        sampler.changes.push((reader.tick(), sample));
+                        sampler.changes.push((moment.tick, sample));
                     }
                 }
             }

@@ -7,7 +7,8 @@ use super::{Line, LineKind};
 use crate::base::Tick;
 use crate::game::{AiCommand, Draw, TickLog, Transition};
 use crate::inspect::{Leaf, LeafFilter, LeafKind, Name, Path, Scalar, Schema, Step, Value};
-use crate::source::{Reader, Source};
+use crate::sim::Moment;
+use crate::source::Source;
 
 #[derive(Default)]
 pub struct OverviewPiece {
@@ -64,18 +65,20 @@ impl Tracker {
         }
     }
 
-    pub fn warm_up(&mut self, reader: &mut Reader) {
-        self.follow_machines(reader);
+    pub fn warm_up(&mut self, moment: &Moment<'_>) {
+        self.follow_machines(moment);
         self.piece.changes.clear();
-        self.last_commands.clone_from(&reader.moment().log.commands);
+        self.last_commands.clone_from(&moment.log.commands);
     }
 
-    pub fn visit(&mut self, reader: &mut Reader) {
-        self.follow_machines(reader);
-        let tick = reader.tick();
-        self.keep_reports(tick, reader.moment().log);
-        if let Some(cursor) = reader.cursor().filter(|_| self.first_unrecorded.is_some_and(|first| tick >= first)) {
-            self.piece.checksums.get_or_insert((tick, Vec::new())).1.push(cursor.checksum());
+    pub fn visit(&mut self, moment: &Moment<'_>) {
+        self.follow_machines(moment);
+        let tick = moment.tick;
+        self.keep_reports(tick, moment.log);
+        if let Some(checksum) = moment.checksum
+            && self.first_unrecorded.is_some_and(|first| tick >= first)
+        {
+            self.piece.checksums.get_or_insert((tick, Vec::new())).1.push(checksum);
         }
     }
 
@@ -83,8 +86,8 @@ impl Tracker {
         std::mem::take(&mut self.piece)
     }
 
-    fn follow_machines(&mut self, reader: &Reader) {
-        let (moment, mut met) = (reader.moment(), 0);
+    fn follow_machines(&mut self, moment: &Moment<'_>) {
+        let mut met = 0;
         let (tick, changes) = (moment.tick, &mut self.piece.changes);
         // From the first machine that is out of place, the rest are looked up by path.
         let mut displaced: HashMap<Vec<Step>, Machine> = HashMap::new();

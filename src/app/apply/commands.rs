@@ -3,7 +3,6 @@
 use eframe::egui::{Context, Theme, ViewportCommand};
 
 use crate::app::App;
-
 use crate::app::chrome::{self, Dialog};
 use crate::app::command::Command;
 use crate::app::filing::Purpose;

@@ -1,7 +1,8 @@
 //! Starting work on a file, and acting on its end.
 
-use eframe::egui::Context;
 use std::path::PathBuf;
+
+use eframe::egui::Context;
 
 use crate::app::App;
 use crate::app::action::Action;

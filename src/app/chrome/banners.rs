@@ -1,18 +1,18 @@
 //! Messages across the top. Those with a cause stay until it is mended; the rest can be dismissed.
 
-use eframe::egui::{Align, Frame, Label, Layout, Margin, Panel, Ui};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
+
+use eframe::egui::{Align, Frame, Label, Layout, Margin, Panel, Ui};
 
 use super::Shell;
 use crate::analysis::Evidence;
 use crate::app::action::{Action, Request};
 use crate::app::command::Command;
-use crate::app::journal;
 use crate::app::model::Workspace;
 use crate::app::opening::Target;
-use crate::app::theme;
 use crate::app::widgets::Icon;
+use crate::app::{journal, theme};
 use crate::base::words;
 use crate::inspect::Difference;
 use crate::net::{Board, Link};
@@ -97,9 +97,9 @@ fn standing_notices(work: &Workspace) -> Vec<Notice> {
             notice.offering("Go to the last good tick", Request::Seek(work.span().to))
         }
     });
-    let stuck = work.stuck.map(|tick| {
+    let stuck = work.stuck.as_ref().map(|hang| hang.tick).map(|tick| {
         error(format!("The game has not returned from tick {tick}. The session is safe."))
-            .offering("Abandon this step", Request::Abandon(tick))
+            .offering("Abandon this step", Request::Abandon)
     });
     let fidelity = timeline.and_then(|timeline| {
         let evidence = work.reporting.evidence.as_ref().and_then(|(_, evidence)| evidence.as_ref());

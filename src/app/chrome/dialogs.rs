@@ -1,10 +1,9 @@
 //! Small questions, one at a time.
 
-use eframe::egui::TextEdit;
-use eframe::egui::text::{CCursor, CCursorRange};
 use std::path::PathBuf;
 
-use eframe::egui::{Button, Context, Id, Key, Modal, Modifiers, Ui, vec2};
+use eframe::egui::text::{CCursor, CCursorRange};
+use eframe::egui::{Button, Context, Id, Key, Modal, Modifiers, TextEdit, Ui, vec2};
 
 use super::{Shell, help, shortcut_text};
 use crate::app::action::{Action, Request};

@@ -2,8 +2,7 @@
 
 use super::{Mode, Workspace};
 use crate::base::{Direction, Tick};
-use crate::session::{BranchId, Crash};
-use crate::sim::Fault;
+use crate::session::BranchId;
 
 impl Workspace {
     pub(super) fn take_over(&mut self) {
@@ -51,8 +50,13 @@ impl Workspace {
     }
 
     /// The threads inside the step cannot be stopped, so they are left behind and replaced.
-    pub(super) fn abandon(&mut self, tick: Tick) {
-        let (crash, was_live) = (Crash { tick, fault: Fault::hang() }, self.is_live());
+    pub(super) fn abandon(&mut self) {
+        let Some(crash) = self.stuck.take() else { return };
+        let (tick, was_live) = (crash.tick, self.is_live());
+        if crash.fault.phase == crate::sim::Phase::Draw {
+            self.stage.restart(&self.recording.source, Some(tick));
+            return self.seek(tick);
+        }
         self.stamp.play += 1;
         self.change_session(|session| {
             if was_live {
@@ -60,8 +64,8 @@ impl Workspace {
             }
             session.history_mut().crash = Some(crash.clone());
         });
-        self.source().timeline().iter().for_each(|timeline| timeline.activity().abandon());
-        self.stage.restart(&self.recording.source);
+        self.survey.job = Default::default();
+        self.stage.restart(&self.recording.source, None);
         self.survey.truncate(tick.0.checked_sub(1).map(Tick));
         (self.crash, self.stuck) = (Some(crash), None);
         self.seek(tick - 1);

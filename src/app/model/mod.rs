@@ -45,10 +45,10 @@ use crate::base::{Direction, Error, Tick, TickRange};
 use crate::game::Pace;
 use crate::game::scene::Area;
 use crate::inspect::Path;
-use crate::session::{Annotations, Crash, Reach, Report, Session};
+use crate::session::{Annotations, Reach, Report, Session};
+use crate::sim::Crash;
 use crate::source::{Recording, Source};
 use crate::timeline::{Budget, Timeline};
-
 use follow::Follower;
 use stage::{Motion, Stage};
 use undo::UndoStack;
@@ -93,7 +93,7 @@ pub struct Workspace {
     /// Where replaying fails, once that has been met.
     pub crash: Option<Crash>,
     /// The tick of a step that has not returned for a while.
-    pub stuck: Option<Tick>,
+    pub stuck: Option<Crash>,
     /// What went wrong in reading or following the file.
     pub trouble: Option<Error>,
     pub check: Option<Task<Verdict>>,
@@ -226,7 +226,10 @@ impl Workspace {
         if let Some(result) = Task::finish(&mut self.check) {
             self.verdict = Some(result.unwrap_or_else(|error| Verdict::new(Status::Error, error)));
         }
-        self.stuck = self.source().timeline().and_then(|timeline| timeline.activity().stuck(HANG_PATIENCE));
+        self.stuck = [&self.stage.job, &self.survey.job]
+            .into_iter()
+            .filter_map(|job| crate::sim::find_hang(job, HANG_PATIENCE))
+            .min_by_key(|hang| hang.tick);
         if self.is_busy() {
             ctx.request_repaint_after(BUSY_INTERVAL);
         }

@@ -12,7 +12,7 @@ use crate::base::Direction::{self, Backwards, Forwards};
 use crate::base::{Tick, TickRange};
 use crate::game::Pace;
 use crate::net::{Order as ForAll, Phase};
-use crate::timeline::Stop;
+use crate::sim::Stop;
 
 impl Workspace {
     pub(super) fn play(&mut self, ctx: &Context, keyboard: &mut Keyboard) {

@@ -100,7 +100,10 @@ impl Workspace {
         let (goal, shortest) = (Goal::of(&session, &timeline)?, Arc::new(Mutex::new(self.span().to)));
         (self.reporting.shortest, self.reporting.minimized) = (Arc::clone(&shortest), None);
         self.reporting.minimized_report = session.report().cloned().unwrap_or_default();
-        let search = move |job: &Job| minimize(&timeline, &goal, job, &mut |best| *lock(&shortest) = best.last_tick());
+        let search = move |job: &Job| {
+            Ok(minimize(&timeline, &goal, job, move |best| *lock(&shortest) = best.last_tick())?
+                .map(|found| found.history))
+        };
         self.reporting.minimizing = Some(Task::spawn(ctx, search));
         Ok(())
     }

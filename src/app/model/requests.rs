@@ -77,7 +77,7 @@ impl Workspace {
             Request::StopMinimizing => self.reporting.minimizing.iter().for_each(|task| task.job.cancel()),
             Request::Play(command) => self.play_command(&command)?,
             Request::Cover(area) => (self.covered_area, self.transport.wants_shot) = (Some(area), true),
-            Request::Abandon(tick) => self.abandon(tick),
+            Request::Abandon => self.abandon(),
         }
         Ok(())
     }

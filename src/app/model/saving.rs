@@ -1,8 +1,9 @@
 //! Whether there is anything to save, and where.
 
-use eframe::egui::Context;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
+
+use eframe::egui::Context;
 
 use super::Workspace;
 use crate::analysis::keep_in_library;

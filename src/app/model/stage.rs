@@ -13,9 +13,8 @@ use crate::base::{Job, Tick};
 use crate::condition::Expression;
 use crate::game::scene::{Area, Point, Scene};
 use crate::inspect::Value;
-use crate::sim::Fault;
+use crate::sim::{Fault, Stop};
 use crate::source::Source;
-use crate::timeline::Stop;
 
 /// The longest that the UI thread waits for an order: a fifth of a frame.
 const BRIEF_WAIT: Duration = Duration::from_millis(3);
@@ -41,6 +40,16 @@ pub enum Motion {
         to: Tick,
         home: Tick,
     },
+}
+
+impl Motion {
+    /// Where it ends if no breakpoint fires.
+    pub fn destination(self) -> Tick {
+        match self {
+            Self::Seek(to) | Self::Travel { to, .. } | Self::Record { to, .. } => to,
+            Self::Search { home, .. } => home,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -97,6 +106,8 @@ pub struct Stage {
     orders: Sender<(Order, Job)>,
     outcomes: Receiver<Outcome>,
     pending: Option<Pending>,
+    pub job: Job,
+    hung_draws: Vec<Tick>,
     ctx: Context,
 }
 
@@ -108,21 +119,26 @@ struct Pending {
 
 impl Stage {
     pub fn new(source: &Source, ctx: &Context) -> Self {
+        Self::start(source, Vec::new(), ctx)
+    }
+    fn start(source: &Source, hung_draws: Vec<Tick>, ctx: &Context) -> Self {
+        let hung = hung_draws.clone();
         let ((orders, inbox), (outbox, outcomes)) = (mpsc::channel::<(Order, Job)>(), mpsc::channel());
         let (source, waker) = (source.clone(), ctx.clone());
         thread::spawn(move || {
-            let mut crew = Crew::new(&source);
+            let mut crew = Crew::new(&source, hung);
             for (order, job) in inbox {
                 let _ = outbox.send(crew.carry_out(&order, &job));
                 waker.request_repaint();
             }
         });
-        Self { orders, outcomes, pending: None, ctx: ctx.clone() }
+        Self { orders, outcomes, pending: None, job: Job::default(), hung_draws, ctx: ctx.clone() }
     }
 
     /// Leaves behind a thread that is stuck in the game.
-    pub fn restart(&mut self, source: &Source) {
-        *self = self.another(source);
+    pub fn restart(&mut self, source: &Source, hung_draw: Option<Tick>) {
+        self.hung_draws.extend(hung_draw);
+        *self = Self::start(source, self.hung_draws.clone(), &self.ctx);
     }
 
     pub fn another(&self, source: &Source) -> Self {
@@ -134,7 +150,7 @@ impl Stage {
     }
 
     pub fn send(&mut self, order: Order) {
-        let job = Job::default();
+        let job = self.job.sibling();
         self.pending = Some(Pending { job: job.clone(), since: Instant::now(), is_wanted: true });
         let _ = self.orders.send((order, job));
     }

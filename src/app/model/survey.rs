@@ -10,8 +10,9 @@ use super::Questions;
 use crate::analysis::survey::{Answer, Curve, Overview, Piece, Question, Spans, Surveyor};
 use crate::analysis::{Collector, Hits, Split, scan, search};
 use crate::base::{Direction, Job, Tick, TickRange};
+use crate::sim::Stop;
 use crate::source::Source;
-use crate::timeline::{Budget, Stop};
+use crate::timeline::Budget;
 
 /// In live play the newest ticks are surveyed in batches this far apart.
 const TAIL_INTERVAL: Duration = Duration::from_millis(80);
@@ -38,6 +39,7 @@ struct Entry {
 pub struct Survey {
     entries: Vec<Entry>,
     pass: Option<Pass>,
+    pub(super) job: Job,
     last_began: Instant,
     budget: Budget,
     /// The answers have filled their share of the budget, and only hits are still gathered.
@@ -75,6 +77,7 @@ impl Survey {
         Self {
             entries: Vec::new(),
             pass: None,
+            job: Job::default(),
             last_began: Instant::now(),
             budget,
             is_full: false,
@@ -198,8 +201,10 @@ impl Survey {
             let laggards = self.unfinished(span).filter(|entry| entry.covered == behind);
             let (subjects, questions) = laggards.map(|entry| (entry.subject.clone(), entry.question.clone())).unzip();
             let range = TickRange::new(behind.map_or(span.from, |tick| tick + 1), until.unwrap_or(span.to));
-            (self.pass, self.last_began) =
-                (Some(Pass::start(subjects, questions, source.clone(), range, ctx.clone())), Instant::now());
+            (self.pass, self.last_began) = (
+                Some(Pass::start(subjects, questions, source.clone(), range, self.job.sibling(), ctx.clone())),
+                Instant::now(),
+            );
         }
     }
 
@@ -241,9 +246,16 @@ impl Survey {
 }
 
 impl Pass {
-    fn start(subjects: Vec<Subject>, questions: Vec<Question>, source: Source, range: TickRange, ctx: Context) -> Self {
+    fn start(
+        subjects: Vec<Subject>,
+        questions: Vec<Question>,
+        source: Source,
+        range: TickRange,
+        job: Job,
+        ctx: Context,
+    ) -> Self {
         // Bounded, so that results cannot pile up behind a window that is not drawing.
-        let (job, (sender, messages)) = (Job::default(), mpsc::sync_channel(4));
+        let (sender, messages) = mpsc::sync_channel(4);
         let own_job = job.clone();
         thread::spawn(move || {
             let send = |message| {

@@ -70,6 +70,7 @@ impl Workspace {
 
     pub(super) fn update_together(&mut self, ctx: &Context, keyboard: &mut Keyboard) {
         let Some(together) = &mut self.together else { return };
+        together.client.look_for_hang();
         let (history, phase) = {
             let board = together.client.board();
             (Arc::clone(&board.history), board.status.phase.clone())

@@ -118,9 +118,13 @@ fn a_file_that_the_level_refers_to_reloads_it_and_a_new_wall_moves_the_player() 
     assert!(studio.window.shows("not with those of the game that it was drawn for"));
     studio.expect_row(1, "H..");
 
-    fs::remove_dir_all(studio.path("art")).unwrap();
+    fs::remove_file(studio.path("art/t.tsx")).unwrap();
+    // Wine 8 lacks Windows' POSIX deletion, so there a folder cannot be removed while it is watched.
+    if std::env::var_os("WINECONFIGDIR").is_none() {
+        fs::remove_dir(studio.path("art")).unwrap();
+    }
     studio.window.expect("no such file");
-    fs::create_dir(studio.path("art")).unwrap();
+    fs::create_dir_all(studio.path("art")).unwrap();
     fs::write(studio.path("art/t.tsx"), tileset("Solid")).unwrap();
     studio.expect_row(1, "#..");
     assert_eq!([studio.window.value("player.x"), studio.window.value("player.y")], [10.0, 11.0].map(Value::float));

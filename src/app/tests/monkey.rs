@@ -88,7 +88,7 @@ fn after_random_actions_the_screen_shows_what_a_straight_replay_gives() {
             if tick > Tick::ZERO {
                 sim.step(history.inputs.at(tick), Observation::Off).unwrap();
             }
-            assert_ne!(history.checksums.agrees(tick, sim.checksum()), Some(false), "at tick {tick}");
+            assert_ne!(history.checksums.agrees(tick, sim.checksum(history.hash)), Some(false), "at tick {tick}");
             history.edits_at(tick).iter().for_each(|edit| sim.apply(&edit.change).unwrap());
         }
         assert_eq!(window.tick(), work.cursor().0);

@@ -1,6 +1,5 @@
 //! The tester's job, and losing nothing.
 
-use egui_kittest::kittest::Queryable;
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
@@ -8,6 +7,7 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, SystemTime};
 
 use eframe::egui::Key;
+use egui_kittest::kittest::Queryable;
 
 use super::{Window, launch, sample};
 use crate::app::{Launch, journal};

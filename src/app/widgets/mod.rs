@@ -6,12 +6,11 @@ mod icons;
 pub use expression_field::{ExpressionField, show_mistake};
 pub use icons::Icon;
 
-use eframe::egui::PopupCloseBehavior;
 use eframe::egui::containers::menu::{MenuButton, MenuConfig};
 use eframe::egui::text::{LayoutJob, TextWrapping};
 use eframe::egui::{
-    Color32, FontId, Id, Key, Painter, Rect, Response, RichText, Role, ScrollArea, Sense, TextEdit, Ui, UiBuilder,
-    WidgetInfo, pos2, vec2,
+    Color32, FontId, Id, Key, Painter, PopupCloseBehavior, Rect, Response, RichText, Role, ScrollArea, Sense, TextEdit,
+    Ui, UiBuilder, WidgetInfo, pos2, vec2,
 };
 use egui_plot::{Plot, PlotTransform, PlotUi};
 

@@ -64,6 +64,7 @@ pub fn play(options: &Options, output: &Path, catalog: &Catalog) -> Outcome {
     let session_of = |history: &History| Session::new(GameInfo::of(engine.facts()), history.clone());
     let (mut file, mut written, mut ended) = (GrowingFile::new(output), None::<Instant>, None);
     while !member.is_over(&mut ended) {
+        member.client.look_for_hang();
         timeline = timeline.with_history(Arc::clone(&member.client.board().history));
         member.attend(&timeline, &alarms)?;
         if written.is_none_or(|written| written.elapsed() >= WRITE_INTERVAL) {

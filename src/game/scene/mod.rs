@@ -189,15 +189,16 @@ impl Scene {
     }
 
     /// The picture of a game that draws nothing.
-    pub(crate) fn mark_positions_if_blank(&mut self, state: impl FnOnce() -> Value, schema: &Schema) {
-        if !self.items.is_empty() || self.camera.is_some() {
-            return;
-        }
-        for (path, position) in Position::find_all(&state(), &schema.id_fields) {
+    pub(crate) fn mark_positions(&mut self, state: &Value, schema: &Schema) {
+        for (path, position) in Position::find_all(state, &schema.id_fields) {
             let (at, path) = (position.point.into(), schema.shorten(&path));
             let label = path.to_string();
             self.add_entity(path, at, |scene| scene.add(Figure::Marker { at, label }));
         }
+    }
+
+    pub(crate) fn is_blank(&self) -> bool {
+        self.items.is_empty() && self.camera.is_none()
     }
 
     /// The entity at or above the selected path or, with nothing selected, the one drawn on top.

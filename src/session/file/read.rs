@@ -12,8 +12,8 @@ use super::payload::{
 use crate::base::Error;
 use crate::inspect::Document;
 use crate::session::annotations::StoredAnnotations;
-use crate::session::{Branch, BranchId, Edit, GameInfo, History, Keyframe, Session};
-use crate::sim::{Change, Content, SavedState, Start};
+use crate::session::{Branch, BranchId, GameInfo, History, Keyframe, Session};
+use crate::sim::{Change, Content, Edit, SavedState, Start};
 
 const MOST_BRANCHES: usize = 10_000;
 const MOST_INHERITED_BYTES: usize = 1 << 30;

@@ -12,8 +12,8 @@ use super::payload::{
 use crate::base::{Error, Tick, TickRange};
 use crate::inspect::Document;
 use crate::session::annotations::StoredAnnotations;
-use crate::session::{Branch, BranchId, Crash, Edit, History, Lineage, Mark, Session};
-use crate::sim::{Change, Content};
+use crate::session::{Branch, BranchId, History, Lineage, Mark, Session};
+use crate::sim::{Change, Content, Crash, Edit};
 
 /// Damage costs at most this many ticks before it, and the framing stays under 2% of the file.
 const TICKS_PER_CHUNK: u32 = 4_096;

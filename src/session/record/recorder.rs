@@ -7,8 +7,8 @@ use super::tape::{Tape, this_thread};
 use crate::base::{Error, Tick};
 use crate::game::scene::Image;
 use crate::game::{Frame, Game, Input, Observation, Setup};
-use crate::session::{Edit, Keyframe, Lineage, Mark, Screenshot, Session, file};
-use crate::sim::{Change, Content, Rules, Running, Saved, Start};
+use crate::session::{Keyframe, Lineage, Mark, Screenshot, Session, file};
+use crate::sim::{Change, Content, Edit, Rules, Running, Saved, Start};
 
 /// Runs a game inside your own loop and records it as a session.
 ///

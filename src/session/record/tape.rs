@@ -10,8 +10,8 @@ use super::backlog::{Backlog, Progress};
 use crate::base::{Error, Tick, lock};
 use crate::game::Frame;
 use crate::session::file::GrowingFile;
-use crate::session::{Crash, Keyframe, Session};
-use crate::sim::{Fault, Phase};
+use crate::session::{Keyframe, Session};
+use crate::sim::{Crash, Fault, Phase};
 
 /// The most that a killed process loses, and how far a debugger that follows the file lags.
 const WRITE_INTERVAL: Duration = Duration::from_millis(250);

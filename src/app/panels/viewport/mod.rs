@@ -5,8 +5,7 @@ mod canvas;
 mod overlay;
 mod strip;
 
-use eframe::egui::{Align2, Response, Sense, Stroke, StrokeKind, Ui};
-use eframe::egui::{PointerButton, Pos2, Vec2};
+use eframe::egui::{Align2, PointerButton, Pos2, Response, Sense, Stroke, StrokeKind, Ui, Vec2};
 use serde::{Deserialize, Serialize};
 
 use super::View;
@@ -14,7 +13,6 @@ use crate::app::action::{Action, Request};
 use crate::app::command::Command;
 use crate::app::model::{Gesture, Mode, Shot, Workspace};
 use crate::app::{theme, widgets};
-
 use crate::game::scene::{Area, Entity, Point};
 use crate::inspect::{Path, Position, Value};
 use crate::session::Revision;

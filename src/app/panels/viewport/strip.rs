@@ -1,18 +1,15 @@
 //! The lines under the picture: the game's status, the keys, and its own commands.
 
-use eframe::egui::ScrollArea;
-use eframe::egui::{Align, Button, Label, Layout, Panel, RichText, Ui};
+use eframe::egui::{Align, Button, Label, Layout, Panel, RichText, ScrollArea, Ui};
 
 use crate::app::action::{Action, Request};
 use crate::app::chrome::wire;
 use crate::app::command::Command;
 use crate::app::model::Mode;
 use crate::app::opening::Target;
-use crate::app::panels::View;
-use crate::app::panels::describe_version;
+use crate::app::panels::{View, describe_version};
 use crate::app::widgets;
-use crate::game::LevelRequest;
-use crate::game::Pace;
+use crate::game::{LevelRequest, Pace};
 use crate::sim::Overrides;
 use crate::source::Source;
 

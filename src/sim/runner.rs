@@ -1,0 +1,248 @@
+//! The one caller of a running game's code.
+//!
+//! A [`Runner`] holds one copy of a game. It starts, restores, steps, reads and hashes it, always under the
+//! panic guard and with a heartbeat for its job's watchdog, so any of its calls can fail with a
+//! [`Crash`] at an exact tick. It steps in batches: a series of [`Step`]s, and what to read after each.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use super::{Change, Crash, Edit, Engine, Fault, Phase, SavedState, Sim, SimCopy, Start, Stop, guard};
+use crate::base::{Call, Error, Heartbeat, Job, Tick};
+use crate::game::scene::Scene;
+use crate::game::{Frame, Observation, TickLog};
+use crate::inspect::{HashVersion, Inspect, Value};
+
+/// What leads from one tick to the next.
+#[derive(Clone, Copy)]
+pub struct Step<'a> {
+    /// Applied first.
+    pub edits: &'a [Edit],
+    /// One for each player.
+    pub frames: &'a [Frame],
+}
+
+/// What a batch gathers on each tick. The state's paths are read only as they are asked for.
+#[derive(Clone, Copy, Default)]
+pub struct Gather {
+    pub log: Observation,
+    pub checksum: Option<HashVersion>,
+}
+
+/// All that can be known of one tick.
+#[derive(Clone, Copy)]
+pub struct Moment<'a> {
+    pub tick: Tick,
+    pub state: &'a dyn Inspect,
+    /// The inputs that led to this tick; none at tick 0.
+    pub frames: &'a [Frame],
+    pub log: &'a TickLog,
+    /// Where it was asked for.
+    pub checksum: Option<u64>,
+}
+
+impl<'a> Moment<'a> {
+    /// Of a state that was not played here.
+    pub fn of_state(tick: Tick, state: &'a dyn Inspect) -> Self {
+        Self { tick, state, frames: &[], log: TickLog::EMPTY, checksum: None }
+    }
+}
+
+/// A game at some tick, kept in memory.
+pub struct Snapshot {
+    pub tick: Tick,
+    copy: Box<dyn SimCopy>,
+}
+
+impl Snapshot {
+    pub fn size_bytes(&self) -> usize {
+        self.copy.size_bytes()
+    }
+}
+
+pub struct Runner {
+    engine: Arc<dyn Engine>,
+    /// `None` before the first start, and after a step or an edit has failed.
+    sim: Option<Box<dyn Sim>>,
+    tick: Tick,
+    job: Job,
+    heartbeat: Heartbeat,
+}
+
+impl Runner {
+    pub fn new(engine: &Arc<dyn Engine>, job: &Job) -> Self {
+        Self {
+            engine: Arc::clone(engine),
+            sim: None,
+            tick: Tick::ZERO,
+            job: job.clone(),
+            heartbeat: job.watchdog().add(),
+        }
+    }
+
+    pub fn started(engine: &Arc<dyn Engine>, start: &Start, job: &Job) -> Result<Self, Stop> {
+        let mut runner = Self::new(engine, job);
+        runner.start(start, Observation::Off)?;
+        Ok(runner)
+    }
+
+    pub fn job(&self) -> &Job {
+        &self.job
+    }
+
+    pub fn set_job(&mut self, job: &Job) {
+        if !std::ptr::eq(job.watchdog(), self.job.watchdog()) {
+            self.heartbeat = job.watchdog().add();
+        }
+        self.job = job.clone();
+    }
+
+    pub fn tick(&self) -> Tick {
+        self.tick
+    }
+
+    pub fn has_game(&self) -> bool {
+        self.sim.is_some()
+    }
+
+    pub fn drop_game(&mut self) {
+        self.sim = None;
+    }
+
+    pub fn start(&mut self, start: &Start, log: Observation) -> Result<(), Stop> {
+        match &start.snapshot {
+            Some(saved) => self.resume(start, saved, Tick::ZERO),
+            None => self.load(Tick::ZERO, Phase::New, |engine| engine.start(start, log)),
+        }
+    }
+
+    /// From a state as a file holds it. `start` has the level and tuning in force there.
+    pub fn resume(&mut self, start: &Start, saved: &SavedState, tick: Tick) -> Result<(), Stop> {
+        self.load(tick, Phase::Serde, |engine| engine.resume(start, saved))
+    }
+
+    pub fn restore(&mut self, snapshot: &Snapshot) -> Result<(), Stop> {
+        self.load(snapshot.tick, Phase::Serde, |_| snapshot.copy.revive())
+    }
+
+    fn load(
+        &mut self,
+        tick: Tick,
+        phase: Phase,
+        make: impl FnOnce(&dyn Engine) -> Result<Box<dyn Sim>, Error>,
+    ) -> Result<(), Stop> {
+        self.sim = None;
+        self.tick = tick;
+        self.sim = Some(watched(&mut self.heartbeat, tick, phase, || make(&*self.engine))?);
+        Ok(())
+    }
+
+    /// Plays the steps, and shows each tick to `visit`, which may end the batch there.
+    #[inline]
+    pub fn run<'a>(
+        &mut self,
+        steps: impl IntoIterator<Item = Step<'a>>,
+        gather: Gather,
+        mut visit: impl FnMut(&Moment<'_>) -> ControlFlow<()>,
+    ) -> Result<ControlFlow<()>, Stop> {
+        let Self { sim: Some(sim), tick, job, heartbeat, .. } = self else { return Err(Stop::Cancelled) };
+        let mut phase = Phase::Step;
+        // One guard for the whole batch, for `visit` runs the game's `Serialize`.
+        let played = guard(Phase::Step, || {
+            for Step { edits, frames } in steps {
+                if job.is_cancelled() {
+                    return Ok(None);
+                }
+                *tick = *tick + 1;
+                heartbeat.enter(Call { tick: *tick, kind: Phase::Step as u8 });
+                phase = Phase::Edit;
+                for edit in edits {
+                    sim.apply(&edit.change)?;
+                }
+                phase = Phase::Step;
+                sim.step(frames, gather.log)?;
+                phase = Phase::Serde;
+                let checksum = gather.checksum.map(|version| sim.checksum(version));
+                heartbeat.leave();
+                if visit(&Moment { tick: *tick, state: sim.state(), frames, log: sim.log(), checksum }).is_break() {
+                    return Ok(Some(ControlFlow::Break(())));
+                }
+            }
+            Ok::<_, Error>(Some(ControlFlow::Continue(())))
+        });
+        heartbeat.leave();
+        let fault = match played {
+            Ok(Ok(flow)) => return flow.ok_or(Stop::Cancelled),
+            Ok(Err(error)) => Fault::bad_data(phase, error),
+            Err(fault) => Fault { phase, ..fault },
+        };
+        self.sim = None;
+        Err(Stop::crash(self.tick, fault))
+    }
+
+    /// As [`Self::run`], where only the last tick matters.
+    pub fn play<'a>(&mut self, steps: impl IntoIterator<Item = Step<'a>>, log: Observation) -> Result<(), Stop> {
+        self.run(steps, Gather { log, checksum: None }, |_| ControlFlow::Continue(())).map(drop)
+    }
+
+    /// Applies an edit without stepping on.
+    pub fn apply(&mut self, change: &Change) -> Result<(), Stop> {
+        self.call(Phase::Edit, |sim| sim.apply(change)).inspect_err(|_| self.sim = None)
+    }
+
+    /// Shows the current tick to `read`. `frames` are the inputs that led to it.
+    pub fn read<T>(&self, frames: &[Frame], read: impl FnOnce(&Moment<'_>) -> T) -> Result<T, Stop> {
+        let sim = self.sim.as_ref().ok_or(Stop::Cancelled)?;
+        let moment = Moment { tick: self.tick, state: sim.state(), frames, log: sim.log(), checksum: None };
+        guard(Phase::Serde, || read(&moment)).map_err(|fault| Stop::crash(self.tick, fault))
+    }
+
+    pub fn state(&mut self) -> Result<Value, Stop> {
+        self.call(Phase::Serde, |sim| Ok(sim.state().tree()))
+    }
+
+    pub fn checksum(&mut self, version: HashVersion) -> Result<u64, Stop> {
+        self.call(Phase::Serde, |sim| Ok(sim.checksum(version)))
+    }
+
+    /// By the hash that sees the most.
+    pub fn exact_checksum(&mut self) -> Result<u64, Stop> {
+        self.checksum(HashVersion::NEWEST)
+    }
+
+    pub fn snapshot(&mut self) -> Result<Snapshot, Stop> {
+        Ok(Snapshot { tick: self.tick, copy: self.call(Phase::Serde, |sim| sim.copy())? })
+    }
+
+    /// The state as a file can hold it.
+    pub fn save(&mut self) -> Result<SavedState, Stop> {
+        self.call(Phase::Serde, |sim| sim.save())
+    }
+
+    /// After a failure, the scene holds what was drawn until then.
+    pub fn draw(&mut self, scene: &mut Scene) -> Result<(), Stop> {
+        self.call(Phase::Draw, |sim| sim.draw(scene))
+    }
+
+    pub fn offered_commands(&mut self) -> Result<Vec<String>, Stop> {
+        self.call(Phase::Draw, |sim| sim.offered_commands())
+    }
+
+    fn call<T>(&mut self, phase: Phase, work: impl FnOnce(&mut dyn Sim) -> Result<T, Error>) -> Result<T, Stop> {
+        let sim = self.sim.as_deref_mut().ok_or(Stop::Cancelled)?;
+        watched(&mut self.heartbeat, self.tick, phase, || work(sim))
+    }
+}
+
+fn watched<T>(
+    heartbeat: &mut Heartbeat,
+    tick: Tick,
+    phase: Phase,
+    work: impl FnOnce() -> Result<T, Error>,
+) -> Result<T, Stop> {
+    heartbeat.enter(Call { tick, kind: phase as u8 });
+    let result = guard(phase, work);
+    heartbeat.leave();
+    let result = result.and_then(|returned| returned.map_err(|error| Fault::bad_data(phase, error)));
+    result.map_err(|fault| Stop::Crashed(Box::new(Crash { tick, fault })))
+}
