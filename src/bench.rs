@@ -8,12 +8,12 @@ use crate::analysis::find;
 use crate::base::{Error, Job, Tick, memory};
 use crate::condition::Expression;
 use crate::game::random::{ParkMiller, Streams};
-use crate::game::{Context, Game, Input};
+use crate::game::{Game, Input, StepContext};
 use crate::session::record::Recorder;
 use crate::session::{History, Session, file};
 use crate::sim::{Runner, Stop};
 use crate::source::Source;
-use crate::timeline::{Budget, Cursor, Needs, Timeline};
+use crate::timeline::{Budget, Cursor, ReadOptions, Timeline};
 
 const SEEKS: usize = 500;
 /// Steps back are spread over the run, for the cost of a step varies along it.
@@ -35,12 +35,12 @@ impl Loops {
 }
 
 fn bare<G: Game>(history: &History) -> Result<(), Error> {
-    let (setup, controls) = (history.start.decode::<G>()?, Arc::new(G::spec().facts.controls));
+    let (setup, controls) = (history.start.decode::<G>()?, Arc::new(G::spec().info.controls));
     let mut inputs: Vec<_> = (0..setup.players()).map(|_| Input::neutral(&controls)).collect();
-    Context::lend(&mut Some(Context::new(Streams::new(setup.seed()))), || {
+    StepContext::lend(&mut Some(StepContext::new(Streams::new(setup.seed()))), || {
         let mut game = G::new(&setup);
-        for (run, frames) in history.inputs.runs() {
-            inputs.iter_mut().zip(frames).try_for_each(|(input, frame)| input.load(frame))?;
+        for (run, player_inputs) in history.inputs.runs() {
+            inputs.iter_mut().zip(player_inputs).try_for_each(|(input, player_input)| input.load(player_input))?;
             (0..run.count()).for_each(|_| black_box(&mut game).step(&setup, black_box(&inputs)));
         }
         Ok(())
@@ -49,9 +49,12 @@ fn bare<G: Game>(history: &History) -> Result<(), Error> {
 
 fn recording<G: Game>(history: &History) -> Result<(), Error> {
     let mut recorder = Recorder::<G>::in_memory(history.start.decode()?)?;
-    for (run, frames) in history.inputs.runs() {
+    for (run, player_inputs) in history.inputs.runs() {
         for _ in 0..run.count() {
-            frames.iter().enumerate().try_for_each(|(player, frame)| recorder.input(player).load(frame))?;
+            player_inputs
+                .iter()
+                .enumerate()
+                .try_for_each(|(player, player_input)| recorder.input(player).load(player_input))?;
             recorder.step()?;
         }
     }
@@ -115,8 +118,8 @@ pub fn measure(
         // Without snapshots there is nowhere to split, so this is one core.
         let find = time(|| search(plain, condition))?;
         let recording = time(|| (loops.recording)(history))?;
-        let indexed = Timeline::new(Arc::clone(plain.engine()), Arc::clone(history), budget);
-        let mut cursor = Cursor::new(&indexed, Needs::default(), &job);
+        let indexed = Timeline::new(Arc::clone(plain.backend()), Arc::clone(history), budget);
+        let mut cursor = Cursor::new(&indexed, ReadOptions::default(), &job);
         cursor.seek(history.last_tick())?;
         let find_indexed = time(|| search(&indexed, condition))?;
         let find_changed = time(|| search(&indexed, changed))?;
@@ -166,7 +169,7 @@ fn step_back_and_restore(cursor: &mut Cursor) -> Result<(f64, f64), Error> {
     for from in (1..=places).map(|place| Tick(ticks / places * place)) {
         go_to(cursor, from)?;
         let snapshot = cursor.runner().snapshot()?;
-        let mut spare = Runner::new(cursor.timeline().engine(), cursor.job());
+        let mut spare = Runner::new(cursor.timeline().backend(), cursor.job());
         restore += time(|| (0..RESTORES_AT_A_PLACE).try_for_each(|_| spare.restore(&snapshot)))?;
         step_back += time(|| (1..=STEPS_BACK_AT_A_PLACE).try_for_each(|back| go_to(cursor, from - back)))?;
     }

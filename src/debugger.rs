@@ -4,7 +4,7 @@ use crate::base::Error;
 use crate::bench::Loops;
 use crate::cli::{self, WindowArgs};
 use crate::game::Game;
-use crate::sim::{Catalog, Hosted};
+use crate::sim::{Catalog, NativeBackend};
 
 /// The window and every command, for the games that you register.
 ///
@@ -33,10 +33,10 @@ impl Debugger {
     ///
     /// If a game of the same name was added before.
     pub fn game<G: Game>(mut self) -> Self {
-        let engine = Hosted::<G>::engine();
-        let name = &engine.facts().name;
+        let backend = NativeBackend::<G>::backend();
+        let name = &backend.info().name;
         assert!(self.catalog.find(name).is_none(), "two games are named `{name}`");
-        self.catalog.0.push(engine);
+        self.catalog.0.push(backend);
         self.loops.push(Loops::of::<G>());
         self
     }
@@ -53,7 +53,7 @@ impl Debugger {
 
     #[cfg(feature = "window")]
     fn open_window(&self, arguments: WindowArgs) -> Result<(), Error> {
-        crate::app::run(crate::app::Launch {
+        crate::ui::run(crate::model::Launch {
             catalog: self.catalog.clone(),
             demo: self.demo,
             overrides: arguments.setup.overrides(),
@@ -61,8 +61,8 @@ impl Debugger {
             file: arguments.file,
             branch: arguments.branch,
             bindings: arguments.bindings,
-            application: arguments.application,
-            data_folder: crate::app::data_folder(),
+            join_options: arguments.join_options,
+            data_folder: crate::ui::data_folder(),
             mapping: arguments.setup.mapping,
             budget: crate::timeline::Budget::megabytes(arguments.memory),
         })
@@ -70,6 +70,6 @@ impl Debugger {
 
     #[cfg(not(feature = "window"))]
     fn open_window(&self, _: WindowArgs) -> Result<(), Error> {
-        Err(Error::new("this program was built without the window").mend("Use one of the commands that --help lists."))
+        Err(Error::new("this program was built without the window").help("Use one of the commands that --help lists."))
     }
 }

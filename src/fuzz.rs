@@ -6,14 +6,14 @@ use std::sync::Arc;
 use crate::base::{Job, Tick};
 use crate::condition::{Expression, complete};
 use crate::game::{Game, Loader};
-use crate::session::file::{self, ChunkReader, ChunkWriter, Need};
-use crate::session::script::{self, Dialect};
+use crate::session::file::{self, ChunkReader, ChunkWriter, Requirement};
+use crate::session::script::{self, ScriptParser};
 use crate::session::{Session, text};
-use crate::sim::{Catalog, Hosted, Overrides};
+use crate::sim::{Catalog, NativeBackend, Overrides};
 use crate::source::{Recording, Source};
 use crate::timeline::{Budget, Timeline};
 
-pub use crate::net::fuzz::{relay, relay_seed};
+pub use crate::relay::fuzz::{relay, relay_seed};
 
 const LONGEST_REPLAY: Tick = Tick(300);
 
@@ -32,7 +32,7 @@ pub fn session<G: Game>(bytes: &[u8]) {
     framed.begin_file();
     while let Some((&[a, b, c, d, low, high], after)) = rest.split_first_chunk() {
         let (payload, after) = after.split_at(after.len().min(u16::from_le_bytes([low, high]).into()));
-        framed.write([a, b, c, d], Need::Optional, payload);
+        framed.write([a, b, c, d], Requirement::Optional, payload);
         rest = after;
     }
     let decoded = [bytes, &framed.bytes].into_iter().flat_map(file::decode).map(|(session, _)| session);
@@ -44,24 +44,24 @@ pub fn session<G: Game>(bytes: &[u8]) {
         let saved = file::encode(&session).and_then(|bytes| file::decode(&bytes));
         assert_eq!(saved.map(|(saved, _)| inputs(&saved)), Ok(inputs(&session)), "what opens must save and open again");
         let _ = (text::write(&session), crate::analysis::markdown(&session, "", None));
-        let catalog = Catalog(vec![Hosted::<G>::engine()]);
+        let catalog = Catalog(vec![NativeBackend::<G>::backend()]);
         if let Ok(Recording { source: Source::Replay(timeline), .. }) =
             Recording::of_session(session, &catalog, Budget::NONE)
         {
-            let _ = timeline.sealed(&Job::default());
+            let _ = timeline.finalized(&Job::default());
         }
     }
 }
 
 /// The text as an expression, evaluated over a few ticks, and as something to complete.
 pub fn condition<G: Game>(bytes: &[u8]) {
-    let (engine, text) = (Hosted::<G>::engine(), String::from_utf8_lossy(bytes));
-    let Ok((mut session, _)) = Session::begin(&*engine, &Overrides::default()) else { return };
+    let (backend, text) = (NativeBackend::<G>::backend(), String::from_utf8_lossy(bytes));
+    let Ok((mut session, _)) = Session::begin(&*backend, &Overrides::default()) else { return };
     session.history_mut().inputs.push(&[], 3);
-    let timeline = Timeline::new(engine, Arc::clone(session.history()), Budget::megabytes(1));
-    complete(&text, timeline.vocabulary());
-    match Expression::condition(&text, timeline.vocabulary()) {
-        Err(mistake) => drop(mistake.explain(&text)),
+    let timeline = Timeline::new(backend, Arc::clone(session.history()), Budget::megabytes(1));
+    complete(&text, timeline.symbols());
+    match Expression::condition(&text, timeline.symbols()) {
+        Err(diagnostic) => drop(diagnostic.explain(&text)),
         Ok(condition) => {
             // The second search reads the columns that the first left.
             let [first, second] =
@@ -73,10 +73,10 @@ pub fn condition<G: Game>(bytes: &[u8]) {
 
 /// The text as an input script, which must then read back as it is written.
 pub fn input_script<G: Game>(bytes: &[u8]) {
-    let engine = Hosted::<G>::engine();
-    let dialect = Dialect { controls: &engine.facts().controls, engine: Some(&*engine), players: 2 };
-    if let Ok(inputs) = dialect.parse(&String::from_utf8_lossy(bytes)) {
-        assert_eq!(dialect.parse(&script::lines(&inputs, dialect.controls).collect::<Vec<_>>().join("\n")), Ok(inputs));
+    let backend = NativeBackend::<G>::backend();
+    let parser = ScriptParser { controls: &backend.info().controls, backend: Some(&*backend), players: 2 };
+    if let Ok(inputs) = parser.parse(&String::from_utf8_lossy(bytes)) {
+        assert_eq!(parser.parse(&script::lines(&inputs, parser.controls).collect::<Vec<_>>().join("\n")), Ok(inputs));
     }
 }
 

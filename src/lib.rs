@@ -17,8 +17,6 @@
 #![cfg_attr(not(feature = "window"), allow(dead_code, unused_imports))]
 
 mod analysis;
-#[cfg(feature = "window")]
-mod app;
 mod base;
 #[cfg(feature = "cli")]
 mod bench;
@@ -31,14 +29,20 @@ mod game;
 #[cfg(feature = "import")]
 mod import;
 mod inspect;
+#[cfg(feature = "window")]
+mod model;
 #[cfg(feature = "cli")]
-mod net;
+mod ops;
+#[cfg(feature = "cli")]
+mod relay;
 #[cfg(feature = "cli")]
 mod render;
 mod session;
 mod sim;
 mod source;
 mod timeline;
+#[cfg(feature = "window")]
+mod ui;
 #[cfg(feature = "window")]
 mod watch;
 

@@ -13,7 +13,7 @@ use std::{fs, thread};
 
 use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 
-use crate::base::{Error, Job, files, lock};
+use crate::base::{Error, Job, files, lock, threads};
 
 /// Lets a burst of writes count as one change.
 const SETTLING_TIME: Duration = Duration::from_millis(100);
@@ -32,7 +32,7 @@ impl<T: Send + 'static> FileWatch<T> {
         path: &Path,
         mut read: impl FnMut(&mut Vec<PathBuf>) -> Result<T, Error> + Send + 'static,
         announce: impl Fn() + Send + 'static,
-    ) -> Result<Self, Error> {
+    ) -> Self {
         let (wake, changes) = mpsc::sync_channel(1);
         let (sender, results) = mpsc::sync_channel(1);
         let watch = Self { results, job: Job::default(), wake: wake.clone() };
@@ -59,11 +59,11 @@ impl<T: Send + 'static> FileWatch<T> {
                 let _ = changes.try_recv();
             }
         };
-        thread::Builder::new().name("file watch".to_owned()).spawn(follow).map_err(Error::new)?;
-        Ok(watch)
+        threads::spawn("file watch", follow);
+        watch
     }
 
-    pub fn news(&self) -> Option<Result<T, Error>> {
+    pub fn poll(&self) -> Option<Result<T, Error>> {
         self.results.try_recv().ok()
     }
 }
@@ -125,7 +125,7 @@ mod tests {
         fs::hard_link(&path, &link).unwrap();
 
         let read = path.clone();
-        let watch = FileWatch::start(&path, move |_| files::read_text(&read), || {}).unwrap();
+        let watch = FileWatch::start(&path, move |_| files::read_text(&read), || {});
         let mut texts = std::iter::from_fn(|| watch.results.recv_timeout(Duration::from_secs(60)).ok()?.ok());
         assert_eq!(texts.next().as_deref(), Some("one"));
         fs::write(&link, "one two").unwrap();

@@ -1,9 +1,9 @@
 //! What a session promises about its own run.
 
-use super::{Hits, Status, Verdict, doubts, find};
+use super::{Hits, Status, Verdict, find, warnings};
 use crate::base::{Error, Job, Tick, TickRange, words};
 use crate::condition::Expression;
-use crate::session::{Assertion, Promise};
+use crate::session::{Assertion, AssertionKind};
 use crate::sim::Stop;
 use crate::source::Source;
 
@@ -11,13 +11,13 @@ impl Assertion {
     /// The tick on which it is broken, given all the hits of its condition.
     pub fn broken_at(&self, hits: &Hits, span: TickRange) -> Option<Tick> {
         let first = hits.ranges.first();
-        match self.promise {
-            Promise::Never => first.map(|hit| hit.from),
-            Promise::Always => match first.filter(|hit| hit.from == span.from) {
+        match self.kind {
+            AssertionKind::Never => first.map(|hit| hit.from),
+            AssertionKind::Always => match first.filter(|hit| hit.from == span.from) {
                 Some(hit) => Some(hit.to + 1).filter(|tick| span.contains(*tick)),
                 None => Some(span.from),
             },
-            Promise::Eventually { by } => {
+            AssertionKind::Eventually { by } => {
                 let deadline = span.clamp(by.unwrap_or(span.to));
                 first.is_none_or(|hit| hit.from > deadline).then_some(deadline)
             }
@@ -30,10 +30,10 @@ pub fn judge_assertions(source: &Source, assertions: &[Assertion], job: &Job) ->
     let mut verdict = Verdict::new(Status::Ok, format!("{} held", words::counted(assertions.len(), "assertion")));
     for assertion in assertions {
         let text = &assertion.condition;
-        let condition = Expression::condition(text, source.vocabulary())
-            .map_err(|mistake| mistake.explain(text).during("in an assertion"))?;
+        let condition = Expression::condition(text, source.symbols())
+            .map_err(|diagnostic| diagnostic.explain(text).during("in an assertion"))?;
         let (hits, stop) = find(source, &condition, job);
-        let mut warnings = doubts(source, &condition, &hits.sightings);
+        let mut warnings = warnings(source, &condition, &hits.seen_names);
         let span = match stop {
             None => source.span(),
             Some(Stop::Crashed(crash)) => {

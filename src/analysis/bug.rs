@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use super::clip::CheckedSnapshot;
-use super::{Status, Verdict, doubts, find, verify};
+use super::{Status, Verdict, find, verify, warnings};
 use crate::base::{Error, Job, Tick, TickRange};
 use crate::condition::{Expression, with_ticks_counted_from};
-use crate::session::{GameInfo, Keyframe, Report, Session};
+use crate::session::{GameHeader, Keyframe, Report, Session};
 use crate::sim::Stop;
 use crate::source::Source;
 use crate::timeline::Timeline;
@@ -15,21 +15,21 @@ use crate::timeline::Timeline;
 const LEAD_IN_SECONDS: f64 = 2.0;
 
 /// The ticks on which a report's conditions begin to hold.
-pub(super) struct Sightings {
+pub(super) struct ConditionTicks {
     pub given: Vec<Tick>,
     pub failure: Vec<Tick>,
     has_crashed: bool,
-    doubts: Vec<String>,
+    warnings: Vec<String>,
 }
 
 impl Report {
     /// The situation and the failure, where they are stated.
     pub fn conditions(&self, timeline: &Timeline) -> Result<[Option<Expression>; 2], Error> {
         let parse = |text: &str, role: &str| {
-            let parsed = (!text.trim().is_empty()).then(|| Expression::condition(text, timeline.vocabulary()));
+            let parsed = (!text.trim().is_empty()).then(|| Expression::condition(text, timeline.symbols()));
             parsed
                 .transpose()
-                .map_err(|mistake| mistake.explain(text).during(format!("in the report's {role} condition")))
+                .map_err(|diagnostic| diagnostic.explain(text).during(format!("in the report's {role} condition")))
         };
         Ok([parse(&self.given, "given")?, parse(&self.failure, "failure")?])
     }
@@ -57,7 +57,7 @@ impl Report {
         }
     }
 
-    fn never_held(&self, seen: &Sightings) -> Option<&str> {
+    fn never_held(&self, seen: &ConditionTicks) -> Option<&str> {
         let conditions = [(&self.given, &seen.given), (&self.failure, &seen.failure)];
         conditions
             .into_iter()
@@ -75,14 +75,14 @@ impl Report {
         })
     }
 
-    pub(super) fn look(&self, timeline: &Timeline, job: &Job) -> Result<Sightings, Error> {
+    pub(super) fn look(&self, timeline: &Timeline, job: &Job) -> Result<ConditionTicks, Error> {
         let source = Source::Replay(timeline.clone());
         let mut has_crashed = false;
-        let mut all_doubts = Vec::new();
+        let mut all_warnings = Vec::new();
         let mut ticks = |condition: Option<Expression>| {
             let Some(condition) = condition else { return Ok(Vec::new()) };
             let (hits, stop) = find(&source, &condition, job);
-            all_doubts.extend(doubts(&source, &condition, &hits.sightings));
+            all_warnings.extend(warnings(&source, &condition, &hits.seen_names));
             match stop {
                 Some(Stop::Crashed(_)) => has_crashed = true,
                 Some(stop) => return Err(Error::from(stop)),
@@ -91,7 +91,7 @@ impl Report {
             Ok(hits.ranges.iter().map(|hit| hit.from).collect())
         };
         let [given, failure] = self.conditions(timeline)?;
-        Ok(Sightings { given: ticks(given)?, failure: ticks(failure)?, has_crashed, doubts: all_doubts })
+        Ok(ConditionTicks { given: ticks(given)?, failure: ticks(failure)?, has_crashed, warnings: all_warnings })
     }
 
     /// `replay` is how the run compares with its record.
@@ -114,12 +114,12 @@ impl Report {
             Some(tick) => Some(*tick),
             None => Some(self.tick).filter(|_| self.given.trim().is_empty() && is_same_until_the_bug),
         };
-        if let Some(tick) = reached.filter(|_| seen.doubts.is_empty()) {
+        if let Some(tick) = reached.filter(|_| seen.warnings.is_empty()) {
             let summary = format!("the situation is reached at tick {tick}, and the failure does not follow");
             return Ok(replay.replaced_by(Verdict::new(Status::Fixed, summary).at(tick)));
         }
         let mut parts = vec![match self.given.trim() {
-            _ if !seen.doubts.is_empty() => seen.doubts.join(" "),
+            _ if !seen.warnings.is_empty() => seen.warnings.join(" "),
             "" => "the run changes before the bug, and the report has no given condition to know the situation by"
                 .to_owned(),
             given => format!("the situation `{given}` is never reached"),
@@ -155,12 +155,12 @@ impl Report {
             return Some((Status::Error, format!("nothing can be told, for {reason}")));
         }
         let (status, outcome) = match self.counted_from(self.lead_in).look(&rest, job).ok()? {
-            Sightings { has_crashed: true, .. } => (Status::Reproduces, "the game fails"),
-            Sightings { failure, .. } if !failure.is_empty() => (Status::Reproduces, "the bug reproduces"),
-            Sightings { given, .. } if !given.is_empty() || self.given.trim().is_empty() => {
+            ConditionTicks { has_crashed: true, .. } => (Status::Reproduces, "the game fails"),
+            ConditionTicks { failure, .. } if !failure.is_empty() => (Status::Reproduces, "the bug reproduces"),
+            ConditionTicks { given, .. } if !given.is_empty() || self.given.trim().is_empty() => {
                 (Status::Fixed, "the failure does not happen")
             }
-            Sightings { .. } => (Status::Diverged, "the situation is not reached either"),
+            ConditionTicks { .. } => (Status::Diverged, "the situation is not reached either"),
         };
         Some((status, outcome.to_owned()))
     }
@@ -173,9 +173,9 @@ pub fn prepare_report(session: &Session, timeline: &Timeline, job: &Job) -> Resu
     let mut report = Report { is_unconfirmed: false, ..session.report().cloned().unwrap_or_default() };
     let seen = report.look(timeline, job)?;
     if let Some(text) = report.never_held(&seen) {
-        let mut advice = seen.doubts.clone();
+        let mut advice = seen.warnings.clone();
         advice.push("Mend the condition, or leave it out: a marked tick is a report too.".to_owned());
-        return Err(Error::new(format!("`{text}` never holds in this run")).mend(advice.join(" ")));
+        return Err(Error::new(format!("`{text}` never holds in this run")).help(advice.join(" ")));
     }
     let last_by = |ticks: &[Tick], limit: Tick| ticks.iter().rfind(|tick| **tick <= limit).or(ticks.first()).copied();
     let crash = history.crash.as_ref().map(|crash| crash.tick);
@@ -184,18 +184,18 @@ pub fn prepare_report(session: &Session, timeline: &Timeline, job: &Job) -> Resu
     let before_situation = last_by(&seen.given, report.tick).map_or(Tick::LIMIT, |tick| tick - 1);
     let lead_in = (report.tick - lead).min(before_situation).min(history.last_good_tick());
 
-    let mut sealed = timeline.sealed(job)?;
+    let mut finalized = timeline.finalized(job)?;
     let snapshot = CheckedSnapshot::of(timeline, TickRange::new(lead_in, report.tick), job)?;
     // What this build makes of another's recording is no evidence of it.
     if timeline.fidelity_warning().is_none() {
         report.cannot_resume = snapshot.departure.unwrap_or_default();
-        sealed.add_keyframe(Keyframe { tick: lead_in, saved: snapshot.saved });
+        finalized.add_keyframe(Keyframe { tick: lead_in, saved: snapshot.saved });
     }
     report.lead_in =
-        sealed.keyframes.iter().map(|keyframe| keyframe.tick).rfind(|tick| *tick <= lead_in).unwrap_or_default();
+        finalized.keyframes.iter().map(|keyframe| keyframe.tick).rfind(|tick| *tick <= lead_in).unwrap_or_default();
     filed.branch_mut().report = Some(report);
-    sealed.thin_keyframes(&filed.branch().ticks_of_note());
-    filed.branch_mut().history = Arc::new(sealed);
+    finalized.thin_keyframes(&filed.branch().ticks_of_note());
+    filed.branch_mut().history = Arc::new(finalized);
     Ok(filed)
 }
 
@@ -210,7 +210,7 @@ pub fn accept(session: &Session, timeline: &Timeline, job: &Job) -> Result<Optio
     let mut blank = (*timeline.history).clone();
     blank.forget_from(Tick::ZERO);
     let fresh = timeline.with_history(Arc::new(blank));
-    let mut history = fresh.sealed(job)?;
+    let mut history = fresh.finalized(job)?;
     if history.crash.is_some() && timeline.history.crash.is_none() {
         return Ok(None);
     }
@@ -220,7 +220,7 @@ pub fn accept(session: &Session, timeline: &Timeline, job: &Job) -> Result<Optio
         report.cannot_resume = snapshot.departure.unwrap_or_default();
         history.add_keyframe(Keyframe { tick: report.lead_in, saved: snapshot.saved });
     }
-    let game = GameInfo { hash: session.game.hash.clone(), ..GameInfo::of(timeline.engine().facts()) };
+    let game = GameHeader { hash: session.game.hash.clone(), ..GameHeader::of(timeline.backend().info()) };
     let mut accepted = Session { game, ..session.clone() };
     accepted.branch_mut().report = report;
     accepted.branch_mut().history = Arc::new(history);

@@ -11,7 +11,7 @@ use crate::condition::with_ticks_counted_from;
 use crate::game::Observation;
 use crate::session::{History, Report, Session};
 use crate::sim::{Crash, Runner, SavedState, Stop};
-use crate::timeline::{Cursor, Needs, Timeline};
+use crate::timeline::{Cursor, ReadOptions, Timeline};
 
 /// The state at the start of a range, as a file holds it.
 pub struct CheckedSnapshot {
@@ -23,10 +23,10 @@ pub struct CheckedSnapshot {
 impl CheckedSnapshot {
     pub fn of(timeline: &Timeline, range: TickRange, job: &Job) -> Result<Self, Stop> {
         let straight = timeline.without_snapshots();
-        let mut source = Cursor::new(&straight, Needs::CHECKSUMS, job);
+        let mut source = Cursor::new(&straight, ReadOptions::CHECKSUMS, job);
         source.seek(range.from)?;
         let saved = source.runner().save()?;
-        let mut resumed = Runner::new(timeline.engine(), job);
+        let mut resumed = Runner::new(timeline.backend(), job);
         let departure = match resumed.resume(&timeline.history.start_in_force(range.from), &saved, range.from) {
             Ok(()) => departure(&mut source, &mut resumed, range.to)?,
             Err(stop) => Some(stop.into_fault()?.message),
@@ -59,7 +59,7 @@ fn departure(source: &mut Cursor, resumed: &mut Runner, last: Tick) -> Result<Op
             Err(stop) => return Err(stop),
         }
     }
-    let schema = &timeline.vocabulary().schema;
+    let schema = &timeline.symbols().schema;
     let fields = schema.differences(&schema.comparison(), source.runner().state()?, resumed.state()?);
     let paths = words::listed(fields.iter().map(|field| format!("`{}`", field.path)));
     Ok(Some(format!("at tick {} it differs in {paths}", source.tick())))
@@ -84,7 +84,7 @@ pub fn clip(session: &Session, timeline: &Timeline, range: TickRange, job: &Job)
         check_report(report, timeline, &moved, &timeline.with_history(Arc::clone(part.history())), job)?;
         part.branch_mut().report = Some(moved);
     }
-    timeline.seal(&mut part, job)?;
+    timeline.finalize(&mut part, job)?;
     Ok(part)
 }
 
@@ -98,11 +98,11 @@ fn history_of(timeline: &Timeline, range: TickRange, job: &Job) -> Result<Histor
     let CheckedSnapshot { saved, departure } = CheckedSnapshot::of(timeline, range, job)?;
     if let Some(tick) = first_mismatch(timeline, job)?.filter(|tick| *tick <= range.to) {
         return Err(refusal(format!("this build does not replay tick {tick} as it was recorded"))
-            .mend("Cut it with the build that recorded it, leave out --from, or run `verify --accept` first."));
+            .help("Cut it with the build that recorded it, leave out --from, or run `verify --accept` first."));
     }
     if let Some(departure) = departure {
         return Err(refusal(format!("resumed from its saved state, {departure}"))
-            .mend("Leave out --from. `verify --deep` says more of what the state loses."));
+            .help("Leave out --from. `verify --deep` says more of what the state loses."));
     }
     let mut part = history.excerpt(range, saved);
     part.checksums.shape = timeline.shape();
@@ -128,7 +128,7 @@ fn check_report(report: &Report, whole: &Timeline, moved: &Report, part: &Timeli
     {
         if after.is_empty() && !before.is_empty() {
             return Err(Error::new(format!("the report's condition `{text}` would not hold in the clip"))
-                .mend(format!("Begin it earlier, such as at tick {}.", report.lead_in)));
+                .help(format!("Begin it earlier, such as at tick {}.", report.lead_in)));
         }
     }
     Ok(())

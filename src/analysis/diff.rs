@@ -5,11 +5,11 @@ use serde::Serialize;
 use super::{Status, verify};
 use crate::base::{Error, Job, Tick, TickRange, words};
 use crate::game::{Draw, Observation};
-use crate::inspect::{Comparison, Difference, Path, Schema, Shape, Step, Value};
+use crate::inspect::{Differ, Difference, Path, Schema, Segment, Shape, Value};
 use crate::session::History;
 use crate::sim::Stop;
 use crate::source::{Reader, Recording, Source};
-use crate::timeline::{Checking, Needs};
+use crate::timeline::{ChecksumMode, ReadOptions};
 
 #[derive(Clone, Debug, Default)]
 pub struct DiffOptions {
@@ -70,7 +70,7 @@ pub struct DrawDiff {
 }
 
 pub fn diff(runs: [&Recording; 2], options: &DiffOptions, job: &Job) -> Result<RunDiff, Error> {
-    let judge = Judge::new(runs, options)?;
+    let judge = Comparer::new(runs, options)?;
     let histories = runs.map(|run| run.session.as_ref().map(|session| &**session.history()));
     let faithful = runs.map(|run| is_faithful(&run.source, job));
     let mut found = match histories {
@@ -89,7 +89,7 @@ pub fn diff(runs: [&Recording; 2], options: &DiffOptions, job: &Job) -> Result<R
 /// As [`diff`], of what this build makes of the two runs, whatever was recorded.
 pub fn diff_as_replayed(runs: [&Recording; 2], options: &DiffOptions, job: &Job) -> Result<RunDiff, Error> {
     let [a, b] = runs.map(|run| &run.source);
-    by_states([a, b], a.shared_until(b).unwrap_or_default(), &Judge::new(runs, options)?, job).map(with_lengths)
+    by_states([a, b], a.shared_until(b).unwrap_or_default(), &Comparer::new(runs, options)?, job).map(with_lengths)
 }
 
 fn with_lengths(mut found: RunDiff) -> RunDiff {
@@ -108,32 +108,32 @@ fn is_faithful(source: &Source, job: &Job) -> bool {
             timeline.history.checksums.next_tick() == Tick::ZERO || verify(timeline, job).status != Status::Diverged
         }
         Source::Trace(_) => true,
-        Source::Stills(_) => false,
+        Source::Keyframes(_) => false,
     }
 }
 
 /// It is read from embedded snapshots that hold `None` in the place of a marker.
 fn has_lost_its_markers(run: &Recording) -> bool {
-    matches!(run.source, Source::Stills(_))
+    matches!(run.source, Source::Keyframes(_))
         && run.session.as_ref().is_some_and(|session| !session.history().hash.sees_markers())
 }
 
-struct Judge<'a> {
+struct Comparer<'a> {
     schema: &'a Schema,
-    comparison: Comparison,
+    comparison: Differ,
     is_exact: bool,
 }
 
-impl<'a> Judge<'a> {
+impl<'a> Comparer<'a> {
     fn new(runs: [&'a Recording; 2], options: &DiffOptions) -> Result<Self, Error> {
         if let [Some(a), Some(b)] = runs.map(|run| run.session.as_ref().map(|session| &session.game.name))
             && a != b
         {
             return Err(Error::new(format!("these are sessions of different games, `{a}` and `{b}`"))
-                .mend("Give two runs of one game."));
+                .help("Give two runs of one game."));
         }
         let schema = runs.iter().find(|run| run.source.timeline().is_some()).unwrap_or(&runs[0]).source.schema();
-        let mut comparison = Comparison { tolerance: options.tolerance, ..schema.comparison() };
+        let mut comparison = Differ { tolerance: options.tolerance, ..schema.comparison() };
         comparison.ignores_markers = runs.iter().any(|run| has_lost_its_markers(run));
         for path in &options.ignored {
             let expanded = schema.expand(path);
@@ -142,7 +142,7 @@ impl<'a> Judge<'a> {
             comparison.ignored.push(expanded);
         }
         // An exported trace holds each alias as a field of its own.
-        comparison.ignored.extend(schema.aliases.iter().map(|(alias, _)| Path(vec![Step::Name(alias.clone())])));
+        comparison.ignored.extend(schema.aliases.iter().map(|(alias, _)| Path(vec![Segment::Name(alias.clone())])));
         Ok(Self { schema, comparison, is_exact: options.tolerance == 0.0 && options.ignored.is_empty() })
     }
 
@@ -155,19 +155,19 @@ fn check_path(mut shape: &Shape, path: &Path) -> Result<(), Error> {
     for step in &path.0 {
         match shape.child(step) {
             Some(child) => shape = child,
-            None if shape.is_unknown() || *step == Step::Every => break,
+            None if shape.is_unknown() || *step == Segment::Every => break,
             None => {
-                let mend = words::suggest(&step.label(), shape.names());
-                return Err(Error::new(format!("there is no `{}`", step.label())).mend(mend));
+                let help = words::suggest(&step.label(), shape.names());
+                return Err(Error::new(format!("there is no `{}`", step.label())).help(help));
             }
         }
     }
     Ok(())
 }
 
-fn by_states(sources: [&Source; 2], from: Tick, judge: &Judge<'_>, job: &Job) -> Result<RunDiff, Error> {
-    let needs = Needs { observation: Observation::On, checking: Checking::Sampled };
-    let mut readers = sources.map(|source| Reader::new(source, needs, job));
+fn by_states(sources: [&Source; 2], from: Tick, judge: &Comparer<'_>, job: &Job) -> Result<RunDiff, Error> {
+    let read_options = ReadOptions { observation: Observation::On, checking: ChecksumMode::Sampled };
+    let mut readers = sources.map(|source| Reader::new(source, read_options, job));
     let mut found = RunDiff { ends: sources.map(|source| source.span().to), ..RunDiff::default() };
     let both_draw = sources.iter().all(|source| source.timeline().is_some());
     job.begin(found.ends[0].min(found.ends[1]).0.into());
@@ -203,7 +203,7 @@ fn by_states(sources: [&Source; 2], from: Tick, judge: &Judge<'_>, job: &Job) ->
     }
     if coverage.compared == 0 {
         return Err(
-            Error::new("the two runs have no tick in common").mend("Number the ticks of both from the same start.")
+            Error::new("the two runs have no tick in common").help("Number the ticks of both from the same start.")
         );
     }
     if found.first_tick.is_none() && coverage.first_unmatched.is_some() {
@@ -220,7 +220,7 @@ fn by_states(sources: [&Source; 2], from: Tick, judge: &Judge<'_>, job: &Job) ->
     Ok(RunDiff { coverage, ..found })
 }
 
-fn compare_tick([a, b]: &mut [Reader; 2], judge: &Judge<'_>, found: &mut RunDiff) -> Result<(), Stop> {
+fn compare_tick([a, b]: &mut [Reader; 2], judge: &Comparer<'_>, found: &mut RunDiff) -> Result<(), Stop> {
     let tick = a.tick();
     let are_replays = a.cursor().is_some() && b.cursor().is_some();
     if found.first_tick.is_none() && !have_same_checksum(a, b)? {
@@ -229,8 +229,8 @@ fn compare_tick([a, b]: &mut [Reader; 2], judge: &Judge<'_>, found: &mut RunDiff
         found.fields_tick = found.first_tick;
     }
     if found.first_draw.is_none() && are_replays {
-        let a = a.read(|moment| moment.log.draws.clone())?;
-        let b = b.read(|moment| moment.log.draws.clone())?;
+        let a = a.read(|context| context.log.draws.clone())?;
+        let b = b.read(|context| context.log.draws.clone())?;
         let differing = (0..a.len().max(b.len())).find(|&index| a.get(index) != b.get(index));
         found.first_draw =
             differing.map(|index| DrawDiff { tick, draws: [a.get(index).cloned(), b.get(index).cloned()] });
@@ -248,7 +248,7 @@ fn by_record(
     runs: [&Recording; 2],
     histories: [&History; 2],
     faithful: [bool; 2],
-    judge: &Judge<'_>,
+    judge: &Comparer<'_>,
     job: &Job,
 ) -> Result<RunDiff, Error> {
     let [a, b] = histories.map(|history| &history.checksums);
@@ -267,12 +267,12 @@ fn by_record(
         }
     }
     let sees_markers = histories.map(|history| history.hash.sees_markers());
-    let comparison = Comparison { ignores_markers: sees_markers != [true; 2], ..judge.comparison.clone() };
+    let comparison = Differ { ignores_markers: sees_markers != [true; 2], ..judge.comparison.clone() };
     let state_at = |side: usize, tick: Tick| -> Result<Option<Value>, Error> {
         match histories[side].keyframes.iter().find(|keyframe| keyframe.tick == tick) {
             Some(keyframe) => keyframe.saved.state.value().map(Some),
             None if faithful[side] && tick <= histories[side].last_good_tick() => {
-                let mut reader = Reader::new(&runs[side].source, Needs::default(), job);
+                let mut reader = Reader::new(&runs[side].source, ReadOptions::default(), job);
                 reader.seek(tick)?;
                 Ok(Some(reader.state()?))
             }
@@ -301,7 +301,7 @@ fn by_record(
         }
         None if compared == 0 => {
             return Err(Error::new("neither their checksums nor any snapshots can be compared")
-                .mend("Compare a trace from each side."));
+                .help("Compare a trace from each side."));
         }
         None => {}
     }

@@ -1,9 +1,9 @@
 //! Comparing a replay with the states that a session embeds.
 
 use crate::base::{Job, Tick};
-use crate::inspect::{Comparison, Difference, Document, Shape, Step};
+use crate::inspect::{CborValue, Differ, Difference, Segment, Shape};
 use crate::sim::Stop;
-use crate::timeline::{Cursor, Needs, Timeline};
+use crate::timeline::{Cursor, ReadOptions, Timeline};
 
 /// The fields in which the record (`a`) and the replay (`b`) differ at an embedded snapshot.
 #[derive(Clone, Debug, PartialEq)]
@@ -15,17 +15,17 @@ pub struct Evidence {
 impl Evidence {
     /// The first embedded snapshot at or after `from` that the replay contradicts.
     pub fn first(timeline: &Timeline, from: Tick, job: &Job) -> Result<Option<Self>, Stop> {
-        let (schema, mut cursor) = (&timeline.vocabulary().schema, Cursor::new(timeline, Needs::default(), job));
-        let comparison = Comparison { ignores_markers: !timeline.history.hash.sees_markers(), ..schema.comparison() };
+        let (schema, mut cursor) = (&timeline.symbols().schema, Cursor::new(timeline, ReadOptions::default(), job));
+        let comparison = Differ { ignores_markers: !timeline.history.hash.sees_markers(), ..schema.comparison() };
         for keyframe in timeline.history.keyframes.iter().filter(|keyframe| keyframe.tick >= from) {
             cursor.seek(keyframe.tick)?;
             // Both through CBOR, so that neither side has a form that the other lacks.
-            let replayed: Document = cursor.runner().save()?.state;
+            let replayed: CborValue = cursor.runner().save()?.state;
             let mut fields = schema.differences(&comparison, keyframe.saved.state.value()?, replayed.value()?);
             if timeline.has_changed_shape() {
                 fields.retain(|field| {
                     let parent = schema.expand(&field.path).parent();
-                    let is_struct_field = matches!(field.path.0.last(), Some(Step::Name(_)))
+                    let is_struct_field = matches!(field.path.0.last(), Some(Segment::Name(_)))
                         && !matches!(parent.0.iter().try_fold(&schema.shape, Shape::child), Some(Shape::Map(_)));
                     !is_struct_field || (field.a.is_some() && field.b.is_some())
                 });

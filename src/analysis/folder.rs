@@ -10,7 +10,7 @@ use crate::base::{Error, Job, files, words};
 use crate::game::Game;
 use crate::session::file::Ending;
 use crate::session::{Branch, Report, Session};
-use crate::sim::{Catalog, Hosted, Overrides};
+use crate::sim::{Catalog, NativeBackend, Overrides};
 use crate::source::{Recording, Source};
 use crate::timeline::{Budget, Timeline};
 
@@ -24,7 +24,7 @@ use crate::timeline::{Budget, Timeline};
 /// # }
 /// ```
 pub fn verify_path<G: Game>(session_or_folder: impl AsRef<Path>) -> Result<(), Error> {
-    let (catalog, paths) = (Catalog(vec![Hosted::<G>::engine()]), session_files(session_or_folder.as_ref())?);
+    let (catalog, paths) = (Catalog(vec![NativeBackend::<G>::backend()]), session_files(session_or_folder.as_ref())?);
     let verdicts = in_parallel("verify file", &paths, |path| judge_path(path, &catalog, &Job::default()));
     for (path, verdict) in paths.iter().zip(&verdicts) {
         let caveat = (!verdict.is_conclusive).then_some(&verdict.summary);
@@ -59,7 +59,7 @@ pub fn judge_file(
 ) -> Result<Verdict, Error> {
     let (session, recorded) = recording.session_to_replay(catalog)?;
     let replay_of = |branch: &Branch| {
-        let (history, report) = branch.history.overridden(&**recorded.engine(), overrides)?;
+        let (history, report) = branch.history.overridden(&**recorded.backend(), overrides)?;
         Ok::<_, Error>((recorded.with_history(Arc::new(history)), report.warnings))
     };
     let (timeline, level_warnings) = replay_of(session.branch())?;
@@ -162,7 +162,7 @@ pub fn session_files(path: &Path) -> Result<Vec<PathBuf>, Error> {
     }
     found.sort();
     if found.is_empty() {
-        Err(Error::new("the folder holds no .ticks file").mend("Check the path.").in_file(path))
+        Err(Error::new("the folder holds no .ticks file").help("Check the path.").in_file(path))
     } else {
         Ok(found)
     }

@@ -1,11 +1,11 @@
 //! Where a condition holds.
 
-use super::template::Filler;
+use super::template::TemplateWriter;
 use super::{Collector, Template};
 use crate::base::{Tick, TickRange};
-use crate::condition::{Evaluator, Expression, Sightings};
-use crate::sim::Moment;
-use crate::timeline::Needs;
+use crate::condition::{Evaluator, Expression, SeenNames};
+use crate::sim::TickContext;
+use crate::timeline::ReadOptions;
 
 #[derive(Clone, Debug, Default)]
 pub struct Hits {
@@ -14,7 +14,7 @@ pub struct Hits {
     pub messages: Vec<String>,
     /// In a piece: the last tick of a hit that began in an earlier piece.
     continued_to: Option<Tick>,
-    pub sightings: Sightings,
+    pub seen_names: SeenNames,
 }
 
 impl Hits {
@@ -24,7 +24,7 @@ impl Hits {
         }
         self.ranges.append(&mut piece.ranges);
         self.messages.append(&mut piece.messages);
-        self.sightings.merge(piece.sightings);
+        self.seen_names.merge(piece.seen_names);
     }
 
     pub fn truncate(&mut self, last_tick: Tick) {
@@ -48,9 +48,9 @@ impl Hits {
 /// Follows a condition from tick to tick, and tells when it becomes true.
 pub(super) struct Trigger {
     pub evaluator: Evaluator,
-    pub name: Filler,
+    pub name: TemplateWriter,
     pub look_back: u32,
-    pub needs: Needs,
+    pub read_options: ReadOptions,
     held: bool,
 }
 
@@ -66,21 +66,21 @@ impl Trigger {
         let expressions = || name.expressions().chain([condition]);
         Self {
             evaluator: Evaluator::new(condition),
-            name: Filler::new(name),
+            name: TemplateWriter::new(name),
             // One more, to know whether it held already.
             look_back: expressions().map(Expression::look_back).max().unwrap_or(0) + 1,
-            needs: Needs {
+            read_options: ReadOptions {
                 observation: expressions().map(Expression::observation).max().unwrap_or_default(),
-                ..Needs::default()
+                ..ReadOptions::default()
             },
             held: false,
         }
     }
 
     #[inline]
-    pub fn push(&mut self, moment: &Moment<'_>) -> Edge {
-        self.evaluator.push(moment);
-        self.name.push(moment);
+    pub fn push(&mut self, context: &TickContext<'_>) -> Edge {
+        self.evaluator.push(context);
+        self.name.push(context);
         let holds = self.evaluator.holds();
         match (std::mem::replace(&mut self.held, holds), holds) {
             (_, false) => Edge::Low,
@@ -105,18 +105,18 @@ impl HitCollector {
     }
 
     /// A tick before those whose hits are wanted.
-    pub(super) fn pass(&mut self, moment: &Moment<'_>) {
-        self.trigger.push(moment);
+    pub(super) fn pass(&mut self, context: &TickContext<'_>) {
+        self.trigger.push(context);
     }
 
     #[inline]
-    pub(super) fn see(&mut self, moment: &Moment<'_>) {
-        match (self.trigger.push(moment), self.hits.ranges.last_mut()) {
+    pub(super) fn see(&mut self, context: &TickContext<'_>) {
+        match (self.trigger.push(context), self.hits.ranges.last_mut()) {
             (Edge::Low, _) => {}
-            (Edge::High, Some(last)) => last.to = moment.tick,
-            (Edge::High, None) => self.hits.continued_to = Some(moment.tick),
+            (Edge::High, Some(last)) => last.to = context.tick,
+            (Edge::High, None) => self.hits.continued_to = Some(context.tick),
             (Edge::Rising, _) => {
-                self.hits.ranges.push(TickRange::new(moment.tick, moment.tick));
+                self.hits.ranges.push(TickRange::new(context.tick, context.tick));
                 self.hits.messages.extend(self.trigger.name.has_values().then(|| self.trigger.name.text()));
             }
         }
@@ -126,24 +126,24 @@ impl HitCollector {
 impl Collector for HitCollector {
     type Piece = Hits;
 
-    fn needs(&self) -> Needs {
-        self.trigger.needs
+    fn read_options(&self) -> ReadOptions {
+        self.trigger.read_options
     }
 
     fn look_back(&self) -> u32 {
         self.trigger.look_back
     }
 
-    fn warm_up(&mut self, moment: &Moment<'_>) {
-        self.pass(moment);
+    fn warm_up(&mut self, context: &TickContext<'_>) {
+        self.pass(context);
     }
 
     #[inline]
-    fn visit(&mut self, moment: &Moment<'_>) {
-        self.see(moment);
+    fn visit(&mut self, context: &TickContext<'_>) {
+        self.see(context);
     }
 
     fn take(&mut self) -> Hits {
-        Hits { sightings: self.trigger.evaluator.sightings(), ..std::mem::take(&mut self.hits) }
+        Hits { seen_names: self.trigger.evaluator.seen_names(), ..std::mem::take(&mut self.hits) }
     }
 }

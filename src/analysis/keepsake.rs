@@ -14,14 +14,14 @@ pub const FINISHED_EVENT: &str = "finished";
 /// Says what became of the run, if it finished and its game keeps runs.
 pub fn keep_in_library(timeline: &Timeline, library: &Path, job: &Job) -> Result<Option<String>, Error> {
     let (history, text) = (&timeline.history, format!("event({FINISHED_EVENT:?})"));
-    let condition = Expression::condition(&text, timeline.vocabulary()).map_err(|mistake| mistake.explain(&text))?;
+    let condition = Expression::condition(&text, timeline.symbols()).map_err(|diagnostic| diagnostic.explain(&text))?;
     let Some(end) = find(&Source::Replay(timeline.clone()), &condition, job).0.ranges.first().map(|hit| hit.from)
     else {
         return Ok(None);
     };
     let left_out = |reason: &dyn std::fmt::Display| Ok(Some(format!("The run is left out of the library: {reason}.")));
-    let mut frames = (1..=end.0).map(|tick| history.inputs.at(Tick(tick)));
-    let made = timeline.engine().keepsake(&history.start, &mut frames);
+    let mut player_inputs = (1..=end.0).map(|tick| history.inputs.at(Tick(tick)));
+    let made = timeline.backend().keepsake(&history.start, &mut player_inputs);
     match made {
         Ok(None) => Ok(None),
         _ if !history.edits_before(end).is_empty() || history.start.snapshot.is_some() => {

@@ -9,9 +9,9 @@ use std::time::{Duration, Instant};
 
 use crate::base::threads::{core_count, spawn_in};
 use crate::base::{Job, Tick, TickRange};
-use crate::sim::{Moment, Stop};
+use crate::sim::{Stop, TickContext};
 use crate::source::{Reader, Source};
-use crate::timeline::Needs;
+use crate::timeline::ReadOptions;
 
 /// Results are handed over this often, so that they appear as they come.
 const PIECE_INTERVAL: Duration = Duration::from_millis(40);
@@ -26,15 +26,15 @@ const SEGMENTS_PER_THREAD: u32 = 4;
 pub trait Collector {
     type Piece: Send;
 
-    fn needs(&self) -> Needs;
+    fn read_options(&self) -> ReadOptions;
 
     /// How many states it must see before its first result is right.
     fn look_back(&self) -> u32;
 
     /// Sees a state whose results belong to an earlier segment.
-    fn warm_up(&mut self, moment: &Moment<'_>);
+    fn warm_up(&mut self, context: &TickContext<'_>);
 
-    fn visit(&mut self, moment: &Moment<'_>);
+    fn visit(&mut self, context: &TickContext<'_>);
 
     /// What was gathered since the last call.
     fn take(&mut self) -> Self::Piece;
@@ -85,12 +85,12 @@ pub fn scan<C: Collector>(
             spawn_in(scope, "scan", move || {
                 let claim = || Some(next.fetch_add(1, Ordering::Relaxed)).filter(|index| *index < segments.len());
                 for index in std::iter::from_fn(claim) {
-                    let mut send = |until, piece| drop(sender.send((index, Message::Piece(until, piece))));
+                    let mut send = |until, piece| drop(sender.send((index, ScanMessage::Piece(until, piece))));
                     let result = scan_segment(source, segments[index], job, collector(), &mut send);
                     if result.is_err() {
                         next.store(segments.len(), Ordering::Relaxed);
                     }
-                    drop(sender.send((index, Message::End(result))));
+                    drop(sender.send((index, ScanMessage::End(result))));
                 }
             });
         }
@@ -98,13 +98,13 @@ pub fn scan<C: Collector>(
     })
 }
 
-enum Message<P> {
+enum ScanMessage<P> {
     Piece(Tick, P),
     End(Result<(), Stop>),
 }
 
 fn emit_in_order<P>(
-    receiver: mpsc::Receiver<(usize, Message<P>)>,
+    receiver: mpsc::Receiver<(usize, ScanMessage<P>)>,
     segments: usize,
     mut emit: impl FnMut(Tick, P),
 ) -> Result<(), Stop> {
@@ -114,8 +114,8 @@ fn emit_in_order<P>(
         waiting[index].push_back(message);
         while let Some(message) = waiting.get_mut(current).and_then(VecDeque::pop_front) {
             match message {
-                Message::Piece(until, piece) => emit(until, piece),
-                Message::End(result) => current = result.map(|()| current + 1)?,
+                ScanMessage::Piece(until, piece) => emit(until, piece),
+                ScanMessage::End(result) => current = result.map(|()| current + 1)?,
             }
         }
     }
@@ -129,16 +129,16 @@ fn scan_segment<C: Collector>(
     mut collector: C,
     emit: &mut impl FnMut(Tick, C::Piece),
 ) -> Result<(), Stop> {
-    let mut reader = Reader::new(source, collector.needs(), job);
+    let mut reader = Reader::new(source, collector.read_options(), job);
     let (mut visited, mut reported) = (None, segment.from);
     let mut pacer = Pacer::new();
     let warm_from = source.earlier(segment.from, collector.look_back());
-    let result = reader.read_range(TickRange::new(warm_from, segment.to), |moment| {
-        let tick = moment.tick;
+    let result = reader.read_range(TickRange::new(warm_from, segment.to), |context| {
+        let tick = context.tick;
         if tick < segment.from {
-            collector.warm_up(moment);
+            collector.warm_up(context);
         } else if tick <= segment.to {
-            collector.visit(moment);
+            collector.visit(context);
             visited = Some(tick);
             if pacer.is_piece_due() {
                 job.advance(tick.since(reported).into());

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use super::hits::HitCollector;
 use super::{Collector, Hits, Split, Template, scan};
 use crate::base::{Job, Tick, TickRange};
-use crate::condition::{Expression, Flat, Sightings};
+use crate::condition::{Expression, FlatExpression, SeenNames};
 use crate::inspect::{Inspect, Leaf, LeafFilter, Projection, Value};
-use crate::sim::{Moment, Stop};
+use crate::sim::{Stop, TickContext};
 use crate::source::{Reader, Source};
-use crate::timeline::{Changes, Needs, Timeline};
+use crate::timeline::{Changes, ReadOptions, Timeline};
 
 /// All hits in a source, as far as it can be read, and what ended the search early, if anything.
 pub fn find(source: &Source, condition: &Expression, job: &Job) -> (Hits, Option<Stop>) {
@@ -19,13 +19,13 @@ pub fn find(source: &Source, condition: &Expression, job: &Job) -> (Hits, Option
 }
 
 /// A sentence for each thing that a pass over the source looked for and never met.
-pub fn doubts(source: &Source, expression: &Expression, sightings: &Sightings) -> Vec<String> {
-    if sightings.doubts(expression, None).is_empty() {
+pub fn warnings(source: &Source, expression: &Expression, seen_names: &SeenNames) -> Vec<String> {
+    if seen_names.warnings(expression, None).is_empty() {
         return Vec::new();
     }
-    let mut reader = Reader::new(source, Needs::default(), &Job::default());
+    let mut reader = Reader::new(source, ReadOptions::default(), &Job::default());
     let sample = reader.seek(Tick::ZERO).and_then(|()| reader.state()).ok();
-    sightings.doubts(expression, sample.as_ref())
+    seen_names.warnings(expression, sample.as_ref())
 }
 
 /// As [`scan`], for one condition.
@@ -53,8 +53,10 @@ pub fn search(
     {
         return from_columns(timeline, &flat, &columns, range, job).map(|hits| emit(range.to, hits));
     }
-    let (keeper, mut from) =
-        (|| Keeper { hits: collector(), flat: &flat, columns: vec![Some(Vec::new()); flat.paths.len()] }, range.from);
+    let (keeper, mut from) = (
+        || ColumnCollector { hits: collector(), flat: &flat, columns: vec![Some(Vec::new()); flat.paths.len()] },
+        range.from,
+    );
     scan(source, range, &split, job, keeper, |until, (hits, columns)| {
         for (path, changes) in flat.paths.iter().zip(columns).filter_map(|(path, changes)| Some((path, changes?))) {
             store.extend_column(path, history, TickRange::new(from, until), changes);
@@ -66,30 +68,31 @@ pub fn search(
 
 fn from_columns(
     timeline: &Timeline,
-    flat: &Flat,
+    flat: &FlatExpression,
     columns: &[Arc<Changes>],
     range: TickRange,
     job: &Job,
 ) -> Result<Hits, Stop> {
     let mut collector = HitCollector::new(&flat.expression, &Template::default());
-    let (mut row, mut next, mut input_run) = (Row(vec![None; columns.len()]), vec![0; columns.len()], 0);
+    let (mut row, mut next, mut input_run) = (ColumnRow(vec![None; columns.len()]), vec![0; columns.len()], 0);
     for tick in ((range.from - collector.look_back()).0..=range.to.0).map(Tick).take_while(|_| !job.is_cancelled()) {
         for ((value, next), changes) in row.0.iter_mut().zip(&mut next).zip(columns) {
             while let Some((_, new)) = changes.get(*next).filter(|(since, _)| *since <= tick) {
                 (*value, *next) = (new.as_ref(), *next + 1);
             }
         }
-        let frames = if tick == Tick::ZERO { &[] } else { timeline.history.inputs.at_near(tick, &mut input_run) };
-        let moment = Moment { frames, ..Moment::of_state(tick, &row) };
-        if tick < range.from { collector.pass(&moment) } else { collector.see(&moment) }
+        let player_inputs =
+            if tick == Tick::ZERO { &[] } else { timeline.history.inputs.at_near(tick, &mut input_run) };
+        let context = TickContext { player_inputs, ..TickContext::of_state(tick, &row) };
+        if tick < range.from { collector.pass(&context) } else { collector.see(&context) }
     }
     if job.is_cancelled() { Err(Stop::Cancelled) } else { Ok(collector.take()) }
 }
 
 /// The state that a flat expression reads.
-struct Row<'a>(Vec<Option<&'a Value>>);
+struct ColumnRow<'a>(Vec<Option<&'a Value>>);
 
-impl Inspect for Row<'_> {
+impl Inspect for ColumnRow<'_> {
     /// A flat expression's slots for the row are its last.
     fn extract(&self, _: &Projection, slots: &mut [Option<Value>]) {
         slots.iter_mut().rev().zip(self.0.iter().rev()).for_each(|(slot, value)| *slot = value.cloned());
@@ -105,36 +108,36 @@ impl Inspect for Row<'_> {
 }
 
 /// Collects hits, and the columns of the paths that they came from.
-struct Keeper<'a> {
+struct ColumnCollector<'a> {
     hits: HitCollector,
-    flat: &'a Flat,
+    flat: &'a FlatExpression,
     /// `None` for a path that has held more than a single value.
     columns: Vec<Option<Changes>>,
 }
 
-impl Collector for Keeper<'_> {
+impl Collector for ColumnCollector<'_> {
     type Piece = (Hits, Vec<Option<Changes>>);
 
-    fn needs(&self) -> Needs {
-        self.hits.needs()
+    fn read_options(&self) -> ReadOptions {
+        self.hits.read_options()
     }
 
     fn look_back(&self) -> u32 {
         self.hits.look_back()
     }
 
-    fn warm_up(&mut self, moment: &Moment<'_>) {
-        self.hits.warm_up(moment);
+    fn warm_up(&mut self, context: &TickContext<'_>) {
+        self.hits.warm_up(context);
     }
 
-    fn visit(&mut self, moment: &Moment<'_>) {
-        self.hits.visit(moment);
+    fn visit(&mut self, context: &TickContext<'_>) {
+        self.hits.visit(context);
         for (column, value) in self.columns.iter_mut().zip(self.flat.row(self.hits.evaluator())) {
             column.take_if(|_| value.as_ref().is_some_and(Value::is_container));
             if let Some(changes) =
                 column.as_mut().filter(|changes| changes.last().is_none_or(|(_, last)| *last != value))
             {
-                changes.push((moment.tick, value));
+                changes.push((context.tick, value));
             }
         }
     }

@@ -14,7 +14,7 @@ pub fn markdown(session: &Session, file_name: &str, verdict: Option<&Verdict>) -
 
     let mut lines =
         vec![format!("### {}\n", escaped(if report.title.trim().is_empty() { "Bug report" } else { &report.title }))];
-    let facts = [
+    let info = [
         ("Replay", file_name.to_owned()),
         ("Game", session.game.title()),
         ("System", session.game.system.clone()),
@@ -28,8 +28,7 @@ pub fn markdown(session: &Session, file_name: &str, verdict: Option<&Verdict>) -
         ("Verified", verdict.map(verdict_in_brief).unwrap_or_default()),
     ];
     lines.extend(
-        facts
-            .iter()
+        info.iter()
             .filter(|(_, text)| !text.trim().is_empty())
             .map(|(label, text)| format!("- {label}: {}", code_span(text))),
     );

@@ -1,7 +1,7 @@
 //! Text with `{expressions}` in it, as a breakpoint's name may have.
 
-use crate::condition::{Evaluator, Expression, Vocabulary};
-use crate::sim::Moment;
+use crate::condition::{Evaluator, Expression, SymbolTable};
+use crate::sim::TickContext;
 
 #[derive(Clone, Debug, Default)]
 pub struct Template {
@@ -12,11 +12,11 @@ pub struct Template {
 
 impl Template {
     /// Braces around anything but an expression stay text.
-    pub fn parse(text: &str, vocabulary: &Vocabulary) -> Self {
+    pub fn parse(text: &str, symbols: &SymbolTable) -> Self {
         let mut template = Self::default();
         for piece in text.split_inclusive('}') {
             let braced = piece.strip_suffix('}').and_then(|piece| piece.rsplit_once('{'));
-            match braced.and_then(|(before, inside)| Some((before, Expression::parse(inside, vocabulary).ok()?))) {
+            match braced.and_then(|(before, inside)| Some((before, Expression::parse(inside, symbols).ok()?))) {
                 Some((before, expression)) => {
                     template.parts.push((std::mem::take(&mut template.tail) + before, expression))
                 }
@@ -35,12 +35,12 @@ impl Template {
     }
 }
 
-pub(super) struct Filler {
+pub(super) struct TemplateWriter {
     template: Template,
     evaluators: Vec<Evaluator>,
 }
 
-impl Filler {
+impl TemplateWriter {
     pub fn new(template: &Template) -> Self {
         Self { template: template.clone(), evaluators: template.expressions().map(Evaluator::new).collect() }
     }
@@ -50,8 +50,8 @@ impl Filler {
     }
 
     #[inline]
-    pub fn push(&mut self, moment: &Moment<'_>) {
-        self.evaluators.iter_mut().for_each(|evaluator| evaluator.push(moment));
+    pub fn push(&mut self, context: &TickContext<'_>) {
+        self.evaluators.iter_mut().for_each(|evaluator| evaluator.push(context));
     }
 
     pub fn text(&self) -> String {

@@ -6,12 +6,12 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::{Evidence, Skipped, Suspect};
+use super::{Evidence, LikelyCause, Skipped};
 use crate::base::{Job, Tick, words};
 use crate::inspect::Difference;
 use crate::session::History;
 use crate::sim::{Cause, Crash, Stop, supervise};
-use crate::timeline::{Cursor, Needs, Timeline};
+use crate::timeline::{Cursor, ReadOptions, Timeline};
 
 /// From best to worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -50,7 +50,7 @@ pub struct Verdict {
     /// The tick that the summary is about.
     pub tick: Option<Tick>,
     pub evidence: Option<Evidence>,
-    pub suspect: Option<Suspect>,
+    pub likely_cause: Option<LikelyCause>,
     /// The replay crashed, or was not deterministic: more than a difference from the record.
     pub has_new_fault: bool,
     /// The step that did not return, which no later question must take again.
@@ -70,7 +70,7 @@ impl Verdict {
             summary: summary.to_string(),
             tick: None,
             evidence: None,
-            suspect: None,
+            likely_cause: None,
             has_new_fault: false,
             hang: None,
             is_conclusive: true,
@@ -100,12 +100,12 @@ impl Verdict {
     pub fn details(&self) -> String {
         let mut text = self.summary.clone();
         if let Some(Evidence { tick, fields }) = &self.evidence {
-            let is_trial = self.suspect.is_some_and(|suspect| suspect != Suspect::ChangedBuild);
+            let is_trial = self.likely_cause.is_some_and(|likely_cause| likely_cause != LikelyCause::ChangedBuild);
             let sides = if is_trial { "in one run and the other" } else { "as recorded and as replayed" };
             text += &format!("\n  at tick {tick}, {sides}:{}", Difference::list(fields));
         }
-        if let Some(suspect) = self.suspect {
-            text += &format!("\n  likely cause: {}", suspect.advice());
+        if let Some(likely_cause) = self.likely_cause {
+            text += &format!("\n  likely cause: {}", likely_cause.advice());
         }
         for skipped in &self.skipped {
             text += &format!("\n  {skipped}");
@@ -204,7 +204,7 @@ fn by_keyframes(timeline: &Timeline, job: &Job) -> Result<Verdict, Stop> {
 fn replay_watched(timeline: &Timeline, job: &Job) -> Result<(Option<Tick>, Option<Crash>), Stop> {
     let mut history = History::clone(&timeline.history);
     history.crash = None;
-    let fresh = Timeline::new(Arc::clone(timeline.engine()), Arc::new(history), crate::timeline::Budget::NONE);
+    let fresh = Timeline::new(Arc::clone(timeline.backend()), Arc::new(history), crate::timeline::Budget::NONE);
     let replayed = fresh.clone();
     let result = supervise("verify", job, move |job| replay(&replayed, job)).unwrap_or_else(|hang| Err(hang.into()));
     match result {
@@ -214,7 +214,7 @@ fn replay_watched(timeline: &Timeline, job: &Job) -> Result<(Option<Tick>, Optio
 }
 
 fn replay(timeline: &Timeline, job: &Job) -> Result<(), Stop> {
-    let mut cursor = Cursor::new(timeline, Needs::CHECKSUMS, job);
+    let mut cursor = Cursor::new(timeline, ReadOptions::CHECKSUMS, job);
     job.begin(timeline.history.last_tick().0.into());
     cursor.seek(Tick::ZERO)?;
     cursor.read_to(Tick::LIMIT, |_| {

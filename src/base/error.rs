@@ -12,7 +12,7 @@ struct Details {
     column: Option<usize>,
     message: String,
     excerpt: Option<String>,
-    mend: Option<String>,
+    help: Option<String>,
 }
 
 impl Error {
@@ -23,9 +23,15 @@ impl Error {
 
     /// Adds what the user can do about it.
     #[must_use]
-    pub fn mend(mut self, mend: impl fmt::Display) -> Self {
-        self.0.mend = Some(mend.to_string());
+    pub fn help(mut self, help: impl fmt::Display) -> Self {
+        self.0.help = Some(help.to_string());
         self
+    }
+
+    /// The same as [`Self::help`].
+    #[must_use]
+    pub fn mend(self, help: impl fmt::Display) -> Self {
+        self.help(help)
     }
 
     /// Adds the line and column, both counted from 1.
@@ -67,7 +73,7 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Details { file, line, column, message, excerpt, mend } = &*self.0;
+        let Details { file, line, column, message, excerpt, help } = &*self.0;
         let place =
             [file.clone(), line.map(|line| format!("line {line}")), column.map(|column| format!("column {column}"))];
         let place: Vec<_> = place.into_iter().flatten().collect();
@@ -75,7 +81,7 @@ impl fmt::Display for Error {
             write!(f, "{}: ", place.join(", "))?;
         }
         f.write_str(message)?;
-        excerpt.iter().chain(mend).try_for_each(|extra| write!(f, "\n{extra}"))
+        excerpt.iter().chain(help).try_for_each(|extra| write!(f, "\n{extra}"))
     }
 }
 

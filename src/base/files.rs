@@ -1,8 +1,11 @@
 //! Reading files as people save them, and naming them. [`Output`](super::Output) writes them.
 
+use std::borrow::Cow;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
 use super::{Error, words};
 
@@ -34,7 +37,7 @@ fn read_up_to(path: &Path, limit: u64) -> Result<Vec<u8>, Error> {
 
 pub fn open(path: &Path) -> Result<File, Error> {
     if path.is_dir() {
-        return Err(Error::new("this is a folder").mend("Name a file inside it.").in_file(path));
+        return Err(Error::new("this is a folder").help("Name a file inside it.").in_file(path));
     }
     File::open(path).map_err(|error| read_error(path, &error))
 }
@@ -50,31 +53,44 @@ pub fn read_text(path: &Path) -> Result<String, Error> {
     decode_text(&read_up_to(path, TEXT_LIMIT_BYTES)?).map_err(|error| error.in_file(path))
 }
 
-/// UTF-8 or UTF-16, with or without a byte-order mark; every line ending becomes `\n`.
-pub fn decode_text(bytes: &[u8]) -> Result<String, Error> {
-    let text = match bytes {
-        [0xFF, 0xFE, ..] | [1..=0x7F, 0, ..] => decode_utf16(bytes, u16::from_le_bytes),
-        [0xFE, 0xFF, ..] | [0, 1..=0x7F, ..] => decode_utf16(bytes, u16::from_be_bytes),
-        _ => String::from_utf8(bytes.to_vec()).map_err(|error| {
-            let valid = String::from_utf8_lossy(&bytes[..error.utf8_error().valid_up_to()]);
-            Error::new("this is not UTF-8 text").at_offset(&valid, valid.len()).mend("Save the file as UTF-8.")
-        })?,
-    };
-    Ok(text.trim_start_matches('\u{FEFF}').replace("\r\n", "\n").replace('\r', "\n"))
+/// By the byte-order mark. UTF-16 without one is known by the zero beside its first letter.
+fn encoding_of(bytes: &[u8]) -> &'static Encoding {
+    match (Encoding::for_bom(bytes), bytes) {
+        (Some((encoding, _)), _) => encoding,
+        (None, [1..=0x7F, 0, ..]) => UTF_16LE,
+        (None, [0, 1..=0x7F, ..]) => UTF_16BE,
+        (None, _) => UTF_8,
+    }
 }
 
-fn decode_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> String {
-    let units: Vec<u16> = bytes.as_chunks().0.iter().copied().map(unit).collect();
-    String::from_utf16_lossy(&units)
+pub fn is_utf8(start: &[u8]) -> bool {
+    encoding_of(start) == UTF_8
+}
+
+/// Whatever is not text, such as a letter that is cut in two, becomes U+FFFD.
+pub fn decode_start(start: &[u8]) -> Cow<'_, str> {
+    encoding_of(start).decode(start).0
+}
+
+/// UTF-8 or UTF-16, with or without a byte-order mark; every line ending becomes `\n`.
+pub fn decode_text(bytes: &[u8]) -> Result<String, Error> {
+    let (text, encoding, has_errors) = encoding_of(bytes).decode(bytes);
+    if has_errors && encoding == UTF_8 {
+        let valid = String::from_utf8_lossy(&bytes[..Encoding::utf8_valid_up_to(bytes)]);
+        return Err(Error::new("this is not UTF-8 text")
+            .at_offset(&valid, valid.len())
+            .help("Save the file as UTF-8."));
+    }
+    // A UTF-16 file that is still being written may end in half a letter.
+    let text = if has_errors { text.trim_end_matches(char::REPLACEMENT_CHARACTER) } else { &text };
+    Ok(text.trim_start_matches('\u{FEFF}').replace("\r\n", "\n").replace('\r', "\n"))
 }
 
 /// By its content, which may be damaged, so that it is never taken for something less precious.
 pub fn holds_a_session(path: &Path) -> bool {
-    let Ok(mut start) = read_start(path) else { return false };
-    // UTF-16 has a zero beside each letter.
-    start.retain(|byte| *byte != 0);
+    let Ok(start) = read_start(path) else { return false };
     let export_field = format!("{EXPORT_SIGNATURE}:");
-    start.get(1..6) == Some(&SESSION_SIGNATURE[1..6]) || String::from_utf8_lossy(&start).contains(&export_field)
+    start.get(1..6) == Some(&SESSION_SIGNATURE[1..6]) || decode_start(&start).contains(&export_field)
 }
 
 /// Whether both name one plain file that exists.
@@ -115,20 +131,20 @@ pub fn read_error(path: &Path, error: &io::Error) -> Error {
     }
     let entries = fs::read_dir(folder_of(path)).into_iter().flatten().flatten();
     let neighbours: Vec<_> = entries.map(|entry| name_of(&entry.path())).collect();
-    let mend = match words::closest(&name_of(path), neighbours.iter().map(String::as_str)) {
+    let help = match words::closest(&name_of(path), neighbours.iter().map(String::as_str)) {
         Some(name) => format!("Did you mean `{}`?", path.with_file_name(name).display()),
         None => "Check the path.".to_owned(),
     };
-    Error::new("there is no such file").mend(mend).in_file(path)
+    Error::new("there is no such file").help(help).in_file(path)
 }
 
 pub fn write_error(path: &Path, error: &io::Error) -> Error {
-    let mend = match error.kind() {
+    let help = match error.kind() {
         io::ErrorKind::NotFound => "Create its folder first, or choose another.",
         io::ErrorKind::StorageFull => "Free some space, or choose another disk.",
         _ => "Choose a file in a folder that you can write to.",
     };
-    Error::new(format!("the file cannot be written: {}", error.kind())).mend(mend).in_file(path)
+    Error::new(format!("the file cannot be written: {}", error.kind())).help(help).in_file(path)
 }
 
 #[cfg(test)]

@@ -107,8 +107,8 @@ impl Output {
         fs::metadata(&self.path).is_ok_and(|metadata| !metadata.is_file())
     }
 
-    fn refusal(&self, problem: &str, mend: &str) -> Error {
-        Error::new(problem).mend(mend).in_file(&self.path)
+    fn refusal(&self, problem: &str, help: &str) -> Error {
+        Error::new(problem).help(help).in_file(&self.path)
     }
 
     fn check(&self) -> Result<(), Error> {

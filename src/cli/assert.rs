@@ -3,18 +3,18 @@ use std::path::PathBuf;
 use clap::{ArgGroup, Args};
 use serde_json::json;
 
-use super::console::{say, say_json, warn, with_progress};
-use super::rewrite::rewrite;
-use super::{Outcome, conclude, open_as_recorded, parse_expression};
+use super::console::{CommandResult, say, say_json, warn, with_progress};
+use super::inputs::{conclude, open_as_recorded, parse_expression};
 use crate::analysis::judge_assertions;
 use crate::base::{Job, Tick};
 use crate::condition::Expression;
-use crate::session::{Assertion, Promise};
+use crate::ops::rewrite;
+use crate::session::{Assertion, AssertionKind};
 use crate::sim::Catalog;
 
 #[derive(Args)]
 #[command(group(ArgGroup::new("promise").required(true).args(["always", "never", "eventually"])))]
-pub struct Options {
+pub struct AssertArgs {
     /// The .ticks file to add it to
     session: PathBuf,
     /// It holds on every tick
@@ -34,24 +34,22 @@ pub struct Options {
     json: bool,
 }
 
-pub fn run(options: &Options, catalog: &Catalog) -> Outcome {
-    let path = &options.session;
+pub fn run(args: &AssertArgs, catalog: &Catalog) -> CommandResult {
+    let path = &args.session;
 
     let given = [
-        (Promise::Always, &options.always),
-        (Promise::Never, &options.never),
-        (Promise::Eventually { by: options.by.map(Tick) }, &options.eventually),
+        (AssertionKind::Always, &args.always),
+        (AssertionKind::Never, &args.never),
+        (AssertionKind::Eventually { by: args.by.map(Tick) }, &args.eventually),
     ];
     let added: Vec<_> = given
         .into_iter()
-        .filter_map(|(promise, condition)| {
-            Some(Assertion { promise, condition: condition.as_ref()?.trim().to_owned() })
-        })
+        .filter_map(|(kind, condition)| Some(Assertion { kind, condition: condition.as_ref()?.trim().to_owned() }))
         .collect();
     let recording = with_progress("Reading", |job| open_as_recorded(path, None, None, catalog, job))?;
     let timeline = recording.replay(catalog).map_err(|error| error.in_file(path))?;
     for assertion in &added {
-        parse_expression(&assertion.condition, |text| Expression::condition(text, timeline.vocabulary()))?;
+        parse_expression(&assertion.condition, |text| Expression::condition(text, timeline.symbols()))?;
     }
     let mut verdict = with_progress("Checking", |job| judge_assertions(&recording.source, &added, job))?;
     let is_new = rewrite(path, catalog, &Job::default(), |current| {
@@ -65,7 +63,7 @@ pub fn run(options: &Options, catalog: &Catalog) -> Outcome {
     verdict.warnings.extend(recording.warnings());
     verdict.warnings.iter().for_each(warn);
     verdict.warnings.extend(conclude(&recording.source, None, &[])?);
-    if options.json {
+    if args.json {
         say_json(&json!({ "status": verdict.status, "first_tick": verdict.tick, "warnings": verdict.warnings }))?;
     } else {
         say(format!(

@@ -4,8 +4,8 @@ use std::time::Duration;
 use clap::Args;
 
 use super::args::{DEFAULT_MEGABYTES, SetupArgs};
-use super::console::{say, say_json, with_progress};
-use super::{Answer, Outcome, parse_expression};
+use super::console::{CommandResult, ExitStatus, say, say_json, with_progress};
+use super::inputs::parse_expression;
 use crate::analysis::explore::random_inputs;
 use crate::base::{Error, Tick};
 use crate::bench::{Figures, Loops, measure};
@@ -15,7 +15,7 @@ use crate::sim::Catalog;
 use crate::timeline::{Budget, Timeline};
 
 #[derive(Args)]
-pub struct Options {
+pub struct BenchArgs {
     /// A condition to search for
     #[arg(allow_hyphen_values = true)]
     condition: String,
@@ -36,27 +36,27 @@ pub struct Options {
 }
 
 /// `loops` are in the order of the catalog.
-pub fn run(options: &Options, catalog: &Catalog, loops: &[Loops]) -> Outcome {
-    let engine = options.setup.engine(catalog)?;
-    let loops = loops[catalog.names().position(|name| name == engine.facts().name).unwrap_or_default()];
-    let (mut session, _) = Session::begin(&*engine, &options.setup.overrides())?;
-    let timeline = Timeline::new(engine, Arc::clone(session.history()), Budget::NONE);
-    let parse = |text: &str| parse_expression(text, |text| Expression::condition(text, timeline.vocabulary()));
-    let conditions = [parse(&options.condition)?, parse(&options.changed)?];
-    session.history_mut().inputs = random_inputs(&timeline, options.ticks);
-    with_progress("Recording", |job| timeline.seal(&mut session, job)).map_err(Error::from)?;
+pub fn run(args: &BenchArgs, catalog: &Catalog, loops: &[Loops]) -> CommandResult {
+    let backend = args.setup.backend(catalog)?;
+    let loops = loops[catalog.names().position(|name| name == backend.info().name).unwrap_or_default()];
+    let (mut session, _) = Session::begin(&*backend, &args.setup.overrides())?;
+    let timeline = Timeline::new(backend, Arc::clone(session.history()), Budget::NONE);
+    let parse = |text: &str| parse_expression(text, |text| Expression::condition(text, timeline.symbols()));
+    let conditions = [parse(&args.condition)?, parse(&args.changed)?];
+    session.history_mut().inputs = random_inputs(&timeline, args.ticks);
+    with_progress("Recording", |job| timeline.finalize(&mut session, job)).map_err(Error::from)?;
     if let Some(crash) = &session.history().crash {
-        return Err(Error::new(crash).mend("Measure fewer --ticks.").into());
+        return Err(Error::new(crash).help("Measure fewer --ticks.").into());
     }
     let timeline = timeline.with_history(Arc::clone(session.history()));
-    let (budget, patience) = (Budget::megabytes(DEFAULT_MEGABYTES), Duration::from_secs(options.seconds));
+    let (budget, patience) = (Budget::megabytes(DEFAULT_MEGABYTES), Duration::from_secs(args.seconds));
     let figures = measure(&session, &timeline, loops, &conditions, budget, patience)?;
-    if options.json {
+    if args.json {
         say_json(&figures)?;
     } else {
         rows(&figures).iter().try_for_each(|(label, figure)| say(format!("{label:<44}{figure:>12}")))?;
     }
-    Ok(Answer::Yes)
+    Ok(ExitStatus::Yes)
 }
 
 fn rows(figures: &Figures) -> [(&'static str, String); 12] {

@@ -4,14 +4,13 @@ use std::sync::Arc;
 use clap::Args;
 use serde_json::json;
 
-use super::console::{say, say_json, warn, with_progress};
-use super::{Answer, Outcome};
+use super::console::{CommandResult, ExitStatus, say, say_json, warn, with_progress};
 use crate::base::Error;
 use crate::game::{LevelReport, LevelRequest};
-use crate::sim::{Catalog, Engine, Runner, Start};
+use crate::sim::{Backend, Catalog, Runner, Start};
 
 #[derive(Args)]
-pub struct Options {
+pub struct CheckArgs {
     /// A level; every level in the file, unless FILE#NAME picks one
     level: PathBuf,
     /// What the layers and tiles of an imported map mean [default: NAME.mapping.ron or mapping.ron beside it]
@@ -25,16 +24,16 @@ pub struct Options {
     json: bool,
 }
 
-pub fn run(options: &Options, catalog: &Catalog) -> Outcome {
-    let request = LevelRequest { mapping: options.mapping.clone(), ..LevelRequest::new(&options.level) };
-    let engine = catalog.choose_for(options.game.as_deref(), Some(&request))?;
-    let mut reports = vec![check(&engine, &request)?];
+pub fn run(args: &CheckArgs, catalog: &Catalog) -> CommandResult {
+    let request = LevelRequest { mapping: args.mapping.clone(), ..LevelRequest::new(&args.level) };
+    let backend = catalog.choose_for(args.game.as_deref(), Some(&request))?;
+    let mut reports = vec![check(&backend, &request)?];
     for part in reports[0].parts.clone().into_iter().skip(1).filter(|_| request.part.is_none()) {
-        reports.push(check(&engine, &LevelRequest { part: Some(part), ..request.clone() })?);
+        reports.push(check(&backend, &LevelRequest { part: Some(part), ..request.clone() })?);
     }
-    if options.json {
-        say_json(&json!({ "game": engine.facts().name, "levels": reports }))?;
-        return Ok(Answer::Yes);
+    if args.json {
+        say_json(&json!({ "game": backend.info().name, "levels": reports }))?;
+        return Ok(ExitStatus::Yes);
     }
     for LevelReport { name, imported_from, layers, notes, warnings, .. } in &reports {
         say(format!("{name}{}", imported_from.map(|editor| format!(" (imported from {editor})")).unwrap_or_default()))?;
@@ -44,14 +43,14 @@ pub fn run(options: &Options, catalog: &Catalog) -> Outcome {
         notes.iter().try_for_each(|note| say(format!("  {note}")))?;
         warnings.iter().for_each(|warning| warn(format!("{name}: {warning}")));
     }
-    Ok(Answer::Yes)
+    Ok(ExitStatus::Yes)
 }
 
 /// A level that loads but cannot be started on is no good either.
-fn check(engine: &Arc<dyn Engine>, request: &LevelRequest) -> Result<LevelReport, Error> {
-    let (level, report) = engine.load_level(request);
-    let start = Start { level: level?, ..engine.default_start()? };
-    let started = with_progress("Starting", |job| Runner::started(engine, &start, job));
+fn check(backend: &Arc<dyn Backend>, request: &LevelRequest) -> Result<LevelReport, Error> {
+    let (level, report) = backend.load_level(request);
+    let start = Start { level: level?, ..backend.default_start()? };
+    let started = with_progress("Starting", |job| Runner::started(backend, &start, job));
     started.map_err(|stop| Error::from(stop).in_file(&request.path))?;
     Ok(report)
 }

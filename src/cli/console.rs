@@ -1,4 +1,4 @@
-//! Standard output, warnings and the progress line.
+//! What a command tells its caller: standard output, warnings, the progress line and the exit status.
 
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
@@ -13,7 +13,23 @@ use crate::base::{Error, Job, threads, words};
 use crate::inspect::{Difference, Json};
 use crate::sim::{HANG_PATIENCE, WATCH_INTERVAL, find_hang};
 
-pub const ERROR_STATUS: u8 = 2;
+/// What a command found, as its exit status tells it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ExitStatus {
+    Yes = 0,
+    No = 1,
+    Error = 2,
+    /// What `git bisect run` takes for "cannot be tested".
+    Skip = 125,
+}
+
+impl From<bool> for ExitStatus {
+    fn from(is_yes: bool) -> Self {
+        if is_yes { Self::Yes } else { Self::No }
+    }
+}
+
+pub type CommandResult = Result<ExitStatus, Failure>;
 
 pub enum Failure {
     Error(Error),
@@ -53,10 +69,20 @@ fn print_line(line: &str) -> io::Result<()> {
 }
 
 pub fn warn(warning: impl Display) {
-    complain("warning", &warning);
+    print_message("warning", &warning);
 }
 
-pub fn complain(level: &str, text: &dyn Display) {
+pub fn warn_of_all<'a>(warnings: impl IntoIterator<Item = &'a String>) {
+    for warning in warnings {
+        warn(warning);
+    }
+}
+
+pub fn print_error(error: impl Display) {
+    print_message("error", &error);
+}
+
+pub fn print_message(level: &str, text: &dyn Display) {
     let _ = writeln!(io::stderr(), "{level}: {}", words::printable(&text.to_string()));
 }
 
@@ -102,8 +128,8 @@ fn watch<R>(activity: Option<&str>, work: impl FnOnce(&Job) -> R) -> R {
             }
             // The thread that is in the game can never be joined.
             if let Some(hang) = hang {
-                complain("error", &hang);
-                std::process::exit(ERROR_STATUS.into());
+                print_error(&hang);
+                std::process::exit(ExitStatus::Error as i32);
             }
         });
         let _working = working;
@@ -121,4 +147,9 @@ pub fn cancel_after(job: &Job, limit: Duration) -> impl Sized + use<> {
         }
     });
     timer
+}
+
+pub fn ticks_and_time(ticks: u32, pace: crate::game::Pace) -> String {
+    let time = pace.seconds(ticks).map(|seconds| format!(" ({})", words::clock_time(seconds)));
+    words::counted(ticks, "tick") + &time.unwrap_or_default()
 }

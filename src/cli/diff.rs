@@ -4,8 +4,8 @@ use clap::Args;
 use serde_json::json;
 
 use super::args::SetupArgs;
-use super::console::{fields_json, say, say_json, warn, with_progress};
-use super::{Outcome, open_as_recorded};
+use super::console::{CommandResult, fields_json, say, say_json, warn, with_progress};
+use super::inputs::open_as_recorded;
 use crate::analysis::{self, Basis, DiffOptions, RunDiff};
 use crate::base::Error;
 use crate::game::Draw;
@@ -13,7 +13,7 @@ use crate::inspect::{Difference, Path};
 use crate::sim::Catalog;
 
 #[derive(Args)]
-pub struct Options {
+pub struct DiffArgs {
     /// A session or trace
     a: PathBuf,
     /// Another; without it, A is compared with itself under the set-up flags or on --against
@@ -41,29 +41,28 @@ fn parse_tolerance(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|tolerance| *tolerance >= 0.0).ok_or("write a number from 0 up, such as 0.001")
 }
 
-pub fn run(options: &Options, catalog: &Catalog) -> Outcome {
-    let overrides = options.setup.overrides();
-    if options.b.is_none() && overrides.is_empty() && options.against.is_none() && options.branch.is_none() {
-        let mend = "Give a second run, a branch with --against, or a change such as --set gravity=0.4.";
-        return Err(Error::new("there is nothing to compare it with").mend(mend).in_file(&options.a).into());
+pub fn run(args: &DiffArgs, catalog: &Catalog) -> CommandResult {
+    let overrides = args.setup.overrides();
+    if args.b.is_none() && overrides.is_empty() && args.against.is_none() && args.branch.is_none() {
+        let help = "Give a second run, a branch with --against, or a change such as --set gravity=0.4.";
+        return Err(Error::new("there is nothing to compare it with").help(help).in_file(&args.a).into());
     }
     let open = |path, branch: Option<&String>| {
         with_progress("Reading", |job| {
-            open_as_recorded(path, branch.map(String::as_str), options.setup.game.as_deref(), catalog, job)
+            open_as_recorded(path, branch.map(String::as_str), args.setup.game.as_deref(), catalog, job)
         })
     };
-    let same_branch = options.branch.as_ref().filter(|_| options.b.is_none() && !overrides.is_empty());
-    let b_path = options.b.as_ref().unwrap_or(&options.a);
-    let (a, mut b) =
-        (open(&options.a, options.branch.as_ref())?, open(b_path, options.against.as_ref().or(same_branch))?);
+    let same_branch = args.branch.as_ref().filter(|_| args.b.is_none() && !overrides.is_empty());
+    let b_path = args.b.as_ref().unwrap_or(&args.a);
+    let (a, mut b) = (open(&args.a, args.branch.as_ref())?, open(b_path, args.against.as_ref().or(same_branch))?);
     b.replay_with(&overrides, catalog).map_err(|error| error.in_file(b_path))?;
     for (side, run) in [("A", &a), ("B", &b)] {
         run.warnings().iter().for_each(|warning| warn(format!("in {side}: {warning}")));
     }
 
-    let comparison = DiffOptions { tolerance: options.tolerance, ignored: options.ignore.clone() };
+    let comparison = DiffOptions { tolerance: args.tolerance, ignored: args.ignore.clone() };
     let found = with_progress("Comparing", |job| analysis::diff([&a, &b], &comparison, job))?;
-    if options.json {
+    if args.json {
         say_json(&to_json(&found))?
     } else {
         say(describe(&found))?

@@ -5,20 +5,17 @@ use clap::Args;
 use serde_json::json;
 
 use super::args::{RunArgs, SetupArgs, parse_seconds};
-use super::console::{say, say_json, warn, with_progress};
-use super::{Outcome, parse_expression, ticks_and_time};
-use crate::analysis::explore::{Quest, explore};
-use crate::base::{Error, Output, Tick, TickRange, words};
-use crate::condition::Expression;
-use crate::session::{Breakpoint, Session, file};
+use super::console::{CommandResult, say, say_json, ticks_and_time, warn_of_all, with_progress};
+use crate::base::{Error, Output, words};
+use crate::ops::{self, ExploreRequest};
+use crate::session::{Breakpoint, History, file};
 use crate::sim::Catalog;
-use crate::source::Recording;
 use crate::timeline::Budget;
 
 const DEFAULT_TICKS: u64 = 10_000_000;
 
 #[derive(Args)]
-pub struct Options {
+pub struct ExploreArgs {
     /// What to reach, such as "won"
     #[arg(allow_hyphen_values = true)]
     condition: String,
@@ -44,41 +41,35 @@ pub struct Options {
     setup: SetupArgs,
 }
 
-pub fn run(options: &Options, catalog: &Catalog) -> Outcome {
-    let recording = match &options.after {
-        Some(session) => {
-            RunArgs { session: session.clone(), branch: None, setup: options.setup.clone() }.open(catalog)?
-        }
+pub fn run(args: &ExploreArgs, catalog: &Catalog) -> CommandResult {
+    let recording = match &args.after {
+        Some(session) => RunArgs { session: session.clone(), branch: None, setup: args.setup.clone() }.open(catalog)?,
         None => {
-            let (session, report) = Session::begin(&*options.setup.engine(catalog)?, &options.setup.overrides())?;
             let recording =
-                Recording { level_report: report, ..Recording::of_session(session, catalog, Budget::NONE)? };
-            recording.warnings().iter().for_each(warn);
+                ops::new_game(&*args.setup.backend(catalog)?, &args.setup.overrides(), catalog, Budget::NONE)?;
+            warn_of_all(&recording.warnings());
             recording
         }
     };
-    let output = Output::session(&options.output)
-        .apart_from(options.setup.files(&recording.level_report))?
-        .apart_from(&options.after)?;
+    let output =
+        Output::session(&args.output).apart_from(args.setup.files(&recording.level_report))?.apart_from(&args.after)?;
     let (session, timeline) = recording.session_to_replay(catalog)?;
     let mut session = session.head_alone();
-    let feature = |text: &String| parse_expression(text, |text| Expression::parse(text, timeline.vocabulary()));
-    let quest = Quest {
-        goal: parse_expression(&options.condition, |text| Expression::condition(text, timeline.vocabulary()))?,
-        features: options.features.iter().map(feature).collect::<Result<_, _>>()?,
-        most_ticks: options.ticks.unwrap_or(if options.seconds.is_some() { u64::MAX } else { DEFAULT_TICKS }),
-        most_time: options.seconds,
-        heat: None,
+    let request = ExploreRequest {
+        goal: args.condition.clone(),
+        features: args.features.clone(),
+        most_ticks: args.ticks.unwrap_or(if args.seconds.is_some() { u64::MAX } else { DEFAULT_TICKS }),
+        most_time: args.seconds,
     };
-    let found = with_progress("Exploring", |job| explore(timeline, &quest, job))?;
-    found.fault.iter().for_each(|fault| warn(format!("Some attempts were cut short: {fault}")));
+    let found = with_progress("Exploring", |job| ops::explore(timeline, &request, None, job))?;
+    warn_of_all(&found.warning);
 
-    let length = found.inputs.as_ref().map(|inputs| timeline.history.last_tick() + inputs.last_tick().0);
-    if let Some(inputs) = found.inputs {
-        session.history_mut().inputs.append(&inputs, TickRange::new(Tick::ZERO, Tick::LIMIT));
-        session.annotations.note = format!("Found by a random search for `{}`.", options.condition);
-        session.annotations.breakpoints.push(Breakpoint::on(&options.condition));
-        with_progress("Recording", |job| timeline.seal(&mut session, job)).map_err(Error::from)?;
+    let length = found.history.as_ref().map(History::last_tick);
+    if let Some(history) = found.history {
+        *session.history_mut() = history;
+        session.annotations.note = format!("Found by a random search for `{}`.", args.condition);
+        session.annotations.breakpoints.push(Breakpoint::on(&args.condition));
+        with_progress("Recording", |job| timeline.finalize(&mut session, job)).map_err(Error::from)?;
         output.write(&file::encode(&session)?)?;
     }
     let effort = format!(
@@ -87,13 +78,13 @@ pub fn run(options: &Options, catalog: &Catalog) -> Outcome {
         words::counted(found.situations, "situation")
     );
     match length {
-        _ if options.json => {
+        _ if args.json => {
             say_json(&json!({ "ticks": length, "ticks_tried": found.ticks_tried, "situations": found.situations }))?
         }
         Some(tick) => say(format!(
             "Reached in {}, saved to {}. The search took {effort}.",
             ticks_and_time(tick.0, session.game.pace),
-            options.output.display()
+            args.output.display()
         ))?,
         None => say(format!(
             "Not found in {effort}. It may still be possible: try more --ticks, or say what matters with --by."

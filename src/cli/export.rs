@@ -5,11 +5,11 @@ use std::sync::Arc;
 use clap::Args;
 
 use super::args::{ExportFormat, RangeArgs, RunArgs};
-use super::console::{Failure, with_progress};
-use super::trace::for_each_moment;
-use super::{Answer, Outcome, conclude};
-use crate::analysis::clip;
+use super::console::{CommandResult, ExitStatus, Failure, with_progress};
+use super::inputs::conclude;
+use super::trace::for_each_context;
 use crate::base::{Error, Output, TickRange};
+use crate::ops;
 use crate::session::record::write_trace_line;
 use crate::session::{Inputs, file, script, text};
 use crate::sim::Catalog;
@@ -17,7 +17,7 @@ use crate::source::{Recording, Source};
 use crate::timeline::Budget;
 
 #[derive(Args)]
-pub struct Options {
+pub struct ExportArgs {
     /// What to write; with --from or --to, a session is cut to that range, and counts its ticks from 0
     #[arg(long, ignore_case = true, default_value = "ticks")]
     format: ExportFormat,
@@ -30,46 +30,46 @@ pub struct Options {
     run: RunArgs,
 }
 
-pub fn run(options: &Options, catalog: &Catalog) -> Outcome {
-    let mut recording = options.run.open(catalog)?;
-    if options.format == ExportFormat::Ticks && options.output.is_none() {
-        return Err(Error::new("a session file is not text").mend("Name one with -o.").into());
+pub fn run(args: &ExportArgs, catalog: &Catalog) -> CommandResult {
+    let mut recording = args.run.open(catalog)?;
+    if args.format == ExportFormat::Ticks && args.output.is_none() {
+        return Err(Error::new("a session file is not text").help("Name one with -o.").into());
     }
-    let is_session = matches!(options.format, ExportFormat::Ticks | ExportFormat::Ron);
-    let output = options.output.as_deref().map(if is_session { Output::session } else { Output::file });
-    let output = output.map(|output| output.apart_from(options.run.files(&recording))).transpose()?;
-    if is_session && !options.range.is_whole() {
-        let in_file = |error: Error| error.in_file(&options.run.session);
-        let (session, timeline) = recording.session_to_replay(catalog).map_err(in_file)?;
-        let range = options.range.within(recording.source.span())?;
-        let part = with_progress("Recording", |job| clip(session, timeline, range, job)).map_err(in_file)?;
+    let is_session = matches!(args.format, ExportFormat::Ticks | ExportFormat::Ron);
+    let output = args.output.as_deref().map(if is_session { Output::session } else { Output::file });
+    let output = output.map(|output| output.apart_from(args.run.files(&recording))).transpose()?;
+    if is_session && !args.range.is_whole() {
+        let in_file = |error: Error| error.in_file(&args.run.session);
+
+        let range = args.range.within(recording.source.span())?;
+        let part = with_progress("Recording", |job| ops::excerpt(&recording, range, catalog, job)).map_err(in_file)?;
         conclude(&recording.source, None, &[])?;
         recording = Recording::of_session(part, catalog, Budget::NONE)?;
     }
     match output {
-        Some(output) => output.stream(|file| export(options, &recording, file))?,
-        None => export(options, &recording, &mut io::stdout())?,
+        Some(output) => output.stream(|file| export(args, &recording, file))?,
+        None => export(args, &recording, &mut io::stdout())?,
     }
-    Ok(Answer::Yes)
+    Ok(ExitStatus::Yes)
 }
 
-fn export(options: &Options, recording: &Recording, out: &mut dyn Write) -> Result<(), Failure> {
+fn export(args: &ExportArgs, recording: &Recording, out: &mut dyn Write) -> Result<(), Failure> {
     let (mut out, source) = (BufWriter::new(out), &recording.source);
-    match (options.format, &recording.session) {
+    match (args.format, &recording.session) {
         (ExportFormat::Jsonl, _) => {
-            if let (Source::Stills(_), Some(session)) = (source, &recording.session) {
+            if let (Source::Keyframes(_), Some(session)) = (source, &recording.session) {
                 super::console::warn(format!(
                     "Without the game `{}`, only the embedded snapshots are written.",
                     session.game.name
                 ));
             }
-            let stop = for_each_moment(source, options.range.within(source.span())?, |moment| {
-                write_trace_line(&mut out, moment.tick, source.schema().present(moment.state.tree()))
+            let stop = for_each_context(source, args.range.within(source.span())?, |context| {
+                write_trace_line(&mut out, context.tick, source.schema().present(context.state.tree()))
             })?;
             conclude(source, stop, &[])?;
         }
         (ExportFormat::Inputs, Some(session)) => {
-            let range = options.range.within(source.span())?;
+            let range = args.range.within(source.span())?;
             let mut inputs = Inputs::new(session.history().start.players);
             inputs.append(&session.history().inputs, TickRange::new(range.from + 1, range.to));
             script::lines(&inputs, &session.game.controls).try_for_each(|line| writeln!(out, "{line}"))?;
@@ -77,11 +77,11 @@ fn export(options: &Options, recording: &Recording, out: &mut dyn Write) -> Resu
         (ExportFormat::Ron | ExportFormat::Ticks, Some(session)) => {
             let mut session = session.clone();
             // A branch made by the set-up flags has yet to be recorded.
-            if let Some(timeline) = source.timeline().filter(|_| !options.run.setup.overrides().is_empty()) {
+            if let Some(timeline) = source.timeline().filter(|_| !args.run.setup.overrides().is_empty()) {
                 session.branch_mut().history =
-                    Arc::new(with_progress("Recording", |job| timeline.sealed(job)).map_err(Error::from)?);
+                    Arc::new(with_progress("Recording", |job| timeline.finalized(job)).map_err(Error::from)?);
             }
-            if options.format == ExportFormat::Ron {
+            if args.format == ExportFormat::Ron {
                 writeln!(out, "{}", text::write(&session)?)?;
             } else {
                 out.write_all(&file::encode(&session)?)?;
@@ -89,8 +89,8 @@ fn export(options: &Options, recording: &Recording, out: &mut dyn Write) -> Resu
         }
         (_, None) => {
             return Err(Error::new("a trace holds states alone")
-                .mend("Use --format jsonl.")
-                .in_file(&options.run.session)
+                .help("Use --format jsonl.")
+                .in_file(&args.run.session)
                 .into());
         }
     }

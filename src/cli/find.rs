@@ -2,15 +2,15 @@ use clap::Args;
 use serde_json::json;
 
 use super::args::RunArgs;
-use super::console::{say, say_json, with_progress};
-use super::{Outcome, conclude, parse_expression};
+use super::console::{CommandResult, say, say_json, with_progress};
+use super::inputs::{conclude, parse_expression};
 use crate::analysis;
 use crate::base::words;
 use crate::condition::Expression;
 use crate::sim::Catalog;
 
 #[derive(Args)]
-pub struct Options {
+pub struct FindArgs {
     /// Report as JSON
     #[arg(long)]
     json: bool,
@@ -21,12 +21,12 @@ pub struct Options {
     condition: String,
 }
 
-pub fn run(options: &Options, catalog: &Catalog) -> Outcome {
-    let source = options.run.open_states(catalog)?;
-    let condition = parse_expression(&options.condition, |text| Expression::condition(text, source.vocabulary()))?;
+pub fn run(args: &FindArgs, catalog: &Catalog) -> CommandResult {
+    let source = args.run.open_states(catalog)?;
+    let condition = parse_expression(&args.condition, |text| Expression::condition(text, source.symbols()))?;
     let (hits, stop) = with_progress("Searching", |job| analysis::find(&source, &condition, job));
-    let warnings = conclude(&source, stop, &[(&condition, hits.sightings)])?;
-    if options.json {
+    let warnings = conclude(&source, stop, &[(&condition, hits.seen_names)])?;
+    if args.json {
         say_json(&json!({ "hits": hits.ranges, "warnings": warnings }))?;
     } else {
         hits.ranges.iter().try_for_each(say)?;

@@ -2,8 +2,7 @@ use clap::Args;
 use serde_json::json;
 
 use super::args::RunArgs;
-use super::console::{json_of, say, say_json};
-use super::{Answer, Outcome, ticks_and_time};
+use super::console::{CommandResult, ExitStatus, json_of, say, say_json, ticks_and_time};
 use crate::base::{Error, words};
 use crate::session::Session;
 use crate::session::file::Ending;
@@ -11,7 +10,7 @@ use crate::sim::Catalog;
 use crate::source::{Recording, Source, Trace};
 
 #[derive(Args)]
-pub struct Options {
+pub struct InfoArgs {
     /// Report as JSON
     #[arg(long)]
     json: bool,
@@ -20,19 +19,19 @@ pub struct Options {
 }
 
 /// The same facts for a person and for a program.
-struct Report {
+struct Info {
     rows: Vec<(&'static str, String)>,
     json: serde_json::Value,
 }
 
-pub fn run(options: &Options, catalog: &Catalog) -> Outcome {
-    let recording = options.run.open(catalog)?;
+pub fn run(args: &InfoArgs, catalog: &Catalog) -> CommandResult {
+    let recording = args.run.open(catalog)?;
     let mut report = match (&recording.session, &recording.source) {
         (Some(session), _) => of_session(session, &recording)?,
         (None, Source::Trace(trace)) => of_trace(trace),
         (None, _) => return Err(Error::new("there is nothing in it").into()),
     };
-    if options.json {
+    if args.json {
         report.json["warnings"] = json!(recording.warnings());
         say_json(&report.json)?;
     } else {
@@ -40,12 +39,12 @@ pub fn run(options: &Options, catalog: &Catalog) -> Outcome {
             say(format!("{label:<12}{}", text.replace('\n', &format!("\n{:12}", ""))))?;
         }
     }
-    Ok(Answer::Yes)
+    Ok(ExitStatus::Yes)
 }
 
-fn of_trace(trace: &Trace) -> Report {
-    let (span, fields) = (trace.span(), trace.vocabulary.schema.shape.names());
-    Report {
+fn of_trace(trace: &Trace) -> Info {
+    let (span, fields) = (trace.span(), trace.symbols.schema.shape.names());
+    Info {
         rows: vec![
             ("trace", format!("{}, {span}", words::counted(trace.state_count(), "state"))),
             ("fields", words::listed(&fields)),
@@ -57,10 +56,10 @@ fn of_trace(trace: &Trace) -> Report {
     }
 }
 
-fn of_session(session: &Session, recording: &Recording) -> Result<Report, Error> {
+fn of_session(session: &Session, recording: &Recording) -> Result<Info, Error> {
     let (game, history, notes) = (&session.game, session.history(), &session.annotations);
     let (start, marks, can_replay) = (&history.start, &session.branch().marks, recording.source.timeline().is_some());
-    let tuning = start.tuning.document.value()?;
+    let tuning = start.tuning.cbor.value()?;
     let snapshots: Vec<_> = history.keyframes.iter().map(|keyframe| keyframe.tick).collect();
     let name_of = |id: crate::session::BranchId| &session.branches[id.0].name;
     let branch_lines = session.branches.iter().map(|branch| {
@@ -127,7 +126,7 @@ fn of_session(session: &Session, recording: &Recording) -> Result<Report, Error>
         "edits": history.edits().iter().map(|edit| json!({ "tick": edit.tick, "change": edit.change.to_string() })).collect::<Vec<_>>(),
         "head": session.branch().name, "branches": branches.collect::<Vec<_>>(),
     });
-    Ok(Report { rows, json })
+    Ok(Info { rows, json })
 }
 
 fn describe_report(report: &crate::session::Report, other_branch: Option<&String>) -> String {

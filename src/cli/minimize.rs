@@ -5,17 +5,15 @@ use clap::Args;
 use serde_json::json;
 
 use super::args::{RunArgs, parse_seconds};
-use super::console::{cancel_after, say, say_json, with_progress};
-use super::{Outcome, conclude, parse_expression};
-use crate::analysis::find;
-use crate::analysis::minimize::{Goal, minimal_session, minimize};
+use super::console::{CommandResult, cancel_after, say, say_json, warn_of_all, with_progress};
+use crate::analysis::minimize::minimal_session;
 use crate::base::{Job, Output, words};
-use crate::condition::Expression;
+use crate::ops;
 use crate::session::{History, file};
 use crate::sim::Catalog;
 
 #[derive(Args)]
-pub struct Options {
+pub struct MinimizeArgs {
     /// The session to write. It is kept up to date, so stopping early leaves the best so far
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
@@ -32,21 +30,14 @@ pub struct Options {
     condition: Option<String>,
 }
 
-pub fn run(options: &Options, catalog: &Catalog) -> Outcome {
-    let recording = match options.condition {
-        Some(_) => options.run.open(catalog)?,
-        None => options.run.open_at_report(catalog)?,
+pub fn run(args: &MinimizeArgs, catalog: &Catalog) -> CommandResult {
+    let recording = match args.condition {
+        Some(_) => args.run.open(catalog)?,
+        None => args.run.open_at_report(catalog)?,
     };
-    let output = Output::session(&options.output).apart_from(options.run.files(&recording))?;
-    let (session, timeline) =
-        recording.session_to_replay(catalog).map_err(|error| error.in_file(&options.run.session))?;
-    let goal = match &options.condition {
-        Some(text) => Goal {
-            condition: Some(parse_expression(text, |text| Expression::condition(text, timeline.vocabulary()))?),
-            given: None,
-        },
-        None => Goal::of(session, timeline)?,
-    };
+    let output = Output::session(&args.output).apart_from(args.run.files(&recording))?;
+    let (session, timeline) = recording.session_to_replay(catalog).map_err(|error| error.in_file(&args.run.session))?;
+
     let save = {
         let (session, timeline) = (session.clone(), timeline.clone());
         move |history: &History| {
@@ -54,27 +45,24 @@ pub fn run(options: &Options, catalog: &Catalog) -> Outcome {
         }
     };
     let found = with_progress("Minimising", |job| {
-        let _timer = options.seconds.map(|limit| cancel_after(job, limit));
+        let _timer = args.seconds.map(|limit| cancel_after(job, limit));
         let save = save.clone();
         // A failure to write is met again, and reported, at the end.
-        minimize(timeline, &goal, job, move |best| drop(save(best)))
+        ops::minimize(session, timeline, args.condition.as_deref(), job, move |best| drop(save(best)))
     })?;
-    let (before, after) = (timeline.history.last_tick(), found.as_ref().map(|found| found.history.last_tick()));
-    if let Some(found) = &found {
-        save(&found.history)?;
-        found.hang.iter().for_each(|hang| super::warn(format!("The search ended early, for in a shorter run, {hang}")));
+    if let Some(shortest) = &found.shortest {
+        save(shortest)?;
     }
-    let mut warnings = Vec::new();
-    if let (None, Some(condition)) = (after, &goal.condition) {
-        let (hits, stop) = with_progress("Searching", |job| find(&recording.source, condition, job));
-        warnings = conclude(&recording.source, stop, &[(condition, hits.sightings)])?;
-    }
+    let warnings = found.warnings;
+    warn_of_all(&warnings);
+    let before = timeline.history.last_tick();
+    let after = found.shortest.as_ref().map(History::last_tick);
     match after {
-        _ if options.json => say_json(&json!({ "ticks": after, "ticks_before": before, "warnings": warnings }))?,
+        _ if args.json => say_json(&json!({ "ticks": after, "ticks_before": before, "warnings": warnings }))?,
         Some(after) => say(format!(
             "Cut from {before} to {}, saved to {}",
             words::counted(after.0, "tick"),
-            options.output.display()
+            args.output.display()
         ))?,
         None => say("The run does not reach that, so there is nothing to minimise.")?,
     }

@@ -1,219 +1,191 @@
 //! The command line.
+//!
+//! A command is one module, with its arguments and a `run` that prints what it finds and returns the exit
+//! status. The list below gives it its name and its line in the help. `args` has the flags that commands
+//! share, `inputs` opens what those name, and `console` prints.
 
 mod args;
 mod assert;
 mod bench;
 mod check;
+mod completions;
 mod console;
 mod diff;
 mod explore;
 mod export;
 mod find;
 mod info;
+mod inputs;
 mod join;
 mod junit;
 mod minimize;
 mod render;
+mod replay_process;
 mod report;
-mod rewrite;
 mod rng;
 mod run;
 mod serve;
 mod trace;
 mod verify;
 
-use std::path::{Path, PathBuf};
-use std::process::ExitCode;
-
-use clap::{CommandFactory, Parser};
-
-use crate::analysis;
-use crate::base::{Error, Job, Tick, words};
-use crate::bench::Loops;
-use crate::condition::{Expression, Mistake, Sightings};
-use crate::sim::{Catalog, Stop};
-use crate::source::{Recording, Source};
-use crate::timeline::Budget;
-use args::{Arguments, Command, RunArgs};
-use console::{Failure, warn, with_progress};
-
 pub use args::WindowArgs;
 
-/// What a command found, as its exit status tells it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Answer {
-    Yes = 0,
-    No = 1,
-    Error = console::ERROR_STATUS as isize,
-    /// What `git bisect run` takes for "cannot be tested".
-    Skip = 125,
+use std::path::Path;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::prelude::*;
+
+use crate::analysis::REPLAY_PROCESS_COMMAND;
+use crate::base::{Error, words};
+use crate::bench::Loops;
+use crate::sim::Catalog;
+use console::{CommandResult, ExitStatus, Failure};
+
+/// Makes the enum that clap parses, and the function that runs it, from one list.
+macro_rules! commands {
+    (|$args:ident, $catalog:ident, $loops:ident| $($(#[$attribute:meta])* $name:ident($type:ty) => $run:expr,)*) => {
+        #[derive(Subcommand)]
+        enum CliCommand {
+            $($(#[$attribute])* $name($type),)*
+        }
+
+        fn dispatch(command: CliCommand, $catalog: &Catalog, $loops: &[Loops]) -> CommandResult {
+            match command {
+                $(CliCommand::$name($args) => $run,)*
+            }
+        }
+    };
 }
 
-impl From<bool> for Answer {
-    fn from(is_yes: bool) -> Self {
-        if is_yes { Self::Yes } else { Self::No }
-    }
+commands! { |args, catalog, loops|
+    /// Record a session from an input script
+    Run(run::RecordArgs) => run::run(&args, catalog),
+    /// Say what is in a session or trace
+    Info(info::InfoArgs) => info::run(&args, catalog),
+    /// Print the values of expressions at each tick, as CSV
+    Trace(trace::TraceArgs) => trace::run(&args, catalog),
+    /// List the tick ranges in which a condition holds
+    Find(find::FindArgs) => find::run(&args, catalog),
+    /// Add an assertion to a session, for verify to check
+    Assert(assert::AssertArgs) => assert::run(&args, catalog),
+    /// Replay sessions and compare them with what was recorded
+    Verify(verify::VerifyArgs) => verify::run(&args, catalog),
+    /// Find the first tick at which two runs differ, and the fields
+    Diff(diff::DiffArgs) => diff::run(&args, catalog),
+    /// Make a session a bug report, amend one, or print its summary for a ticket
+    Report(report::ReportArgs) => report::run(&args, catalog),
+    /// Find the shortest, simplest inputs that still reach a condition
+    Minimize(minimize::MinimizeArgs) => minimize::run(&args, catalog),
+    /// Draw a PNG of one tick or a GIF of a range
+    Render(render::RenderArgs) => render::run(&args, catalog),
+    /// Search for inputs that reach a condition
+    Explore(explore::ExploreArgs) => explore::run(&args, catalog),
+    /// Load a level and report how it was understood
+    Check(check::CheckArgs) => check::run(&args, catalog),
+    /// Test a session's random draws, or the bare generator, for fairness
+    Rng(rng::RngArgs) => rng::run(&args, catalog),
+    /// Write a session as text, as its input script, or as its states
+    Export(export::ExportArgs) => export::run(&args, catalog),
+    /// Run the input relay, through which people play and debug together
+    Serve(serve::ServeArgs) => serve::run(&args),
+    /// Join a game on a relay, or create it; in the window, or headless with -o
+    Join(join::JoinArgs) => join::run(&args, catalog),
+    /// Measure what the debugger costs on a game, against a bare loop over its step
+    Bench(bench::BenchArgs) => bench::run(&args, catalog, loops),
+    /// Print a script that completes these commands in a shell
+    Completions(completions::CompletionsArgs) => completions::run(&args, Arguments::command()),
+    #[command(name = REPLAY_PROCESS_COMMAND, hide = true)]
+    ServeReplay(replay_process::ServeReplayArgs) => replay_process::run(&args, catalog),
 }
 
-type Outcome = Result<Answer, Failure>;
+const EXAMPLES: &str = r#"Examples:
+  tickscope bug.ticks
+  tickscope run --level level.ron --inputs inputs.txt -o run.ticks
+  tickscope find run.ticks "player.y > 150 && player.vy >= 5"
+  tickscope find run.ticks "entered(player.motion, Fall) and event(died)"
+  tickscope find run.ticks "any(patrols, p => abs(p.x - player.x) < 12)"
+  tickscope trace run.ticks "player.y" "player.motion" --from 200 --to 240
+  tickscope diff run.ticks --set gravity=0.4
+  tickscope explore "won" --level level.ron -o won.ticks
+  tickscope check "world.ldtk#Cave"
+  tickscope report run.ticks --title "Dies for no reason" --failure "event(died)"
+  tickscope minimize run.ticks "player.keys == 1" -o short.ticks
+  tickscope render run.ticks --from 200 --to 260 -o bug.gif
+  tickscope rng run.ticks --stream loot
+  tickscope serve
+  tickscope join 127.0.0.1 --name "bug 12" --players 2
+  tickscope verify --deep replays
+
+Exit status: 0 yes, 1 no (no hit, diverged, differs), 2 error."#;
+
+/// A time-travel debugger and replay inspector for deterministic games
+#[derive(Parser)]
+#[command(version, args_conflicts_with_subcommands = true, after_help = EXAMPLES)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<CliCommand>,
+    #[command(flatten)]
+    window: WindowArgs,
+}
 
 pub fn main(catalog: &Catalog, loops: &[Loops], open_window: impl FnOnce(WindowArgs) -> Result<(), Error>) -> ExitCode {
-    let outcome = args::refuse_mistyped_command().map_err(Failure::from).and_then(|()| match Arguments::parse() {
-        Arguments { command: Some(Command::Join(mut options)), .. } if options.wants_the_window() => {
-            let (application, engine) = options.application(catalog)?;
-            options.setup.game = Some(engine.facts().name.clone());
-            let window = WindowArgs {
-                application: Some(Box::new(application)),
-                file: None,
-                branch: None,
-                bindings: None,
-                memory: args::DEFAULT_MEGABYTES,
-                setup: options.setup,
-            };
-            Ok(open_window(window).map(|()| Answer::Yes)?)
-        }
-        Arguments { command: Some(command), .. } => dispatch(command, catalog, loops),
-        Arguments { window, .. } => Ok(open_window(window).map(|()| Answer::Yes)?),
-    });
-    let answer = match outcome {
-        Ok(answer) => answer,
-        Err(Failure::ClosedPipe) => Answer::Yes,
+    start_logging();
+    let status = match parse_and_run(catalog, loops, open_window) {
+        Ok(status) => status,
+        Err(Failure::ClosedPipe) => ExitStatus::Yes,
         Err(Failure::Error(error)) => {
-            console::complain("error", &error);
-            Answer::Error
+            console::print_error(&error);
+            ExitStatus::Error
         }
     };
-    ExitCode::from(answer as u8)
+    ExitCode::from(status as u8)
 }
 
-fn dispatch(command: Command, catalog: &Catalog, loops: &[Loops]) -> Outcome {
-    match command {
-        Command::Run(args) => run::run(&args, catalog),
-        Command::Info(args) => info::run(&args, catalog),
-        Command::Trace(args) => trace::run(&args, catalog),
-        Command::Find(args) => find::run(&args, catalog),
-        Command::Assert(args) => assert::run(&args, catalog),
-        Command::Verify(args) => verify::run(&args, catalog),
-        Command::Diff(args) => diff::run(&args, catalog),
-        Command::Explore(args) => explore::run(&args, catalog),
-        Command::Check(args) => check::run(&args, catalog),
-        Command::Report(args) => report::run(&args, catalog),
-        Command::Minimize(args) => minimize::run(&args, catalog),
-        Command::Render(args) => render::run(&args, catalog),
-        Command::Serve(args) => serve::run(&args),
-        Command::Join(args) => join::run(&args, catalog),
-        Command::Bench(args) => bench::run(&args, catalog, loops),
-        Command::Completions { shell } => {
-            let program =
-                std::env::current_exe().ok().and_then(|path| Some(path.file_stem()?.to_string_lossy().into_owned()));
-            let mut script = Vec::new();
-            clap_complete::generate(
-                shell,
-                &mut Arguments::command(),
-                program.as_deref().unwrap_or("tickscope"),
-                &mut script,
-            );
-            std::io::Write::write_all(&mut std::io::stdout(), &script)?;
-            Ok(Answer::Yes)
-        }
-        Command::Rng(args) => rng::run(&args, catalog),
-        Command::Export(args) => export::run(&args, catalog),
-        Command::Witness { session } => {
-            console::watched(|job| {
-                analysis::testify(Recording::open(&session, catalog, Budget::NONE, job)?.replay(catalog)?, job)
-            })?;
-            Ok(Answer::Yes)
-        }
-    }
-}
-
-/// Opens a session or trace on the branch that was asked for.
-fn open_as_recorded(
-    path: &Path,
-    branch: Option<&str>,
-    game: Option<&str>,
+fn parse_and_run(
     catalog: &Catalog,
-    job: &Job,
-) -> Result<Recording, Error> {
-    let mut recording = Recording::open(path, catalog, Budget::NONE, job)?;
-    if let Some(name) = branch {
-        recording.switch_to_branch(name).map_err(|error| error.in_file(path))?;
-    }
-    match (game, &recording.session) {
-        (Some(game), Some(session)) if !game.eq_ignore_ascii_case(&session.game.name) => {
-            Err(Error::new(format!("this is a session of `{}`, not of `{game}`", session.game.name))
-                .mend("Leave out --game.")
-                .in_file(path))
-        }
-        _ => Ok(recording),
-    }
-}
-
-impl RunArgs {
-    /// The run that these arguments name, with its warnings printed.
-    fn open(&self, catalog: &Catalog) -> Result<Recording, Error> {
-        self.set_up(self.read(catalog)?, catalog)
-    }
-
-    /// As [`Self::open`], on the branch that has the report unless another was named.
-    fn open_at_report(&self, catalog: &Catalog) -> Result<Recording, Error> {
-        let mut recording = self.read(catalog)?;
-        recording.switch_to_report()?;
-        self.set_up(recording, catalog)
-    }
-
-    fn read(&self, catalog: &Catalog) -> Result<Recording, Error> {
-        let game = self.setup.game.as_deref();
-        with_progress("Reading", |job| open_as_recorded(&self.session, self.branch.as_deref(), game, catalog, job))
-    }
-
-    fn set_up(&self, mut recording: Recording, catalog: &Catalog) -> Result<Recording, Error> {
-        recording.replay_with(&self.setup.overrides(), catalog).map_err(|error| error.in_file(&self.session))?;
-        recording.warnings().iter().for_each(warn);
-        Ok(recording)
-    }
-
-    /// All that was read to open the run.
-    fn files(&self, recording: &Recording) -> Vec<PathBuf> {
-        let mut files = self.setup.files(&recording.level_report);
-        files.push(self.session.clone());
-        files
-    }
-
-    /// As [`Self::open`], for a command that needs every state.
-    fn open_states(&self, catalog: &Catalog) -> Result<Source, Error> {
-        let recording = self.open(catalog)?;
-        if let Source::Stills(_) = recording.source {
-            recording.replay(catalog).map_err(|error| error.in_file(&self.session))?;
-        }
-        Ok(recording.source)
-    }
-}
-
-fn parse_expression(text: &str, parse: impl FnOnce(&str) -> Result<Expression, Mistake>) -> Result<Expression, Error> {
-    parse(text).map_err(|mistake| mistake.explain(text))
-}
-
-/// Prints what the user should know about a pass that has ended, and returns it for `--json`.
-/// A crash only ends the run early; anything else that stopped the pass is an error.
-fn conclude(source: &Source, stop: Option<Stop>, sighted: &[(&Expression, Sightings)]) -> Result<Vec<String>, Error> {
-    let mut warnings = match stop {
-        Some(Stop::Crashed(crash)) if crash.tick > Tick::ZERO => vec![format!("The run ends early: {crash}")],
-        Some(stop) => return Err(stop.into()),
-        None => Vec::new(),
+    loops: &[Loops],
+    open_window: impl FnOnce(WindowArgs) -> Result<(), Error>,
+) -> CommandResult {
+    refuse_mistyped_command()?;
+    let arguments = Arguments::parse();
+    let window = match arguments.command {
+        Some(CliCommand::Join(args)) if args.wants_the_window() => args.into_window_args(catalog)?,
+        Some(command) => return dispatch(command, catalog, loops),
+        None => arguments.window,
     };
-    if let Some(timeline) = source.timeline() {
-        with_progress("Checking", |job| timeline.pinpoint_mismatch(job));
-        warnings.extend(timeline.fidelity_warning());
-    }
-    for (expression, sightings) in sighted {
-        warnings.extend(analysis::doubts(source, expression, sightings));
-    }
-    warnings.iter().for_each(warn);
-    Ok(warnings)
+    open_window(window)?;
+    Ok(ExitStatus::Yes)
 }
 
-fn ticks_and_time(ticks: u32, pace: crate::game::Pace) -> String {
-    let time = pace.seconds(ticks).map(|seconds| format!(" ({})", words::clock_time(seconds)));
-    words::counted(ticks, "tick") + &time.unwrap_or_default()
+/// `TICKSCOPE_LOG=debug` prints what the debugger does to standard error. A game's own subscriber is left in place.
+fn start_logging() {
+    let Ok(level) = std::env::var("TICKSCOPE_LOG") else { return };
+    let Ok(level) = level.parse::<tracing::Level>() else {
+        return console::warn("TICKSCOPE_LOG must be error, warn, info, debug or trace.");
+    };
+    let printer =
+        tracing_subscriber::fmt().with_max_level(level).with_thread_names(true).with_writer(std::io::stderr).finish();
+    let _ = printer.with(Targets::new().with_target("tickscope", level)).try_init();
+}
+
+/// A first argument that is no command is taken for a file, which would hide a slip such as `fnid`.
+fn refuse_mistyped_command() -> Result<(), Error> {
+    let first = std::env::args_os()
+        .nth(1)
+        .filter(|first| !Path::new(first).exists())
+        .and_then(|first| first.into_string().ok());
+    let Some(typed) = first.as_deref().filter(|first| words::is_identifier(first)) else { return Ok(()) };
+    let definition = Arguments::command();
+    match words::closest(
+        typed,
+        definition.get_subcommands().filter(|command| !command.is_hide_set()).map(clap::Command::get_name),
+    ) {
+        Some(command) if command != typed => {
+            Err(Error::new(format!("`{typed}` is neither a command nor a file"))
+                .help(format!("Did you mean `{command}`?")))
+        }
+        _ => Ok(()),
+    }
 }

@@ -4,14 +4,15 @@ use clap::Args;
 use serde_json::json;
 
 use super::args::{RangeArgs, RunArgs};
-use super::console::{say, say_json, with_progress};
-use super::{Answer, Outcome, conclude};
-use crate::base::{Error, Output, Tick, TickRange};
-use crate::render::{self, Format};
+use super::console::{CommandResult, ExitStatus, say, say_json, with_progress};
+use super::inputs::conclude;
+use crate::base::Tick;
+use crate::ops::{self, PictureTicks};
+use crate::render::{self, ImageFormat};
 use crate::sim::Catalog;
 
 #[derive(Args)]
-pub struct Options {
+pub struct RenderArgs {
     /// A .png of one tick, or a .gif of a range [default: around a report's bug, or else the end or the whole run]
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
@@ -30,32 +31,25 @@ pub struct Options {
     run: RunArgs,
 }
 
-pub fn run(options: &Options, catalog: &Catalog) -> Outcome {
-    let format = Format::of(&options.output)?;
-    let shows_the_bug = options.tick.is_none() && options.range.is_whole();
-    let recording = if shows_the_bug { options.run.open_at_report(catalog)? } else { options.run.open(catalog)? };
-    let output = Output::file(&options.output).apart_from(options.run.files(&recording))?;
-    let (session, mut span) = (recording.session.as_ref(), recording.source.span());
-    span.to = session.map_or(span.to, |session| session.history().last_good_tick());
-    let bug = session.and_then(|session| Some((session.report()?.tick, render::bug_range(session)?)));
-    let range = match (options.tick.map(Tick), bug.filter(|_| options.range.is_whole()), format) {
-        (Some(tick), ..) if !span.contains(tick) => {
-            return Err(Error::new(format!("there is no tick {tick}")).mend(format!("The run has {span}.")).into());
-        }
-        (Some(tick), ..) | (_, Some((tick, _)), Format::Png) => TickRange::new(span.clamp(tick), span.clamp(tick)),
-        (_, Some((_, range)), Format::Gif) => range,
-        (_, None, _) => options.range.within(span)?,
+pub fn run(args: &RenderArgs, catalog: &Catalog) -> CommandResult {
+    ImageFormat::of(&args.output)?;
+    let shows_the_bug = args.tick.is_none() && args.range.is_whole();
+    let recording = if shows_the_bug { args.run.open_at_report(catalog)? } else { args.run.open(catalog)? };
+    let ticks = match args.tick {
+        Some(tick) => PictureTicks::One(Tick(tick)),
+        None if shows_the_bug => PictureTicks::Usual,
+        None => PictureTicks::Range(args.range.within(recording.span_with_states())?),
     };
-    let shown = if format == Format::Png { TickRange::new(range.to, range.to) } else { range };
-    let bytes = with_progress("Drawing", |job| render::render(&recording.source, shown, format, options.width, job))?;
-    output.write(&bytes)?;
+    let inputs = args.run.files(&recording);
+    let shown =
+        with_progress("Drawing", |job| ops::save_picture(&recording, ticks, args.width, &args.output, &inputs, job))?;
     let warnings = conclude(&recording.source, None, &[])?;
-    if options.json {
+    if args.json {
         say_json(
-            &json!({ "file": options.output.display().to_string(), "from": shown.from, "to": shown.to, "warnings": warnings }),
+            &json!({ "file": args.output.display().to_string(), "from": shown.from, "to": shown.to, "warnings": warnings }),
         )?;
     } else {
-        say(format!("Drew {shown} to {}", options.output.display()))?;
+        say(format!("Drew {shown} to {}", args.output.display()))?;
     }
-    Ok(Answer::Yes)
+    Ok(ExitStatus::Yes)
 }

@@ -3,18 +3,17 @@ use std::path::PathBuf;
 use clap::Args;
 use serde_json::json;
 
-use super::console::{say, say_json, warn, with_progress};
-use super::rewrite::rewrite;
-use super::{Answer, Outcome, open_as_recorded};
-use crate::analysis::folder::judge_file;
-use crate::analysis::{Status, Verdict, markdown, prepare_report, verify};
+use super::console::{CommandResult, ExitStatus, say, say_json, warn_of_all, with_progress};
+use super::inputs::open_as_recorded;
+use crate::analysis::prepare_report;
 use crate::base::{Error, Job, Output, Tick, files};
-use crate::session::{Report, Session, file};
-use crate::sim::{Catalog, Overrides};
+use crate::ops::{self, ReportSummary, rewrite};
+use crate::session::Session;
+use crate::sim::Catalog;
 use crate::source::Recording;
 
 #[derive(Args)]
-pub struct Options {
+pub struct ReportArgs {
     /// With no other argument, its summary is printed as Markdown
     session: PathBuf,
     /// What went wrong, in a sentence
@@ -43,68 +42,56 @@ pub struct Options {
     json: bool,
 }
 
-pub fn run(options: &Options, catalog: &Catalog) -> Outcome {
-    let path = &options.session;
-    let copy = options.output.as_ref().filter(|output| !files::is_same_file(output, path));
+pub fn run(args: &ReportArgs, catalog: &Catalog) -> CommandResult {
+    let path = &args.session;
+    let copy = args.output.as_ref().filter(|output| !files::is_same_file(output, path));
     with_progress("Recording", |job| match copy {
         Some(copy) => {
             let output = Output::session(copy).apart_from([path])?;
             let mut recording = open_as_recorded(path, None, None, catalog, job)?;
-            output.write(&file::encode(&options.filed(&mut recording, catalog, job)?)?)
+            let session = args.with_report(&mut recording, catalog)?;
+            ops::write_report(&session, recording.replay(catalog)?, &output, job).map(drop)
         }
-        None if options.amends() => {
-            rewrite(path, catalog, job, |recording| options.amended(recording, catalog, job)).map(drop)
+        None if args.amends() => {
+            rewrite(path, catalog, job, |recording| args.amended(recording, catalog, job)).map(drop)
         }
         None => Ok(()),
     })?;
 
     let written = copy.unwrap_or(path);
-    let branch = options.branch.as_deref().filter(|_| copy.is_none());
-    let mut recording = with_progress("Reading", |job| open_as_recorded(written, branch, None, catalog, job))?;
-    recording.switch_to_report()?;
-    let mut session = recording.session_to_replay(catalog).map_err(|error| error.in_file(written))?.0.clone();
-    let verdict = with_progress("Verifying", |job| {
-        judge_file(&recording, &Overrides::default(), catalog, job, |timeline| verify(timeline, job))
-    })
-    .unwrap_or_else(|error| Verdict::new(Status::Error, error));
-    let report = report_in(&mut session).clone();
-    let warnings: Vec<_> = verdict.warnings.iter().cloned().chain(report.warning()).collect();
-    warnings.iter().for_each(warn);
-
-    let summary = markdown(&session, &files::name_of(written), Some(&verdict));
-    if options.json {
+    // A copy has the report's branch alone.
+    let branch = if copy.is_some() { None } else { args.branch.clone() };
+    let ReportSummary { report, verdict, markdown } =
+        with_progress("Verifying", |job| ops::summarize_report(written, branch, catalog, job))?;
+    warn_of_all(&verdict.warnings);
+    if args.json {
         say_json(&json!({
             "report": report, "status": verdict.status, "conclusive": verdict.is_conclusive,
-            "markdown": summary, "warnings": warnings,
+            "markdown": markdown,
+            "warnings": verdict.warnings,
         }))?;
     } else {
-        say(summary)?;
+        say(markdown)?;
     }
-    Ok(Answer::Yes)
+    Ok(ExitStatus::Yes)
 }
 
-/// The head's, or else a new one at its end.
-fn report_in(session: &mut Session) -> &mut Report {
-    let tick = session.history().last_tick();
-    session.branch_mut().report.get_or_insert(Report { tick, ..Report::default() })
-}
-
-impl Options {
+impl ReportArgs {
     fn amends(&self) -> bool {
         let texts = [&self.title, &self.expected, &self.given, &self.failure];
         texts.iter().any(|text| text.is_some()) || self.tick.is_some() || self.output.is_some()
     }
 
-    /// The report's branch alone. The recording is left on that branch.
-    fn filed(&self, recording: &mut Recording, catalog: &Catalog, job: &Job) -> Result<Session, Error> {
+    /// The session with the report as the flags have it. The recording is left on the report's branch.
+    fn with_report(&self, recording: &mut Recording, catalog: &Catalog) -> Result<Session, Error> {
         let in_file = |error: Error| error.in_file(&self.session);
         match &self.branch {
             Some(name) => recording.switch_to_branch(name).map_err(in_file)?,
             None => recording.switch_to_report()?,
         }
-        let (original, timeline) = recording.session_to_replay(catalog).map_err(in_file)?;
+        let (original, _) = recording.session_to_replay(catalog).map_err(in_file)?;
         let mut session = original.clone();
-        let report = report_in(&mut session);
+        let report = session.report_or_new();
         report.tick = self.tick.map_or(report.tick, Tick);
         let texts = [
             (&mut report.title, &self.title),
@@ -117,12 +104,13 @@ impl Options {
                 new.trim().clone_into(field);
             }
         }
-        prepare_report(&session, timeline, job)
+        Ok(session)
     }
 
-    /// As [`Self::filed`], with the other branches kept.
+    /// The session with its report made ready, and its other branches kept.
     fn amended(&self, mut recording: Recording, catalog: &Catalog, job: &Job) -> Result<Option<Session>, Error> {
-        let filed = self.filed(&mut recording, catalog, job)?;
+        let session = self.with_report(&mut recording, catalog)?;
+        let filed = prepare_report(&session, recording.replay(catalog)?, job)?;
         Ok(recording.session.map(|mut session| {
             session.branch_mut().history = filed.history().clone();
             session.branch_mut().report = filed.report().cloned();

@@ -4,9 +4,9 @@ use clap::{Args, value_parser};
 use serde_json::json;
 
 use super::args::{RangeArgs, RunArgs, SetupArgs};
-use super::console::{say, say_json, with_progress};
-use super::{Outcome, conclude};
-use crate::analysis::random::{Bar, DrawFilter, DrawLog, Drawn, Experiment, Fairness, Origin, Report};
+use super::console::{CommandResult, say, say_json, with_progress};
+use super::inputs::conclude;
+use crate::analysis::random::{Bar, DrawFilter, DrawLog, DrawSource, Experiment, Fairness, FairnessReport, LoggedDraw};
 use crate::base::{Error, words};
 use crate::game::random::ParkMiller;
 use crate::sim::Catalog;
@@ -14,7 +14,7 @@ use crate::sim::Catalog;
 const BAR_COLUMNS: f64 = 40.0;
 
 #[derive(Args)]
-pub struct Options {
+pub struct RngArgs {
     /// A session; without one, the bare generator is tested from --seed
     session: Option<PathBuf>,
     /// How many values the bare generator draws [default: 10000]
@@ -47,20 +47,20 @@ pub struct Options {
     setup: SetupArgs,
 }
 
-pub fn run(options: &Options, catalog: &Catalog) -> Outcome {
-    let (log, filter) = gather(options, catalog)?;
-    let pooled = Report::new(&log, log.select(&filter));
-    let sites = if options.session.is_some() { Report::of_each_site(&log, &filter) } else { Vec::new() };
-    let is_listed = |drawn: &&Drawn| {
-        options.list && filter.admits(log.origin(drawn)) && filter.ticks.is_none_or(|ticks| ticks.contains(drawn.tick))
+pub fn run(args: &RngArgs, catalog: &Catalog) -> CommandResult {
+    let (log, filter) = gather(args, catalog)?;
+    let pooled = FairnessReport::new(&log, log.select(&filter));
+    let sites = if args.session.is_some() { FairnessReport::of_each_site(&log, &filter) } else { Vec::new() };
+    let is_listed = |drawn: &&LoggedDraw| {
+        args.list && filter.admits(log.origin(drawn)) && filter.ticks.is_none_or(|ticks| ticks.contains(drawn.tick))
     };
     let listed = log.draws.iter().filter(is_listed);
     let verdict = sites.iter().map(|(_, report)| report.verdict()).fold(pooled.verdict(), Fairness::max);
-    if options.json {
+    if args.json {
         let mut json = to_json(&pooled, None);
         json["verdict"] = json!(verdict);
         json["sites"] = sites.iter().map(|(origin, report)| to_json(report, Some(origin))).collect();
-        if options.list {
+        if args.list {
             json["list"] = listed.map(|drawn| draw_json(&log, drawn)).collect();
         }
         say_json(&json)?;
@@ -68,7 +68,7 @@ pub fn run(options: &Options, catalog: &Catalog) -> Outcome {
         for drawn in listed {
             say(format!("tick {}: {}", drawn.tick, log.in_full(drawn)))?;
         }
-        for (Origin { stream, site, is_reported }, report) in &sites {
+        for (DrawSource { stream, site, is_reported }, report) in &sites {
             say(format!(
                 "{} `{stream}` at {site}\n{}\n",
                 if *is_reported { "Reported as" } else { "Stream" },
@@ -83,45 +83,44 @@ pub fn run(options: &Options, catalog: &Catalog) -> Outcome {
             ))?;
         }
     }
-    Ok((!options.strict || verdict != Fairness::Unfair).into())
+    Ok((!args.strict || verdict != Fairness::Unfair).into())
 }
 
-fn gather(options: &Options, catalog: &Catalog) -> Result<(DrawLog, DrawFilter), Error> {
-    let Some(session) = options.session.clone() else {
+fn gather(args: &RngArgs, catalog: &Catalog) -> Result<(DrawLog, DrawFilter), Error> {
+    let Some(session) = args.session.clone() else {
         let usual = Experiment::default();
-        let (seed, multiplier) =
-            (options.setup.seed.unwrap_or(usual.seed), options.multiplier.unwrap_or(usual.multiplier));
-        if !options.range.is_whole() {
-            return Err(Error::new("--from and --to need a session").mend("Use --count for the bare generator."));
+        let (seed, multiplier) = (args.setup.seed.unwrap_or(usual.seed), args.multiplier.unwrap_or(usual.multiplier));
+        if !args.range.is_whole() {
+            return Err(Error::new("--from and --to need a session").help("Use --count for the bare generator."));
         }
         return Ok((
-            Experiment { seed, multiplier, count: options.count.unwrap_or(usual.count) }.run(),
+            Experiment { seed, multiplier, count: args.count.unwrap_or(usual.count) }.run(),
             DrawFilter::default(),
         ));
     };
-    let recording = RunArgs { session: session.clone(), branch: options.branch.clone(), setup: options.setup.clone() }
-        .open(catalog)?;
+    let recording =
+        RunArgs { session: session.clone(), branch: args.branch.clone(), setup: args.setup.clone() }.open(catalog)?;
     recording.replay(catalog).map_err(|error| error.in_file(&session))?;
-    let ticks = Some(options.range.within(recording.source.span())?);
+    let ticks = Some(args.range.within(recording.source.span())?);
     let (log, stop) = with_progress("Replaying", |job| DrawLog::of(&recording.source, job));
     conclude(&recording.source, stop, &[])?;
-    let filter = DrawFilter { stream: options.stream.clone(), site: options.site.clone(), ticks };
+    let filter = DrawFilter { stream: args.stream.clone(), site: args.site.clone(), ticks };
     if (filter.stream.is_some() || filter.site.is_some())
         && !log.origins.iter().any(|(origin, _)| filter.admits(origin))
     {
         let known =
             words::listed(log.origins.iter().map(|(origin, _)| format!("`{}` at {}", origin.stream, origin.site)));
-        let mend = if known.is_empty() {
+        let help = if known.is_empty() {
             "The session has no draws at all.".to_owned()
         } else {
             format!("Choose from {known}.")
         };
-        return Err(Error::new("nothing was drawn from that stream or at that site").mend(mend).in_file(session));
+        return Err(Error::new("nothing was drawn from that stream or at that site").help(help).in_file(session));
     }
     Ok((log, filter))
 }
 
-fn to_json(report: &Report, origin: Option<&Origin>) -> serde_json::Value {
+fn to_json(report: &FairnessReport, origin: Option<&DrawSource>) -> serde_json::Value {
     json!({
         "stream": origin.map(|origin| origin.stream), "site": origin.map(|origin| origin.site.to_string()),
         "draws": report.draws.len(), "last": report.last_raw(), "asked": report.asked.as_ref().map(ToString::to_string),
@@ -129,15 +128,15 @@ fn to_json(report: &Report, origin: Option<&Origin>) -> serde_json::Value {
     })
 }
 
-fn draw_json(log: &DrawLog, drawn: &Drawn) -> serde_json::Value {
-    let Origin { stream, site, .. } = log.origin(drawn);
+fn draw_json(log: &DrawLog, drawn: &LoggedDraw) -> serde_json::Value {
+    let DrawSource { stream, site, .. } = log.origin(drawn);
     json!({
         "tick": drawn.tick, "stream": stream, "site": site.to_string(),
         "raw": drawn.raw, "result": drawn.result, "asked": log.asked(drawn).to_string(),
     })
 }
 
-fn describe(report: &Report) -> String {
+fn describe(report: &FairnessReport) -> String {
     let asked = report.asked.as_ref().map(|asked| format!(", {asked}")).unwrap_or_default();
     let last = report.last_raw().map(|raw| format!("; last raw value {raw}")).unwrap_or_default();
     let mut lines =

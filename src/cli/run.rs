@@ -4,19 +4,19 @@ use clap::Args;
 use serde_json::json;
 
 use super::args::SetupArgs;
-use super::console::{say, say_json, warn, with_progress};
-use super::{Outcome, parse_expression, ticks_and_time};
+use super::console::{CommandResult, say, say_json, ticks_and_time, warn, with_progress};
+use super::inputs::parse_expression;
 use crate::analysis::keep_in_library;
 use crate::base::{Error, Output, files};
-use crate::condition::{Expression, Vocabulary};
-use crate::session::script::Dialect;
+use crate::condition::{Expression, SymbolTable};
+use crate::session::script::ScriptParser;
 use crate::session::{Annotations, Breakpoint, Session, file};
 use crate::sim::Catalog;
 use crate::source::Recording;
 use crate::timeline::Budget;
 
 #[derive(Args)]
-pub struct Options {
+pub struct RecordArgs {
     /// The input script: lines such as `20 right jump`
     #[arg(long, value_name = "FILE")]
     inputs: PathBuf,
@@ -42,30 +42,29 @@ pub struct Options {
     setup: SetupArgs,
 }
 
-pub fn run(options: &Options, catalog: &Catalog) -> Outcome {
-    let engine = options.setup.engine(catalog)?;
-    let (mut session, report) = Session::begin(&*engine, &options.setup.overrides())?;
-    let output =
-        Output::session(&options.output).apart_from(options.setup.files(&report))?.apart_from([&options.inputs])?;
+pub fn run(args: &RecordArgs, catalog: &Catalog) -> CommandResult {
+    let backend = args.setup.backend(catalog)?;
+    let (mut session, report) = Session::begin(&*backend, &args.setup.overrides())?;
+    let output = Output::session(&args.output).apart_from(args.setup.files(&report))?.apart_from([&args.inputs])?;
     let warnings = [report.warnings, session.history().nan_warnings()].concat();
     warnings.iter().for_each(warn);
-    let dialect = Dialect {
-        controls: &engine.facts().controls,
-        engine: Some(&*engine),
+    let parser = ScriptParser {
+        controls: &backend.info().controls,
+        backend: Some(&*backend),
         players: session.history().start.players,
     };
-    let inputs = dialect.parse(&files::read_text(&options.inputs)?).map_err(|error| error.in_file(&options.inputs))?;
+    let inputs = parser.parse(&files::read_text(&args.inputs)?).map_err(|error| error.in_file(&args.inputs))?;
     session.history_mut().inputs = inputs;
 
     let timeline = Recording::of_session(session.clone(), catalog, Budget::NONE)?.replay(catalog)?.clone();
-    session.annotations = annotations(options, timeline.vocabulary())?;
-    with_progress("Recording", |job| timeline.seal(&mut session, job)).map_err(Error::from)?;
+    session.annotations = annotations(args, timeline.symbols())?;
+    with_progress("Recording", |job| timeline.finalize(&mut session, job)).map_err(Error::from)?;
     if let Some(fatal) = session.history().crash.as_ref().map(|crash| crash.tick) {
         session.history_mut().truncate(fatal);
     }
     output.write(&file::encode(&session)?)?;
 
-    let library = options.setup.overrides().library;
+    let library = args.setup.overrides().library;
     let kept = library
         .map(|library| with_progress("Keeping", |job| keep_in_library(&timeline, &library, job)))
         .transpose()?
@@ -74,37 +73,37 @@ pub fn run(options: &Options, catalog: &Catalog) -> Outcome {
     if let Some(crash) = &history.crash {
         warn(format!("The session ends early, and reproduces this: {crash}"));
     }
-    if options.json {
+    if args.json {
         say_json(
-            &json!({ "file": options.output.display().to_string(), "ticks": history.last_tick(), "crash": history.crash, "library": kept, "warnings": warnings }),
+            &json!({ "file": args.output.display().to_string(), "ticks": history.last_tick(), "crash": history.crash, "library": kept, "warnings": warnings }),
         )?;
     } else {
         say(format!(
             "Recorded {} to {}",
             ticks_and_time(history.last_tick().0, session.game.pace),
-            options.output.display()
+            args.output.display()
         ))?;
         kept.iter().try_for_each(say)?;
     }
     Ok(history.crash.is_none().into())
 }
 
-fn annotations(options: &Options, vocabulary: &Vocabulary) -> Result<Annotations, Error> {
+fn annotations(args: &RecordArgs, symbols: &SymbolTable) -> Result<Annotations, Error> {
     let breakpoint = |text: &String| {
         let named = text.split_once(':').filter(|(name, _)| !name.contains(['"', '\'', '=']));
         let (name, condition) = named.unwrap_or(("", text));
-        parse_expression(condition.trim(), |text| Expression::condition(text, vocabulary))?;
+        parse_expression(condition.trim(), |text| Expression::condition(text, symbols))?;
         Ok(Breakpoint { name: name.trim().to_owned(), ..Breakpoint::on(condition) })
     };
-    for text in options.watches.iter().chain(&options.tracks) {
-        parse_expression(text, |text| Expression::parse(text, vocabulary))?;
+    for text in args.watches.iter().chain(&args.tracks) {
+        parse_expression(text, |text| Expression::parse(text, symbols))?;
     }
     Ok(Annotations {
-        note: options.note.clone().unwrap_or_default(),
-        breakpoints: options.breakpoints.iter().map(breakpoint).collect::<Result<_, Error>>()?,
+        note: args.note.clone().unwrap_or_default(),
+        breakpoints: args.breakpoints.iter().map(breakpoint).collect::<Result<_, Error>>()?,
         assertions: Vec::new(),
 
-        watches: options.watches.clone(),
-        tracks: options.tracks.clone(),
+        watches: args.watches.clone(),
+        tracks: args.tracks.clone(),
     })
 }

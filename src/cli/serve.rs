@@ -1,11 +1,10 @@
 use clap::Args;
 
-use super::Outcome;
-use super::console::say;
-use crate::net::{DEFAULT_PORT, Server};
+use super::console::{CommandResult, say};
+use crate::relay::{DEFAULT_PORT, Server};
 
 #[derive(Args)]
-pub struct Options {
+pub struct ServeArgs {
     /// Where to listen; port 0 picks a free one. Any address but loopback needs --token
     #[arg(long, value_name = "ADDR", default_value_t = format!("127.0.0.1:{DEFAULT_PORT}"))]
     listen: String,
@@ -14,10 +13,10 @@ pub struct Options {
     token: Option<String>,
 }
 
-pub fn run(options: &Options) -> Outcome {
+pub fn run(args: &ServeArgs) -> CommandResult {
     // A line that cannot be written at once is dropped, for the games must not wait for a log.
     let (lines, log) = std::sync::mpsc::sync_channel(1_024);
-    let server = Server::start(&options.listen, options.token.as_deref().unwrap_or_default(), move |line| {
+    let server = Server::start(&args.listen, args.token.as_deref().unwrap_or_default(), move |line| {
         drop(lines.try_send(line.to_owned()))
     })?;
     say(format!("Listening on {}", server.address))?;

@@ -5,17 +5,17 @@ use std::ops::ControlFlow;
 use clap::Args;
 
 use super::args::{RangeArgs, RunArgs};
-use super::console::{Failure, watched, with_progress};
-use super::{Answer, Outcome, conclude, parse_expression};
+use super::console::{CommandResult, ExitStatus, Failure, watched, with_progress};
+use super::inputs::{conclude, parse_expression};
 use crate::base::{Job, TickRange, words};
 use crate::condition::{Evaluator, Expression};
 use crate::inspect::{Json, Value};
-use crate::sim::{Catalog, Moment, Stop};
+use crate::sim::{Catalog, Stop, TickContext};
 use crate::source::{Reader, Source};
-use crate::timeline::Needs;
+use crate::timeline::ReadOptions;
 
 #[derive(Args)]
-pub struct Options {
+pub struct TraceArgs {
     #[command(flatten)]
     range: RangeArgs,
     /// Report as JSON instead of CSV
@@ -28,41 +28,41 @@ pub struct Options {
     expressions: Vec<String>,
 }
 
-pub fn run(options: &Options, catalog: &Catalog) -> Outcome {
-    let source = options.run.open_states(catalog)?;
-    let parse = |text: &String| parse_expression(text, |text| Expression::parse(text, source.vocabulary()));
-    let expressions = options.expressions.iter().map(parse).collect::<Result<Vec<_>, _>>()?;
-    let range = options.range.within(source.span())?;
+pub fn run(args: &TraceArgs, catalog: &Catalog) -> CommandResult {
+    let source = args.run.open_states(catalog)?;
+    let parse = |text: &String| parse_expression(text, |text| Expression::parse(text, source.symbols()));
+    let expressions = args.expressions.iter().map(parse).collect::<Result<Vec<_>, _>>()?;
+    let range = args.range.within(source.span())?;
     let mut evaluators: Vec<_> = expressions.iter().map(Evaluator::new).collect();
     let warm_from = source.earlier(range.from, expressions.iter().map(Expression::look_back).max().unwrap_or(0));
 
-    let mut table = Table { out: BufWriter::new(io::stdout()), json: options.json, rows: 0 };
-    table.begin(&options.expressions)?;
-    let stop = for_each_moment(&source, TickRange::new(warm_from, range.to), |moment| {
-        evaluators.iter_mut().for_each(|evaluator| evaluator.push(moment));
-        if !range.contains(moment.tick) {
+    let mut table = Table { out: BufWriter::new(io::stdout()), json: args.json, rows: 0 };
+    table.begin(&args.expressions)?;
+    let stop = for_each_context(&source, TickRange::new(warm_from, range.to), |context| {
+        evaluators.iter_mut().for_each(|evaluator| evaluator.push(context));
+        if !range.contains(context.tick) {
             return Ok(());
         }
         let values =
             evaluators.iter().map(|evaluator| evaluator.value().to_value().map(|value| source.schema().sorted(value)));
-        table.row(&std::iter::once(Some(Value::int(moment.tick.0.into()))).chain(values).collect::<Vec<_>>())
+        table.row(&std::iter::once(Some(Value::int(context.tick.0.into()))).chain(values).collect::<Vec<_>>())
     })?;
     table.end()?;
-    conclude(&source, stop, &expressions.iter().zip(evaluators.iter().map(Evaluator::sightings)).collect::<Vec<_>>())?;
-    Ok(Answer::Yes)
+    conclude(&source, stop, &expressions.iter().zip(evaluators.iter().map(Evaluator::seen_names)).collect::<Vec<_>>())?;
+    Ok(ExitStatus::Yes)
 }
 
 /// Writes something for each state. Returns what ended the run early, if anything.
-pub fn for_each_moment(
+pub fn for_each_context(
     source: &Source,
     range: TickRange,
-    mut write: impl FnMut(&Moment<'_>) -> io::Result<()>,
+    mut write: impl FnMut(&TickContext<'_>) -> io::Result<()>,
 ) -> Result<Option<Stop>, Failure> {
     let mut read = |job: &Job| {
         let mut written = Ok(());
         job.begin(range.count().into());
-        let read = Reader::new(source, Needs::EVERYTHING, job).read_range(range, |moment| {
-            written = write(moment);
+        let read = Reader::new(source, ReadOptions::EVERYTHING, job).read_range(range, |context| {
+            written = write(context);
             job.advance(1);
             if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         });

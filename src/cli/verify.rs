@@ -7,21 +7,24 @@ use clap::Args;
 use serde_json::json;
 
 use super::args::SetupArgs;
-use super::console::{Failure, complain, fields_json, say, say_json, warn, with_progress};
-use super::rewrite::rewrite;
-use super::{Answer, Outcome, junit, open_as_recorded};
+use super::console::{
+    CommandResult, ExitStatus, Failure, fields_json, print_message, say, say_json, warn, with_progress,
+};
+use super::inputs::open_as_recorded;
+use super::junit;
 use crate::analysis::folder::{judge_file, session_files};
-use crate::analysis::{self, Status, Suspect, Verdict};
+use crate::analysis::{self, LikelyCause, Status, Verdict};
 use crate::base::threads::in_parallel;
 use crate::base::{Error, Job, Output, files, words};
 use crate::game::LevelReport;
+use crate::ops::rewrite;
 use crate::session::Session;
 use crate::sim::{Catalog, Overrides};
 use crate::source::Recording;
 use crate::timeline::Timeline;
 
 #[derive(Args)]
-pub struct Options {
+pub struct VerifyArgs {
     /// Sessions, or folders to search for them
     #[arg(required = true, value_name = "SESSION_OR_FOLDER")]
     paths: Vec<PathBuf>,
@@ -47,25 +50,25 @@ pub struct Options {
     setup: SetupArgs,
 }
 
-pub fn run(options: &Options, catalog: &Catalog) -> Outcome {
-    match verify_all(options, catalog) {
-        Err(Failure::Error(error)) if options.bisect => {
-            complain("error", &error);
-            Ok(Answer::Skip)
+pub fn run(args: &VerifyArgs, catalog: &Catalog) -> CommandResult {
+    match verify_all(args, catalog) {
+        Err(Failure::Error(error)) if args.bisect => {
+            print_message("error", &error);
+            Ok(ExitStatus::Skip)
         }
         outcome => outcome,
     }
 }
 
-fn verify_all(options: &Options, catalog: &Catalog) -> Outcome {
-    let paths = options.paths.iter().map(|path| session_files(path)).collect::<Result<Vec<_>, _>>()?.concat();
-    let junit_file = options.junit.as_deref().map(|path| junit_output(path, &paths, options)).transpose()?;
-    let program = options.deep.then(std::env::current_exe).transpose().map_err(Error::new)?;
+fn verify_all(args: &VerifyArgs, catalog: &Catalog) -> CommandResult {
+    let paths = args.paths.iter().map(|path| session_files(path)).collect::<Result<Vec<_>, _>>()?.concat();
+    let junit_file = args.junit.as_deref().map(|path| junit_output(path, &paths, args)).transpose()?;
+    let program = args.deep.then(std::env::current_exe).transpose().map_err(Error::new)?;
     let verdicts = with_progress("Verifying", |all| {
         all.begin(paths.len() as u64);
         in_parallel("verify file", &paths, |path| {
             let job = if paths.len() == 1 { all.clone() } else { all.sibling() };
-            let verdict = judge(path, program.as_deref(), options, catalog, &job);
+            let verdict = judge(path, program.as_deref(), args, catalog, &job);
             all.advance(1);
             verdict
         })
@@ -81,16 +84,16 @@ fn verify_all(options: &Options, catalog: &Catalog) -> Outcome {
     }
 
     print_warnings(&paths, &verdicts);
-    for (path, Judged { verdict, .. }) in paths.iter().zip(&verdicts) {
+    for (path, FileVerdict { verdict, .. }) in paths.iter().zip(&verdicts) {
         let file = path.display().to_string();
         if verdict.status == Status::Error {
             let details = verdict.details();
-            complain("error", &if details.starts_with(&file) { details } else { format!("{file}: {details}") });
-        } else if !options.json {
+            print_message("error", &if details.starts_with(&file) { details } else { format!("{file}: {details}") });
+        } else if !args.json {
             say(format!("{file}: {verdict}"))?;
         }
     }
-    if options.json {
+    if args.json {
         let results: Vec<_> = paths.iter().zip(&verdicts).map(|(path, verdict)| to_json(path, verdict)).collect();
         say_json(&json!({ "results": results }))?;
     } else if verdicts.len() > 1 {
@@ -107,27 +110,27 @@ fn verify_all(options: &Options, catalog: &Catalog) -> Outcome {
     let shows_a_bug =
         verdicts.iter().any(|judged| matches!(judged.verdict.status, Status::Reproduces | Status::Failed));
     Ok(match worst {
-        _ if options.bisect && shows_a_bug => Answer::No,
-        Status::Diverged | Status::Error if options.bisect => Answer::Skip,
-        Status::Error => Answer::Error,
+        _ if args.bisect && shows_a_bug => ExitStatus::No,
+        Status::Diverged | Status::Error if args.bisect => ExitStatus::Skip,
+        Status::Error => ExitStatus::Error,
         _ => worst.passes().into(),
     })
 }
 
-fn junit_output(path: &Path, sessions: &[PathBuf], options: &Options) -> Result<Output, Error> {
+fn junit_output(path: &Path, sessions: &[PathBuf], args: &VerifyArgs) -> Result<Output, Error> {
     // After `--junit`, a shell's `*.ticks` makes the first session the output.
     if files::has_extension(path, &["ticks"]) {
         return Err(Error::new("--junit would write XML to a session's name")
-            .mend("Name the XML file first, as in --junit results.xml.")
+            .help("Name the XML file first, as in --junit results.xml.")
             .in_file(path));
     }
-    Output::file(path).apart_from(sessions)?.apart_from(options.setup.files(&LevelReport::default()))
+    Output::file(path).apart_from(sessions)?.apart_from(args.setup.files(&LevelReport::default()))
 }
 
 /// One that every file has, such as of the level that was given, is printed once.
-fn print_warnings(paths: &[PathBuf], verdicts: &[Judged]) {
+fn print_warnings(paths: &[PathBuf], verdicts: &[FileVerdict]) {
     let mut printed = BTreeSet::new();
-    for (path, Judged { verdict, .. }) in paths.iter().zip(verdicts) {
+    for (path, FileVerdict { verdict, .. }) in paths.iter().zip(verdicts) {
         for warning in &verdict.warnings {
             if !verdicts.iter().all(|other| other.verdict.warnings.contains(warning)) {
                 warn(format!("{}: {warning}", path.display()));
@@ -138,14 +141,14 @@ fn print_warnings(paths: &[PathBuf], verdicts: &[Judged]) {
     }
 }
 
-fn tally(verdicts: &[Judged]) -> String {
+fn tally(verdicts: &[FileVerdict]) -> String {
     let passing = || verdicts.iter().filter(|judged| judged.verdict.status.passes());
     let unknown = passing().filter(|judged| !judged.verdict.is_conclusive).count();
     let passed = format!("{} of {} pass", passing().count() - unknown, words::counted(verdicts.len(), "session"));
     if unknown == 0 { passed } else { format!("{passed}; {unknown} cannot tell") }
 }
 
-struct Judged {
+struct FileVerdict {
     verdict: Verdict,
     /// The status as recorded, where set-up flags were given.
     was: Option<Status>,
@@ -153,7 +156,7 @@ struct Judged {
     time: Duration,
 }
 
-impl Judged {
+impl FileVerdict {
     fn of(verdict: Verdict) -> Self {
         Self { verdict, was: None, is_accepted: false, time: Duration::ZERO }
     }
@@ -162,36 +165,36 @@ impl Judged {
     }
 }
 
-fn judge(path: &Path, second_process: Option<&Path>, options: &Options, catalog: &Catalog, job: &Job) -> Judged {
+fn judge(path: &Path, second_process: Option<&Path>, args: &VerifyArgs, catalog: &Catalog, job: &Job) -> FileVerdict {
     let began = Instant::now();
-    let judged = try_judge(path, second_process, options, catalog, job)
-        .unwrap_or_else(|error| Judged::of(Verdict::new(Status::Error, error)));
-    Judged { time: began.elapsed(), ..judged }
+    let judged = try_judge(path, second_process, args, catalog, job)
+        .unwrap_or_else(|error| FileVerdict::of(Verdict::new(Status::Error, error)));
+    FileVerdict { time: began.elapsed(), ..judged }
 }
 
 fn try_judge(
     path: &Path,
     second_process: Option<&Path>,
-    options: &Options,
+    args: &VerifyArgs,
     catalog: &Catalog,
     job: &Job,
-) -> Result<Judged, Error> {
-    let overrides = options.setup.overrides();
-    let open = || open_as_recorded(path, options.branch.as_deref(), options.setup.game.as_deref(), catalog, job);
+) -> Result<FileVerdict, Error> {
+    let overrides = args.setup.overrides();
+    let open = || open_as_recorded(path, args.branch.as_deref(), args.setup.game.as_deref(), catalog, job);
     let plainly = |timeline: &Timeline| analysis::verify(timeline, job);
     let as_recorded = |recording: &Recording| judge_file(recording, &Overrides::default(), catalog, job, plainly);
     let as_asked = |timeline: &Timeline| {
-        if options.deep { analysis::verify_deeply(timeline, second_process, job) } else { plainly(timeline) }
+        if args.deep { analysis::verify_deeply(timeline, second_process, job) } else { plainly(timeline) }
     };
 
     let recording = open()?;
-    let mut judged = Judged::of(judge_file(&recording, &overrides, catalog, job, as_asked)?);
+    let mut judged = FileVerdict::of(judge_file(&recording, &overrides, catalog, job, as_asked)?);
     if !overrides.is_empty() {
         judged.was = Some(as_recorded(&recording)?.status);
     }
-    if options.accept {
+    if args.accept {
         judged.is_accepted = rewrite(path, catalog, job, |mut current| {
-            if let Some(name) = &options.branch {
+            if let Some(name) = &args.branch {
                 current.switch_to_branch(name)?;
             }
             accepted(&current, &mut judged.verdict, &overrides, catalog, job)
@@ -214,13 +217,13 @@ fn accepted(
     job: &Job,
 ) -> Result<Option<Session>, Error> {
     let (session, recorded) = recording.session_to_replay(catalog)?;
-    let timeline = recorded.with_history(Arc::new(recorded.history.overridden(&**recorded.engine(), overrides)?.0));
+    let timeline = recorded.with_history(Arc::new(recorded.history.overridden(&**recorded.backend(), overrides)?.0));
     let replay = analysis::verify(&timeline, job).status;
     if !(matches!(replay, Status::Diverged | Status::Fixed) || timeline.has_changed_shape()) {
         return Ok(None);
     }
-    let is_sound =
-        verdict.status != Status::Failed && verdict.suspect.is_none_or(|suspect| suspect == Suspect::ChangedBuild);
+    let is_sound = verdict.status != Status::Failed
+        && verdict.likely_cause.is_none_or(|likely_cause| likely_cause == LikelyCause::ChangedBuild);
     let accepted = if is_sound { analysis::accept(session, &timeline, job)? } else { None };
     if accepted.is_none() {
         verdict.summary += "; not accepted, for that would hide it";
@@ -228,13 +231,13 @@ fn accepted(
     Ok(accepted)
 }
 
-fn to_json(path: &Path, Judged { verdict, was, is_accepted, .. }: &Judged) -> serde_json::Value {
+fn to_json(path: &Path, FileVerdict { verdict, was, is_accepted, .. }: &FileVerdict) -> serde_json::Value {
     let evidence = verdict.evidence.as_ref();
     json!({
         "file": path.display().to_string(), "status": verdict.status, "was": was, "accepted": is_accepted,
     "from_snapshot": verdict.from_snapshot, "message": verdict.summary,
         "first_tick": verdict.tick, "fields_tick": evidence.map(|evidence| evidence.tick),
-        "fields": fields_json(evidence.map_or(&[], |evidence| &evidence.fields)), "likely_cause": verdict.suspect,
+        "fields": fields_json(evidence.map_or(&[], |evidence| &evidence.fields)), "likely_cause": verdict.likely_cause,
         "conclusive": verdict.is_conclusive, "skipped": verdict.skipped, "warnings": verdict.warnings,
     })
 }

@@ -1,7 +1,7 @@
 //! What could come next in a half-typed expression.
 
 use super::check::FUNCTIONS;
-use super::{Expression, Vocabulary};
+use super::{Expression, SymbolTable};
 use crate::base::words;
 use crate::inspect::Shape;
 
@@ -14,7 +14,7 @@ pub struct Completion {
     pub kind: &'static str,
 }
 
-pub fn complete(before_cursor: &str, vocabulary: &Vocabulary) -> Vec<Completion> {
+pub fn complete(before_cursor: &str, symbols: &SymbolTable) -> Vec<Completion> {
     let head = before_cursor.trim_end_matches(words::is_word_character);
     let typed = &before_cursor[head.len()..];
     let trimmed = head.trim_end();
@@ -23,9 +23,8 @@ pub fn complete(before_cursor: &str, vocabulary: &Vocabulary) -> Vec<Completion>
         let call = subject.strip_suffix(last_path(subject))?;
         (call.ends_with("entered(") || call.ends_with("exited(")).then_some(subject)
     });
-    let candidates = match (head.strip_suffix('.'), compared.and_then(|text| shape_at_end(text.trim_end(), vocabulary)))
-    {
-        (Some(owner), _) => members(owner, vocabulary),
+    let candidates = match (head.strip_suffix('.'), compared.and_then(|text| shape_at_end(text.trim_end(), symbols))) {
+        (Some(owner), _) => members(owner, symbols),
         (None, Some(shape @ (Shape::Enum(_) | Shape::Text(_)))) => shape
             .names()
             .into_iter()
@@ -33,7 +32,7 @@ pub fn complete(before_cursor: &str, vocabulary: &Vocabulary) -> Vec<Completion>
             .map(|name| (name.to_owned(), "variant"))
             .collect(),
         _ if typed.is_empty() => Vec::new(),
-        _ => roots(vocabulary),
+        _ => roots(symbols),
     };
     let is_finished = candidates.iter().any(|(word, _)| word == typed);
     let continues = |word: &str| !is_finished && word.to_lowercase().starts_with(&typed.to_lowercase());
@@ -50,20 +49,20 @@ fn last_path(text: &str) -> &str {
     &text[text.trim_end_matches(is_in_path).len()..]
 }
 
-fn shape_at_end(text: &str, vocabulary: &Vocabulary) -> Option<Shape> {
+fn shape_at_end(text: &str, symbols: &SymbolTable) -> Option<Shape> {
     let path = last_path(text);
     let (root, rest) = path.split_at(path.find(['.', '[']).unwrap_or(path.len()));
     // The `p` of `any(patrols, p => p.` stands for an element of what comes before it.
     let binder = [format!(", {root} =>"), format!(",{root}=>")].iter().find_map(|binder| text.rfind(binder));
     let resolved = binder.map_or_else(|| path.to_owned(), |binder| format!("{}[0]{rest}", last_path(&text[..binder])));
-    Some(Expression::parse(&resolved, vocabulary).ok()?.shape().as_seen().clone())
+    Some(Expression::parse(&resolved, symbols).ok()?.shape().as_seen().clone())
 }
 
-fn members(owner: &str, vocabulary: &Vocabulary) -> Vec<(String, &'static str)> {
-    match (last_path(owner).split('[').next(), &vocabulary.controls) {
+fn members(owner: &str, symbols: &SymbolTable) -> Vec<(String, &'static str)> {
+    match (last_path(owner).split('[').next(), &symbols.controls) {
         (Some("input"), Some(controls)) => controls.names().map(|name| (name.to_owned(), "control")).collect(),
         (Some("rng"), Some(_)) => vec![("draws".to_owned(), Shape::Number.noun())],
-        _ => shape_at_end(owner, vocabulary).map(|shape| fields(&shape)).unwrap_or_default(),
+        _ => shape_at_end(owner, symbols).map(|shape| fields(&shape)).unwrap_or_default(),
     }
 }
 
@@ -76,13 +75,13 @@ fn fields(shape: &Shape) -> Vec<(String, &'static str)> {
         .collect()
 }
 
-fn roots(vocabulary: &Vocabulary) -> Vec<(String, &'static str)> {
-    let aliases = vocabulary
+fn roots(symbols: &SymbolTable) -> Vec<(String, &'static str)> {
+    let aliases = symbols
         .schema
         .aliases
         .iter()
-        .map(|(alias, _)| (alias.to_string(), shape_at_end(alias, vocabulary).unwrap_or_default().noun()));
+        .map(|(alias, _)| (alias.to_string(), shape_at_end(alias, symbols).unwrap_or_default().noun()));
     let reserved = crate::inspect::RESERVED_NAMES.map(|name| (name.to_owned(), "built in"));
     let functions = FUNCTIONS.map(|(name, _)| (format!("{name}("), "function"));
-    aliases.chain(fields(&vocabulary.schema.shape)).chain(reserved).chain(functions).collect()
+    aliases.chain(fields(&symbols.schema.shape)).chain(reserved).chain(functions).collect()
 }

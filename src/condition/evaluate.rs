@@ -4,16 +4,16 @@ use std::cell::Cell;
 use std::cmp::Ordering;
 use std::sync::Arc;
 
-use super::doubts::{Sighting, Sightings};
-use super::program::{Op, Program, Quantifier, Reading};
-use super::{Expression, Item};
+use super::program::{Op, Program, Quantifier, TickRead};
+use super::warnings::{SeenName, SeenNames};
+use super::{Expression, ValueRef};
 use crate::base::{Tick, words};
 use crate::inspect::{Name, Number, Value};
-use crate::sim::Moment;
+use crate::sim::TickContext;
 
 /// What the expression needs of one tick.
 #[derive(Clone)]
-struct Row {
+struct TickRow {
     tick: Tick,
     slots: Vec<Option<Value>>,
     streaks: Vec<u32>,
@@ -24,50 +24,50 @@ struct Row {
 pub struct Evaluator {
     program: Arc<Program>,
     /// A ring of the latest rows, which are reused so that a tick allocates nothing.
-    rows: Vec<Row>,
+    rows: Vec<TickRow>,
     newest: usize,
-    sightings: Vec<Cell<Sighting>>,
+    seen_names: Vec<Cell<SeenName>>,
     event_names: Vec<&'static str>,
 }
 
 /// One element that an enclosing `any`, `all` or `count` is testing.
-struct Binding<'a, 'outer> {
+struct BoundElement<'a, 'outer> {
     depth: usize,
     collection_op: &'a Op,
     collection: &'a Value,
     position: usize,
     age: u32,
-    outer: Option<&'outer Binding<'a, 'outer>>,
+    outer: Option<&'outer BoundElement<'a, 'outer>>,
 }
 
-type Bound<'a, 'outer> = Option<&'outer Binding<'a, 'outer>>;
+type Bound<'a, 'outer> = Option<&'outer BoundElement<'a, 'outer>>;
 
 impl Evaluator {
     pub fn new(expression: &Expression) -> Self {
         let program = Arc::clone(&expression.0);
-        let sightings = vec![Cell::default(); program.expectations.len()];
-        Self { program, rows: Vec::new(), newest: 0, sightings, event_names: Vec::new() }
+        let seen_names = vec![Cell::default(); program.expectations.len()];
+        Self { program, rows: Vec::new(), newest: 0, seen_names, event_names: Vec::new() }
     }
 
     #[inline]
-    pub fn push(&mut self, moment: &Moment<'_>) {
+    pub fn push(&mut self, context: &TickContext<'_>) {
         let previous = self.newest;
         if self.rows.len() <= self.program.rows_kept as usize {
             let (slots, streaks) = (vec![None; self.program.slot_count], vec![0; self.program.streaks.len()]);
-            self.rows.push(Row { tick: moment.tick, slots, streaks });
+            self.rows.push(TickRow { tick: context.tick, slots, streaks });
         }
         self.newest = if self.newest + 1 < self.rows.len() { self.newest + 1 } else { 0 };
         let row = &mut self.rows[self.newest];
-        row.tick = moment.tick;
+        row.tick = context.tick;
         for slot in &mut row.slots {
             // A number owns nothing, and this spares a call to drop it.
             if let Some(Value::Number(_)) = slot { std::mem::forget(slot.take()) } else { *slot = None }
         }
-        moment.state.extract(&self.program.projection, &mut row.slots);
+        context.state.extract(&self.program.projection, &mut row.slots);
         for (slot, reading) in &self.program.readings {
-            row.slots[*slot] = read(reading, moment);
+            row.slots[*slot] = read(reading, context);
         }
-        for event in &moment.log.events {
+        for event in &context.log.events {
             if !self.event_names.contains(&event.name) {
                 self.event_names.push(event.name);
             }
@@ -79,8 +79,8 @@ impl Evaluator {
     }
 
     /// The value at the latest tick pushed.
-    pub fn value(&self) -> Item<'_> {
-        if self.rows.is_empty() { Item::Absent } else { self.evaluate(&self.program.root, 0, None) }
+    pub fn value(&self) -> ValueRef<'_> {
+        if self.rows.is_empty() { ValueRef::Absent } else { self.evaluate(&self.program.root, 0, None) }
     }
 
     #[inline]
@@ -88,17 +88,17 @@ impl Evaluator {
         !self.rows.is_empty() && self.is_true(&self.program.root, 0, None)
     }
 
-    pub(super) fn value_of<'a>(&'a self, op: &'a Op) -> Item<'a> {
+    pub(super) fn value_of<'a>(&'a self, op: &'a Op) -> ValueRef<'a> {
         self.evaluate(op, 0, None)
     }
 
-    pub fn sightings(&self) -> Sightings {
-        Sightings::new(self.sightings.iter().map(Cell::get).collect(), self.event_names.clone())
+    pub fn seen_names(&self) -> SeenNames {
+        SeenNames::new(self.seen_names.iter().map(Cell::get).collect(), self.event_names.clone())
     }
 
     /// The row `age` ticks ago. Before the first there is the first: `prev(x)` at tick 0 is `x`.
     #[inline]
-    fn row(&self, age: u32) -> &Row {
+    fn row(&self, age: u32) -> &TickRow {
         let age = (age as usize).min(self.rows.len() - 1);
         &self.rows[self.newest.checked_sub(age).unwrap_or_else(|| self.newest + self.rows.len() - age)]
     }
@@ -138,8 +138,8 @@ impl Evaluator {
 
     #[inline]
     fn note(&self, expectation: usize, is_met: bool) {
-        self.sightings[expectation]
-            .update(|so_far| so_far.max(if is_met { Sighting::Found } else { Sighting::Missed }));
+        self.seen_names[expectation]
+            .update(|so_far| so_far.max(if is_met { SeenName::Found } else { SeenName::Missed }));
     }
 
     /// The commonest comparison, without making items of its sides.
@@ -158,7 +158,7 @@ impl Evaluator {
 
     /// Most operands are a constant or a plain path, which this reads without a call.
     #[inline]
-    fn operand<'a>(&'a self, op: &'a Op, age: u32, bound: Bound<'a, '_>) -> Item<'a> {
+    fn operand<'a>(&'a self, op: &'a Op, age: u32, bound: Bound<'a, '_>) -> ValueRef<'a> {
         match op {
             Op::Constant(value) => Some(value).into(),
             Op::Expect(expectation, operand) => {
@@ -173,13 +173,13 @@ impl Evaluator {
         }
     }
 
-    fn evaluate<'a>(&'a self, op: &'a Op, age: u32, bound: Bound<'a, '_>) -> Item<'a> {
+    fn evaluate<'a>(&'a self, op: &'a Op, age: u32, bound: Bound<'a, '_>) -> ValueRef<'a> {
         match op {
             Op::Constant(_) | Op::Expect(..) => self.operand(op, age, bound),
-            Op::Tick => Item::Number(Number::Int(self.row(age).tick.0.into())),
+            Op::Tick => ValueRef::Number(Number::Int(self.row(age).tick.0.into())),
             Op::Slot(slot) => self.row(age).slots[*slot].as_ref().into(),
             Op::Element(depth) => binding_at(bound, *depth).and_then(|binding| self.element(binding, age)).into(),
-            Op::Key(depth) => binding_at(bound, *depth).map_or(Item::Absent, key_of),
+            Op::Key(depth) => binding_at(bound, *depth).map_or(ValueRef::Absent, key_of),
             Op::Member(base, steps) => {
                 self.evaluate(base, age, bound).container().and_then(|base| base.get(steps)).into()
             }
@@ -195,19 +195,21 @@ impl Evaluator {
             Op::Previous(operand) => self.evaluate(operand, age + 1, bound),
             Op::Quantify { quantifier, collection: collection_op, depth, test } => {
                 let Some(collection) = self.evaluate(collection_op, age, bound).container() else {
-                    return Item::Absent;
+                    return ValueRef::Absent;
                 };
                 let mut outcomes = (0..collection.child_count()).map(|position| {
                     self.is_true(
                         test,
                         age,
-                        Some(&Binding { depth: *depth, collection_op, collection, position, age, outer: bound }),
+                        Some(&BoundElement { depth: *depth, collection_op, collection, position, age, outer: bound }),
                     )
                 });
                 match quantifier {
-                    Quantifier::Any => Item::Bool(outcomes.any(|passed| passed)),
-                    Quantifier::All => Item::Bool(outcomes.all(|passed| passed)),
-                    Quantifier::Count => Item::Number(Number::Int(outcomes.filter(|&passed| passed).count() as i64)),
+                    Quantifier::Any => ValueRef::Bool(outcomes.any(|passed| passed)),
+                    Quantifier::All => ValueRef::Bool(outcomes.all(|passed| passed)),
+                    Quantifier::Count => {
+                        ValueRef::Number(Number::Int(outcomes.filter(|&passed| passed).count() as i64))
+                    }
                 }
             }
             Op::ExpectTrue(..)
@@ -218,12 +220,12 @@ impl Evaluator {
             | Op::Changed(_)
             | Op::Turned { .. }
             | Op::Streak { .. }
-            | Op::Held { .. } => Item::Bool(self.is_true(op, age, bound)),
+            | Op::Held { .. } => ValueRef::Bool(self.is_true(op, age, bound)),
         }
     }
 
     /// The bound element as it was `age` ticks ago, found by its identity.
-    fn element<'a>(&'a self, binding: &Binding<'a, '_>, age: u32) -> Option<&'a Value> {
+    fn element<'a>(&'a self, binding: &BoundElement<'a, '_>, age: u32) -> Option<&'a Value> {
         if age == binding.age {
             return binding.collection.child_at(binding.position);
         }
@@ -240,33 +242,35 @@ fn binding_at<'a, 'outer>(bound: Bound<'a, 'outer>, depth: usize) -> Bound<'a, '
     std::iter::successors(bound, |binding| binding.outer).find(|binding| binding.depth == depth)
 }
 
-fn key_of<'a>(binding: &Binding<'a, '_>) -> Item<'a> {
+fn key_of<'a>(binding: &BoundElement<'a, '_>) -> ValueRef<'a> {
     match binding.collection {
         Value::Map(entries) => Some(&entries[binding.position].0).into(),
         Value::Struct(fields) => {
             let name = &fields[binding.position].0;
-            name.parse().map_or(Item::Text(name), |number| Item::Number(Number::Int(number)))
+            name.parse().map_or(ValueRef::Text(name), |number| ValueRef::Number(Number::Int(number)))
         }
-        _ => Item::Number(Number::Int(binding.position as i64)),
+        _ => ValueRef::Number(Number::Int(binding.position as i64)),
     }
 }
 
-fn read(reading: &Reading, moment: &Moment<'_>) -> Option<Value> {
-    let pad = |player: &usize| moment.frames.get(*player).map(|frame| frame.pad).unwrap_or_default();
+fn read(reading: &TickRead, context: &TickContext<'_>) -> Option<Value> {
+    let controller = |player: &usize| {
+        context.player_inputs.get(*player).map(|player_input| player_input.controller).unwrap_or_default()
+    };
     Some(match reading {
-        Reading::Button { player, button } => Value::Bool(pad(player).is_held(*button)),
-        Reading::Axis { player, axis } => Value::float(pad(player).axis(*axis)),
-        Reading::Pointer { player } => {
-            let [x, y] = pad(player).pointer()?.map(Value::float);
+        TickRead::Button { player, button } => Value::Bool(controller(player).is_held(*button)),
+        TickRead::Axis { player, axis } => Value::float(controller(player).axis(*axis)),
+        TickRead::Pointer { player } => {
+            let [x, y] = controller(player).pointer()?.map(Value::float);
             Value::Struct(vec![(Name::Borrowed("x"), x), (Name::Borrowed("y"), y)])
         }
-        Reading::Command { player } => {
-            let command = moment.frames.get(*player)?.commands.first()?;
+        TickRead::Command { player } => {
+            let command = context.player_inputs.get(*player)?.commands.first()?;
             Value::Text(command.split(|c| !words::is_word_character(c)).next()?.to_owned().into())
         }
-        Reading::DrawCount => Value::int(moment.log.draws.len() as i64),
-        Reading::Events(name) => {
-            let named = moment.log.events.iter().filter(|event| event.name == name);
+        TickRead::DrawCount => Value::int(context.log.draws.len() as i64),
+        TickRead::Events(name) => {
+            let named = context.log.events.iter().filter(|event| event.name == name);
             Some(named.map(|event| event.fields.clone()).collect::<Vec<_>>())
                 .filter(|events| !events.is_empty())
                 .map(Value::List)?

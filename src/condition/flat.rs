@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use super::program::{Op, Program};
-use super::{Evaluator, Expression, Item};
+use super::{Evaluator, Expression, ValueRef};
 use crate::game::Observation;
-use crate::inspect::{Path, Projection, Step, Value};
+use crate::inspect::{Path, Projection, Segment, Value};
 
 #[derive(Clone)]
-pub struct Flat {
+pub struct FlatExpression {
     /// Its state is a list with one value for each of `paths`.
     pub expression: Expression,
     pub paths: Vec<Path>,
@@ -18,7 +18,7 @@ pub struct Flat {
 
 impl Expression {
     /// `None` if it needs the game's events or draws, or ranges over a collection.
-    pub fn flat(&self) -> Option<Flat> {
+    pub fn flat(&self) -> Option<FlatExpression> {
         let (mut program, slots) = (Program::clone(&self.0), self.0.projection.slot_paths());
         let (mut paths, mut reads, mut is_possible) = (Vec::new(), Vec::new(), program.observation == Observation::Off);
         let path_of = |op: &Op| {
@@ -40,16 +40,16 @@ impl Expression {
         }
         program.projection = Projection::default();
         (0..paths.len())
-            .for_each(|index| program.projection.add(&[Step::index(index)], self.0.slot_count + index, None));
+            .for_each(|index| program.projection.add(&[Segment::index(index)], self.0.slot_count + index, None));
         program.slot_count += paths.len();
-        is_possible.then(|| Flat { expression: Self(Arc::new(program)), paths, reads })
+        is_possible.then(|| FlatExpression { expression: Self(Arc::new(program)), paths, reads })
     }
 }
 
-impl Flat {
+impl FlatExpression {
     /// The value of each path on the tick that `original`, an evaluator of the original, saw last.
     pub fn row<'a>(&'a self, original: &'a Evaluator) -> impl Iterator<Item = Option<Value>> {
-        self.reads.iter().map(|read| original.value_of(read)).map(Item::to_value)
+        self.reads.iter().map(|read| original.value_of(read)).map(ValueRef::to_value)
     }
 }
 

@@ -4,11 +4,11 @@ use std::cmp::Ordering;
 
 use super::parse::{Arithmetic, Relation};
 use super::program::Function;
-use crate::inspect::{Number, Step, Value};
+use crate::inspect::{Number, Segment, Value};
 
 /// A value that borrows, so that evaluating allocates nothing.
 #[derive(Clone, Copy, Debug)]
-pub enum Item<'a> {
+pub enum ValueRef<'a> {
     /// The path leads nowhere in this tick.
     Absent,
     Bool(bool),
@@ -17,7 +17,7 @@ pub enum Item<'a> {
     Other(&'a Value),
 }
 
-impl<'a> From<Option<&'a Value>> for Item<'a> {
+impl<'a> From<Option<&'a Value>> for ValueRef<'a> {
     #[inline]
     fn from(value: Option<&'a Value>) -> Self {
         match value {
@@ -30,7 +30,7 @@ impl<'a> From<Option<&'a Value>> for Item<'a> {
     }
 }
 
-impl<'a> Item<'a> {
+impl<'a> ValueRef<'a> {
     #[inline]
     pub fn is_true(self) -> bool {
         matches!(self, Self::Bool(true))
@@ -58,10 +58,10 @@ impl<'a> Item<'a> {
         }
     }
 
-    pub(super) fn as_key(self) -> Option<Step> {
+    pub(super) fn as_key(self) -> Option<Segment> {
         match self {
             Self::Number(number) if number.is_float() && number.to_f64().fract() == 0.0 => {
-                Some(Step::Number(number.to_f64() as i64))
+                Some(Segment::Number(number.to_f64() as i64))
             }
             other => other.to_value().map(|value| value.as_key()),
         }

@@ -1,4 +1,4 @@
-use super::mistake::{Mistake, Span};
+use super::diagnostic::{Diagnostic, Span};
 use crate::base::{Tick, words};
 use crate::inspect::Number;
 
@@ -19,7 +19,7 @@ pub enum Token<'a> {
     End,
 }
 
-pub fn tokens(text: &str) -> Result<Vec<(Token<'_>, Span)>, Mistake> {
+pub fn tokens(text: &str) -> Result<Vec<(Token<'_>, Span)>, Diagnostic> {
     let mut tokens = Vec::new();
     let mut rest = text.trim_start();
     while let Some(first) = rest.chars().next() {
@@ -40,7 +40,7 @@ pub fn tokens(text: &str) -> Result<Vec<(Token<'_>, Span)>, Mistake> {
         tokens.push((token, start..start + length));
         if tokens.len() > MOST_TOKENS {
             let message = format!("the expression has more than {MOST_TOKENS} parts");
-            return Err(Mistake::new(
+            return Err(Diagnostic::new(
                 start..start + length,
                 message,
                 "Shorten it; `any` and `all` cover a whole list.",
@@ -66,10 +66,11 @@ fn number_length(text: &str) -> usize {
     }
 }
 
-fn number(text: &str, start: usize, length: usize) -> Result<(Token<'static>, usize), Mistake> {
+fn number(text: &str, start: usize, length: usize) -> Result<(Token<'static>, usize), Diagnostic> {
     let digits = &text[..length];
-    let malformed =
-        || Mistake::new(start..start + length, format!("`{digits}` is not a number"), "Write it like 12, 0.5 or 1e-9.");
+    let malformed = || {
+        Diagnostic::new(start..start + length, format!("`{digits}` is not a number"), "Write it like 12, 0.5 or 1e-9.")
+    };
     Ok((Token::Number(Number::parse(&digits.replace('_', "")).ok_or_else(malformed)?), length))
 }
 
@@ -79,7 +80,7 @@ fn word(word: &str, is_field: bool) -> (Token<'_>, usize) {
     (operator.map_or(Token::Word(word), |(_, symbol)| Token::Symbol(symbol)), word.len())
 }
 
-fn quoted(text: &str, start: usize, quote: char) -> Result<(Token<'static>, usize), Mistake> {
+fn quoted(text: &str, start: usize, quote: char) -> Result<(Token<'static>, usize), Diagnostic> {
     let mut content = String::new();
     let mut characters = text.char_indices().skip(1);
     while let Some((offset, character)) = characters.next() {
@@ -94,14 +95,14 @@ fn quoted(text: &str, start: usize, quote: char) -> Result<(Token<'static>, usiz
             _ => content.push(character),
         }
     }
-    Err(Mistake::new(start..start + text.len(), "this text never ends", format!("Close it with {quote}.")))
+    Err(Diagnostic::new(start..start + text.len(), "this text never ends", format!("Close it with {quote}.")))
 }
 
-fn symbol(text: &str, start: usize, first: char) -> Result<(Token<'static>, usize), Mistake> {
+fn symbol(text: &str, start: usize, first: char) -> Result<(Token<'static>, usize), Diagnostic> {
     if let Some(symbol) = SYMBOLS.iter().find(|symbol| text.starts_with(**symbol)) {
         return Ok((Token::Symbol(symbol), symbol.len()));
     }
-    let mend = match first {
+    let help = match first {
         '&' => "Write `&&` or `and`.",
         '|' => "Write `||` or `or`; a function of each element is `p => p.x > 0`.",
         ':' => "Write a variant by its bare name, as in `player.motion == Fall`.",
@@ -109,7 +110,11 @@ fn symbol(text: &str, start: usize, first: char) -> Result<(Token<'static>, usiz
         '−' | '–' => "Use a plain `-`.",
         _ => "Remove it.",
     };
-    Err(Mistake::new(start..start + first.len_utf8(), format!("`{}` has no meaning here", first.escape_debug()), mend))
+    Err(Diagnostic::new(
+        start..start + first.len_utf8(),
+        format!("`{}` has no meaning here", first.escape_debug()),
+        help,
+    ))
 }
 
 /// The expression for a part of a run whose tick 0 was `first`, so that `tick` means what it did.

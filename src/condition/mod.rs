@@ -2,22 +2,22 @@
 
 mod check;
 mod complete;
-mod doubts;
+mod diagnostic;
 mod evaluate;
 mod flat;
 mod item;
 mod lex;
-mod mistake;
 mod parse;
 mod program;
+mod warnings;
 
 pub use complete::{Completion, complete};
-pub use doubts::Sightings;
+pub use diagnostic::Diagnostic;
 pub use evaluate::Evaluator;
-pub use flat::Flat;
-pub use item::Item;
+pub use flat::FlatExpression;
+pub use item::ValueRef;
 pub use lex::with_ticks_counted_from;
-pub use mistake::Mistake;
+pub use warnings::SeenNames;
 
 use std::sync::Arc;
 
@@ -27,7 +27,7 @@ use program::Program;
 
 /// The names that an expression can use.
 #[derive(Clone, Debug, Default)]
-pub struct Vocabulary {
+pub struct SymbolTable {
     pub schema: Schema,
     /// `None` where there are states alone: no inputs, events or draws.
     pub controls: Option<Controls>,
@@ -40,13 +40,13 @@ pub struct Vocabulary {
 pub struct Expression(Arc<Program>);
 
 impl Expression {
-    pub fn parse(text: &str, vocabulary: &Vocabulary) -> Result<Self, Mistake> {
-        Ok(Self(Arc::new(check::compile(text, &parse::parse(text)?, vocabulary)?)))
+    pub fn parse(text: &str, symbols: &SymbolTable) -> Result<Self, Diagnostic> {
+        Ok(Self(Arc::new(check::compile(text, &parse::parse(text)?, symbols)?)))
     }
 
     /// An expression that must be true or false.
-    pub fn condition(text: &str, vocabulary: &Vocabulary) -> Result<Self, Mistake> {
-        let expression = Self::parse(text, vocabulary)?;
+    pub fn condition(text: &str, symbols: &SymbolTable) -> Result<Self, Diagnostic> {
+        let expression = Self::parse(text, symbols)?;
         check::require_truth(expression.shape(), text, 0..text.len())?;
         Ok(expression)
     }

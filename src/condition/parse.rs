@@ -1,9 +1,9 @@
 //! From text to a syntax tree, by precedence climbing.
 
+use super::diagnostic::{Diagnostic, Span};
 use super::lex::{Token, tokens};
-use super::mistake::{Mistake, Span};
 use crate::base::words;
-use crate::inspect::{Step, Value};
+use crate::inspect::{Segment, Value};
 
 const DEEPEST_NESTING: usize = 48;
 
@@ -18,7 +18,7 @@ pub enum Form<'a> {
     Literal(Value),
     Name(&'a str),
     /// `.field`, `.0`, `[3]`, `["key"]` or `[id=7]`.
-    Member(Box<Syntax<'a>>, Step),
+    Member(Box<Syntax<'a>>, Segment),
     /// `[expression]`.
     Index(Box<Syntax<'a>>, Box<Syntax<'a>>),
     Not(Box<Syntax<'a>>),
@@ -63,7 +63,7 @@ pub enum Arithmetic {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Binding {
+enum Precedence {
     Loosest,
     Or,
     /// `not` binds just tighter, so `not x > 3` negates the comparison.
@@ -73,29 +73,29 @@ enum Binding {
     Product,
 }
 
-fn operator_for(symbol: &str) -> Option<(Operator, Binding)> {
-    let compare = |relation| (Operator::Compare(relation), Binding::Comparison);
+fn operator_for(symbol: &str) -> Option<(Operator, Precedence)> {
+    let compare = |relation| (Operator::Compare(relation), Precedence::Comparison);
     Some(match symbol {
-        "||" => (Operator::Or, Binding::Or),
-        "&&" => (Operator::And, Binding::And),
+        "||" => (Operator::Or, Precedence::Or),
+        "&&" => (Operator::And, Precedence::And),
         "==" => compare(Relation::Equal),
         "!=" => compare(Relation::NotEqual),
         "<" => compare(Relation::Less),
         "<=" => compare(Relation::LessOrEqual),
         ">" => compare(Relation::Greater),
         ">=" => compare(Relation::GreaterOrEqual),
-        "+" => (Operator::Arithmetic(Arithmetic::Add), Binding::Sum),
-        "-" => (Operator::Arithmetic(Arithmetic::Subtract), Binding::Sum),
-        "*" => (Operator::Arithmetic(Arithmetic::Multiply), Binding::Product),
-        "/" => (Operator::Arithmetic(Arithmetic::Divide), Binding::Product),
-        "%" => (Operator::Arithmetic(Arithmetic::Remainder), Binding::Product),
+        "+" => (Operator::Arithmetic(Arithmetic::Add), Precedence::Sum),
+        "-" => (Operator::Arithmetic(Arithmetic::Subtract), Precedence::Sum),
+        "*" => (Operator::Arithmetic(Arithmetic::Multiply), Precedence::Product),
+        "/" => (Operator::Arithmetic(Arithmetic::Divide), Precedence::Product),
+        "%" => (Operator::Arithmetic(Arithmetic::Remainder), Precedence::Product),
         _ => return None,
     })
 }
 
-pub fn parse(text: &str) -> Result<Syntax<'_>, Mistake> {
+pub fn parse(text: &str) -> Result<Syntax<'_>, Diagnostic> {
     let mut parser = Parser { text, tokens: tokens(text)?, position: 0, depth: 0 };
-    let syntax = parser.expression(Binding::Loosest)?;
+    let syntax = parser.expression(Precedence::Loosest)?;
     match parser.peek(0) {
         Token::End => Ok(syntax),
         Token::Symbol(")" | "]") => Err(parser.unexpected("Remove it, or open it earlier.")),
@@ -125,28 +125,30 @@ impl<'a> Parser<'a> {
         found
     }
 
-    fn expect(&mut self, wanted: &str) -> Result<(), Mistake> {
+    fn expect(&mut self, wanted: &str) -> Result<(), Diagnostic> {
         if self.eat(wanted) { Ok(()) } else { Err(self.unexpected(&format!("Add `{wanted}`."))) }
     }
 
-    fn unexpected(&self, mend: &str) -> Mistake {
+    fn unexpected(&self, help: &str) -> Diagnostic {
         match self.peek(0) {
-            Token::End => Mistake::new(self.here(), "the expression ends too soon", mend),
+            Token::End => Diagnostic::new(self.here(), "the expression ends too soon", help),
             Token::Symbol("=") if self.text[..self.here().start].ends_with('=') => {
-                Mistake::new(self.here(), "there is one `=` too many", "Remove it.")
+                Diagnostic::new(self.here(), "there is one `=` too many", "Remove it.")
             }
-            Token::Symbol("*") if self.text[..self.here().start].ends_with('[') => Mistake::new(
+            Token::Symbol("*") if self.text[..self.here().start].ends_with('[') => Diagnostic::new(
                 self.here(),
                 "`[*]` has no one value",
                 "Use `any`, `all` or `count`, as in `any(list, e => e.x > 0)`.",
             ),
-            Token::Symbol("(") if self.text[..self.here().start].ends_with(words::is_word_character) => Mistake::new(
-                self.here(),
-                "a value has no methods",
-                "Write it as a function, as in `len(list)` or `abs(x)`.",
-            ),
-            Token::Symbol("=") => Mistake::new(self.here(), "a single `=` does not compare", "Write `==`."),
-            _ => Mistake::new(self.here(), format!("`{}` was not expected here", &self.text[self.here()]), mend),
+            Token::Symbol("(") if self.text[..self.here().start].ends_with(words::is_word_character) => {
+                Diagnostic::new(
+                    self.here(),
+                    "a value has no methods",
+                    "Write it as a function, as in `len(list)` or `abs(x)`.",
+                )
+            }
+            Token::Symbol("=") => Diagnostic::new(self.here(), "a single `=` does not compare", "Write `==`."),
+            _ => Diagnostic::new(self.here(), format!("`{}` was not expected here", &self.text[self.here()]), help),
         }
     }
 
@@ -154,10 +156,10 @@ impl<'a> Parser<'a> {
         Syntax { form, span: start..self.tokens[self.position - 1].1.end }
     }
 
-    fn expression(&mut self, looser: Binding) -> Result<Syntax<'a>, Mistake> {
+    fn expression(&mut self, looser: Precedence) -> Result<Syntax<'a>, Diagnostic> {
         self.depth += 1;
         if self.depth > DEEPEST_NESTING {
-            return Err(Mistake::new(
+            return Err(Diagnostic::new(
                 self.here(),
                 format!("this is nested more than {DEEPEST_NESTING} deep"),
                 "Flatten it.",
@@ -165,12 +167,12 @@ impl<'a> Parser<'a> {
         }
         let start = self.here().start;
         let mut left = self.operand(looser)?;
-        let mut previous = Binding::Loosest;
+        let mut previous = Precedence::Loosest;
         while let Token::Symbol(symbol) = self.peek(0)
             && let Some((operator, binding)) = operator_for(symbol).filter(|(_, binding)| *binding > looser)
         {
-            if binding == Binding::Comparison && previous == binding {
-                return Err(Mistake::new(self.here(), "comparisons do not chain", "Write `a < b && b < c`."));
+            if binding == Precedence::Comparison && previous == binding {
+                return Err(Diagnostic::new(self.here(), "comparisons do not chain", "Write `a < b && b < c`."));
             }
             self.position += 1;
             let right = self.expression(binding)?;
@@ -181,14 +183,14 @@ impl<'a> Parser<'a> {
         Ok(left)
     }
 
-    fn operand(&mut self, looser: Binding) -> Result<Syntax<'a>, Mistake> {
+    fn operand(&mut self, looser: Precedence) -> Result<Syntax<'a>, Diagnostic> {
         let start = self.here().start;
         if self.eat("!") {
-            let operand = self.expression(looser.max(Binding::And))?;
+            let operand = self.expression(looser.max(Precedence::And))?;
             return Ok(self.finish(start, Form::Not(Box::new(operand))));
         }
         if self.eat("-") {
-            let operand = self.expression(Binding::Product)?;
+            let operand = self.expression(Precedence::Product)?;
             return Ok(self.finish(start, Form::Negate(Box::new(operand))));
         }
         let mut operand = self.atom()?;
@@ -204,40 +206,40 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn field(&mut self) -> Result<Step, Mistake> {
+    fn field(&mut self) -> Result<Segment, Diagnostic> {
         let (Token::Word(_) | Token::Number(_)) = self.peek(0) else {
             return Err(self.unexpected("Name a field after the dot."));
         };
         let name = self.text[self.here()].to_owned();
         self.position += 1;
-        Ok(Step::named(name))
+        Ok(Segment::named(name))
     }
 
-    fn subscript(&mut self, base: Syntax<'a>) -> Result<Form<'a>, Mistake> {
+    fn subscript(&mut self, base: Syntax<'a>) -> Result<Form<'a>, Diagnostic> {
         let mut id_field = None;
         if let (Token::Word(field), Token::Symbol("=")) = (self.peek(0), self.peek(1)) {
             id_field = Some((*field).to_owned().into());
             self.position += 2;
         }
-        let index = self.expression(Binding::Loosest)?;
+        let index = self.expression(Precedence::Loosest)?;
         self.expect("]")?;
         let key = match &index.form {
             Form::Literal(value) => Some(value.as_key()),
-            Form::Negate(_) => self.text[index.span.clone()].parse().ok().map(Step::Number),
-            Form::Name(name) if id_field.is_some() => Some(Step::named((*name).to_owned())),
+            Form::Negate(_) => self.text[index.span.clone()].parse().ok().map(Segment::Number),
+            Form::Name(name) if id_field.is_some() => Some(Segment::named((*name).to_owned())),
             _ => None,
         };
         match (id_field, key) {
             (None, None) => Ok(Form::Index(Box::new(base), Box::new(index))),
             (None, Some(key)) => Ok(Form::Member(Box::new(base), key)),
-            (Some(field), Some(id)) => Ok(Form::Member(Box::new(base), Step::Id { field, id: Box::new(id) })),
+            (Some(field), Some(id)) => Ok(Form::Member(Box::new(base), Segment::Id { field, id: Box::new(id) })),
             (Some(_), None) => {
-                Err(Mistake::new(index.span, "an id must be written out", "Use `any(list, e => e.id == ...)`."))
+                Err(Diagnostic::new(index.span, "an id must be written out", "Use `any(list, e => e.id == ...)`."))
             }
         }
     }
 
-    fn atom(&mut self) -> Result<Syntax<'a>, Mistake> {
+    fn atom(&mut self) -> Result<Syntax<'a>, Diagnostic> {
         let start = self.here().start;
         let form = match self.peek(0).clone() {
             Token::Number(number) => Form::Literal(Value::Number(number)),
@@ -246,7 +248,7 @@ impl<'a> Parser<'a> {
             Token::Word(word) => Form::Name(word),
             Token::Symbol("(") => {
                 self.position += 1;
-                let inner = self.expression(Binding::Loosest)?;
+                let inner = self.expression(Precedence::Loosest)?;
                 self.expect(")")?;
                 return Ok(self.finish(start, inner.form));
             }
@@ -260,7 +262,7 @@ impl<'a> Parser<'a> {
         Ok(self.finish(start, form))
     }
 
-    fn arguments(&mut self) -> Result<Vec<Syntax<'a>>, Mistake> {
+    fn arguments(&mut self) -> Result<Vec<Syntax<'a>>, Diagnostic> {
         let mut arguments = Vec::new();
         while !self.eat(")") {
             if !arguments.is_empty() && !self.eat(",") {
@@ -271,7 +273,7 @@ impl<'a> Parser<'a> {
         Ok(arguments)
     }
 
-    fn argument(&mut self) -> Result<Syntax<'a>, Mistake> {
+    fn argument(&mut self) -> Result<Syntax<'a>, Diagnostic> {
         use Token::{Symbol, Word};
         let start = self.here().start;
         let (key, element, length) = match [0, 1, 2, 3, 4, 5].map(|ahead| self.peek(ahead)) {
@@ -280,10 +282,10 @@ impl<'a> Parser<'a> {
             [Symbol("("), Word(key), Symbol(","), Word(element), Symbol(")"), Symbol("=>")] => {
                 (Some(*key), *element, 6)
             }
-            _ => return self.expression(Binding::Loosest),
+            _ => return self.expression(Precedence::Loosest),
         };
         self.position += length;
-        let body = Box::new(self.expression(Binding::Loosest)?);
+        let body = Box::new(self.expression(Precedence::Loosest)?);
         Ok(self.finish(start, Form::Lambda { key, element, body }))
     }
 }

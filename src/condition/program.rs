@@ -2,7 +2,7 @@
 
 use super::parse::{Arithmetic, Relation};
 use crate::game::Observation;
-use crate::inspect::{Name, Path, Projection, Shape, Step, Value};
+use crate::inspect::{Name, Path, Projection, Segment, Shape, Value};
 
 #[derive(Clone, Debug)]
 pub struct Program {
@@ -12,7 +12,7 @@ pub struct Program {
     /// Fills each tick's slots from the state.
     pub projection: Projection,
     /// The slots that are filled from the inputs and the log.
-    pub readings: Vec<(usize, Reading)>,
+    pub readings: Vec<(usize, TickRead)>,
     pub slot_count: usize,
     /// The conditions of `held`, innermost first. Each tick counts how long each has been true.
     pub streaks: Vec<Op>,
@@ -34,7 +34,7 @@ pub enum Op {
     /// The element of the enclosing function at this depth.
     Element(usize),
     Key(usize),
-    Member(Box<Op>, Vec<Step>),
+    Member(Box<Op>, Vec<Segment>),
     Index(Box<Op>, Box<Op>),
     /// Notes whether the operand was present, as the expectation of this number.
     Expect(usize, Box<Op>),
@@ -88,7 +88,7 @@ pub enum Quantifier {
 }
 
 #[derive(Clone, Debug)]
-pub enum Reading {
+pub enum TickRead {
     Button {
         player: usize,
         button: usize,

@@ -4,9 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use super::*;
 use crate::base::Tick;
-use crate::game::{Event, Frame, Pad, TickLog};
+use crate::game::{ControllerState, Event, PlayerInput, TickLog};
 use crate::inspect::{Inspect, Json, Path, Typed, Value};
-use crate::sim::Moment;
+use crate::sim::TickContext;
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 enum Motion {
@@ -52,39 +52,39 @@ fn world(tick: u32) -> World {
     }
 }
 
-fn vocabulary() -> Vocabulary {
+fn symbols() -> SymbolTable {
     let aliases = vec![("hero".into(), Path::parse("units[id=2]").unwrap())];
     let schema = Schema { shape: Shape::of::<World>(), aliases, id_fields: vec!["id".into()], ..Schema::default() };
     let controls = Controls { buttons: vec!["right".into()], axes: vec!["steer".into()], pointer: false };
-    Vocabulary { schema, controls: Some(controls), has_commands: false, players: 1 }
+    SymbolTable { schema, controls: Some(controls), has_commands: false, players: 1 }
 }
 
-fn run(expression: &Expression, state_at: &dyn Fn(u32) -> Box<dyn Inspect>) -> (Vec<u32>, Sightings) {
+fn run(expression: &Expression, state_at: &dyn Fn(u32) -> Box<dyn Inspect>) -> (Vec<u32>, SeenNames) {
     let mut evaluator = Evaluator::new(expression);
     let holds_at = |&tick: &u32| {
-        let mut pad = Pad::default();
-        pad.hold(0, tick % 2 == 1);
-        pad.set_axis(0, -0.5);
+        let mut controller = ControllerState::default();
+        controller.hold(0, tick % 2 == 1);
+        controller.set_axis(0, -0.5);
         let hit = Event { name: "hit", fields: Value::Struct(vec![("damage".into(), Value::int(tick.into()))]) };
         let log = TickLog { events: (tick >= 4).then_some(hit).into_iter().collect(), ..TickLog::default() };
-        let frames = [Frame { pad, commands: Vec::new() }];
-        evaluator.push(&Moment {
+        let player_inputs = [PlayerInput { controller, commands: Vec::new() }];
+        evaluator.push(&TickContext {
             tick: Tick(tick),
             state: &*state_at(tick),
-            frames: &frames[..tick.min(1) as usize],
+            player_inputs: &player_inputs[..tick.min(1) as usize],
             log: &log,
             checksum: None,
         });
         evaluator.holds()
     };
-    ((0..6).filter(holds_at).collect(), evaluator.sightings())
+    ((0..6).filter(holds_at).collect(), evaluator.seen_names())
 }
 
 fn run_typed(text: &str) -> (Vec<u32>, Vec<String>) {
     let expression =
-        Expression::condition(text, &vocabulary()).unwrap_or_else(|mistake| panic!("{}", mistake.explain(text)));
-    let (ticks, sightings) = run(&expression, &|tick| Box::new(Typed(world(tick))));
-    (ticks, sightings.doubts(&expression, None))
+        Expression::condition(text, &symbols()).unwrap_or_else(|diagnostic| panic!("{}", diagnostic.explain(text)));
+    let (ticks, seen_names) = run(&expression, &|tick| Box::new(Typed(world(tick))));
+    (ticks, seen_names.warnings(&expression, None))
 }
 
 const ALWAYS: &[u32] = &[0, 1, 2, 3, 4, 5];
@@ -134,22 +134,22 @@ fn conditions_carry_over_to_json_states() {
     let as_json = |tick| {
         let mut state: Value =
             serde_json::from_str(&serde_json::to_string(&Json(&Value::of(&world(tick)))).unwrap()).unwrap();
-        Json::revive(&mut state);
+        Json::restore(&mut state);
         state
     };
-    let mut seen = Vocabulary { controls: None, ..vocabulary() };
+    let mut seen = SymbolTable { controls: None, ..symbols() };
     seen.schema.shape = Shape::Unseen;
     (0..6).for_each(|tick| seen.schema.shape.learn(&as_json(tick)));
     for (text, expected) in STATE_CASES {
         let expression =
-            Expression::condition(text, &seen).unwrap_or_else(|mistake| panic!("{}", mistake.explain(text)));
+            Expression::condition(text, &seen).unwrap_or_else(|diagnostic| panic!("{}", diagnostic.explain(text)));
         assert_eq!(run(&expression, &|tick| Box::new(as_json(tick))).0, *expected, "{text}");
     }
 }
 
 #[test]
 fn a_mistake_is_placed_and_mended() {
-    for (text, place, mend) in [
+    for (text, place, help) in [
         ("hero.hq > 1", ".hq", "`hero.hp`"),
         ("hp > 1", "hp", "`hero.hp`"),
         ("hero.motion == Fal", "Fal", "`Fall`"),
@@ -173,9 +173,9 @@ fn a_mistake_is_placed_and_mended() {
         ("name == \"imp", "\"imp", "Close"),
         ("", "", "Put a number"),
     ] {
-        let mistake = Expression::condition(text, &vocabulary()).unwrap_err();
-        assert_eq!(&text[mistake.span.clone()], place, "{text}");
-        assert!(mistake.mend.contains(mend), "{text}: {}", mistake.mend);
+        let diagnostic = Expression::condition(text, &symbols()).unwrap_err();
+        assert_eq!(&text[diagnostic.span.clone()], place, "{text}");
+        assert!(diagnostic.help.contains(help), "{text}: {}", diagnostic.help);
     }
 }
 
@@ -192,15 +192,15 @@ fn no_text_panics_the_checker_or_the_evaluator() {
     let pieces =
         "hero units armour . [ ] ( ) , => u 1 0.5 == < && ! - % hp motion Fall any prev held len é \" id = tick";
     let pieces: Vec<_> = pieces.split(' ').collect();
-    let (mut random, vocabulary, mut accepted) = (fastrand::Rng::with_seed(1), vocabulary(), 0);
+    let (mut random, symbols, mut accepted) = (fastrand::Rng::with_seed(1), symbols(), 0);
     let deep = ["(".repeat(5_000), "-".repeat(500), "1+".repeat(290) + "1", "prev(".repeat(20) + "1" + &")".repeat(20)];
     let noise =
         (0..20_000).map(|_| (0..random.usize(1..8)).map(|_| pieces[random.usize(..pieces.len())]).collect::<String>());
     for text in noise.chain(deep) {
-        complete(&text, &vocabulary);
-        match Expression::parse(&text, &vocabulary) {
+        complete(&text, &symbols);
+        match Expression::parse(&text, &symbols) {
             Ok(expression) => accepted += run(&expression, &|tick| Box::new(Typed(world(tick)))).0.len().max(1),
-            Err(mistake) => assert!(mistake.explain(&text).to_string().contains('^')),
+            Err(diagnostic) => assert!(diagnostic.explain(&text).to_string().contains('^')),
         }
     }
     assert!(accepted > 100);
@@ -208,7 +208,7 @@ fn no_text_panics_the_checker_or_the_evaluator() {
 
 #[test]
 fn completion_knows_fields_variants_and_bound_names() {
-    let words = |text| complete(text, &vocabulary()).into_iter().map(|found| found.word).collect::<Vec<_>>();
+    let words = |text| complete(text, &symbols()).into_iter().map(|found| found.word).collect::<Vec<_>>();
     assert_eq!(words("tick > 1 && he"), ["hero", "held("]);
     assert_eq!(words("units[0]."), ["id", "hp", "motion", "pos"]);
     assert_eq!(words("any(units, u => u.m"), ["motion"]);

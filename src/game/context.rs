@@ -6,10 +6,10 @@ use std::fmt::Display;
 use serde::Serialize;
 
 use super::random::Streams;
-use super::{AiCommand, CodeBreak, Event, Observation, Site, TickLog, Transition};
+use super::{AiCommand, CallSite, CodeBreak, Event, Observation, TickLog, Transition};
 use crate::inspect::{Name, Value, variant_name};
 
-pub struct Context {
+pub struct StepContext {
     pub streams: Streams,
     pub log: TickLog,
     observation: Observation,
@@ -17,10 +17,10 @@ pub struct Context {
 
 thread_local! {
     /// Lent by the game that is running on this thread.
-    static CURRENT: Cell<Option<Box<Context>>> = const { Cell::new(None) };
+    static CURRENT: Cell<Option<Box<StepContext>>> = const { Cell::new(None) };
 }
 
-impl Context {
+impl StepContext {
     pub fn new(streams: Streams) -> Box<Self> {
         Box::new(Self { streams, log: TickLog::default(), observation: Observation::Off })
     }
@@ -35,9 +35,9 @@ impl Context {
     /// Makes the context in `home` current while `work` runs, and takes it back even on a panic.
     #[inline]
     pub fn lend<R>(home: &mut Option<Box<Self>>, work: impl FnOnce() -> R) -> R {
-        struct Loan<'a>(&'a mut Option<Box<Context>>);
+        struct ContextGuard<'a>(&'a mut Option<Box<StepContext>>);
 
-        impl Drop for Loan<'_> {
+        impl Drop for ContextGuard<'_> {
             #[inline]
             fn drop(&mut self) {
                 *self.0 = CURRENT.replace(self.0.take());
@@ -45,7 +45,7 @@ impl Context {
         }
 
         *home = CURRENT.replace(home.take());
-        let _loan = Loan(home);
+        let _loan = ContextGuard(home);
         work()
     }
 
@@ -74,7 +74,7 @@ impl Context {
 #[inline]
 pub fn transition<S: Serialize + PartialEq>(machine: &mut S, next: S, reason: &'static str) {
     if *machine != next {
-        Context::report(|log| {
+        StepContext::report(|log| {
             let address = std::ptr::from_ref(machine).addr();
             log.transitions.push(Transition { from: variant_name(machine), to: variant_name(&next), reason, address });
         });
@@ -87,21 +87,21 @@ pub fn transition<S: Serialize + PartialEq>(machine: &mut S, next: S, reason: &'
 /// It is not stored: a replay runs the AI again. An empty command leaves the lane blank.
 #[inline]
 pub fn report_command(collection: &'static str, index: usize, command: &'static str) {
-    Context::report(|log| log.commands.push(AiCommand { collection, index, command }));
+    StepContext::report(|log| log.commands.push(AiCommand { collection, index, command }));
 }
 
 /// Stops the debugger on this tick with a message, unless breakpoints are switched off.
 #[track_caller]
 pub fn breakpoint(message: impl Display) {
-    let site = Site::of_caller();
-    Context::report(|log| log.breaks.push(CodeBreak { message: message.to_string(), forced: false, site }));
+    let site = CallSite::of_caller();
+    StepContext::report(|log| log.breaks.push(CodeBreak { message: message.to_string(), forced: false, site }));
 }
 
 /// Stops the debugger on this tick with a message, even when breakpoints are switched off.
 #[track_caller]
 pub fn forced_breakpoint(message: impl Display) {
-    let site = Site::of_caller();
-    Context::report(|log| log.breaks.push(CodeBreak { message: message.to_string(), forced: true, site }));
+    let site = CallSite::of_caller();
+    StepContext::report(|log| log.breaks.push(CodeBreak { message: message.to_string(), forced: true, site }));
 }
 
 /// Reports that something happened in this tick, with any `Serialize` fields.
@@ -136,7 +136,7 @@ impl<T: Serialize> EventField for T {
 #[doc(hidden)]
 #[inline]
 pub fn record_event(name: &'static str, given: &[(&'static str, &dyn EventField)]) {
-    Context::report(|log| {
+    StepContext::report(|log| {
         let mut fields = EventFields(Vec::with_capacity(given.len()));
         given.iter().for_each(|(name, value)| value.add_to(name, &mut fields));
         log.events.push(Event { name, fields: Value::Struct(fields.0) });

@@ -31,10 +31,10 @@ impl Controls {
     fn assert_valid(&self, newest: &str) {
         assert!(words::is_identifier(newest), "the control `{newest}` needs a name of letters, digits and `_`");
         assert!(self.names().filter(|name| *name == newest).count() == 1, "the control `{newest}` is declared twice");
-        assert!(self.fit_a_pad(), "a game has at most {MOST_BUTTONS} buttons and {MOST_AXES} axes");
+        assert!(self.fit_a_controller(), "a game has at most {MOST_BUTTONS} buttons and {MOST_AXES} axes");
     }
 
-    pub fn fit_a_pad(&self) -> bool {
+    pub fn fit_a_controller(&self) -> bool {
         self.buttons.len() <= MOST_BUTTONS && self.axes.len() <= MOST_AXES
     }
 
@@ -53,16 +53,16 @@ impl Controls {
     }
 
     pub fn unknown(&self, name: &str) -> Error {
-        Error::new(format!("the game has no control `{name}`")).mend(words::suggest(name, self.names()))
+        Error::new(format!("the game has no control `{name}`")).help(words::suggest(name, self.names()))
     }
 
     /// Moves a pad recorded with `recorded` to these controls, by name.
-    pub fn translate(&self, pad: Pad, recorded: &Self) -> Result<Pad, Error> {
-        let mut moved = Pad { pointer: pad.pointer, ..Pad::default() };
-        for (_, name) in recorded.buttons.iter().enumerate().filter(|&(index, _)| pad.is_held(index)) {
+    pub fn translate(&self, controller: ControllerState, recorded: &Self) -> Result<ControllerState, Error> {
+        let mut moved = ControllerState { pointer: controller.pointer, ..ControllerState::default() };
+        for (_, name) in recorded.buttons.iter().enumerate().filter(|&(index, _)| controller.is_held(index)) {
             moved.hold(self.button(name).ok_or_else(|| self.unknown(name))?, true);
         }
-        for (name, &value) in recorded.axes.iter().zip(&pad.axes).filter(|&(_, &value)| value != 0) {
+        for (name, &value) in recorded.axes.iter().zip(&controller.axes).filter(|&(_, &value)| value != 0) {
             moved.axes[self.axis(name).ok_or_else(|| self.unknown(name))?] = value;
         }
         Ok(moved)
@@ -72,7 +72,7 @@ impl Controls {
 /// Buttons, axes and pointer, by their position in [`Controls`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Pad {
+pub struct ControllerState {
     #[serde(rename = "b", skip_serializing_if = "is_default")]
     buttons: u64,
     #[serde(rename = "a", skip_serializing_if = "is_default")]
@@ -85,7 +85,7 @@ fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 
-impl Pad {
+impl ControllerState {
     #[inline]
     pub fn is_held(&self, button: usize) -> bool {
         self.buttons >> button & 1 == 1
@@ -155,9 +155,9 @@ impl Pad {
 /// One player's input for one tick. Keyboard, script and replay all produce these.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Frame {
+pub struct PlayerInput {
     #[serde(rename = "p", skip_serializing_if = "is_default")]
-    pub pad: Pad,
+    pub controller: ControllerState,
     /// The game's own commands, each in RON.
     #[serde(rename = "c", skip_serializing_if = "Vec::is_empty")]
     pub commands: Vec<String>,
@@ -179,7 +179,7 @@ impl Control {
             (_, Some(axis), Some('-')) => Ok(Self::AxisDown(axis)),
             (_, Some(axis), Some('+')) => Ok(Self::AxisUp(axis)),
             (_, Some(_), _) => {
-                Err(Error::new(format!("`{name}` is an axis")).mend(format!("Bind `-{name}` or `+{name}`.")))
+                Err(Error::new(format!("`{name}` is an axis")).help(format!("Bind `-{name}` or `+{name}`.")))
             }
             _ => Err(controls.unknown(text)),
         }
@@ -193,11 +193,11 @@ impl Control {
         }
     }
 
-    pub fn press(self, pad: &mut Pad) {
+    pub fn press(self, controller: &mut ControllerState) {
         match self {
-            Self::Button(button) => pad.hold(button, true),
-            Self::AxisDown(axis) => pad.set_axis(axis, pad.axis(axis) - 1.0),
-            Self::AxisUp(axis) => pad.set_axis(axis, pad.axis(axis) + 1.0),
+            Self::Button(button) => controller.hold(button, true),
+            Self::AxisDown(axis) => controller.set_axis(axis, controller.axis(axis) - 1.0),
+            Self::AxisUp(axis) => controller.set_axis(axis, controller.axis(axis) + 1.0),
         }
     }
 }

@@ -4,7 +4,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::scene::Point;
-use super::{Controls, Frame, Pad};
+use super::{ControllerState, Controls, PlayerInput};
 use crate::base::Error;
 use crate::inspect::ron_text;
 
@@ -15,7 +15,7 @@ use crate::inspect::ron_text;
 /// Methods panic on a button or axis that the game's [`Spec`](crate::Spec) does not declare.
 pub struct Input<C = ()> {
     controls: Arc<Controls>,
-    pad: Pad,
+    controller: ControllerState,
     commands: Vec<C>,
 }
 
@@ -24,18 +24,18 @@ impl<C> Input<C> {
     #[inline]
     #[track_caller]
     pub fn held(&self, button: &str) -> bool {
-        self.pad.is_held(self.declared(self.controls.button(button), button))
+        self.controller.is_held(self.declared(self.controls.button(button), button))
     }
 
     /// The axis, from -1 to 1 in steps of 0.001.
     #[track_caller]
     pub fn axis(&self, axis: &str) -> f64 {
-        self.pad.axis(self.declared(self.controls.axis(axis), axis))
+        self.controller.axis(self.declared(self.controls.axis(axis), axis))
     }
 
     /// Where the pointer is in the world, in steps of 0.001, if it is over the game.
     pub fn pointer(&self) -> Option<[f64; 2]> {
-        self.pad.pointer()
+        self.controller.pointer()
     }
 
     /// The commands given in this tick.
@@ -46,21 +46,21 @@ impl<C> Input<C> {
     /// Holds or releases a button.
     #[track_caller]
     pub fn set_held(&mut self, button: &str, held: bool) -> &mut Self {
-        self.pad.hold(self.declared(self.controls.button(button), button), held);
+        self.controller.hold(self.declared(self.controls.button(button), button), held);
         self
     }
 
     /// Moves an axis. The value is clamped and quantised at once, so live play and replay agree.
     #[track_caller]
     pub fn set_axis(&mut self, axis: &str, value: f64) -> &mut Self {
-        self.pad.set_axis(self.declared(self.controls.axis(axis), axis), value);
+        self.controller.set_axis(self.declared(self.controls.axis(axis), axis), value);
         self
     }
 
     /// Places the pointer in the world.
     pub fn set_pointer(&mut self, at: impl Into<Point>) -> &mut Self {
         let Point { x, y } = at.into();
-        self.pad.set_pointer(Some([x, y]));
+        self.controller.set_pointer(Some([x, y]));
         self
     }
 
@@ -82,14 +82,14 @@ impl<C> Input<C> {
 
 impl<C: Serialize + DeserializeOwned> Input<C> {
     pub(crate) fn neutral(controls: &Arc<Controls>) -> Self {
-        Self { controls: Arc::clone(controls), pad: Pad::default(), commands: Vec::new() }
+        Self { controls: Arc::clone(controls), controller: ControllerState::default(), commands: Vec::new() }
     }
 
     #[inline]
-    pub(crate) fn load(&mut self, frame: &Frame) -> Result<(), Error> {
-        self.pad = frame.pad;
+    pub(crate) fn load(&mut self, player_input: &PlayerInput) -> Result<(), Error> {
+        self.controller = player_input.controller;
         self.commands.clear();
-        for command in &frame.commands {
+        for command in &player_input.commands {
             self.commands
                 .push(ron_text::parse(command).map_err(|error| error.during(format!("the command `{command}`")))?);
         }
@@ -97,24 +97,24 @@ impl<C: Serialize + DeserializeOwned> Input<C> {
     }
 
     /// Writes the input to `frame` and reads it back, so that the game gets what a replay will.
-    pub(crate) fn pass_through(&mut self, frame: &mut Frame) -> Result<(), Error> {
-        frame.pad = self.pad;
-        frame.commands.clear();
+    pub(crate) fn pass_through(&mut self, player_input: &mut PlayerInput) -> Result<(), Error> {
+        player_input.controller = self.controller;
+        player_input.commands.clear();
         for command in &self.commands {
-            frame.commands.push(ron_text::one_line(command)?);
+            player_input.commands.push(ron_text::one_line(command)?);
         }
-        self.load(frame)
+        self.load(player_input)
     }
 
     /// Commands never count as repeated.
     #[inline]
-    pub(crate) fn repeats(&self, frame: &Frame) -> bool {
-        self.pad == frame.pad && self.commands.is_empty() && frame.commands.is_empty()
+    pub(crate) fn repeats(&self, player_input: &PlayerInput) -> bool {
+        self.controller == player_input.controller && self.commands.is_empty() && player_input.commands.is_empty()
     }
 
     #[inline]
     pub(crate) fn release(&mut self) {
-        self.pad = Pad::default();
+        self.controller = ControllerState::default();
         self.commands.clear();
     }
 }

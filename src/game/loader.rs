@@ -92,7 +92,7 @@ impl Loader {
     pub fn choose(&mut self, names: &[&str]) -> Result<usize, Error> {
         let exact = |wanted: &str| names.iter().position(|name| *name == wanted);
         let unknown = |wanted: &str| {
-            Error::new(format!("there is no level `{wanted}`")).mend(words::suggest(wanted, names.iter().copied()))
+            Error::new(format!("there is no level `{wanted}`")).help(words::suggest(wanted, names.iter().copied()))
         };
         let index = self.request.part.as_deref().map_or(Ok(0), |wanted| {
             exact(wanted)

@@ -69,17 +69,17 @@ pub struct Transition {
 pub struct CodeBreak {
     pub message: String,
     pub forced: bool,
-    pub site: Site,
+    pub site: CallSite,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Draw {
     pub stream: &'static str,
-    pub site: Site,
+    pub site: CallSite,
     /// The generator's last value, unless the game reported the draw itself.
     pub raw: Option<u32>,
     pub result: f64,
-    pub asked: Asked,
+    pub asked: Distribution,
 }
 
 impl fmt::Display for Draw {
@@ -91,7 +91,7 @@ impl fmt::Display for Draw {
 
 /// The distribution that a draw should follow.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Asked {
+pub enum Distribution {
     /// From `low` up to but not including `high`.
     Uniform { low: f64, high: f64 },
     /// Both ends included.
@@ -102,7 +102,7 @@ pub enum Asked {
     Weighted(Arc<[f64]>),
 }
 
-impl fmt::Display for Asked {
+impl fmt::Display for Distribution {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Uniform { low, high } => write!(f, "uniform from {low} to {high}"),
@@ -115,13 +115,13 @@ impl fmt::Display for Asked {
 
 /// A line of the game's code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Site {
+pub struct CallSite {
     file: &'static str,
     line: u32,
     column: u32,
 }
 
-impl Site {
+impl CallSite {
     #[inline]
     #[track_caller]
     pub fn of_caller() -> Self {
@@ -140,7 +140,7 @@ impl Site {
     }
 }
 
-impl fmt::Display for Site {
+impl fmt::Display for CallSite {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&Self::describe(self.file, self.line))
     }

@@ -11,14 +11,14 @@ pub mod scene;
 mod setup;
 mod spec;
 
-pub use context::{Context, EventField, breakpoint, forced_breakpoint, record_event, report_command, transition};
-pub use controls::{Bindings, Control, Controls, Frame, KeyBinding, Pad};
+pub use context::{EventField, StepContext, breakpoint, forced_breakpoint, record_event, report_command, transition};
+pub use controls::{Bindings, Control, ControllerState, Controls, KeyBinding, PlayerInput};
 pub use input::Input;
 pub use keepsake::Keepsake;
 pub use loader::{LevelReport, LevelRequest, Loader};
-pub use log::{AiCommand, Asked, CodeBreak, Draw, Event, Observation, Site, TickLog, Transition};
+pub use log::{AiCommand, CallSite, CodeBreak, Distribution, Draw, Event, Observation, TickLog, Transition};
 pub use setup::Setup;
-pub use spec::{Copying, Facts, Pace, Spec, TuningGuide};
+pub use spec::{GameInfo, Pace, SnapshotMethod, Spec, TuningHints};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;

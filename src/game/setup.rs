@@ -63,7 +63,7 @@ impl<G: Game> Setup<G> {
 /// The default level and tuning, seed 1, and the fewest players that the game allows.
 impl<G: Game> Default for Setup<G> {
     fn default() -> Self {
-        Self::new(G::Level::default(), G::Tuning::default(), 1, *G::spec().facts.players.start())
+        Self::new(G::Level::default(), G::Tuning::default(), 1, *G::spec().info.players.start())
     }
 }
 

@@ -3,7 +3,7 @@ use std::ops::RangeInclusive;
 use serde::{Deserialize, Serialize};
 
 use super::{Bindings, Control, Controls, Game, KeyBinding};
-use crate::inspect::{Document, Name, Path, Schema, Shape};
+use crate::inspect::{CborValue, Name, Path, Schema, Shape};
 
 /// How ticks relate to time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -33,7 +33,7 @@ impl Pace {
 
 /// All that a [`Spec`] says that does not depend on the game's type.
 #[derive(Clone, Debug)]
-pub struct Facts {
+pub struct GameInfo {
     pub name: String,
     pub version: String,
     pub build: String,
@@ -45,16 +45,16 @@ pub struct Facts {
     pub single_threaded: bool,
     /// Buttons that a search for inputs leaves alone.
     pub unexplored: Vec<usize>,
-    pub tuning: TuningGuide,
+    pub tuning: TuningHints,
 }
 
 /// What the Tuning panel knows besides the values. Paths may be patterns.
 #[derive(Clone, Debug, Default)]
-pub struct TuningGuide {
+pub struct TuningHints {
     pub shape: Shape,
     pub ranges: Vec<(Path, RangeInclusive<f64>)>,
     pub help: Vec<(Path, String)>,
-    pub presets: Vec<(String, Document)>,
+    pub presets: Vec<(String, CborValue)>,
 }
 
 /// A game's name, controls and options, returned by [`Game::spec`](crate::Game::spec).
@@ -67,12 +67,12 @@ pub struct TuningGuide {
 /// control that was not declared: mistakes in the program, which show on its first start.
 #[must_use]
 pub struct Spec<G> {
-    pub(crate) facts: Facts,
-    pub(crate) copying: Copying<G>,
+    pub(crate) info: GameInfo,
+    pub(crate) copying: SnapshotMethod<G>,
 }
 
 /// How the snapshots in memory are taken. Those in files are always CBOR.
-pub enum Copying<G> {
+pub enum SnapshotMethod<G> {
     SelfDescribing,
     Compact,
     Clone(fn(&G) -> G),
@@ -84,7 +84,7 @@ impl<G> Spec<G> {
 
     /// A one-player game at 60 ticks a second. Sessions find their game by `name`.
     pub fn new(name: &str) -> Self {
-        let facts = Facts {
+        let info = GameInfo {
             name: name.to_owned(),
             version: String::new(),
             build: String::new(),
@@ -95,32 +95,32 @@ impl<G> Spec<G> {
             schema: Schema::default(),
             single_threaded: false,
             unexplored: Vec::new(),
-            tuning: TuningGuide::default(),
+            tuning: TuningHints::default(),
         };
-        Self { facts, copying: Copying::SelfDescribing }
+        Self { info, copying: SnapshotMethod::SelfDescribing }
     }
 
     /// The game's version, kept in its sessions: usually `env!("CARGO_PKG_VERSION")`.
     pub fn version(mut self, version: &str) -> Self {
-        version.clone_into(&mut self.facts.version);
+        version.clone_into(&mut self.info.version);
         self
     }
 
     /// What tells this build from others of the same version, such as a commit hash.
     pub fn build(mut self, build: &str) -> Self {
-        build.clone_into(&mut self.facts.build);
+        build.clone_into(&mut self.info.build);
         self
     }
 
     /// The fixed rate of the simulation.
     pub fn ticks_per_second(mut self, rate: u32) -> Self {
-        self.facts.pace = Pace::TicksPerSecond(rate);
+        self.info.pace = Pace::TicksPerSecond(rate);
         self
     }
 
     /// The game has no tick rate: it steps once for each command or key press.
     pub fn turn_based(mut self) -> Self {
-        self.facts.pace = Pace::Turns;
+        self.info.pace = Pace::Turns;
         self
     }
 
@@ -128,34 +128,34 @@ impl<G> Spec<G> {
     pub fn players(mut self, players: RangeInclusive<usize>) -> Self {
         let allowed = 1..=Self::MOST_PLAYERS;
         assert!(allowed.contains(players.start()) && allowed.contains(players.end()), "a game has {allowed:?} players");
-        self.facts.players = players;
+        self.info.players = players;
         self
     }
 
     /// Declares a button, up to 64, and the first player's keys for it: `"A"`, `"Space"`, `"Left"`, `"Click"`.
     /// A letter, digit or sign names a position, by what a US keyboard has there.
     pub fn button(mut self, name: &'static str, keys: &[&str]) -> Self {
-        self.facts.controls.declare_button(name);
+        self.info.controls.declare_button(name);
         self.keys(0, name, keys)
     }
 
     /// Declares an axis from -1 to 1, up to 8, and the first player's keys for its two ends.
     pub fn axis(mut self, name: &'static str, negative_keys: &[&str], positive_keys: &[&str]) -> Self {
-        self.facts.controls.declare_axis(name);
+        self.info.controls.declare_axis(name);
         self.keys(0, &format!("-{name}"), negative_keys).keys(0, &format!("+{name}"), positive_keys)
     }
 
     /// Binds keys of a player (from 0) to a button, or to an end of an axis: `"-steer"`, `"+steer"`.
     pub fn keys(mut self, player: usize, control: &str, keys: &[&str]) -> Self {
-        let control = Control::parse(control, &self.facts.controls).unwrap_or_else(|error| panic!("{error}"));
-        self.facts.bindings.0.extend(keys.iter().map(|&key| KeyBinding { player, key: key.to_owned(), control }));
+        let control = Control::parse(control, &self.info.controls).unwrap_or_else(|error| panic!("{error}"));
+        self.info.bindings.0.extend(keys.iter().map(|&key| KeyBinding { player, key: key.to_owned(), control }));
         self
     }
 
     /// Buttons that `explore` never presses, such as those that pause or open a menu.
     pub fn unexplored(mut self, buttons: &[&str]) -> Self {
-        let controls = &self.facts.controls;
-        self.facts.unexplored.extend(
+        let controls = &self.info.controls;
+        self.info.unexplored.extend(
             buttons.iter().map(|name| controls.button(name).unwrap_or_else(|| panic!("{}", controls.unknown(name)))),
         );
         self
@@ -163,7 +163,7 @@ impl<G> Spec<G> {
 
     /// The game reads the pointer's position in the world.
     pub fn pointer(mut self) -> Self {
-        self.facts.controls.pointer = true;
+        self.info.controls.pointer = true;
         self
     }
 
@@ -172,67 +172,67 @@ impl<G> Spec<G> {
     where
         G: Clone,
     {
-        self.copying = Copying::Clone(G::clone);
+        self.copying = SnapshotMethod::Clone(G::clone);
         self
     }
 
     /// For a large state that is not `Clone`: snapshots leave out the field names, and are several times
     /// smaller and faster. The state must not use serde's `untagged`, `tag`, `flatten` or `skip_serializing_if`.
     pub fn compact_snapshots(mut self) -> Self {
-        self.copying = Copying::Compact;
+        self.copying = SnapshotMethod::Compact;
         self
     }
 
     /// Gives a deep path a short name.
     pub fn alias(mut self, name: &str, path: &str) -> Self {
         let path = self.path(path);
-        self.facts.schema.aliases.push((name.to_owned().into(), path));
+        self.info.schema.aliases.push((name.to_owned().into(), path));
         self
     }
 
     /// Elements of a list that have this field are known by it, not by their index.
     pub fn id_field(mut self, field: &'static str) -> Self {
-        self.facts.schema.id_fields.push(Name::Borrowed(field));
+        self.info.schema.id_fields.push(Name::Borrowed(field));
         self
     }
 
     /// Gives a lane to a state machine that is a string or a number. Enums get one without asking.
     pub fn machine(mut self, path: &str) -> Self {
         let path = self.path(path);
-        self.facts.schema.machines.push(path);
+        self.info.schema.machines.push(path);
         self
     }
 
     /// Leaves a cache or a cosmetic value out of checksums, comparisons and automatic lanes.
     pub fn unhashed(mut self, path: &str) -> Self {
         let path = self.path(path);
-        self.facts.schema.unhashed.push(path);
+        self.info.schema.unhashed.push(path);
         self
     }
 
     /// Declares a set, whose order the checksum ignores. Maps need no declaring.
     pub fn unordered(mut self, path: &str) -> Self {
         let path = self.path(path);
-        self.facts.schema.unordered.push(path);
+        self.info.schema.unordered.push(path);
         self
     }
 
     /// For a game with process-wide state: only one thread runs it at a time, and
     /// [`Game::restored`](crate::Game::restored) is called whenever another copy ran in between.
     pub fn single_threaded(mut self) -> Self {
-        self.facts.single_threaded = true;
+        self.info.single_threaded = true;
         self
     }
 
     /// The range of a tuning value's slider. A typed value may lie outside it.
     pub fn tuning_range(mut self, field: &str, range: RangeInclusive<f64>) -> Self {
-        self.facts.tuning.ranges.push((parse_path(field), range));
+        self.info.tuning.ranges.push((parse_path(field), range));
         self
     }
 
     /// What a tuning value does, for its tooltip.
     pub fn tuning_help(mut self, field: &str, help: &str) -> Self {
-        self.facts.tuning.help.push((parse_path(field), help.to_owned()));
+        self.info.tuning.help.push((parse_path(field), help.to_owned()));
         self
     }
 
@@ -241,13 +241,13 @@ impl<G> Spec<G> {
     where
         G: Game,
     {
-        let document = Document::of(&tuning).unwrap_or_else(|error| panic!("{error}"));
-        self.facts.tuning.presets.push((name.to_owned(), document));
+        let cbor = CborValue::of(&tuning).unwrap_or_else(|error| panic!("{error}"));
+        self.info.tuning.presets.push((name.to_owned(), cbor));
         self
     }
 
     fn path(&self, text: &str) -> Path {
-        self.facts.schema.expand(&parse_path(text))
+        self.info.schema.expand(&parse_path(text))
     }
 }
 

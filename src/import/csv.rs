@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::Meaning;
-use super::sketch::{Grid, GridKind, Labels, Sketch, TileKind, check_size};
+use super::raw_map::{Grid, GridKind, Labels, RawMap, TileKind, check_size};
 use crate::base::Error;
 use crate::game::Loader;
 
@@ -13,7 +13,7 @@ const TILED_EMPTY: i64 = -1;
 /// The file does not say.
 const CELL_PIXELS: [i32; 2] = [1, 1];
 
-pub fn read(loader: &mut Loader) -> Result<Sketch, Error> {
+pub fn read(loader: &mut Loader) -> Result<RawMap, Error> {
     let rows = parse(&loader.text()?)?;
     let ids = || rows.iter().flatten().copied();
     let empty = if ids().any(|id| id == TILED_EMPTY) { TILED_EMPTY } else { 0 };
@@ -34,7 +34,7 @@ pub fn read(loader: &mut Loader) -> Result<Sketch, Error> {
         (loader.report.name.clone(), [rows[0].len() as u32, rows.len() as u32], CELL_PIXELS.into());
     let grid =
         Grid { labels: Labels::named(&name), kind: GridKind::Tiles, origin: [0, 0].into(), cell_size, size, cells };
-    Ok(Sketch { name, cell_size, size: Some(size), kinds, grids: vec![grid], object_layers: Vec::new() })
+    Ok(RawMap { name, cell_size, size: Some(size), kinds, grids: vec![grid], object_layers: Vec::new() })
 }
 
 /// At least one row, and all of one length.
@@ -49,19 +49,19 @@ fn parse(text: &str) -> Result<Vec<Vec<i64>>, Error> {
                 let column = line[..field.as_ptr().addr() - line.as_ptr().addr()].chars().count() + 1;
                 Error::new(format!("`{digits}` is not a tile id"))
                     .at(number, column)
-                    .mend("Write a whole number in every cell, with no header: 0 for empty, or -1 as Tiled does.")
+                    .help("Write a whole number in every cell, with no header: 0 for empty, or -1 as Tiled does.")
             })
         };
         let row = line.trim_end_matches(is_blank).split(SEPARATORS).map(id).collect::<Result<Vec<_>, _>>()?;
         if let Some(first) = rows.first().filter(|first| first.len() != row.len()) {
             let message = format!("this row has {} ids, but the first has {}", row.len(), first.len());
-            return Err(Error::new(message).at(number, 1).mend("Make every row the same length."));
+            return Err(Error::new(message).at(number, 1).help("Make every row the same length."));
         }
         check_size([row.len() as u64, rows.len() as u64 + 1])?;
         rows.push(row);
     }
     if rows.is_empty() {
-        Err(Error::new("the file has no rows").at(1, 1).mend("Add one, such as 1,0,0,1."))
+        Err(Error::new("the file has no rows").at(1, 1).help("Add one, such as 1,0,0,1."))
     } else {
         Ok(rows)
     }

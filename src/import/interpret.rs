@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use super::mapping::Mapping;
 use super::raster::{Cover, rasterise};
-use super::rules::{EMPTY, Fallback, Reading, Reason, Rules, SOLID};
-use super::sketch::{Grid, GridKind, ObjectLayer, Outline, Sketch, check_size};
+use super::raw_map::{Grid, GridKind, ObjectLayer, Outline, RawMap, check_size};
+use super::rules::{EMPTY, Fallback, Interpretation, MeaningRules, Reason, SOLID};
 use super::tile_map::LayerIds;
 use super::{MapObject, Meaning, TileMap};
 use crate::base::{Error, words};
@@ -15,31 +15,34 @@ use crate::game::scene::{Area, Point};
 /// The room around an infinite map's tiles, to jump in and to fall off into.
 const MARGIN_CELLS: f64 = 4.0;
 
-pub fn interpret(sketch: &Sketch, mapping: &Mapping, loader: &mut Loader) -> Result<TileMap, Error> {
-    let blank = blank_map(sketch)?;
-    let mut canvas = Canvas::paint(blank.clone(), &Rules { sketch, mapping, fallback: Fallback::None });
+pub fn interpret(raw_map: &RawMap, mapping: &Mapping, loader: &mut Loader) -> Result<TileMap, Error> {
+    let blank = blank_map(raw_map)?;
+    let mut canvas = CellGrid::paint(blank.clone(), &MeaningRules { raw_map, mapping, fallback: Fallback::None });
     for fallback in [Fallback::CollisionShapes, Fallback::OnlyLayer] {
-        if !canvas.readings.iter().any(|reading| matches!(reading, &SOLID | Reading::Platform)) {
-            canvas = Canvas::paint(blank.clone(), &Rules { sketch, mapping, fallback });
+        if !canvas.readings.iter().any(|reading| matches!(reading, &SOLID | Interpretation::Platform)) {
+            canvas = CellGrid::paint(blank.clone(), &MeaningRules { raw_map, mapping, fallback });
         }
     }
-    for grid in sketch.grids.iter().filter(|grid| grid.kind != GridKind::Art) {
+    for grid in raw_map.grids.iter().filter(|grid| grid.kind != GridKind::Art) {
         loader.report_layer(&grid.labels.name, grid.size.map(|side| side as usize), grid.cells.len());
     }
-    mapping.slips(sketch).into_iter().for_each(|slip| loader.warn(slip));
+    mapping.slips(raw_map).into_iter().for_each(|slip| loader.warn(slip));
     Ok(canvas.finish(mapping, loader))
 }
 
-fn blank_map(sketch: &Sketch) -> Result<TileMap, Error> {
-    let in_cells = |pixels: Point| Point { x: pixels.x / sketch.cell_size.x, y: pixels.y / sketch.cell_size.y };
-    let (origin, size) = match sketch.size {
+fn blank_map(raw_map: &RawMap) -> Result<TileMap, Error> {
+    let in_cells = |pixels: Point| Point { x: pixels.x / raw_map.cell_size.x, y: pixels.y / raw_map.cell_size.y };
+    let (origin, size) = match raw_map.size {
         Some(size) => ([0, 0], size.map(u64::from)),
         None => {
-            let filled = sketch.grids.iter().filter(|grid| !grid.cells.is_empty());
+            let filled = raw_map.grids.iter().filter(|grid| !grid.cells.is_empty());
             let tiles =
                 Area::around(filled.flat_map(|grid| [in_cells(grid.origin), in_cells(grid.origin) + grid.size.into()]));
-            let objects =
-                sketch.object_layers.iter().flat_map(|layer| &layer.objects).flat_map(|object| object.outline.points());
+            let objects = raw_map
+                .object_layers
+                .iter()
+                .flat_map(|layer| &layer.objects)
+                .flat_map(|object| object.outline.points());
             let all =
                 tiles.or_else(|| Area::around(objects.copied().map(in_cells))).unwrap_or(Area::at(Point::default()));
             let origin = [all.min.x, all.min.y].map(|least| (least.floor() - MARGIN_CELLS) as i32);
@@ -47,33 +50,33 @@ fn blank_map(sketch: &Sketch) -> Result<TileMap, Error> {
         }
     };
     check_size(size)?;
-    let (name, size, cell_size) = (sketch.name.clone(), size.map(|side| side.max(1) as i32), sketch.cell_size);
+    let (name, size, cell_size) = (raw_map.name.clone(), size.map(|side| side.max(1) as i32), raw_map.cell_size);
     let (cells, things, objects, layers) = Default::default();
     Ok(TileMap { name, size, origin, cell_size, cells, start: [0, 0], things, objects, layers })
 }
 
-struct Canvas {
+struct CellGrid {
     map: TileMap,
-    readings: Vec<Reading>,
+    readings: Vec<Interpretation>,
     /// Things, and candidates for the start.
-    marks: Vec<(Reading, Reason, [i32; 2])>,
+    marks: Vec<(Interpretation, Reason, [i32; 2])>,
     /// For each layer, how many of what were read by which rule.
-    tallies: Vec<Tally>,
+    tallies: Vec<Counts>,
     unknown_values: Vec<String>,
 }
 
-struct Tally {
+struct Counts {
     layer: String,
     noun: &'static str,
-    counts: BTreeMap<(Reading, Reason), usize>,
+    counts: BTreeMap<(Interpretation, Reason), usize>,
 }
 
-impl Canvas {
-    fn paint(map: TileMap, rules: &Rules<'_>) -> Self {
+impl CellGrid {
+    fn paint(map: TileMap, rules: &MeaningRules<'_>) -> Self {
         let readings = vec![EMPTY; (map.size[0] * map.size[1]) as usize];
         let mut canvas = Self { map, readings, marks: Vec::new(), tallies: Vec::new(), unknown_values: Vec::new() };
-        rules.sketch.grids.iter().for_each(|grid| canvas.grid(grid, rules));
-        rules.sketch.object_layers.iter().for_each(|layer| canvas.objects(layer, rules));
+        rules.raw_map.grids.iter().for_each(|grid| canvas.grid(grid, rules));
+        rules.raw_map.object_layers.iter().for_each(|layer| canvas.objects(layer, rules));
         canvas
     }
 
@@ -81,14 +84,14 @@ impl Canvas {
         Point { x: pixels.x / self.map.cell_size.x, y: pixels.y / self.map.cell_size.y } - self.map.origin.into()
     }
 
-    fn grid(&mut self, grid: &Grid, rules: &Rules<'_>) {
+    fn grid(&mut self, grid: &Grid, rules: &MeaningRules<'_>) {
         let (rulings, mut counts, mut ids) = (rules.for_grid(grid), BTreeMap::new(), Vec::new());
         for &([column, row], kind) in &grid.cells {
             let corner =
                 grid.origin + Point { x: f64::from(column) * grid.cell_size.x, y: f64::from(row) * grid.cell_size.y };
             let (outline, tile) = (
                 Outline::rectangle(corner, grid.cell_size).map(|point| self.in_cells(point)),
-                &rules.sketch.kinds[kind],
+                &rules.raw_map.kinds[kind],
             );
             ids.push((cell_at(self.in_cells(corner + grid.cell_size * 0.5)), tile.id));
             if let Some(ruling) = &rulings[kind] {
@@ -101,10 +104,10 @@ impl Canvas {
             }
         }
         self.map.layers.push(LayerIds { name: grid.labels.name.clone(), ids });
-        self.tallies.push(Tally { layer: grid.labels.name.clone(), noun: "tile", counts });
+        self.tallies.push(Counts { layer: grid.labels.name.clone(), noun: "tile", counts });
     }
 
-    fn objects(&mut self, layer: &ObjectLayer, rules: &Rules<'_>) {
+    fn objects(&mut self, layer: &ObjectLayer, rules: &MeaningRules<'_>) {
         let mut counts = BTreeMap::new();
         for object in &layer.objects {
             let outline = object.outline.map(|point| self.in_cells(point));
@@ -122,13 +125,15 @@ impl Canvas {
                 *counts.entry(ruling).or_default() += 1;
             }
         }
-        self.tallies.push(Tally { layer: layer.labels.name.clone(), noun: "object", counts });
+        self.tallies.push(Counts { layer: layer.labels.name.clone(), noun: "object", counts });
     }
 
     /// Returns whether it left anything on the map.
-    fn place(&mut self, outline: &Outline, (reading, reason): &(Reading, Reason)) -> bool {
+    fn place(&mut self, outline: &Outline, (reading, reason): &(Interpretation, Reason)) -> bool {
         let Some(bounds) = Area::around(outline.points().iter().copied()) else { return false };
-        if matches!(reading, Reading::Spawn) || matches!(reading, Reading::Is(meaning) if meaning.is_thing()) {
+        if matches!(reading, Interpretation::Spawn)
+            || matches!(reading, Interpretation::Is(meaning) if meaning.is_thing())
+        {
             // A point on a floor's edge stands in the cell above it.
             let feet = Point { x: bounds.center().x, y: bounds.max.y - (bounds.size().y / 2.0).clamp(0.01, 0.5) };
             self.marks.push((*reading, reason.clone(), cell_at(feet)));
@@ -137,8 +142,8 @@ impl Canvas {
         let mut is_placed = false;
         rasterise(outline, self.map.size, |cell, cover| {
             let Some(old) = self.map.index(cell).map(|index| &mut self.readings[index]) else { return };
-            let is_cut = matches!(*reading, SOLID | Reading::Slope) && cover == Cover::Part;
-            let new = if is_cut { Reading::Slope } else { *reading };
+            let is_cut = matches!(*reading, SOLID | Interpretation::Slope) && cover == Cover::Part;
+            let new = if is_cut { Interpretation::Slope } else { *reading };
             (*old, is_placed) = (std::cmp::max_by_key(*old, new, |reading| precedence(*reading)), true);
         });
         is_placed
@@ -147,22 +152,22 @@ impl Canvas {
     fn finish(mut self, mapping: &Mapping, loader: &mut Loader) -> TileMap {
         let platform = if self.readings.contains(&SOLID) { Meaning::OneWay } else { Meaning::Solid };
         let cells = (0..self.map.size[1]).flat_map(|row| (0..self.map.size[0]).map(move |column| [column, row]));
-        let meaning = |(cell, reading): ([i32; 2], &Reading)| match reading {
-            Reading::Is(meaning) => *meaning,
-            Reading::Slope => self.slope(cell),
-            Reading::Platform | Reading::Spawn => platform,
+        let meaning = |(cell, reading): ([i32; 2], &Interpretation)| match reading {
+            Interpretation::Is(meaning) => *meaning,
+            Interpretation::Slope => self.slope(cell),
+            Interpretation::Platform | Interpretation::Spawn => platform,
         };
         self.map.cells = cells.zip(&self.readings).map(meaning).collect();
-        for Tally { layer, noun, counts } in &self.tallies {
+        for Counts { layer, noun, counts } in &self.tallies {
             if counts.is_empty() {
                 loader.note(format!("{layer}: left out, for no rule gives it a meaning"));
             }
             for ((reading, reason), count) in counts {
                 let meaning = match reading {
-                    Reading::Is(meaning) => format!("{meaning:?}"),
-                    Reading::Platform => format!("{platform:?}"),
-                    Reading::Slope => "a slope".to_owned(),
-                    Reading::Spawn => "a possible Start".to_owned(),
+                    Interpretation::Is(meaning) => format!("{meaning:?}"),
+                    Interpretation::Platform => format!("{platform:?}"),
+                    Interpretation::Slope => "a slope".to_owned(),
+                    Interpretation::Spawn => "a possible Start".to_owned(),
                 };
                 loader.note(format!("{layer}: {} read as {meaning}, {reason}", words::counted(*count, noun)));
             }
@@ -176,8 +181,10 @@ impl Canvas {
         self.map.start = self.start(mapping, loader);
         for (reading, _, cell) in &self.marks {
             let (meaning, placed) = match *reading {
-                Reading::Is(meaning @ Meaning::Coin) => (meaning, self.map.index(*cell).map(|_| *cell)),
-                Reading::Is(meaning @ (Meaning::Enemy | Meaning::Exit)) => (meaning, self.map.floor_below(*cell)),
+                Interpretation::Is(meaning @ Meaning::Coin) => (meaning, self.map.index(*cell).map(|_| *cell)),
+                Interpretation::Is(meaning @ (Meaning::Enemy | Meaning::Exit)) => {
+                    (meaning, self.map.floor_below(*cell))
+                }
                 _ => continue,
             };
             self.map.things.extend(placed.map(|cell| (meaning, cell)));
@@ -191,19 +198,21 @@ impl Canvas {
             self.map.index([column + across, row + down]).map_or(EMPTY, |index| self.readings[index])
         };
         match [at(0, -1), at(-1, 0), at(1, 0)] {
-            [SOLID | Reading::Slope, ..] | [_, SOLID, SOLID] => Meaning::Solid,
+            [SOLID | Interpretation::Slope, ..] | [_, SOLID, SOLID] => Meaning::Solid,
             [_, _, SOLID] => Meaning::SlopeUp,
             [_, SOLID, _] => Meaning::SlopeDown,
-            [_, _, Reading::Slope] if at(1, -1) == Reading::Slope => Meaning::SlopeUp,
-            [_, Reading::Slope, _] if at(-1, -1) == Reading::Slope => Meaning::SlopeDown,
+            [_, _, Interpretation::Slope] if at(1, -1) == Interpretation::Slope => Meaning::SlopeUp,
+            [_, Interpretation::Slope, _] if at(-1, -1) == Interpretation::Slope => Meaning::SlopeDown,
             _ if at(0, 1) == EMPTY => Meaning::Solid,
             _ => Meaning::Empty,
         }
     }
 
     fn start(&self, mapping: &Mapping, loader: &mut Loader) -> [i32; 2] {
-        let candidates =
-            self.marks.iter().filter(|(reading, ..)| matches!(reading, Reading::Is(Meaning::Start) | Reading::Spawn));
+        let candidates = self
+            .marks
+            .iter()
+            .filter(|(reading, ..)| matches!(reading, Interpretation::Is(Meaning::Start) | Interpretation::Spawn));
         let marked = candidates.min_by_key(|(reading, reason, _)| (matches!(reason, Reason::LayerWord(_)), *reading));
         let mapped = mapping
             .start
@@ -211,9 +220,9 @@ impl Canvas {
         if let Some(cell) = mapped {
             loader.note("The start is the mapping file's.");
             if self.map.index(cell).is_none() {
-                let mend = "Write (column, row), from 0.";
+                let help = "Write (column, row), from 0.";
                 loader.warn(format!(
-                    "The mapping file's `start` is outside the map, so the nearest floor is used. {mend}"
+                    "The mapping file's `start` is outside the map, so the nearest floor is used. {help}"
                 ));
             }
         }
@@ -228,8 +237,8 @@ impl Canvas {
             loader.warn("Nothing in the map is solid. Name a layer `Ground`, or say what is solid in a mapping file.");
         }
         if wanted.is_none() {
-            let mend = "Add an object named `Player`, or a `start` to a mapping file.";
-            loader.warn(format!("The map has no start, so ({column}, {row}) was picked. {mend}"));
+            let help = "Add an object named `Player`, or a `start` to a mapping file.";
+            loader.warn(format!("The map has no start, so ({column}, {row}) was picked. {help}"));
         }
         [column, row]
     }
@@ -240,14 +249,14 @@ fn cell_at(point: Point) -> [i32; 2] {
 }
 
 /// Where layers overlap: a ladder goes through a floor, and a hazard does not eat into one.
-fn precedence(reading: Reading) -> u8 {
+fn precedence(reading: Interpretation) -> u8 {
     match reading {
         EMPTY => 0,
-        Reading::Is(Meaning::Hazard) => 1,
-        Reading::Platform | Reading::Is(Meaning::OneWay) => 2,
-        Reading::Slope => 3,
+        Interpretation::Is(Meaning::Hazard) => 1,
+        Interpretation::Platform | Interpretation::Is(Meaning::OneWay) => 2,
+        Interpretation::Slope => 3,
         SOLID => 4,
-        Reading::Is(Meaning::Ladder) => 6,
+        Interpretation::Is(Meaning::Ladder) => 6,
         _ => 5,
     }
 }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use serde::Deserialize;
 
-use super::sketch::{Grid, GridKind, Labels, Object, ObjectLayer, Outline, Sketch, TileKind, check_size};
+use super::raw_map::{Grid, GridKind, Labels, Object, ObjectLayer, Outline, RawMap, TileKind, check_size};
 use super::{SAVE_AGAIN, parse_json};
 use crate::base::{Error, files};
 use crate::game::Loader;
@@ -94,7 +94,7 @@ struct Layer {
     /// How files before version 0.8 hold an IntGrid.
     int_grid: Option<Vec<OldCell>>,
     grid_tiles: Option<Vec<Tile>>,
-    entity_instances: Option<Vec<Entity>>,
+    entity_instances: Option<Vec<LdtkEntity>>,
 }
 
 #[derive(Deserialize)]
@@ -112,7 +112,7 @@ struct Tile {
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Entity {
+struct LdtkEntity {
     #[serde(rename = "__identifier")]
     name: String,
     #[serde(rename = "__pivot")]
@@ -124,7 +124,7 @@ struct Entity {
     height: f64,
 }
 
-pub fn read(loader: &mut Loader) -> Result<Sketch, Error> {
+pub fn read(loader: &mut Loader) -> Result<RawMap, Error> {
     let text = loader.text()?;
     let Project { defs, mut levels, worlds } = parse_json(&text)?;
     if files::has_extension(loader.path(), &["ldtkl"]) {
@@ -142,7 +142,7 @@ pub fn read(loader: &mut Loader) -> Result<Sketch, Error> {
         }
     }
     if levels.is_empty() {
-        return Err(Error::new("the project has no level").mend("Add one in LDtk."));
+        return Err(Error::new("the project has no level").help("Add one in LDtk."));
     }
     let chosen = loader.choose(&levels.iter().map(|level| level.identifier.as_str()).collect::<Vec<_>>())?;
     let mut level = levels.swap_remove(chosen);
@@ -151,10 +151,10 @@ pub fn read(loader: &mut Loader) -> Result<Sketch, Error> {
         let external = loader.text_of(&path).and_then(|text| parse_json::<Level>(&text));
         level.layer_instances = external.map_err(|error| error.in_file(&path))?.layer_instances;
     }
-    sketch(level, &defs)
+    raw_map(level, &defs)
 }
 
-fn sketch(level: Level, defs: &Definitions) -> Result<Sketch, Error> {
+fn raw_map(level: Level, defs: &Definitions) -> Result<RawMap, Error> {
     let layers = level.layer_instances.unwrap_or_default();
     let (mut kinds, mut grids) = (Vec::new(), Vec::new());
     for layer in &layers {
@@ -171,7 +171,7 @@ fn sketch(level: Level, defs: &Definitions) -> Result<Sketch, Error> {
         .max(1);
     let size = [level.px_wid, level.px_hei].map(|pixels| pixels.div_ceil(cell_pixels));
     let object_layers = layers.iter().filter_map(Layer::objects).collect();
-    Ok(Sketch {
+    Ok(RawMap {
         name: level.identifier,
         cell_size: [cell_pixels; 2].into(),
         size: Some(size),
@@ -189,7 +189,7 @@ impl Layer {
         let (kind, ids): (_, Vec<([u32; 2], u32)>) = match (self.kind.as_str(), &self.int_grid_csv) {
             ("IntGrid", Some(values)) if values.len() as u64 != u64::from(self.columns) * u64::from(self.rows) => {
                 let message = format!("it has {} values for {} by {} cells", values.len(), self.columns, self.rows);
-                return Err(Error::new(message).mend(SAVE_AGAIN));
+                return Err(Error::new(message).help(SAVE_AGAIN));
             }
             ("IntGrid", Some(values)) => (
                 GridKind::IntGrid,
@@ -249,7 +249,7 @@ impl Layer {
     }
 
     fn objects(&self) -> Option<ObjectLayer> {
-        let object = |entity: &Entity| {
+        let object = |entity: &LdtkEntity| {
             let from_pivot = Point { x: entity.pivot[0] * entity.width, y: entity.pivot[1] * entity.height };
             Object {
                 labels: Labels { claims: entity.tags.clone().unwrap_or_default(), ..Labels::named(&entity.name) },

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 
 use super::Meaning;
-use super::sketch::{Labels, Sketch, TileKind};
+use super::raw_map::{Labels, RawMap, TileKind};
 use crate::base::{Error, files, words};
 use crate::game::Loader;
 use crate::inspect::ron_text;
@@ -50,18 +50,21 @@ impl Mapping {
     }
 
     /// A warning for each entry that is probably a slip for something in the map.
-    pub fn slips(&self, sketch: &Sketch) -> Vec<String> {
-        let layers =
-            sketch.grids.iter().map(|grid| &grid.labels).chain(sketch.object_layers.iter().map(|layer| &layer.labels));
-        let objects = sketch.object_layers.iter().flat_map(|layer| &layer.objects).map(|object| &object.labels);
+    pub fn slips(&self, raw_map: &RawMap) -> Vec<String> {
+        let layers = raw_map
+            .grids
+            .iter()
+            .map(|grid| &grid.labels)
+            .chain(raw_map.object_layers.iter().map(|layer| &layer.labels));
+        let objects = raw_map.object_layers.iter().flat_map(|layer| &layer.objects).map(|object| &object.labels);
         let used: [(_, Vec<_>, Vec<&str>); 3] = [
             ("layer", self.layers.keys().collect(), layers.map(|labels| &*labels.name).collect()),
             (
                 "name",
                 self.names.keys().collect(),
-                sketch.kinds.iter().map(|kind| &kind.labels).chain(objects).flat_map(Labels::words).collect(),
+                raw_map.kinds.iter().map(|kind| &kind.labels).chain(objects).flat_map(Labels::words).collect(),
             ),
-            ("tileset", self.tilesets.keys().collect(), sketch.kinds.iter().map(|kind| &*kind.tileset).collect()),
+            ("tileset", self.tilesets.keys().collect(), raw_map.kinds.iter().map(|kind| &*kind.tileset).collect()),
         ];
         let mut slips = Vec::new();
         for (noun, keys, known) in used {

@@ -98,7 +98,7 @@ pub enum Hint {
     Terrain,
 }
 
-const VOCABULARY: [(Hint, &str); 15] = [
+const SYMBOLS: [(Hint, &str); 15] = [
     (
         Hint::Scenery,
         "background bg back backdrop foreground fg deco decor decoration detail scenery sky shadow shading parallax overlay water route path camera destination",
@@ -126,7 +126,7 @@ impl Hint {
         words.extend(words.windows(2).map(<[String]>::concat).collect::<Vec<_>>());
         let is_used = |known: &str| words.iter().any(|word| word == known || word.strip_suffix('s') == Some(known));
         let is_negated = ["no", "non", "not"].into_iter().any(|word| words.iter().any(|own| own == word));
-        let hint = VOCABULARY.iter().find(|(_, known)| known.split(' ').any(is_used)).map(|(hint, _)| *hint)?;
+        let hint = SYMBOLS.iter().find(|(_, known)| known.split(' ').any(is_used)).map(|(hint, _)| *hint)?;
         Some(if is_negated { Self::Scenery } else { hint })
     }
 }

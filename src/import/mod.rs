@@ -6,8 +6,8 @@ mod ldtk;
 mod mapping;
 mod meaning;
 mod raster;
+mod raw_map;
 mod rules;
-mod sketch;
 mod tile_map;
 mod tiled;
 
@@ -21,14 +21,14 @@ use crate::game::Loader;
 use mapping::Mapping;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Format {
+enum MapFormat {
     TiledXml,
     TiledJson,
     Ldtk,
     Csv,
 }
 
-impl Format {
+impl MapFormat {
     /// By the content, for maps are saved under many extensions.
     fn of(loader: &mut Loader) -> Result<Option<Self>, Error> {
         let (text, path) = (loader.text()?, loader.path().to_owned());
@@ -61,21 +61,21 @@ impl Loader {
     ///
     /// The layers, and the rule by which each was understood, go into the report of `check`.
     pub fn tile_map(&mut self) -> Result<Option<TileMap>, Error> {
-        let Some(format) = Format::of(self)? else { return Ok(None) };
-        let sketch = match format {
-            Format::TiledXml | Format::TiledJson => tiled::read(self),
-            Format::Ldtk => ldtk::read(self),
-            Format::Csv => csv::read(self),
+        let Some(format) = MapFormat::of(self)? else { return Ok(None) };
+        let raw_map = match format {
+            MapFormat::TiledXml | MapFormat::TiledJson => tiled::read(self),
+            MapFormat::Ldtk => ldtk::read(self),
+            MapFormat::Csv => csv::read(self),
         };
-        let (sketch, mapping) = (sketch.map_err(|error| error.in_file(self.path()))?, Mapping::find(self)?);
-        (self.report.imported_from, self.report.name) = (Some(format.name()), sketch.name.clone());
-        interpret::interpret(&sketch, &mapping, self).map(Some)
+        let (raw_map, mapping) = (raw_map.map_err(|error| error.in_file(self.path()))?, Mapping::find(self)?);
+        (self.report.imported_from, self.report.name) = (Some(format.name()), raw_map.name.clone());
+        interpret::interpret(&raw_map, &mapping, self).map(Some)
     }
 }
 
 fn parse_json<T: DeserializeOwned>(text: &str) -> Result<T, Error> {
     serde_json::from_str(text).map_err(|error| {
-        Error::new(words::json_problem(&error)).at(error.line(), error.column().max(1)).mend(SAVE_AGAIN)
+        Error::new(words::json_problem(&error)).at(error.line(), error.column().max(1)).help(SAVE_AGAIN)
     })
 }
 

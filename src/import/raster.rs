@@ -1,6 +1,6 @@
 //! The cells that an object's outline covers. Outlines here are measured in cells.
 
-use super::sketch::Outline;
+use super::raw_map::Outline;
 use crate::game::scene::{Area, Point};
 
 #[derive(Clone, Copy, PartialEq, Eq)]

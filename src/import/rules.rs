@@ -5,11 +5,11 @@ use std::fmt;
 use super::Meaning;
 use super::mapping::Mapping;
 use super::meaning::Hint;
-use super::sketch::{Grid, GridKind, Labels, Object, Sketch, TileKind};
+use super::raw_map::{Grid, GridKind, Labels, Object, RawMap, TileKind};
 
 /// A meaning, or what becomes one once the whole map is known.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Reading {
+pub enum Interpretation {
     Is(Meaning),
     Platform,
     /// Its neighbours tell which way it rises.
@@ -42,17 +42,17 @@ impl fmt::Display for Reason {
     }
 }
 
-pub type Ruling = Option<(Reading, Reason)>;
+pub type Decision = Option<(Interpretation, Reason)>;
 
-pub const SOLID: Reading = Reading::Is(Meaning::Solid);
-pub const EMPTY: Reading = Reading::Is(Meaning::Empty);
+pub const SOLID: Interpretation = Interpretation::Is(Meaning::Solid);
+pub const EMPTY: Interpretation = Interpretation::Is(Meaning::Empty);
 
 impl Hint {
-    fn reading(self) -> Reading {
-        Reading::Is(match self {
-            Self::Platform => return Reading::Platform,
-            Self::Slope => return Reading::Slope,
-            Self::Spawn => return Reading::Spawn,
+    fn reading(self) -> Interpretation {
+        Interpretation::Is(match self {
+            Self::Platform => return Interpretation::Platform,
+            Self::Slope => return Interpretation::Slope,
+            Self::Spawn => return Interpretation::Spawn,
             Self::Scenery => Meaning::Empty,
             Self::Hazard => Meaning::Hazard,
             Self::Ladder => Meaning::Ladder,
@@ -85,20 +85,20 @@ pub enum Fallback {
     OnlyLayer,
 }
 
-pub struct Rules<'a> {
-    pub sketch: &'a Sketch,
+pub struct MeaningRules<'a> {
+    pub raw_map: &'a RawMap,
     pub mapping: &'a Mapping,
     pub fallback: Fallback,
 }
 
-impl Rules<'_> {
+impl MeaningRules<'_> {
     /// What each kind of tile in the grid means, by the kind's index.
-    pub fn for_grid(&self, grid: &Grid) -> Vec<Ruling> {
-        let (kinds, mut is_used) = (&self.sketch.kinds, vec![false; self.sketch.kinds.len()]);
+    pub fn for_grid(&self, grid: &Grid) -> Vec<Decision> {
+        let (kinds, mut is_used) = (&self.raw_map.kinds, vec![false; self.raw_map.kinds.len()]);
         grid.cells.iter().for_each(|(_, kind)| is_used[*kind] = true);
         let says_collision = |labels| hint(labels).is_some_and(|(hint, _)| hint == Hint::Collision);
         let is_stated_elsewhere =
-            self.sketch.grids.iter().any(|other| says_collision(&other.labels) && !other.cells.is_empty())
+            self.raw_map.grids.iter().any(|other| says_collision(&other.labels) && !other.cells.is_empty())
                 || kinds.iter().zip(&is_used).any(|(kind, is_used)| *is_used && says_collision(&kind.labels));
         let layer_hint = hint(&grid.labels).filter(|(hint, _)| *hint != Hint::Terrain || !is_stated_elsewhere);
         kinds
@@ -108,11 +108,11 @@ impl Rules<'_> {
             .collect()
     }
 
-    fn for_tile(&self, tile: &TileKind, grid: &Grid, layer_hint: Option<(Hint, &str)>) -> Ruling {
+    fn for_tile(&self, tile: &TileKind, grid: &Grid, layer_hint: Option<(Hint, &str)>) -> Decision {
         if let Some(meaning) = self.mapping.of_tile(tile).or(self.mapping.of_layer(&grid.labels)) {
-            return Some((Reading::Is(meaning), Reason::Mapping));
+            return Some((Interpretation::Is(meaning), Reason::Mapping));
         }
-        let grids = || self.sketch.grids.iter().filter(|other| !other.cells.is_empty());
+        let grids = || self.raw_map.grids.iter().filter(|other| !other.cells.is_empty());
         let is_scenery = |grid: &Grid| hint(&grid.labels).is_some_and(|(hint, _)| hint == Hint::Scenery);
         if grid.kind == GridKind::Art && grids().any(|other| other.kind == GridKind::IntGrid) {
             return None;
@@ -133,7 +133,7 @@ impl Rules<'_> {
             own,
             layer_hint.filter(|(hint, _)| follows_layer && (*hint != Hint::Scenery || is_backdrop)),
         ) {
-            (Some(meaning), ..) => Some((Reading::Is(meaning), Reason::Id)),
+            (Some(meaning), ..) => Some((Interpretation::Is(meaning), Reason::Id)),
             (_, Some((hint, word)), _) => Some((hint.reading(), Reason::Word(word.to_owned()))),
             (.., Some((hint, word))) => Some((hint.reading(), Reason::LayerWord(word.to_owned()))),
             _ if grid.kind == GridKind::IntGrid => (tile.id == 1).then_some((SOLID, Reason::FirstValue)),
@@ -144,16 +144,18 @@ impl Rules<'_> {
         }
     }
 
-    pub fn for_object(&self, object: &Object, layer: &Labels) -> Ruling {
-        let tile = object.tile.map(|kind| &self.sketch.kinds[kind]);
+    pub fn for_object(&self, object: &Object, layer: &Labels) -> Decision {
+        let tile = object.tile.map(|kind| &self.raw_map.kinds[kind]);
         let mapped = self.mapping.of_names(&object.labels).or(tile.and_then(|tile| self.mapping.of_tile(tile)));
         if let Some(meaning) = mapped.or(self.mapping.of_layer(layer)) {
-            return Some((Reading::Is(meaning), Reason::Mapping));
+            return Some((Interpretation::Is(meaning), Reason::Mapping));
         }
         // A crate that collides is the game's to move, and no wall.
         let by_tile = tile.and_then(|tile| hint(&tile.labels)).filter(|(hint, _)| hint.reading() != SOLID);
         match (hint(&object.labels).or(by_tile), hint(layer)) {
-            (_, Some((Hint::Enemy, word))) => Some((Reading::Is(Meaning::Enemy), Reason::LayerWord(word.to_owned()))),
+            (_, Some((Hint::Enemy, word))) => {
+                Some((Interpretation::Is(Meaning::Enemy), Reason::LayerWord(word.to_owned())))
+            }
             (Some((hint, word)), _) => Some((hint.reading(), Reason::Word(word.to_owned()))),
             (None, by_layer) => by_layer.map(|(hint, word)| (hint.reading(), Reason::LayerWord(word.to_owned()))),
         }

@@ -1,6 +1,6 @@
 use std::collections::HashMap;
 
-use super::{Name, Path, Step, Value};
+use super::{Name, Path, Segment, Value};
 
 /// One field in which two states differ. `None` is a field that one side lacks.
 #[derive(Clone, Debug, PartialEq)]
@@ -27,7 +27,7 @@ impl Difference {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Comparison {
+pub struct Differ {
     /// Numbers this close count as equal.
     pub tolerance: f64,
     pub ignored: Vec<Path>,
@@ -36,14 +36,14 @@ pub struct Comparison {
     pub ignores_markers: bool,
 }
 
-impl Comparison {
+impl Differ {
     pub fn differences(&self, a: &Value, b: &Value) -> Vec<Difference> {
         let mut found = Vec::new();
         self.compare(&mut Vec::new(), Some(a), Some(b), &mut found);
         found
     }
 
-    fn compare(&self, path: &mut Vec<Step>, a: Option<&Value>, b: Option<&Value>, found: &mut Vec<Difference>) {
+    fn compare(&self, path: &mut Vec<Segment>, a: Option<&Value>, b: Option<&Value>, found: &mut Vec<Difference>) {
         if self.ignored.iter().any(|pattern| pattern.covers(path)) {
             return;
         }
@@ -62,13 +62,13 @@ impl Comparison {
         }
     }
 
-    fn compare_children(&self, path: &mut Vec<Step>, a: &Value, b: &Value, found: &mut Vec<Difference>) {
+    fn compare_children(&self, path: &mut Vec<Segment>, a: &Value, b: &Value, found: &mut Vec<Difference>) {
         let (mut ours, mut theirs) = (a.children(&self.id_fields), b.children(&self.id_fields));
         if matches!(a, Value::List(_)) && are_reordered(&ours, &theirs) {
             // The order of a list is state too, and only positions show it.
             (ours, theirs) = (a.children(&[]), b.children(&[]));
         }
-        let mut unmatched: HashMap<&Step, &Value> = theirs.iter().map(|(step, value)| (step, *value)).collect();
+        let mut unmatched: HashMap<&Segment, &Value> = theirs.iter().map(|(step, value)| (step, *value)).collect();
         let mut pairs: Vec<_> = ours.iter().map(|(step, value)| (step, Some(*value), unmatched.remove(step))).collect();
         pairs.extend(theirs.iter().filter_map(|(step, _)| Some((step, None, Some(unmatched.remove(step)?)))));
         for (step, a, b) in pairs {
@@ -79,7 +79,7 @@ impl Comparison {
     }
 }
 
-fn are_reordered(ours: &[(Step, &Value)], theirs: &[(Step, &Value)]) -> bool {
+fn are_reordered(ours: &[(Segment, &Value)], theirs: &[(Segment, &Value)]) -> bool {
     let [mut ours, mut theirs] = [ours, theirs].map(|side| side.iter().map(|(step, _)| step).collect::<Vec<_>>());
     let in_order = ours == theirs;
     ours.sort();

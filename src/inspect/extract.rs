@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
-use super::walk::{Container, Flow, Halt, Place, Scalar, Visitor, walk};
-use super::{FieldFilter, Path, Step, Value};
+use super::walk::{Container, EndOfWalk, Flow, Place, Scalar, Visitor, walk};
+use super::{FieldFilter, Path, Segment, Value};
 
 /// The wanted paths as a trie, each ending in a slot of a row.
 ///
@@ -11,12 +11,12 @@ use super::{FieldFilter, Path, Step, Value};
 /// an element by id ends before that step, and the caller takes the rest on the extracted value.
 #[derive(Clone, Debug, Default)]
 pub struct Projection {
-    children: Vec<(Step, Projection)>,
+    children: Vec<(Segment, Projection)>,
     slots: Vec<(usize, Option<FieldFilter>)>,
 }
 
 impl Projection {
-    pub fn add(&mut self, steps: &[Step], slot: usize, filter: Option<FieldFilter>) {
+    pub fn add(&mut self, steps: &[Segment], slot: usize, filter: Option<FieldFilter>) {
         let Some((step, rest)) = steps.split_first() else {
             return self.slots.push((slot, filter));
         };
@@ -58,7 +58,7 @@ impl Projection {
     }
 
     #[inline(always)]
-    fn child(&self, wanted: impl Fn(&Step) -> bool) -> Option<&Self> {
+    fn child(&self, wanted: impl Fn(&Segment) -> bool) -> Option<&Self> {
         self.children.iter().find(|(step, _)| wanted(step)).map(|(_, node)| node)
     }
 }
@@ -75,13 +75,13 @@ impl Visitor for Single<'_> {
 
     #[inline(always)]
     fn open(&mut self, _: Container) -> Flow {
-        Err(Halt)
+        Err(EndOfWalk)
     }
 
     fn key<K: Serialize + ?Sized>(&mut self, _: &K) {}
 
     fn child<T: Serialize + ?Sized>(&mut self, _: Place, _: &T) -> Flow {
-        Err(Halt)
+        Err(EndOfWalk)
     }
 }
 
@@ -94,12 +94,12 @@ struct Extractor<'a> {
 
 impl Visitor for Extractor<'_> {
     fn scalar(&mut self, _: Scalar<'_>) -> Flow {
-        Err(Halt)
+        Err(EndOfWalk)
     }
 
     #[inline]
     fn open(&mut self, container: Container) -> Flow {
-        if matches!(container, Container::Variant(_)) { Err(Halt) } else { Ok(()) }
+        if matches!(container, Container::Variant(_)) { Err(EndOfWalk) } else { Ok(()) }
     }
 
     fn key<K: Serialize + ?Sized>(&mut self, key: &K) {
@@ -110,13 +110,13 @@ impl Visitor for Extractor<'_> {
     #[inline(always)]
     fn child<T: Serialize + ?Sized>(&mut self, place: Place, value: &T) -> Flow {
         let wanted = match place {
-            Place::Field(name) => self.node.child(|step| matches!(step, Step::Name(own) if own == name)),
-            Place::Index(index) => self.node.child(|step| matches!(step, Step::Number(own) if *own == index as i64)),
+            Place::Field(name) => self.node.child(|step| matches!(step, Segment::Name(own) if own == name)),
+            Place::Index(index) => self.node.child(|step| matches!(step, Segment::Number(own) if *own == index as i64)),
             Place::Entry => self.keyed.take(),
         };
         let Some(node) = wanted else { return Ok(()) };
         node.extract(value, self.row);
         self.missing -= 1;
-        if self.missing == 0 { Err(Halt) } else { Ok(()) }
+        if self.missing == 0 { Err(EndOfWalk) } else { Ok(()) }
     }
 }

@@ -2,7 +2,7 @@
 
 use serde::{Serialize, Serializer};
 
-use super::{Number, Step, Value};
+use super::{Number, Segment, Value};
 
 /// Serialises a value in the form that traces and `--json` use.
 pub struct Json<'a>(pub &'a Value);
@@ -10,7 +10,7 @@ pub struct Json<'a>(pub &'a Value);
 impl Serialize for Json<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let key_text = |key: &Value| match key.as_key() {
-            Step::Number(number) => number.to_string(),
+            Segment::Number(number) => number.to_string(),
             other => other.label(),
         };
         match self.0 {
@@ -39,15 +39,15 @@ impl Json<'_> {
     }
 
     /// Undoes the writing of numbers as text.
-    pub fn revive(value: &mut Value) {
+    pub fn restore(value: &mut Value) {
         match value {
             Value::Text(text) => {
                 if let Some(number) = Self::number_in(text) {
                     *value = Value::Number(number);
                 }
             }
-            Value::List(items) => items.iter_mut().for_each(Self::revive),
-            Value::Struct(fields) => fields.iter_mut().for_each(|(_, value)| Self::revive(value)),
+            Value::List(items) => items.iter_mut().for_each(Self::restore),
+            Value::Struct(fields) => fields.iter_mut().for_each(|(_, value)| Self::restore(value)),
             _ => {}
         }
     }

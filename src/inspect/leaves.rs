@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
-use super::walk::{Container, Flow, Halt, Place, Scalar, Visitor, walk};
-use super::{Name, Path, Step, Value};
+use super::walk::{Container, EndOfWalk, Flow, Place, Scalar, Visitor, walk};
+use super::{Name, Path, Segment, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum LeafKind {
@@ -24,7 +24,7 @@ pub struct LeafFilter {
 }
 
 pub struct Leaf<'a> {
-    pub path: &'a [Step],
+    pub path: &'a [Segment],
     pub value: Scalar<'a>,
     /// Where the field lies in memory, which ties it to a reported transition.
     pub address: usize,
@@ -35,20 +35,20 @@ impl LeafFilter {
         let _ = walk(state, &mut LeafWalker { filter: self, visit, path: Vec::new(), key: None, address: 0 });
     }
 
-    fn identify<T: Serialize + ?Sized>(&self, index: usize, element: &T) -> Step {
+    fn identify<T: Serialize + ?Sized>(&self, index: usize, element: &T) -> Segment {
         let mut finder = IdFinder { fields: &self.id_fields, keyed: None, found: None };
         if !self.id_fields.is_empty() {
             let _ = walk(element, &mut finder);
         }
-        finder.found.unwrap_or(Step::index(index))
+        finder.found.unwrap_or(Segment::index(index))
     }
 }
 
 struct LeafWalker<'a> {
     filter: &'a LeafFilter,
     visit: &'a mut dyn FnMut(&Leaf<'_>),
-    path: Vec<Step>,
-    key: Option<Step>,
+    path: Vec<Segment>,
+    key: Option<Segment>,
     address: usize,
 }
 
@@ -70,7 +70,7 @@ impl Visitor for LeafWalker<'_> {
     fn open(&mut self, container: Container) -> Flow {
         if let Container::Variant(name) = container {
             self.scalar(Scalar::Variant(name))?;
-            self.path.push(Step::Name(Name::Borrowed(name)));
+            self.path.push(Segment::Name(Name::Borrowed(name)));
         }
         Ok(())
     }
@@ -89,9 +89,9 @@ impl Visitor for LeafWalker<'_> {
     #[inline]
     fn child<T: Serialize + ?Sized>(&mut self, place: Place, value: &T) -> Flow {
         self.path.push(match place {
-            Place::Field(name) => Step::Name(Name::Borrowed(name)),
+            Place::Field(name) => Segment::Name(Name::Borrowed(name)),
             Place::Index(index) => self.filter.identify(index, value),
-            Place::Entry => self.key.take().ok_or(Halt)?,
+            Place::Entry => self.key.take().ok_or(EndOfWalk)?,
         });
         if !self.filter.never.iter().any(|pattern| pattern.covers(&self.path)) {
             self.address = std::ptr::from_ref(value).addr();
@@ -105,16 +105,16 @@ impl Visitor for LeafWalker<'_> {
 struct IdFinder<'a> {
     fields: &'a [Name],
     keyed: Option<&'a Name>,
-    found: Option<Step>,
+    found: Option<Segment>,
 }
 
 impl Visitor for IdFinder<'_> {
     fn scalar(&mut self, _: Scalar<'_>) -> Flow {
-        Err(Halt)
+        Err(EndOfWalk)
     }
 
     fn open(&mut self, container: Container) -> Flow {
-        if matches!(container, Container::Struct | Container::Map) { Ok(()) } else { Err(Halt) }
+        if matches!(container, Container::Struct | Container::Map) { Ok(()) } else { Err(EndOfWalk) }
     }
 
     fn key<K: Serialize + ?Sized>(&mut self, key: &K) {
@@ -128,7 +128,7 @@ impl Visitor for IdFinder<'_> {
             _ => self.keyed.take(),
         };
         let Some(field) = field else { return Ok(()) };
-        self.found = Some(Step::Id { field: field.clone(), id: Box::new(Value::of(value).as_key()) });
-        Err(Halt)
+        self.found = Some(Segment::Id { field: field.clone(), id: Box::new(Value::of(value).as_key()) });
+        Err(EndOfWalk)
     }
 }

@@ -1,8 +1,8 @@
 //! Any `Serialize` state as paths and values: extract, hash, diff.
 
+mod cbor;
 mod decode;
 mod diff;
-mod document;
 mod extract;
 mod hash;
 mod json;
@@ -23,15 +23,15 @@ mod value;
 mod value_serde;
 mod walk;
 
-pub use diff::{Comparison, Difference};
-pub use document::Document;
+pub use cbor::CborValue;
+pub use diff::{Differ, Difference};
 pub use extract::Projection;
 pub use hash::{HashRules, HashVersion, state_hash};
 pub use json::Json;
 pub use leaves::{Leaf, LeafFilter, LeafKind};
 pub use marker::Marker;
 pub use number::Number;
-pub use path::{Name, Path, RESERVED_NAMES, Step};
+pub use path::{Name, Path, RESERVED_NAMES, Segment};
 pub use position::Position;
 pub use schema::Schema;
 pub use shape::Shape;

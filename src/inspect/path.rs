@@ -11,18 +11,18 @@ pub type Name = Cow<'static, str>;
 pub const RESERVED_NAMES: [&str; 3] = ["tick", "input", "rng"];
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Step {
+pub enum Segment {
     /// A position in a list or tuple, or an integer map key.
     Number(i64),
     /// A field, a variant, or any other map key as text.
     Name(Name),
     /// The element whose id field has this value: `[id=7]`.
-    Id { field: Name, id: Box<Step> },
+    Id { field: Name, id: Box<Segment> },
     /// In a pattern, every element: `[*]`.
     Every,
 }
 
-impl Step {
+impl Segment {
     /// JSON writes integer keys as text, so `"3"` and `3` are one key.
     pub fn named(name: impl Into<Name>) -> Self {
         let name = name.into();
@@ -63,7 +63,7 @@ impl Step {
     }
 }
 
-impl fmt::Display for Step {
+impl fmt::Display for Segment {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Name(name) if words::is_identifier(name) => write!(f, ".{name}"),
@@ -79,14 +79,14 @@ impl fmt::Display for Step {
 /// A place in a state. It prints as the expression that reads it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
-pub struct Path(pub Vec<Step>);
+pub struct Path(pub Vec<Segment>);
 
 impl Path {
-    pub fn join(&self, step: Step) -> Self {
+    pub fn join(&self, step: Segment) -> Self {
         self.extended(&[step])
     }
 
-    pub fn extended(&self, steps: &[Step]) -> Self {
+    pub fn extended(&self, steps: &[Segment]) -> Self {
         Self([&self.0, steps].concat())
     }
 
@@ -95,14 +95,14 @@ impl Path {
     }
 
     /// Whether `steps` is at or below this path, which may be a pattern.
-    pub fn covers(&self, steps: &[Step]) -> bool {
-        steps.len() >= self.0.len() && self.0.iter().zip(steps).all(|(own, step)| *own == Step::Every || own == step)
+    pub fn covers(&self, steps: &[Segment]) -> bool {
+        steps.len() >= self.0.len() && self.0.iter().zip(steps).all(|(own, step)| *own == Segment::Every || own == step)
     }
 
     pub fn parse(text: &str) -> Result<Self, Error> {
         let invalid = || {
             Error::new(format!("`{text}` is not a path"))
-                .mend("Write it like `player.x`, `patrols[0].x`, `units[id=7]` or `patrols[*].x`.")
+                .help("Write it like `player.x`, `patrols[0].x`, `units[id=7]` or `patrols[*].x`.")
         };
         let trimmed = text.trim();
         let rooted = trimmed.strip_prefix("state").filter(|rest| {
@@ -121,32 +121,32 @@ impl Path {
     }
 }
 
-fn parse_step(text: &str) -> Option<(Step, &str)> {
+fn parse_step(text: &str) -> Option<(Segment, &str)> {
     if let Some(rest) = text.strip_prefix('.') {
         return parse_key(rest);
     }
     let (key, rest) = parse_key(text.strip_prefix('[')?)?;
     match (key, rest.strip_prefix('=')) {
-        (Step::Name(field), Some(rest)) => {
+        (Segment::Name(field), Some(rest)) => {
             let (id, rest) = parse_key(rest)?;
-            Some((Step::Id { field, id: Box::new(id) }, rest.strip_prefix(']')?))
+            Some((Segment::Id { field, id: Box::new(id) }, rest.strip_prefix(']')?))
         }
         (key, _) => Some((key, rest.strip_prefix(']')?)),
     }
 }
 
-fn parse_key(text: &str) -> Option<(Step, &str)> {
+fn parse_key(text: &str) -> Option<(Segment, &str)> {
     if let Some(rest) = text.strip_prefix('*') {
-        return Some((Step::Every, rest));
+        return Some((Segment::Every, rest));
     }
     if text.starts_with('"') {
         let mut strings = serde_json::Deserializer::from_str(text).into_iter::<String>();
         let key = strings.next()?.ok()?;
-        return Some((Step::named(key), &text[strings.byte_offset()..]));
+        return Some((Segment::named(key), &text[strings.byte_offset()..]));
     }
     let sign = usize::from(text.starts_with('-'));
     let (word, rest) = split_word(&text[sign..]);
-    (!word.is_empty()).then(|| (Step::named(text[..sign + word.len()].to_owned()), rest))
+    (!word.is_empty()).then(|| (Segment::named(text[..sign + word.len()].to_owned()), rest))
 }
 
 fn split_word(text: &str) -> (&str, &str) {
@@ -156,7 +156,7 @@ fn split_word(text: &str) -> (&str, &str) {
 impl fmt::Display for Path {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (root, steps) = match self.0.as_slice() {
-            [Step::Name(name), rest @ ..] if words::is_identifier(name) && !RESERVED_NAMES.contains(&&**name) => {
+            [Segment::Name(name), rest @ ..] if words::is_identifier(name) && !RESERVED_NAMES.contains(&&**name) => {
                 (name.as_ref(), rest)
             }
             steps => ("state", steps),

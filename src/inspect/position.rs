@@ -1,6 +1,6 @@
 //! Finding where a thing is from the names of its fields.
 
-use super::{Name, Path, Step, Value};
+use super::{Name, Path, Segment, Value};
 
 /// Fields that hold a position, or hold something that does.
 const HOLDERS: [&str; 8] = ["pos", "position", "translation", "location", "transform", "origin", "center", "at"];
@@ -17,18 +17,18 @@ impl Position {
         let named = |wanted: &str| {
             let Value::Struct(fields) = thing else { return None };
             let (name, value) = fields.iter().find(|(name, _)| name.eq_ignore_ascii_case(wanted))?;
-            Some((Step::Name(name.clone()), value))
+            Some((Segment::Name(name.clone()), value))
         };
         Self::from_pair(named("x"), named("y")).or_else(|| {
             HOLDERS.iter().filter_map(|holder| named(holder)).find_map(|(step, held)| {
-                let element = |index| Some((Step::index(index), held.child(&Step::index(index))?));
+                let element = |index| Some((Segment::index(index), held.child(&Segment::index(index))?));
                 let inner = Self::of(held).or_else(|| Self::from_pair(element(0), element(1)))?;
                 Some(Self { paths: inner.paths.map(|path| Path(vec![step.clone()]).extended(&path.0)), ..inner })
             })
         })
     }
 
-    fn from_pair(x: Option<(Step, &Value)>, y: Option<(Step, &Value)>) -> Option<Self> {
+    fn from_pair(x: Option<(Segment, &Value)>, y: Option<(Segment, &Value)>) -> Option<Self> {
         let ((x_step, x), (y_step, y)) = x.zip(y)?;
         Some(Self {
             point: [x.number()?.to_f64(), y.number()?.to_f64()],

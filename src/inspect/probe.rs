@@ -20,18 +20,18 @@ type Names = &'static [&'static str];
 impl Shape {
     pub fn of<T: DeserializeOwned>() -> Self {
         let probe = |route: &[usize]| T::deserialize(Probe(route)).err().unwrap_or(Found::Untraceable);
-        Explorer { probe, route: Vec::new(), enclosing: Vec::new(), probes: 0 }.explore()
+        ShapeFinder { probe, route: Vec::new(), enclosing: Vec::new(), probes: 0 }.explore()
     }
 }
 
-struct Explorer {
+struct ShapeFinder {
     probe: fn(&[usize]) -> Found,
     route: Vec<usize>,
     enclosing: Vec<Names>,
     probes: usize,
 }
 
-impl Explorer {
+impl ShapeFinder {
     fn explore(&mut self) -> Shape {
         self.probes += 1;
         if self.route.len() > DEEPEST_ROUTE || self.probes > MOST_PROBES {
@@ -217,7 +217,7 @@ impl Padded<'_> {
             None => seed.deserialize(self.rest),
             Some(padding) => {
                 self.padding = padding;
-                seed.deserialize(Filler { depth: 0 }).map_err(|_| Found::Untraceable)
+                seed.deserialize(Placeholder { depth: 0 }).map_err(|_| Found::Untraceable)
             }
         }
     }
@@ -245,18 +245,18 @@ impl<'de> de::MapAccess<'de> for Padded<'_> {
 
 /// The simplest value of any type.
 #[derive(Clone, Copy)]
-struct Filler {
+struct Placeholder {
     depth: usize,
 }
 
-impl Filler {
+impl Placeholder {
     fn inner(self) -> Result<Self, ValueError> {
         let too_deep = || de::Error::custom("the type has no simplest value");
         (self.depth < DEEPEST_ROUTE).then_some(Self { depth: self.depth + 1 }).ok_or_else(too_deep)
     }
 }
 
-impl IntoDeserializer<'_, ValueError> for Filler {
+impl IntoDeserializer<'_, ValueError> for Placeholder {
     type Deserializer = Self;
 
     fn into_deserializer(self) -> Self {
@@ -273,7 +273,7 @@ macro_rules! fillers {
     )*};
 }
 
-impl<'de> Deserializer<'de> for Filler {
+impl<'de> Deserializer<'de> for Placeholder {
     type Error = ValueError;
 
     fillers! {

@@ -44,7 +44,7 @@ fn unknown_field<T: DeserializeOwned>(text: &str, field: &str) -> Error {
         None => error,
     };
     let shape = Shape::of::<T>();
-    error.mend(words::suggest(field, shape.field_names()))
+    error.help(words::suggest(field, shape.field_names()))
 }
 
 /// Where `field:` first stands outside a line comment.
@@ -60,18 +60,18 @@ fn explain(error: SpannedError) -> Error {
     use ron::Error as Ron;
     let explained = match &error.code {
         Ron::NoSuchEnumVariant { expected, found, .. } => {
-            Error::new(format!("`{found}` is not a choice here")).mend(words::suggest(found, expected.iter().copied()))
+            Error::new(format!("`{found}` is not a choice here")).help(words::suggest(found, expected.iter().copied()))
         }
         Ron::NoSuchStructField { expected, found, .. } => {
-            Error::new(format!("there is no field `{found}`")).mend(words::suggest(found, expected.iter().copied()))
+            Error::new(format!("there is no field `{found}`")).help(words::suggest(found, expected.iter().copied()))
         }
         Ron::MissingStructField { field, .. } => {
-            Error::new(format!("the field `{field}` is missing")).mend(format!("Add `{field}: ...,` before the `)`."))
+            Error::new(format!("the field `{field}` is missing")).help(format!("Add `{field}: ...,` before the `)`."))
         }
-        Ron::Eof => Error::new("the text ends too soon").mend("Close every `(`, `[` and `\"`."),
-        Ron::ExceededRecursionLimit => Error::new(words::TOO_DEEP).mend("Look for a `(` or `[` that is never closed."),
+        Ron::Eof => Error::new("the text ends too soon").help("Close every `(`, `[` and `\"`."),
+        Ron::ExceededRecursionLimit => Error::new(words::TOO_DEEP).help("Look for a `(` or `[` that is never closed."),
         Ron::Message(message) => Error::new(message),
-        other => Error::new(other).mend("RON looks like `(name: \"text\", speed: 1.5, list: [1, 2])`."),
+        other => Error::new(other).help("RON looks like `(name: \"text\", speed: 1.5, list: [1, 2])`."),
     };
     explained.at(error.span.end.line, error.span.end.col)
 }
@@ -92,7 +92,7 @@ pub fn patched_file(path: &Path, old: &str, new: &str, says_it: impl Fn(&str) ->
     let is_right = |patched: &String| files::decode_text(patched.as_bytes()).is_ok_and(|text| says_it(&text));
     ron_patch::patch(&text, old, new).filter(is_right).ok_or_else(|| {
         Error::new("the change cannot be written into this file as it is laid out")
-            .mend("Save it to a new file.")
+            .help("Save it to a new file.")
             .in_file(path)
     })
 }

@@ -1,4 +1,4 @@
-use super::{Comparison, Difference, Name, Path, Shape, Step, Value};
+use super::{Differ, Difference, Name, Path, Segment, Shape, Value};
 
 /// What is known about a state besides its values.
 #[derive(Clone, Debug, Default)]
@@ -24,7 +24,7 @@ impl Schema {
     /// Replaces a leading alias by what it stands for.
     pub fn expand(&self, path: &Path) -> Path {
         match path.0.split_first() {
-            Some((Step::Name(name), rest)) => self.alias(name).map(|target| target.extended(rest)),
+            Some((Segment::Name(name), rest)) => self.alias(name).map(|target| target.extended(rest)),
             _ => None,
         }
         .unwrap_or_else(|| path.clone())
@@ -34,7 +34,7 @@ impl Schema {
     pub fn shorten(&self, path: &Path) -> Path {
         let covering = self.aliases.iter().filter(|(_, target)| target.covers(&path.0));
         match covering.max_by_key(|(_, target)| target.0.len()) {
-            Some((alias, target)) => Path(vec![Step::Name(alias.clone())]).extended(&path.0[target.0.len()..]),
+            Some((alias, target)) => Path(vec![Segment::Name(alias.clone())]).extended(&path.0[target.0.len()..]),
             None => path.clone(),
         }
     }
@@ -56,12 +56,12 @@ impl Schema {
     }
 
     /// The comparison that agrees with the checksum.
-    pub fn comparison(&self) -> Comparison {
-        Comparison { ignored: self.unhashed.clone(), id_fields: self.id_fields.clone(), ..Comparison::default() }
+    pub fn comparison(&self) -> Differ {
+        Differ { ignored: self.unhashed.clone(), id_fields: self.id_fields.clone(), ..Differ::default() }
     }
 
     /// Compares two raw states, and names the fields as users know them.
-    pub fn differences(&self, comparison: &Comparison, a: Value, b: Value) -> Vec<Difference> {
+    pub fn differences(&self, comparison: &Differ, a: Value, b: Value) -> Vec<Difference> {
         let mut found = comparison.differences(&self.sorted(a), &self.sorted(b));
         found.iter_mut().for_each(|difference| difference.path = self.shorten(&difference.path));
         found

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use xxhash_rust::xxh3::Xxh3Default;
 
-use super::{Name, Step, Value};
+use super::{Name, Segment, Value};
 
 /// More distinct keys than this are a map's keys, and more distinct strings are free text.
 const MOST_NAMES: usize = 256;
@@ -36,14 +36,16 @@ impl Shape {
         matches!(self, Self::Unseen | Self::Open(_))
     }
 
-    pub fn child(&self, step: &Step) -> Option<&Self> {
+    pub fn child(&self, step: &Segment) -> Option<&Self> {
         match (self, step) {
             (Self::Struct(fields) | Self::Enum(fields), _) => {
                 fields.iter().find(|(name, _)| step.is_named(name)).map(|(_, shape)| shape)
             }
-            (Self::Tuple(items), Step::Number(index)) => items.get(usize::try_from(*index).ok()?),
-            (Self::Tuple(items), Step::Id { .. }) => items.first(),
-            (Self::List(item), Step::Number(0..) | Step::Id { .. } | Step::Every) | (Self::Map(item), _) => Some(item),
+            (Self::Tuple(items), Segment::Number(index)) => items.get(usize::try_from(*index).ok()?),
+            (Self::Tuple(items), Segment::Id { .. }) => items.first(),
+            (Self::List(item), Segment::Number(0..) | Segment::Id { .. } | Segment::Every) | (Self::Map(item), _) => {
+                Some(item)
+            }
             _ => None,
         }
     }

@@ -122,7 +122,7 @@ impl<'de> Deserializer<'de> for Specimen<'_> {
             None => visitor.visit_none(),
         };
         deserialize_seq() => |this, visitor| this.deserialize_tuple(this.collection_length(), visitor);
-        deserialize_tuple(length: usize) => |this, visitor| visitor.visit_seq(Children(this, 0..length));
+        deserialize_tuple(length: usize) => |this, visitor| visitor.visit_seq(SpecimenChildren(this, 0..length));
         deserialize_tuple_struct(_: &str, length: usize) => |this, visitor| this.deserialize_tuple(length, visitor);
         deserialize_struct(_: &str, fields: &[&str]) => |this, visitor| this.deserialize_tuple(fields.len(), visitor);
         deserialize_map() => |this, visitor| {
@@ -144,9 +144,9 @@ impl<'de> Deserializer<'de> for Specimen<'_> {
 }
 
 /// A struct's list of fields also has their aliases, so some of these may be left over.
-struct Children<'a>(Specimen<'a>, std::ops::Range<usize>);
+struct SpecimenChildren<'a>(Specimen<'a>, std::ops::Range<usize>);
 
-impl<'de> de::SeqAccess<'de> for Children<'_> {
+impl<'de> de::SeqAccess<'de> for SpecimenChildren<'_> {
     type Error = Error;
 
     fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>, Error> {

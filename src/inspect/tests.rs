@@ -51,7 +51,7 @@ fn hash(value: &impl Serialize) -> u64 {
 fn a_state_survives_being_a_value_and_a_document() {
     let value = Value::of(&world());
     assert_eq!(value.decode::<World>().unwrap(), world());
-    let stored = Document::of(&world()).unwrap();
+    let stored = CborValue::of(&world()).unwrap();
     assert_eq!(stored.decode::<World>().unwrap(), world());
     assert_eq!(stored.value().unwrap(), value);
     assert_eq!(stored.value().unwrap().decode::<World>().unwrap(), world());
@@ -168,7 +168,7 @@ fn json_keeps_what_it_has_no_syntax_for() {
     );
     assert!(text.contains(r#""[1, 2]":"imp""#));
     let mut read: Value = serde_json::from_str(&text).unwrap();
-    Json::revive(&mut read);
+    Json::restore(&mut read);
     assert_eq!(read, value);
 }
 
@@ -177,7 +177,7 @@ fn differences_follow_ids_across_a_removal() {
     let parse = |text| serde_json::from_str::<Value>(text).unwrap();
     let a = parse(r#"{"units":[{"id":1,"hp":5},{"id":2,"hp":5},{"id":3,"hp":5}]}"#);
     let b = parse(r#"{"units":[{"id":2,"hp":5},{"id":3,"hp":4}]}"#);
-    let comparison = Comparison { id_fields: vec!["id".into()], ..Comparison::default() };
+    let comparison = Differ { id_fields: vec!["id".into()], ..Differ::default() };
     let paths: Vec<_> = comparison.differences(&a, &b).iter().map(|found| found.path.to_string()).collect();
     assert_eq!(paths, ["units[id=1]", "units[id=3].hp"]);
 }

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::walk::{Container, Flow, Halt, Place, Scalar, Visitor, walk};
+use super::walk::{Container, EndOfWalk, Flow, Place, Scalar, Visitor, walk};
 use super::{Name, Value};
 
 /// The struct fields to keep, at any depth.
@@ -83,7 +83,7 @@ impl Visitor for Builder<'_> {
                 entries.push((self.key.take().unwrap_or_default(), Value::filtered(value, filter)))
             }
             (Value::List(items), _) => items.push(Value::filtered(value, filter)),
-            _ => return Err(Halt),
+            _ => return Err(EndOfWalk),
         }
         Ok(())
     }
@@ -103,19 +103,19 @@ impl Visitor for VariantName {
         if let Scalar::Variant(name) = scalar {
             self.0 = Some(name);
         }
-        Err(Halt)
+        Err(EndOfWalk)
     }
 
     fn open(&mut self, container: Container) -> Flow {
         if let Container::Variant(name) = container {
             self.0 = Some(name);
         }
-        Err(Halt)
+        Err(EndOfWalk)
     }
 
     fn key<K: Serialize + ?Sized>(&mut self, _: &K) {}
 
     fn child<T: Serialize + ?Sized>(&mut self, _: Place, _: &T) -> Flow {
-        Err(Halt)
+        Err(EndOfWalk)
     }
 }

@@ -1,7 +1,7 @@
 use std::collections::HashSet;
 use std::fmt;
 
-use super::{Marker, Name, Number, Path, Step};
+use super::{Marker, Name, Number, Path, Segment};
 use crate::base::{Error, words};
 
 /// Any serde value. `Some` and newtypes are transparent, as in JSON, so paths carry over to traces.
@@ -74,12 +74,12 @@ impl Value {
     }
 
     /// The step that reaches the entry with this key.
-    pub fn as_key(&self) -> Step {
+    pub fn as_key(&self) -> Segment {
         match self {
-            Self::Number(Number::Int(number)) => Step::Number(*number),
-            Self::Text(text) => Step::named(text.clone()),
-            Self::Variant(name, None) => Step::Name(Name::Borrowed(name)),
-            other => Step::named(other.to_string()),
+            Self::Number(Number::Int(number)) => Segment::Number(*number),
+            Self::Text(text) => Segment::named(text.clone()),
+            Self::Variant(name, None) => Segment::Name(Name::Borrowed(name)),
+            other => Segment::named(other.to_string()),
         }
     }
 
@@ -111,10 +111,10 @@ impl Value {
         }
     }
 
-    fn position_of(&self, step: &Step) -> Option<usize> {
+    fn position_of(&self, step: &Segment) -> Option<usize> {
         match (self, step) {
-            (Self::List(_), Step::Number(index)) => usize::try_from(*index).ok(),
-            (Self::List(items), Step::Id { field, id }) => {
+            (Self::List(_), Segment::Number(index)) => usize::try_from(*index).ok(),
+            (Self::List(items), Segment::Id { field, id }) => {
                 items.iter().position(|item| item.field(field).is_some_and(|own| own.as_key() == **id))
             }
             (Self::Struct(fields), _) => fields.iter().position(|(name, _)| step.is_named(name)),
@@ -124,22 +124,22 @@ impl Value {
         }
     }
 
-    pub fn child(&self, step: &Step) -> Option<&Self> {
+    pub fn child(&self, step: &Segment) -> Option<&Self> {
         self.child_at(self.position_of(step)?)
     }
 
-    pub fn get(&self, steps: &[Step]) -> Option<&Self> {
+    pub fn get(&self, steps: &[Segment]) -> Option<&Self> {
         steps.iter().try_fold(self, |value, step| value.child(step))
     }
 
-    fn get_mut(&mut self, steps: &[Step]) -> Option<&mut Self> {
+    fn get_mut(&mut self, steps: &[Segment]) -> Option<&mut Self> {
         steps.iter().try_fold(self, |value, step| value.child_at_mut(value.position_of(step)?))
     }
 
     /// Replaces a value that exists; an integer put in a float's place becomes a float.
     pub fn set(&mut self, path: &Path, new: Self) -> Result<(), Error> {
         let Some(old) = self.get_mut(&path.0) else {
-            return Err(Error::new(format!("there is no field `{path}`")).mend(self.suggest_for(path)));
+            return Err(Error::new(format!("there is no field `{path}`")).help(self.suggest_for(path)));
         };
         *old = match (old.number(), new.number()) {
             (Some(old), Some(new)) if old.is_float() => Self::float(new.to_f64()),
@@ -153,30 +153,30 @@ impl Value {
         let known = (0..path.0.len()).take_while(|&depth| self.get(&path.0[..=depth]).is_some()).count();
         let children = self.get(&path.0[..known]).map(|parent| parent.children(&[])).unwrap_or_default();
         let labels: Vec<_> = children.iter().map(|(step, _)| step.label()).collect();
-        words::suggest(&path.0.get(known).map(Step::label).unwrap_or_default(), labels.iter().map(String::as_str))
+        words::suggest(&path.0.get(known).map(Segment::label).unwrap_or_default(), labels.iter().map(String::as_str))
     }
 
     /// The step by which the child at `position` is known: its key or id, else its index.
-    pub fn identity_at(&self, position: usize, id_fields: &[Name]) -> Step {
+    pub fn identity_at(&self, position: usize, id_fields: &[Name]) -> Segment {
         match self {
-            Self::Struct(fields) => Step::named(fields[position].0.clone()),
+            Self::Struct(fields) => Segment::named(fields[position].0.clone()),
             Self::Map(entries) => entries[position].0.as_key(),
-            Self::Variant(name, _) => Step::Name(Name::Borrowed(name)),
+            Self::Variant(name, _) => Segment::Name(Name::Borrowed(name)),
             _ => {
                 let id = |field: &Name| {
                     let id = self.child_at(position)?.field(field)?.as_key();
-                    Some(Step::Id { field: field.clone(), id: Box::new(id) })
+                    Some(Segment::Id { field: field.clone(), id: Box::new(id) })
                 };
-                id_fields.iter().find_map(id).unwrap_or(Step::index(position))
+                id_fields.iter().find_map(id).unwrap_or(Segment::index(position))
             }
         }
     }
 
-    pub fn children(&self, id_fields: &[Name]) -> Vec<(Step, &Self)> {
+    pub fn children(&self, id_fields: &[Name]) -> Vec<(Segment, &Self)> {
         let identified = |position| Some((self.identity_at(position, id_fields), self.child_at(position)?));
         let children: Vec<_> = (0..self.child_count()).filter_map(identified).collect();
         let mut ids = HashSet::new();
-        let ambiguous = children.iter().any(|(step, _)| matches!(step, Step::Id { .. }) && !ids.insert(step));
+        let ambiguous = children.iter().any(|(step, _)| matches!(step, Segment::Id { .. }) && !ids.insert(step));
         if ambiguous { self.children(&[]) } else { children }
     }
 
@@ -185,7 +185,7 @@ impl Value {
         self.sort_below(&mut Vec::new(), unordered);
     }
 
-    fn sort_below(&mut self, path: &mut Vec<Step>, unordered: &[Path]) {
+    fn sort_below(&mut self, path: &mut Vec<Segment>, unordered: &[Path]) {
         for position in 0..self.child_count() {
             if self.child_at(position).is_some_and(Self::is_container) {
                 path.push(self.identity_at(position, &[]));
@@ -223,7 +223,7 @@ impl Value {
         if self.number().is_some_and(Number::is_nan) {
             return vec![Path::default()];
         }
-        let below = |(step, child): (Step, &Self)| {
+        let below = |(step, child): (Segment, &Self)| {
             child.nan_paths().into_iter().map(move |path| Path(vec![step.clone()]).extended(&path.0))
         };
         self.children(&[]).into_iter().flat_map(below).collect()

@@ -51,9 +51,9 @@ pub enum Place {
 
 /// Ends a walk: the visitor has what it came for, or the type refused to serialise.
 #[derive(Debug)]
-pub struct Halt;
+pub struct EndOfWalk;
 
-pub type Flow = Result<(), Halt>;
+pub type Flow = Result<(), EndOfWalk>;
 
 pub trait Visitor: Sized {
     fn scalar(&mut self, scalar: Scalar<'_>) -> Flow;
@@ -76,15 +76,15 @@ pub fn walk<T: Serialize + ?Sized>(value: &T, visitor: &mut impl Visitor) -> Flo
     value.serialize(Walker(visitor, 0))
 }
 
-impl fmt::Display for Halt {
+impl fmt::Display for EndOfWalk {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("the walk ended early")
     }
 }
 
-impl std::error::Error for Halt {}
+impl std::error::Error for EndOfWalk {}
 
-impl ser::Error for Halt {
+impl ser::Error for EndOfWalk {
     fn custom<T: fmt::Display>(_: T) -> Self {
         Self
     }
@@ -102,7 +102,7 @@ struct Children<'a, V> {
 
 impl<'a, V: Visitor> Walker<'a, V> {
     #[inline(always)]
-    fn open(self, variant: Option<&'static str>, container: Container) -> Result<Children<'a, V>, Halt> {
+    fn open(self, variant: Option<&'static str>, container: Container) -> Result<Children<'a, V>, EndOfWalk> {
         if let Some(name) = variant {
             self.0.open(Container::Variant(name))?;
         }
@@ -123,7 +123,7 @@ macro_rules! scalars {
 macro_rules! containers {
     ($($method:ident($($argument:tt: $type:ty),*) => $variant:expr, $container:ident;)*) => {$(
         #[inline(always)]
-        fn $method(self, $($argument: $type),*) -> Result<Children<'a, V>, Halt> {
+        fn $method(self, $($argument: $type),*) -> Result<Children<'a, V>, EndOfWalk> {
             self.open($variant, Container::$container)
         }
     )*};
@@ -133,7 +133,7 @@ type Label = &'static str;
 
 impl<'a, V: Visitor> ser::Serializer for Walker<'a, V> {
     type Ok = ();
-    type Error = Halt;
+    type Error = EndOfWalk;
     type SerializeSeq = Children<'a, V>;
     type SerializeTuple = Children<'a, V>;
     type SerializeTupleStruct = Children<'a, V>;
@@ -235,7 +235,7 @@ macro_rules! children {
     ($($trait:ident { $($methods:item)* })*) => {$(
         impl<V: Visitor> ser::$trait for Children<'_, V> {
             type Ok = ();
-            type Error = Halt;
+            type Error = EndOfWalk;
 
             $(#[inline(always)] $methods)*
 

@@ -14,7 +14,7 @@ use crate::game::scene::{Area, Color, Image, Point, Scene};
 use crate::session::{Screenshot, Session, script};
 use crate::sim::Stop;
 use crate::source::{Reader, Source};
-use crate::timeline::Needs;
+use crate::timeline::ReadOptions;
 use animation::Animation;
 use surface::Surface;
 
@@ -30,18 +30,18 @@ const CAPTION_TEXT: Color = Color::hex(0xD5DAE4);
 const CAPTION_INPUT: Color = Color::hex(0xFFC457);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Format {
+pub enum ImageFormat {
     Png,
     Gif,
 }
 
-impl Format {
+impl ImageFormat {
     pub fn of(path: &Path) -> Result<Self, Error> {
         let named = [("png", Self::Png), ("gif", Self::Gif)]
             .into_iter()
             .find(|(extension, _)| files::has_extension(path, &[extension]));
         named.map(|(_, format)| format).ok_or_else(|| {
-            Error::new("the kind of picture is not known").mend("End the name in .png or .gif.").in_file(path)
+            Error::new("the kind of picture is not known").help("End the name in .png or .gif.").in_file(path)
         })
     }
 }
@@ -54,17 +54,17 @@ pub fn bug_range(session: &Session) -> Option<TickRange> {
 }
 
 /// The bytes of the file. A PNG shows the last tick of the range.
-pub fn render(source: &Source, range: TickRange, format: Format, width: u32, job: &Job) -> Result<Vec<u8>, Error> {
-    let pace = source.timeline().map_or(Pace::OF_A_TRACE, |timeline| timeline.engine().facts().pace);
+pub fn render(source: &Source, range: TickRange, format: ImageFormat, width: u32, job: &Job) -> Result<Vec<u8>, Error> {
+    let pace = source.timeline().map_or(Pace::OF_A_TRACE, |timeline| timeline.backend().info().pace);
     let ticks_a_frame = (pace.playback_ticks_per_second() / MOST_FRAMES_A_SECOND).ceil() as u32;
     let stride = ticks_a_frame.max(range.count().div_ceil(MOST_FRAMES));
     let mut ticks: Vec<_> =
-        (range.from.0..range.to.0).step_by(stride as usize).map(Tick).filter(|_| format == Format::Gif).collect();
+        (range.from.0..range.to.0).step_by(stride as usize).map(Tick).filter(|_| format == ImageFormat::Gif).collect();
     ticks.push(range.to);
 
-    let mut camera = Camera::new(source, &ticks, width, job)?;
+    let mut camera = SceneReader::new(source, &ticks, width, job)?;
     job.begin(ticks.len() as u64);
-    if format == Format::Png {
+    if format == ImageFormat::Png {
         let picture = camera.shoot(range.to)?;
         return Screenshot::of(&Image::from_rgba(picture.width() as usize, picture.height() as usize, picture.data()))
             .map(Screenshot::into_png);
@@ -80,7 +80,7 @@ pub fn render(source: &Source, range: TickRange, format: Format, width: u32, job
     animation.finish()
 }
 
-struct Camera<'a> {
+struct SceneReader<'a> {
     source: &'a Source,
     reader: Reader,
     /// For a game without a camera of its own: all that it draws in the range.
@@ -89,10 +89,10 @@ struct Camera<'a> {
     caption_height: f32,
 }
 
-impl<'a> Camera<'a> {
+impl<'a> SceneReader<'a> {
     fn new(source: &'a Source, ticks: &[Tick], width: u32, job: &Job) -> Result<Self, Stop> {
         let (reader, caption_height) =
-            (Reader::new(source, Needs::default(), job), (width as f32 / 26.0).max(18.0).round());
+            (Reader::new(source, ReadOptions::default(), job), (width as f32 / 26.0).max(18.0).round());
         let mut camera = Self { source, reader, fitted: Area::at(Point::default()), size: [width, 0], caption_height };
         let framed = match camera.scene(ticks[0])?.camera {
             Some(area) => area,
@@ -133,10 +133,10 @@ impl<'a> Camera<'a> {
         let mut surface = Surface::new(self.size)?;
         surface.scene(&scene, scene.camera.unwrap_or(self.fitted), [width, height - bar]);
 
-        let controls = self.source.vocabulary().controls.as_ref();
+        let controls = self.source.symbols().controls.as_ref();
         let held = self
             .reader
-            .read(|moment| controls.map(|controls| script::describe(moment.frames, controls)))?
+            .read(|context| controls.map(|controls| script::describe(context.player_inputs, controls)))?
             .unwrap_or_default();
         let (middle, size) = (height - bar / 2.0, bar * 0.58);
         surface.fill([0.0, height - bar, width, height], CAPTION);

@@ -4,7 +4,7 @@ use tiny_skia::{FillRule, IntSize, Paint, Path, PathBuilder, Pixmap, PixmapPaint
 
 use super::lettering;
 use crate::base::Error;
-use crate::game::scene::{Area, Color, Figure, Image, Point, Scene};
+use crate::game::scene::{Area, Color, Image, Point, Primitive, Scene};
 
 const BACKGROUND: Color = Color::hex(0x1C1F27);
 const MARKER: Color = Color::hex(0x5CB3FF);
@@ -47,27 +47,27 @@ impl Surface {
         };
         for figure in scene.items.iter().map(|item| &item.figure).filter(|figure| figure.bounds().is_some()) {
             match figure {
-                Figure::Rect { area, radius: 0.0, color } => self.fill(sides(area.min, area.max), *color),
-                Figure::Rect { area, radius, color } => {
+                Primitive::Rect { area, radius: 0.0, color } => self.fill(sides(area.min, area.max), *color),
+                Primitive::Rect { area, radius, color } => {
                     self.shape(rounded(sides(area.min, area.max), pixels(*radius)), *color)
                 }
-                Figure::Circle { center, radius, color } => self.dot(at(*center), pixels(*radius), *color),
-                Figure::Polygon { points, color } => self.shape(through(points.iter().copied().map(at)), *color),
-                Figure::Line { points, width, color } => {
+                Primitive::Circle { center, radius, color } => self.dot(at(*center), pixels(*radius), *color),
+                Primitive::Polygon { points, color } => self.shape(through(points.iter().copied().map(at)), *color),
+                Primitive::Line { points, width, color } => {
                     let stroke = Stroke { width: pixels(*width), ..Stroke::default() };
                     self.shape(
                         through(points.iter().copied().map(at)).and_then(|line| line.stroke(&stroke, 1.0)),
                         *color,
                     );
                 }
-                Figure::Text { center, height, text, color } => {
+                Primitive::Text { center, height, text, color } => {
                     self.centred_text(at(*center), pixels(*height) * 0.85, text, *color)
                 }
-                Figure::Image { corner, size, image } => {
+                Primitive::Image { corner, size, image } => {
                     self.image(sides(*corner, *corner + *size), size.x < 0.0, image)
                 }
-                Figure::HitBox(_) => {}
-                Figure::Marker { at: point, label } => {
+                Primitive::HitBox(_) => {}
+                Primitive::Marker { at: point, label } => {
                     let [x, y] = at(*point);
                     self.dot([x, y], MARKER_PIXELS, MARKER);
                     if scene.entities.len() <= MOST_LABELS {

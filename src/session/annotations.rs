@@ -151,12 +151,13 @@ pub struct Mark {
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Assertion {
-    pub promise: Promise,
+    #[serde(rename = "promise")]
+    pub kind: AssertionKind,
     pub condition: String,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Promise {
+pub enum AssertionKind {
     #[default]
     Always,
     Never,
@@ -168,11 +169,11 @@ pub enum Promise {
 
 impl fmt::Display for Assertion {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.promise {
-            Promise::Always => write!(f, "always {}", self.condition),
-            Promise::Never => write!(f, "never {}", self.condition),
-            Promise::Eventually { by: None } => write!(f, "eventually {}", self.condition),
-            Promise::Eventually { by: Some(tick) } => write!(f, "by tick {tick}, {}", self.condition),
+        match self.kind {
+            AssertionKind::Always => write!(f, "always {}", self.condition),
+            AssertionKind::Never => write!(f, "never {}", self.condition),
+            AssertionKind::Eventually { by: None } => write!(f, "eventually {}", self.condition),
+            AssertionKind::Eventually { by: Some(tick) } => write!(f, "by tick {tick}, {}", self.condition),
         }
     }
 }

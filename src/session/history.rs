@@ -9,7 +9,7 @@ use super::{Checksums, Inputs};
 use crate::base::{Error, Tick, TickRange};
 use crate::game::{LevelReport, Spec};
 use crate::inspect::HashVersion;
-use crate::sim::{Change, Content, Crash, Edit, Engine, Overrides, SavedState, Start, Step};
+use crate::sim::{Backend, Change, Content, Crash, Edit, Overrides, SavedState, Start, Step};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct History {
@@ -105,7 +105,7 @@ impl History {
         let mut input_run = 0;
         (from.0..to.0).map(Tick).map(move |tick| Step {
             edits: if self.edits.is_empty() { &[] } else { self.edits_at(tick) },
-            frames: self.inputs.at_near(tick + 1, &mut input_run),
+            player_inputs: self.inputs.at_near(tick + 1, &mut input_run),
         })
     }
 
@@ -204,10 +204,10 @@ impl History {
         let mix = |hash: u64, word: u64| xxh3_64_with_seed(&word.to_le_bytes(), hash);
         let Start { seed, players, level, tuning, snapshot } = &self.start;
         let snapshot = snapshot.as_ref().map_or(0, |saved| saved.state.fingerprint());
-        let start = [*seed, *players as u64, level.document.fingerprint(), tuning.document.fingerprint(), snapshot];
+        let start = [*seed, *players as u64, level.cbor.fingerprint(), tuning.cbor.fingerprint(), snapshot];
         let edits = self.edits_before(tick).iter().flat_map(|edit| match &edit.change {
-            Change::Level(level) => [edit.tick.0.into(), 0, level.document.fingerprint()],
-            Change::Tuning(tuning) => [edit.tick.0.into(), 1, tuning.document.fingerprint()],
+            Change::Level(level) => [edit.tick.0.into(), 0, level.cbor.fingerprint()],
+            Change::Tuning(tuning) => [edit.tick.0.into(), 1, tuning.cbor.fingerprint()],
             Change::State { path, value, keeps_markers } => {
                 let what = xxh3_64_with_seed(path.to_string().as_bytes(), (*keeps_markers).into());
                 [edit.tick.0.into(), what, value.fingerprint()]
@@ -231,15 +231,15 @@ impl History {
 
     /// The same inputs under another set-up, which also overrides recorded edits of the same thing.
     /// The record is kept, to compare against. Returns the level loader's report too.
-    pub fn overridden(&self, engine: &dyn Engine, overrides: &Overrides) -> Result<(Self, LevelReport), Error> {
-        let (start, report) = overrides.apply(engine, self.start.clone())?;
+    pub fn overridden(&self, backend: &dyn Backend, overrides: &Overrides) -> Result<(Self, LevelReport), Error> {
+        let (start, report) = overrides.apply(backend, self.start.clone())?;
         let mut edits = Vec::new();
         for Edit { tick, change } in self.edits.iter().cloned() {
             match change {
                 Change::Level(_) if overrides.level.is_some() => {}
                 Change::Tuning(_) if overrides.replaces_tuning() => {}
                 Change::Tuning(tuning) => {
-                    edits.push(Edit { tick, change: Change::Tuning(tuning.with_values(&overrides.values, engine)?) })
+                    edits.push(Edit { tick, change: Change::Tuning(tuning.with_values(&overrides.values, backend)?) })
                 }
                 change => edits.push(Edit { tick, change }),
             }

@@ -10,25 +10,25 @@ mod revision;
 pub mod script;
 pub mod text;
 
-pub use annotations::{Annotations, Assertion, Breakpoint, Mark, OnHit, Promise, Report, Screenshot};
+pub use annotations::{Annotations, Assertion, AssertionKind, Breakpoint, Mark, OnHit, Report, Screenshot};
 pub use checksums::Checksums;
 pub use history::{History, Keyframe, Lineage};
 pub use inputs::Inputs;
-pub use revision::{Reach, Revision, Version};
+pub use revision::{Revision, RevisionScope};
 
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use crate::base::{Error, Tick, words};
-use crate::game::{Controls, Facts, LevelReport, Pace};
+use crate::game::{Controls, GameInfo, LevelReport, Pace};
 use crate::inspect::HashVersion;
-use crate::sim::{Engine, Overrides, Start};
+use crate::sim::{Backend, Overrides, Start};
 use annotations::StoredAnnotations;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Session {
-    pub game: GameInfo,
+    pub game: GameHeader,
     /// Never empty. A parent comes before its children.
     pub branches: Vec<Branch>,
     pub head: BranchId,
@@ -39,7 +39,7 @@ pub struct Session {
 
 /// The game that made a session.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct GameInfo {
+pub struct GameHeader {
     pub name: String,
     pub version: String,
     pub build: String,
@@ -50,15 +50,15 @@ pub struct GameInfo {
     pub hash: String,
 }
 
-impl GameInfo {
-    pub fn of(facts: &Facts) -> Self {
+impl GameHeader {
+    pub fn of(info: &GameInfo) -> Self {
         Self {
-            name: facts.name.clone(),
-            version: facts.version.clone(),
-            build: facts.build.clone(),
+            name: info.name.clone(),
+            version: info.version.clone(),
+            build: info.build.clone(),
             system: format!("{} {}", std::env::consts::OS, std::env::consts::ARCH),
-            pace: facts.pace,
-            controls: facts.controls.clone(),
+            pace: info.pace,
+            controls: info.controls.clone(),
             hash: HashVersion::NEWEST.name().to_owned(),
         }
     }
@@ -71,13 +71,13 @@ impl GameInfo {
 
     /// Returns the hash that it names.
     pub fn check(&self) -> Result<HashVersion, Error> {
-        if !self.controls.fit_a_pad() {
+        if !self.controls.fit_a_controller() {
             return Err(Error::new("it names more controls than a game can have"));
         }
         HashVersion::named(&self.hash).ok_or_else(|| {
             let newest = HashVersion::NEWEST.name();
             Error::new(format!("its checksums are `{}`, and this program knows up to `{newest}`", self.hash))
-                .mend("Open it with a newer Tickscope.")
+                .help("Open it with a newer Tickscope.")
         })
     }
 }
@@ -110,15 +110,15 @@ pub struct Fork {
 }
 
 impl Session {
-    pub fn new(game: GameInfo, history: History) -> Self {
-        let game = GameInfo { hash: history.hash.name().to_owned(), ..game };
+    pub fn new(game: GameHeader, history: History) -> Self {
+        let game = GameHeader { hash: history.hash.name().to_owned(), ..game };
         let main =
             Branch { name: "main".to_owned(), fork: None, history: Arc::new(history), marks: Vec::new(), report: None };
         Self { game, branches: vec![main], head: BranchId(0), annotations: Annotations::default(), foreign: Vec::new() }
     }
 
     fn from_stored(
-        game: GameInfo,
+        game: GameHeader,
         mut branches: Vec<Branch>,
         head: BranchId,
         annotations: StoredAnnotations,
@@ -133,14 +133,14 @@ impl Session {
     }
 
     /// A session with no ticks yet, and the level loader's report.
-    pub fn begin(engine: &dyn Engine, overrides: &Overrides) -> Result<(Self, LevelReport), Error> {
+    pub fn begin(backend: &dyn Backend, overrides: &Overrides) -> Result<(Self, LevelReport), Error> {
         let overrides = Overrides { level: Some(overrides.level.clone().unwrap_or_default()), ..overrides.clone() };
-        let (start, report) = overrides.apply(engine, engine.default_start()?)?;
-        Ok((Self::starting(engine.facts(), start), report))
+        let (start, report) = overrides.apply(backend, backend.default_start()?)?;
+        Ok((Self::starting(backend.info(), start), report))
     }
 
-    pub fn starting(facts: &Facts, start: Start) -> Self {
-        Self::new(GameInfo::of(facts), History::new(start, facts.schema.shape.fingerprint()))
+    pub fn starting(info: &GameInfo, start: Start) -> Self {
+        Self::new(GameHeader::of(info), History::new(start, info.schema.shape.fingerprint()))
     }
 
     pub fn branch(&self) -> &Branch {
@@ -148,6 +148,12 @@ impl Session {
     }
 
     #[inline]
+    /// The head's report, or else a new one at its end.
+    pub fn report_or_new(&mut self) -> &mut Report {
+        let tick = self.history().last_tick();
+        self.branch_mut().report.get_or_insert(Report { tick, ..Report::default() })
+    }
+
     pub fn branch_mut(&mut self) -> &mut Branch {
         &mut self.branches[self.head.0]
     }
@@ -195,7 +201,7 @@ impl Session {
 
     pub fn switch_to(&mut self, name: &str) -> Result<(), Error> {
         let names = self.branches.iter().map(|branch| branch.name.as_str());
-        let unknown = || Error::new(format!("there is no branch `{name}`")).mend(words::suggest(name, names));
+        let unknown = || Error::new(format!("there is no branch `{name}`")).help(words::suggest(name, names));
         self.head = self.branch_named(name).ok_or_else(unknown)?;
         Ok(())
     }
@@ -242,7 +248,8 @@ impl Session {
             return Ok(());
         }
         for branch in &mut self.branches {
-            let inputs = branch.history.inputs.try_map_pads(|pad| controls.translate(pad, &self.game.controls));
+            let inputs =
+                branch.history.inputs.try_map_pads(|controller| controls.translate(controller, &self.game.controls));
             Arc::make_mut(&mut branch.history).inputs =
                 inputs.map_err(|error| error.during("its inputs cannot be replayed"))?;
         }

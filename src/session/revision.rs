@@ -2,8 +2,8 @@
 
 use super::History;
 use crate::base::{Error, Tick};
-use crate::inspect::Document;
-use crate::sim::{Assignment, Change, Content, Edit, Engine};
+use crate::inspect::CborValue;
+use crate::sim::{Assignment, Backend, Change, Content, Edit};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Revision {
@@ -15,7 +15,7 @@ pub enum Revision {
 
 /// How far back a new level or tuning applies.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Reach {
+pub enum RevisionScope {
     #[default]
     FromNowOn,
     WholeRun,
@@ -23,7 +23,7 @@ pub enum Reach {
 
 /// The level or tuning in force at some tick.
 #[derive(Clone, Copy)]
-pub struct Version<'a> {
+pub struct ContentVersion<'a> {
     pub content: &'a Content,
     /// From 1.
     pub number: usize,
@@ -40,9 +40,20 @@ impl Revision {
     }
 }
 
+impl std::fmt::Display for ContentVersion<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let Self { content, number, since } = self;
+        f.write_str(&content.label())?;
+        if *number > 1 {
+            write!(f, ", version {number}, since tick {since}")?;
+        }
+        Ok(())
+    }
+}
+
 impl History {
     /// The level with which the input after `tick` is played.
-    pub fn level_at(&self, tick: Tick) -> Version<'_> {
+    pub fn level_at(&self, tick: Tick) -> ContentVersion<'_> {
         self.version(
             tick,
             &self.start.level,
@@ -50,7 +61,7 @@ impl History {
         )
     }
 
-    pub fn tuning_at(&self, tick: Tick) -> Version<'_> {
+    pub fn tuning_at(&self, tick: Tick) -> ContentVersion<'_> {
         self.version(
             tick,
             &self.start.tuning,
@@ -58,21 +69,36 @@ impl History {
         )
     }
 
-    fn version<'a>(&'a self, tick: Tick, first: &'a Content, pick: fn(&Change) -> Option<&Content>) -> Version<'a> {
+    fn version<'a>(
+        &'a self,
+        tick: Tick,
+        first: &'a Content,
+        pick: fn(&Change) -> Option<&Content>,
+    ) -> ContentVersion<'a> {
         self.edits_before(tick + 1).iter().fold(
-            Version { content: first, number: 1, since: Tick::ZERO },
+            ContentVersion { content: first, number: 1, since: Tick::ZERO },
             |old, edit| {
-                pick(&edit.change).map_or(old, |content| Version { content, number: old.number + 1, since: edit.tick })
+                pick(&edit.change).map_or(old, |content| ContentVersion {
+                    content,
+                    number: old.number + 1,
+                    since: edit.tick,
+                })
             },
         )
     }
 
     /// The same inputs with the revision made at `now`. It takes the place of an edit of the same
     /// thing on that tick, so that a drag leaves one edit, and it prevails over later ones.
-    pub fn revised(&self, revision: &Revision, reach: Reach, now: Tick, engine: &dyn Engine) -> Result<Self, Error> {
+    pub fn revised(
+        &self,
+        revision: &Revision,
+        reach: RevisionScope,
+        now: Tick,
+        backend: &dyn Backend,
+    ) -> Result<Self, Error> {
         let mut new = self.clone();
         // From tick 0 on is the whole run, and the game can then begin with it.
-        let is_whole = reach == Reach::WholeRun || now == Tick::ZERO;
+        let is_whole = reach == RevisionScope::WholeRun || now == Tick::ZERO;
         let from = if is_whole { Tick::ZERO } else { now };
         match revision {
             Revision::Level(level) => {
@@ -85,9 +111,9 @@ impl History {
             }
             Revision::Tuning(values, origin) => {
                 let retune = |old: &Content| {
-                    let changed = old.clone().with_values(values, engine)?;
+                    let changed = old.clone().with_values(values, backend)?;
                     match origin {
-                        Some(origin) => changed.named_after(origin, engine),
+                        Some(origin) => changed.named_after(origin, backend),
                         None => Ok(changed),
                     }
                 };
@@ -101,7 +127,7 @@ impl History {
                 } else {
                     let tuning = retune(self.tuning_at(now).content)?;
                     new.edits.retain(|edit| edit.tick != now || !matches!(edit.change, Change::Tuning(_)));
-                    if new.tuning_at(now).content.document != tuning.document {
+                    if new.tuning_at(now).content.cbor != tuning.cbor {
                         new.restore_edit(Edit { tick: now, change: Change::Tuning(tuning) });
                     }
                 }
@@ -111,7 +137,7 @@ impl History {
                     new.edits.retain(|edit| {
                         edit.tick != now || !matches!(&edit.change, Change::State { path, .. } if path == field)
                     });
-                    new.restore_edit(Edit { tick: now, change: Change::state(field.clone(), Document::of(value)?) });
+                    new.restore_edit(Edit { tick: now, change: Change::state(field.clone(), CborValue::of(value)?) });
                 }
             }
         }

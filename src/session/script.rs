@@ -4,20 +4,20 @@ use std::fmt::Write;
 
 use super::Inputs;
 use crate::base::{Error, words};
-use crate::game::{Controls, Frame};
-use crate::sim::Engine;
+use crate::game::{Controls, PlayerInput};
+use crate::sim::Backend;
 
-pub struct Dialect<'a> {
+pub struct ScriptParser<'a> {
     pub controls: &'a Controls,
     /// Checks commands. Without it, whatever is not a control is taken for one.
-    pub engine: Option<&'a dyn Engine>,
+    pub backend: Option<&'a dyn Backend>,
     pub players: usize,
 }
 
-impl Dialect<'_> {
+impl ScriptParser<'_> {
     pub fn parse(&self, script: &str) -> Result<Inputs, Error> {
         let mut inputs = Inputs::new(self.players);
-        let commands = self.engine.map(Engine::command_names).unwrap_or_default();
+        let commands = self.backend.map(Backend::command_names).unwrap_or_default();
         for (index, line) in script.lines().enumerate() {
             let placed = |(offset, error): (usize, Error)| error.at(index + 1, line[..offset].chars().count() + 1);
             self.parse_line(line, &commands, &mut inputs).map_err(placed)?;
@@ -30,46 +30,50 @@ impl Dialect<'_> {
         let Some((offset, count)) = words.next() else { return Ok(()) };
         let ticks = count.parse::<u64>().map_err(|_| {
             let error = Error::new(format!("a line starts with a whole number of ticks, not `{count}`"));
-            (offset, error.mend("Write it like `20 right`."))
+            (offset, error.help("Write it like `20 right`."))
         })?;
-        let mut frames = vec![Frame::default(); self.players];
+        let mut player_inputs = vec![PlayerInput::default(); self.players];
         let mut player = 0;
         for (offset, word) in words {
-            match (word, frames.get_mut(player)) {
+            match (word, player_inputs.get_mut(player)) {
                 ("|", _) => player += 1,
-                (_, Some(frame)) => self.parse_word(word, commands, frame).map_err(|error| (offset, error))?,
+                (_, Some(player_input)) => {
+                    self.parse_word(word, commands, player_input).map_err(|error| (offset, error))?
+                }
                 (_, None) => {
                     let error =
                         Error::new(format!("this is for player {}, but the run has {}", player + 1, self.players));
-                    return Err((offset, error.mend(format!("Add --players {}, or remove a `|`.", player + 1))));
+                    return Err((offset, error.help(format!("Add --players {}, or remove a `|`.", player + 1))));
                 }
             }
         }
-        inputs.push_checked(&frames, ticks.try_into().unwrap_or(u32::MAX)).map_err(|error| (offset, error))
+        inputs.push_checked(&player_inputs, ticks.try_into().unwrap_or(u32::MAX)).map_err(|error| (offset, error))
     }
 
-    fn parse_word(&self, word: &str, commands: &[String], frame: &mut Frame) -> Result<(), Error> {
+    fn parse_word(&self, word: &str, commands: &[String], player_input: &mut PlayerInput) -> Result<(), Error> {
         let (name, value) = word.split_once('=').map_or((word, None), |(name, value)| (name, Some(value)));
         let is_command = commands.iter().any(|command| command == word);
         let in_any_case = || self.controls.names().find(|own| !is_command && own.eq_ignore_ascii_case(name));
         let control =
-            self.controls.names().find(|own| *own == name).or_else(|| self.engine.and_then(|_| in_any_case()));
+            self.controls.names().find(|own| *own == name).or_else(|| self.backend.and_then(|_| in_any_case()));
         match (control.and_then(|name| self.controls.button(name)), control.and_then(|name| self.controls.axis(name))) {
-            (Some(button), _) if value.is_none() => frame.pad.hold(button, true),
-            (Some(_), _) => return Err(Error::new(format!("`{name}` is a button")).mend("Write its name alone.")),
-            (_, Some(axis)) => frame.pad.set_axis(axis, parse_axis(name, value)?),
-            _ if name == "pointer" && self.controls.pointer => frame.pad.set_pointer(Some(parse_point(value)?)),
-            _ => frame.commands.push(self.parse_command(word, name, commands)?),
+            (Some(button), _) if value.is_none() => player_input.controller.hold(button, true),
+            (Some(_), _) => return Err(Error::new(format!("`{name}` is a button")).help("Write its name alone.")),
+            (_, Some(axis)) => player_input.controller.set_axis(axis, parse_axis(name, value)?),
+            _ if name == "pointer" && self.controls.pointer => {
+                player_input.controller.set_pointer(Some(parse_point(value)?))
+            }
+            _ => player_input.commands.push(self.parse_command(word, name, commands)?),
         }
         Ok(())
     }
 
     fn parse_command(&self, word: &str, name: &str, commands: &[String]) -> Result<String, Error> {
-        let Some(engine) = self.engine else { return Ok(word.to_owned()) };
-        engine.parse_command(word).map_err(|error| {
+        let Some(backend) = self.backend else { return Ok(word.to_owned()) };
+        backend.parse_command(word).map_err(|error| {
             if words::is_identifier(name) && !commands.iter().any(|command| command == name) {
                 let known = self.controls.names().chain(commands.iter().map(String::as_str));
-                Error::new(format!("the game has no command `{name}`")).mend(words::suggest(name, known))
+                Error::new(format!("the game has no command `{name}`")).help(words::suggest(name, known))
             } else {
                 error.during(format!("the command `{word}`"))
             }
@@ -80,7 +84,7 @@ impl Dialect<'_> {
 fn parse_axis(name: &str, value: Option<&str>) -> Result<f64, Error> {
     let invalid = || {
         Error::new(format!("`{name}` is an axis, and needs a value from -1 to 1"))
-            .mend(format!("Write it like `{name}=-0.5`."))
+            .help(format!("Write it like `{name}=-0.5`."))
     };
     value.and_then(|value| value.parse().ok()).filter(|value| (-1.0..=1.0).contains(value)).ok_or_else(invalid)
 }
@@ -89,7 +93,7 @@ fn parse_point(value: Option<&str>) -> Result<[f64; 2], Error> {
     let coordinate = |text: &str| text.trim().parse().ok().filter(|value: &f64| value.is_finite());
     let pair = value.and_then(|value| value.strip_prefix('(')?.strip_suffix(')')?.split_once(','));
     pair.and_then(|(x, y)| Some([coordinate(x)?, coordinate(y)?]))
-        .ok_or_else(|| Error::new("the pointer needs two coordinates").mend("Write it like `pointer=(40, 12.5)`."))
+        .ok_or_else(|| Error::new("the pointer needs two coordinates").help("Write it like `pointer=(40, 12.5)`."))
 }
 
 /// The words of a line with their offsets, up to its comment. Brackets and quotes hold a word together.
@@ -121,22 +125,24 @@ fn split(line: &str) -> Vec<(usize, &str)> {
 }
 
 pub fn lines<'a>(inputs: &'a Inputs, controls: &'a Controls) -> impl Iterator<Item = String> + 'a {
-    inputs.runs().map(|(run, frames)| format!("{} {}", run.count(), describe(frames, controls)).trim_end().to_owned())
+    inputs.runs().map(|(run, player_inputs)| {
+        format!("{} {}", run.count(), describe(player_inputs, controls)).trim_end().to_owned()
+    })
 }
 
 /// One tick's input as a script writes it.
-pub fn describe(frames: &[Frame], controls: &Controls) -> String {
+pub fn describe(player_inputs: &[PlayerInput], controls: &Controls) -> String {
     let mut text = String::new();
-    for (player, Frame { pad, commands }) in frames.iter().enumerate() {
+    for (player, PlayerInput { controller, commands }) in player_inputs.iter().enumerate() {
         let buttons = controls
             .buttons
             .iter()
             .enumerate()
-            .filter(|(index, _)| pad.is_held(*index))
+            .filter(|(index, _)| controller.is_held(*index))
             .map(|(_, name)| name.to_string());
-        let axes = controls.axes.iter().enumerate().filter(|(index, _)| pad.axis(*index) != 0.0);
-        let axes = axes.map(|(index, name)| format!("{name}={}", pad.axis(index)));
-        let pointer = pad.pointer().map(|[x, y]| format!("pointer=({x}, {y})"));
+        let axes = controls.axes.iter().enumerate().filter(|(index, _)| controller.axis(*index) != 0.0);
+        let axes = axes.map(|(index, name)| format!("{name}={}", controller.axis(index)));
+        let pointer = controller.pointer().map(|[x, y]| format!("pointer=({x}, {y})"));
         let separator = (player > 0).then(|| "|".to_owned());
         for word in separator.into_iter().chain(buttons).chain(axes).chain(pointer).chain(commands.iter().cloned()) {
             let _ = write!(text, "{word} ");

@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 
 use super::annotations::StoredAnnotations;
 use super::file::{FORMAT_VERSION, ForeignChunk, newer_format};
-use super::script::{self, Dialect};
-use super::{Branch, BranchId, Checksums, Fork, GameInfo, History, Keyframe, Mark, Session};
+use super::script::{self, ScriptParser};
+use super::{Branch, BranchId, Checksums, Fork, GameHeader, History, Keyframe, Mark, Session};
 use crate::base::Error;
 use crate::base::files::{self, EXPORT_SIGNATURE as SIGNATURE};
 use crate::inspect::ron_text;
@@ -18,7 +18,7 @@ use crate::sim::{Crash, Edit, Start};
 #[derive(Serialize, Deserialize)]
 struct SessionText {
     tickscope_session: u16,
-    game: GameInfo,
+    game: GameHeader,
     annotations: StoredAnnotations,
     head: BranchId,
     branches: Vec<BranchText>,
@@ -86,7 +86,7 @@ pub fn read(text: &str) -> Result<Session, Error> {
     game.check()?;
     if head.0 >= branches.len() {
         return Err(
-            Error::new(format!("there is no branch {} to be the head", head.0)).mend("Branches are counted from 0.")
+            Error::new(format!("there is no branch {} to be the head", head.0)).help("Branches are counted from 0.")
         );
     }
     let read_branch = |(index, branch): (usize, BranchText)| {
@@ -103,14 +103,14 @@ fn stated_version(text: &str) -> Option<u16> {
 }
 
 impl BranchText {
-    fn into_branch(self, id: BranchId, game: &GameInfo) -> Result<Branch, Error> {
+    fn into_branch(self, id: BranchId, game: &GameHeader) -> Result<Branch, Error> {
         if self.fork.is_some_and(|fork| fork.parent.0 >= id.0) {
             return Err(Error::new("its parent must come before it"));
         }
         let mut history = History::checked(self.start)?;
-        let dialect = Dialect { controls: &game.controls, engine: None, players: history.start.players };
+        let parser = ScriptParser { controls: &game.controls, backend: None, players: history.start.players };
         history.inputs =
-            dialect.parse(&self.inputs.join("\n")).map_err(|error| Error::new(format!("`inputs`, {error}")))?;
+            parser.parse(&self.inputs.join("\n")).map_err(|error| Error::new(format!("`inputs`, {error}")))?;
         self.edits.into_iter().for_each(|edit| history.restore_edit(edit));
         self.keyframes.into_iter().for_each(|keyframe| history.add_keyframe(keyframe));
         history.checksums.append(&self.checksums)?;

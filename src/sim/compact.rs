@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 use crate::base::{Error, Scratch};
 
 pub fn encode(state: &impl Serialize) -> Result<Box<[u8]>, Error> {
-    Scratch::fill(|scratch| postcard::serialize_with_flavor(state, Output(scratch)), |bytes| bytes.into())
+    Scratch::fill(|scratch| postcard::serialize_with_flavor(state, CompactWriter(scratch)), |bytes| bytes.into())
         .map_err(not_compact)
 }
 
@@ -20,12 +20,12 @@ pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Error> {
 
 fn not_compact(error: impl std::fmt::Display) -> Error {
     Error::new(format!("the state does not survive a compact snapshot: {error}"))
-        .mend("Remove `compact_snapshots` from the game's spec.")
+        .help("Remove `compact_snapshots` from the game's spec.")
 }
 
-struct Output<'a>(Scratch<'a>);
+struct CompactWriter<'a>(Scratch<'a>);
 
-impl<'a> Flavor for Output<'a> {
+impl<'a> Flavor for CompactWriter<'a> {
     type Output = Scratch<'a>;
 
     #[inline(always)]

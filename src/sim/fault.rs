@@ -8,7 +8,7 @@ use std::sync::Once;
 use serde::{Deserialize, Serialize};
 
 use crate::base::{Error, Tick, words};
-use crate::game::Site;
+use crate::game::CallSite;
 
 /// Why a game could not go on.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -121,7 +121,7 @@ impl Fault {
             cause: Cause::Panic,
             phase,
             message,
-            location: info.location().map(|place| Site::describe(place.file(), place.line())),
+            location: info.location().map(|place| CallSite::describe(place.file(), place.line())),
         }
     }
 }

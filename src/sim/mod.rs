@@ -4,7 +4,7 @@ mod catalog;
 mod compact;
 mod fault;
 mod hang;
-mod hosted;
+mod native;
 mod runner;
 mod running;
 mod start;
@@ -12,19 +12,19 @@ mod start;
 pub use catalog::Catalog;
 pub use fault::{Cause, Crash, Fault, Phase, Stop, guard};
 pub use hang::{HANG_PATIENCE, WATCH_INTERVAL, find_hang, supervise};
-pub use hosted::Hosted;
-pub use runner::{Gather, Moment, Runner, Snapshot, Step};
-pub use running::{Rules, Running, Saved};
+pub use native::NativeBackend;
+pub use runner::{BatchOptions, Runner, Snapshot, Step, TickContext};
+pub use running::{GameSnapshot, RunningGame, SharedSpec};
 pub use start::{Assignment, Change, Content, Edit, Overrides, SavedState, Start};
 
 use crate::base::Error;
 use crate::game::scene::Scene;
-use crate::game::{Facts, Frame, Keepsake, LevelReport, LevelRequest, Observation, TickLog};
-use crate::inspect::{Document, HashVersion, Inspect, Shape, Value};
+use crate::game::{GameInfo, Keepsake, LevelReport, LevelRequest, Observation, PlayerInput, TickLog};
+use crate::inspect::{CborValue, HashVersion, Inspect, Shape, Value};
 
 /// A game type: it loads files and starts runs.
-pub trait Engine: Send + Sync {
-    fn facts(&self) -> &Facts;
+pub trait Backend: Send + Sync {
+    fn info(&self) -> &GameInfo;
     /// The shape in the facts, which is what the state reads, corrected by what it writes.
     fn written_shape(&self) -> &Shape;
 
@@ -32,30 +32,34 @@ pub trait Engine: Send + Sync {
 
     fn load_level(&self, request: &LevelRequest) -> (Result<Content, Error>, LevelReport);
 
-    fn parse_tuning(&self, text: &str) -> Result<Document, Error>;
+    fn parse_tuning(&self, text: &str) -> Result<CborValue, Error>;
 
     /// Checks that `value` is a tuning of this game.
-    fn encode_tuning(&self, value: &Value) -> Result<Document, Error>;
+    fn encode_tuning(&self, value: &Value) -> Result<CborValue, Error>;
 
     /// The tuning as its type serialises it, with every default filled in.
-    fn tuning_value(&self, tuning: &Document) -> Result<Value, Error>;
-    fn tuning_text(&self, tuning: &Document) -> Result<String, Error>;
+    fn tuning_value(&self, tuning: &CborValue) -> Result<Value, Error>;
+    fn tuning_text(&self, tuning: &CborValue) -> Result<String, Error>;
     /// Checks that `value` is a state of this game.
     fn check_state(&self, value: &Value) -> Result<(), Error>;
-    fn keepsake(&self, start: &Start, frames: &mut dyn Iterator<Item = &[Frame]>) -> Result<Option<Keepsake>, Error>;
+    fn keepsake(
+        &self,
+        start: &Start,
+        player_inputs: &mut dyn Iterator<Item = &[PlayerInput]>,
+    ) -> Result<Option<Keepsake>, Error>;
     /// Checks a command, and writes it in its usual form.
     fn parse_command(&self, text: &str) -> Result<String, Error>;
 
     fn command_names(&self) -> Vec<String>;
 
     /// For [`Runner`] alone, as is `resume`.
-    fn start(&self, start: &Start, observation: Observation) -> Result<Box<dyn Sim>, Error>;
-    fn resume(&self, start: &Start, saved: &SavedState) -> Result<Box<dyn Sim>, Error>;
+    fn start(&self, start: &Start, observation: Observation) -> Result<Box<dyn Instance>, Error>;
+    fn resume(&self, start: &Start, saved: &SavedState) -> Result<Box<dyn Instance>, Error>;
 }
 
 /// A game at some tick. Only a [`Runner`] holds one, for any of these calls may panic or hang.
-pub trait Sim: Send {
-    fn step(&mut self, frames: &[Frame], observation: Observation) -> Result<(), Error>;
+pub trait Instance: Send {
+    fn step(&mut self, player_inputs: &[PlayerInput], observation: Observation) -> Result<(), Error>;
     fn apply(&mut self, change: &Change) -> Result<(), Error>;
     fn state(&self) -> &dyn Inspect;
     /// What the last step reported, if it was observed.
@@ -63,12 +67,12 @@ pub trait Sim: Send {
     fn checksum(&mut self, version: HashVersion) -> u64;
     fn draw(&mut self, scene: &mut Scene) -> Result<(), Error>;
     fn offered_commands(&mut self) -> Result<Vec<String>, Error>;
-    fn copy(&mut self) -> Result<Box<dyn SimCopy>, Error>;
+    fn copy(&mut self) -> Result<Box<dyn InstanceSnapshot>, Error>;
     fn save(&mut self) -> Result<SavedState, Error>;
 }
 
 /// What a [`Snapshot`] holds.
-pub trait SimCopy: Send + Sync {
-    fn revive(&self) -> Result<Box<dyn Sim>, Error>;
+pub trait InstanceSnapshot: Send + Sync {
+    fn restore(&self) -> Result<Box<dyn Instance>, Error>;
     fn size_bytes(&self) -> usize;
 }

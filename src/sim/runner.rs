@@ -7,10 +7,10 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use super::{Change, Crash, Edit, Engine, Fault, Phase, SavedState, Sim, SimCopy, Start, Stop, guard};
+use super::{Backend, Change, Crash, Edit, Fault, Instance, InstanceSnapshot, Phase, SavedState, Start, Stop, guard};
 use crate::base::{Call, Error, Heartbeat, Job, Tick};
 use crate::game::scene::Scene;
-use crate::game::{Frame, Observation, TickLog};
+use crate::game::{Observation, PlayerInput, TickLog};
 use crate::inspect::{HashVersion, Inspect, Value};
 
 /// What leads from one tick to the next.
@@ -19,39 +19,39 @@ pub struct Step<'a> {
     /// Applied first.
     pub edits: &'a [Edit],
     /// One for each player.
-    pub frames: &'a [Frame],
+    pub player_inputs: &'a [PlayerInput],
 }
 
 /// What a batch gathers on each tick. The state's paths are read only as they are asked for.
 #[derive(Clone, Copy, Default)]
-pub struct Gather {
+pub struct BatchOptions {
     pub log: Observation,
     pub checksum: Option<HashVersion>,
 }
 
 /// All that can be known of one tick.
 #[derive(Clone, Copy)]
-pub struct Moment<'a> {
+pub struct TickContext<'a> {
     pub tick: Tick,
     pub state: &'a dyn Inspect,
     /// The inputs that led to this tick; none at tick 0.
-    pub frames: &'a [Frame],
+    pub player_inputs: &'a [PlayerInput],
     pub log: &'a TickLog,
     /// Where it was asked for.
     pub checksum: Option<u64>,
 }
 
-impl<'a> Moment<'a> {
+impl<'a> TickContext<'a> {
     /// Of a state that was not played here.
     pub fn of_state(tick: Tick, state: &'a dyn Inspect) -> Self {
-        Self { tick, state, frames: &[], log: TickLog::EMPTY, checksum: None }
+        Self { tick, state, player_inputs: &[], log: TickLog::EMPTY, checksum: None }
     }
 }
 
 /// A game at some tick, kept in memory.
 pub struct Snapshot {
     pub tick: Tick,
-    copy: Box<dyn SimCopy>,
+    copy: Box<dyn InstanceSnapshot>,
 }
 
 impl Snapshot {
@@ -61,27 +61,27 @@ impl Snapshot {
 }
 
 pub struct Runner {
-    engine: Arc<dyn Engine>,
+    backend: Arc<dyn Backend>,
     /// `None` before the first start, and after a step or an edit has failed.
-    sim: Option<Box<dyn Sim>>,
+    instance: Option<Box<dyn Instance>>,
     tick: Tick,
     job: Job,
     heartbeat: Heartbeat,
 }
 
 impl Runner {
-    pub fn new(engine: &Arc<dyn Engine>, job: &Job) -> Self {
+    pub fn new(backend: &Arc<dyn Backend>, job: &Job) -> Self {
         Self {
-            engine: Arc::clone(engine),
-            sim: None,
+            backend: Arc::clone(backend),
+            instance: None,
             tick: Tick::ZERO,
             job: job.clone(),
             heartbeat: job.watchdog().add(),
         }
     }
 
-    pub fn started(engine: &Arc<dyn Engine>, start: &Start, job: &Job) -> Result<Self, Stop> {
-        let mut runner = Self::new(engine, job);
+    pub fn started(backend: &Arc<dyn Backend>, start: &Start, job: &Job) -> Result<Self, Stop> {
+        let mut runner = Self::new(backend, job);
         runner.start(start, Observation::Off)?;
         Ok(runner)
     }
@@ -102,38 +102,38 @@ impl Runner {
     }
 
     pub fn has_game(&self) -> bool {
-        self.sim.is_some()
+        self.instance.is_some()
     }
 
     pub fn drop_game(&mut self) {
-        self.sim = None;
+        self.instance = None;
     }
 
     pub fn start(&mut self, start: &Start, log: Observation) -> Result<(), Stop> {
         match &start.snapshot {
             Some(saved) => self.resume(start, saved, Tick::ZERO),
-            None => self.load(Tick::ZERO, Phase::New, |engine| engine.start(start, log)),
+            None => self.load(Tick::ZERO, Phase::New, |backend| backend.start(start, log)),
         }
     }
 
     /// From a state as a file holds it. `start` has the level and tuning in force there.
     pub fn resume(&mut self, start: &Start, saved: &SavedState, tick: Tick) -> Result<(), Stop> {
-        self.load(tick, Phase::Serde, |engine| engine.resume(start, saved))
+        self.load(tick, Phase::Serde, |backend| backend.resume(start, saved))
     }
 
     pub fn restore(&mut self, snapshot: &Snapshot) -> Result<(), Stop> {
-        self.load(snapshot.tick, Phase::Serde, |_| snapshot.copy.revive())
+        self.load(snapshot.tick, Phase::Serde, |_| snapshot.copy.restore())
     }
 
     fn load(
         &mut self,
         tick: Tick,
         phase: Phase,
-        make: impl FnOnce(&dyn Engine) -> Result<Box<dyn Sim>, Error>,
+        make: impl FnOnce(&dyn Backend) -> Result<Box<dyn Instance>, Error>,
     ) -> Result<(), Stop> {
-        self.sim = None;
+        self.instance = None;
         self.tick = tick;
-        self.sim = Some(watched(&mut self.heartbeat, tick, phase, || make(&*self.engine))?);
+        self.instance = Some(watched(&mut self.heartbeat, tick, phase, || make(&*self.backend))?);
         Ok(())
     }
 
@@ -142,14 +142,14 @@ impl Runner {
     pub fn run<'a>(
         &mut self,
         steps: impl IntoIterator<Item = Step<'a>>,
-        gather: Gather,
-        mut visit: impl FnMut(&Moment<'_>) -> ControlFlow<()>,
+        gather: BatchOptions,
+        mut visit: impl FnMut(&TickContext<'_>) -> ControlFlow<()>,
     ) -> Result<ControlFlow<()>, Stop> {
-        let Self { sim: Some(sim), tick, job, heartbeat, .. } = self else { return Err(Stop::Cancelled) };
+        let Self { instance: Some(instance), tick, job, heartbeat, .. } = self else { return Err(Stop::Cancelled) };
         let mut phase = Phase::Step;
         // One guard for the whole batch, for `visit` runs the game's `Serialize`.
         let played = guard(Phase::Step, || {
-            for Step { edits, frames } in steps {
+            for Step { edits, player_inputs } in steps {
                 if job.is_cancelled() {
                     return Ok(None);
                 }
@@ -157,14 +157,22 @@ impl Runner {
                 heartbeat.enter(Call { tick: *tick, kind: Phase::Step as u8 });
                 phase = Phase::Edit;
                 for edit in edits {
-                    sim.apply(&edit.change)?;
+                    instance.apply(&edit.change)?;
                 }
                 phase = Phase::Step;
-                sim.step(frames, gather.log)?;
+                instance.step(player_inputs, gather.log)?;
                 phase = Phase::Serde;
-                let checksum = gather.checksum.map(|version| sim.checksum(version));
+                let checksum = gather.checksum.map(|version| instance.checksum(version));
                 heartbeat.leave();
-                if visit(&Moment { tick: *tick, state: sim.state(), frames, log: sim.log(), checksum }).is_break() {
+                if visit(&TickContext {
+                    tick: *tick,
+                    state: instance.state(),
+                    player_inputs,
+                    log: instance.log(),
+                    checksum,
+                })
+                .is_break()
+                {
                     return Ok(Some(ControlFlow::Break(())));
                 }
             }
@@ -176,33 +184,39 @@ impl Runner {
             Ok(Err(error)) => Fault::bad_data(phase, error),
             Err(fault) => Fault { phase, ..fault },
         };
-        self.sim = None;
+        self.instance = None;
         Err(Stop::crash(self.tick, fault))
     }
 
     /// As [`Self::run`], where only the last tick matters.
     pub fn play<'a>(&mut self, steps: impl IntoIterator<Item = Step<'a>>, log: Observation) -> Result<(), Stop> {
-        self.run(steps, Gather { log, checksum: None }, |_| ControlFlow::Continue(())).map(drop)
+        self.run(steps, BatchOptions { log, checksum: None }, |_| ControlFlow::Continue(())).map(drop)
     }
 
     /// Applies an edit without stepping on.
     pub fn apply(&mut self, change: &Change) -> Result<(), Stop> {
-        self.call(Phase::Edit, |sim| sim.apply(change)).inspect_err(|_| self.sim = None)
+        self.call(Phase::Edit, |instance| instance.apply(change)).inspect_err(|_| self.instance = None)
     }
 
     /// Shows the current tick to `read`. `frames` are the inputs that led to it.
-    pub fn read<T>(&self, frames: &[Frame], read: impl FnOnce(&Moment<'_>) -> T) -> Result<T, Stop> {
-        let sim = self.sim.as_ref().ok_or(Stop::Cancelled)?;
-        let moment = Moment { tick: self.tick, state: sim.state(), frames, log: sim.log(), checksum: None };
-        guard(Phase::Serde, || read(&moment)).map_err(|fault| Stop::crash(self.tick, fault))
+    pub fn read<T>(&self, player_inputs: &[PlayerInput], read: impl FnOnce(&TickContext<'_>) -> T) -> Result<T, Stop> {
+        let instance = self.instance.as_ref().ok_or(Stop::Cancelled)?;
+        let context = TickContext {
+            tick: self.tick,
+            state: instance.state(),
+            player_inputs,
+            log: instance.log(),
+            checksum: None,
+        };
+        guard(Phase::Serde, || read(&context)).map_err(|fault| Stop::crash(self.tick, fault))
     }
 
     pub fn state(&mut self) -> Result<Value, Stop> {
-        self.call(Phase::Serde, |sim| Ok(sim.state().tree()))
+        self.call(Phase::Serde, |instance| Ok(instance.state().tree()))
     }
 
     pub fn checksum(&mut self, version: HashVersion) -> Result<u64, Stop> {
-        self.call(Phase::Serde, |sim| Ok(sim.checksum(version)))
+        self.call(Phase::Serde, |instance| Ok(instance.checksum(version)))
     }
 
     /// By the hash that sees the most.
@@ -211,26 +225,26 @@ impl Runner {
     }
 
     pub fn snapshot(&mut self) -> Result<Snapshot, Stop> {
-        Ok(Snapshot { tick: self.tick, copy: self.call(Phase::Serde, |sim| sim.copy())? })
+        Ok(Snapshot { tick: self.tick, copy: self.call(Phase::Serde, |instance| instance.copy())? })
     }
 
     /// The state as a file can hold it.
     pub fn save(&mut self) -> Result<SavedState, Stop> {
-        self.call(Phase::Serde, |sim| sim.save())
+        self.call(Phase::Serde, |instance| instance.save())
     }
 
     /// After a failure, the scene holds what was drawn until then.
     pub fn draw(&mut self, scene: &mut Scene) -> Result<(), Stop> {
-        self.call(Phase::Draw, |sim| sim.draw(scene))
+        self.call(Phase::Draw, |instance| instance.draw(scene))
     }
 
     pub fn offered_commands(&mut self) -> Result<Vec<String>, Stop> {
-        self.call(Phase::Draw, |sim| sim.offered_commands())
+        self.call(Phase::Draw, |instance| instance.offered_commands())
     }
 
-    fn call<T>(&mut self, phase: Phase, work: impl FnOnce(&mut dyn Sim) -> Result<T, Error>) -> Result<T, Stop> {
-        let sim = self.sim.as_deref_mut().ok_or(Stop::Cancelled)?;
-        watched(&mut self.heartbeat, self.tick, phase, || work(sim))
+    fn call<T>(&mut self, phase: Phase, work: impl FnOnce(&mut dyn Instance) -> Result<T, Error>) -> Result<T, Stop> {
+        let instance = self.instance.as_deref_mut().ok_or(Stop::Cancelled)?;
+        watched(&mut self.heartbeat, self.tick, phase, || work(instance))
     }
 }
 

@@ -5,25 +5,27 @@ use std::sync::{Arc, Mutex};
 use super::{Change, Content, SavedState, Start, compact};
 use crate::base::{Error, lock};
 use crate::game::random::Streams;
-use crate::game::{Context, Controls, Copying, Facts, Frame, Game, Input, Observation, Setup, TickLog};
-use crate::inspect::{Document, HashRules, HashVersion, Shape, Typed, Value, estimate_size, state_hash};
+use crate::game::{
+    Controls, Game, GameInfo, Input, Observation, PlayerInput, Setup, SnapshotMethod, StepContext, TickLog,
+};
+use crate::inspect::{CborValue, HashRules, HashVersion, Shape, Typed, Value, estimate_size, state_hash};
 
 /// What all runs of a game share.
-pub struct Rules<G> {
-    pub facts: Facts,
+pub struct SharedSpec<G> {
+    pub info: GameInfo,
     pub controls: Arc<Controls>,
     hash: HashRules,
-    copying: Copying<G>,
+    copying: SnapshotMethod<G>,
 }
 
-impl<G: Game> Rules<G> {
+impl<G: Game> SharedSpec<G> {
     pub fn new() -> Arc<Self> {
         let spec = G::spec();
-        let mut facts = spec.facts;
-        facts.schema.shape = Shape::of::<G>();
-        facts.tuning.shape = Shape::of::<G::Tuning>();
-        let hash = HashRules::new(&facts.schema.unhashed, &facts.schema.unordered);
-        Arc::new(Self { controls: Arc::new(facts.controls.clone()), facts, hash, copying: spec.copying })
+        let mut info = spec.info;
+        info.schema.shape = Shape::of::<G>();
+        info.tuning.shape = Shape::of::<G::Tuning>();
+        let hash = HashRules::new(&info.schema.unhashed, &info.schema.unordered);
+        Arc::new(Self { controls: Arc::new(info.controls.clone()), info, hash, copying: spec.copying })
     }
 }
 
@@ -39,79 +41,79 @@ impl Start {
     }
 
     pub fn decode<G: Game>(&self) -> Result<Setup<G>, Error> {
-        let level = self.level.document.decode().map_err(|error| error.during("the level does not read back"))?;
-        let tuning = self.tuning.document.decode().map_err(|error| error.during("the tuning does not read back"))?;
+        let level = self.level.cbor.decode().map_err(|error| error.during("the level does not read back"))?;
+        let tuning = self.tuning.cbor.decode().map_err(|error| error.during("the tuning does not read back"))?;
         Ok(Setup::new(level, tuning, self.seed, self.players))
     }
 }
 
-pub struct Running<G: Game> {
+pub struct RunningGame<G: Game> {
     pub state: Typed<G>,
     pub setup: Setup<G>,
-    pub rules: Arc<Rules<G>>,
+    pub rules: Arc<SharedSpec<G>>,
     inputs: Vec<Input<G::Command>>,
     /// Empty only while it is lent to the game.
-    context: Option<Box<Context>>,
+    context: Option<Box<StepContext>>,
 }
 
-impl<G: Game> Running<G> {
-    pub fn start(rules: Arc<Rules<G>>, setup: Setup<G>, observation: Observation) -> Self {
-        let mut context = Context::new(Streams::new(setup.seed()));
+impl<G: Game> RunningGame<G> {
+    pub fn start(rules: Arc<SharedSpec<G>>, setup: Setup<G>, observation: Observation) -> Self {
+        let mut context = StepContext::new(Streams::new(setup.seed()));
         context.begin_tick(observation);
         let mut context = Some(context);
-        let state = Context::lend(&mut context, || G::new(&setup));
+        let state = StepContext::lend(&mut context, || G::new(&setup));
         Self::assemble(rules, setup, state, context)
     }
 
-    pub fn resume(rules: Arc<Rules<G>>, setup: Setup<G>, saved: &SavedState) -> Result<Self, Error> {
+    pub fn resume(rules: Arc<SharedSpec<G>>, setup: Setup<G>, saved: &SavedState) -> Result<Self, Error> {
         let state = saved.state.decode().map_err(|error| error.during("the state does not read back"))?;
         Ok(Self::deserialised(rules, setup, state, &saved.streams))
     }
 
-    fn deserialised(rules: Arc<Rules<G>>, setup: Setup<G>, mut state: G, streams: &Streams) -> Self {
+    fn deserialised(rules: Arc<SharedSpec<G>>, setup: Setup<G>, mut state: G, streams: &Streams) -> Self {
         state.restored(&setup);
-        Self::assemble(rules, setup, state, Some(Context::new(streams.clone())))
+        Self::assemble(rules, setup, state, Some(StepContext::new(streams.clone())))
     }
 
-    fn assemble(rules: Arc<Rules<G>>, setup: Setup<G>, state: G, context: Option<Box<Context>>) -> Self {
+    fn assemble(rules: Arc<SharedSpec<G>>, setup: Setup<G>, state: G, context: Option<Box<StepContext>>) -> Self {
         let inputs = (0..setup.players()).map(|_| Input::neutral(&rules.controls)).collect();
         Self { state: Typed(state), setup, rules, inputs, context }
     }
 
     #[inline]
-    pub fn step(&mut self, frames: &[Frame], observation: Observation) -> Result<(), Error> {
-        for (input, frame) in self.inputs.iter_mut().zip(frames) {
-            input.load(frame)?;
+    pub fn step(&mut self, player_inputs: &[PlayerInput], observation: Observation) -> Result<(), Error> {
+        for (input, player_input) in self.inputs.iter_mut().zip(player_inputs) {
+            input.load(player_input)?;
         }
         if let Some(context) = &mut self.context {
             context.begin_tick(observation);
         }
-        Context::lend(&mut self.context, || self.state.0.step(&self.setup, &self.inputs));
+        StepContext::lend(&mut self.context, || self.state.0.step(&self.setup, &self.inputs));
         Ok(())
     }
 
     /// An unobserved step with inputs that the caller keeps.
     #[inline]
     pub fn step_with(&mut self, inputs: &[Input<G::Command>]) {
-        Context::lend(&mut self.context, || self.state.0.step(&self.setup, inputs));
+        StepContext::lend(&mut self.context, || self.state.0.step(&self.setup, inputs));
     }
 
     pub fn apply(&mut self, change: &Change) -> Result<(), Error> {
         let previous = self.setup.clone();
         match change {
-            Change::Level(level) => self.setup = previous.clone().with_level(level.document.decode()?),
-            Change::Tuning(tuning) => self.setup = previous.clone().with_tuning(tuning.document.decode()?),
+            Change::Level(level) => self.setup = previous.clone().with_level(level.cbor.decode()?),
+            Change::Tuning(tuning) => self.setup = previous.clone().with_tuning(tuning.cbor.decode()?),
             Change::State { path, value, keeps_markers } => {
                 let mut tree = Value::of(&self.state.0);
                 if !keeps_markers {
                     tree.erase_markers();
                 }
-                tree.set(&self.rules.facts.schema.expand(path), value.value()?)?;
+                tree.set(&self.rules.info.schema.expand(path), value.value()?)?;
                 self.state.0 = tree.decode()?;
             }
         }
         let (state, setup) = (&mut self.state.0, &self.setup);
-        Context::lend(&mut self.context, || match change {
+        StepContext::lend(&mut self.context, || match change {
             Change::Level(_) => state.level_changed(setup, previous.level()),
             Change::Tuning(_) => state.tuning_changed(setup),
             Change::State { .. } => state.restored(setup),
@@ -138,29 +140,31 @@ impl<G: Game> Running<G> {
     }
 
     pub fn save(&self) -> Result<SavedState, Error> {
-        Ok(SavedState { state: Document::of(&self.state.0)?, streams: self.streams() })
+        Ok(SavedState { state: CborValue::of(&self.state.0)?, streams: self.streams() })
     }
 
-    pub fn snapshot(&self) -> Result<Saved<G>, Error> {
+    pub fn snapshot(&self) -> Result<GameSnapshot<G>, Error> {
         let state = match self.rules.copying {
-            Copying::Clone(clone) => {
-                Kept::Cloned { state: Mutex::new(clone(&self.state.0)), streams: self.streams(), clone }
+            SnapshotMethod::Clone(clone) => {
+                SnapshotData::Cloned { state: Mutex::new(clone(&self.state.0)), streams: self.streams(), clone }
             }
-            Copying::Compact => Kept::Compact { bytes: compact::encode(&self.state.0)?, streams: self.streams() },
-            Copying::SelfDescribing => Kept::Serialised(self.save()?),
+            SnapshotMethod::Compact => {
+                SnapshotData::Compact { bytes: compact::encode(&self.state.0)?, streams: self.streams() }
+            }
+            SnapshotMethod::SelfDescribing => SnapshotData::Serialised(self.save()?),
         };
-        Ok(Saved { rules: Arc::clone(&self.rules), setup: self.setup.clone(), state })
+        Ok(GameSnapshot { rules: Arc::clone(&self.rules), setup: self.setup.clone(), state })
     }
 }
 
-/// A snapshot of a [`Running`] game.
-pub struct Saved<G: Game> {
-    pub rules: Arc<Rules<G>>,
+/// A snapshot of a [`RunningGame`] game.
+pub struct GameSnapshot<G: Game> {
+    pub rules: Arc<SharedSpec<G>>,
     setup: Setup<G>,
-    state: Kept<G>,
+    state: SnapshotData<G>,
 }
 
-enum Kept<G> {
+enum SnapshotData<G> {
     /// The lock lets threads share a state that is not `Sync`.
     Cloned {
         state: Mutex<G>,
@@ -174,26 +178,26 @@ enum Kept<G> {
     Serialised(SavedState),
 }
 
-impl<G: Game> Saved<G> {
-    pub fn restore(&self) -> Result<Running<G>, Error> {
+impl<G: Game> GameSnapshot<G> {
+    pub fn restore(&self) -> Result<RunningGame<G>, Error> {
         let (rules, setup) = (Arc::clone(&self.rules), self.setup.clone());
         match &self.state {
-            Kept::Serialised(saved) => Running::resume(rules, setup, saved),
-            Kept::Compact { bytes, streams } => {
-                Ok(Running::deserialised(rules, setup, compact::decode(bytes)?, streams))
+            SnapshotData::Serialised(saved) => RunningGame::resume(rules, setup, saved),
+            SnapshotData::Compact { bytes, streams } => {
+                Ok(RunningGame::deserialised(rules, setup, compact::decode(bytes)?, streams))
             }
-            Kept::Cloned { state, streams, clone } => {
+            SnapshotData::Cloned { state, streams, clone } => {
                 let state = clone(&lock(state));
-                Ok(Running::assemble(rules, setup, state, Some(Context::new(streams.clone()))))
+                Ok(RunningGame::assemble(rules, setup, state, Some(StepContext::new(streams.clone()))))
             }
         }
     }
 
     pub fn size_bytes(&self) -> usize {
         let state = match &self.state {
-            Kept::Serialised(saved) => saved.state.bytes().len(),
-            Kept::Compact { bytes, .. } => bytes.len(),
-            Kept::Cloned { state, .. } => estimate_size(state),
+            SnapshotData::Serialised(saved) => saved.state.bytes().len(),
+            SnapshotData::Compact { bytes, .. } => bytes.len(),
+            SnapshotData::Cloned { state, .. } => estimate_size(state),
         };
         size_of::<Self>() + state
     }

@@ -7,83 +7,83 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use super::Engine;
+use super::Backend;
 use crate::base::{Error, Tick, files, words};
 use crate::game::random::Streams;
 use crate::game::{LevelReport, LevelRequest};
-use crate::inspect::{Comparison, Difference, Document, Path, Value};
+use crate::inspect::{CborValue, Differ, Difference, Path, Value};
 
 /// A level or a tuning.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Content {
     /// The name of the file that it came from, without its folder; empty for the default.
     pub name: String,
-    pub document: Document,
+    #[serde(rename = "document")]
+    pub cbor: CborValue,
     /// The values that differ from those in what it is named after, with what they are there.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub was: BTreeMap<Path, String>,
 }
 
 impl Content {
-    pub fn new(name: String, document: Document) -> Self {
-        Self { name, document, was: BTreeMap::new() }
+    pub fn new(name: String, cbor: CborValue) -> Self {
+        Self { name, cbor, was: BTreeMap::new() }
     }
 
     pub fn unnamed<T: Serialize>(value: &T) -> Result<Self, Error> {
-        Ok(Self::new(String::new(), Document::of(value)?))
+        Ok(Self::new(String::new(), CborValue::of(value)?))
     }
 
     /// What a game handed to its recorder, which need not be its default.
     pub fn given<T: Serialize + Default>(value: &T) -> Result<Self, Error> {
         let name = if Value::of(value) == Value::of(&T::default()) { "" } else { "set by the game" };
-        Ok(Self::new(name.to_owned(), Document::of(value)?))
+        Ok(Self::new(name.to_owned(), CborValue::of(value)?))
     }
 
-    pub fn of_tuning_file(path: &std::path::Path, engine: &dyn Engine) -> Result<Self, Error> {
-        let document = engine.parse_tuning(&files::read_text(path)?).map_err(|error| error.in_file(path))?;
-        Ok(Self::new(files::name_of(path), document))
+    pub fn of_tuning_file(path: &std::path::Path, backend: &dyn Backend) -> Result<Self, Error> {
+        let cbor = backend.parse_tuning(&files::read_text(path)?).map_err(|error| error.in_file(path))?;
+        Ok(Self::new(files::name_of(path), cbor))
     }
 
-    pub fn of_preset(wanted: &str, engine: &dyn Engine) -> Result<Self, Error> {
-        let presets = &engine.facts().tuning.presets;
+    pub fn of_preset(wanted: &str, backend: &dyn Backend) -> Result<Self, Error> {
+        let presets = &backend.info().tuning.presets;
         let unknown = || {
             Error::new(format!("the game has no preset `{wanted}`"))
-                .mend(words::suggest(wanted, presets.iter().map(|(name, _)| name.as_str())))
+                .help(words::suggest(wanted, presets.iter().map(|(name, _)| name.as_str())))
         };
-        let (name, document) =
+        let (name, cbor) =
             presets.iter().find(|(name, _)| name.eq_ignore_ascii_case(wanted)).cloned().ok_or_else(unknown)?;
-        Ok(Self::new(name, document))
+        Ok(Self::new(name, cbor))
     }
 
     /// This tuning with the values in place.
-    pub fn with_values(mut self, values: &[Assignment], engine: &dyn Engine) -> Result<Self, Error> {
+    pub fn with_values(mut self, values: &[Assignment], backend: &dyn Backend) -> Result<Self, Error> {
         for Assignment { field, value } in values {
-            self.set(field, value, engine)
+            self.set(field, value, backend)
                 .map_err(|error| error.during(format!("setting {field}={}", value.plain())))?;
         }
         Ok(self)
     }
 
-    fn set(&mut self, field: &Path, value: &Value, engine: &dyn Engine) -> Result<(), Error> {
-        let before = engine.tuning_value(&self.document)?;
+    fn set(&mut self, field: &Path, value: &Value, backend: &dyn Backend) -> Result<(), Error> {
+        let before = backend.tuning_value(&self.cbor)?;
         let mut after = before.clone();
         after.set(field, value.clone())?;
-        self.document = engine.encode_tuning(&after)?;
+        self.cbor = backend.encode_tuning(&after)?;
 
         let text_in = |tuning: &Value| tuning.get(&field.0).map(Value::to_string).unwrap_or_default();
         let original = self.was.remove(field).unwrap_or_else(|| text_in(&before));
-        if original != text_in(&engine.tuning_value(&self.document)?) {
+        if original != text_in(&backend.tuning_value(&self.cbor)?) {
             self.was.insert(field.clone(), original);
         }
         Ok(())
     }
 
     /// This tuning as `origin` with some values changed.
-    pub fn named_after(self, origin: &Self, engine: &dyn Engine) -> Result<Self, Error> {
-        let to_origin =
-            Assignment::between(&engine.tuning_value(&self.document)?, &engine.tuning_value(&origin.document)?);
+    pub fn named_after(self, origin: &Self, backend: &dyn Backend) -> Result<Self, Error> {
+        let to_origin = Assignment::between(&backend.tuning_value(&self.cbor)?, &backend.tuning_value(&origin.cbor)?);
         let was = to_origin.into_iter().map(|Assignment { field, value }| (field, value.to_string())).collect();
-        Ok(Self { name: origin.name.clone(), document: self.document, was })
+        Ok(Self { name: origin.name.clone(), cbor: self.cbor, was })
     }
 
     /// The values that differ from those in what it is named after.
@@ -91,7 +91,7 @@ impl Content {
         if self.was.is_empty() {
             return Vec::new();
         }
-        let values = self.document.value().unwrap_or_default();
+        let values = self.cbor.value().unwrap_or_default();
         let change = |field: &Path| Some(Assignment { field: field.clone(), value: values.get(&field.0)?.clone() });
         self.was.keys().filter_map(change).collect()
     }
@@ -112,7 +112,7 @@ impl Content {
                 if path.0.is_empty() { "The tuning".to_owned() } else { format!("The tuning value `{path}`") };
             format!("{subject} is NaN (not a number), which spreads to all that is computed from it.")
         };
-        self.document.value().unwrap_or_default().nan_paths().iter().map(warning).collect()
+        self.cbor.value().unwrap_or_default().nan_paths().iter().map(warning).collect()
     }
 }
 
@@ -130,7 +130,7 @@ pub struct Start {
 impl Start {
     /// Whether both give the same run, whatever their parts are called.
     pub fn plays_like(&self, other: &Self) -> bool {
-        let documents = |start: &Self| [start.level.document.fingerprint(), start.tuning.document.fingerprint()];
+        let documents = |start: &Self| [start.level.cbor.fingerprint(), start.tuning.cbor.fingerprint()];
         (self.seed, self.players, &self.snapshot) == (other.seed, other.players, &other.snapshot)
             && documents(self) == documents(other)
     }
@@ -149,7 +149,7 @@ pub enum Change {
     Tuning(Content),
     State {
         path: Path,
-        value: Document,
+        value: CborValue,
         /// An edit without it also clears every marker in the state, as it did when it was recorded.
         #[serde(default)]
         keeps_markers: bool,
@@ -164,7 +164,7 @@ pub struct Edit {
 }
 
 impl Change {
-    pub fn state(path: Path, value: Document) -> Self {
+    pub fn state(path: Path, value: CborValue) -> Self {
         Self::State { path, value, keeps_markers: true }
     }
 }
@@ -181,7 +181,7 @@ impl fmt::Display for Change {
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct SavedState {
-    pub state: Document,
+    pub state: CborValue,
     pub streams: Streams,
 }
 
@@ -196,7 +196,7 @@ impl Assignment {
     /// What turns `old` into `new`. A list or map that gained or lost an entry is assigned whole.
     pub fn between(old: &Value, new: &Value) -> Vec<Self> {
         let whole = |Difference { path, a, b }| if a.is_some() && b.is_some() { path } else { path.parent() };
-        let fields: BTreeSet<Path> = Comparison::default().differences(old, new).into_iter().map(whole).collect();
+        let fields: BTreeSet<Path> = Differ::default().differences(old, new).into_iter().map(whole).collect();
         fields.into_iter().filter_map(|field| Some(Self { value: new.get(&field.0)?.clone(), field })).collect()
     }
 }
@@ -214,7 +214,7 @@ impl FromStr for Assignment {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        let malformed = || Error::new("there is no `=`").mend("Write FIELD=VALUE, as in gravity=0.4.");
+        let malformed = || Error::new("there is no `=`").help("Write FIELD=VALUE, as in gravity=0.4.");
         let (field, value) = text.split_once('=').ok_or_else(malformed)?;
         Ok(Self { field: Path::parse(field)?, value: Value::parse_literal(value) })
     }
@@ -252,30 +252,30 @@ impl Overrides {
     }
 
     /// `base` with the overrides in place, and the level loader's report.
-    pub fn apply(&self, engine: &dyn Engine, base: Start) -> Result<(Start, LevelReport), Error> {
+    pub fn apply(&self, backend: &dyn Backend, base: Start) -> Result<(Start, LevelReport), Error> {
         let (level, report) = match &self.level_request(base.seed) {
             Some(request) => {
-                let (level, report) = engine.load_level(request);
+                let (level, report) = backend.load_level(request);
                 (level?, report)
             }
             None => (base.level, LevelReport::default()),
         };
         let tuning = match (&self.tuning, &self.preset) {
-            (_, Some(name)) => Content::of_preset(name, engine)?,
-            (Some(path), _) => Content::of_tuning_file(path, engine)?,
+            (_, Some(name)) => Content::of_preset(name, backend)?,
+            (Some(path), _) => Content::of_tuning_file(path, backend)?,
             (None, None) => base.tuning,
         };
-        let (players, facts) = (self.players.unwrap_or(base.players), engine.facts());
-        if !facts.players.contains(&players) {
-            let (least, most) = facts.players.clone().into_inner();
-            let mend = if least == most {
+        let (players, info) = (self.players.unwrap_or(base.players), backend.info());
+        if !info.players.contains(&players) {
+            let (least, most) = info.players.clone().into_inner();
+            let help = if least == most {
                 format!("It is for {least}.")
             } else {
                 format!("Give --players from {least} to {most}.")
             };
-            return Err(Error::new(format!("{} cannot be played by {players}", facts.name)).mend(mend));
+            return Err(Error::new(format!("{} cannot be played by {players}", info.name)).help(help));
         }
-        let tuning = tuning.with_values(&self.values, engine)?;
+        let tuning = tuning.with_values(&self.values, backend)?;
         Ok((Start { seed: self.seed.unwrap_or(base.seed), players, level, tuning, snapshot: base.snapshot }, report))
     }
 }

@@ -1,20 +1,20 @@
 //! Something to read states from. Every panel and command that only reads goes through this.
 
+mod keyframes;
 mod open;
 mod reader;
-mod stills;
 mod trace;
 mod trace_line;
 
+pub use keyframes::KeyframeSource;
 pub use open::{FileKind, Recording};
 pub use reader::Reader;
-pub use stills::Stills;
 pub use trace::Trace;
 
 use std::sync::Arc;
 
 use crate::base::{Direction, Tick, TickRange};
-use crate::condition::Vocabulary;
+use crate::condition::SymbolTable;
 use crate::inspect::Schema;
 use crate::timeline::Timeline;
 
@@ -25,7 +25,7 @@ pub enum Source {
     /// A file of states, which may skip ticks.
     Trace(Arc<Trace>),
     /// The embedded snapshots of a session whose game is not at hand.
-    Stills(Arc<Stills>),
+    Keyframes(Arc<KeyframeSource>),
 }
 
 impl Source {
@@ -33,26 +33,36 @@ impl Source {
         match self {
             Self::Replay(timeline) => TickRange::new(Tick::ZERO, timeline.history.last_tick()),
             Self::Trace(trace) => trace.span(),
-            Self::Stills(stills) => TickRange::new(Tick::ZERO, stills.last_tick),
+            Self::Keyframes(keyframes) => TickRange::new(Tick::ZERO, keyframes.last_tick),
         }
     }
 
-    pub fn vocabulary(&self) -> &Vocabulary {
+    pub fn symbols(&self) -> &SymbolTable {
         match self {
-            Self::Replay(timeline) => timeline.vocabulary(),
-            Self::Trace(trace) => &trace.vocabulary,
-            Self::Stills(stills) => &stills.vocabulary,
+            Self::Replay(timeline) => timeline.symbols(),
+            Self::Trace(trace) => &trace.symbols,
+            Self::Keyframes(keyframes) => &keyframes.symbols,
+        }
+    }
+
+    /// Whether it is a clone of `other`, and not merely equal.
+    pub fn is_same(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Replay(a), Self::Replay(b)) => Arc::ptr_eq(&a.history, &b.history),
+            (Self::Trace(a), Self::Trace(b)) => Arc::ptr_eq(a, b),
+            (Self::Keyframes(a), Self::Keyframes(b)) => Arc::ptr_eq(a, b),
+            _ => false,
         }
     }
 
     pub fn schema(&self) -> &Schema {
-        &self.vocabulary().schema
+        &self.symbols().schema
     }
 
     pub fn timeline(&self) -> Option<&Timeline> {
         match self {
             Self::Replay(timeline) => Some(timeline),
-            Self::Trace(_) | Self::Stills(_) => None,
+            Self::Trace(_) | Self::Keyframes(_) => None,
         }
     }
 
@@ -61,14 +71,14 @@ impl Source {
         match self {
             Self::Replay(_) => tick - states,
             Self::Trace(trace) => trace.earlier(tick, states),
-            Self::Stills(_) => Tick::ZERO,
+            Self::Keyframes(_) => Tick::ZERO,
         }
     }
 
     /// Where one step goes: to the next tick, or to the next embedded snapshot.
     pub fn neighbour(&self, tick: Tick, direction: Direction) -> Tick {
-        let Self::Stills(stills) = self else { return direction.advance(tick, 1) };
-        let mut ticks = stills.states.iter().map(|(tick, _)| *tick);
+        let Self::Keyframes(keyframes) = self else { return direction.advance(tick, 1) };
+        let mut ticks = keyframes.states.iter().map(|(tick, _)| *tick);
         match direction {
             Direction::Forwards => ticks.find(|other| *other > tick),
             Direction::Backwards => ticks.rfind(|other| *other < tick),
@@ -79,10 +89,10 @@ impl Source {
     /// The latest tick in `range` at which reading can begin cheaply.
     pub fn entry_point(&self, range: TickRange) -> Option<Tick> {
         match self {
-            Self::Replay(timeline) if timeline.engine().facts().single_threaded => None,
+            Self::Replay(timeline) if timeline.backend().info().single_threaded => None,
             Self::Replay(timeline) => timeline.store().latest_tick_in(range, &timeline.history),
             Self::Trace(trace) => trace.entry_point(range),
-            Self::Stills(_) => None,
+            Self::Keyframes(_) => None,
         }
     }
 
@@ -91,7 +101,7 @@ impl Source {
         match (self, earlier) {
             (Self::Replay(now), Self::Replay(before)) => now.history.shared_until(&before.history),
             (Self::Trace(now), Self::Trace(before)) => now.continues(before).then(|| before.span().to),
-            (Self::Stills(now), Self::Stills(before)) => Arc::ptr_eq(now, before).then_some(now.last_tick),
+            (Self::Keyframes(now), Self::Keyframes(before)) => Arc::ptr_eq(now, before).then_some(now.last_tick),
             _ => None,
         }
     }

@@ -3,8 +3,8 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{Source, Stills, Trace};
-use crate::base::{Error, Fingerprint, Job, Tick, files, words};
+use super::{KeyframeSource, Source, Trace};
+use crate::base::{Error, Fingerprint, Job, Tick, TickRange, files, words};
 use crate::game::LevelReport;
 use crate::inspect::Value;
 use crate::session::file::{self, Ending};
@@ -24,17 +24,16 @@ impl FileKind {
     /// By the content where it is plain, else by the extension.
     pub fn of(path: &Path) -> Result<Self, Error> {
         let start = files::read_start(path)?;
-        let ascii: String =
-            start.iter().filter(|byte| (1..0x80).contains(*byte)).map(|&byte| char::from(byte)).collect();
-        let mut lines = ascii.lines().map(str::trim).filter(|line| !line.is_empty());
+        let head = files::decode_start(&start);
+        let mut lines = head.lines().map(str::trim).filter(|line| !line.is_empty());
         let is_one_object_a_line = lines.next().is_some_and(|line| line.starts_with('{') && line.ends_with('}'));
         let is_map = files::has_extension(path, &["tmj", "ldtk", "ldtkl"])
             || (files::has_extension(path, &["json"]) && is_tiled_json(path));
-        Ok(if file::is_session(&start) || text::is_export(&ascii) {
+        Ok(if file::is_session(&start) || text::is_export(&head) {
             Self::Session
         } else if is_map {
             Self::Other
-        } else if files::has_extension(path, &["jsonl", "ndjson"]) || is_one_object_a_line || ascii.starts_with("{\"") {
+        } else if files::has_extension(path, &["jsonl", "ndjson"]) || is_one_object_a_line || head.starts_with("{\"") {
             Self::Trace
         } else if files::has_extension(path, &["ticks"]) {
             Self::Session
@@ -47,11 +46,12 @@ impl FileKind {
 /// A map is one object with layers; a trace has many objects.
 fn is_tiled_json(path: &Path) -> bool {
     #[derive(serde::Deserialize)]
-    struct Keys {
+    struct TopLevelKeys {
         #[serde(rename = "layers")]
         _layers: Vec<serde::de::IgnoredAny>,
     }
-    files::open(path).is_ok_and(|file| serde_json::from_reader::<_, Keys>(std::io::BufReader::new(file)).is_ok())
+    files::open(path)
+        .is_ok_and(|file| serde_json::from_reader::<_, TopLevelKeys>(std::io::BufReader::new(file)).is_ok())
 }
 
 /// An opened session or trace.
@@ -86,7 +86,7 @@ impl Recording {
                 })
             }
             FileKind::Other => Err(Error::new("this is neither a session nor a trace")
-                .mend("Give a .ticks file, its RON export, or a .jsonl file with one state a line.")
+                .help("Give a .ticks file, its RON export, or a .jsonl file with one state a line.")
                 .in_file(path)),
         }
     }
@@ -106,13 +106,13 @@ impl Recording {
 
     pub fn of_session(mut session: Session, catalog: &Catalog, budget: Budget) -> Result<Self, Error> {
         let source = match catalog.find(&session.game.name) {
-            Some(engine) => {
-                session.adopt_controls(&engine.facts().controls)?;
-                let mut timeline = Timeline::new(engine, Arc::clone(session.history()), budget);
+            Some(backend) => {
+                session.adopt_controls(&backend.info().controls)?;
+                let mut timeline = Timeline::new(backend, Arc::clone(session.history()), budget);
                 timeline.admit_states(sample_states(&timeline));
                 Source::Replay(timeline)
             }
-            None => Source::Stills(Arc::new(Stills::of(session.history())?)),
+            None => Source::Keyframes(Arc::new(KeyframeSource::of(session.history())?)),
         };
         Ok(Self {
             source,
@@ -123,6 +123,12 @@ impl Recording {
             fingerprint: None,
             is_branch_named: false,
         })
+    }
+
+    /// A run that crashes has no state on its last tick.
+    pub fn span_with_states(&self) -> TickRange {
+        let span = self.source.span();
+        TickRange::new(span.from, self.session.as_ref().map_or(span.to, |session| session.history().last_good_tick()))
     }
 
     pub fn warnings(&self) -> Vec<String> {
@@ -136,7 +142,9 @@ impl Recording {
             (Source::Replay(timeline), Some(session)) if !Arc::ptr_eq(&timeline.history, session.history()) => {
                 *timeline = timeline.with_history(Arc::clone(session.history()));
             }
-            (Source::Stills(stills), Some(session)) => *stills = Arc::new(Stills::of(session.history())?),
+            (Source::Keyframes(keyframes), Some(session)) => {
+                *keyframes = Arc::new(KeyframeSource::of(session.history())?)
+            }
             _ => {}
         }
         Ok(())
@@ -145,7 +153,7 @@ impl Recording {
     pub fn switch_to_branch(&mut self, name: &str) -> Result<(), Error> {
         self.session
             .as_mut()
-            .ok_or_else(|| Error::new("a trace has no branches").mend("Leave out --branch."))?
+            .ok_or_else(|| Error::new("a trace has no branches").help("Leave out --branch."))?
             .switch_to(name)?;
         self.is_branch_named = true;
         self.follow_head()
@@ -164,7 +172,7 @@ impl Recording {
     pub fn replay(&self, catalog: &Catalog) -> Result<&Timeline, Error> {
         self.source.timeline().ok_or_else(|| match &self.session {
             Some(session) => missing_game(session, catalog),
-            None => Error::new("this is a trace, which holds states but nothing to replay").mend("Give a session."),
+            None => Error::new("this is a trace, which holds states but nothing to replay").help("Give a session."),
         })
     }
 
@@ -179,7 +187,7 @@ impl Recording {
             return Ok(());
         }
         let timeline = self.replay(catalog)?;
-        let (mut history, report) = timeline.history.overridden(&**timeline.engine(), overrides)?;
+        let (mut history, report) = timeline.history.overridden(&**timeline.backend(), overrides)?;
         history.forget_from(Tick::ZERO);
         history.checksums.shape = timeline.shape();
         self.level_report = report;
@@ -203,8 +211,8 @@ fn sample_states(timeline: &Timeline) -> Vec<Value> {
         return Vec::new();
     }
     // A new game that hangs is reported by whatever plays it next.
-    let (engine, start) = (Arc::clone(timeline.engine()), history.start.clone());
-    let first = supervise("first state", &Job::default(), move |job| Runner::started(&engine, &start, job)?.state());
+    let (backend, start) = (Arc::clone(timeline.backend()), history.start.clone());
+    let first = supervise("first state", &Job::default(), move |job| Runner::started(&backend, &start, job)?.state());
     first.into_iter().flatten().collect()
 }
 
@@ -214,5 +222,5 @@ fn missing_game(session: &Session, catalog: &Catalog) -> Error {
         "this is a session of the game `{}`, which this program does not contain (it has {here})",
         session.game.title()
     ))
-    .mend("Replay it with that game's own debugger. Here its notes, inputs and embedded snapshots can be read.")
+    .help("Replay it with that game's own debugger. Here its notes, inputs and embedded snapshots can be read.")
 }

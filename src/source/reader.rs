@@ -2,36 +2,36 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::trace::TraceReader;
-use super::{Source, Stills};
+use super::{KeyframeSource, Source};
 use crate::base::{Job, Tick, TickRange};
 use crate::inspect::Value;
-use crate::sim::{Moment, Stop};
-use crate::timeline::{Cursor, Needs};
+use crate::sim::{Stop, TickContext};
+use crate::timeline::{Cursor, ReadOptions};
 
 /// A position in a [`Source`]. Seek before reading.
 pub enum Reader {
     Replay(Cursor),
     Trace(TraceReader),
-    Stills { stills: Arc<Stills>, index: usize },
+    Keyframes { keyframes: Arc<KeyframeSource>, index: usize },
 }
 
 impl Reader {
-    pub fn new(source: &Source, needs: Needs, job: &Job) -> Self {
+    pub fn new(source: &Source, read_options: ReadOptions, job: &Job) -> Self {
         match source {
-            Source::Replay(timeline) => Self::Replay(Cursor::new(timeline, needs, job)),
+            Source::Replay(timeline) => Self::Replay(Cursor::new(timeline, read_options, job)),
             Source::Trace(trace) => Self::Trace(TraceReader::new(trace, job)),
-            Source::Stills(stills) => Self::Stills { stills: Arc::clone(stills), index: 0 },
+            Source::Keyframes(keyframes) => Self::Keyframes { keyframes: Arc::clone(keyframes), index: 0 },
         }
     }
 
     /// Goes on with another source and job, and says whether it kept its place.
-    pub fn switch_to(&mut self, source: &Source, needs: Needs, job: &Job) -> bool {
+    pub fn switch_to(&mut self, source: &Source, read_options: ReadOptions, job: &Job) -> bool {
         match (&mut *self, source) {
             (Self::Replay(cursor), Source::Replay(timeline))
-                if Arc::ptr_eq(cursor.timeline().engine(), timeline.engine()) =>
+                if Arc::ptr_eq(cursor.timeline().backend(), timeline.backend()) =>
             {
                 cursor.runner().set_job(job);
-                cursor.needs = needs;
+                cursor.read_options = read_options;
                 cursor.switch_to(timeline)
             }
             (Self::Trace(reader), Source::Trace(trace)) if Arc::ptr_eq(&reader.trace, trace) => {
@@ -39,7 +39,7 @@ impl Reader {
                 true
             }
             _ => {
-                *self = Self::new(source, needs, job);
+                *self = Self::new(source, read_options, job);
                 false
             }
         }
@@ -50,8 +50,8 @@ impl Reader {
         match self {
             Self::Replay(cursor) => cursor.seek(tick),
             Self::Trace(reader) => reader.seek(tick),
-            Self::Stills { stills, index } => {
-                *index = stills.states.partition_point(|(own, _)| *own <= tick).saturating_sub(1);
+            Self::Keyframes { keyframes, index } => {
+                *index = keyframes.states.partition_point(|(own, _)| *own <= tick).saturating_sub(1);
                 Ok(())
             }
         }
@@ -63,8 +63,8 @@ impl Reader {
         match self {
             Self::Replay(cursor) => Ok(cursor.tick() < limit && cursor.advance()?),
             Self::Trace(reader) => reader.advance_within(limit),
-            Self::Stills { stills, index } => {
-                let has_next = stills.states.get(*index + 1).is_some_and(|(tick, _)| *tick <= limit);
+            Self::Keyframes { keyframes, index } => {
+                let has_next = keyframes.states.get(*index + 1).is_some_and(|(tick, _)| *tick <= limit);
                 *index += usize::from(has_next);
                 Ok(has_next)
             }
@@ -72,23 +72,29 @@ impl Reader {
     }
 
     #[inline]
-    pub fn read<T>(&mut self, read: impl FnOnce(&Moment<'_>) -> T) -> Result<T, Stop> {
+    pub fn read<T>(&mut self, read: impl FnOnce(&TickContext<'_>) -> T) -> Result<T, Stop> {
         let tick = self.tick();
         let state = match self {
             Self::Replay(cursor) => return cursor.read(read),
             Self::Trace(reader) => &reader.current.1,
-            Self::Stills { stills, index } => stills.states.get(*index).map_or(&Value::Null, |(_, state)| state),
+            Self::Keyframes { keyframes, index } => {
+                keyframes.states.get(*index).map_or(&Value::Null, |(_, state)| state)
+            }
         };
-        Ok(read(&Moment::of_state(tick, state)))
+        Ok(read(&TickContext::of_state(tick, state)))
     }
 
     pub fn state(&mut self) -> Result<Value, Stop> {
-        self.read(|moment| moment.state.tree())
+        self.read(|context| context.state.tree())
     }
 
     /// Goes on to `limit`, and shows each new state to `visit`, which may stop it there.
     #[inline]
-    pub fn read_to(&mut self, limit: Tick, mut visit: impl FnMut(&Moment<'_>) -> ControlFlow<()>) -> Result<(), Stop> {
+    pub fn read_to(
+        &mut self,
+        limit: Tick,
+        mut visit: impl FnMut(&TickContext<'_>) -> ControlFlow<()>,
+    ) -> Result<(), Stop> {
         if let Self::Replay(cursor) = self {
             return cursor.read_to(limit, visit);
         }
@@ -101,7 +107,7 @@ impl Reader {
     pub fn read_range(
         &mut self,
         range: TickRange,
-        mut visit: impl FnMut(&Moment<'_>) -> ControlFlow<()>,
+        mut visit: impl FnMut(&TickContext<'_>) -> ControlFlow<()>,
     ) -> Result<(), Stop> {
         self.seek(range.from)?;
         if self.read(&mut visit)?.is_break() { Ok(()) } else { self.read_to(range.to, visit) }
@@ -112,14 +118,14 @@ impl Reader {
         match self {
             Self::Replay(cursor) => cursor.tick(),
             Self::Trace(reader) => reader.current.0,
-            Self::Stills { stills, index } => stills.states.get(*index).map_or(Tick::ZERO, |(tick, _)| *tick),
+            Self::Keyframes { keyframes, index } => keyframes.states.get(*index).map_or(Tick::ZERO, |(tick, _)| *tick),
         }
     }
 
     pub fn cursor(&mut self) -> Option<&mut Cursor> {
         match self {
             Self::Replay(cursor) => Some(cursor),
-            Self::Trace(_) | Self::Stills { .. } => None,
+            Self::Trace(_) | Self::Keyframes { .. } => None,
         }
     }
 }

@@ -7,9 +7,9 @@ use std::sync::Arc;
 
 use tempfile::NamedTempFile;
 
-use super::trace_line::{self, Line};
+use super::trace_line::{self, TraceLine};
 use crate::base::{Error, Job, Tick, TickRange, files};
-use crate::condition::Vocabulary;
+use crate::condition::SymbolTable;
 use crate::inspect::{Name, Schema, Value};
 use crate::sim::Stop;
 
@@ -23,20 +23,20 @@ pub struct Trace {
     path: PathBuf,
     /// The UTF-8 form of a UTF-16 file.
     converted: Option<Arc<NamedTempFile>>,
-    index: Vec<(Tick, Place)>,
+    index: Vec<(Tick, LinePosition)>,
     /// Where the line after the last state begins.
-    end: Place,
+    end: LinePosition,
     numbering: Numbering,
     /// The first and last state, with a hash of each, to tell a grown file from a replaced one.
-    landmarks: [(Place, u64); 2],
+    landmarks: [(LinePosition, u64); 2],
     /// Shared by the forms of one growing file.
     identity: Arc<()>,
-    pub vocabulary: Vocabulary,
+    pub symbols: SymbolTable,
     pub warning: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-struct Place {
+struct LinePosition {
     offset: u64,
     lines_before: usize,
     states_before: u32,
@@ -49,16 +49,16 @@ enum Numbering {
     ByField { last: Tick },
 }
 
-pub(super) fn blank_vocabulary() -> Vocabulary {
-    Vocabulary {
+pub(super) fn blank_symbols() -> SymbolTable {
+    SymbolTable {
         schema: Schema { id_fields: vec![Name::Borrowed("id")], ..Schema::default() },
-        ..Vocabulary::default()
+        ..SymbolTable::default()
     }
 }
 
 impl Trace {
     pub fn open(path: &Path, job: &Job) -> Result<Self, Error> {
-        let is_utf16 = files::read_start(path)?.iter().take(4).any(|&byte| byte == 0);
+        let is_utf16 = !files::is_utf8(&files::read_start(path)?);
         let convert = || {
             let text = files::read_text(path)?;
             let written = NamedTempFile::new().and_then(|mut file| file.write_all(text.as_bytes()).map(|()| file));
@@ -68,17 +68,17 @@ impl Trace {
             path: path.to_owned(),
             converted: is_utf16.then(convert).transpose()?,
             index: Vec::new(),
-            end: Place::default(),
+            end: LinePosition::default(),
             numbering: Numbering::NothingRead,
             landmarks: Default::default(),
             identity: Arc::new(()),
-            vocabulary: blank_vocabulary(),
+            symbols: blank_symbols(),
             warning: None,
         };
         trace.read_on(job).map_err(|error| error.in_file(path))?;
         if trace.index.is_empty() {
             return Err(Error::new("the trace holds no whole state")
-                .mend("Write one JSON object a line.")
+                .help("Write one JSON object a line.")
                 .in_file(path));
         }
         Ok(trace)
@@ -96,8 +96,8 @@ impl Trace {
 
     /// Whether the file still has the first and last line that were read.
     fn is_intact(&self) -> bool {
-        let still_there = |(place, hash): &(Place, u64)| {
-            let mut lines = Lines::new(self.readable_path(), *place).ok()?;
+        let still_there = |(place, hash): &(LinePosition, u64)| {
+            let mut lines = LineReader::new(self.readable_path(), *place).ok()?;
             lines.read().ok().map(|_| lines.fingerprint() == *hash)
         };
         self.landmarks.iter().all(|landmark| still_there(landmark) == Some(true))
@@ -108,7 +108,7 @@ impl Trace {
     }
 
     fn read_on(&mut self, job: &Job) -> Result<(), Error> {
-        let mut lines = Lines::new(self.readable_path(), self.end)?;
+        let mut lines = LineReader::new(self.readable_path(), self.end)?;
         job.begin(
             std::fs::metadata(self.readable_path())
                 .map_or(0, |metadata| metadata.len())
@@ -122,8 +122,8 @@ impl Trace {
             let place = lines.place;
             match lines.read() {
                 Ok(None) => return Ok(()),
-                Ok(Some(Line::Blank)) => {}
-                Ok(Some(Line::State { tick, state })) => {
+                Ok(Some(TraceLine::Blank)) => {}
+                Ok(Some(TraceLine::State { tick, state })) => {
                     self.add(tick, &state, place).map_err(|error| error.at_line(place.lines_before + 1))?;
                     self.landmarks[usize::from(place.states_before > 0)..].fill((place, lines.fingerprint()));
                     self.end = lines.place;
@@ -139,7 +139,7 @@ impl Trace {
         }
     }
 
-    fn add(&mut self, stated: Option<Tick>, state: &Value, place: Place) -> Result<(), Error> {
+    fn add(&mut self, stated: Option<Tick>, state: &Value, place: LinePosition) -> Result<(), Error> {
         self.numbering = match (self.numbering, stated) {
             (Numbering::NothingRead | Numbering::ByPosition { .. }, None) => {
                 Numbering::ByPosition { last: Tick(place.states_before) }
@@ -148,18 +148,18 @@ impl Trace {
             (Numbering::ByField { last }, Some(tick)) if tick > last => Numbering::ByField { last: tick },
             (Numbering::ByField { last }, Some(tick)) => {
                 let error = Error::new(format!("tick {tick} comes after tick {last}"));
-                return Err(error.mend("Ticks must rise. Start a new file for each run."));
+                return Err(error.help("Ticks must rise. Start a new file for each run."));
             }
             _ => {
                 return Err(
-                    Error::new("only some lines have a `tick` field").mend("Give it to every line, or to none.")
+                    Error::new("only some lines have a `tick` field").help("Give it to every line, or to none.")
                 );
             }
         };
         if self.index.last().is_none_or(|(_, indexed)| place.offset - indexed.offset >= INDEX_EVERY_BYTES) {
             self.index.push((self.last_tick(), place));
         }
-        self.vocabulary.schema.shape.learn(state);
+        self.symbols.schema.shape.learn(state);
         Ok(())
     }
 
@@ -182,7 +182,7 @@ impl Trace {
         Arc::ptr_eq(&self.identity, &earlier.identity) && self.end.offset >= earlier.end.offset
     }
 
-    fn entry_at_or_before(&self, tick: Tick) -> (Tick, Place) {
+    fn entry_at_or_before(&self, tick: Tick) -> (Tick, LinePosition) {
         self.index[self.index.partition_point(|(own, _)| *own <= tick).saturating_sub(1)]
     }
 
@@ -199,20 +199,20 @@ impl Trace {
     }
 }
 
-struct Lines {
+struct LineReader {
     file: BufReader<File>,
-    place: Place,
+    place: LinePosition,
     line: Vec<u8>,
 }
 
-impl Lines {
-    fn new(path: &Path, place: Place) -> Result<Self, Error> {
+impl LineReader {
+    fn new(path: &Path, place: LinePosition) -> Result<Self, Error> {
         let mut file = files::open(path)?;
         file.seek(SeekFrom::Start(place.offset)).map_err(|error| files::read_error(path, &error))?;
         Ok(Self { file: BufReader::with_capacity(INDEX_EVERY_BYTES as usize, file), place, line: Vec::new() })
     }
 
-    fn read(&mut self) -> Result<Option<Line>, Error> {
+    fn read(&mut self) -> Result<Option<TraceLine>, Error> {
         self.line.clear();
         let number = self.place.lines_before + 1;
         let length =
@@ -220,12 +220,12 @@ impl Lines {
         if length == LINE_LIMIT_BYTES {
             return Err(Error::new("the line is longer than the limit of 16 MiB")
                 .at_line(number)
-                .mend("Write one state a line."));
+                .help("Write one state a line."));
         }
         let line = (length > 0).then(|| trace_line::parse(&self.line, number)).transpose()?;
         self.place.offset += length;
         self.place.lines_before += usize::from(self.line.ends_with(b"\n"));
-        self.place.states_before += u32::from(matches!(line, Some(Line::State { .. })));
+        self.place.states_before += u32::from(matches!(line, Some(TraceLine::State { .. })));
         Ok(line)
     }
 
@@ -241,7 +241,7 @@ impl Lines {
 pub struct TraceReader {
     pub(super) trace: Arc<Trace>,
     pub(super) job: Job,
-    lines: Option<Lines>,
+    lines: Option<LineReader>,
     pub(super) current: (Tick, Value),
     /// Read ahead, for only a line says which tick it is.
     next: Option<(Tick, Value)>,
@@ -255,7 +255,7 @@ impl TraceReader {
     pub(super) fn seek(&mut self, tick: Tick) -> Result<(), Stop> {
         let (entry_tick, place) = self.trace.entry_at_or_before(tick);
         if self.lines.is_none() || !TickRange::new(entry_tick, tick).contains(self.current.0) {
-            self.lines = Some(Lines::new(self.trace.readable_path(), place)?);
+            self.lines = Some(LineReader::new(self.trace.readable_path(), place)?);
             self.next = self.read_state()?;
             self.advance_within(Tick::LIMIT)?;
         }
@@ -278,8 +278,8 @@ impl TraceReader {
         while let Some(lines) = self.lines.as_mut().filter(|lines| lines.place.offset < self.trace.end.offset) {
             let by_position = Tick(lines.place.states_before);
             match lines.read().map_err(|error| error.in_file(&self.trace.path))? {
-                Some(Line::State { tick, state }) => return Ok(Some((tick.unwrap_or(by_position), state))),
-                Some(Line::Blank) => {}
+                Some(TraceLine::State { tick, state }) => return Ok(Some((tick.unwrap_or(by_position), state))),
+                Some(TraceLine::Blank) => {}
                 None => return Err(Error::new("the file became shorter while it was read").in_file(&self.trace.path)),
             }
         }

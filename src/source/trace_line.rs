@@ -4,26 +4,26 @@ use crate::base::{Error, Tick, words};
 use crate::inspect::{Json, Value};
 use crate::session::record::{OWN_TICK_KEY, TICK_KEY};
 
-pub enum Line {
+pub enum TraceLine {
     Blank,
     State { tick: Option<Tick>, state: Value },
 }
 
-pub fn parse(bytes: &[u8], number: usize) -> Result<Line, Error> {
+pub fn parse(bytes: &[u8], number: usize) -> Result<TraceLine, Error> {
     let bytes = bytes.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(bytes).trim_ascii_end();
     if bytes.is_empty() {
-        return Ok(Line::Blank);
+        return Ok(TraceLine::Blank);
     }
     let parsed = serde_json::from_slice(bytes)
         .or_else(|error| serde_json::from_slice(&quote_bare_numbers(bytes)).map_err(|_| error));
     let mut state: Value = parsed.map_err(|error| {
         Error::new(format!("this is not JSON: {}", words::json_problem(&error)))
             .at(number, error.column().max(1))
-            .mend("Write each state as one JSON object on one line, with `.` as the decimal point.")
+            .help("Write each state as one JSON object on one line, with `.` as the decimal point.")
     })?;
-    Json::revive(&mut state);
+    Json::restore(&mut state);
     let tick = take_tick(&mut state).map_err(|error| error.at_line(number))?;
-    Ok(Line::State { tick, state })
+    Ok(TraceLine::State { tick, state })
 }
 
 fn take_tick(state: &mut Value) -> Result<Option<Tick>, Error> {
@@ -34,7 +34,7 @@ fn take_tick(state: &mut Value) -> Result<Option<Tick>, Error> {
     let whole = value.number().map(|number| number.to_f64()).filter(|tick| tick.fract() == 0.0);
     let tick = whole.filter(|tick| (0.0..=f64::from(Tick::LIMIT.0)).contains(tick)).ok_or_else(|| {
         Error::new(format!("`{name}` is {value}, not a whole number from 0 to {}", Tick::LIMIT))
-            .mend("Count ticks from the start of the run, or give the field another name.")
+            .help("Count ticks from the start of the run, or give the field another name.")
     })?;
     Ok(Some(Tick(tick as u32)))
 }

@@ -2,24 +2,25 @@
 
 use super::games::platformer::Platformer;
 use super::games::racer::Racer;
-use crate::game::{Frame, LevelRequest, Observation};
+use crate::game::{LevelRequest, Observation, PlayerInput};
 use crate::session::Session;
-use crate::sim::{Engine, Hosted, Overrides};
+use crate::sim::{Backend, NativeBackend, Overrides};
 
-fn allocations_in_random_play(engine: &dyn Engine, level: &str) -> u64 {
+fn allocations_in_random_play(backend: &dyn Backend, level: &str) -> u64 {
     let overrides = Overrides { level: Some(LevelRequest::new(level.as_ref())), ..Overrides::default() };
-    let (session, _) = Session::begin(engine, &overrides).unwrap();
-    let mut sim = engine.start(&session.history().start, Observation::Off).unwrap();
-    let (mut random, mut frames) = (fastrand::Rng::with_seed(7), [Frame::default()]);
+    let (session, _) = Session::begin(backend, &overrides).unwrap();
+    let mut instance = backend.start(&session.history().start, Observation::Off).unwrap();
+    let (mut random, mut player_inputs) = (fastrand::Rng::with_seed(7), [PlayerInput::default()]);
     let mut play = |ticks: u32| {
         for tick in 0..ticks {
             if tick % 9 == 0 {
-                (0..engine.facts().controls.buttons.len()).for_each(|button| frames[0].pad.hold(button, random.bool()));
-                frames[0].pad.set_axis(0, random.f64() - 0.5);
-                frames[0].pad.set_pointer(Some([random.f64() * 600.0, random.f64() * 200.0]));
+                (0..backend.info().controls.buttons.len())
+                    .for_each(|button| player_inputs[0].controller.hold(button, random.bool()));
+                player_inputs[0].controller.set_axis(0, random.f64() - 0.5);
+                player_inputs[0].controller.set_pointer(Some([random.f64() * 600.0, random.f64() * 200.0]));
             }
-            sim.step(&frames, Observation::Off).unwrap();
-            sim.checksum(session.history().hash);
+            instance.step(&player_inputs, Observation::Off).unwrap();
+            instance.checksum(session.history().hash);
         }
     };
     // Each random stream is made on its first draw.
@@ -30,9 +31,9 @@ fn allocations_in_random_play(engine: &dyn Engine, level: &str) -> u64 {
 #[test]
 fn neither_game_allocates_in_a_step() {
     for level in ["#Meadow", "#Mine", "#Tower"] {
-        assert_eq!(allocations_in_random_play(&*Hosted::<Platformer>::engine(), level), 0, "{level}");
+        assert_eq!(allocations_in_random_play(&*NativeBackend::<Platformer>::backend(), level), 0, "{level}");
     }
-    assert_eq!(allocations_in_random_play(&*Hosted::<Racer>::engine(), "#Switchback"), 0);
+    assert_eq!(allocations_in_random_play(&*NativeBackend::<Racer>::backend(), "#Switchback"), 0);
 }
 
 #[test]

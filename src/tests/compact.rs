@@ -3,8 +3,8 @@
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::game::{Frame, Observation};
-use crate::sim::{Hosted, Runner, Step, Stop};
+use crate::game::{Observation, PlayerInput};
+use crate::sim::{NativeBackend, Runner, Step, Stop};
 use crate::{Game, Input, Setup, Spec, rng};
 
 #[derive(Default, Serialize, Deserialize)]
@@ -42,16 +42,16 @@ impl<T: Default + Serialize + DeserializeOwned + Send + 'static> Game for Holder
 }
 
 fn step(runner: &mut Runner) -> Result<u64, Stop> {
-    runner.play([Step { edits: &[], frames: &[Frame::default()] }], Observation::Off)?;
+    runner.play([Step { edits: &[], player_inputs: &[PlayerInput::default()] }], Observation::Off)?;
     runner.exact_checksum()
 }
 
 /// The checksums, one tick on, of a game and of its copy.
 fn both_go_on<G: Game>() -> Result<[u64; 2], Stop> {
-    let engine = Hosted::<G>::engine();
-    let mut own = Runner::started(&engine, &engine.default_start()?, &Default::default())?;
+    let backend = NativeBackend::<G>::backend();
+    let mut own = Runner::started(&backend, &backend.default_start()?, &Default::default())?;
     step(&mut own)?;
-    let mut copy = Runner::new(&engine, own.job());
+    let mut copy = Runner::new(&backend, own.job());
     copy.restore(&own.snapshot()?)?;
     Ok([step(&mut own)?, step(&mut copy)?])
 }

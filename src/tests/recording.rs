@@ -9,7 +9,7 @@ use crate::analysis::{Status, verify, verify_deeply};
 use crate::base::Job;
 use crate::session::Session;
 use crate::session::file::{self, Ending};
-use crate::sim::Hosted;
+use crate::sim::NativeBackend;
 use crate::timeline::{Budget, Timeline};
 use crate::{Game, Image, Input, Recorder, Setup, Spec, Tick};
 
@@ -22,7 +22,7 @@ fn play(game: &mut Recorder<Stub>, button: &str, ticks: u32) {
 
 fn load<G: Game>(path: &Path) -> (Session, Timeline) {
     let (session, _) = file::load(path).unwrap();
-    let timeline = Timeline::new(Hosted::<G>::engine(), Arc::clone(session.history()), Budget::NONE);
+    let timeline = Timeline::new(NativeBackend::<G>::backend(), Arc::clone(session.history()), Budget::NONE);
     (session, timeline)
 }
 
@@ -238,11 +238,11 @@ fn copies_of_a_single_threaded_game_take_turns_with_its_static() {
 #[test]
 fn a_recorded_panic_is_minimised_to_its_fatal_input() {
     use crate::analysis::minimize::{Goal, minimize};
-    let mut session = Session::begin(&*Hosted::<Stub>::engine(), &Default::default()).unwrap().0;
-    let dialect = crate::session::script::Dialect { controls: &session.game.controls, engine: None, players: 1 };
-    session.history_mut().inputs = dialect.parse("40 add\n9\n1 add panic").unwrap();
-    let timeline = Timeline::new(Hosted::<Stub>::engine(), Arc::clone(session.history()), Budget::NONE);
-    timeline.seal(&mut session, &Job::default()).unwrap();
+    let mut session = Session::begin(&*NativeBackend::<Stub>::backend(), &Default::default()).unwrap().0;
+    let parser = crate::session::script::ScriptParser { controls: &session.game.controls, backend: None, players: 1 };
+    session.history_mut().inputs = parser.parse("40 add\n9\n1 add panic").unwrap();
+    let timeline = Timeline::new(NativeBackend::<Stub>::backend(), Arc::clone(session.history()), Budget::NONE);
+    timeline.finalize(&mut session, &Job::default()).unwrap();
     let timeline = timeline.with_history(Arc::clone(session.history()));
     let shortest =
         minimize(&timeline, &Goal::of(&session, &timeline).unwrap(), &Job::default(), |_| {}).unwrap().unwrap().history;

@@ -1,13 +1,15 @@
 use std::sync::Arc;
 
 use super::random_session;
-use crate::analysis::survey::{Answer, Question, Surveyor};
-use crate::analysis::{self, Alarm, Alarms, HitCollector, Hits, Searcher, Split, Template, scan};
+use crate::analysis::indexer::{Query, QueryCollector, QueryResult};
+use crate::analysis::{
+    self, ArmedBreakpoint, ArmedBreakpoints, BreakpointSearch, HitCollector, Hits, Split, Template, scan,
+};
 use crate::base::{Direction, Job, Tick, TickRange};
 use crate::condition::{Evaluator, Expression};
 use crate::inspect::Value;
 use crate::source::{Reader, Source};
-use crate::timeline::{Budget, Needs};
+use crate::timeline::{Budget, ReadOptions};
 
 const TICKS: u32 = 900;
 
@@ -22,11 +24,11 @@ const CONDITIONS: [&str; 6] = [
 
 /// The value at each tick, read straight through as `trace` does.
 fn traced(source: &Source, text: &str) -> Vec<Option<Value>> {
-    let mut evaluator = Evaluator::new(&Expression::parse(text, source.vocabulary()).unwrap());
-    let mut reader = Reader::new(source, Needs::EVERYTHING, &Job::default());
+    let mut evaluator = Evaluator::new(&Expression::parse(text, source.symbols()).unwrap());
+    let mut reader = Reader::new(source, ReadOptions::EVERYTHING, &Job::default());
     let value_at = |tick| {
         reader.seek(Tick(tick)).unwrap();
-        reader.read(|moment| evaluator.push(moment)).unwrap();
+        reader.read(|context| evaluator.push(context)).unwrap();
         evaluator.value().to_value()
     };
     (0..=TICKS).map(value_at).collect()
@@ -37,16 +39,25 @@ fn random_split(random: &mut fastrand::Rng) -> Split {
     Split(cuts.into_iter().collect())
 }
 
-fn firings(source: &Source, alarm: Alarm, direction: Direction, random: &mut fastrand::Rng) -> Vec<Tick> {
-    let (mut searcher, mut left, mut found) = (Searcher::new(source), source.span(), Vec::new());
-    searcher.prepare(source, &Arc::new(Alarms { conditions: vec![alarm], ..Alarms::default() }), &Job::default());
+fn firings(
+    source: &Source,
+    armed_breakpoint: ArmedBreakpoint,
+    direction: Direction,
+    random: &mut fastrand::Rng,
+) -> Vec<Tick> {
+    let (mut search, mut left, mut found) = (BreakpointSearch::new(source), source.span(), Vec::new());
+    search.prepare(
+        source,
+        &Arc::new(ArmedBreakpoints { conditions: vec![armed_breakpoint], ..ArmedBreakpoints::default() }),
+        &Job::default(),
+    );
     loop {
         let length = random.u32(..200);
         let stretch = match direction {
             Direction::Forwards => TickRange::new(left.from, left.clamp(left.from + length)),
             Direction::Backwards => TickRange::new(left.clamp(left.to - length), left.to),
         };
-        let hit = searcher.search(stretch, direction, &mut |_| {}).unwrap().map(|firing| firing.tick);
+        let hit = search.search(stretch, direction, &mut |_| {}).unwrap().map(|hit| hit.tick);
         found.extend(hit);
         match (hit.unwrap_or(direction.end_of(stretch)), direction) {
             (reached, _) if reached == direction.end_of(left) => break,
@@ -76,7 +87,7 @@ fn a_search_gives_the_same_hits_however_it_is_split_and_in_either_direction() {
             holding.chunk_by(|a, b| *a + 1 == *b).map(|run| TickRange::new(run[0], run[run.len() - 1])).collect();
         assert!(expected.len() > 3, "{text} should hit often");
 
-        let condition = Expression::condition(text, source.vocabulary()).unwrap();
+        let condition = Expression::condition(text, source.symbols()).unwrap();
         assert_eq!(analysis::find(&source, &condition, &job).0.ranges, expected, "{text}");
         let mut hits = Hits::default();
         scan(
@@ -93,9 +104,10 @@ fn a_search_gives_the_same_hits_however_it_is_split_and_in_either_direction() {
         for (direction, from_hit) in
             [(Direction::Forwards, 1), (Direction::Backwards, 1), (Direction::Forwards, 3), (Direction::Backwards, 3)]
         {
-            let alarm = Alarm { condition: condition.clone(), name: Template::default(), from_hit };
+            let armed_breakpoint =
+                ArmedBreakpoint { condition: condition.clone(), name: Template::default(), from_hit };
             let starts: Vec<_> = expected.iter().skip(from_hit as usize - 1).map(|range| range.from).collect();
-            assert_eq!(firings(&source, alarm, direction, &mut random), starts, "{text}, {direction:?}");
+            assert_eq!(firings(&source, armed_breakpoint, direction, &mut random), starts, "{text}, {direction:?}");
         }
     }
 }
@@ -105,20 +117,19 @@ fn lanes_and_curves_agree_with_trace_however_they_are_split_or_cut() {
     for seed in 0..4 {
         let (source, mut random) =
             (Source::Replay(random_session(seed, TICKS, Budget(20_000)).1), fastrand::Rng::with_seed(seed));
-        let questions =
-            [Question::Overview, Question::Curve(Expression::parse("player.vy", source.vocabulary()).unwrap())];
-        let mut answers = questions.each_ref().map(Answer::blank);
-        let survey = |answers: &mut [Answer; 2], range, split: &Split| {
+        let questions = [Query::Overview, Query::Curve(Expression::parse("player.vy", source.symbols()).unwrap())];
+        let mut answers = questions.each_ref().map(QueryResult::blank);
+        let indexer = |answers: &mut [QueryResult; 2], range, split: &Split| {
             let append =
                 |_, pieces: Vec<_>| answers.iter_mut().zip(pieces).for_each(|(answer, piece)| answer.append(piece));
-            scan(&source, range, split, &Job::default(), || Surveyor::new(&questions, &source), append).unwrap();
+            scan(&source, range, split, &Job::default(), || QueryCollector::new(&questions, &source), append).unwrap();
         };
-        survey(&mut answers, source.span(), &random_split(&mut random));
+        indexer(&mut answers, source.span(), &random_split(&mut random));
         let cut = Tick(random.u32(..TICKS));
         answers.iter_mut().for_each(|answer| answer.truncate(cut));
-        survey(&mut answers, TickRange::new(cut + 1, Tick(TICKS)), &Split::default());
+        indexer(&mut answers, TickRange::new(cut + 1, Tick(TICKS)), &Split::default());
 
-        let [Answer::Overview(overview), Answer::Curve(curve)] = &answers else {
+        let [QueryResult::Overview(overview), QueryResult::Curve(curve)] = &answers else {
             panic!("answers follow their questions")
         };
         let ranges: Vec<_> =
@@ -161,15 +172,15 @@ fn lanes_and_curves_agree_with_trace_however_they_are_split_or_cut() {
 fn a_changed_condition_is_answered_from_columns_as_a_replay_would_answer_it() {
     let (session, cached) = random_session(4, 3_000, Budget::megabytes(64));
     let hits = |timeline: &crate::timeline::Timeline, text: &str| {
-        let condition = Expression::condition(text, timeline.vocabulary()).unwrap();
+        let condition = Expression::condition(text, timeline.symbols()).unwrap();
         crate::analysis::find(&Source::Replay(timeline.clone()), &condition, &Job::default()).0.ranges
     };
     let mut edited = (**session.history()).clone();
-    let value = crate::inspect::Document::of(&-9).unwrap();
+    let value = crate::inspect::CborValue::of(&-9).unwrap();
     let change = crate::sim::Change::state(crate::inspect::Path::parse("player.vy").unwrap(), value);
     edited.add_edit(crate::sim::Edit { tick: Tick(1_500), change });
     for history in [session.history().clone(), edited.into()] {
-        let plain = crate::timeline::Timeline::new(cached.engine().clone(), history.clone(), Budget::NONE);
+        let plain = crate::timeline::Timeline::new(cached.backend().clone(), history.clone(), Budget::NONE);
         let (cached, path) = (cached.with_history(history), crate::inspect::Path::parse("players[0].vy").unwrap());
         assert!(cached.store().column(&path, &cached.history, Tick(3_000)).is_none());
         hits(&cached, "player.vy > 0 && player.motion == Fall");

@@ -4,11 +4,11 @@ use super::{platformer, push_random, random_session};
 use crate::analysis::{Status, verify};
 use crate::base::{Job, Tick};
 use crate::game::Observation;
-use crate::inspect::{Document, Path, Value};
+use crate::inspect::{CborValue, Path, Value};
 use crate::session::file::{self, Ending};
 use crate::session::{BranchId, History, Session, text};
 use crate::sim::{Change, Edit, SavedState};
-use crate::timeline::{Budget, Cursor, Needs, Timeline};
+use crate::timeline::{Budget, Cursor, ReadOptions, Timeline};
 
 type Fields = Vec<(crate::inspect::Name, Value)>;
 
@@ -16,22 +16,26 @@ const TINY: Budget = Budget(8_000);
 
 /// With no snapshot, cursor or cache.
 fn straight_replay(history: &History, tick: Tick) -> SavedState {
-    let mut sim = platformer().start(&history.start, Observation::Off).unwrap();
+    let mut instance = platformer().start(&history.start, Observation::Off).unwrap();
     for reached in (0..tick.0).map(Tick) {
-        history.edits().iter().filter(|edit| edit.tick == reached).for_each(|edit| sim.apply(&edit.change).unwrap());
-        sim.step(history.inputs.at(reached + 1), Observation::Off).unwrap();
+        history
+            .edits()
+            .iter()
+            .filter(|edit| edit.tick == reached)
+            .for_each(|edit| instance.apply(&edit.change).unwrap());
+        instance.step(history.inputs.at(reached + 1), Observation::Off).unwrap();
     }
-    sim.save().unwrap()
+    instance.save().unwrap()
 }
 
 fn random_change(history: &History, random: &mut fastrand::Rng) -> Change {
     let set = |text: String| history.start.tuning.clone().with_values(&[text.parse().unwrap()], &*platformer());
     match random.u8(..4) {
-        0 => Change::state(Path::parse("player.vy").unwrap(), Document::of(&-random.i32(1..9)).unwrap()),
+        0 => Change::state(Path::parse("player.vy").unwrap(), CborValue::of(&-random.i32(1..9)).unwrap()),
         1 => Change::Tuning(set("rules=Classic".to_owned()).unwrap()),
         2 => Change::Tuning(set(format!("gravity=0.{}", random.u8(3..8))).unwrap()),
         _ => {
-            let mut level = history.start.level.document.value().unwrap();
+            let mut level = history.start.level.cbor.value().unwrap();
             level
                 .set(
                     &Path::parse("tiles[9]").unwrap(),
@@ -67,7 +71,7 @@ fn any_mix_of_seeks_edits_and_branches_equals_a_straight_replay() {
     for seed in 0..8 {
         let (mut random, job) = (fastrand::Rng::with_seed(seed), Job::default());
         let (mut session, mut timeline) = random_session(seed, 400, TINY);
-        let mut cursor = Cursor::new(&timeline, Needs::EVERYTHING, &job);
+        let mut cursor = Cursor::new(&timeline, ReadOptions::EVERYTHING, &job);
         for _ in 0..60 {
             change_at_random(&mut session, Tick(random.u32(..=timeline.history.last_tick().0)), &mut random);
             timeline = timeline.with_history(Arc::clone(session.history()));
@@ -85,7 +89,7 @@ fn any_mix_of_seeks_edits_and_branches_equals_a_straight_replay() {
             assert_eq!(timeline.mismatch(), None);
         }
 
-        timeline.seal(&mut session, &job).unwrap();
+        timeline.finalize(&mut session, &job).unwrap();
         let (reopened, ending) = file::decode(&file::encode(&session).unwrap()).unwrap();
         assert_eq!(ending, Ending::Complete);
         assert_eq!(text::read(&text::write(&reopened).unwrap()).unwrap(), reopened);
@@ -93,7 +97,7 @@ fn any_mix_of_seeks_edits_and_branches_equals_a_straight_replay() {
         for (before, after) in session.branches.iter().zip(&reopened.branches) {
             let (timeline, last) =
                 (Timeline::new(platformer(), Arc::clone(&after.history), TINY), before.history.last_tick());
-            let mut cursor = Cursor::new(&timeline, Needs::default(), &job);
+            let mut cursor = Cursor::new(&timeline, ReadOptions::default(), &job);
             cursor.seek(last).unwrap();
             assert_eq!(
                 cursor.runner().save().unwrap(),
@@ -146,7 +150,7 @@ fn after_the_fields_change_the_shared_ones_are_compared_at_snapshots() {
             panic!("the state is a struct")
         };
         change(&mut fields);
-        history.keyframes[1].saved.state = Document::of(&Value::Struct(fields)).unwrap();
+        history.keyframes[1].saved.state = CborValue::of(&Value::Struct(fields)).unwrap();
         verify(&timeline.with_history(Arc::new(history)), &Job::default())
     };
     assert_eq!(recorded_with(|fields| fields.push(("since_removed".into(), Value::int(1)))).status, Status::Ok);

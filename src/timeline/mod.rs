@@ -4,51 +4,51 @@ mod columns;
 mod costs;
 mod cursor;
 
-mod seal;
+mod finalize;
 mod store;
 
 pub use columns::Changes;
-pub use cursor::{Checking, Cursor, Needs};
-pub use store::{Budget, Store};
+pub use cursor::{ChecksumMode, Cursor, ReadOptions};
+pub use store::{Budget, SnapshotStore};
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use crate::base::{Job, Tick};
-use crate::condition::Vocabulary;
+use crate::condition::SymbolTable;
 use crate::inspect::{Schema, Value};
 use crate::session::History;
-use crate::sim::{Crash, Engine};
+use crate::sim::{Backend, Crash};
 
 /// A history with the game that can replay it. Clones share their snapshots and findings.
 #[derive(Clone)]
 pub struct Timeline {
     pub history: Arc<History>,
-    shared: Arc<Shared>,
+    shared: Arc<SharedParts>,
     /// The earliest tick at which any replay has contradicted the record, or `u32::MAX`.
     mismatch: Arc<AtomicU32>,
 }
 
 /// Common to all timelines of one game in one session.
 #[derive(Clone)]
-struct Shared {
-    engine: Arc<dyn Engine>,
-    vocabulary: Vocabulary,
+struct SharedParts {
+    backend: Arc<dyn Backend>,
+    symbols: SymbolTable,
     shape: u64,
-    store: Arc<Store>,
+    store: Arc<SnapshotStore>,
 }
 
 impl Timeline {
-    pub fn new(engine: Arc<dyn Engine>, history: Arc<History>, budget: Budget) -> Self {
-        let shared = Shared::new(engine, history.start.players, budget);
+    pub fn new(backend: Arc<dyn Backend>, history: Arc<History>, budget: Budget) -> Self {
+        let shared = SharedParts::new(backend, history.start.players, budget);
         Self { history, shared, mismatch: Arc::new(AtomicU32::new(u32::MAX)) }
     }
 
     /// Another history of the same game. It reuses the snapshots of whatever past the two share.
     pub fn with_history(&self, history: Arc<History>) -> Self {
         let mut shared = Arc::clone(&self.shared);
-        if shared.vocabulary.players != history.start.players {
-            Arc::make_mut(&mut shared).vocabulary.players = history.start.players;
+        if shared.symbols.players != history.start.players {
+            Arc::make_mut(&mut shared).symbols.players = history.start.players;
         }
         let still_recorded =
             |tick: &Tick| *tick < history.checksums.next_tick() && Some(*tick) <= history.shared_until(&self.history);
@@ -65,7 +65,8 @@ impl Timeline {
 
     /// The same history with no snapshots and no findings, so that every tick is played from the first.
     pub fn without_snapshots(&self) -> Self {
-        let shared = Shared { store: Arc::new(Store::new(Budget::NONE)), ..Shared::clone(&self.shared) };
+        let shared =
+            SharedParts { store: Arc::new(SnapshotStore::new(Budget::NONE)), ..SharedParts::clone(&self.shared) };
         Self {
             history: Arc::clone(&self.history),
             shared: Arc::new(shared),
@@ -75,19 +76,19 @@ impl Timeline {
 
     /// Lets conditions name whatever the game has written in these states.
     pub fn admit_states(&mut self, states: impl IntoIterator<Item = Value>) {
-        let shape = &mut Arc::make_mut(&mut self.shared).vocabulary.schema.shape;
+        let shape = &mut Arc::make_mut(&mut self.shared).symbols.schema.shape;
         states.into_iter().for_each(|state| shape.admit(&state));
     }
 
-    pub fn engine(&self) -> &Arc<dyn Engine> {
-        &self.shared.engine
+    pub fn backend(&self) -> &Arc<dyn Backend> {
+        &self.shared.backend
     }
 
-    pub fn vocabulary(&self) -> &Vocabulary {
-        &self.shared.vocabulary
+    pub fn symbols(&self) -> &SymbolTable {
+        &self.shared.symbols
     }
 
-    pub fn store(&self) -> &Store {
+    pub fn store(&self) -> &SnapshotStore {
         &self.shared.store
     }
 
@@ -104,6 +105,11 @@ impl Timeline {
     /// The earliest tick so far at which a replay was not what was recorded.
     pub fn mismatch(&self) -> Option<Tick> {
         Some(Tick(self.mismatch.load(Ordering::Relaxed))).filter(|tick| tick.0 != u32::MAX)
+    }
+
+    /// Whether this build is known to differ from the record at `tick` or before.
+    pub fn contradicts_record_by(&self, tick: Tick) -> bool {
+        self.has_changed_shape() || self.mismatch().is_some_and(|mismatch| mismatch <= tick)
     }
 
     /// What to tell the user if the states are not known to be the recorded ones.
@@ -132,7 +138,7 @@ impl Timeline {
         if let Some(sampled) = self.mismatch() {
             // Without snapshots, so that no tick is skipped. A crash on the way leaves the sampled tick.
             let unaided = self.without_snapshots();
-            let _ = Cursor::new(&unaided, Needs::CHECKSUMS, job).seek(sampled);
+            let _ = Cursor::new(&unaided, ReadOptions::CHECKSUMS, job).seek(sampled);
             self.note_mismatch(unaided.mismatch().unwrap_or(sampled));
         }
     }
@@ -142,16 +148,16 @@ impl Timeline {
     }
 }
 
-impl Shared {
-    fn new(engine: Arc<dyn Engine>, players: usize, budget: Budget) -> Arc<Self> {
-        let facts = engine.facts();
-        let vocabulary = Vocabulary {
-            schema: Schema { shape: engine.written_shape().clone(), ..facts.schema.clone() },
-            controls: Some(facts.controls.clone()),
-            has_commands: !engine.command_names().is_empty(),
+impl SharedParts {
+    fn new(backend: Arc<dyn Backend>, players: usize, budget: Budget) -> Arc<Self> {
+        let info = backend.info();
+        let symbols = SymbolTable {
+            schema: Schema { shape: backend.written_shape().clone(), ..info.schema.clone() },
+            controls: Some(info.controls.clone()),
+            has_commands: !backend.command_names().is_empty(),
             players,
         };
-        let store = Arc::new(Store::new(budget));
-        Arc::new(Self { shape: facts.schema.shape.fingerprint(), engine, vocabulary, store })
+        let store = Arc::new(SnapshotStore::new(budget));
+        Arc::new(Self { shape: info.schema.shape.fingerprint(), backend, symbols, store })
     }
 }

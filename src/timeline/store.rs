@@ -24,29 +24,34 @@ const ENTRY_BYTES: usize = 96;
 const BYTES_WORTH_GIVING_BACK: usize = 4 << 20;
 
 /// The bytes that all caches of a session may take.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Budget(pub usize);
 
 impl Budget {
     /// For work that passes through a session once.
     pub const NONE: Self = Self(0);
 
+    /// What a second run may take beside the first.
+    pub const fn for_comparison(self) -> Self {
+        Self(self.0 / 4)
+    }
+
     pub const fn megabytes(megabytes: usize) -> Self {
         Self(megabytes.saturating_mul(1 << 20))
     }
 }
 
-pub struct Store {
+pub struct SnapshotStore {
     budget: Budget,
     pub(super) costs: Costs,
-    shelf: Mutex<Shelf>,
+    shelf: Mutex<Cache>,
     snapshots_taken: AtomicU64,
     /// Why the game's snapshots cannot be used. From then on, nothing is kept.
     bad_restore: OnceLock<String>,
 }
 
 #[derive(Default)]
-struct Shelf {
+struct Cache {
     snapshots: BTreeMap<(Tick, Lineage), (Arc<Snapshot>, usize)>,
     used_bytes: usize,
     columns: Columns,
@@ -57,7 +62,7 @@ struct Shelf {
     worth_dropped: f64,
 }
 
-impl Store {
+impl SnapshotStore {
     pub(super) fn new(budget: Budget) -> Self {
         Self {
             budget,
@@ -76,7 +81,7 @@ impl Store {
     pub(super) fn distrust_snapshots(&self, reason: String) {
         tracing::warn!(reason, "the game's snapshots are no longer used");
         let _ = self.bad_restore.set(reason);
-        *lock(&self.shelf) = Shelf::default();
+        *lock(&self.shelf) = Cache::default();
     }
 
     /// Counts a snapshot. Ever fewer are due, so that audits cost next to nothing.
@@ -158,7 +163,7 @@ impl Store {
     }
 }
 
-impl Shelf {
+impl Cache {
     fn room(&self, budget: Budget) -> usize {
         budget.0.saturating_sub(budget.0 / BUDGET_TO_SLACK + self.reserved_bytes + self.columns.size_bytes())
     }
@@ -202,7 +207,7 @@ impl Shelf {
     }
 }
 
-impl Drop for Shelf {
+impl Drop for Cache {
     fn drop(&mut self) {
         self.snapshots.clear();
         give_back(self.used_bytes);

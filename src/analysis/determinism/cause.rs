@@ -9,8 +9,8 @@ use std::thread;
 
 use serde::Serialize;
 
-use super::lineup::{Finding, RestorePoint};
-use super::witness::{SessionFile, Witness};
+use super::lockstep::{Finding, TrialSnapshot};
+use super::replay_process::{ReplayProcess, SessionFile};
 use super::{CLOCK_GAP, Trial};
 use crate::base::{Job, Tick};
 use crate::game::Observation;
@@ -23,7 +23,7 @@ const FEWEST_SAMPLES: usize = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Suspect {
+pub enum LikelyCause {
     HashOrder,
     Clock,
     Static,
@@ -36,12 +36,12 @@ pub enum Suspect {
 
 /// One more run at the tick of a finding. One that failed on the way has no checksum.
 #[derive(Default)]
-struct Sample {
+struct Rerun {
     checksum: Option<u64>,
     state: Value,
 }
 
-impl Suspect {
+impl LikelyCause {
     pub(super) fn of(
         finding: &Finding,
         timeline: &Timeline,
@@ -54,7 +54,7 @@ impl Suspect {
             program.map(|program| in_fresh_processes(program, timeline, finding.tick, count)).unwrap_or_default();
         let runs: Vec<_> = (0..count).map(|_| in_this_process(timeline, finding.tick, job)).collect();
         let [reference, copy] = &finding.states;
-        let is_reordered = |samples: &[Sample]| samples.iter().any(|sample| has_other_order(reference, &sample.state));
+        let is_reordered = |samples: &[Rerun]| samples.iter().any(|sample| has_other_order(reference, &sample.state));
 
         let is_fresh_run =
             matches!(finding.trial, Trial::BetweenProcesses | Trial::RunAgain | Trial::AgainstThisProcess);
@@ -114,40 +114,40 @@ impl Suspect {
     }
 }
 
-fn in_fresh_processes(program: &Path, timeline: &Timeline, tick: Tick, count: usize) -> Vec<Sample> {
+fn in_fresh_processes(program: &Path, timeline: &Timeline, tick: Tick, count: usize) -> Vec<Rerun> {
     let Ok(session) = SessionFile::of(timeline) else { return Vec::new() };
     let sample = |_| {
-        let mut witness = Witness::start(program, &session).ok()?;
-        Some(Sample { checksum: Some(witness.checksum_at(tick).ok()?), state: witness.state().ok()? })
+        let mut replay_process = ReplayProcess::start(program, &session).ok()?;
+        Some(Rerun { checksum: Some(replay_process.checksum_at(tick).ok()?), state: replay_process.state().ok()? })
     };
     (0..count).filter_map(sample).collect()
 }
 
-fn in_this_process(timeline: &Timeline, tick: Tick, job: &Job) -> Sample {
+fn in_this_process(timeline: &Timeline, tick: Tick, job: &Job) -> Rerun {
     thread::sleep(CLOCK_GAP);
-    let started = Runner::started(timeline.engine(), &timeline.history.start, job);
+    let started = Runner::started(timeline.backend(), &timeline.history.start, job);
     started.and_then(|runner| sample_at(tick, runner, timeline)).unwrap_or_default()
 }
 
-fn from_restore_point(point: &RestorePoint, timeline: &Timeline, tick: Tick, job: &Job) -> Sample {
-    let mut runner = Runner::new(timeline.engine(), job);
+fn from_restore_point(point: &TrialSnapshot, timeline: &Timeline, tick: Tick, job: &Job) -> Rerun {
+    let mut runner = Runner::new(timeline.backend(), job);
     let restored = point.load_into(&mut runner, &timeline.history);
     restored.and_then(|()| sample_at(tick, runner, timeline)).unwrap_or_default()
 }
 
-fn sample_at(tick: Tick, mut runner: Runner, timeline: &Timeline) -> Result<Sample, Stop> {
+fn sample_at(tick: Tick, mut runner: Runner, timeline: &Timeline) -> Result<Rerun, Stop> {
     runner.play(timeline.history.steps(runner.tick(), tick), Observation::Off)?;
-    Ok(Sample { checksum: Some(runner.exact_checksum()?), state: runner.state()? })
+    Ok(Rerun { checksum: Some(runner.exact_checksum()?), state: runner.state()? })
 }
 
-fn all_agree(samples: &[Sample]) -> bool {
+fn all_agree(samples: &[Rerun]) -> bool {
     samples.array_windows().all(|[a, b]| a.checksum == b.checksum)
 }
 
 /// A clock or a counter moves one way from run to run; hash order jumps about.
-fn runs_one_way(finding: &Finding, timeline: &Timeline, runs: &[Sample]) -> bool {
+fn runs_one_way(finding: &Finding, timeline: &Timeline, runs: &[Rerun]) -> bool {
     finding.fields(timeline).iter().any(|field| {
-        let path = timeline.vocabulary().schema.expand(&field.path);
+        let path = timeline.symbols().schema.expand(&field.path);
         let states = [&finding.states[1]].into_iter().chain(runs.iter().map(|run| &run.state));
         let numbers: Option<Vec<_>> = states.map(|state| Some(state.get(&path.0)?.number()?.to_f64())).collect();
         numbers.is_some_and(|numbers| numbers.is_sorted_by(|a, b| a < b) || numbers.is_sorted_by(|a, b| a > b))

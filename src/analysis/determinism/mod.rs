@@ -1,15 +1,15 @@
 //! Is the game deterministic?
 //!
-//! A [`Lineup`] plays copies of it side by side, each put through a [`Trial`] that should not matter.
-//! The first copy to leave the others is a finding, and `cause` then works out the likely [`Suspect`].
+//! A [`Lockstep`] plays copies of it side by side, each put through a [`Trial`] that should not matter.
+//! The first copy to leave the others is a finding, and `cause` then works out the likely [`LikelyCause`].
 //! A trial that cannot be run at all is [`Skipped`], and the others go on.
 
 mod cause;
-mod lineup;
-mod witness;
+mod lockstep;
+mod replay_process;
 
-pub use cause::Suspect;
-pub use witness::{WITNESS_COMMAND, testify};
+pub use cause::LikelyCause;
+pub use replay_process::{REPLAY_PROCESS_COMMAND, serve_replay};
 
 use std::fmt;
 use std::path::Path;
@@ -21,7 +21,7 @@ use super::{Evidence, Status, Verdict, verify};
 use crate::base::{Error, Job, Tick};
 use crate::sim::{Phase, Stop, supervise};
 use crate::timeline::Timeline;
-use lineup::{Finding, Lineup};
+use lockstep::{Finding, Lockstep};
 
 /// A game that reads the clock in milliseconds must see different times in different copies.
 const CLOCK_GAP: Duration = Duration::from_millis(2);
@@ -126,17 +126,17 @@ fn run_trials(
     repeats: usize,
     job: &Job,
 ) -> (Result<Option<Verdict>, Stop>, Vec<Skipped>) {
-    let mut lineup = Lineup::new(timeline, program, job);
-    let outcome = lineup.play(end, repeats);
-    let skipped = lineup.into_skipped();
+    let mut lockstep = Lockstep::new(timeline, program, job);
+    let outcome = lockstep.play(end, repeats);
+    let skipped = lockstep.into_skipped();
     let explain =
-        |finding| not_deterministic(timeline, &finding, Suspect::of(&finding, timeline, program, repeats, job));
+        |finding| not_deterministic(timeline, &finding, LikelyCause::of(&finding, timeline, program, repeats, job));
     (outcome.map(|finding| finding.map(explain)), skipped)
 }
 
 fn without_finding(plain: Verdict, skipped: &[Skipped], has_processes: bool) -> Verdict {
     if plain.status == Status::Diverged {
-        return Verdict { suspect: skipped.is_empty().then_some(Suspect::ChangedBuild), ..plain };
+        return Verdict { likely_cause: skipped.is_empty().then_some(LikelyCause::ChangedBuild), ..plain };
     }
     let has_run = |trial: &Trial| {
         (has_processes || *trial != Trial::BetweenProcesses) && skipped.iter().all(|skipped| skipped.check != *trial)
@@ -151,7 +151,7 @@ fn without_finding(plain: Verdict, skipped: &[Skipped], has_processes: bool) -> 
     Verdict { status, summary: format!("{summary}; but not every check could run"), ..plain }
 }
 
-fn not_deterministic(timeline: &Timeline, finding: &Finding, suspect: Suspect) -> Verdict {
+fn not_deterministic(timeline: &Timeline, finding: &Finding, likely_cause: LikelyCause) -> Verdict {
     let tick = finding.tick;
     let mut summary = format!("the game is not deterministic: at tick {tick} {}", finding.trial.failure());
     if let Some(fault) = &finding.fault {
@@ -160,7 +160,7 @@ fn not_deterministic(timeline: &Timeline, finding: &Finding, suspect: Suspect) -
     let fields = finding.fields(timeline);
     Verdict {
         evidence: (!fields.is_empty()).then_some(Evidence { tick, fields }),
-        suspect: Some(suspect),
+        likely_cause: Some(likely_cause),
         has_new_fault: true,
         ..Verdict::new(Status::Diverged, summary).at(tick)
     }

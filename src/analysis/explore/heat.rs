@@ -4,9 +4,9 @@ use std::collections::HashMap;
 use std::sync::Mutex;
 
 use crate::base::lock;
-use crate::condition::{Evaluator, Expression, Item};
+use crate::condition::{Evaluator, Expression, ValueRef};
 use crate::game::scene::{Area, Point};
-use crate::sim::Moment;
+use crate::sim::TickContext;
 
 /// Something that falls without end must not fill the memory.
 const MOST_CELLS: usize = 100_000;
@@ -42,8 +42,8 @@ impl Heat {
     }
 }
 
-pub fn point_at(coordinates: &mut [Evaluator; 2], moment: &Moment<'_>) -> Option<Point> {
-    coordinates.iter_mut().for_each(|coordinate| coordinate.push(moment));
-    let [Item::Number(x), Item::Number(y)] = coordinates.each_ref().map(Evaluator::value) else { return None };
+pub fn point_at(coordinates: &mut [Evaluator; 2], context: &TickContext<'_>) -> Option<Point> {
+    coordinates.iter_mut().for_each(|coordinate| coordinate.push(context));
+    let [ValueRef::Number(x), ValueRef::Number(y)] = coordinates.each_ref().map(Evaluator::value) else { return None };
     Some(Point { x: x.to_f64(), y: y.to_f64() }).filter(|point| point.is_finite())
 }

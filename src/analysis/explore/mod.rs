@@ -19,7 +19,7 @@ use crate::condition::{Evaluator, Expression};
 use crate::session::{History, Inputs};
 use crate::sim::{Fault, Runner, Snapshot, Stop, supervise};
 use crate::source::Source;
-use crate::timeline::{Cursor, Needs, Timeline};
+use crate::timeline::{Cursor, ReadOptions, Timeline};
 use novelty::Novelty;
 use player::RandomPlayer;
 
@@ -36,7 +36,7 @@ const CANDIDATES_PER_PICK: usize = 8;
 const ARCHIVE_BYTES: usize = 256 << 20;
 
 #[derive(Clone)]
-pub struct Quest {
+pub struct ExploreOptions {
     pub goal: Expression,
     /// What makes a situation new; without any, that is learnt from a few random runs.
     pub features: Vec<Expression>,
@@ -57,12 +57,12 @@ struct Situation {
     snapshot: Snapshot,
     /// They carry what `prev` and `held` need of the past.
     evaluators: Mutex<(Evaluator, Novelty)>,
-    route: Option<Arc<Leg>>,
+    route: Option<Arc<Attempt>>,
 }
 
 /// The inputs of one attempt, after those that led to where it began.
-struct Leg {
-    earlier: Option<Arc<Leg>>,
+struct Attempt {
+    earlier: Option<Arc<Attempt>>,
     inputs: Inputs,
 }
 
@@ -74,9 +74,9 @@ struct Archive {
     bytes: usize,
 }
 
-struct Search {
+struct Explorer {
     timeline: Timeline,
-    quest: Quest,
+    explore_options: ExploreOptions,
     archive: Mutex<Archive>,
     ticks_tried: AtomicU64,
     found: OnceLock<Inputs>,
@@ -84,10 +84,10 @@ struct Search {
 }
 
 /// Searches from the end of `timeline`, on all cores.
-pub fn explore(timeline: &Timeline, quest: &Quest, job: &Job) -> Result<Exploration, Error> {
-    let search = Arc::new(Search {
+pub fn explore(timeline: &Timeline, explore_options: &ExploreOptions, job: &Job) -> Result<Exploration, Error> {
+    let search = Arc::new(Explorer {
         timeline: timeline.clone(),
-        quest: quest.clone(),
+        explore_options: explore_options.clone(),
         archive: Mutex::default(),
         ticks_tried: AtomicU64::new(0),
         found: OnceLock::new(),
@@ -101,7 +101,7 @@ pub fn explore(timeline: &Timeline, quest: &Quest, job: &Job) -> Result<Explorat
 
     let inputs = search.found.get().cloned();
     if let Some(inputs) = inputs.clone() {
-        let (timeline, goal) = (timeline.clone(), quest.goal.clone());
+        let (timeline, goal) = (timeline.clone(), explore_options.goal.clone());
         supervise("explore", job, move |job| confirm(&timeline, &inputs, &goal, &job.sibling()))
             .map_err(Error::new)??;
     }
@@ -121,23 +121,25 @@ fn confirm(timeline: &Timeline, inputs: &Inputs, goal: &Expression, job: &Job) -
         return Ok(());
     }
     Err(Error::new("the inputs that were found reach the goal only by way of snapshots, and not when replayed")
-        .mend("The game does not restore exactly. `verify --deep` on any session of it says why."))
+        .help("The game does not restore exactly. `verify --deep` on any session of it says why."))
 }
 
-impl Search {
+impl Explorer {
     fn run(&self, job: &Job) -> Result<(), Stop> {
-        let deadline = self.quest.most_time.and_then(|time| Instant::now().checked_add(time));
+        let deadline = self.explore_options.most_time.and_then(|time| Instant::now().checked_add(time));
         self.begin(job)?;
-        job.begin(self.quest.most_ticks);
+        job.begin(self.explore_options.most_ticks);
         let goes_on = || {
             let has_time = deadline.is_none_or(|deadline| Instant::now() < deadline) && !job.is_cancelled();
-            has_time && self.found.get().is_none() && self.ticks_tried.load(Ordering::Relaxed) < self.quest.most_ticks
+            has_time
+                && self.found.get().is_none()
+                && self.ticks_tried.load(Ordering::Relaxed) < self.explore_options.most_ticks
         };
         let workers: Vec<_> = (0..core_count() as u64).collect();
         in_parallel("explore worker", &workers, |worker| {
             let mut player =
                 RandomPlayer::new(&self.timeline, self.timeline.history.start.seed.wrapping_add(worker << 32));
-            let mut runner = Runner::new(self.timeline.engine(), job);
+            let mut runner = Runner::new(self.timeline.backend(), job);
             while goes_on() {
                 let (from, ticks) = self.pick(&mut player);
                 self.ticks_tried.fetch_add(ticks.into(), Ordering::Relaxed);
@@ -152,12 +154,12 @@ impl Search {
 
     fn begin(&self, job: &Job) -> Result<(), Stop> {
         let end = self.timeline.history.last_tick();
-        let mut goal = Evaluator::new(&self.quest.goal);
-        let mut cursor = Cursor::new(&self.timeline, Needs::EVERYTHING, job);
-        cursor.seek(end - self.quest.goal.look_back())?;
-        cursor.read(|moment| goal.push(moment))?;
-        cursor.read_to(end, |moment| {
-            goal.push(moment);
+        let mut goal = Evaluator::new(&self.explore_options.goal);
+        let mut cursor = Cursor::new(&self.timeline, ReadOptions::EVERYTHING, job);
+        cursor.seek(end - self.explore_options.goal.look_back())?;
+        cursor.read(|context| goal.push(context))?;
+        cursor.read_to(end, |context| {
+            goal.push(context);
             ControlFlow::Continue(())
         })?;
         if goal.holds() {
@@ -168,11 +170,11 @@ impl Search {
             Some(mut edited) => edited.snapshot()?,
             None => cursor.runner().snapshot()?,
         };
-        let mut novelty = match &self.quest.features[..] {
-            [] => Novelty::learn(&self.timeline, &mut Runner::new(self.timeline.engine(), job), &snapshot)?,
+        let mut novelty = match &self.explore_options.features[..] {
+            [] => Novelty::learn(&self.timeline, &mut Runner::new(self.timeline.backend(), job), &snapshot)?,
             named => Novelty::named(named),
         };
-        let key = cursor.read(|moment| novelty.key(moment))?;
+        let key = cursor.read(|context| novelty.key(context))?;
         lock(&self.archive).seen.insert(key);
         self.keep(Situation { snapshot, evaluators: Mutex::new((goal, novelty)), route: None }, 0);
         Ok(())
@@ -187,7 +189,7 @@ impl Search {
     ) -> Result<(), Stop> {
         let players = self.timeline.history.start.players;
         let (mut goal, mut novelty) = lock(&from.evaluators).clone();
-        let mut coordinates = self.quest.heat.as_deref().map(Heat::coordinates);
+        let mut coordinates = self.explore_options.heat.as_deref().map(Heat::coordinates);
         let mut visited = Vec::new();
         let mut inputs = Inputs::new(players);
         let mut last_key = None;
@@ -196,18 +198,18 @@ impl Search {
         let end = runner.tick() + ticks;
         while runner.tick() < end {
             let mut new_key = None;
-            player.play(runner, end.since(runner.tick()), |moment| {
-                inputs.push(moment.frames, 1);
-                visited.extend(coordinates.as_mut().and_then(|coordinates| point_at(coordinates, moment)));
-                goal.push(moment);
-                let key = novelty.key(moment);
+            player.play(runner, end.since(runner.tick()), |context| {
+                inputs.push(context.player_inputs, 1);
+                visited.extend(coordinates.as_mut().and_then(|coordinates| point_at(coordinates, context)));
+                goal.push(context);
+                let key = novelty.key(context);
                 if last_key.replace(key) != Some(key) && lock(&self.archive).seen.insert(key) {
                     new_key = Some(key);
                 }
                 if goal.holds() || new_key.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
             })?;
 
-            let leg = || Leg { earlier: from.route.clone(), inputs: inputs.clone() };
+            let leg = || Attempt { earlier: from.route.clone(), inputs: inputs.clone() };
             if goal.holds() {
                 let _ = self.found.set(leg().whole_route(players));
                 break;
@@ -217,7 +219,7 @@ impl Search {
                 self.keep(Situation { snapshot: runner.snapshot()?, evaluators, route: Some(Arc::new(leg())) }, key);
             }
         }
-        if let Some(heat) = &self.quest.heat {
+        if let Some(heat) = &self.explore_options.heat {
             heat.add(&visited);
         }
         Ok(())
@@ -253,7 +255,7 @@ impl Search {
     }
 }
 
-impl Leg {
+impl Attempt {
     fn whole_route(&self, players: usize) -> Inputs {
         let legs: Vec<_> = std::iter::successors(Some(self), |leg| leg.earlier.as_deref()).collect();
         let mut route = Inputs::new(players);
@@ -263,7 +265,7 @@ impl Leg {
 }
 
 /// In a loop, for a long route would overflow the stack.
-impl Drop for Leg {
+impl Drop for Attempt {
     fn drop(&mut self) {
         let mut next = self.earlier.take();
         while let Some(mut leg) = next.and_then(Arc::into_inner) {

@@ -7,9 +7,9 @@ use std::sync::Arc;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::player::RandomPlayer;
-use crate::condition::{Evaluator, Expression, Item};
+use crate::condition::{Evaluator, Expression, ValueRef};
 use crate::inspect::{Path, Schema, Value};
-use crate::sim::{Moment, Runner, Snapshot, Stop};
+use crate::sim::{Runner, Snapshot, Stop, TickContext};
 use crate::timeline::Timeline;
 
 const PROBES: u64 = 16;
@@ -24,7 +24,7 @@ const MOST_BUCKETED: usize = 6;
 const MOST_FEATURES: usize = 48;
 
 #[derive(Clone, Copy, Debug)]
-enum Grain {
+enum Resolution {
     Exact,
     /// The distance from where it began, up to [`MOST_COUNTED`].
     Count {
@@ -37,7 +37,7 @@ enum Grain {
 
 #[derive(Clone)]
 pub struct Novelty {
-    grains: Arc<[Grain]>,
+    grains: Arc<[Resolution]>,
     features: Vec<Evaluator>,
 }
 
@@ -48,7 +48,7 @@ impl Novelty {
     /// Numbers count as new by their whole part.
     pub fn named(features: &[Expression]) -> Self {
         Self {
-            grains: vec![Grain::Bucket { width: 1.0 }; features.len()].into(),
+            grains: vec![Resolution::Bucket { width: 1.0 }; features.len()].into(),
             features: features.iter().map(Evaluator::new).collect(),
         }
     }
@@ -62,29 +62,29 @@ impl Novelty {
         leaves.sort_by_key(|(path, _)| path.0.len());
         let mut bucketed = 0;
         leaves.retain(|(_, grain)| {
-            let is_bucketed = matches!(grain, Grain::Bucket { .. });
+            let is_bucketed = matches!(grain, Resolution::Bucket { .. });
             bucketed += usize::from(is_bucketed);
             !is_bucketed || bucketed <= MOST_BUCKETED
         });
-        let feature = |(path, grain): (Path, Grain)| {
-            Some((grain, Evaluator::new(&Expression::parse(&path.to_string(), timeline.vocabulary()).ok()?)))
+        let feature = |(path, grain): (Path, Resolution)| {
+            Some((grain, Evaluator::new(&Expression::parse(&path.to_string(), timeline.symbols()).ok()?)))
         };
         let (grains, features): (Vec<_>, _) = leaves.into_iter().filter_map(feature).take(MOST_FEATURES).unzip();
         Ok(Self { grains: grains.into(), features })
     }
 
     /// Equal for situations that count as the same. Must be given each tick in turn.
-    pub fn key(&mut self, moment: &Moment<'_>) -> u64 {
+    pub fn key(&mut self, context: &TickContext<'_>) -> u64 {
         self.features.iter_mut().zip(&*self.grains).fold(0, |key, (feature, grain)| {
-            feature.push(moment);
+            feature.push(context);
             let level = match (feature.value(), *grain) {
-                (Item::Number(number), Grain::Count { start }) => {
+                (ValueRef::Number(number), Resolution::Count { start }) => {
                     (number.to_f64() - start).clamp(-MOST_COUNTED, MOST_COUNTED)
                 }
-                (Item::Number(number), Grain::Bucket { width }) => (number.to_f64() / width).floor(),
-                (Item::Bool(value), _) => u8::from(value).into(),
-                (Item::Absent, _) => f64::MIN,
-                (Item::Other(Value::Variant(name, _)), _) => return xxh3_64_with_seed(name.as_bytes(), key),
+                (ValueRef::Number(number), Resolution::Bucket { width }) => (number.to_f64() / width).floor(),
+                (ValueRef::Bool(value), _) => u8::from(value).into(),
+                (ValueRef::Absent, _) => f64::MIN,
+                (ValueRef::Other(Value::Variant(name, _)), _) => return xxh3_64_with_seed(name.as_bytes(), key),
                 (other, _) => {
                     return xxh3_64_with_seed(other.to_value().unwrap_or_default().to_string().as_bytes(), key);
                 }
@@ -120,15 +120,15 @@ fn probe(timeline: &Timeline, runner: &mut Runner, from: &Snapshot) -> Result<BT
     let mut leaves = BTreeMap::new();
     runner.restore(from)?;
     let initial = runner.state()?;
-    add_leaves(&initial, &Path::default(), &timeline.vocabulary().schema, &mut leaves);
+    add_leaves(&initial, &Path::default(), &timeline.symbols().schema, &mut leaves);
     for seed in 0..PROBES {
         for (path, samples) in &mut leaves {
             samples.push(vec![initial.get(&path.0).cloned()]);
         }
         runner.restore(from)?;
         // A probe that crashes has still shown something; the search reports the crash.
-        let _ = RandomPlayer::new(timeline, seed).play(runner, PROBE_TICKS - 1, |moment| {
-            let state = moment.state.tree();
+        let _ = RandomPlayer::new(timeline, seed).play(runner, PROBE_TICKS - 1, |context| {
+            let state = context.state.tree();
             for (path, samples) in &mut leaves {
                 samples[seed as usize].push(state.get(&path.0).cloned());
             }
@@ -155,20 +155,20 @@ fn add_leaves(value: &Value, path: &Path, schema: &Schema, leaves: &mut BTreeMap
 }
 
 /// `None` for a leaf that says nothing of what the player has done.
-fn grain_for(samples: &Samples) -> Option<Grain> {
+fn grain_for(samples: &Samples) -> Option<Resolution> {
     let steps = || samples.iter().flat_map(|run| run.windows(2));
     let changes: Vec<_> = steps().filter(|pair| pair[0] != pair[1]).collect();
     if !changes.is_empty() && samples.iter().all(|run| run.iter().zip(&samples[0]).all(|(a, b)| a == b)) {
         return None;
     }
     let is_rare = (changes.len() as f64) < RARELY * steps().count() as f64;
-    let Some(start) = samples.first()?.first()?.as_ref()?.number() else { return is_rare.then_some(Grain::Exact) };
+    let Some(start) = samples.first()?.first()?.as_ref()?.number() else { return is_rare.then_some(Resolution::Exact) };
     if is_rare && !start.is_float() {
-        return Some(Grain::Count { start: start.to_f64() });
+        return Some(Resolution::Count { start: start.to_f64() });
     }
     let size = |pair: &[Option<Value>]| {
         Some((pair[1].as_ref()?.number()?.to_f64() - pair[0].as_ref()?.number()?.to_f64()).abs())
     };
     let width = STEPS_PER_BUCKET * changes.iter().filter_map(|pair| size(pair)).sum::<f64>() / changes.len() as f64;
-    width.is_normal().then_some(Grain::Bucket { width })
+    width.is_normal().then_some(Resolution::Bucket { width })
 }

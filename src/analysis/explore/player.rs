@@ -3,9 +3,9 @@ use std::ops::ControlFlow;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::game::random::ParkMiller;
-use crate::game::{Frame, Observation};
+use crate::game::{Observation, PlayerInput};
 use crate::session::Inputs;
-use crate::sim::{Gather, Moment, Runner, Step, Stop};
+use crate::sim::{BatchOptions, Runner, Step, Stop, TickContext};
 use crate::timeline::Timeline;
 
 /// Held inputs get somewhere; inputs that change every tick only shake.
@@ -18,18 +18,18 @@ pub struct RandomPlayer {
     buttons: Vec<usize>,
     axes: usize,
     has_commands: bool,
-    frames: Vec<Frame>,
+    player_inputs: Vec<PlayerInput>,
 }
 
 impl RandomPlayer {
     pub fn new(timeline: &Timeline, seed: u64) -> Self {
-        let (vocabulary, facts) = (timeline.vocabulary(), timeline.engine().facts());
+        let (symbols, info) = (timeline.symbols(), timeline.backend().info());
         Self {
             random: ParkMiller::new(xxh3_64(&seed.to_le_bytes())),
-            buttons: (0..facts.controls.buttons.len()).filter(|button| !facts.unexplored.contains(button)).collect(),
-            axes: facts.controls.axes.len(),
-            has_commands: vocabulary.has_commands,
-            frames: vec![Frame::default(); vocabulary.players],
+            buttons: (0..info.controls.buttons.len()).filter(|button| !info.unexplored.contains(button)).collect(),
+            axes: info.controls.axes.len(),
+            has_commands: symbols.has_commands,
+            player_inputs: vec![PlayerInput::default(); symbols.players],
         }
     }
 
@@ -37,14 +37,16 @@ impl RandomPlayer {
         self.random.next_up_to(count.saturating_sub(1) as u64) as usize
     }
 
-    fn next_pads(&mut self) -> &[Frame] {
-        for Frame { pad, .. } in &mut self.frames {
+    fn next_pads(&mut self) -> &[PlayerInput] {
+        for PlayerInput { controller, .. } in &mut self.player_inputs {
             if self.random.next_float() < CHANCE_TO_CHANGE {
-                self.buttons.iter().for_each(|button| pad.hold(*button, self.random.next_float() < CHANCE_TO_HOLD));
-                (0..self.axes).for_each(|axis| pad.set_axis(axis, self.random.next_up_to(2) as f64 - 1.0));
+                self.buttons
+                    .iter()
+                    .for_each(|button| controller.hold(*button, self.random.next_float() < CHANCE_TO_HOLD));
+                (0..self.axes).for_each(|axis| controller.set_axis(axis, self.random.next_up_to(2) as f64 - 1.0));
             }
         }
-        &self.frames
+        &self.player_inputs
     }
 
     /// Plays up to `ticks` ticks, and shows each to `visit`, which may stop it there.
@@ -52,7 +54,7 @@ impl RandomPlayer {
         &mut self,
         runner: &mut Runner,
         ticks: u32,
-        mut visit: impl FnMut(&Moment<'_>) -> ControlFlow<()>,
+        mut visit: impl FnMut(&TickContext<'_>) -> ControlFlow<()>,
     ) -> Result<(), Stop> {
         let end = runner.tick() + ticks;
         while runner.tick() < end {
@@ -62,12 +64,13 @@ impl RandomPlayer {
             if self.has_commands {
                 let offers = runner.offered_commands()?;
                 let chosen = self.index_below(offers.len());
-                self.frames[0].commands = offers.into_iter().skip(chosen).take(1).collect();
+                self.player_inputs[0].commands = offers.into_iter().skip(chosen).take(1).collect();
             } else {
                 held_ticks += self.ticks_without_change(end.since(runner.tick()) - 1);
             }
-            let steps = std::iter::repeat_n(Step { edits: &[], frames: &self.frames }, held_ticks as usize);
-            if runner.run(steps, Gather { log: Observation::On, checksum: None }, &mut visit)?.is_break() {
+            let steps =
+                std::iter::repeat_n(Step { edits: &[], player_inputs: &self.player_inputs }, held_ticks as usize);
+            if runner.run(steps, BatchOptions { log: Observation::On, checksum: None }, &mut visit)?.is_break() {
                 break;
             }
         }
@@ -78,7 +81,7 @@ impl RandomPlayer {
     fn ticks_without_change(&mut self, most: u32) -> u32 {
         for ticks in 0..most {
             let mut ahead = self.random;
-            if self.frames.iter().any(|_| ahead.next_float() < CHANCE_TO_CHANGE) {
+            if self.player_inputs.iter().any(|_| ahead.next_float() < CHANCE_TO_CHANGE) {
                 return ticks;
             }
             self.random = ahead;

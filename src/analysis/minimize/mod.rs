@@ -12,7 +12,7 @@ use crate::game::random::ParkMiller;
 use crate::session::{History, Report, Session};
 use crate::sim::{Crash, supervise};
 use crate::timeline::Timeline;
-use trial::{Beat, Trials};
+use trial::{TickInput, Trials};
 
 /// Random changes go on until this many ticks have brought nothing shorter,
 const PATIENCE_TICKS: u64 = 4_000_000;
@@ -35,7 +35,7 @@ impl Goal {
         let [given, condition] = session.report().cloned().unwrap_or_default().conditions(timeline)?;
         if condition.is_none() && timeline.history.crash.is_none() {
             return Err(Error::new("there is nothing to keep while inputs are removed")
-                .mend("Give a condition that holds in the run."));
+                .help("Give a condition that holds in the run."));
         }
         Ok(Self { condition, given })
     }
@@ -58,7 +58,7 @@ pub fn minimize(
 ) -> Result<Option<Minimized>, Error> {
     if goal.condition.is_none() && timeline.history.crash.as_ref().is_some_and(Crash::is_hang) {
         return Err(Error::new("a hang cannot be minimised, for each try would leave a thread behind in the game")
-            .mend("Give a condition that holds just before it."));
+            .help("Give a condition that holds just before it."));
     }
     let best = Arc::new(Mutex::new(None));
     let searched = supervise("minimize", job, {
@@ -86,7 +86,7 @@ fn search(
     improved: &mut dyn FnMut(History),
 ) -> Result<Option<History>, Error> {
     let Some(trials) = Trials::begin(timeline, goal, job)? else { return Ok(None) };
-    let mut search = Search { trials, job, improved, last_told: None };
+    let mut search = Minimizer { trials, job, improved, last_told: None };
     search.tell();
     search.shrink();
     if !search.trials.confirm() {
@@ -98,10 +98,10 @@ fn search(
 
 /// `history` as a session of its own, with the notes of `original` that do not depend on its ticks.
 pub fn minimal_session(original: &Session, history: History, timeline: &Timeline, job: &Job) -> Result<Session, Error> {
-    let mut session = Session::new(crate::session::GameInfo::of(timeline.engine().facts()), history);
+    let mut session = Session::new(crate::session::GameHeader::of(timeline.backend().info()), history);
     session.annotations = crate::session::Annotations { assertions: Vec::new(), ..original.annotations.clone() };
     let (end, timeline) = (session.history().last_tick(), timeline.with_history(Arc::clone(session.history())));
-    session.branch_mut().history = Arc::new(timeline.sealed(job)?);
+    session.branch_mut().history = Arc::new(timeline.finalized(job)?);
     let Some(report) = original.report() else { return Ok(session) };
     let mut reported = session.clone();
     reported.branch_mut().report = Some(Report { tick: end, ..report.clone() });
@@ -110,7 +110,7 @@ pub fn minimal_session(original: &Session, history: History, timeline: &Timeline
     Ok(filed.unwrap_or(session))
 }
 
-struct Search<'a> {
+struct Minimizer<'a> {
     trials: Trials<'a>,
     job: &'a Job,
     improved: &'a mut dyn FnMut(History),
@@ -118,7 +118,7 @@ struct Search<'a> {
     last_told: Option<(Instant, usize)>,
 }
 
-impl Search<'_> {
+impl Minimizer<'_> {
     fn shrink(&mut self) {
         self.until_stable(Self::delete_windows);
         self.until_stable(Self::all_passes);
@@ -148,8 +148,8 @@ impl Search<'_> {
             self.sweep(|trials, span| span.map(|index| trials.simplified(index, simplification)).collect());
         }
         // Holding on to what was held before leaves fewer changes of input.
-        self.sweep(|trials, span| vec![trials.frames_of(span.start.saturating_sub(1)); span.len()]);
-        self.sweep(|trials, span| vec![trials.frames_of(span.end.min(trials.len() - 1)); span.len()]);
+        self.sweep(|trials, span| vec![trials.input_of(span.start.saturating_sub(1)); span.len()]);
+        self.sweep(|trials, span| vec![trials.input_of(span.end.min(trials.len() - 1)); span.len()]);
     }
 
     fn delete_windows(&mut self) {
@@ -158,15 +158,15 @@ impl Search<'_> {
 
     /// Tries `replacement` on spans of falling size that overlap. It starts over whenever a
     /// third of the run has gone, for large spans are cheap and may fit anew.
-    fn sweep(&mut self, replacement: impl Fn(&mut Trials<'_>, Range<usize>) -> Vec<Beat>) {
+    fn sweep(&mut self, replacement: impl Fn(&mut Trials<'_>, Range<usize>) -> Vec<TickInput>) {
         let (mut size, mut length_at_top) = (self.trials.len(), self.trials.len());
         self.job.begin(u64::from(size.max(1).ilog2()) * 2);
         while size > 0 {
             let mut from = 0;
             while from < self.trials.len() && !self.job.is_cancelled() {
                 let (span, length) = (from..(from + size).min(self.trials.len()), self.trials.len());
-                let beats = replacement(&mut self.trials, span.clone());
-                if !self.trials.attempt(span, &beats, Acceptance::Better) || self.trials.len() >= length {
+                let tick_inputs = replacement(&mut self.trials, span.clone());
+                if !self.trials.attempt(span, &tick_inputs, Acceptance::Better) || self.trials.len() >= length {
                     from += (size / 4).max(1);
                 }
                 self.tell();
@@ -195,8 +195,8 @@ impl Search<'_> {
             let (from, longest) = (below(length), 1 + below(LONGEST_RANDOM_SPAN));
             let span = from..(from + 1 + below(longest)).min(length);
             let count = if below(2) == 0 { span.len() } else { below(span.len() + 1) };
-            let beats = vec![self.trials.known_frames(below(usize::MAX >> 1)); count];
-            self.trials.attempt(span, &beats, Acceptance::NoLonger);
+            let tick_inputs = vec![self.trials.known_input(below(usize::MAX >> 1)); count];
+            self.trials.attempt(span, &tick_inputs, Acceptance::NoLonger);
             // An attempt that changes nothing plays no tick.
             self.trials.ticks_tried += 1;
             self.job.advance(self.trials.ticks_tried - tried);

@@ -6,9 +6,9 @@ use std::ops::{ControlFlow, Range};
 use super::{Acceptance, Goal};
 use crate::base::{Error, Job, Tick};
 use crate::condition::Evaluator;
-use crate::game::{Frame, Observation};
+use crate::game::{Observation, PlayerInput};
 use crate::session::History;
-use crate::sim::{Edit, Fault, Gather, Moment, Runner, Snapshot, Start, Step, Stop};
+use crate::sim::{BatchOptions, Edit, Fault, Runner, Snapshot, Start, Step, Stop, TickContext};
 use crate::timeline::Timeline;
 
 /// However long the run, it keeps about this many snapshots.
@@ -17,8 +17,8 @@ const CLOSEST_CHECKPOINTS: usize = 12;
 
 /// One tick: the edits before it and its input, each as an index into a table.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Beat {
-    frames: usize,
+pub struct TickInput {
+    player_inputs: usize,
     edits: Option<usize>,
 }
 
@@ -36,15 +36,15 @@ pub enum Simplification {
 pub type Cost = [usize; 4];
 
 #[derive(Clone)]
-struct Judges {
+struct GoalEvaluators {
     condition: Option<Evaluator>,
     /// Until it has held.
     given: Option<Evaluator>,
 }
 
-struct Checkpoint {
+struct PrefixSnapshot {
     snapshot: Snapshot,
-    judges: Judges,
+    judges: GoalEvaluators,
 }
 
 pub struct Trials<'a> {
@@ -54,16 +54,16 @@ pub struct Trials<'a> {
     start: Start,
     observation: Observation,
     /// Each with how much it holds.
-    frames: Vec<(Vec<Frame>, usize)>,
-    frame_indices: HashMap<Vec<Frame>, usize>,
+    player_inputs: Vec<(Vec<PlayerInput>, usize)>,
+    frame_indices: HashMap<Vec<PlayerInput>, usize>,
     /// Their ticks are those of the original run.
     edits: Vec<Vec<Edit>>,
-    best: Vec<Beat>,
+    best: Vec<TickInput>,
     best_cost: Cost,
     /// The last `best` that was seen to reach the goal without a snapshot.
-    confirmed: Vec<Beat>,
+    confirmed: Vec<TickInput>,
     /// Along `best`, from tick 0.
-    checkpoints: Vec<Checkpoint>,
+    checkpoints: Vec<PrefixSnapshot>,
     /// False once a restored game has played differently.
     trusts_snapshots: bool,
     pub ticks_tried: u64,
@@ -95,22 +95,22 @@ impl<'a> Trials<'a> {
     ) -> Result<Option<Self>, Error> {
         let observation =
             goal.condition.iter().chain(&goal.given).map(|condition| condition.observation()).max().unwrap_or_default();
-        let mut runner = Runner::new(timeline.engine(), job);
+        let mut runner = Runner::new(timeline.backend(), job);
         runner.start(&start, observation)?;
-        let mut judges = Judges {
+        let mut judges = GoalEvaluators {
             condition: goal.condition.as_ref().map(Evaluator::new),
             given: goal.given.as_ref().map(Evaluator::new),
         };
-        let is_reached = runner.read(&[], |moment| judges.see(moment))?;
-        let checkpoints = vec![Checkpoint { snapshot: runner.snapshot()?, judges }];
-        let (frames, frame_indices, best, best_cost) = Default::default();
+        let is_reached = runner.read(&[], |context| judges.see(context))?;
+        let checkpoints = vec![PrefixSnapshot { snapshot: runner.snapshot()?, judges }];
+        let (player_inputs, frame_indices, best, best_cost) = Default::default();
         let mut trials = Self {
             runner,
             timeline,
             job,
             start,
             observation,
-            frames,
+            player_inputs,
             frame_indices,
             edits: Vec::new(),
             best,
@@ -120,31 +120,35 @@ impl<'a> Trials<'a> {
             trusts_snapshots: false,
             ticks_tried: 0,
         };
-        let mut beats = Vec::new();
-        for (run, frames) in timeline.history.inputs.runs() {
-            beats.resize(run.to.index(), Beat { frames: trials.intern(frames.to_vec()), edits: None });
+        let mut tick_inputs = Vec::new();
+        for (run, player_inputs) in timeline.history.inputs.runs() {
+            tick_inputs.resize(
+                run.to.index(),
+                TickInput { player_inputs: trials.intern(player_inputs.to_vec()), edits: None },
+            );
         }
         for same_tick in edits.chunk_by(|a, b| a.tick == b.tick) {
-            beats
+            tick_inputs
                 .iter_mut()
                 .skip(same_tick[0].tick.index())
                 .take(1)
-                .for_each(|beat| beat.edits = Some(trials.edits.len()));
+                .for_each(|tick_input| tick_input.edits = Some(trials.edits.len()));
             trials.edits.push(same_tick.to_vec());
         }
-        let Some(length) = is_reached.then_some(0).or_else(|| trials.play(&beats, beats.len())) else {
+        let Some(length) = is_reached.then_some(0).or_else(|| trials.play(&tick_inputs, tick_inputs.len())) else {
             return if job.is_cancelled() {
                 Err(Error::new("it was stopped before it had replayed the run"))
             } else {
                 Ok(None)
             };
         };
-        beats.truncate(length);
-        trials.best_cost = trials.cost_of(&beats);
+        tick_inputs.truncate(length);
+        trials.best_cost = trials.cost_of(&tick_inputs);
         trials.trusts_snapshots = true;
-        trials.trusts_snapshots = [0, length / 2].into_iter().all(|shared| trials.play(&beats, shared) == Some(length));
-        trials.confirmed.clone_from(&beats);
-        trials.best = beats;
+        trials.trusts_snapshots =
+            [0, length / 2].into_iter().all(|shared| trials.play(&tick_inputs, shared) == Some(length));
+        trials.confirmed.clone_from(&tick_inputs);
+        trials.best = tick_inputs;
         Ok(Some(trials))
     }
 
@@ -158,7 +162,7 @@ impl<'a> Trials<'a> {
 
     pub fn simplifications(&self) -> Vec<Simplification> {
         use Simplification::*;
-        let controls = &self.timeline.engine().facts().controls;
+        let controls = &self.timeline.backend().info().controls;
         let of_player = |player| {
             let buttons = (0..controls.buttons.len()).map(move |button| Release { player, button });
             let axes = (0..controls.axes.len()).flat_map(move |axis| [Center { player, axis }, Round { player, axis }]);
@@ -168,55 +172,61 @@ impl<'a> Trials<'a> {
     }
 
     /// The input of a tick, without its edits.
-    pub fn frames_of(&self, index: usize) -> Beat {
-        Beat { edits: None, ..self.best[index] }
+    pub fn input_of(&self, index: usize) -> TickInput {
+        TickInput { edits: None, ..self.best[index] }
     }
 
     /// One of the inputs that have been met.
-    pub fn known_frames(&self, any: usize) -> Beat {
-        Beat { frames: any % self.frames.len(), edits: None }
+    pub fn known_input(&self, any: usize) -> TickInput {
+        TickInput { player_inputs: any % self.player_inputs.len(), edits: None }
     }
 
-    pub fn simplified(&mut self, index: usize, simplification: Simplification) -> Beat {
-        let (beat, mut frames) = (self.best[index], self.frames[self.best[index].frames].0.clone());
+    pub fn simplified(&mut self, index: usize, simplification: Simplification) -> TickInput {
+        let (tick_input, mut player_inputs) =
+            (self.best[index], self.player_inputs[self.best[index].player_inputs].0.clone());
         match simplification {
-            Simplification::NoEdits => return self.frames_of(index),
-            Simplification::Release { player, button } => frames[player].pad.hold(button, false),
-            Simplification::Center { player, axis } => frames[player].pad.set_axis(axis, 0.0),
+            Simplification::NoEdits => return self.input_of(index),
+            Simplification::Release { player, button } => player_inputs[player].controller.hold(button, false),
+            Simplification::Center { player, axis } => player_inputs[player].controller.set_axis(axis, 0.0),
             Simplification::Round { player, axis } => {
-                let rounded = frames[player].pad.axis(axis).round();
-                frames[player].pad.set_axis(axis, rounded);
+                let rounded = player_inputs[player].controller.axis(axis).round();
+                player_inputs[player].controller.set_axis(axis, rounded);
             }
-            Simplification::NoPointer { player } => frames[player].pad.set_pointer(None),
-            Simplification::NoCommands { player } => frames[player].commands.clear(),
+            Simplification::NoPointer { player } => player_inputs[player].controller.set_pointer(None),
+            Simplification::NoCommands { player } => player_inputs[player].commands.clear(),
         }
-        Beat { frames: self.intern(frames), ..beat }
+        TickInput { player_inputs: self.intern(player_inputs), ..tick_input }
     }
 
-    fn intern(&mut self, frames: Vec<Frame>) -> usize {
-        *self.frame_indices.entry(frames).or_insert_with_key(|frames| {
-            self.frames
-                .push((frames.clone(), frames.iter().map(|frame| frame.pad.effort() + frame.commands.len()).sum()));
-            self.frames.len() - 1
+    fn intern(&mut self, player_inputs: Vec<PlayerInput>) -> usize {
+        *self.frame_indices.entry(player_inputs).or_insert_with_key(|player_inputs| {
+            self.player_inputs.push((
+                player_inputs.clone(),
+                player_inputs
+                    .iter()
+                    .map(|player_input| player_input.controller.effort() + player_input.commands.len())
+                    .sum(),
+            ));
+            self.player_inputs.len() - 1
         })
     }
 
-    fn cost_of(&self, beats: &[Beat]) -> Cost {
-        let changes = beats.array_windows().filter(|[a, b]| a.frames != b.frames).count();
+    fn cost_of(&self, tick_inputs: &[TickInput]) -> Cost {
+        let changes = tick_inputs.array_windows().filter(|[a, b]| a.player_inputs != b.player_inputs).count();
         [
-            beats.len(),
-            beats.iter().filter(|beat| beat.edits.is_some()).count(),
+            tick_inputs.len(),
+            tick_inputs.iter().filter(|tick_input| tick_input.edits.is_some()).count(),
             changes,
-            beats.iter().map(|beat| self.frames[beat.frames].1).sum(),
+            tick_inputs.iter().map(|tick_input| self.player_inputs[tick_input.player_inputs].1).sum(),
         ]
     }
 
     /// Puts `beats` in the place of `span`, and keeps the result if it still reaches the goal.
-    pub fn attempt(&mut self, span: Range<usize>, beats: &[Beat], acceptance: Acceptance) -> bool {
-        if self.best[span.clone()] == *beats {
+    pub fn attempt(&mut self, span: Range<usize>, tick_inputs: &[TickInput], acceptance: Acceptance) -> bool {
+        if self.best[span.clone()] == *tick_inputs {
             return false;
         }
-        let mut candidate = [&self.best[..span.start], beats, &self.best[span.end..]].concat();
+        let mut candidate = [&self.best[..span.start], tick_inputs, &self.best[span.end..]].concat();
         let Some(length) = self.play(&candidate, span.start) else { return false };
         candidate.truncate(length);
         let cost = self.cost_of(&candidate);
@@ -250,41 +260,41 @@ impl<'a> Trials<'a> {
         false
     }
 
-    fn new_game(&mut self) -> Option<Judges> {
+    fn new_game(&mut self) -> Option<GoalEvaluators> {
         self.runner.start(&self.start, self.observation).ok()?;
         Some(self.checkpoints.first()?.judges.clone())
     }
 
-    fn restored_game(&mut self, latest: usize) -> Option<Judges> {
+    fn restored_game(&mut self, latest: usize) -> Option<GoalEvaluators> {
         let from = self.checkpoints.iter().rfind(|checkpoint| checkpoint.snapshot.tick.index() <= latest)?;
         self.runner.restore(&from.snapshot).ok()?;
         Some(from.judges.clone())
     }
 
     /// The tick on which `beats` reach the goal. The first `shared` are those of the best run.
-    fn play(&mut self, beats: &[Beat], shared: usize) -> Option<usize> {
+    fn play(&mut self, tick_inputs: &[TickInput], shared: usize) -> Option<usize> {
         let restored = if self.trusts_snapshots { self.restored_game(shared) } else { None };
         let judges = restored.or_else(|| self.new_game())?;
-        self.play_on(judges, beats, shared)
+        self.play_on(judges, tick_inputs, shared)
     }
 
     /// Leaves snapshots along the part that is shared.
-    fn play_on(&mut self, mut judges: Judges, beats: &[Beat], shared: usize) -> Option<usize> {
-        let spacing = (beats.len() / CHECKPOINTS).max(CLOSEST_CHECKPOINTS);
-        while self.runner.tick().index() < beats.len() {
+    fn play_on(&mut self, mut judges: GoalEvaluators, tick_inputs: &[TickInput], shared: usize) -> Option<usize> {
+        let spacing = (tick_inputs.len() / CHECKPOINTS).max(CLOSEST_CHECKPOINTS);
+        while self.runner.tick().index() < tick_inputs.len() {
             let from = self.runner.tick().index();
             let next_checkpoint = self.checkpoints.last()?.snapshot.tick.index() + spacing;
             let keeps_snapshot = (from + 1..=shared).contains(&next_checkpoint);
-            let end = if keeps_snapshot { next_checkpoint } else { beats.len() };
+            let end = if keeps_snapshot { next_checkpoint } else { tick_inputs.len() };
 
-            let steps = beats[from..end].iter().map(|beat| Step {
-                edits: beat.edits.map_or(&[], |edits| &self.edits[edits]),
-                frames: &self.frames[beat.frames].0,
+            let steps = tick_inputs[from..end].iter().map(|tick_input| Step {
+                edits: tick_input.edits.map_or(&[], |edits| &self.edits[edits]),
+                player_inputs: &self.player_inputs[tick_input.player_inputs].0,
             });
-            let until_reached = |moment: &Moment<'_>| {
-                if judges.see(moment) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            let until_reached = |context: &TickContext<'_>| {
+                if judges.see(context) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
             };
-            let played = self.runner.run(steps, Gather { log: self.observation, checksum: None }, until_reached);
+            let played = self.runner.run(steps, BatchOptions { log: self.observation, checksum: None }, until_reached);
             let tick = self.runner.tick().index();
             self.ticks_tried += (tick - from) as u64;
             match played {
@@ -296,7 +306,8 @@ impl<'a> Trials<'a> {
                 Err(_) => return None,
             }
             if keeps_snapshot {
-                self.checkpoints.push(Checkpoint { snapshot: self.runner.snapshot().ok()?, judges: judges.clone() });
+                self.checkpoints
+                    .push(PrefixSnapshot { snapshot: self.runner.snapshot().ok()?, judges: judges.clone() });
             }
         }
         None
@@ -313,25 +324,25 @@ impl<'a> Trials<'a> {
 
     pub fn history(&self) -> History {
         let mut history = History::new(self.start.clone(), self.timeline.shape());
-        for beat in &self.best {
-            for edit in beat.edits.iter().flat_map(|edits| &self.edits[*edits]) {
+        for tick_input in &self.best {
+            for edit in tick_input.edits.iter().flat_map(|edits| &self.edits[*edits]) {
                 history.add_edit(Edit { tick: history.last_tick(), change: edit.change.clone() });
             }
-            history.inputs.push(&self.frames[beat.frames].0, 1);
+            history.inputs.push(&self.player_inputs[tick_input.player_inputs].0, 1);
         }
         history
     }
 }
 
-impl Judges {
+impl GoalEvaluators {
     fn want_a_crash(&self) -> bool {
         self.condition.is_none() && self.given.is_none()
     }
 
     /// Whether the goal is reached on this tick.
-    fn see(&mut self, moment: &Moment<'_>) -> bool {
+    fn see(&mut self, context: &TickContext<'_>) -> bool {
         for evaluator in self.condition.iter_mut().chain(&mut self.given) {
-            evaluator.push(moment);
+            evaluator.push(context);
         }
         self.given.take_if(|given| given.holds());
         self.given.is_none() && self.condition.as_ref().is_some_and(Evaluator::holds)

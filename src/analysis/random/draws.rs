@@ -7,22 +7,22 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::analysis::{Collector, Split, scan};
 use crate::base::{Job, Tick, TickRange};
-use crate::game::{Asked, Draw, Observation, Site};
-use crate::sim::{Moment, Stop};
+use crate::game::{CallSite, Distribution, Draw, Observation};
+use crate::sim::{Stop, TickContext};
 use crate::source::Source;
-use crate::timeline::Needs;
+use crate::timeline::ReadOptions;
 
 /// A line of code drawing from a stream.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Origin {
+pub struct DrawSource {
     pub stream: &'static str,
-    pub site: Site,
+    pub site: CallSite,
     /// The game reported the result, instead of drawing it from a stream.
     pub is_reported: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Drawn {
+pub struct LoggedDraw {
     pub tick: Tick,
     request: u32,
     pub raw: Option<u32>,
@@ -31,12 +31,12 @@ pub struct Drawn {
 
 #[derive(Clone, Debug, Default)]
 pub struct DrawLog {
-    pub draws: Vec<Drawn>,
+    pub draws: Vec<LoggedDraw>,
     /// In order of first use, each with its number of draws.
-    pub origins: Vec<(Origin, usize)>,
+    pub origins: Vec<(DrawSource, usize)>,
     /// An index into `origins`, and what it asked for.
-    requests: Vec<(usize, Asked)>,
-    known: HashMap<(Origin, u64), u32>,
+    requests: Vec<(usize, Distribution)>,
+    known: HashMap<(DrawSource, u64), u32>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -48,11 +48,11 @@ pub struct DrawFilter {
 }
 
 impl DrawFilter {
-    pub fn only(origin: &Origin, ticks: Option<TickRange>) -> Self {
+    pub fn only(origin: &DrawSource, ticks: Option<TickRange>) -> Self {
         Self { stream: Some(origin.stream.to_owned()), site: Some(origin.site.to_string()), ticks }
     }
 
-    pub fn admits(&self, origin: &Origin) -> bool {
+    pub fn admits(&self, origin: &DrawSource) -> bool {
         self.stream.as_ref().is_none_or(|stream| stream == origin.stream)
             && self.site.as_ref().is_none_or(|site| origin.site.to_string().ends_with(site))
     }
@@ -67,7 +67,7 @@ impl DrawLog {
     }
 
     pub fn push(&mut self, tick: Tick, Draw { stream, site, raw, result, asked }: Draw) {
-        let origin = Origin { stream, site, is_reported: raw.is_none() };
+        let origin = DrawSource { stream, site, is_reported: raw.is_none() };
         let request = *self.known.entry((origin, fingerprint(&asked))).or_insert_with(|| {
             let position = self.origins.iter().position(|(known, _)| *known == origin).unwrap_or_else(|| {
                 self.origins.push((origin, 0));
@@ -77,7 +77,7 @@ impl DrawLog {
             self.requests.len() as u32 - 1
         });
         self.origins[self.requests[request as usize].0].1 += 1;
-        self.draws.push(Drawn { tick, request, raw, result });
+        self.draws.push(LoggedDraw { tick, request, raw, result });
     }
 
     pub fn truncate(&mut self, last_tick: Tick) {
@@ -86,16 +86,16 @@ impl DrawLog {
         }
     }
 
-    pub fn origin(&self, drawn: &Drawn) -> &Origin {
+    pub fn origin(&self, drawn: &LoggedDraw) -> &DrawSource {
         &self.origins[self.requests[drawn.request as usize].0].0
     }
 
-    pub fn asked(&self, drawn: &Drawn) -> &Asked {
+    pub fn asked(&self, drawn: &LoggedDraw) -> &Distribution {
         &self.requests[drawn.request as usize].1
     }
 
-    pub fn in_full(&self, drawn: &Drawn) -> Draw {
-        let Origin { stream, site, .. } = *self.origin(drawn);
+    pub fn in_full(&self, drawn: &LoggedDraw) -> Draw {
+        let DrawSource { stream, site, .. } = *self.origin(drawn);
         Draw { stream, site, raw: drawn.raw, result: drawn.result, asked: self.asked(drawn).clone() }
     }
 
@@ -106,7 +106,7 @@ impl DrawLog {
 
     /// Reported outcomes follow from real draws, and pooled with them would look like a pattern.
     /// They are selected only where the filter admits nothing else.
-    pub fn select(&self, filter: &DrawFilter) -> Vec<Drawn> {
+    pub fn select(&self, filter: &DrawFilter) -> Vec<LoggedDraw> {
         let has_real =
             self.origins.iter().any(|(origin, count)| *count > 0 && !origin.is_reported && filter.admits(origin));
         let admitted: Vec<_> =
@@ -120,15 +120,15 @@ impl DrawLog {
     }
 }
 
-fn fingerprint(asked: &Asked) -> u64 {
+fn fingerprint(asked: &Distribution) -> u64 {
     let hash = |kind: u64, numbers: &[f64]| {
         numbers.iter().fold(kind, |hash, number| xxh3_64_with_seed(&number.to_le_bytes(), hash))
     };
     match asked {
-        Asked::Uniform { low, high } => hash(0, &[*low, *high]),
-        Asked::Integer { low, high } => hash(1, &[*low as f64, *high as f64]),
-        Asked::Chance(probability) => hash(2, &[*probability]),
-        Asked::Weighted(weights) => hash(3, weights),
+        Distribution::Uniform { low, high } => hash(0, &[*low, *high]),
+        Distribution::Integer { low, high } => hash(1, &[*low as f64, *high as f64]),
+        Distribution::Chance(probability) => hash(2, &[*probability]),
+        Distribution::Weighted(weights) => hash(3, weights),
     }
 }
 
@@ -138,18 +138,18 @@ struct DrawCollector(Vec<(Tick, Draw)>);
 impl Collector for DrawCollector {
     type Piece = Vec<(Tick, Draw)>;
 
-    fn needs(&self) -> Needs {
-        Needs { observation: Observation::On, ..Needs::default() }
+    fn read_options(&self) -> ReadOptions {
+        ReadOptions { observation: Observation::On, ..ReadOptions::default() }
     }
 
     fn look_back(&self) -> u32 {
         0
     }
 
-    fn warm_up(&mut self, _: &Moment<'_>) {}
+    fn warm_up(&mut self, _: &TickContext<'_>) {}
 
-    fn visit(&mut self, moment: &Moment<'_>) {
-        self.0.extend(moment.log.draws.iter().map(|draw| (moment.tick, draw.clone())));
+    fn visit(&mut self, context: &TickContext<'_>) {
+        self.0.extend(context.log.draws.iter().map(|draw| (context.tick, draw.clone())));
     }
 
     fn take(&mut self) -> Self::Piece {

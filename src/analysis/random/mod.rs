@@ -6,8 +6,8 @@ mod report;
 #[cfg(feature = "cli")]
 mod statistics;
 
-pub use draws::{DrawFilter, DrawLog, Drawn, Origin};
+pub use draws::{DrawFilter, DrawLog, DrawSource, LoggedDraw};
 #[cfg(feature = "cli")]
-pub use report::{Bar, Experiment, Report};
+pub use report::{Bar, Experiment, FairnessReport};
 #[cfg(feature = "cli")]
 pub use statistics::Fairness;

@@ -3,10 +3,10 @@
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::statistics::{self, Fairness, TestResult};
-use super::{DrawFilter, DrawLog, Drawn, Origin};
+use super::{DrawFilter, DrawLog, DrawSource, LoggedDraw};
 use crate::base::Tick;
 use crate::game::random::ParkMiller;
-use crate::game::{Asked, Draw, Site};
+use crate::game::{CallSite, Distribution, Draw};
 use crate::inspect::Number;
 
 /// Up to this many outcomes each get a bar of their own.
@@ -16,15 +16,15 @@ const EVEN_BARS: usize = 20;
 const BAND_DEVIATIONS: f64 = 1.96;
 
 #[derive(Clone, Debug)]
-pub struct Report {
-    pub draws: Vec<Drawn>,
+pub struct FairnessReport {
+    pub draws: Vec<LoggedDraw>,
     /// Where each draw fell in its own distribution, from 0 to 1, so that unlike draws can be pooled.
     pub fractions: Vec<f64>,
     /// For each draw, an index into `bars`.
     pub bar_of: Vec<u8>,
     pub bars: Vec<Bar>,
     /// The distribution, if all the draws asked for the same.
-    pub asked: Option<Asked>,
+    pub asked: Option<Distribution>,
     pub tests: [TestResult; 3],
 }
 
@@ -37,8 +37,8 @@ pub struct Bar {
     pub band: [f64; 2],
 }
 
-impl Report {
-    pub fn new(log: &DrawLog, draws: Vec<Drawn>) -> Self {
+impl FairnessReport {
+    pub fn new(log: &DrawLog, draws: Vec<LoggedDraw>) -> Self {
         let asked = draws
             .first()
             .map(|first| log.asked(first))
@@ -74,7 +74,7 @@ impl Report {
     }
 
     /// One for each call site that the filter admits, judged as one of that many.
-    pub fn of_each_site(log: &DrawLog, filter: &DrawFilter) -> Vec<(Origin, Self)> {
+    pub fn of_each_site(log: &DrawLog, filter: &DrawFilter) -> Vec<(DrawSource, Self)> {
         let origins = log.origins.iter().map(|(origin, _)| *origin).filter(|origin| filter.admits(origin));
         let mut sites: Vec<_> = origins
             .map(|origin| (origin, Self::new(log, log.select(&DrawFilter::only(&origin, filter.ticks)))))
@@ -106,24 +106,24 @@ fn count_bars(shares: Vec<(String, f64)>, bar_of: &[u8]) -> Vec<Bar> {
 }
 
 /// For a distribution of a few whole numbers: the first, and the probability of each.
-fn outcomes(asked: &Asked) -> Option<(i64, Vec<f64>)> {
+fn outcomes(asked: &Distribution) -> Option<(i64, Vec<f64>)> {
     let (first, count) = match asked {
-        Asked::Uniform { .. } => return None,
-        Asked::Integer { low, high } => (*low, usize::try_from(high.abs_diff(*low)).ok()?.checked_add(1)?),
-        Asked::Chance(_) => (0, 2),
-        Asked::Weighted(weights) => (0, weights.len()),
+        Distribution::Uniform { .. } => return None,
+        Distribution::Integer { low, high } => (*low, usize::try_from(high.abs_diff(*low)).ok()?.checked_add(1)?),
+        Distribution::Chance(_) => (0, 2),
+        Distribution::Weighted(weights) => (0, weights.len()),
     };
     let share = |offset| share_of(asked, first as f64 + offset as f64).1;
     // Results are kept as floats, which tell whole numbers apart only so far.
     (count <= MOST_OUTCOMES && first.unsigned_abs() < 1 << 52).then(|| (first, (0..count).map(share).collect()))
 }
 
-fn even_bars(asked: Option<&Asked>) -> Vec<(String, f64)> {
+fn even_bars(asked: Option<&Distribution>) -> Vec<(String, f64)> {
     let label = |bar: usize| {
         let share = bar as f64 / EVEN_BARS as f64;
         match asked {
-            Some(Asked::Uniform { low, high }) => Number::Double(low + (high - low) * share).brief(),
-            Some(Asked::Integer { low, high }) => {
+            Some(Distribution::Uniform { low, high }) => Number::Double(low + (high - low) * share).brief(),
+            Some(Distribution::Integer { low, high }) => {
                 Number::Double((*low as f64 + (*high as f64 - *low as f64 + 1.0) * share).ceil()).brief()
             }
             _ => format!("{:.0}%", share * 100.0),
@@ -133,20 +133,20 @@ fn even_bars(asked: Option<&Asked>) -> Vec<(String, f64)> {
 }
 
 /// The probability of a smaller result, and of this one.
-fn share_of(asked: &Asked, result: f64) -> (f64, f64) {
+fn share_of(asked: &Distribution, result: f64) -> (f64, f64) {
     match asked {
         // A range of one value gives every draw the same result, which says nothing of fairness.
-        Asked::Uniform { low, high } if low == high => (0.0, 1.0),
-        Asked::Uniform { low, high } => ((result - low) / (high - low), 0.0),
-        Asked::Integer { low, high } => {
+        Distribution::Uniform { low, high } if low == high => (0.0, 1.0),
+        Distribution::Uniform { low, high } => ((result - low) / (high - low), 0.0),
+        Distribution::Integer { low, high } => {
             let count = *high as f64 - *low as f64 + 1.0;
             ((result - *low as f64) / count, 1.0 / count)
         }
-        Asked::Chance(probability) => {
+        Distribution::Chance(probability) => {
             let probability = if probability.is_nan() { 0.0 } else { probability.clamp(0.0, 1.0) };
             if result == 0.0 { (0.0, 1.0 - probability) } else { (1.0 - probability, probability) }
         }
-        Asked::Weighted(weights) => {
+        Distribution::Weighted(weights) => {
             let sum = |count: usize| weights.iter().take(count).map(|weight| weight.max(0.0)).sum::<f64>();
             let (index, total) = (result as usize, sum(weights.len()).max(f64::MIN_POSITIVE));
             (sum(index) / total, weights.get(index).map_or(0.0, |weight| weight.max(0.0)) / total)
@@ -154,13 +154,13 @@ fn share_of(asked: &Asked, result: f64) -> (f64, f64) {
     }
 }
 
-fn is_possible(asked: &Asked, result: f64) -> bool {
+fn is_possible(asked: &Distribution, result: f64) -> bool {
     let (below, own) = share_of(asked, result);
-    (0.0..=1.0).contains(&below) && (own > 0.0 || matches!(asked, Asked::Uniform { .. }))
+    (0.0..=1.0).contains(&below) && (own > 0.0 || matches!(asked, Distribution::Uniform { .. }))
 }
 
 /// A whole-number result is spread over its share by noise, which makes fair draws exactly uniform.
-fn fraction(asked: &Asked, result: f64, noise: u64) -> f64 {
+fn fraction(asked: &Distribution, result: f64, noise: u64) -> f64 {
     let (below, own) = share_of(asked, result);
     let spread = noise as f64 / u64::MAX as f64;
     Some(below + own * spread).filter(|fraction| !fraction.is_nan()).map_or(0.0, |fraction| fraction.clamp(0.0, 1.0))
@@ -185,10 +185,10 @@ impl Experiment {
 
     /// The draws, numbered from 1 in place of their ticks.
     pub fn run(self) -> DrawLog {
-        let (mut generator, mut log, site) = (ParkMiller::new(self.seed), DrawLog::default(), Site::of_caller());
+        let (mut generator, mut log, site) = (ParkMiller::new(self.seed), DrawLog::default(), CallSite::of_caller());
         for number in 1..=self.count {
             let raw = generator.next_raw_with(self.multiplier);
-            let asked = Asked::Uniform { low: 0.0, high: 1.0 };
+            let asked = Distribution::Uniform { low: 0.0, high: 1.0 };
             log.push(
                 Tick(number),
                 Draw { stream: "generator", site, raw: Some(raw), result: ParkMiller::to_float(raw), asked },
@@ -202,8 +202,8 @@ impl Experiment {
 mod tests {
     use super::*;
 
-    fn report_of(log: &DrawLog) -> Report {
-        Report::new(log, log.draws.clone())
+    fn report_of(log: &DrawLog) -> FairnessReport {
+        FairnessReport::new(log, log.draws.clone())
     }
 
     #[test]
@@ -222,11 +222,11 @@ mod tests {
             let mut log = DrawLog::default();
             for _ in 0..600 {
                 let (result, asked) = match random.u8(..3) {
-                    0 => (random.u8(1..=6).into(), Asked::Integer { low: 1, high: 6 }),
-                    1 => (u8::from(random.f64() < 0.2).into(), Asked::Chance(0.2)),
-                    _ => (u8::from(random.f64() < 0.75).into(), Asked::Weighted([1.0, 3.0].into())),
+                    0 => (random.u8(1..=6).into(), Distribution::Integer { low: 1, high: 6 }),
+                    1 => (u8::from(random.f64() < 0.2).into(), Distribution::Chance(0.2)),
+                    _ => (u8::from(random.f64() < 0.75).into(), Distribution::Weighted([1.0, 3.0].into())),
                 };
-                log.push(Tick::ZERO, Draw { stream: "mixed", site: Site::of_caller(), raw: None, result, asked });
+                log.push(Tick::ZERO, Draw { stream: "mixed", site: CallSite::of_caller(), raw: None, result, asked });
             }
             for (count, test) in below_a_tenth.iter_mut().zip(report_of(&log).tests) {
                 *count += usize::from(test.p.unwrap() < 0.1);
@@ -245,10 +245,10 @@ mod tests {
             Tick::ZERO,
             Draw {
                 stream: "own",
-                site: Site::of_caller(),
+                site: CallSite::of_caller(),
                 raw: None,
                 result: 300.0,
-                asked: Asked::Weighted([1.0; 2].into()),
+                asked: Distribution::Weighted([1.0; 2].into()),
             },
         );
         let report = report_of(&log);

@@ -8,15 +8,14 @@ use clap::Args;
 use serde_json::json;
 
 use crate::base::{Error, Output};
-use crate::cli::args::{SetupArgs, parse_seconds};
-use crate::cli::console::{say, say_json, warn};
-use crate::cli::{Answer, Outcome};
-use crate::net::{Application, Destination, Wish, list_games};
+use crate::cli::args::{DEFAULT_MEGABYTES, SetupArgs, WindowArgs, parse_seconds};
+use crate::cli::console::{CommandResult, ExitStatus, say, say_json, warn};
+use crate::relay::{JoinOptions, RelayAddress, Role, list_games};
 use crate::session::Session;
-use crate::sim::{Catalog, Engine};
+use crate::sim::{Backend, Catalog};
 
 #[derive(Args)]
-pub struct Options {
+pub struct JoinArgs {
     /// The relay, such as 127.0.0.1:7878
     address: String,
     /// The game to join, or to create from the set-up
@@ -53,45 +52,62 @@ pub struct Options {
     pub setup: SetupArgs,
 }
 
-impl Options {
+impl JoinArgs {
     pub fn wants_the_window(&self) -> bool {
         !self.list && self.output.is_none()
     }
 
-    fn destination(&self) -> Destination {
-        Destination { address: self.address.clone(), token: self.token.clone().unwrap_or_default() }
+    pub fn into_window_args(mut self, catalog: &Catalog) -> Result<WindowArgs, Error> {
+        let (join_options, backend) = self.join_options(catalog)?;
+        self.setup.game = Some(backend.info().name.clone());
+        Ok(WindowArgs {
+            join_options: Some(Box::new(join_options)),
+            file: None,
+            branch: None,
+            bindings: None,
+            memory: DEFAULT_MEGABYTES,
+            setup: self.setup,
+        })
     }
 
-    pub fn application(&self, catalog: &Catalog) -> Result<(Application, Arc<dyn Engine>), Error> {
-        let engine = self.setup.engine(catalog)?;
-        let (session, report) = Session::begin(&*engine, &self.setup.overrides())?;
+    fn relay_address(&self) -> RelayAddress {
+        RelayAddress { address: self.address.clone(), token: self.token.clone().unwrap_or_default() }
+    }
+
+    pub fn join_options(&self, catalog: &Catalog) -> Result<(JoinOptions, Arc<dyn Backend>), Error> {
+        let backend = self.setup.backend(catalog)?;
+        let (session, report) = Session::begin(&*backend, &self.setup.overrides())?;
         if let Some(output) = &self.output {
             Output::session(output).apart_from(self.setup.files(&report))?.apart_from(&self.inputs)?;
         }
         report.warnings.iter().chain(&session.history().nan_warnings()).for_each(warn);
-        let application = Application {
-            destination: self.destination(),
+        let join_options = JoinOptions {
+            relay_address: self.relay_address(),
             game_name: self.name.clone().unwrap_or_default(),
             own_name: self.own_name.clone().unwrap_or_default(),
-            wish: if self.watch { Wish::Watch } else { Wish::Play },
+            role: if self.watch { Role::Watch } else { Role::Play },
             start: Some(session.history().start.clone()),
         };
-        Ok((application, engine))
+        Ok((join_options, backend))
     }
 }
 
-pub fn run(options: &Options, catalog: &Catalog) -> Outcome {
-    let Some(output) = options.output.as_ref().filter(|_| !options.list) else { return list(options) };
-    headless::play(options, output, catalog)
+pub fn run(args: &JoinArgs, catalog: &Catalog) -> CommandResult {
+    match &args.output {
+        Some(output) if !args.list => headless::play(args, output, catalog),
+        _ => list(args),
+    }
 }
 
-fn list(options: &Options) -> Outcome {
-    let games = list_games(&options.destination())?;
-    if options.json {
+fn list(args: &JoinArgs) -> CommandResult {
+    let games = list_games(&args.relay_address())?;
+    if args.json {
         say_json(&json!({ "games": games }))?;
     } else {
         games.iter().try_for_each(|game| say(format!("{}: {}", game.name, game.describe())))?;
-        games.is_empty().then(|| say("The relay has no game.")).transpose()?;
+        if games.is_empty() {
+            say("The relay has no game.")?;
+        }
     }
-    Ok(Answer::Yes)
+    Ok(ExitStatus::Yes)
 }

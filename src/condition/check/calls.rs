@@ -1,11 +1,11 @@
 //! The functions of the language.
 
 use super::paths::states_only;
-use super::{Checked, Checker, Reach, Scope, Slot};
+use super::{Checked, Checker, LookBack, Scope, Slot};
 use crate::base::{Tick, words};
-use crate::condition::mistake::{Mistake, Span};
+use crate::condition::diagnostic::{Diagnostic, Span};
 use crate::condition::parse::{Arithmetic, Form, Relation, Syntax};
-use crate::condition::program::{Expectation, Function, Op, Quantifier, Reading};
+use crate::condition::program::{Expectation, Function, Op, Quantifier, TickRead};
 use crate::inspect::{FieldFilter, Number, Shape, Value};
 
 /// Each function with an example of its use.
@@ -33,7 +33,7 @@ const MOST_PAST_LEVELS: u32 = 8;
 const MOST_ROWS: u32 = 3_600;
 
 impl<'a> Checker<'a> {
-    pub(super) fn call(&mut self, name: &str, arguments: &[Syntax<'a>], span: Span) -> Result<Checked, Mistake> {
+    pub(super) fn call(&mut self, name: &str, arguments: &[Syntax<'a>], span: Span) -> Result<Checked, Diagnostic> {
         match (name, arguments) {
             ("Some", [x]) => self.check(x),
             ("abs", [x]) => Ok(Checked::number(Op::Apply(Function::Abs, self.number(x)?))),
@@ -66,17 +66,17 @@ impl<'a> Checker<'a> {
             _ => Err(match FUNCTIONS.iter().find(|(known, _)| *known == name) {
                 Some((_, example)) => {
                     let message = format!("`{name}` cannot take {}", words::counted(arguments.len(), "argument"));
-                    Mistake::new(span, message, format!("Write it like `{example}`."))
+                    Diagnostic::new(span, message, format!("Write it like `{example}`."))
                 }
                 None => {
-                    let mend = words::suggest(name, FUNCTIONS.map(|(known, _)| known));
-                    Mistake::new(span.start..span.start + name.len(), format!("there is no function `{name}`"), mend)
+                    let help = words::suggest(name, FUNCTIONS.map(|(known, _)| known));
+                    Diagnostic::new(span.start..span.start + name.len(), format!("there is no function `{name}`"), help)
                 }
             }),
         }
     }
 
-    fn fold(&mut self, kind: Arithmetic, first: &Syntax<'a>, rest: &[Syntax<'a>]) -> Result<Checked, Mistake> {
+    fn fold(&mut self, kind: Arithmetic, first: &Syntax<'a>, rest: &[Syntax<'a>]) -> Result<Checked, Diagnostic> {
         let first = *self.number(first)?;
         let op = rest
             .iter()
@@ -84,7 +84,7 @@ impl<'a> Checker<'a> {
         Ok(Checked::number(op))
     }
 
-    fn len(&mut self, collection: &Syntax<'a>) -> Result<Checked, Mistake> {
+    fn len(&mut self, collection: &Syntax<'a>) -> Result<Checked, Diagnostic> {
         let checked = self.check(collection)?;
         if !matches!(checked.shape, Shape::Text(_)) {
             self.element_shape(&checked.shape, collection)?;
@@ -108,17 +108,17 @@ impl<'a> Checker<'a> {
         ticks: u32,
         rows: u32,
         span: Span,
-        check: impl FnOnce(&mut Self) -> Result<T, Mistake>,
-    ) -> Result<T, Mistake> {
+        check: impl FnOnce(&mut Self) -> Result<T, Diagnostic>,
+    ) -> Result<T, Diagnostic> {
         let outer = self.reach;
-        self.reach = Reach { ticks: outer.ticks + ticks, rows: outer.rows + rows, levels: outer.levels + 1 };
+        self.reach = LookBack { ticks: outer.ticks + ticks, rows: outer.rows + rows, levels: outer.levels + 1 };
         if self.reach.levels > MOST_PAST_LEVELS {
             let message = format!("functions of the past are nested more than {MOST_PAST_LEVELS} deep");
-            return Err(Mistake::new(span, message, "Use `held` for a long stretch."));
+            return Err(Diagnostic::new(span, message, "Use `held` for a long stretch."));
         }
         if self.reach.rows > MOST_ROWS {
             let message = format!("inside `=>`, `held` looks back at most {MOST_ROWS} ticks");
-            return Err(Mistake::new(span, message, "Put `held` around the whole `any` or `all`."));
+            return Err(Diagnostic::new(span, message, "Put `held` around the whole `any` or `all`."));
         }
         self.furthest.ticks = self.furthest.ticks.max(self.reach.ticks);
         self.furthest.rows = self.furthest.rows.max(self.reach.rows);
@@ -127,11 +127,11 @@ impl<'a> Checker<'a> {
         checked
     }
 
-    fn held(&mut self, condition: &Syntax<'a>, ticks: &Syntax<'a>, span: Span) -> Result<Checked, Mistake> {
+    fn held(&mut self, condition: &Syntax<'a>, ticks: &Syntax<'a>, span: Span) -> Result<Checked, Diagnostic> {
         let ticks = match ticks.form {
             Form::Literal(Value::Number(Number::Int(count @ 1..))) if count <= Tick::LIMIT.0.into() => count as u32,
             _ => {
-                return Err(Mistake::new(
+                return Err(Diagnostic::new(
                     ticks.span.clone(),
                     "`held` needs a number of ticks",
                     "Write a whole number from 1, such as 30.",
@@ -152,7 +152,7 @@ impl<'a> Checker<'a> {
         quantifier: Quantifier,
         collection: &Syntax<'a>,
         test: &Syntax<'a>,
-    ) -> Result<Checked, Mistake> {
+    ) -> Result<Checked, Diagnostic> {
         let checked = self.check(collection)?;
         let element = self.element_shape(&checked.shape, collection)?;
         self.quantify(quantifier, checked, element, test)
@@ -164,15 +164,15 @@ impl<'a> Checker<'a> {
         collection: Checked,
         shape: Shape,
         test: &Syntax<'a>,
-    ) -> Result<Checked, Mistake> {
+    ) -> Result<Checked, Diagnostic> {
         let Form::Lambda { key, element, body } = &test.form else {
-            return Err(Mistake::new(
+            return Err(Diagnostic::new(
                 test.span.clone(),
                 "a test of each element belongs here",
                 "Write it like `p => p.x > 0`.",
             ));
         };
-        let ids = FieldFilter { on_the_way: Vec::new(), whole: self.vocabulary.schema.id_fields.clone() };
+        let ids = FieldFilter { on_the_way: Vec::new(), whole: self.symbols.schema.id_fields.clone() };
         let depth = self.scopes.len();
         self.scopes.push(Scope { key: *key, element, shape, used: Some(ids) });
         let test = self.truth(body)?;
@@ -182,8 +182,8 @@ impl<'a> Checker<'a> {
         Ok(if quantifier == Quantifier::Count { Checked::number(op) } else { Checked::truth(op) })
     }
 
-    fn event(&mut self, name: &Syntax<'a>, test: Option<&Syntax<'a>>, span: Span) -> Result<Checked, Mistake> {
-        if self.vocabulary.controls.is_none() {
+    fn event(&mut self, name: &Syntax<'a>, test: Option<&Syntax<'a>>, span: Span) -> Result<Checked, Diagnostic> {
+        if self.symbols.controls.is_none() {
             return Err(states_only(span, "event"));
         }
         let name = match &name.form {
@@ -191,7 +191,7 @@ impl<'a> Checker<'a> {
             // Shells make quotes within quotes awkward.
             Form::Name(name) => (*name).to_owned(),
             _ => {
-                return Err(Mistake::new(
+                return Err(Diagnostic::new(
                     name.span.clone(),
                     "an event's name belongs here",
                     "Write it like `event(\"died\")`.",
@@ -199,7 +199,7 @@ impl<'a> Checker<'a> {
             }
         };
         self.expectations.push(Expectation::Event(name.clone()));
-        let events = self.add_slot(Slot::Reading(Reading::Events(name)));
+        let events = self.add_slot(Slot::Reading(TickRead::Events(name)));
         match test {
             Some(test) => self.quantify(
                 Quantifier::Any,

@@ -5,24 +5,24 @@ mod paths;
 
 pub use calls::FUNCTIONS;
 
-use super::Vocabulary;
-use super::mistake::{Mistake, Span};
+use super::SymbolTable;
+use super::diagnostic::{Diagnostic, Span};
 use super::parse::{Form, Operator, Relation, Syntax};
-use super::program::{Expectation, Function, Op, Program, Reading};
+use super::program::{Expectation, Function, Op, Program, TickRead};
 use crate::base::words;
 use crate::game::Observation;
-use crate::inspect::{FieldFilter, Projection, Shape, Step, Value};
+use crate::inspect::{FieldFilter, Projection, Segment, Shape, Value};
 
-pub fn compile(text: &str, syntax: &Syntax<'_>, vocabulary: &Vocabulary) -> Result<Program, Mistake> {
+pub fn compile(text: &str, syntax: &Syntax<'_>, symbols: &SymbolTable) -> Result<Program, Diagnostic> {
     let mut checker = Checker {
         text,
-        vocabulary,
+        symbols,
         slots: Vec::new(),
         scopes: Vec::new(),
         streaks: Vec::new(),
         expectations: Vec::new(),
-        reach: Reach::default(),
-        furthest: Reach::default(),
+        reach: LookBack::default(),
+        furthest: LookBack::default(),
     };
     let Checked { op, shape } = checker.check(syntax)?;
     let (mut projection, mut readings, slot_count) = (Projection::default(), Vec::new(), checker.slots.len());
@@ -32,7 +32,7 @@ pub fn compile(text: &str, syntax: &Syntax<'_>, vocabulary: &Vocabulary) -> Resu
             Slot::Reading(reading) => readings.push((index, reading)),
         }
     }
-    let reads_log = readings.iter().any(|(_, reading)| matches!(reading, Reading::DrawCount | Reading::Events(_)));
+    let reads_log = readings.iter().any(|(_, reading)| matches!(reading, TickRead::DrawCount | TickRead::Events(_)));
     Ok(Program {
         text: text.to_owned(),
         root: op,
@@ -42,7 +42,7 @@ pub fn compile(text: &str, syntax: &Syntax<'_>, vocabulary: &Vocabulary) -> Resu
         slot_count,
         streaks: checker.streaks,
         expectations: checker.expectations,
-        id_fields: vocabulary.schema.id_fields.clone(),
+        id_fields: symbols.schema.id_fields.clone(),
         rows_kept: checker.furthest.rows,
         look_back: checker.furthest.ticks,
         observation: if reads_log { Observation::On } else { Observation::Off },
@@ -71,8 +71,8 @@ impl Checked {
 }
 
 enum Slot {
-    State { steps: Vec<Step>, filter: Option<FieldFilter> },
-    Reading(Reading),
+    State { steps: Vec<Segment>, filter: Option<FieldFilter> },
+    Reading(TickRead),
 }
 
 /// The names that one `element => ...` binds.
@@ -86,7 +86,7 @@ struct Scope<'a> {
 
 /// How far into the past the part being checked is evaluated.
 #[derive(Clone, Copy, Default)]
-struct Reach {
+struct LookBack {
     ticks: u32,
     rows: u32,
     /// Each level may evaluate its operand more than once, so they are limited.
@@ -95,16 +95,16 @@ struct Reach {
 
 struct Checker<'a> {
     text: &'a str,
-    vocabulary: &'a Vocabulary,
+    symbols: &'a SymbolTable,
     slots: Vec<Slot>,
     scopes: Vec<Scope<'a>>,
     streaks: Vec<Op>,
     expectations: Vec<Expectation>,
-    reach: Reach,
-    furthest: Reach,
+    reach: LookBack,
+    furthest: LookBack,
 }
 
-pub fn require_truth(shape: &Shape, text: &str, span: Span) -> Result<(), Mistake> {
+pub fn require_truth(shape: &Shape, text: &str, span: Span) -> Result<(), Diagnostic> {
     if *shape == Shape::Bool || shape.is_unknown() {
         return Ok(());
     }
@@ -114,7 +114,7 @@ pub fn require_truth(shape: &Shape, text: &str, span: Span) -> Result<(), Mistak
         Shape::Enum(_) | Shape::Text(_) => format!("{quoted} == {}", shape.names().first().unwrap_or(&"\"text\"")),
         _ => format!("changed({quoted})"),
     };
-    Err(Mistake::new(
+    Err(Diagnostic::new(
         span,
         format!("`{quoted}` is {}, not true or false", shape.noun()),
         format!("Test it, as in `{example}`."),
@@ -126,7 +126,7 @@ impl<'a> Checker<'a> {
         &self.text[syntax.span.clone()]
     }
 
-    fn check(&mut self, syntax: &Syntax<'a>) -> Result<Checked, Mistake> {
+    fn check(&mut self, syntax: &Syntax<'a>) -> Result<Checked, Diagnostic> {
         match &syntax.form {
             Form::Literal(value) => Ok(Checked::constant(value.clone())),
             Form::Name(_) | Form::Member(..) => self.path(syntax),
@@ -135,7 +135,7 @@ impl<'a> Checker<'a> {
             Form::Negate(operand) => Ok(Checked::number(Op::Apply(Function::Negate, self.number(operand)?))),
             Form::Binary(operator, left, right) => self.binary(*operator, left, right),
             Form::Call(name, arguments) => self.call(name, arguments, syntax.span.clone()),
-            Form::Lambda { .. } => Err(Mistake::new(
+            Form::Lambda { .. } => Err(Diagnostic::new(
                 syntax.span.clone(),
                 "`=>` cannot stand here",
                 "It belongs in `any`, `all`, `count` or `event`.",
@@ -143,7 +143,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn binary(&mut self, operator: Operator, left: &Syntax<'a>, right: &Syntax<'a>) -> Result<Checked, Mistake> {
+    fn binary(&mut self, operator: Operator, left: &Syntax<'a>, right: &Syntax<'a>) -> Result<Checked, Diagnostic> {
         Ok(match operator {
             Operator::And => Checked::truth(Op::And(self.truth(left)?, self.truth(right)?)),
             Operator::Or => Checked::truth(Op::Or(self.truth(left)?, self.truth(right)?)),
@@ -159,25 +159,25 @@ impl<'a> Checker<'a> {
         })
     }
 
-    fn truth(&mut self, syntax: &Syntax<'a>) -> Result<Box<Op>, Mistake> {
+    fn truth(&mut self, syntax: &Syntax<'a>) -> Result<Box<Op>, Diagnostic> {
         let checked = self.check(syntax)?;
         require_truth(&checked.shape, self.text, syntax.span.clone())?;
         Ok(Box::new(checked.op))
     }
 
-    fn number(&mut self, syntax: &Syntax<'a>) -> Result<Box<Op>, Mistake> {
+    fn number(&mut self, syntax: &Syntax<'a>) -> Result<Box<Op>, Diagnostic> {
         let Checked { op, shape } = self.check(syntax)?;
         let quoted = self.quote(syntax);
-        let mend = match &shape {
+        let help = match &shape {
             Shape::Number | Shape::Unseen | Shape::Open(_) => return Ok(Box::new(op)),
             Shape::Struct(_) => format!("Pick a field: {}.", words::listed(shape.names())),
             Shape::List(_) | Shape::Map(_) | Shape::Tuple(_) => format!("Pick an element, or use `len({quoted})`."),
             _ => "Compare it with `==` or `!=`.".to_owned(),
         };
-        Err(Mistake::new(syntax.span.clone(), format!("`{quoted}` is {}, not a number", shape.noun()), mend))
+        Err(Diagnostic::new(syntax.span.clone(), format!("`{quoted}` is {}, not a number", shape.noun()), help))
     }
 
-    fn equality(&mut self, relation: Relation, left: &Syntax<'a>, right: &Syntax<'a>) -> Result<Op, Mistake> {
+    fn equality(&mut self, relation: Relation, left: &Syntax<'a>, right: &Syntax<'a>) -> Result<Op, Diagnostic> {
         let is_label = |syntax: &Syntax<'_>| match &syntax.form {
             Form::Name(name) => !self.is_known_name(name),
             form => matches!(form, Form::Literal(_)),
@@ -202,7 +202,7 @@ impl<'a> Checker<'a> {
             let (subject_text, label_text) = (self.quote(subject), self.quote(label));
             let message =
                 format!("`{subject_text}` is {} but `{label_text}` is {}", checked.shape.noun(), other.shape.noun());
-            return Err(Mistake::new(label.span.clone(), message, "Compare values of the same kind."));
+            return Err(Diagnostic::new(label.span.clone(), message, "Compare values of the same kind."));
         }
         let comparison = Op::Compare(relation, Box::new(checked.op), Box::new(other.op));
         let Some(doubt) = doubt else { return Ok(comparison) };
@@ -227,16 +227,16 @@ impl<'a> Checker<'a> {
         shape: &Shape,
         subject: &Syntax<'_>,
         label: &Syntax<'_>,
-    ) -> Result<Option<String>, Mistake> {
+    ) -> Result<Option<String>, Diagnostic> {
         let (known, subject) = (shape.names(), self.quote(subject));
-        let mend =
+        let help =
             if known.is_empty() { String::new() } else { format!(" {}", words::suggest(name, known.iter().copied())) };
         match shape {
             _ if known.contains(&name) => Ok(None),
             Shape::Enum(_) => {
-                Err(Mistake::new(label.span.clone(), format!("`{subject}` has no variant `{name}`"), mend.trim()))
+                Err(Diagnostic::new(label.span.clone(), format!("`{subject}` has no variant `{name}`"), help.trim()))
             }
-            _ => Ok(Some(format!("`{subject}` was never `{name}`.{mend}"))),
+            _ => Ok(Some(format!("`{subject}` was never `{name}`.{help}"))),
         }
     }
 

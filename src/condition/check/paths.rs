@@ -2,14 +2,14 @@
 
 use super::{Checked, Checker, Slot};
 use crate::base::words;
-use crate::condition::mistake::{Mistake, Span};
+use crate::condition::diagnostic::{Diagnostic, Span};
 use crate::condition::parse::{Form, Syntax};
-use crate::condition::program::{Expectation, Op, Reading};
+use crate::condition::program::{Expectation, Op, TickRead};
 use crate::game::Controls;
-use crate::inspect::{FieldFilter, Name, Path, RESERVED_NAMES, Shape, Step, Value};
+use crate::inspect::{FieldFilter, Name, Path, RESERVED_NAMES, Segment, Shape, Value};
 
 /// A step, with the text from the start of the path up to and including it.
-type Member = (Step, Span);
+type PathMember = (Segment, Span);
 
 fn constant_named(name: &str) -> Option<Value> {
     match name {
@@ -25,14 +25,14 @@ impl<'a> Checker<'a> {
     }
 
     fn root_names(&self) -> Vec<&str> {
-        let schema = &self.vocabulary.schema;
+        let schema = &self.symbols.schema;
         let bound = self.scopes.iter().flat_map(|scope| scope.key.into_iter().chain([scope.element]));
         let aliases = schema.aliases.iter().map(|(alias, _)| alias.as_ref());
         let reserved = RESERVED_NAMES.into_iter().filter(|name| !schema.shape.names().contains(name));
         bound.chain(aliases).chain(schema.shape.names()).chain(reserved).collect()
     }
 
-    pub(super) fn path(&mut self, syntax: &Syntax<'a>) -> Result<Checked, Mistake> {
+    pub(super) fn path(&mut self, syntax: &Syntax<'a>) -> Result<Checked, Diagnostic> {
         let (mut root, mut members) = (syntax, Vec::new());
         while let Form::Member(base, step) = &root.form {
             members.insert(0, (step.clone(), root.span.clone()));
@@ -45,10 +45,10 @@ impl<'a> Checker<'a> {
         if let Some(depth) = self.scopes.iter().rposition(|scope| scope.element == name || scope.key == Some(name)) {
             return self.bound_name(depth, name, root.span.clone(), &members);
         }
-        let schema = &self.vocabulary.schema;
+        let schema = &self.symbols.schema;
         let is_field =
-            schema.shape.as_seen().child(&Step::named(name.to_owned())).is_some() || schema.alias(name).is_some();
-        let reserved = match (name, &self.vocabulary.controls) {
+            schema.shape.as_seen().child(&Segment::named(name.to_owned())).is_some() || schema.alias(name).is_some();
+        let reserved = match (name, &self.symbols.controls) {
             ("tick", _) => Checked::number(Op::Tick),
             ("input", Some(controls)) => return self.input(controls, root.span.clone(), &members),
             ("rng", Some(_)) => return self.draw_count(syntax, &members),
@@ -61,16 +61,16 @@ impl<'a> Checker<'a> {
         self.members_of(reserved, root.span.clone(), &members)
     }
 
-    fn state_path(&mut self, name: &str, root: Span, mut members: Vec<Member>) -> Result<Checked, Mistake> {
-        let schema = &self.vocabulary.schema;
+    fn state_path(&mut self, name: &str, root: Span, mut members: Vec<PathMember>) -> Result<Checked, Diagnostic> {
+        let schema = &self.symbols.schema;
         let has_field = |name: &str| schema.shape.names().contains(&name);
-        let reaches_past = |(step, _): &Member| matches!(step, Step::Name(next) if RESERVED_NAMES.contains(&next.as_ref()) && has_field(next));
+        let reaches_past = |(step, _): &PathMember| matches!(step, Segment::Name(next) if RESERVED_NAMES.contains(&next.as_ref()) && has_field(next));
         let whole_text = root.start..members.last().map_or(root.end, |(_, span)| span.end);
         let leading = match schema.alias(name) {
             Some(target) => target.0.clone(),
             None if name == "state" && (!has_field("state") || members.first().is_some_and(reaches_past)) => Vec::new(),
             None if has_field(name) || matches!(schema.shape, Shape::Unseen | Shape::Open(_) | Shape::Map(_)) => {
-                vec![Step::named(name.to_owned())]
+                vec![Segment::named(name.to_owned())]
             }
             None => return Err(self.unknown_name(name, root)),
         };
@@ -79,7 +79,7 @@ impl<'a> Checker<'a> {
         // Extraction stops where the shape is an enum or unknown; the rest is walked on the value.
         let (mut shape, mut extracted) = (schema.shape.clone(), 0);
         for (position, member) in members.iter().enumerate() {
-            let is_plain = !matches!(shape, Shape::Enum(_)) && !matches!(member.0, Step::Id { .. });
+            let is_plain = !matches!(shape, Shape::Enum(_)) && !matches!(member.0, Segment::Id { .. });
             if extracted == position && is_plain && (position == 0 || !shape.is_unknown()) {
                 extracted += 1;
             }
@@ -96,22 +96,28 @@ impl<'a> Checker<'a> {
         Ok(Checked { op: self.expect(expectation, op), shape })
     }
 
-    fn unknown_name(&self, name: &str, span: Span) -> Mistake {
-        let schema = &self.vocabulary.schema;
+    fn unknown_name(&self, name: &str, span: Span) -> Diagnostic {
+        let schema = &self.symbols.schema;
         let owns_it = |owner: &&str| {
-            let path = schema.expand(&Path(vec![Step::named((*owner).to_owned())]));
+            let path = schema.expand(&Path(vec![Segment::named((*owner).to_owned())]));
             let shape = path.0.iter().try_fold(&schema.shape, Shape::child);
             shape.is_some_and(|shape| matches!(shape, Shape::Struct(_)) && shape.names().contains(&name))
         };
-        let is_control = self.vocabulary.controls.iter().flat_map(Controls::names).any(|control| control == name);
-        let mend = match self.root_names().into_iter().find(owns_it).or(is_control.then_some("input")) {
+        let is_control = self.symbols.controls.iter().flat_map(Controls::names).any(|control| control == name);
+        let help = match self.root_names().into_iter().find(owns_it).or(is_control.then_some("input")) {
             Some(owner) => format!("Did you mean `{owner}.{name}`?"),
             None => words::suggest(name, self.root_names()),
         };
-        Mistake::new(span, format!("there is no `{name}`"), mend)
+        Diagnostic::new(span, format!("there is no `{name}`"), help)
     }
 
-    fn bound_name(&mut self, depth: usize, name: &str, root: Span, members: &[Member]) -> Result<Checked, Mistake> {
+    fn bound_name(
+        &mut self,
+        depth: usize,
+        name: &str,
+        root: Span,
+        members: &[PathMember],
+    ) -> Result<Checked, Diagnostic> {
         let scope = &mut self.scopes[depth];
         let base = if scope.element == name {
             note_use(&mut scope.used, &members.iter().map(|(step, _)| step.clone()).collect::<Vec<_>>());
@@ -122,7 +128,7 @@ impl<'a> Checker<'a> {
         self.members_of(base, root, members)
     }
 
-    fn members_of(&mut self, base: Checked, mut reached: Span, members: &[Member]) -> Result<Checked, Mistake> {
+    fn members_of(&mut self, base: Checked, mut reached: Span, members: &[PathMember]) -> Result<Checked, Diagnostic> {
         if members.is_empty() {
             return Ok(base);
         }
@@ -138,9 +144,9 @@ impl<'a> Checker<'a> {
         })
     }
 
-    fn member_shape(&self, shape: &Shape, owner: &Span, (step, span): &Member) -> Result<Shape, Mistake> {
-        if let (Step::Id { field, .. }, Some(element @ Shape::Struct(_))) = (step, shape.child(step)) {
-            self.member_shape(element, owner, &(Step::Name(field.clone()), span.clone()))?;
+    fn member_shape(&self, shape: &Shape, owner: &Span, (step, span): &PathMember) -> Result<Shape, Diagnostic> {
+        if let (Segment::Id { field, .. }, Some(element @ Shape::Struct(_))) = (step, shape.child(step)) {
+            self.member_shape(element, owner, &(Segment::Name(field.clone()), span.clone()))?;
         }
         if let Some(child) = shape.child(step) {
             return Ok(child.clone());
@@ -151,10 +157,10 @@ impl<'a> Checker<'a> {
             )));
         }
         let (owner_text, label) = (&self.text[owner.clone()], step.label());
-        let mend = match (shape, words::closest(&label, shape.names())) {
+        let help = match (shape, words::closest(&label, shape.names())) {
             (Shape::Struct(_) | Shape::Enum(_), Some(best)) => format!("Did you mean `{owner_text}.{best}`?"),
             (Shape::Struct(_) | Shape::Enum(_), None) => words::suggest(&label, shape.names()),
-            (Shape::List(_), _) if matches!(step, Step::Name(_)) => {
+            (Shape::List(_), _) if matches!(step, Segment::Name(_)) => {
                 format!("Pick an element, as in `{owner_text}[0]{step}`, or use `any` or `len`.")
             }
             (Shape::List(_), _) => "Elements are counted from 0.".to_owned(),
@@ -164,15 +170,15 @@ impl<'a> Checker<'a> {
             _ => format!("It is {}, with nothing inside.", shape.noun()),
         };
         let own_text = if span.end > owner.end { owner.end..span.end } else { span.clone() };
-        Err(Mistake::new(own_text, format!("`{owner_text}` has no `{label}`"), mend))
+        Err(Diagnostic::new(own_text, format!("`{owner_text}` has no `{label}`"), help))
     }
 
-    pub(super) fn index(&mut self, base: &Syntax<'a>, index: &Syntax<'a>) -> Result<Checked, Mistake> {
+    pub(super) fn index(&mut self, base: &Syntax<'a>, index: &Syntax<'a>) -> Result<Checked, Diagnostic> {
         let collection = self.check(base)?;
         let key = match index.form {
             // A variant as a map's key.
             Form::Name(name) if !self.is_known_name(name) && name.starts_with(char::is_uppercase) => {
-                let member = (Step::named(name.to_owned()), base.span.start..index.span.end + 1);
+                let member = (Segment::named(name.to_owned()), base.span.start..index.span.end + 1);
                 return self.members_of(collection, base.span.clone(), &[member]);
             }
             _ => self.check(index)?,
@@ -183,7 +189,7 @@ impl<'a> Checker<'a> {
         Ok(Checked { op: self.expect(Expectation::Present { text, path: None }, op), shape })
     }
 
-    pub(super) fn element_shape(&self, collection: &Shape, syntax: &Syntax<'_>) -> Result<Shape, Mistake> {
+    pub(super) fn element_shape(&self, collection: &Shape, syntax: &Syntax<'_>) -> Result<Shape, Diagnostic> {
         match collection {
             Shape::List(element) | Shape::Map(element) => Ok((**element).clone()),
             Shape::Tuple(items) if items.windows(2).all(|pair| pair[0] == pair[1]) => {
@@ -193,37 +199,40 @@ impl<'a> Checker<'a> {
             Shape::Tuple(_) | Shape::Struct(_) | Shape::Unseen | Shape::Open(_) => Ok(Shape::anything()),
             other => {
                 let message = format!("`{}` is {}, which has no elements", self.quote(syntax), other.noun());
-                Err(Mistake::new(syntax.span.clone(), message, "Name a list or a map."))
+                Err(Diagnostic::new(syntax.span.clone(), message, "Name a list or a map."))
             }
         }
     }
 
-    fn input(&mut self, controls: &Controls, root: Span, members: &[Member]) -> Result<Checked, Mistake> {
+    fn input(&mut self, controls: &Controls, root: Span, members: &[PathMember]) -> Result<Checked, Diagnostic> {
         let (player, members) = match members {
-            [(Step::Number(player), span), rest @ ..] => {
-                let players = self.vocabulary.players;
-                let mend = format!("This run has {}, counted from 0.", words::counted(players, "player"));
+            [(Segment::Number(player), span), rest @ ..] => {
+                let players = self.symbols.players;
+                let help = format!("This run has {}, counted from 0.", words::counted(players, "player"));
                 let valid = usize::try_from(*player).ok().filter(|player| *player < players);
-                (valid.ok_or_else(|| Mistake::new(span.clone(), format!("there is no player {player}"), mend))?, rest)
+                (
+                    valid.ok_or_else(|| Diagnostic::new(span.clone(), format!("there is no player {player}"), help))?,
+                    rest,
+                )
             }
             _ => (0, members),
         };
         let choices = || controls.names().chain(controls.pointer.then_some("pointer")).chain(["command"]);
         let [(step, span), rest @ ..] = members else {
-            let mend = format!("Pick one: {}.", words::listed(choices().map(|name| format!("`input.{name}`"))));
-            return Err(Mistake::new(root, "`input` alone has no value", mend));
+            let help = format!("Pick one: {}.", words::listed(choices().map(|name| format!("`input.{name}`"))));
+            return Err(Diagnostic::new(root, "`input` alone has no value", help));
         };
         let name = step.label();
         let (reading, shape) = match (controls.button(&name), controls.axis(&name), name.as_str()) {
-            (Some(button), ..) => (Reading::Button { player, button }, Shape::Bool),
-            (_, Some(axis), _) => (Reading::Axis { player, axis }, Shape::Number),
+            (Some(button), ..) => (TickRead::Button { player, button }, Shape::Bool),
+            (_, Some(axis), _) => (TickRead::Axis { player, axis }, Shape::Number),
             (.., "pointer") if controls.pointer => (
-                Reading::Pointer { player },
+                TickRead::Pointer { player },
                 Shape::Struct(["x", "y"].map(|axis| (Name::Borrowed(axis), Shape::Number)).into()),
             ),
-            (.., "command") => (Reading::Command { player }, Shape::Text(None)),
+            (.., "command") => (TickRead::Command { player }, Shape::Text(None)),
             _ => {
-                return Err(Mistake::new(
+                return Err(Diagnostic::new(
                     span.clone(),
                     format!("the game has no control `{name}`"),
                     words::suggest(&name, choices()),
@@ -234,21 +243,21 @@ impl<'a> Checker<'a> {
         self.members_of(Checked { op, shape }, span.clone(), rest)
     }
 
-    fn draw_count(&mut self, syntax: &Syntax<'_>, members: &[Member]) -> Result<Checked, Mistake> {
+    fn draw_count(&mut self, syntax: &Syntax<'_>, members: &[PathMember]) -> Result<Checked, Diagnostic> {
         match members {
             [(step, _)] if step.is_named("draws") => {
-                Ok(Checked::number(self.add_slot(Slot::Reading(Reading::DrawCount))))
+                Ok(Checked::number(self.add_slot(Slot::Reading(TickRead::DrawCount))))
             }
             _ => {
-                let mend = "Use `rng.draws` for this tick's number of draws, or `state.rng` for the game's own field.";
-                Err(Mistake::new(syntax.span.clone(), "`rng` is reserved, and has only `draws`", mend))
+                let help = "Use `rng.draws` for this tick's number of draws, or `state.rng` for the game's own field.";
+                Err(Diagnostic::new(syntax.span.clone(), "`rng` is reserved, and has only `draws`", help))
             }
         }
     }
 }
 
-pub(super) fn states_only(span: Span, name: &str) -> Mistake {
-    Mistake::new(
+pub(super) fn states_only(span: Span, name: &str) -> Diagnostic {
+    Diagnostic::new(
         span,
         format!("`{name}` needs a replay, and this file gives states alone"),
         "Test a field of the state instead.",
@@ -256,9 +265,9 @@ pub(super) fn states_only(span: Span, name: &str) -> Mistake {
 }
 
 /// Adds to `filter` the fields that `steps` pass through.
-fn note_use(filter: &mut Option<FieldFilter>, steps: &[Step]) {
-    let named = |step: &Step| match step {
-        Step::Name(name) => Some(name.clone()),
+fn note_use(filter: &mut Option<FieldFilter>, steps: &[Segment]) {
+    let named = |step: &Segment| match step {
+        Segment::Name(name) => Some(name.clone()),
         _ => None,
     };
     let mut names: Vec<_> = steps.iter().filter_map(named).collect();
@@ -267,7 +276,7 @@ fn note_use(filter: &mut Option<FieldFilter>, steps: &[Step]) {
             filter.on_the_way.extend(names);
             filter.whole.push(last);
             filter.whole.extend(steps.iter().filter_map(|step| match step {
-                Step::Id { field, .. } => Some(field.clone()),
+                Segment::Id { field, .. } => Some(field.clone()),
                 _ => None,
             }));
         }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::ParkMiller;
-use crate::game::{Asked, Context, Draw, Site};
+use crate::game::{CallSite, Distribution, Draw, StepContext};
 use crate::inspect::Name;
 
 /// The generators of the streams used so far. Every snapshot includes them.
@@ -40,7 +40,7 @@ impl Streams {
 /// ```
 #[track_caller]
 pub fn rng(name: &'static str) -> Stream {
-    Stream { name, opened_at: Site::of_caller() }
+    Stream { name, opened_at: CallSite::of_caller() }
 }
 
 /// A named random stream, from [`rng`]. It is also a `rand` 0.10 generator.
@@ -52,7 +52,7 @@ pub fn rng(name: &'static str) -> Stream {
 pub struct Stream {
     name: &'static str,
     /// Stands for the call site of draws made through `rand`, whose own lines would say nothing.
-    opened_at: Site,
+    opened_at: CallSite,
 }
 
 impl Stream {
@@ -67,7 +67,7 @@ impl Stream {
     pub fn between(self, range: Range<f64>) -> f64 {
         let (low, high) = (range.start, range.end);
         let roll = |generator: &mut ParkMiller| low + (high - low) * generator.next_float();
-        self.draw(Site::of_caller(), roll, |result| (result, Asked::Uniform { low, high }))
+        self.draw(CallSite::of_caller(), roll, |result| (result, Distribution::Uniform { low, high }))
     }
 
     /// An integer in `range`, each equally likely. Panics if the range is empty.
@@ -80,7 +80,7 @@ impl Stream {
         };
         let limits = limit(range.start_bound(), 1, i64::MIN).zip(limit(range.end_bound(), -1, i64::MAX));
         match limits {
-            Some((low, high)) if low <= high => self.int_at(Site::of_caller(), low, high),
+            Some((low, high)) if low <= high => self.int_at(CallSite::of_caller(), low, high),
             _ => panic!("a random integer was asked for in an empty range"),
         }
     }
@@ -89,7 +89,7 @@ impl Stream {
     #[track_caller]
     pub fn chance(self, probability: f64) -> bool {
         let roll = |generator: &mut ParkMiller| generator.next_float() < probability;
-        self.draw(Site::of_caller(), roll, |result| (u8::from(result).into(), Asked::Chance(probability)))
+        self.draw(CallSite::of_caller(), roll, |result| (u8::from(result).into(), Distribution::Chance(probability)))
     }
 
     /// An index into `weights`, in proportion to its weight. Panics if no weight is positive.
@@ -106,24 +106,24 @@ impl Stream {
             };
             weights.iter().position(reaches).unwrap_or(last)
         };
-        self.draw(Site::of_caller(), roll, |index| (index as f64, Asked::Weighted(weights.into())))
+        self.draw(CallSite::of_caller(), roll, |index| (index as f64, Distribution::Weighted(weights.into())))
     }
 
     #[track_caller]
-    fn int_at(self, site: Site, low: i64, high: i64) -> i64 {
+    fn int_at(self, site: CallSite, low: i64, high: i64) -> i64 {
         let roll = |generator: &mut ParkMiller| low.wrapping_add_unsigned(generator.next_up_to(high.abs_diff(low)));
-        self.draw(site, roll, |result| (result as f64, Asked::Integer { low, high }))
+        self.draw(site, roll, |result| (result as f64, Distribution::Integer { low, high }))
     }
 
     #[inline]
     #[track_caller]
     fn draw<T: Copy>(
         self,
-        site: Site,
+        site: CallSite,
         roll: impl FnOnce(&mut ParkMiller) -> T,
-        describe: impl FnOnce(T) -> (f64, Asked),
+        describe: impl FnOnce(T) -> (f64, Distribution),
     ) -> T {
-        let drawn = Context::with(|context| {
+        let drawn = StepContext::with(|context| {
             let generator = context.streams.generator(self.name);
             let value = roll(generator);
             let raw = Some(generator.last_raw());
@@ -161,10 +161,10 @@ mod tests {
     use crate::game::Observation;
 
     fn playing<R>(seed: u64, work: impl FnOnce() -> R) -> (R, Vec<Draw>) {
-        let mut context = Context::new(Streams::new(seed));
+        let mut context = StepContext::new(Streams::new(seed));
         context.begin_tick(Observation::On);
         let mut home = Some(context);
-        (Context::lend(&mut home, work), home.unwrap().log.draws)
+        (StepContext::lend(&mut home, work), home.unwrap().log.draws)
     }
 
     fn floats(seed: u64, name: &'static str) -> Vec<f64> {
@@ -190,7 +190,7 @@ mod tests {
     #[test]
     fn a_draw_is_traced_to_the_games_line_also_through_rand() {
         let (line, draws) = playing(1, || (line!(), rng("a").int(1..7), rng("a").float(), rng("a").next_u32()).0);
-        assert_eq!(draws[0].asked, Asked::Integer { low: 1, high: 6 });
+        assert_eq!(draws[0].asked, Distribution::Integer { low: 1, high: 6 });
         let sites: Vec<_> = draws.iter().map(|draw| draw.site.to_string()).collect();
         assert_eq!(sites, vec![format!("src/game/random/stream.rs:{line}"); 3]);
     }

@@ -23,20 +23,20 @@ pub struct Scene {
     pub(crate) camera: Option<Area>,
     pub(crate) y_up: bool,
     pub(crate) ignores_hovering: bool,
-    pub(crate) items: Vec<Item>,
+    pub(crate) items: Vec<DrawItem>,
     pub(crate) entities: Vec<Entity>,
     pub(crate) status: Vec<String>,
 }
 
 #[derive(Clone, Debug)]
-pub struct Item {
-    pub figure: Figure,
+pub struct DrawItem {
+    pub figure: Primitive,
     /// An index into the scene's entities.
     pub owner: Option<usize>,
 }
 
 #[derive(Clone, Debug)]
-pub enum Figure {
+pub enum Primitive {
     Rect {
         area: Area,
         radius: f64,
@@ -120,37 +120,37 @@ impl Scene {
 
     /// A filled rectangle with rounded corners.
     pub fn rounded_rect(&mut self, corner: impl Into<Point>, size: impl Into<Point>, radius: f64, color: Color) {
-        self.add(Figure::Rect { area: Area::from_corner(corner.into(), size.into()), radius, color });
+        self.add(Primitive::Rect { area: Area::from_corner(corner.into(), size.into()), radius, color });
     }
 
     /// A filled circle.
     pub fn circle(&mut self, center: impl Into<Point>, radius: f64, color: Color) {
-        self.add(Figure::Circle { center: center.into(), radius, color });
+        self.add(Primitive::Circle { center: center.into(), radius, color });
     }
 
     /// A filled convex polygon.
     pub fn polygon(&mut self, points: impl IntoIterator<Item = impl Into<Point>>, color: Color) {
-        self.add(Figure::Polygon { points: points.into_iter().map(Into::into).collect(), color });
+        self.add(Primitive::Polygon { points: points.into_iter().map(Into::into).collect(), color });
     }
 
     /// A line through the points.
     pub fn line(&mut self, points: impl IntoIterator<Item = impl Into<Point>>, width: f64, color: Color) {
-        self.add(Figure::Line { points: points.into_iter().map(Into::into).collect(), width, color });
+        self.add(Primitive::Line { points: points.into_iter().map(Into::into).collect(), width, color });
     }
 
     /// Text, `height` world units tall.
     pub fn text(&mut self, center: impl Into<Point>, height: f64, text: impl Display, color: Color) {
-        self.add(Figure::Text { center: center.into(), height, text: text.to_string(), color });
+        self.add(Primitive::Text { center: center.into(), height, text: text.to_string(), color });
     }
 
     /// An image stretched over a rectangle. A negative width mirrors it.
     pub fn image(&mut self, corner: impl Into<Point>, size: impl Into<Point>, image: &Image) {
-        self.add(Figure::Image { corner: corner.into(), size: size.into(), image: image.clone() });
+        self.add(Primitive::Image { corner: corner.into(), size: size.into(), image: image.clone() });
     }
 
     /// An outline that is shown only while hit boxes are on.
     pub fn hit_box(&mut self, corner: impl Into<Point>, size: impl Into<Point>) {
-        self.add(Figure::HitBox(Area::from_corner(corner.into(), size.into())));
+        self.add(Primitive::HitBox(Area::from_corner(corner.into(), size.into())));
     }
 
     /// A line of text under the picture, such as the score or the active states.
@@ -193,7 +193,7 @@ impl Scene {
         for (path, position) in Position::find_all(state, &schema.id_fields) {
             let (at, path) = (position.point.into(), schema.shorten(&path));
             let label = path.to_string();
-            self.add_entity(path, at, |scene| scene.add(Figure::Marker { at, label }));
+            self.add_entity(path, at, |scene| scene.add(Primitive::Marker { at, label }));
         }
     }
 
@@ -224,15 +224,15 @@ impl Scene {
         self.open_entity = outer;
     }
 
-    fn add(&mut self, figure: Figure) {
+    fn add(&mut self, figure: Primitive) {
         if let (Some(owner), Some(bounds)) = (self.open_entity, figure.bounds()) {
             self.entities[owner].bounds = self.entities[owner].bounds.union(bounds);
         }
-        self.items.push(Item { figure, owner: self.open_entity });
+        self.items.push(DrawItem { figure, owner: self.open_entity });
     }
 }
 
-impl Figure {
+impl Primitive {
     /// `None` for what lies at no finite place.
     pub fn bounds(&self) -> Option<Area> {
         match self {

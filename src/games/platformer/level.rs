@@ -148,7 +148,7 @@ impl Level {
         while let Some(file) = level.following.last().unwrap_or(&level).next.clone() {
             if level.following.len() == MOST_STAGES {
                 let error = Error::new(format!("`next` leads through more than {MOST_STAGES} levels"));
-                return Err(loader.blame("next", error.mend("Leave it out of the last level, so that the chain ends.")));
+                return Err(loader.blame("next", error.help("Leave it out of the last level, so that the chain ends.")));
             }
             let following: Self = loader.read_ron(&file)?;
             following.check().map_err(|(_, error)| error.in_file(loader.path().with_file_name(&file)))?;
@@ -177,17 +177,17 @@ impl Level {
                 let error = Error::new(format!("`{field}` has ({column}, {row}), which is outside the level"));
                 return Err((
                     field,
-                    error.mend(format!("Write (column, row), from (0, 0) to ({last_column}, {last_row}).")),
+                    error.help(format!("Write (column, row), from (0, 0) to ({last_column}, {last_row}).")),
                 ));
             }
         }
         if let Some(gate) = self.gates.iter().find(|gate| gate.keys > self.keys.len()) {
             let error = Error::new(format!("a gate needs {} keys, and the level has {}", gate.keys, self.keys.len()));
-            return Err(("gates", error.mend("Add keys, or ask for fewer.")));
+            return Err(("gates", error.help("Add keys, or ask for fewer.")));
         }
         match (&self.next, self.exit) {
             (Some(_), None) => {
-                Err(("next", Error::new("there is no exit to lead to `next`").mend("Add `exit: (column, row)`.")))
+                Err(("next", Error::new("there is no exit to lead to `next`").help("Add `exit: (column, row)`.")))
             }
             _ => Ok(()),
         }

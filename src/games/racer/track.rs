@@ -95,7 +95,7 @@ impl Track {
 
     /// An error comes with the field that it is about.
     pub fn checked(self) -> Result<Self, (&'static str, Error)> {
-        let refuse = |field, message: String, mend: &str| Err((field, Error::new(message).mend(mend)));
+        let refuse = |field, message: String, mend: &str| Err((field, Error::new(message).help(mend)));
         if !(2..=MOST_SEGMENTS).contains(&self.segments.len()) {
             return refuse(
                 "segments",

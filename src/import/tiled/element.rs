@@ -52,7 +52,7 @@ impl Element {
         reader.expand_empty_elements(true);
         loop {
             let offset = reader.buffer_position();
-            let broken = |problem: &dyn std::fmt::Display| Error::new(problem).at_offset(text, offset).mend(SAVE_AGAIN);
+            let broken = |problem: &dyn std::fmt::Display| Error::new(problem).at_offset(text, offset).help(SAVE_AGAIN);
             match (reader.read_event().map_err(|error| broken(&error))?, open.last_mut()) {
                 (Event::Start(tag), _) => open.push(Self::of_tag(&tag, text, offset).map_err(|error| broken(&error))?),
                 (Event::Text(content), Some(element)) => {

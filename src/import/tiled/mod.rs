@@ -1,7 +1,7 @@
 //! Tiled maps, with their tilesets and templates, each in XML or in JSON.
 
 mod element;
-mod vet;
+mod validate;
 
 use std::collections::HashMap;
 use std::io::Cursor;
@@ -12,7 +12,7 @@ use ::tiled::{
 };
 
 use super::SAVE_AGAIN;
-use super::sketch::{Grid, GridKind, Labels, Object, ObjectLayer, Outline, Sketch, TileKind, check_size};
+use super::raw_map::{Grid, GridKind, Labels, Object, ObjectLayer, Outline, RawMap, TileKind, check_size};
 use crate::base::Error;
 use crate::game::Loader;
 use crate::game::scene::Point;
@@ -20,18 +20,18 @@ use crate::game::scene::Point;
 /// Properties whose value, not whose name, says what a thing is.
 const NAMING_PROPERTIES: [&str; 6] = ["type", "kind", "class", "tag", "name", "collision"];
 
-pub fn read(loader: &mut Loader) -> Result<Sketch, Error> {
+pub fn read(loader: &mut Loader) -> Result<RawMap, Error> {
     let (path, name) = (loader.path().to_owned(), loader.report.name.clone());
     let map = ::tiled::Loader::with_reader(Files(loader)).load_tmx_map(path).map_err(|error| match error {
         ::tiled::Error::ResourceLoadingError { err, .. } => err.downcast().map_or_else(Error::new, |own| *own),
-        other => Error::new(other).mend(SAVE_AGAIN),
+        other => Error::new(other).help(SAVE_AGAIN),
     })?;
     let (cell_size, size) = ([map.tile_width.max(1), map.tile_height.max(1)].into(), [map.width, map.height]);
     let size = Some(size).filter(|_| !map.infinite());
-    let sketch = Sketch { name, cell_size, size, kinds: Vec::new(), grids: Vec::new(), object_layers: Vec::new() };
-    let mut sketcher = Sketcher { sketch, known: HashMap::new() };
-    map.layers().try_for_each(|layer| sketcher.layer(layer, Point::default(), &[]))?;
-    Ok(sketcher.sketch)
+    let raw_map = RawMap { name, cell_size, size, kinds: Vec::new(), grids: Vec::new(), object_layers: Vec::new() };
+    let mut builder = RawMapBuilder { raw_map, known: HashMap::new() };
+    map.layers().try_for_each(|layer| builder.layer(layer, Point::default(), &[]))?;
+    Ok(builder.raw_map)
 }
 
 /// Reads through the loader, so that every file is watched.
@@ -46,17 +46,17 @@ impl ::tiled::ResourceReader for Files<'_> {
         // Tiled's own automapping tiles are inside Tiled.
         let is_built_in = path.components().any(|part| part.as_os_str() == ":");
         let text = if is_built_in { "<tileset/>".to_owned() } else { self.0.text_of(path)? };
-        vet::to_xml(&text, roots).map(Cursor::new).map_err(|error| error.in_file(path))
+        validate::to_xml(&text, roots).map(Cursor::new).map_err(|error| error.in_file(path))
     }
 }
 
-struct Sketcher {
-    sketch: Sketch,
+struct RawMapBuilder {
+    raw_map: RawMap,
     /// By the tileset's address and the tile's id.
     known: HashMap<(usize, u32), usize>,
 }
 
-impl Sketcher {
+impl RawMapBuilder {
     fn layer(&mut self, layer: Layer<'_>, outer_offset: Point, outer_claims: &[String]) -> Result<(), Error> {
         let offset = outer_offset + [layer.offset_x, layer.offset_y].into();
         let mut labels = labels(&layer.name, &layer.user_type, &layer.properties);
@@ -65,7 +65,7 @@ impl Sketcher {
             LayerType::Tiles(tiles) => self.tiles(&tiles, labels, offset)?,
             LayerType::Objects(objects) => {
                 let objects = objects.objects().filter_map(|object| self.object(&object, offset)).collect();
-                self.sketch.object_layers.push(ObjectLayer { labels, objects });
+                self.raw_map.object_layers.push(ObjectLayer { labels, objects });
             }
             LayerType::Group(group) => {
                 group.layers().try_for_each(|inner| self.layer(inner, offset, &labels.claims))?
@@ -100,10 +100,10 @@ impl Sketcher {
             }
         };
         check_size(size.map(u64::from))?;
-        let cell_size = self.sketch.cell_size;
+        let cell_size = self.raw_map.cell_size;
         let origin = offset + Point { x: f64::from(least[0]) * cell_size.x, y: f64::from(least[1]) * cell_size.y };
         let cells = filled.iter().map(|([x, y], kind)| ([x.abs_diff(least[0]), y.abs_diff(least[1])], *kind)).collect();
-        self.sketch.grids.push(Grid { labels, kind: GridKind::Tiles, origin, cell_size, size, cells });
+        self.raw_map.grids.push(Grid { labels, kind: GridKind::Tiles, origin, cell_size, size, cells });
         Ok(())
     }
 
@@ -116,8 +116,8 @@ impl Sketcher {
                 tile.as_ref().map(|tile| labels("", &tile.user_type, &tile.properties)).unwrap_or_default();
             labels.claims.extend(shapes.iter().map(|shape| shape.user_type.clone()));
             let (tileset, has_collision_shape) = (tileset.name.clone(), !shapes.is_empty());
-            self.sketch.kinds.push(TileKind { id, tileset, labels, has_collision_shape, stated: None });
-            self.sketch.kinds.len() - 1
+            self.raw_map.kinds.push(TileKind { id, tileset, labels, has_collision_shape, stated: None });
+            self.raw_map.kinds.len() - 1
         })
     }
 
@@ -130,7 +130,7 @@ impl Sketcher {
                 let size = object
                     .get_tile()
                     .filter(|_| *width == 0.0)
-                    .map_or([*width, *height].into(), |_| self.sketch.cell_size);
+                    .map_or([*width, *height].into(), |_| self.raw_map.cell_size);
                 let [left, top] =
                     object.get_tile().map_or([0.0; 2], |tile| anchor(tile.get_tileset().object_alignment));
                 Outline::rectangle([-left * size.x, -top * size.y].into(), size)

@@ -5,8 +5,8 @@ use serde::Serialize;
 use super::encoder::Encoder;
 use super::rules::{HashRules, Treatment};
 use crate::base::Offset;
-use crate::inspect::walk::{Container, Flow, Halt, Place, Scalar, Visitor, walk};
-use crate::inspect::{Step, Value};
+use crate::inspect::walk::{Container, EndOfWalk, Flow, Place, Scalar, Visitor, walk};
+use crate::inspect::{Segment, Value};
 
 /// Most of a state has no rule below it, and goes straight to the encoder.
 #[inline(always)]
@@ -20,7 +20,7 @@ pub fn encode<T: Serialize + ?Sized>(value: &T, encoder: &mut Encoder<'_>, rules
 
 #[inline(always)]
 fn encode_by<T: Serialize + ?Sized>(rules: &HashRules, value: &T, encoder: &mut Encoder<'_>) {
-    let _ = walk(value, &mut Ruled { encoder, rules, entry: None, tally: Tally::None });
+    let _ = walk(value, &mut Ruled { encoder, rules, entry: None, tally: ListTally::None });
 }
 
 /// Visits one value.
@@ -29,12 +29,12 @@ struct Ruled<'a, 'b> {
     rules: &'a HashRules,
     /// Where the map entry whose key was just written began, and its rules. `None` if it is skipped.
     entry: Option<(Offset, Option<&'a HashRules>)>,
-    tally: Tally,
+    tally: ListTally,
 }
 
 /// What becomes of a list's elements.
 #[derive(Clone, Copy)]
-enum Tally {
+enum ListTally {
     None,
     Count(u64),
     Sum,
@@ -57,15 +57,15 @@ impl Visitor for Ruled<'_, '_> {
                 self.encoder.open(container)?;
                 self.rules = self.rules.named(name).unwrap_or(HashRules::NONE);
                 if self.rules.treatment == Treatment::Skipped {
-                    return Err(Halt);
+                    return Err(EndOfWalk);
                 }
             }
             Container::Map => self.encoder.begin_sum(),
             Container::List if self.rules.treatment == Treatment::Unordered => {
                 self.encoder.begin_sum();
-                self.tally = Tally::Sum;
+                self.tally = ListTally::Sum;
             }
-            Container::List => self.tally = Tally::Count(0),
+            Container::List => self.tally = ListTally::Count(0),
             Container::Tuple | Container::Struct => {}
         }
         Ok(())
@@ -73,7 +73,7 @@ impl Visitor for Ruled<'_, '_> {
 
     #[inline(always)]
     fn close(&mut self, container: Container, _: usize) {
-        if let (Container::List, Tally::Count(count)) = (container, self.tally) {
+        if let (Container::List, ListTally::Count(count)) = (container, self.tally) {
             self.encoder.word(count);
         }
     }
@@ -92,13 +92,13 @@ impl Visitor for Ruled<'_, '_> {
             Place::Field(name) if self.rules.surely_skips(name) => {}
             Place::Field(name) => encode(value, self.encoder, self.rules.named(name)),
             Place::Index(index) => {
-                let (start, rules) = (self.encoder.scratch.position(), self.rules.keyed(|| Step::index(index)));
+                let (start, rules) = (self.encoder.scratch.position(), self.rules.keyed(|| Segment::index(index)));
                 if !is_skipped(rules) {
                     encode(value, self.encoder, rules);
                     match &mut self.tally {
-                        Tally::None => {}
-                        Tally::Count(count) => *count += 1,
-                        Tally::Sum => self.encoder.add_to_sum(start),
+                        ListTally::None => {}
+                        ListTally::Count(count) => *count += 1,
+                        ListTally::Sum => self.encoder.add_to_sum(start),
                     }
                 }
             }

@@ -2,7 +2,7 @@
 
 use std::num::NonZeroU64;
 
-use crate::inspect::{Path, Step};
+use crate::inspect::{Path, Segment};
 
 /// Enough that the fields of one struct seldom share a bucket.
 const BUCKETS: usize = u64::BITS as usize;
@@ -12,11 +12,11 @@ pub struct HashRules {
     pub(super) treatment: Treatment,
     /// For `[*]`. Its rules are copied to the siblings that are named, so that one lookup finds all that apply.
     every: Option<Box<Self>>,
-    children: Vec<(Fingerprint, Self)>,
+    children: Vec<(SegmentHash, Self)>,
     /// A bit for each bucket that holds a step with rules.
     ruled: u64,
     /// For each bucket, a step in it that is skipped.
-    skipped: [Option<Fingerprint>; BUCKETS],
+    skipped: [Option<SegmentHash>; BUCKETS],
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,9 +28,9 @@ pub(super) enum Treatment {
 
 /// Stands for a step. That of a field's name is worked out by the compiler, so no text is compared at run time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct Fingerprint(NonZeroU64);
+struct SegmentHash(NonZeroU64);
 
-impl Fingerprint {
+impl SegmentHash {
     #[inline(always)]
     fn new(bits: u64) -> Self {
         Self(NonZeroU64::new(bits).unwrap_or(NonZeroU64::MAX))
@@ -45,10 +45,10 @@ impl Fingerprint {
         )
     }
 
-    fn of(step: &Step) -> Self {
+    fn of(step: &Segment) -> Self {
         match step {
-            Step::Name(name) => Self::of_name(name),
-            Step::Number(number) => Self::new(number.cast_unsigned() ^ 1 << 63),
+            Segment::Name(name) => Self::of_name(name),
+            Segment::Number(number) => Self::new(number.cast_unsigned() ^ 1 << 63),
             _ => Self::of_name(&step.label()),
         }
     }
@@ -73,25 +73,25 @@ impl HashRules {
         rules
     }
 
-    fn add(&mut self, steps: &[Step], treatment: Treatment) {
+    fn add(&mut self, steps: &[Segment], treatment: Treatment) {
         match steps.split_first() {
             None => self.treatment = treatment,
-            Some((Step::Every, rest)) => {
+            Some((Segment::Every, rest)) => {
                 self.ruled = u64::MAX;
                 self.every.get_or_insert_with(|| Box::new(Self::empty())).add(rest, treatment);
                 self.children.iter_mut().for_each(|(_, rules)| rules.add(rest, treatment));
             }
             Some((step, rest)) => {
-                self.add_below(Fingerprint::of(step), rest, treatment);
+                self.add_below(SegmentHash::of(step), rest, treatment);
                 // serde can rename a field to a number.
-                if let Step::Number(number) = step {
-                    self.add_below(Fingerprint::of_name(&number.to_string()), rest, treatment);
+                if let Segment::Number(number) = step {
+                    self.add_below(SegmentHash::of_name(&number.to_string()), rest, treatment);
                 }
             }
         }
     }
 
-    fn add_below(&mut self, step: Fingerprint, rest: &[Step], treatment: Treatment) {
+    fn add_below(&mut self, step: SegmentHash, rest: &[Segment], treatment: Treatment) {
         let position = self.children.iter().position(|(own, _)| *own == step).unwrap_or_else(|| {
             self.children.push((step, self.every.as_deref().cloned().unwrap_or_else(Self::empty)));
             self.children.len() - 1
@@ -111,24 +111,24 @@ impl HashRules {
     /// A short cut, which misses the few skipped fields that share a bucket.
     #[inline(always)]
     pub(super) fn surely_skips(&self, field: &'static str) -> bool {
-        let field = Fingerprint::of_name(field);
+        let field = SegmentHash::of_name(field);
         self.skipped[field.bucket()] == Some(field)
     }
 
     /// The rules of a field or a variant.
     #[inline(always)]
     pub(super) fn named(&self, name: &'static str) -> Option<&Self> {
-        self.below(Fingerprint::of_name(name))
+        self.below(SegmentHash::of_name(name))
     }
 
     /// The rules of an element or a map entry, whose step is only worked out if it can matter.
     #[inline(always)]
-    pub(super) fn keyed(&self, step: impl FnOnce() -> Step) -> Option<&Self> {
-        if self.children.is_empty() { self.every.as_deref() } else { self.below(Fingerprint::of(&step())) }
+    pub(super) fn keyed(&self, step: impl FnOnce() -> Segment) -> Option<&Self> {
+        if self.children.is_empty() { self.every.as_deref() } else { self.below(SegmentHash::of(&step())) }
     }
 
     #[inline(always)]
-    fn below(&self, step: Fingerprint) -> Option<&Self> {
+    fn below(&self, step: SegmentHash) -> Option<&Self> {
         if self.ruled & 1 << step.bucket() == 0 {
             return None;
         }

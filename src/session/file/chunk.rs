@@ -17,7 +17,7 @@ const EXPANDED_LIMIT_BYTES: usize = 1 << 30;
 pub type Tag = [u8; 4];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Need {
+pub enum Requirement {
     /// A reader that does not know the chunk must refuse the file.
     Required,
     /// A reader that does not know the chunk keeps it.
@@ -37,7 +37,7 @@ pub fn is_session(bytes: &[u8]) -> bool {
 
 pub fn newer_format(version: u16) -> Error {
     Error::new(format!("this session is in format {version}, and this program reads up to format {FORMAT_VERSION}"))
-        .mend("Open it with a newer Tickscope.")
+        .help("Open it with a newer Tickscope.")
 }
 
 #[derive(Default)]
@@ -53,14 +53,14 @@ impl ChunkWriter {
         self.chain = FORMAT_VERSION.into();
     }
 
-    pub fn write(&mut self, tag: Tag, need: Need, payload: &[u8]) {
+    pub fn write(&mut self, tag: Tag, need: Requirement, payload: &[u8]) {
         const LEVEL: u8 = 6;
         let deflated = miniz_oxide::deflate::compress_to_vec(payload, LEVEL);
         let (stored, packing) =
             if deflated.len() < payload.len() { (deflated.as_slice(), DEFLATED) } else { (payload, 0) };
         let start = self.bytes.len();
         self.bytes.extend(tag);
-        self.bytes.push(packing | if need == Need::Required { REQUIRED } else { 0 });
+        self.bytes.push(packing | if need == Requirement::Required { REQUIRED } else { 0 });
         self.bytes.extend((stored.len() as u32).to_le_bytes());
         self.bytes.extend(stored);
         self.chain = xxh3_64_with_seed(&self.bytes[start..], self.chain);
@@ -70,11 +70,11 @@ impl ChunkWriter {
 
 pub struct Chunk {
     pub tag: Tag,
-    pub need: Need,
+    pub need: Requirement,
     pub payload: Vec<u8>,
 }
 
-pub enum Break {
+pub enum Damage {
     /// The file ends here, or inside the chunk that begins here.
     Cut,
     Damaged,
@@ -93,29 +93,29 @@ impl<'a> ChunkReader<'a> {
         match bytes.strip_prefix(SIGNATURE).and_then(<[u8]>::first_chunk).copied().map(u16::from_le_bytes) {
             Some(version) if version > FORMAT_VERSION => Err(newer_format(version)),
             Some(version) => Ok(Self { bytes, offset: SIGNATURE.len() + 2, chain: version.into(), expanded: 0 }),
-            None if bytes.is_empty() => Err(Error::new("the file is empty").mend("Copy it again from where it came.")),
+            None if bytes.is_empty() => Err(Error::new("the file is empty").help("Copy it again from where it came.")),
             None if is_session(bytes) => Err(Error::new("the session's first bytes are cut or changed")
-                .mend("Copy it again as a binary file; in git, mark `*.ticks binary` in .gitattributes.")),
-            None => Err(Error::new("this is not a session").mend("Give a .ticks file, or the RON export of one.")),
+                .help("Copy it again as a binary file; in git, mark `*.ticks binary` in .gitattributes.")),
+            None => Err(Error::new("this is not a session").help("Give a .ticks file, or the RON export of one.")),
         }
     }
 
-    pub fn next_chunk(&mut self) -> Result<Chunk, Break> {
+    pub fn next_chunk(&mut self) -> Result<Chunk, Damage> {
         let rest = &self.bytes[self.offset..];
-        let [a, b, c, d, flags, length @ ..] = *rest.first_chunk::<HEAD_BYTES>().ok_or(Break::Cut)?;
+        let [a, b, c, d, flags, length @ ..] = *rest.first_chunk::<HEAD_BYTES>().ok_or(Damage::Cut)?;
         let framed_length = HEAD_BYTES.saturating_add(u32::from_le_bytes(length) as usize);
-        let (framed, after) = rest.split_at_checked(framed_length).ok_or(Break::Cut)?;
-        let checksum = u64::from_le_bytes(*after.first_chunk().ok_or(Break::Cut)?);
+        let (framed, after) = rest.split_at_checked(framed_length).ok_or(Damage::Cut)?;
+        let checksum = u64::from_le_bytes(*after.first_chunk().ok_or(Damage::Cut)?);
         if checksum != xxh3_64_with_seed(framed, self.chain) {
-            return Err(Break::Damaged);
+            return Err(Damage::Damaged);
         }
         let (stored, room) = (&framed[HEAD_BYTES..], EXPANDED_LIMIT_BYTES.saturating_sub(self.expanded));
         let payload = if flags & DEFLATED == 0 {
             stored.to_vec()
         } else {
             miniz_oxide::inflate::decompress_to_vec_with_limit(stored, room).map_err(|error| match error.status {
-                miniz_oxide::inflate::TINFLStatus::HasMoreOutput => Break::TooLarge,
-                _ => Break::Damaged,
+                miniz_oxide::inflate::TINFLStatus::HasMoreOutput => Damage::TooLarge,
+                _ => Damage::Damaged,
             })?
         };
         self.offset += framed.len() + size_of::<u64>();
@@ -123,7 +123,7 @@ impl<'a> ChunkReader<'a> {
         self.expanded += payload.len();
         Ok(Chunk {
             tag: [a, b, c, d],
-            need: if flags & REQUIRED == 0 { Need::Optional } else { Need::Required },
+            need: if flags & REQUIRED == 0 { Requirement::Optional } else { Requirement::Required },
             payload,
         })
     }

@@ -7,7 +7,7 @@ mod read;
 mod write;
 
 #[cfg(any(test, fuzzing))]
-pub use chunk::{ChunkReader, ChunkWriter, Need};
+pub use chunk::{ChunkReader, ChunkWriter, Requirement};
 pub use chunk::{FORMAT_VERSION, ForeignChunk, is_session, newer_format};
 pub use growing::GrowingFile;
 pub use read::{Ending, decode};

@@ -4,15 +4,15 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::chunk::{Need, Tag};
+use super::chunk::{Requirement, Tag};
 use crate::base::{Error, Tick, TickRange};
-use crate::game::Frame;
+use crate::game::PlayerInput;
 use crate::game::random::Streams;
 use crate::inspect::Path;
 use crate::session::{BranchId, Checksums, Fork, Inputs};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum ContentKind {
     Game,
     Annotations,
     /// A level, tuning or state, which later chunks name by its position among these.
@@ -27,26 +27,26 @@ pub enum Kind {
     End,
 }
 
-const KINDS: [(Kind, &Tag, Need); 11] = [
-    (Kind::Game, b"GAME", Need::Required),
-    (Kind::Annotations, b"NOTE", Need::Optional),
-    (Kind::Data, b"DATA", Need::Required),
-    (Kind::Branch, b"BRCH", Need::Required),
-    (Kind::Edit, b"EDIT", Need::Required),
-    (Kind::Ticks, b"TICK", Need::Required),
-    (Kind::Keyframe, b"SNAP", Need::Optional),
-    (Kind::Marks, b"MARK", Need::Optional),
-    (Kind::Crash, b"CRSH", Need::Required),
-    (Kind::Head, b"HEAD", Need::Required),
-    (Kind::End, b"DONE", Need::Required),
+const KINDS: [(ContentKind, &Tag, Requirement); 11] = [
+    (ContentKind::Game, b"GAME", Requirement::Required),
+    (ContentKind::Annotations, b"NOTE", Requirement::Optional),
+    (ContentKind::Data, b"DATA", Requirement::Required),
+    (ContentKind::Branch, b"BRCH", Requirement::Required),
+    (ContentKind::Edit, b"EDIT", Requirement::Required),
+    (ContentKind::Ticks, b"TICK", Requirement::Required),
+    (ContentKind::Keyframe, b"SNAP", Requirement::Optional),
+    (ContentKind::Marks, b"MARK", Requirement::Optional),
+    (ContentKind::Crash, b"CRSH", Requirement::Required),
+    (ContentKind::Head, b"HEAD", Requirement::Required),
+    (ContentKind::End, b"DONE", Requirement::Required),
 ];
 
-impl Kind {
+impl ContentKind {
     pub fn from_tag(tag: Tag) -> Option<Self> {
         KINDS.iter().find(|(_, own, _)| **own == tag).map(|(kind, ..)| *kind)
     }
 
-    pub fn framing(self) -> (Tag, Need) {
+    pub fn framing(self) -> (Tag, Requirement) {
         let (_, tag, need) = KINDS[self as usize];
         (*tag, need)
     }
@@ -66,11 +66,11 @@ pub struct OnBranch<T> {
 pub struct BranchHead {
     pub name: String,
     pub fork: Option<Fork>,
-    pub origin: Origin,
+    pub origin: StoredOrigin,
 }
 
 #[derive(Serialize, Deserialize)]
-pub enum Origin {
+pub enum StoredOrigin {
     Own {
         seed: u64,
         players: usize,
@@ -123,20 +123,24 @@ pub struct StoredInputs {
     /// For each run, each player's buttons.
     buttons: Vec<u64>,
     /// In the same order, the rest of each frame; empty if there is nothing but buttons.
-    rest: Vec<Frame>,
+    rest: Vec<PlayerInput>,
 }
 
 impl StoredInputs {
     pub fn of(inputs: &Inputs, range: TickRange) -> Self {
-        let frames = || inputs.runs_in(range).flat_map(|(_, frames)| frames);
-        let mut rest: Vec<_> =
-            frames().map(|frame| Frame { pad: frame.pad.with_buttons(0), ..frame.clone() }).collect();
-        if rest.iter().all(|frame| *frame == Frame::default()) {
+        let player_inputs = || inputs.runs_in(range).flat_map(|(_, player_inputs)| player_inputs);
+        let mut rest: Vec<_> = player_inputs()
+            .map(|player_input| PlayerInput {
+                controller: player_input.controller.with_buttons(0),
+                ..player_input.clone()
+            })
+            .collect();
+        if rest.iter().all(|player_input| *player_input == PlayerInput::default()) {
             rest.clear();
         }
         Self {
             lengths: inputs.runs_in(range).map(|(run, _)| run.count()).collect(),
-            buttons: frames().map(|frame| frame.pad.buttons()).collect(),
+            buttons: player_inputs().map(|player_input| player_input.controller.buttons()).collect(),
             rest,
         }
     }
@@ -145,15 +149,15 @@ impl StoredInputs {
         if self.buttons.len() != self.lengths.len() * players || ![0, self.buttons.len()].contains(&self.rest.len()) {
             return Err(Error::new("its columns of inputs differ in length"));
         }
-        let rest = self.rest.into_iter().chain(std::iter::repeat_with(Frame::default));
-        let mut frames = self
+        let rest = self.rest.into_iter().chain(std::iter::repeat_with(PlayerInput::default));
+        let mut player_inputs = self
             .buttons
             .into_iter()
             .zip(rest)
-            .map(|(buttons, rest)| Frame { pad: rest.pad.with_buttons(buttons), ..rest });
+            .map(|(buttons, rest)| PlayerInput { controller: rest.controller.with_buttons(buttons), ..rest });
         self.lengths
             .into_iter()
-            .try_for_each(|ticks| inputs.push_checked(&frames.by_ref().take(players).collect::<Vec<_>>(), ticks))
+            .try_for_each(|ticks| inputs.push_checked(&player_inputs.by_ref().take(players).collect::<Vec<_>>(), ticks))
     }
 }
 

@@ -4,15 +4,15 @@ use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
 
-use super::chunk::{Break, Chunk, ChunkReader, ForeignChunk, Need};
+use super::chunk::{Chunk, ChunkReader, Damage, ForeignChunk, Requirement};
 use super::payload::{
-    BranchHead, DataId, Kind, OnBranch, Origin, StoredChange, StoredContent, StoredEdit, StoredKeyframe, StoredState,
-    StoredTicks,
+    BranchHead, ContentKind, DataId, OnBranch, StoredChange, StoredContent, StoredEdit, StoredKeyframe, StoredOrigin,
+    StoredState, StoredTicks,
 };
 use crate::base::Error;
-use crate::inspect::Document;
+use crate::inspect::CborValue;
 use crate::session::annotations::StoredAnnotations;
-use crate::session::{Branch, BranchId, GameInfo, History, Keyframe, Session};
+use crate::session::{Branch, BranchId, GameHeader, History, Keyframe, Session};
 use crate::sim::{Change, Content, Edit, SavedState, Start};
 
 const MOST_BRANCHES: usize = 10_000;
@@ -46,25 +46,25 @@ impl Ending {
 }
 
 pub fn decode(bytes: &[u8]) -> Result<(Session, Ending), Error> {
-    let (mut chunks, mut parts) = (ChunkReader::new(bytes)?, Parts::default());
+    let (mut chunks, mut parts) = (ChunkReader::new(bytes)?, SessionParts::default());
     let ending = loop {
         let at_byte = chunks.offset;
         let chunk = match chunks.next_chunk() {
             Ok(chunk) => chunk,
-            Err(Break::Cut) => break Ending::Open { at_byte },
-            Err(Break::Damaged) => break Ending::Damaged { at_byte },
-            Err(Break::TooLarge) => return Err(Error::new("the session expands to more than the limit of 1 GiB")),
+            Err(Damage::Cut) => break Ending::Open { at_byte },
+            Err(Damage::Damaged) => break Ending::Damaged { at_byte },
+            Err(Damage::TooLarge) => return Err(Error::new("the session expands to more than the limit of 1 GiB")),
         };
-        if Kind::from_tag(chunk.tag) == Some(Kind::End) {
+        if ContentKind::from_tag(chunk.tag) == Some(ContentKind::End) {
             break Ending::Complete;
         }
         let place = format!("the `{}` chunk at byte {at_byte}", chunk.tag.escape_ascii());
         parts.absorb(chunk).map_err(|error| error.during(place))?;
     };
-    let Parts { game, mut branches, head, annotations, foreign, .. } = parts;
+    let SessionParts { game, mut branches, head, annotations, foreign, .. } = parts;
     let Some(game) = game.filter(|_| !branches.is_empty()) else {
         let message = format!("the session is cut or damaged after byte {}, before its set-up ends", chunks.offset);
-        return Err(Error::new(message).mend("Nothing can be replayed from it. Copy it again from where it came."));
+        return Err(Error::new(message).help("Nothing can be replayed from it. Copy it again from where it came."));
     };
     for Branch { history, .. } in &mut branches {
         let history = Arc::make_mut(history);
@@ -74,9 +74,9 @@ pub fn decode(bytes: &[u8]) -> Result<(Session, Ending), Error> {
 }
 
 #[derive(Default)]
-struct Parts {
-    game: Option<GameInfo>,
-    data: Vec<Document>,
+struct SessionParts {
+    game: Option<GameHeader>,
+    data: Vec<CborValue>,
     branches: Vec<Branch>,
     head: BranchId,
     annotations: StoredAnnotations,
@@ -89,34 +89,34 @@ fn parse<T: DeserializeOwned>(payload: &[u8]) -> Result<T, Error> {
     ciborium::from_reader(payload).map_err(Error::new)
 }
 
-impl Parts {
+impl SessionParts {
     fn absorb(&mut self, Chunk { tag, need, payload }: Chunk) -> Result<(), Error> {
-        match Kind::from_tag(tag) {
-            None if need == Need::Required => {
+        match ContentKind::from_tag(tag) {
+            None if need == Requirement::Required => {
                 return Err(Error::new("it is needed, and this program does not know it")
-                    .mend("Open the file with a newer Tickscope."));
+                    .help("Open the file with a newer Tickscope."));
             }
             None => self.foreign.push(ForeignChunk { tag, payload }),
-            Some(Kind::Game) => self.game.insert(parse(&payload)?).check().map(drop)?,
-            Some(Kind::Annotations) => self.annotations = parse(&payload)?,
-            Some(Kind::Data) => self.data.push(Document::from_bytes(payload)),
-            Some(Kind::Branch) => self.add_branch(parse(&payload)?)?,
-            Some(Kind::Edit) => self.add_edit(parse(&payload)?)?,
-            Some(Kind::Ticks) => self.add_ticks(parse(&payload)?)?,
-            Some(Kind::Keyframe) => self.add_keyframe(parse(&payload)?)?,
-            Some(Kind::Marks) => {
+            Some(ContentKind::Game) => self.game.insert(parse(&payload)?).check().map(drop)?,
+            Some(ContentKind::Annotations) => self.annotations = parse(&payload)?,
+            Some(ContentKind::Data) => self.data.push(CborValue::from_bytes(payload)),
+            Some(ContentKind::Branch) => self.add_branch(parse(&payload)?)?,
+            Some(ContentKind::Edit) => self.add_edit(parse(&payload)?)?,
+            Some(ContentKind::Ticks) => self.add_ticks(parse(&payload)?)?,
+            Some(ContentKind::Keyframe) => self.add_keyframe(parse(&payload)?)?,
+            Some(ContentKind::Marks) => {
                 let OnBranch { branch, value } = parse(&payload)?;
                 self.branch(branch)?.marks = value;
             }
-            Some(Kind::Crash) => {
+            Some(ContentKind::Crash) => {
                 let OnBranch { branch, value } = parse(&payload)?;
                 self.history(branch)?.crash = Some(value);
             }
-            Some(Kind::Head) => {
+            Some(ContentKind::Head) => {
                 self.head = parse(&payload)?;
                 self.branch(self.head)?;
             }
-            Some(Kind::End) => {}
+            Some(ContentKind::End) => {}
         }
         Ok(())
     }
@@ -129,7 +129,7 @@ impl Parts {
         }
         let parent = fork.map(|fork| self.history(fork.parent)).transpose()?;
         let history = match origin {
-            Origin::Parent { until } => {
+            StoredOrigin::Parent { until } => {
                 let mut inherited = parent.ok_or_else(|| Error::new("it continues no parent"))?.leading_to(until);
                 (inherited.keyframes, inherited.crash) = (Vec::new(), None);
                 self.inherited_bytes += inherited.inputs.size_bytes()
@@ -137,9 +137,9 @@ impl Parts {
                     + inherited.checksums.next_tick().index();
                 inherited
             }
-            Origin::Own { seed, players, level, tuning, snapshot } => {
+            StoredOrigin::Own { seed, players, level, tuning, snapshot } => {
                 let snapshot = snapshot
-                    .map(|StoredState { data, streams }| self.document(data).map(|state| SavedState { state, streams }))
+                    .map(|StoredState { data, streams }| self.cbor(data).map(|state| SavedState { state, streams }))
                     .transpose()?;
                 History::checked(Start {
                     seed,
@@ -159,7 +159,7 @@ impl Parts {
             StoredChange::Level(level) => Change::Level(self.content(level)?),
             StoredChange::Tuning(tuning) => Change::Tuning(self.content(tuning)?),
             StoredChange::State { path, data, keeps_markers } => {
-                Change::State { path, value: self.document(data)?, keeps_markers }
+                Change::State { path, value: self.cbor(data)?, keeps_markers }
             }
         };
         self.history(branch)?.restore_edit(Edit { tick: value.tick, change });
@@ -173,7 +173,7 @@ impl Parts {
     }
 
     fn add_keyframe(&mut self, OnBranch { branch, value }: OnBranch<StoredKeyframe>) -> Result<(), Error> {
-        let saved = SavedState { state: self.document(value.data)?, streams: value.streams };
+        let saved = SavedState { state: self.cbor(value.data)?, streams: value.streams };
         self.history(branch)?.add_keyframe(Keyframe { tick: value.tick, saved });
         Ok(())
     }
@@ -187,10 +187,10 @@ impl Parts {
     }
 
     fn content(&self, StoredContent { name, data, was }: StoredContent) -> Result<Content, Error> {
-        Ok(Content { name, document: self.document(data)?, was })
+        Ok(Content { name, cbor: self.cbor(data)?, was })
     }
 
-    fn document(&self, id: DataId) -> Result<Document, Error> {
+    fn cbor(&self, id: DataId) -> Result<CborValue, Error> {
         self.data.get(id.0).cloned().ok_or_else(|| Error::new(format!("it names data {}, which does not exist", id.0)))
     }
 }

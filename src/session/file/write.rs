@@ -4,13 +4,13 @@ use std::collections::HashMap;
 
 use serde::Serialize;
 
-use super::chunk::{ChunkWriter, Need};
+use super::chunk::{ChunkWriter, Requirement};
 use super::payload::{
-    BranchHead, DataId, Kind, OnBranch, Origin, StoredChange, StoredContent, StoredEdit, StoredInputs, StoredKeyframe,
-    StoredState, StoredTicks,
+    BranchHead, ContentKind, DataId, OnBranch, StoredChange, StoredContent, StoredEdit, StoredInputs, StoredKeyframe,
+    StoredOrigin, StoredState, StoredTicks,
 };
 use crate::base::{Error, Tick, TickRange};
-use crate::inspect::Document;
+use crate::inspect::CborValue;
 use crate::session::annotations::StoredAnnotations;
 use crate::session::{Branch, BranchId, History, Lineage, Mark, Session};
 use crate::sim::{Change, Content, Crash, Edit};
@@ -23,7 +23,7 @@ const RUNS_WORTH_PACKING_APART: usize = 64;
 pub fn encode(session: &Session) -> Result<Vec<u8>, Error> {
     let mut appender = Appender::default();
     let mut bytes = appender.news(session, Tick::LIMIT)?;
-    appender.chunk(Kind::End, &())?;
+    appender.chunk(ContentKind::End, &())?;
     bytes.append(&mut appender.chunks.bytes);
     Ok(bytes)
 }
@@ -71,12 +71,15 @@ impl Appender {
     pub fn news(&mut self, session: &Session, limit: Tick) -> Result<Vec<u8>, Error> {
         if self.branches.is_empty() {
             self.chunks.begin_file();
-            self.chunk(Kind::Game, &session.game)?;
-            session.foreign.iter().for_each(|chunk| self.chunks.write(chunk.tag, Need::Optional, &chunk.payload));
+            self.chunk(ContentKind::Game, &session.game)?;
+            session
+                .foreign
+                .iter()
+                .for_each(|chunk| self.chunks.write(chunk.tag, Requirement::Optional, &chunk.payload));
         }
         let annotations = StoredAnnotations::of(session);
         if self.annotations != annotations {
-            self.chunk(Kind::Annotations, &annotations)?;
+            self.chunk(ContentKind::Annotations, &annotations)?;
             self.annotations = annotations;
         }
         for (index, branch) in session.branches.iter().enumerate() {
@@ -87,7 +90,7 @@ impl Appender {
         }
         if self.head != session.head {
             self.head = session.head;
-            self.chunk(Kind::Head, &session.head)?;
+            self.chunk(ContentKind::Head, &session.head)?;
         }
         Ok(std::mem::take(&mut self.chunks.bytes))
     }
@@ -101,7 +104,7 @@ impl Appender {
             is_inheritable.then_some(until)
         });
         let origin = match shared {
-            Some(until) => Origin::Parent { until },
+            Some(until) => StoredOrigin::Parent { until },
             None => {
                 let (level, tuning) = (self.content(&history.start.level), self.content(&history.start.tuning));
                 let snapshot = history
@@ -109,7 +112,7 @@ impl Appender {
                     .snapshot
                     .as_ref()
                     .map(|saved| StoredState { data: self.data(&saved.state), streams: saved.streams.clone() });
-                Origin::Own { seed: history.start.seed, players: history.start.players, level, tuning, snapshot }
+                StoredOrigin::Own { seed: history.start.seed, players: history.start.players, level, tuning, snapshot }
             }
         };
         let last_tick = shared.unwrap_or(Tick::ZERO);
@@ -123,7 +126,7 @@ impl Appender {
             marks: Vec::new(),
             crash: None,
         });
-        self.chunk(Kind::Branch, &BranchHead { name: branch.name.clone(), fork: branch.fork, origin })
+        self.chunk(ContentKind::Branch, &BranchHead { name: branch.name.clone(), fork: branch.fork, origin })
     }
 
     /// Edits go before the ticks that they affect, so that a cut file never replays wrongly.
@@ -133,33 +136,33 @@ impl Appender {
         for edit in history.edits_before(end + 1).iter().skip(self.branches[id.0].edits.len()) {
             self.branches[id.0].edits.push(edit.clone());
             let change = self.change(&edit.change);
-            self.on_branch(Kind::Edit, id, StoredEdit { tick: edit.tick, change })?;
+            self.on_branch(ContentKind::Edit, id, StoredEdit { tick: edit.tick, change })?;
         }
         if self.branches[id.0].marks != branch.marks {
             self.branches[id.0].marks.clone_from(&branch.marks);
-            self.on_branch(Kind::Marks, id, &branch.marks)?;
+            self.on_branch(ContentKind::Marks, id, &branch.marks)?;
         }
         while let Some(ticks) = next_ticks(&mut self.branches[id.0], history, end) {
             let StoredTicks { inputs, checksums } = ticks;
             // Checksums are noise, which would spoil the packing of the inputs. They go first, so that no tick lacks one.
             if inputs.lengths.len() >= RUNS_WORTH_PACKING_APART {
-                self.on_branch(Kind::Ticks, id, StoredTicks { inputs: StoredInputs::default(), checksums })?;
-                self.on_branch(Kind::Ticks, id, StoredTicks { inputs, checksums: None })?;
+                self.on_branch(ContentKind::Ticks, id, StoredTicks { inputs: StoredInputs::default(), checksums })?;
+                self.on_branch(ContentKind::Ticks, id, StoredTicks { inputs, checksums: None })?;
             } else {
-                self.on_branch(Kind::Ticks, id, StoredTicks { inputs, checksums })?;
+                self.on_branch(ContentKind::Ticks, id, StoredTicks { inputs, checksums })?;
             }
         }
         if let Some(crash) =
             history.crash.as_ref().filter(|crash| crash.tick <= end && self.branches[id.0].crash.is_none())
         {
             self.branches[id.0].crash = Some(crash.clone());
-            self.on_branch(Kind::Crash, id, crash)?;
+            self.on_branch(ContentKind::Crash, id, crash)?;
         }
         for keyframe in history.keyframes.iter().take_while(|keyframe| keyframe.tick <= end) {
             if !self.branches[id.0].keyframes.contains(&keyframe.tick) {
                 self.branches[id.0].keyframes.push(keyframe.tick);
                 let (data, streams) = (self.data(&keyframe.saved.state), keyframe.saved.streams.clone());
-                self.on_branch(Kind::Keyframe, id, StoredKeyframe { tick: keyframe.tick, data, streams })?;
+                self.on_branch(ContentKind::Keyframe, id, StoredKeyframe { tick: keyframe.tick, data, streams })?;
             }
         }
         Ok(())
@@ -176,26 +179,26 @@ impl Appender {
     }
 
     fn content(&mut self, content: &Content) -> StoredContent {
-        StoredContent { name: content.name.clone(), data: self.data(&content.document), was: content.was.clone() }
+        StoredContent { name: content.name.clone(), data: self.data(&content.cbor), was: content.was.clone() }
     }
 
     /// Equal contents are stored once.
-    fn data(&mut self, document: &Document) -> DataId {
+    fn data(&mut self, cbor: &CborValue) -> DataId {
         let next = DataId(self.data.len());
-        *self.data.entry(document.fingerprint()).or_insert_with(|| {
-            let (tag, need) = Kind::Data.framing();
-            self.chunks.write(tag, need, document.bytes());
+        *self.data.entry(cbor.fingerprint()).or_insert_with(|| {
+            let (tag, need) = ContentKind::Data.framing();
+            self.chunks.write(tag, need, cbor.bytes());
             next
         })
     }
 
-    fn on_branch(&mut self, kind: Kind, branch: BranchId, value: impl Serialize) -> Result<(), Error> {
+    fn on_branch(&mut self, kind: ContentKind, branch: BranchId, value: impl Serialize) -> Result<(), Error> {
         self.chunk(kind, &OnBranch { branch, value })
     }
 
-    fn chunk(&mut self, kind: Kind, payload: &impl Serialize) -> Result<(), Error> {
+    fn chunk(&mut self, kind: ContentKind, payload: &impl Serialize) -> Result<(), Error> {
         let (tag, need) = kind.framing();
-        self.chunks.write(tag, need, Document::of(payload)?.bytes());
+        self.chunks.write(tag, need, CborValue::of(payload)?.bytes());
         Ok(())
     }
 }

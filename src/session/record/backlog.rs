@@ -11,7 +11,7 @@ pub struct Backlog {
 
 /// Counts of steps. They differ during one.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub struct Progress {
+pub struct StepCounts {
     pub begun: usize,
     pub ended: usize,
 }
@@ -35,10 +35,10 @@ impl Backlog {
         self.ended.store(step + 1, Ordering::Release);
     }
 
-    pub fn progress(&self) -> Progress {
+    pub fn progress(&self) -> StepCounts {
         // In this order, so that no step is seen to end before it began.
         let ended = self.ended.load(Ordering::Acquire);
-        Progress { begun: self.begun.load(Ordering::Acquire), ended }
+        StepCounts { begun: self.begun.load(Ordering::Acquire), ended }
     }
 
     pub fn checksum_of(&self, step: usize) -> u64 {

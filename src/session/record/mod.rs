@@ -2,7 +2,7 @@
 
 mod backlog;
 mod recorder;
-mod tape;
+mod shared_recording;
 mod trace_writer;
 
 pub use recorder::{Checkpoint, Recorder};

@@ -3,12 +3,12 @@ use std::sync::Arc;
 use std::thread::{self, ThreadId};
 
 use super::backlog::Backlog;
-use super::tape::{Tape, this_thread};
+use super::shared_recording::{SharedRecording, this_thread};
 use crate::base::{Error, Tick};
 use crate::game::scene::Image;
-use crate::game::{Frame, Game, Input, Observation, Setup};
+use crate::game::{Game, Input, Observation, PlayerInput, Setup};
 use crate::session::{Keyframe, Lineage, Mark, Screenshot, Session, file};
-use crate::sim::{Change, Content, Edit, Rules, Running, Saved, Start};
+use crate::sim::{Change, Content, Edit, GameSnapshot, RunningGame, SharedSpec, Start};
 
 /// Runs a game inside your own loop and records it as a session.
 ///
@@ -29,19 +29,19 @@ use crate::sim::{Change, Content, Edit, Rules, Running, Saved, Start};
 /// # }
 /// ```
 pub struct Recorder<G: Game> {
-    running: Running<G>,
+    running: RunningGame<G>,
     tick: Tick,
     inputs: Vec<Input<G::Command>>,
     /// The input that the tape was last told of. While it repeats, a step needs no lock.
-    held: Vec<Frame>,
+    held: Vec<PlayerInput>,
     /// The thread that told it, unless the telling failed.
     holder: Option<ThreadId>,
-    tape: Arc<Tape>,
+    shared_recording: Arc<SharedRecording>,
 }
 
 /// A tick that a [`Recorder`] can roll back to. Cheap to clone.
 pub struct Checkpoint<G: Game> {
-    saved: Arc<Saved<G>>,
+    saved: Arc<GameSnapshot<G>>,
     tick: Tick,
     checksum: u64,
     lineage: Lineage,
@@ -78,25 +78,25 @@ impl<G: Game> Recorder<G> {
     }
 
     fn start(path: Option<&Path>, setup: Setup<G>) -> Result<Self, Error> {
-        let rules = Rules::<G>::new();
-        if !rules.facts.players.contains(&setup.players()) {
-            let error = Error::new(format!("{} cannot be played by {}", rules.facts.name, setup.players()));
-            return Err(error.mend("Allow that many with `Spec::players`."));
+        let rules = SharedSpec::<G>::new();
+        if !rules.info.players.contains(&setup.players()) {
+            let error = Error::new(format!("{} cannot be played by {}", rules.info.name, setup.players()));
+            return Err(error.help("Allow that many with `Spec::players`."));
         }
-        let tape = Tape::new(Session::starting(&rules.facts, Start::given(&setup)?));
+        let shared_recording = SharedRecording::new(Session::starting(&rules.info, Start::given(&setup)?));
         if let Some(path) = path {
-            tape.write_to(path)?;
+            shared_recording.write_to(path)?;
         }
         let inputs = (0..setup.players()).map(|_| Input::neutral(&rules.controls)).collect();
-        let held = vec![Frame::default(); setup.players()];
-        let mut running = Running::start(rules, setup, Observation::Off);
+        let held = vec![PlayerInput::default(); setup.players()];
+        let mut running = RunningGame::start(rules, setup, Observation::Off);
         let checksum = running.checksum();
         {
-            let mut reel = tape.reel();
-            reel.session.history_mut().checksums.push(checksum);
-            reel.running = None;
+            let mut recording_state = shared_recording.recording_state();
+            recording_state.session.history_mut().checksums.push(checksum);
+            recording_state.running = None;
         }
-        let recorder = Self { running, tick: Tick::ZERO, inputs, held, holder: None, tape };
+        let recorder = Self { running, tick: Tick::ZERO, inputs, held, holder: None, shared_recording };
         recorder.add_keyframe()?;
         Ok(recorder)
     }
@@ -130,31 +130,34 @@ impl<G: Game> Recorder<G> {
     /// It fails only if a command or the state does not survive serde.
     pub fn step(&mut self) -> Result<(), Error> {
         let is_due = self.tick.index().is_multiple_of(Backlog::CAPACITY) || self.tick >= Tick::LIMIT;
-        let is_repeat = self.inputs.iter().zip(&self.held).all(|(input, frame)| input.repeats(frame));
+        let is_repeat = self.inputs.iter().zip(&self.held).all(|(input, player_input)| input.repeats(player_input));
         if is_due || !is_repeat || self.holder != Some(this_thread()) {
             self.hold_inputs().inspect_err(|_| self.inputs.iter_mut().for_each(Input::release))?;
         }
-        self.tape.backlog.begin_step();
+        self.shared_recording.backlog.begin_step();
         self.running.step_with(&self.inputs);
         self.inputs.iter_mut().for_each(Input::release);
-        self.tape.backlog.end_step(self.running.checksum());
+        self.shared_recording.backlog.end_step(self.running.checksum());
         self.tick = self.tick + 1;
         if Keyframe::is_due_at(self.tick) { self.add_keyframe() } else { Ok(()) }
     }
 
     fn hold_inputs(&mut self) -> Result<(), Error> {
         self.holder = None;
-        self.inputs.iter_mut().zip(&mut self.held).try_for_each(|(input, frame)| input.pass_through(frame))?;
-        self.tape.hold(&self.held)?;
+        self.inputs
+            .iter_mut()
+            .zip(&mut self.held)
+            .try_for_each(|(input, player_input)| input.pass_through(player_input))?;
+        self.shared_recording.hold(&self.held)?;
         self.holder = Some(this_thread());
         Ok(())
     }
 
     fn add_keyframe(&self) -> Result<(), Error> {
         // After an edit, the state is no longer the one that this tick was checksummed with.
-        if self.tape.reel().session.history().edits_at(self.tick).is_empty() {
+        if self.shared_recording.recording_state().session.history().edits_at(self.tick).is_empty() {
             let keyframe = Keyframe { tick: self.tick, saved: self.running.save()? };
-            self.tape.reel().add_keyframe(keyframe);
+            self.shared_recording.recording_state().add_keyframe(keyframe);
         }
         Ok(())
     }
@@ -171,7 +174,7 @@ impl<G: Game> Recorder<G> {
 
     fn edit(&mut self, change: Change) -> Result<(), Error> {
         self.running.apply(&change)?;
-        self.tape.reel().session.history_mut().add_edit(Edit { tick: self.tick, change });
+        self.shared_recording.recording_state().session.history_mut().add_edit(Edit { tick: self.tick, change });
         Ok(())
     }
 
@@ -179,9 +182,9 @@ impl<G: Game> Recorder<G> {
     /// [confirmed](Self::confirm) stay in the file.
     pub fn checkpoint(&mut self) -> Result<Checkpoint<G>, Error> {
         let (saved, checksum) = (Arc::new(self.running.snapshot()?), self.running.checksum());
-        let mut reel = self.tape.reel();
-        reel.confirmed.get_or_insert(self.tick);
-        let history = reel.session.history();
+        let mut recording_state = self.shared_recording.recording_state();
+        recording_state.confirmed.get_or_insert(self.tick);
+        let history = recording_state.session.history();
         Ok(Checkpoint {
             saved,
             tick: self.tick,
@@ -194,23 +197,23 @@ impl<G: Game> Recorder<G> {
     /// Returns to a checkpoint. The steps that follow replace those that were recorded after it.
     pub fn roll_back(&mut self, checkpoint: &Checkpoint<G>) -> Result<(), Error> {
         let (restored, tick) = (checkpoint.saved.restore()?, checkpoint.tick);
-        let mut reel = self.tape.reel();
-        let history = reel.session.history_mut();
+        let mut recording_state = self.shared_recording.recording_state();
+        let history = recording_state.session.history_mut();
         if tick > self.tick || history.lineage(tick) != checkpoint.lineage {
             return Err(Error::new(format!("the checkpoint of tick {tick} is not in this run's past"))
-                .mend("Rolling back replaces the ticks after it: take their checkpoints again."));
+                .help("Rolling back replaces the ticks after it: take their checkpoints again."));
         }
         history.truncate(tick);
         history.keep_first_edits(checkpoint.edit_count);
-        reel.confirmed = reel.confirmed.min(Some(tick));
+        recording_state.confirmed = recording_state.confirmed.min(Some(tick));
         (self.running, self.tick) = (restored, tick);
         Ok(())
     }
 
     /// Says that no tick up to this one will be rolled back.
     pub fn confirm(&mut self, tick: Tick) {
-        let mut reel = self.tape.reel();
-        reel.confirmed = reel.confirmed.max(Some(tick.min(self.tick)));
+        let mut recording_state = self.shared_recording.recording_state();
+        recording_state.confirmed = recording_state.confirmed.max(Some(tick.min(self.tick)));
     }
 
     /// For the game's own "report a bug" key: marks this tick with a note, and saves the session
@@ -220,16 +223,16 @@ impl<G: Game> Recorder<G> {
             Mark { tick: self.tick, text: note.to_owned(), screenshot: screenshot.map(Screenshot::of).transpose()? };
         self.add_keyframe()?;
         let report = {
-            let mut reel = self.tape.reel();
-            reel.session.branch_mut().marks.push(mark);
-            reel.compact()
+            let mut recording_state = self.shared_recording.recording_state();
+            recording_state.session.branch_mut().marks.push(mark);
+            recording_state.compact()
         };
         file::save(&report, path.as_ref())
     }
 
     /// Why the latest write to the file failed, if it did. Writing is tried again until it works.
     pub fn write_error(&self) -> Option<Error> {
-        self.tape.reel().write_error.clone()
+        self.shared_recording.recording_state().write_error.clone()
     }
 
     /// Completes the file. Dropping the recorder does so too, but cannot report a failure.
@@ -238,9 +241,9 @@ impl<G: Game> Recorder<G> {
     }
 
     fn close(&mut self) -> Result<(), Error> {
-        let is_between_steps = self.tape.reel().running.is_none();
+        let is_between_steps = self.shared_recording.recording_state().running.is_none();
         let kept_last = if is_between_steps && !thread::panicking() { self.add_keyframe() } else { Ok(()) };
-        self.tape.finish().and(kept_last)
+        self.shared_recording.finish().and(kept_last)
     }
 }
 

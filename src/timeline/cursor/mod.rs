@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 use super::Timeline;
 use crate::base::{Job, Tick, TickRange};
 use crate::game::Observation;
-use crate::sim::{Crash, Gather, Moment, Runner, Snapshot, Stop};
+use crate::sim::{BatchOptions, Crash, Runner, Snapshot, Stop, TickContext};
 
 /// Sampling this often finds a divergence at a few percent of the cost of hashing every tick.
 const SAMPLE_EVERY_TICKS: u32 = 64;
@@ -22,7 +22,7 @@ const CLOSE_SPACING: u32 = 4;
 
 /// How often a replay is hashed, and compared with the record.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Checking {
+pub enum ChecksumMode {
     /// Every 64th tick, the last, and wherever a longer seek ends.
     #[default]
     Sampled,
@@ -31,19 +31,19 @@ pub enum Checking {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Needs {
+pub struct ReadOptions {
     pub observation: Observation,
-    pub checking: Checking,
+    pub checking: ChecksumMode,
 }
 
-impl Needs {
-    pub const EVERYTHING: Self = Self { observation: Observation::On, checking: Checking::EveryTick };
-    pub const CHECKSUMS: Self = Self { observation: Observation::Off, checking: Checking::EveryTick };
+impl ReadOptions {
+    pub const EVERYTHING: Self = Self { observation: Observation::On, checking: ChecksumMode::EveryTick };
+    pub const CHECKSUMS: Self = Self { observation: Observation::Off, checking: ChecksumMode::EveryTick };
 }
 
 pub struct Cursor {
     timeline: Timeline,
-    pub needs: Needs,
+    pub read_options: ReadOptions,
     runner: Runner,
     /// Whether the game's log is that of its tick.
     has_log: bool,
@@ -52,14 +52,14 @@ pub struct Cursor {
     origin: Option<Arc<Snapshot>>,
 }
 
-fn ignore(_: &Moment<'_>) -> ControlFlow<()> {
+fn ignore(_: &TickContext<'_>) -> ControlFlow<()> {
     ControlFlow::Continue(())
 }
 
 impl Cursor {
-    pub fn new(timeline: &Timeline, needs: Needs, job: &Job) -> Self {
-        let runner = Runner::new(timeline.engine(), job);
-        Self { timeline: timeline.clone(), needs, runner, has_log: false, checksum: None, origin: None }
+    pub fn new(timeline: &Timeline, read_options: ReadOptions, job: &Job) -> Self {
+        let runner = Runner::new(timeline.backend(), job);
+        Self { timeline: timeline.clone(), read_options, runner, has_log: false, checksum: None, origin: None }
     }
 
     /// Moves to another timeline, and says whether its own tick is the same there.
@@ -98,7 +98,7 @@ impl Cursor {
 
     pub fn seek(&mut self, target: Tick) -> Result<(), Stop> {
         let target = target.min(self.timeline.history.last_tick());
-        let wants_log = self.needs.observation == Observation::On;
+        let wants_log = self.read_options.observation == Observation::On;
         if self.runner.has_game() && self.tick() == target && (self.has_log || !wants_log) {
             return Ok(());
         }
@@ -112,7 +112,7 @@ impl Cursor {
             self.play_leaving_snapshots(unobserved_until)?;
         }
         self.play_to(unobserved_until, Observation::Off, &mut ignore)?;
-        self.play_to(target, self.needs.observation, &mut ignore)?;
+        self.play_to(target, self.read_options.observation, &mut ignore)?;
         // Those ticks were just checked, and a hash would cost more than the steps.
         if is_short_way_back { Ok(()) } else { self.check() }
     }
@@ -128,8 +128,12 @@ impl Cursor {
 
     /// Steps on to `limit` or the end, and shows each new tick to `visit`, which may stop it there.
     #[inline]
-    pub fn read_to(&mut self, limit: Tick, mut visit: impl FnMut(&Moment<'_>) -> ControlFlow<()>) -> Result<(), Stop> {
-        self.play_to(limit.min(self.timeline.history.last_tick()), self.needs.observation, &mut visit)
+    pub fn read_to(
+        &mut self,
+        limit: Tick,
+        mut visit: impl FnMut(&TickContext<'_>) -> ControlFlow<()>,
+    ) -> Result<(), Stop> {
+        self.play_to(limit.min(self.timeline.history.last_tick()), self.read_options.observation, &mut visit)
     }
 
     /// Steps one tick, or returns false at the end.
@@ -140,9 +144,11 @@ impl Cursor {
     }
 
     /// Shows the tick at the cursor.
-    pub fn read<T>(&mut self, read: impl FnOnce(&Moment<'_>) -> T) -> Result<T, Stop> {
-        let checksum = if self.needs.checking == Checking::EveryTick { Some(self.checksum()?) } else { None };
-        self.runner.read(self.timeline.history.inputs.at(self.tick()), |moment| read(&Moment { checksum, ..*moment }))
+    pub fn read<T>(&mut self, read: impl FnOnce(&TickContext<'_>) -> T) -> Result<T, Stop> {
+        let checksum =
+            if self.read_options.checking == ChecksumMode::EveryTick { Some(self.checksum()?) } else { None };
+        self.runner
+            .read(self.timeline.history.inputs.at(self.tick()), |context| read(&TickContext { checksum, ..*context }))
     }
 
     /// Goes to the best place from which to step on: where it is, a snapshot, or a new game.
@@ -171,7 +177,7 @@ impl Cursor {
         if let Some(hang) = self.known_hang().filter(|hang| hang.tick == Tick::ZERO) {
             return Err(hang.clone().into());
         }
-        self.runner.start(&self.timeline.history.start, self.needs.observation)?;
+        self.runner.start(&self.timeline.history.start, self.read_options.observation)?;
         self.has_log = true;
         self.arrive(None)
     }
@@ -193,7 +199,7 @@ impl Cursor {
         &mut self,
         target: Tick,
         log: Observation,
-        visit: &mut impl FnMut(&Moment<'_>) -> ControlFlow<()>,
+        visit: &mut impl FnMut(&TickContext<'_>) -> ControlFlow<()>,
     ) -> Result<(), Stop> {
         while self.tick() < target {
             let spacing = self.timeline.store().spacing().unwrap_or(SAMPLE_EVERY_TICKS);
@@ -216,21 +222,24 @@ impl Cursor {
         &mut self,
         end: Tick,
         log: Observation,
-        visit: &mut impl FnMut(&Moment<'_>) -> ControlFlow<()>,
+        visit: &mut impl FnMut(&TickContext<'_>) -> ControlFlow<()>,
     ) -> Result<ControlFlow<()>, Stop> {
         let from = self.tick();
         let history = &self.timeline.history;
-        let gather = Gather { log, checksum: (self.needs.checking == Checking::EveryTick).then_some(history.hash) };
+        let gather = BatchOptions {
+            log,
+            checksum: (self.read_options.checking == ChecksumMode::EveryTick).then_some(history.hash),
+        };
         let is_compared =
             gather.checksum.is_some() && self.has_record() && self.timeline.mismatch().is_none_or(|known| known > from);
         let timer = self.wants_snapshot_at(end).then(Instant::now);
 
         let mut is_mismatch = false;
-        let played = self.runner.run(history.steps(from, end), gather, |moment| {
-            self.checksum = moment.checksum;
+        let played = self.runner.run(history.steps(from, end), gather, |context| {
+            self.checksum = context.checksum;
             is_mismatch = is_compared
-                && moment.checksum.and_then(|hash| history.checksums.agrees(moment.tick, hash)) == Some(false);
-            if is_mismatch { ControlFlow::Break(()) } else { visit(moment) }
+                && context.checksum.and_then(|hash| history.checksums.agrees(context.tick, hash)) == Some(false);
+            if is_mismatch { ControlFlow::Break(()) } else { visit(context) }
         });
         if self.tick() > from {
             self.has_log = log == Observation::On;

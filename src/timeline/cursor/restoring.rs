@@ -3,15 +3,15 @@
 //! A straight replay from tick 0 is the judge. Once a restored game is seen to leave it, the store
 //! keeps no more snapshots: every seek is then slow, and right.
 
-use super::{Checking, Cursor, Needs, SHORT_WAY_TICKS};
+use super::{ChecksumMode, Cursor, ReadOptions, SHORT_WAY_TICKS};
 use crate::base::{Tick, TickRange};
 use crate::game::Observation;
 use crate::sim::{Runner, Snapshot, Stop};
 
 impl Cursor {
     fn straight_replay(&self) -> Result<Self, Stop> {
-        let needs = Needs { checking: Checking::EveryTick, ..self.needs };
-        let mut straight = Self::new(&self.timeline.without_snapshots(), needs, self.job());
+        let read_options = ReadOptions { checking: ChecksumMode::EveryTick, ..self.read_options };
+        let mut straight = Self::new(&self.timeline.without_snapshots(), read_options, self.job());
         straight.seek(self.tick())?;
         Ok(straight)
     }
@@ -34,7 +34,7 @@ impl Cursor {
             Some(first) => self.timeline.note_mismatch(first),
             None => {
                 self.blame_snapshot(restored_at);
-                *self = Self { timeline: self.timeline.clone(), needs: self.needs, ..straight };
+                *self = Self { timeline: self.timeline.clone(), read_options: self.read_options, ..straight };
             }
         }
         Ok(())
@@ -59,7 +59,7 @@ impl Cursor {
 
     /// `None` if the snapshot does not read back.
     fn restored_copy(&self, snapshot: &Snapshot) -> Result<Option<Runner>, Stop> {
-        let mut copy = Runner::new(self.timeline.engine(), self.job());
+        let mut copy = Runner::new(self.timeline.backend(), self.job());
         if let Err(stop) = copy.restore(snapshot) {
             self.timeline.store().distrust_snapshots(stop.into_fault()?.message);
         }

@@ -1,0 +1,121 @@
+//! Everything that a front can ask of the model. `dispatch` carries each out.
+
+use std::path::PathBuf;
+
+use super::document::{Gesture, InputEdit};
+use super::exploring::ExploreFrom;
+use super::platform::FilePurpose;
+use super::playback::Speed;
+use super::random_statistics::StatisticsSource;
+use super::target::OpenTarget;
+use crate::base::{Direction, Tick, TickRange};
+use crate::game::scene::Area;
+use crate::inspect::Path;
+use crate::ops::ExploreRequest;
+use crate::relay::RelayAddress;
+use crate::session::{Assertion, BranchId, Breakpoint, Report, Revision, RevisionScope};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Command {
+    /// Asks first if there is unsaved work, as `Quit` does.
+    Open(OpenTarget),
+    Quit,
+    /// The answers to that question, each with what was about to be done.
+    SaveThen(Box<Command>),
+    DiscardThen(Box<Command>),
+    /// To the session's own file, if it has one.
+    Save,
+    /// To the linked file, if there is one.
+    SaveTuning,
+    /// With the system's dialog.
+    ChooseFile(FilePurpose),
+    /// With a typed path.
+    AskForPath(FilePurpose),
+    UseFile(FilePurpose, PathBuf),
+    /// Keeps the tuning in force under this name, between runs.
+    KeepPreset(String),
+    UsePreset(String),
+    DropPreset(String),
+    DismissNotice(usize),
+    DiscardJournal(PathBuf),
+    ListRelayGames(RelayAddress),
+    Workspace(WorkspaceCommand),
+}
+
+/// What can be asked of the open session or trace.
+#[derive(Clone, Debug, PartialEq)]
+pub enum WorkspaceCommand {
+    Seek(Tick),
+    Pause,
+    PlayOrPause(Direction),
+    Step(Direction),
+    ContinueToHit(Direction),
+    /// Goes back to the tick on which the expression last changed.
+    GoToLastChange(String),
+    SetSpeed(Speed),
+    SetLoop(Option<TickRange>),
+    TakeOver,
+    /// Plays one of the game's own commands, in RON.
+    Play(String),
+    /// Stays on the newest tick of a growing file or of a game on a relay.
+    GoLive,
+    /// Gives up on the call into the game that has not returned.
+    AbandonHang,
+
+    Select(Option<Path>),
+    /// The part of the world that the next frame must cover.
+    Cover(Area),
+    /// The condition being typed, whose hits are shown before it is added.
+    Draft(String),
+    ToggleBreakpoints,
+    TestDraws(StatisticsSource),
+
+    AddBreakpoint(Breakpoint),
+    EditBreakpoint(usize, Breakpoint),
+    RemoveBreakpoint(usize),
+    AddAssertion(Assertion),
+    RemoveAssertion(usize),
+    AddWatch(String),
+    RemoveWatch(usize),
+    AddTrack(String),
+    RemoveTrack(usize),
+    SetNote(String),
+    AddMark,
+    SetMarkText(usize, String),
+    RemoveMark(usize),
+
+    SwitchBranch(BranchId),
+    RemoveBranch(BranchId),
+    EditInputs(InputEdit, Gesture),
+    Revise(Revision, Gesture),
+    SetRevisionScope(RevisionScope),
+    /// Forwards, it is Redo.
+    Undo(Direction),
+
+    /// Marks this tick as the bug, with the failure condition if that is known.
+    BeginReport(Option<String>),
+    SetReport(Option<Report>),
+    /// That of this branch.
+    GoToReport(BranchId),
+    /// Into this folder.
+    FileReport(PathBuf),
+    Minimize,
+    StopMinimizing,
+    CheckDeterminism,
+    /// `None` ends the comparison.
+    CompareWith(Option<BranchId>),
+    Explore(ExploreRequest, ExploreFrom),
+    StopExploring,
+    ForgetExploration,
+
+    ResumeAll,
+    /// Of the relay's warnings, this many have been read.
+    DismissRelayWarnings(usize),
+    LeaveRelay,
+}
+
+impl From<WorkspaceCommand> for Command {
+    fn from(command: WorkspaceCommand) -> Self {
+        Self::Workspace(command)
+    }
+}

@@ -1,0 +1,100 @@
+//! Another run on the same playhead as the head: its picture, its curves, and where it first differs.
+
+use std::sync::Arc;
+
+use super::job::BackgroundJob;
+use super::platform::Platform;
+use super::queries::Queries;
+use super::run_view::{Detail, FrameRequest, Motion, QueryKey, RunView};
+use crate::analysis::{self, DiffOptions, RunDiff};
+use crate::base::{Error, Tick};
+use crate::game::scene::Area;
+use crate::session::Lineage;
+use crate::source::Recording;
+use crate::timeline::Budget;
+
+pub struct Comparison {
+    pub name: String,
+    /// Of the open session, and not another file.
+    pub(super) is_branch: bool,
+    pub recording: Recording,
+    pub view: RunView,
+    /// The last result, which stays on screen while the next is computed.
+    pub diff: Option<Result<RunDiff, Error>>,
+    pub diffing: Option<BackgroundJob<RunDiff>>,
+    /// What the head was when `diffing` began.
+    diffed: Option<(Tick, Option<Lineage>)>,
+    /// The number of the head's frame that the latest request is to go with.
+    requested_for: Option<u64>,
+}
+
+impl Comparison {
+    pub(super) fn new(
+        name: String,
+        is_branch: bool,
+        recording: Recording,
+        budget: Budget,
+        platform: &Arc<dyn Platform>,
+    ) -> Self {
+        let view = RunView::new(&recording.source, budget.for_comparison(), platform);
+        Self { name, is_branch, recording, view, diff: None, diffing: None, diffed: None, requested_for: None }
+    }
+
+    /// A trace that has begun again may be as long as it was.
+    pub(super) fn forget_diff(&mut self) {
+        self.diffed = None;
+    }
+
+    pub(super) fn is_busy(&self) -> bool {
+        let is_indexing = self.view.indexer.progress(self.recording.source.span()).is_some();
+        self.diffing.is_some() || self.view.is_computing_frame() || is_indexing
+    }
+
+    /// Keeps its frame on the tick of the head's.
+    pub(super) fn update_frame(&mut self, head: &RunView, detail: Detail, area: Option<Area>, queries: &Queries) {
+        self.view.collect_frame();
+        let Some(frame) = &head.frame else { return };
+        if self.view.is_computing_frame() || self.requested_for == Some(head.frames_received) {
+            return;
+        }
+        self.requested_for = Some(head.frames_received);
+        let source = self.recording.source.clone();
+        self.view.request_frame(FrameRequest {
+            motion: Motion::Seek(source.span().clamp(frame.tick)),
+            source,
+            armed_breakpoints: Arc::default(),
+            watches: Arc::default(),
+            area,
+            detail,
+            trajectory: queries.trajectory.clone(),
+        });
+    }
+
+    pub(super) fn update_curves(&mut self, queries: &Queries) {
+        // A crash ends its curves where it ends the run.
+        if self.view.indexer.collect().stop.is_some() {
+            self.view.indexer.give_up();
+        }
+        let curves: Vec<_> =
+            queries.for_indexer.iter().filter(|(key, _)| matches!(key, QueryKey::Curve(_))).cloned().collect();
+        self.view.index(&curves, &self.recording.source, self.recording.source.span());
+    }
+
+    /// Live play changes the head on every tick and would never let a diff finish, so it begins only the first.
+    pub(super) fn update_diff(&mut self, head: &Recording, is_recording: bool, platform: &Arc<dyn Platform>) {
+        if let Some(diff) = BackgroundJob::finish(&mut self.diffing) {
+            self.diff = Some(diff);
+        }
+        let last = head.source.span().to;
+        let extent = (last, head.source.timeline().map(|timeline| timeline.history.lineage(last)));
+        if self.diffed == Some(extent) || (is_recording && self.diffed.is_some()) {
+            return;
+        }
+        self.diffed = Some(extent);
+        let runs = [self.recording.clone(), head.clone()];
+        let compare = if self.is_branch { analysis::diff_as_replayed } else { analysis::diff };
+        self.diffing = Some(BackgroundJob::spawn("Comparing", platform, move |job| {
+            compare(runs.each_ref(), &DiffOptions::default(), job)
+        }));
+    }
+}

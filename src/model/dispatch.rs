@@ -1,0 +1,146 @@
+//! The one place where commands are matched with what they do.
+
+use super::command::{Command, WorkspaceCommand};
+use super::platform::FilePurpose;
+use super::state::{Model, ModelEvent};
+use super::workspace::Workspace;
+use crate::base::Error;
+
+impl Model {
+    /// A command that fails leaves a notice.
+    pub fn apply(&mut self, command: impl Into<Command>) {
+        let command = command.into();
+        if matches!(command, Command::Open(_) | Command::Quit) && self.has_unsaved_work() {
+            self.pause();
+            self.events.push(ModelEvent::AskToSave(command));
+        } else if let Err(error) = self.run_command(command) {
+            self.report(&error);
+        }
+    }
+
+    fn run_command(&mut self, command: Command) -> Result<(), Error> {
+        match command {
+            Command::Open(target) => self.file_jobs.open(target, &self.launch, &self.platform),
+            Command::Quit => self.close(),
+            Command::SaveThen(next) => self.save_then(Some(*next)),
+            Command::DiscardThen(next) => self.run_command(*next)?,
+            Command::Save => self.save_then(None),
+            Command::SaveTuning => match self.workspace.as_ref().and_then(|work| work.reloader.links.tuning.clone()) {
+                Some(path) => self.use_file(FilePurpose::SaveTuning, path),
+                None => self.choose_file(FilePurpose::SaveTuning),
+            },
+            Command::ChooseFile(purpose) => {
+                self.forget_what_waits_for(purpose);
+                self.choose_file(purpose);
+            }
+            Command::AskForPath(purpose) => {
+                self.forget_what_waits_for(purpose);
+                self.ask_for_path(purpose);
+            }
+            Command::UseFile(purpose, path) => self.use_file(purpose, path),
+            Command::KeepPreset(name) => self.keep_preset(&name)?,
+            Command::UsePreset(name) => self.use_preset(&name)?,
+            Command::DropPreset(name) => self.drop_preset(&name)?,
+            Command::DismissNotice(index) => remove(&mut self.notices, index),
+            Command::DiscardJournal(path) => self.discard_journal(&path),
+            Command::ListRelayGames(address) => self.list_relay_games(address),
+            Command::Workspace(command) => {
+                if let Some(work) = &mut self.workspace {
+                    work.run_command(command)?;
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Workspace {
+    fn run_command(&mut self, command: WorkspaceCommand) -> Result<(), Error> {
+        use WorkspaceCommand::*;
+        match command {
+            Seek(tick) => self.seek(tick),
+            Pause => self.pause(),
+            PlayOrPause(direction) => self.play_or_pause(direction),
+            Step(direction) => self.step(direction),
+            ContinueToHit(direction) => self.continue_to_hit(direction),
+            GoToLastChange(expression) => self.go_to_last_change(&expression)?,
+            SetSpeed(speed) => self.transport.speed = speed,
+            SetLoop(range) => self.transport.looped = range,
+            TakeOver => self.take_over(),
+            Play(command) => self.play_command(&command)?,
+            GoLive => self.go_live(),
+            AbandonHang => self.abandon_hang(),
+
+            Select(path) => self.selection = path,
+            Cover(area) => self.cover(area),
+            Draft(text) => self.change_queries(|queries| queries.draft_text = text),
+            ToggleBreakpoints => self.change_queries(|queries| queries.is_silenced = !queries.is_silenced),
+            TestDraws(source) => self.random_statistics.ask(source),
+
+            AddBreakpoint(breakpoint) => self.annotate(|notes| add_once(&mut notes.breakpoints, breakpoint)),
+            EditBreakpoint(index, new) => {
+                self.annotate(|notes| change(&mut notes.breakpoints, index, |old| *old = new))
+            }
+            RemoveBreakpoint(index) => self.annotate(|notes| remove(&mut notes.breakpoints, index)),
+            AddAssertion(assertion) => self.annotate(|notes| add_once(&mut notes.assertions, assertion)),
+            RemoveAssertion(index) => self.annotate(|notes| remove(&mut notes.assertions, index)),
+            AddWatch(text) => self.annotate(|notes| add_once(&mut notes.watches, text)),
+            RemoveWatch(index) => self.annotate(|notes| remove(&mut notes.watches, index)),
+            AddTrack(text) => self.annotate(|notes| add_once(&mut notes.tracks, text)),
+            RemoveTrack(index) => self.annotate(|notes| remove(&mut notes.tracks, index)),
+            SetNote(text) => self.annotate(|notes| notes.note = text),
+            AddMark => self.add_mark(),
+            SetMarkText(index, text) => {
+                self.annotate_branch(|branch| change(&mut branch.marks, index, |mark| mark.text = text))
+            }
+            RemoveMark(index) => self.annotate_branch(|branch| remove(&mut branch.marks, index)),
+
+            SwitchBranch(id) => self.switch_branch(id),
+            RemoveBranch(id) => self.remove_branch(id),
+            EditInputs(edit, gesture) => self.edit_inputs(&edit, gesture),
+            Revise(revision, gesture) => {
+                self.revise(&revision, gesture)?;
+                self.reloader.note_change_by_user(&revision);
+            }
+            SetRevisionScope(scope) => self.set_revision_scope(scope),
+            Undo(direction) => self.undo(direction),
+
+            BeginReport(failure) => self.begin_report(failure),
+            SetReport(report) => self.set_report(report),
+            GoToReport(id) => self.go_to_report(id),
+            FileReport(folder) => self.file_report(folder),
+            Minimize => self.minimize(),
+            StopMinimizing => self.reporting.stop_minimizing(),
+            CheckDeterminism => self.check_determinism(),
+            CompareWith(Some(id)) => self.compare_with_branch(id),
+            CompareWith(None) => self.comparison = None,
+            Explore(request, from) => self.explore(request, from),
+            StopExploring => self.stop_exploring(),
+            ForgetExploration => self.exploration = None,
+
+            ResumeAll => self.resume_all(),
+            DismissRelayWarnings(count) => self.dismiss_relay_warnings(count),
+            LeaveRelay => self.leave_relay(),
+        }
+        Ok(())
+    }
+}
+
+/// An index comes from a frame that may since have changed, so one that is out of range is ignored.
+fn remove<T>(items: &mut Vec<T>, index: usize) {
+    if index < items.len() {
+        items.remove(index);
+    }
+}
+
+fn change<T>(items: &mut [T], index: usize, change: impl FnOnce(&mut T)) {
+    if let Some(item) = items.get_mut(index) {
+        change(item);
+    }
+}
+
+fn add_once<T: PartialEq>(items: &mut Vec<T>, item: T) {
+    if !items.contains(&item) {
+        items.push(item);
+    }
+}

@@ -1,0 +1,84 @@
+//! The edits that make or change a branch. A recorded future is never overwritten: it stays on the branch
+//! that had it.
+
+use super::input_edit::Gesture;
+use super::{Document, EditKind};
+use crate::base::Tick;
+use crate::session::{BranchId, History, Session};
+
+impl Document {
+    /// Makes the head end at `tick`, for live play to go on from. `is_read_only` says that another
+    /// program is adding to the head.
+    pub fn prepare_to_play_from(&mut self, tick: Tick, is_read_only: bool) {
+        let Some(timeline) = self.source().timeline() else { return };
+        // A branch that goes on from what this build makes of the past must not keep a record that says otherwise.
+        let is_misrecorded = timeline.contradicts_record_by(tick);
+        if is_misrecorded || is_read_only || tick < timeline.history.last_tick() {
+            self.edit(EditKind::TakeOver, |session| {
+                let mut history = session.history().until(tick);
+                history.forget_from(if is_misrecorded { Tick::ZERO } else { tick + 1 });
+                session.fork("take", tick, history);
+            });
+        }
+        self.fork_on_next_change();
+    }
+
+    /// Ends the run of changes that go to one branch in place.
+    pub fn fork_on_next_change(&mut self) {
+        self.undo.scratch_branch = None;
+    }
+
+    pub fn remove_branch(&mut self, id: BranchId) {
+        let Some(branch) = self.session().and_then(|session| session.branches.get(id.0)) else { return };
+        self.edit(EditKind::Undoable(format!("deleting {}", branch.name)), |session| session.remove_branch(id));
+        self.fork_on_next_change();
+    }
+
+    /// Makes `history` the head's, and returns the branch that it forked from, if it had to. `subject`
+    /// is what was changed, such as "tuning".
+    pub fn adopt_history(
+        &mut self,
+        history: History,
+        subject: &str,
+        gesture: Gesture,
+        is_read_only: bool,
+    ) -> Option<BranchId> {
+        if gesture == Gesture::Begins {
+            self.undo.gesture_has_step = false;
+        }
+        let session = self.session()?;
+        let old = session.history();
+        let head = session.head;
+        if history.start == old.start && history.edits() == old.edits() && history.inputs == old.inputs {
+            return None;
+        }
+        let shared_until = history.shared_until(old);
+        let changes_the_bug = session.report().is_some_and(|report| Some(report.tick) > shared_until);
+        let is_scratch = self.undo.scratch_branch == Some(head) && !changes_the_bug;
+        let only_adds = shared_until == Some(old.last_tick()) && history.checksums == old.checksums;
+        let keeps_the_record = old.last_tick() == Tick::ZERO || only_adds;
+        let is_in_place = is_scratch || (keeps_the_record && !is_read_only);
+
+        let kind = if is_in_place && self.undo.gesture_has_step {
+            EditKind::Work
+        } else {
+            EditKind::Undoable(format!("the change to the {subject}"))
+        };
+        self.undo.gesture_has_step = true;
+        let tick = shared_until.unwrap_or_default();
+        if is_in_place {
+            self.edit(kind, |session| replace_history(session, history, tick));
+            return None;
+        }
+        self.edit(kind, |session| session.fork(subject, tick, history));
+        self.undo.scratch_branch = self.session().map(|session| session.head);
+        Some(head)
+    }
+}
+
+fn replace_history(session: &mut Session, history: History, shared_until: Tick) {
+    *session.history_mut() = history;
+    if let Some(fork) = &mut session.branch_mut().fork {
+        fork.tick = fork.tick.min(shared_until);
+    }
+}

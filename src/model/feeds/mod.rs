@@ -1,0 +1,14 @@
+//! What changes the run from outside: a file that grows, the relay, and level and tuning files.
+//!
+//! Each feed listens in the background, wakes the model, and is then polled for its events. None touches
+//! the document; the workspace does that.
+
+mod growing_file;
+mod relay;
+mod reload;
+mod watched_file;
+
+pub use growing_file::{FileGrowth, GrowingFileFeed};
+pub use relay::RelaySession;
+pub use reload::{LinkedFiles, Reloader};
+pub use watched_file::WatchedFile;

@@ -1,0 +1,140 @@
+//! The model's side of work on files: starting it, and acting on its end.
+//!
+//! The work itself is in [`FileJobs`](super::file_jobs::FileJobs). One that fails leaves what is open as it is.
+
+use std::path::PathBuf;
+
+use super::autosave::Autosave;
+use super::command::Command;
+use super::file_jobs::FileEvent;
+use super::notice::{Notice, Severity};
+use super::opening::Opened;
+use super::platform::FilePurpose;
+use super::state::{Model, ModelEvent};
+use super::target::OpenTarget;
+use super::workspace::{StartMode, Workspace};
+use crate::game::LevelRequest;
+
+impl Model {
+    pub(super) fn save_then(&mut self, next: Option<Command>) {
+        // A second save would take the first one's file for another program's. And what is being saved
+        // may be older than the work, so `next` will ask again.
+        if self.file_jobs.is_saving() {
+            self.after_saving = next.or(Some(Command::Save));
+            return;
+        }
+        self.after_saving = next;
+        let Some(work) = &self.workspace else { return };
+        match work.document.save_path() {
+            Some((path, as_read)) => {
+                self.file_jobs.save(&work.document, path.to_owned(), Some(as_read), &self.platform)
+            }
+            None => self.choose_file(FilePurpose::Save),
+        }
+    }
+
+    /// A save that the user begins anew is no longer the answer to "save your work first?".
+    pub(super) fn forget_what_waits_for(&mut self, purpose: FilePurpose) {
+        if purpose == FilePurpose::Save {
+            self.after_saving = None;
+        }
+    }
+
+    pub(super) fn choose_file(&mut self, purpose: FilePurpose) {
+        self.pause();
+        self.file_jobs.choose(purpose, self.suggested_path(purpose), &self.platform);
+    }
+
+    pub(super) fn ask_for_path(&mut self, purpose: FilePurpose) {
+        self.pause();
+        let suggestion = if purpose.writes().is_some() { self.suggested_path(purpose) } else { PathBuf::new() };
+        self.events.push(ModelEvent::AskForPath(purpose, suggestion));
+    }
+
+    fn suggested_path(&self, purpose: FilePurpose) -> PathBuf {
+        let Some(work) = &self.workspace else { return PathBuf::new() };
+        let stem = (purpose == FilePurpose::SaveTuning).then_some("tuning");
+        work.document.unused_path(stem, purpose.writes().unwrap_or_default())
+    }
+
+    pub(super) fn use_file(&mut self, purpose: FilePurpose, path: PathBuf) {
+        let platform = &self.platform;
+        match (purpose, &mut self.workspace) {
+            (FilePurpose::Open, _) => self.apply(Command::Open(OpenTarget::File(path))),
+            (_, None) => {}
+            (FilePurpose::Save, Some(work)) => self.file_jobs.save(&work.document, path, None, platform),
+            (FilePurpose::UseLevel, Some(work)) => work.link_level(LevelRequest::new(&path)),
+            (FilePurpose::UseTuning, Some(work)) => work.link_tuning(path),
+            (FilePurpose::SaveTuning, Some(work)) => self.file_jobs.save_tuning(work, path, platform),
+            (FilePurpose::ExportRange, Some(work)) => self.file_jobs.export_loop(work, path, &self.launch, platform),
+            (FilePurpose::Picture, Some(work)) => self.file_jobs.save_picture(work, path, platform),
+            (FilePurpose::Compare, Some(_)) => self.file_jobs.open_to_compare(path, &self.launch, platform),
+        }
+    }
+
+    pub(super) fn collect_file_jobs(&mut self) {
+        match self.file_jobs.collect() {
+            Some(Ok(event)) => self.on_file_event(event),
+            Some(Err(error)) => self.report(&error),
+            None => {}
+        }
+    }
+
+    fn on_file_event(&mut self, event: FileEvent) {
+        match (event, &mut self.workspace) {
+            (FileEvent::Chosen(purpose, path), _) => self.use_file(purpose, path),
+            (FileEvent::NoDialog(purpose), _) => self.ask_for_path(purpose),
+            (FileEvent::Opened(opened), _) => self.replace_workspace(*opened),
+            (FileEvent::Exported(path), _) => {
+                self.notices.push(Notice::new(Severity::Hint, format!("Wrote {}", path.display())))
+            }
+            (FileEvent::Conflict(path), _) => {
+                let text = format!(
+                    "Another program has changed {} since it was opened, so it was left as it is.",
+                    path.display()
+                );
+                self.notices.push(Notice::new(Severity::Warning, text));
+                self.choose_file(FilePurpose::Save);
+            }
+            (FileEvent::Cancelled, _) | (_, None) => {}
+            (FileEvent::Saved(path, version, fingerprint), Some(work)) => {
+                work.note_saved(&path, version, fingerprint);
+                self.notices.retain(|notice| notice.severity != Severity::Error);
+                self.events.push(ModelEvent::UsedFile(path));
+                if let Some(next) = self.after_saving.take() {
+                    self.apply(next);
+                }
+            }
+            (FileEvent::TuningSaved(path), Some(work)) => {
+                if !work.reloader.is_tuning_file(&path) {
+                    work.link_tuning(path);
+                }
+            }
+            (FileEvent::OpenedToCompare(name, recording), Some(work)) => {
+                work.compare_with_file(name, *recording);
+                self.events.push(ModelEvent::ComparedWithFile);
+            }
+        }
+    }
+
+    fn replace_workspace(&mut self, Opened { recording, origin, notices, journal_lock, relay }: Opened) {
+        let recovered = journal_lock.as_ref().map(|lock| lock.path.as_path());
+        self.notices.retain(|notice| notice.journal().is_some_and(|journal| Some(journal) != recovered));
+        self.notices.splice(0..0, notices);
+        if let Some(path) = &origin.path {
+            self.events.push(ModelEvent::UsedFile(path.clone()));
+        }
+        let is_new_game = origin.start_mode == StartMode::Live || relay.is_some();
+        let autosave = Autosave::new(self.launch.journals(), journal_lock);
+        let mut work = Workspace::new(recording, origin, autosave, self.launch.budget, &self.platform);
+        if is_new_game && let Some(last) = &self.workspace {
+            work.carry_over(last);
+        }
+        if let Some(relay) = relay {
+            work.join_relay(relay);
+        }
+        tracing::info!(name = work.document.name, "opened");
+        self.workspace = Some(work);
+        self.events.push(ModelEvent::Opened);
+    }
+}

@@ -1,0 +1,50 @@
+//! What the command line asked for, and where the user's own files are kept.
+
+use std::path::PathBuf;
+
+use super::feeds::LinkedFiles;
+use crate::base::words;
+use crate::relay::JoinOptions;
+use crate::session::Session;
+use crate::sim::{Catalog, Overrides};
+use crate::timeline::Budget;
+
+#[derive(Clone, Default)]
+pub struct Launch {
+    pub catalog: Catalog,
+    pub demo: Option<&'static [u8]>,
+    pub file: Option<PathBuf>,
+    pub branch: Option<String>,
+    pub game: Option<String>,
+    pub overrides: Overrides,
+    pub bindings: Option<PathBuf>,
+    pub mapping: Option<PathBuf>,
+    pub join_options: Option<Box<JoinOptions>>,
+    pub budget: Budget,
+    /// For journals, presets, bindings and the games' libraries.
+    pub data_folder: PathBuf,
+}
+
+impl Launch {
+    pub(super) fn journals(&self) -> PathBuf {
+        self.data_folder.join("journals")
+    }
+
+    pub(super) fn library(&self, game: &str) -> PathBuf {
+        self.overrides.library.clone().unwrap_or_else(|| self.data_folder.join("library").join(words::slug(game)))
+    }
+
+    /// Without a bindings file of the user's, there is one in the data folder.
+    pub fn bindings_file(&self, game: &str) -> PathBuf {
+        let usual = || self.data_folder.join("bindings").join(format!("{}.ron", words::slug(game)));
+        self.bindings.clone().unwrap_or_else(usual)
+    }
+
+    pub(super) fn links(&self, overrides: &Overrides, session: &Session) -> LinkedFiles {
+        LinkedFiles {
+            level: overrides.level_request(session.history().start.seed),
+            tuning: overrides.tuning.clone(),
+            library: self.catalog.find(&session.game.name).map(|backend| self.library(&backend.info().name)),
+        }
+    }
+}

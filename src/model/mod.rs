@@ -1,0 +1,58 @@
+//! The debugger without its window: the open document, playback and background jobs.
+//!
+//! A front sends a [`Command`] to the [`Model`], calls [`Model::update`] once a frame, and shows what it
+//! then reads there. The model's [`Workspace`] joins the parts that serve one open run:
+//!
+//! - the `Document` owns the session and its undo, and knows whether it is saved;
+//! - [`Playback`] says how the cursor moves;
+//! - a `RunView` computes the frame on screen and the results for the whole run;
+//! - the feeds bring in a growing file, the relay and reloaded files.
+//!
+//! Threads, time and dialogs come from a [`Platform`], so nothing here knows egui.
+
+mod autosave;
+mod command;
+mod comparison;
+mod dispatch;
+mod document;
+mod exploring;
+mod feeds;
+mod file_jobs;
+mod files;
+mod job;
+mod joining;
+mod launch;
+mod notice;
+mod opening;
+mod platform;
+mod playback;
+mod presets;
+mod queries;
+mod random_statistics;
+mod reporting;
+mod run_view;
+mod standing_notices;
+mod state;
+mod target;
+mod tuning_file;
+mod workspace;
+
+pub use command::{Command, WorkspaceCommand};
+pub use comparison::Comparison;
+pub use document::{Gesture, InputEdit};
+pub use exploring::{ExploreFrom, ExploreRun};
+pub use feeds::{RelaySession, WatchedFile};
+pub use launch::Launch;
+pub use notice::{Notice, Severity};
+pub use platform::{FileChoice, FilePurpose, InputDevice, Platform};
+pub use playback::{Playback, Speed, StopReason};
+pub use random_statistics::{Statistics, StatisticsSource};
+pub use reporting::FiledReport;
+pub use run_view::{Frame, Indexer, QueryKey, TickValues};
+pub use standing_notices::standing_notices;
+pub use state::{Model, ModelEvent};
+pub use target::{Hosting, OpenTarget, RelaySetup};
+pub use workspace::Workspace;
+
+#[cfg(test)]
+pub mod tests;

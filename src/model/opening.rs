@@ -1,0 +1,159 @@
+//! From an [`OpenTarget`] to all that a new workspace is made of. This runs in the background.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::autosave::JournalLock;
+use super::command::WorkspaceCommand;
+use super::feeds::{LinkedFiles, RelaySession};
+use super::joining;
+use super::launch::Launch;
+use super::notice::{Notice, Severity};
+use super::platform::Platform;
+use super::target::{NewGame, OpenTarget};
+use super::workspace::{DocumentOrigin, StartMode};
+use crate::base::{Error, Job, files};
+use crate::game::LevelRequest;
+use crate::ops::{self, OpenOptions};
+use crate::session::Session;
+use crate::session::file::{self, Ending};
+use crate::sim::Overrides;
+use crate::source::{FileKind, Recording, Source};
+
+const DEMO_HINT: &str = "This is a demo. Press U to pause, S to step, or T to take over and play. \
+    Type a condition under Breakpoints to see everywhere that it holds.";
+
+pub struct Opened {
+    pub recording: Recording,
+    pub origin: DocumentOrigin,
+    pub notices: Vec<Notice>,
+    /// Of the journal that it was recovered from.
+    pub journal_lock: Option<JournalLock>,
+    pub relay: Option<RelaySession>,
+}
+
+impl Opened {
+    fn new(recording: Recording, origin: DocumentOrigin) -> Self {
+        Self { recording, origin, notices: Vec::new(), journal_lock: None, relay: None }
+    }
+}
+
+pub fn open(target: &OpenTarget, launch: &Launch, platform: &Arc<dyn Platform>, job: &Job) -> Result<Opened, Error> {
+    let game = launch.game.as_deref();
+    let no_overrides = Overrides::default();
+    let mut opened = match (target, &launch.file) {
+        (OpenTarget::Relay(setup), _) => {
+            let (recording, origin, relay) = joining::join(setup, launch, platform)?;
+            Opened { relay: Some(relay), ..Opened::new(recording, origin) }
+        }
+        (OpenTarget::Journal(path), _) => {
+            let lock = JournalLock::take(path).ok_or_else(|| Error::new("another window has recovered that play"))?;
+            let (session, _) = file::load(path)?;
+            Opened {
+                journal_lock: Some(lock),
+                ..without_a_file(session, "Recovered play", StartMode::Recovered, launch)?
+            }
+        }
+        (OpenTarget::Demo, _) => {
+            let (session, _) =
+                file::decode(launch.demo.unwrap_or_default()).map_err(|error| error.during("the demo"))?;
+            without_a_file(session, "Demo", StartMode::Looping, launch)?
+        }
+        (OpenTarget::File(path), _) => open_file(path, None, &no_overrides, launch, job)?,
+        (OpenTarget::AsLaunched, Some(path)) => open_file(path, launch.branch.clone(), &launch.overrides, launch, job)?,
+        (OpenTarget::AsLaunched, None) => new_game(game, &launch.overrides, launch)?,
+        (OpenTarget::Game(name), _) => new_game(name.as_deref().or(game), &no_overrides, launch)?,
+        (OpenTarget::NewGame(new), _) => new_game_like(new, launch)?,
+    };
+    opened.notices = first_notices(&opened.recording, target, launch);
+    Ok(opened)
+}
+
+fn first_notices(recording: &Recording, target: &OpenTarget, launch: &Launch) -> Vec<Notice> {
+    let level = &recording.level_report;
+    let mut notices: Vec<_> = level.warnings.iter().map(|warning| Notice::new(Severity::Warning, warning)).collect();
+    let Some(session) = &recording.session else { return notices };
+    if let Some(editor) = level.imported_from {
+        let text = format!(
+            "This {editor} map is played with the physics and tuning of `{}` in this program, not with those of \
+             the game that it was drawn for. Save it in its editor, and it reloads. The `check` command tells how it was read.",
+            session.game.name
+        );
+        notices.push(Notice::new(Severity::Hint, text));
+    }
+    if *target == OpenTarget::Demo {
+        notices.push(Notice::new(Severity::Hint, DEMO_HINT));
+    }
+    if let Some((id, report)) = session.reports().next() {
+        let branch =
+            if id == session.head { String::new() } else { format!(" of the branch {}", session.branches[id.0].name) };
+        let text = format!("Bug at tick {}{branch}: {}", report.tick, report.title);
+        notices.push(Notice::new(Severity::Hint, text).offering("Go to the bug", WorkspaceCommand::GoToReport(id)));
+    } else if *target != OpenTarget::Demo && !session.annotations.note.is_empty() {
+        notices.push(Notice::new(Severity::Hint, &session.annotations.note));
+    }
+    if let (Source::Keyframes(_), Err(missing)) = (&recording.source, recording.replay(&launch.catalog)) {
+        notices.push(Notice::new(Severity::Warning, missing));
+    }
+    notices
+}
+
+fn without_a_file(session: Session, name: &str, start_mode: StartMode, launch: &Launch) -> Result<Opened, Error> {
+    let links = launch.links(&Overrides::default(), &session);
+    let recording = Recording::of_session(session, &launch.catalog, launch.budget)?;
+    Ok(Opened::new(recording, DocumentOrigin { name: name.to_owned(), path: None, start_mode, links }))
+}
+
+/// A file that is neither a session nor a trace is taken for a level to play.
+fn open_file(
+    path: &Path,
+    branch: Option<String>,
+    overrides: &Overrides,
+    launch: &Launch,
+    job: &Job,
+) -> Result<Opened, Error> {
+    let level = LevelRequest { mapping: launch.mapping.clone(), ..LevelRequest::new(path) };
+    if FileKind::of(&level.path)? == FileKind::Other {
+        return new_game(launch.game.as_deref(), &Overrides { level: Some(level), ..overrides.clone() }, launch);
+    }
+    let options = OpenOptions { branch, overrides: overrides.clone(), budget: launch.budget, ..OpenOptions::default() };
+    let recording = ops::open(path, &options, &launch.catalog, job)?;
+    let may_grow = recording.session.is_none() || matches!(recording.ending, Ending::Open { .. });
+    let origin = DocumentOrigin {
+        name: files::name_of(path),
+        path: Some(path.to_owned()),
+        start_mode: if may_grow { StartMode::Growing } else { StartMode::Paused },
+        links: recording.session.as_ref().map(|session| launch.links(overrides, session)).unwrap_or_default(),
+    };
+    Ok(Opened::new(recording, origin))
+}
+
+fn new_game(name: Option<&str>, overrides: &Overrides, launch: &Launch) -> Result<Opened, Error> {
+    let backend = launch.catalog.choose_for(name, overrides.level.as_ref())?;
+    let name = &backend.info().name;
+    let level = Some(overrides.level.clone().unwrap_or_default());
+    let overrides = Overrides { level, library: Some(launch.library(name)), ..overrides.clone() };
+    let recording = ops::new_game(&*backend, &overrides, &launch.catalog, launch.budget)?;
+    let links = recording.session.as_ref().map(|session| launch.links(&overrides, session)).unwrap_or_default();
+    Ok(ready_to_play(name, recording, links))
+}
+
+/// A level that is linked is loaded again, for what it holds may depend on the seed and the library.
+fn new_game_like(NewGame { game, start, links, changes }: &NewGame, launch: &Launch) -> Result<Opened, Error> {
+    let backend = launch.catalog.choose(Some(game))?;
+    let level = changes.level.clone().or(links.level.clone());
+    let mut overrides = Overrides { level, library: Some(launch.library(game)), ..changes.clone() };
+    let mut applied = overrides.apply(&*backend, start.clone());
+    // While the level's file is broken, its last good version will do.
+    if applied.is_err() && changes.level.is_none() && overrides.level.take().is_some() {
+        applied = overrides.apply(&*backend, start.clone());
+    }
+    let (start, level_report) = applied?;
+    let links = LinkedFiles { level: overrides.level_request(start.seed).or(links.level.clone()), ..links.clone() };
+    let recording = Recording::of_session(Session::starting(backend.info(), start), &launch.catalog, launch.budget)?;
+    Ok(ready_to_play(game, Recording { level_report, ..recording }, links))
+}
+
+fn ready_to_play(name: &str, recording: Recording, links: LinkedFiles) -> Opened {
+    Opened::new(recording, DocumentOrigin { name: name.to_owned(), path: None, start_mode: StartMode::Live, links })
+}

@@ -1,0 +1,78 @@
+//! What the model needs from whatever it runs in: the desktop, or a test.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use crate::game::PlayerInput;
+
+pub trait Platform: Send + Sync {
+    /// Runs `work` in the background.
+    fn spawn(&self, name: &str, work: Box<dyn FnOnce() + Send>);
+    /// Asks for an update within `delay`. Any thread may call it.
+    fn wake_after(&self, delay: Duration);
+    /// The clock that playback follows.
+    fn now(&self) -> Duration;
+    /// Returns when the user has answered, so it is called in the background.
+    fn choose_file(&self, purpose: FilePurpose, suggestion: &Path) -> FileChoice;
+    /// A program that has this one's games and commands, for the determinism check's other processes.
+    fn own_program(&self) -> Option<PathBuf>;
+    /// The port to host on if the user names none. With 0, the system picks one.
+    fn usual_relay_port(&self) -> u16;
+
+    fn wake(&self) {
+        self.wake_after(Duration::ZERO);
+    }
+}
+
+/// The players' hands in live play.
+pub trait InputDevice {
+    /// Whether anything was pressed since the last tick, which is when a turn-based game moves.
+    fn has_fresh_press(&self) -> bool;
+    /// The input for one tick. A pointer that only hovers is left out unless `needs_pointer`.
+    fn take_inputs(&mut self, players: usize, needs_pointer: bool) -> Vec<PlayerInput>;
+}
+
+pub enum FileChoice {
+    Chosen(PathBuf),
+    Cancelled,
+    /// The system has no file dialog, so the path must be typed.
+    NoDialog,
+}
+
+/// What a file is being chosen for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FilePurpose {
+    Open,
+    Save,
+    UseLevel,
+    UseTuning,
+    SaveTuning,
+    Compare,
+    ExportRange,
+    Picture,
+}
+
+impl FilePurpose {
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Open => "Open a session, trace or level",
+            Self::Save => "Save the session",
+            Self::UseLevel => "Use a level file",
+            Self::UseTuning => "Use a tuning file",
+            Self::SaveTuning => "Save the tuning",
+            Self::Compare => "Compare with a session or trace",
+            Self::ExportRange => "Export the loop as a session",
+            Self::Picture => "Save a picture: a .png of this tick, or a .gif",
+        }
+    }
+
+    /// The extension of the file that is written; `None` where one is read.
+    pub fn writes(self) -> Option<&'static str> {
+        match self {
+            Self::Save | Self::ExportRange => Some("ticks"),
+            Self::Picture => Some("gif"),
+            Self::SaveTuning => Some("ron"),
+            Self::Open | Self::UseLevel | Self::UseTuning | Self::Compare => None,
+        }
+    }
+}

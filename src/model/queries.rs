@@ -1,0 +1,130 @@
+//! The user's expressions, checked.
+//!
+//! [`Queries`] is made anew from the annotations whenever they change. It holds the breakpoints and
+//! watches for the frame worker, and the queries for the indexer with the keys by which panels find the results.
+
+use std::sync::Arc;
+
+use super::run_view::{Frame, QueryKey};
+use crate::analysis::indexer::Query;
+use crate::analysis::{ArmedBreakpoint, ArmedBreakpoints, CodeBreaks, Template};
+use crate::condition::{Diagnostic, Expression, SymbolTable};
+use crate::inspect::{Path, Position, Shape};
+use crate::session::{Annotations, Breakpoint, OnHit, Report};
+
+#[derive(Default)]
+pub struct Queries {
+    /// The global switch.
+    pub is_silenced: bool,
+    pub(super) draft_text: String,
+    pub draft: Option<QueryKey>,
+    /// In the order of the annotations: the name of each one's answer, or what is wrong with it.
+    pub breakpoints: Vec<Result<QueryKey, Diagnostic>>,
+    pub assertions: Vec<Result<QueryKey, Diagnostic>>,
+    /// The report's situation and failure, where they are valid.
+    pub report: [Option<QueryKey>; 2],
+    pub tracks: Vec<Result<QueryKey, Diagnostic>>,
+    pub watches: Vec<Result<Expression, Diagnostic>>,
+    /// One for each control of each player.
+    pub inputs: Vec<QueryKey>,
+    /// The thing whose trail is shown, and the curves of its coordinates.
+    pub trail: Option<(Path, [QueryKey; 2])>,
+    /// Its coordinates.
+    pub(super) trajectory: Option<Arc<[Expression; 2]>>,
+    pub(super) armed_breakpoints: Arc<ArmedBreakpoints>,
+    /// The subject of each alarm.
+    pub(super) armed_keys: Vec<QueryKey>,
+    pub(super) watch_list: Arc<Vec<Expression>>,
+    pub(super) for_indexer: Vec<(QueryKey, Query)>,
+}
+
+impl Queries {
+    pub(super) fn check(&mut self, annotations: &Annotations, report: Option<&Report>, symbols: &SymbolTable) {
+        (self.for_indexer, self.trail, self.armed_keys) =
+            (vec![(QueryKey::Overview, Query::Overview)], None, Vec::new());
+        let mut armed_breakpoints = ArmedBreakpoints {
+            conditions: Vec::new(),
+            code: if self.is_silenced { CodeBreaks::ForcedOnly } else { CodeBreaks::All },
+        };
+        self.breakpoints.clear();
+        for breakpoint in &annotations.breakpoints {
+            let checked = self.ask_hits(breakpoint, symbols);
+            if let (true, OnHit::Stop, Ok((condition, query_key))) =
+                (breakpoint.enabled && !self.is_silenced, breakpoint.on_hit, &checked)
+            {
+                let name = Template::parse(breakpoint.title(), symbols);
+                armed_breakpoints.conditions.push(ArmedBreakpoint {
+                    condition: condition.clone(),
+                    name,
+                    from_hit: breakpoint.from_hit,
+                });
+                self.armed_keys.push(query_key.clone());
+            }
+            self.breakpoints.push(checked.map(|(_, query_key)| query_key));
+        }
+        self.armed_breakpoints = Arc::new(armed_breakpoints);
+        let conditions = annotations.assertions.iter().map(|assertion| Breakpoint::on(&assertion.condition));
+        self.assertions = conditions.map(|condition| Ok(self.ask_hits(&condition, symbols)?.1)).collect();
+        let report = report.cloned().unwrap_or_default();
+        self.report = [report.given, report.failure]
+            .map(|text| self.ask_hits(&Breakpoint::on(&text), symbols).ok().map(|(_, query_key)| query_key));
+        self.draft = self.ask_hits(&Breakpoint::on(&self.draft_text), symbols).ok().map(|(_, query_key)| query_key);
+        self.watches = annotations.watches.iter().map(|text| Expression::parse(text, symbols)).collect();
+        self.watch_list = Arc::new(self.watches.iter().flatten().cloned().collect());
+        self.tracks = annotations.tracks.iter().map(|text| self.ask_values(text, symbols)).collect();
+        let controls = (0..symbols.players).flat_map(|player| {
+            let owner = if symbols.players == 1 { "input".to_owned() } else { format!("input[{player}]") };
+            let names = symbols.controls.iter().flat_map(|controls| controls.names());
+            names.chain(symbols.has_commands.then_some("command")).map(move |name| format!("{owner}.{name}"))
+        });
+        self.inputs = controls.filter_map(|text| self.ask_values(&text, symbols).ok()).collect();
+    }
+
+    fn ask_hits(
+        &mut self,
+        breakpoint: &Breakpoint,
+        symbols: &SymbolTable,
+    ) -> Result<(Expression, QueryKey), Diagnostic> {
+        let (condition, name) =
+            (Expression::condition(&breakpoint.condition, symbols)?, Template::parse(&breakpoint.name, symbols));
+        // A plain name is no part of the answer, so renaming does not search again.
+        let message = if name.expressions().next().is_some() { breakpoint.name.clone() } else { String::new() };
+        let query_key = QueryKey::Hits { condition: breakpoint.condition.clone(), message };
+        self.for_indexer.push((query_key.clone(), Query::Hits(condition.clone(), name)));
+        Ok((condition, query_key))
+    }
+
+    fn ask_values(&mut self, text: &str, symbols: &SymbolTable) -> Result<QueryKey, Diagnostic> {
+        let expression = Expression::parse(text, symbols)?;
+        let (query_key, query) = match expression.shape().as_seen() {
+            Shape::Number | Shape::Unseen => (QueryKey::Curve(text.to_owned()), Query::Curve(expression)),
+            _ => (QueryKey::Lane(text.to_owned()), Query::Lane(expression)),
+        };
+        self.for_indexer.push((query_key.clone(), query));
+        Ok(query_key)
+    }
+
+    /// The trail is that of the selected thing or, with none selected, of the one drawn on top.
+    pub(super) fn follow_selection(&mut self, selection: Option<&Path>, frame: Option<&Frame>, symbols: &SymbolTable) {
+        let Some((frame, entity)) = frame.and_then(|frame| Some((frame, frame.scene.featured(selection)?))) else {
+            return;
+        };
+        if self.trail.as_ref().is_some_and(|(path, _)| *path == entity.path) {
+            return;
+        }
+        // Only the last two, which were added for it: the user may be plotting the same curves.
+        self.for_indexer.truncate(self.for_indexer.len() - self.trail.take().map_or(0, |(_, curves)| curves.len()));
+        let position = frame.now.state.get(&entity.path.0).and_then(Position::of);
+        let ask = |steps: &Path| {
+            let text = entity.path.extended(&steps.0).to_string();
+            Some((QueryKey::Curve(text.clone()), Expression::parse(&text, symbols).ok()?))
+        };
+        if let Some([Some(x), Some(y)]) = position.map(|position| position.paths.each_ref().map(ask)) {
+            self.trail = Some((entity.path.clone(), [x.0.clone(), y.0.clone()]));
+            if self.trajectory.as_ref().is_none_or(|trajectory| trajectory[0].text() != x.1.text()) {
+                self.trajectory = Some(Arc::new([x.1.clone(), y.1.clone()]));
+            }
+            self.for_indexer.extend([x, y].map(|(query_key, expression)| (query_key, Query::Curve(expression))));
+        }
+    }
+}

@@ -1,0 +1,95 @@
+//! What the frame worker is asked, and what it answers.
+//!
+//! A [`FrameRequest`] says how to move. Its [`FrameResult`] says where the move ended, and holds the
+//! [`Frame`] of that tick.
+
+use std::sync::Arc;
+
+use crate::analysis::{ArmedBreakpoints, Hit};
+use crate::base::Tick;
+use crate::condition::Expression;
+use crate::game::scene::{Area, Point, Scene};
+use crate::inspect::Value;
+use crate::sim::{Fault, Stop};
+use crate::source::Source;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Motion {
+    Seek(Tick),
+    /// Stops early if a breakpoint fires after `from`.
+    Travel {
+        from: Tick,
+        to: Tick,
+    },
+    /// As `Travel` over ticks that are new, whose checksums it reports.
+    Record {
+        from: Tick,
+        to: Tick,
+    },
+    /// As `Travel`, but returns to `home` if nothing fires.
+    Search {
+        from: Tick,
+        to: Tick,
+        home: Tick,
+    },
+}
+
+impl Motion {
+    /// Where it ends if no breakpoint fires.
+    pub fn relay_address(self) -> Tick {
+        match self {
+            Self::Seek(to) | Self::Travel { to, .. } | Self::Record { to, .. } => to,
+            Self::Search { home, .. } => home,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Detail {
+    /// Compares with the previous tick only if that was just shown.
+    Quick,
+    Full,
+}
+
+#[derive(Clone)]
+pub struct FrameRequest {
+    pub source: Source,
+    pub motion: Motion,
+    pub armed_breakpoints: Arc<ArmedBreakpoints>,
+    pub watches: Arc<Vec<Expression>>,
+    pub area: Option<Area>,
+    pub detail: Detail,
+    /// The coordinates to follow around the tick.
+    pub trajectory: Option<Arc<[Expression; 2]>>,
+}
+
+pub struct FrameResult {
+    pub motion: Motion,
+    /// False if the user has gone elsewhere since it was requested.
+    pub is_wanted: bool,
+    pub reached: Tick,
+    pub checksums: Vec<u64>,
+    pub hit: Option<Hit>,
+    /// The game said so on one of the new ticks.
+    pub has_finished: bool,
+    pub stop: Option<Stop>,
+    pub frame: Option<Frame>,
+}
+
+/// All that is shown of one tick.
+pub struct Frame {
+    pub tick: Tick,
+    pub now: Arc<TickValues>,
+    pub before: Option<Arc<TickValues>>,
+    pub scene: Scene,
+    pub draw_fault: Option<Fault>,
+    pub offered_commands: Vec<String>,
+    /// Taken with the picture, so that it is there at once while a value is dragged.
+    pub trajectory: Vec<(Tick, Point)>,
+}
+
+pub struct TickValues {
+    pub state: Value,
+    /// Each watch's text and value.
+    pub watches: Vec<(String, Option<Value>)>,
+}

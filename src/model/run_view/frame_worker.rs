@@ -1,0 +1,87 @@
+//! The handle of the thread that runs the game for the tick on screen. It takes one request at a time.
+
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::time::{Duration, Instant};
+
+use super::frame::{FrameRequest, FrameResult};
+use super::frame_capture::FrameCapture;
+use crate::base::{Job, Tick};
+use crate::model::platform::Platform;
+use crate::source::Source;
+
+/// The longest that the UI thread waits for a result: a fifth of a frame.
+const BRIEF_WAIT: Duration = Duration::from_millis(3);
+/// An unwanted request younger than this is left to finish, so that scrubbing shows pictures.
+const WORTH_CANCELLING: Duration = Duration::from_millis(80);
+
+pub struct FrameWorker {
+    requests: Sender<(FrameRequest, Job)>,
+    results: Receiver<FrameResult>,
+    pending: Option<PendingRequest>,
+}
+
+struct PendingRequest {
+    job: Job,
+    since: Instant,
+    is_wanted: bool,
+}
+
+impl FrameWorker {
+    pub fn start(source: &Source, hung_draws: Vec<Tick>, platform: &Arc<dyn Platform>) -> Self {
+        let (requests, inbox) = mpsc::channel::<(FrameRequest, Job)>();
+        let (outbox, results) = mpsc::channel();
+        let source = source.clone();
+        let waker = Arc::clone(platform);
+        let serve = move || {
+            let mut capture = FrameCapture::new(&source, hung_draws);
+            for (request, job) in inbox {
+                let _ = outbox.send(capture.carry_out(&request, &job));
+                waker.wake();
+            }
+        };
+        platform.spawn("frame worker", Box::new(serve));
+        Self { requests, results, pending: None }
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.pending.is_some()
+    }
+
+    pub fn send(&mut self, request: FrameRequest, job: Job) {
+        tracing::trace!(motion = ?request.motion, "requesting a frame");
+        self.pending = Some(PendingRequest { job: job.clone(), since: Instant::now(), is_wanted: true });
+        let _ = self.requests.send((request, job));
+    }
+
+    pub fn disown(&mut self) {
+        if let Some(pending) = &mut self.pending {
+            pending.is_wanted = false;
+        }
+    }
+
+    pub fn collect(&mut self) -> Option<FrameResult> {
+        let pending = self.pending.as_ref()?;
+        if !pending.is_wanted && pending.since.elapsed() > WORTH_CANCELLING {
+            pending.job.cancel();
+        }
+        self.receive(Duration::ZERO)
+    }
+
+    pub fn collect_soon(&mut self) -> Option<FrameResult> {
+        self.receive(BRIEF_WAIT)
+    }
+
+    fn receive(&mut self, patience: Duration) -> Option<FrameResult> {
+        let result = self.results.recv_timeout(patience).ok()?;
+        Some(FrameResult { is_wanted: self.pending.take()?.is_wanted, ..result })
+    }
+}
+
+impl Drop for FrameWorker {
+    fn drop(&mut self) {
+        if let Some(pending) = &self.pending {
+            pending.job.cancel();
+        }
+    }
+}

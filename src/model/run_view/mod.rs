@@ -1,0 +1,127 @@
+//! All that is computed for looking at one run. The head has a [`RunView`], and so has a comparison.
+//!
+//! Its [`FrameWorker`] runs the game for the tick on screen, on one thread. Its [`Indexer`] answers queries
+//! about the whole run, on all cores. The jobs of both are under one watchdog.
+
+mod frame;
+mod frame_capture;
+mod frame_worker;
+mod indexer;
+
+pub use frame::{Detail, Frame, FrameRequest, FrameResult, Motion, TickValues};
+pub use indexer::{Indexer, QueryKey};
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::platform::Platform;
+use crate::analysis::indexer::Query;
+use crate::base::{Job, Tick, TickRange};
+use crate::sim::{self, Crash, Phase};
+use crate::source::Source;
+use crate::timeline::Budget;
+use frame_worker::FrameWorker;
+
+/// After this long in one call to the game, the user is offered to abandon it.
+const HANG_PATIENCE: Duration = Duration::from_secs(2);
+
+pub struct RunView {
+    pub indexer: Indexer,
+    /// The tick on screen, which trails the cursor while that is being computed.
+    pub frame: Option<Frame>,
+    /// The one before it, to move smoothly from.
+    pub earlier_frame: Option<Frame>,
+    /// Tells one frame from the next.
+    pub frames_received: u64,
+    /// The tick that `frame` was requested for, unless the run has changed before it since.
+    pub shown_for: Option<Tick>,
+    /// The detail of the latest request; `None` once that is out of date.
+    requested: Option<Detail>,
+    worker: FrameWorker,
+    job: Job,
+    /// The game's `draw` never returned on these ticks.
+    hung_draws: Vec<Tick>,
+    platform: Arc<dyn Platform>,
+}
+
+impl RunView {
+    pub fn new(source: &Source, budget: Budget, platform: &Arc<dyn Platform>) -> Self {
+        Self {
+            indexer: Indexer::new(budget),
+            frame: None,
+            earlier_frame: None,
+            frames_received: 0,
+            shown_for: None,
+            requested: None,
+            worker: FrameWorker::start(source, Vec::new(), platform),
+            job: Job::default(),
+            hung_draws: Vec::new(),
+            platform: Arc::clone(platform),
+        }
+    }
+
+    pub fn is_computing_frame(&self) -> bool {
+        self.worker.is_busy()
+    }
+
+    /// Whether the latest request is out of date, or was for less detail.
+    pub fn needs_frame(&self, detail: Detail) -> bool {
+        self.requested < Some(detail)
+    }
+
+    pub fn invalidate_frame(&mut self) {
+        self.requested = None;
+    }
+
+    /// The user has gone elsewhere. The frame under way is still shown, but does not move the cursor.
+    pub fn disown_request(&mut self) {
+        self.worker.disown();
+        self.invalidate_frame();
+    }
+
+    /// Most requests take far less than a frame, so it waits a moment for the result.
+    pub fn request_frame(&mut self, request: FrameRequest) -> Option<FrameResult> {
+        self.requested = Some(request.detail);
+        self.worker.send(request, self.job.sibling());
+        let result = self.worker.collect_soon()?;
+        Some(self.keep_frame(result))
+    }
+
+    pub fn collect_frame(&mut self) -> Option<FrameResult> {
+        let result = self.worker.collect()?;
+        Some(self.keep_frame(result))
+    }
+
+    fn keep_frame(&mut self, mut result: FrameResult) -> FrameResult {
+        if let Some(frame) = result.frame.take() {
+            let tick = frame.tick;
+            self.shown_for = Some(result.reached);
+            self.frames_received += 1;
+            if let Some(earlier) = self.frame.replace(frame).filter(|earlier| earlier.tick != tick) {
+                self.earlier_frame = Some(earlier);
+            }
+        }
+        result
+    }
+
+    /// Keeps the results of these queries alone, and works on them.
+    pub fn index(&mut self, queries: &[(QueryKey, Query)], source: &Source, span: TickRange) {
+        self.indexer.ask(queries, source, span, &self.job, &self.platform);
+    }
+
+    /// It must be asked again and again.
+    pub fn find_hang(&self) -> Option<Crash> {
+        sim::find_hang(&self.job, HANG_PATIENCE)
+    }
+
+    /// The threads that are in the game cannot be stopped, so they are left behind and replaced.
+    pub fn abandon(&mut self, hang: &Crash, source: &Source) {
+        if hang.fault.phase == Phase::Draw {
+            self.hung_draws.push(hang.tick);
+        }
+        std::mem::take(&mut self.job).abandon();
+        self.worker = FrameWorker::start(source, self.hung_draws.clone(), &self.platform);
+        self.indexer.truncate(hang.tick.0.checked_sub(1).map(Tick));
+        self.invalidate_frame();
+    }
+}

@@ -1,0 +1,171 @@
+//! The [`Model`]: the open workspace, and what outlasts opening another.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::autosave::{self, JournalLock};
+use super::command::Command;
+use super::document::Gesture;
+use super::file_jobs::FileJobs;
+use super::job::BackgroundJob;
+use super::launch::Launch;
+use super::notice::{Notice, Severity};
+use super::platform::{FilePurpose, InputDevice, Platform};
+use super::presets::Presets;
+use super::target::OpenTarget;
+use super::workspace::Workspace;
+use crate::base::{Error, words};
+use crate::relay::{self, GameListing, RelayAddress};
+use crate::session::Revision;
+use crate::sim::Assignment;
+
+const MOST_JOURNALS_OFFERED: usize = 2;
+
+pub struct Model {
+    pub launch: Launch,
+    pub platform: Arc<dyn Platform>,
+    /// `None` until something has been opened.
+    pub workspace: Option<Workspace>,
+    /// Those that the user can dismiss.
+    pub notices: Vec<Notice>,
+    pub presets: Presets,
+    pub file_jobs: FileJobs,
+    pub listing_relay_games: Option<BackgroundJob<Vec<GameListing>>>,
+    pub relay_games: Option<Result<Vec<GameListing>, Error>>,
+    /// What the user was about to do when they chose to save first.
+    pub(super) after_saving: Option<Command>,
+    pub(super) events: Vec<ModelEvent>,
+}
+
+/// What a front must act on, and could not tell from the model's state.
+#[derive(Debug, PartialEq)]
+pub enum ModelEvent {
+    /// There is a new workspace.
+    Opened,
+    /// It belongs among the recent files.
+    UsedFile(PathBuf),
+    ComparedWithFile,
+    /// The command would lose work. It is answered with `SaveThen` or `DiscardThen`, or not at all.
+    AskToSave(Command),
+    /// With a suggestion. It is answered with `UseFile`, or not at all.
+    AskForPath(FilePurpose, PathBuf),
+    Quit,
+}
+
+impl Model {
+    /// Begins to open what was launched.
+    pub fn new(launch: Launch, platform: Arc<dyn Platform>) -> Self {
+        let mut file_jobs = FileJobs::default();
+        file_jobs.open(OpenTarget::at_launch(&launch), &launch, &platform);
+        let journals = autosave::abandoned(&launch.journals()).into_iter().take(MOST_JOURNALS_OFFERED);
+        Self {
+            notices: journals.map(|(path, age)| recovery_offer(path, age)).collect(),
+            presets: Presets(launch.data_folder.join("presets")),
+            launch,
+            platform,
+            workspace: None,
+            file_jobs,
+            listing_relay_games: None,
+            relay_games: None,
+            after_saving: None,
+            events: Vec::new(),
+        }
+    }
+
+    /// Collects what has been done in the background, moves time on, and starts more work.
+    pub fn update(&mut self, device: &mut dyn InputDevice) {
+        self.collect_file_jobs();
+        if let Some(games) = BackgroundJob::finish(&mut self.listing_relay_games) {
+            self.relay_games = Some(games);
+        }
+        // The front must first hand over the device of the new game.
+        if self.events.contains(&ModelEvent::Opened) {
+            return self.platform.wake();
+        }
+        let Some(work) = &mut self.workspace else { return };
+        work.update(device);
+        if let Some(message) = work.take_library_message() {
+            self.notices.push(Notice::new(Severity::Hint, message));
+        }
+    }
+
+    pub fn take_events(&mut self) -> Vec<ModelEvent> {
+        std::mem::take(&mut self.events)
+    }
+
+    pub fn has_unsaved_work(&self) -> bool {
+        self.workspace.as_ref().is_some_and(|work| work.document.has_unsaved_work())
+    }
+
+    pub(super) fn pause(&mut self) {
+        if let Some(work) = &mut self.workspace {
+            work.pause();
+        }
+    }
+
+    pub(super) fn close(&mut self) {
+        self.workspace = None;
+        self.events.push(ModelEvent::Quit);
+    }
+
+    /// For a window that is closed without the question of saving being answered.
+    pub fn leave_journal(&mut self) {
+        if let Some(work) = &mut self.workspace {
+            work.autosave.leave_journal();
+        }
+    }
+
+    /// It takes the place of the last error.
+    pub(super) fn report(&mut self, error: &Error) {
+        tracing::info!(%error, "a command has failed");
+        self.notices.retain(|notice| notice.severity != Severity::Error);
+        self.notices.push(Notice::new(Severity::Error, error));
+    }
+
+    pub(super) fn discard_journal(&mut self, path: &Path) {
+        if let Some(lock) = JournalLock::take(path) {
+            lock.delete();
+        }
+        self.notices.retain(|notice| notice.journal() != Some(path));
+    }
+
+    pub(super) fn list_relay_games(&mut self, address: RelayAddress) {
+        self.listing_relay_games =
+            Some(BackgroundJob::spawn("Listing games", &self.platform, move |_| relay::list_games(&address)));
+    }
+
+    pub(super) fn keep_preset(&self, name: &str) -> Result<(), Error> {
+        let Some(work) = &self.workspace else { return Ok(()) };
+        let (Some(backend), Some(in_force)) = (work.backend(), work.tuning_values()) else { return Ok(()) };
+        self.presets.keep(&*backend, name, &backend.encode_tuning(&in_force)?)
+    }
+
+    pub(super) fn use_preset(&mut self, name: &str) -> Result<(), Error> {
+        let Some(work) = &mut self.workspace else { return Ok(()) };
+        let Some(backend) = work.backend() else { return Ok(()) };
+        let preset = self.presets.load(&*backend, name)?;
+        let changes =
+            Assignment::between(&work.tuning_values().unwrap_or_default(), &backend.tuning_value(&preset.cbor)?);
+        let revision = Revision::Tuning(changes, Some(preset));
+        work.revise(&revision, Gesture::Begins)?;
+        work.reloader.note_change_by_user(&revision);
+        Ok(())
+    }
+
+    pub(super) fn drop_preset(&self, name: &str) -> Result<(), Error> {
+        let Some(backend) = self.workspace.as_ref().and_then(Workspace::backend) else { return Ok(()) };
+        self.presets.delete(&*backend, name)
+    }
+}
+
+fn recovery_offer(journal: PathBuf, age: Duration) -> Notice {
+    let ago = match age.as_secs() / 60 {
+        0 => "a moment".to_owned(),
+        minutes @ ..120 => words::counted(minutes, "minute"),
+        minutes => words::counted(minutes / 60, "hour"),
+    };
+    Notice::new(Severity::Warning, format!("Work from {ago} ago was not saved, but it was journalled."))
+        .offering("Recover", Command::Open(OpenTarget::Journal(journal.clone())))
+        .offering("Delete it", Command::DiscardJournal(journal))
+}

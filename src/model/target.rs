@@ -1,0 +1,59 @@
+//! The things that can be opened in place of what is open now.
+
+use std::path::PathBuf;
+
+use super::feeds::LinkedFiles;
+use super::launch::Launch;
+use crate::relay::JoinOptions;
+use crate::sim::{Overrides, Start};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum OpenTarget {
+    Demo,
+    File(PathBuf),
+    Journal(PathBuf),
+    /// A new game of this name, or of the default one.
+    Game(Option<String>),
+    NewGame(Box<NewGame>),
+    Relay(Box<RelaySetup>),
+    /// What the command line named, with its flags.
+    AsLaunched,
+}
+
+/// A new game on the set-up of an earlier one, but for `changes`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct NewGame {
+    pub game: String,
+    pub start: Start,
+    pub links: LinkedFiles,
+    pub changes: Overrides,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct RelaySetup {
+    /// Which of this program's games, if not the default.
+    pub game: Option<String>,
+    pub join_options: JoinOptions,
+    pub hosting: Option<Hosting>,
+    /// The files whose changes go to everyone.
+    pub links: LinkedFiles,
+}
+
+/// Who can reach a relay that the window hosts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Hosting {
+    ThisComputer,
+    Network,
+}
+
+impl OpenTarget {
+    pub(super) fn at_launch(launch: &Launch) -> Self {
+        if let Some(join_options) = launch.join_options.as_deref().cloned() {
+            let level = join_options.start.as_ref().and_then(|start| launch.overrides.level_request(start.seed));
+            let links = LinkedFiles { level, tuning: launch.overrides.tuning.clone(), library: None };
+            return Self::Relay(Box::new(RelaySetup { game: launch.game.clone(), join_options, hosting: None, links }));
+        }
+        let is_bare = launch.file.is_none() && launch.game.is_none() && launch.overrides.is_empty();
+        if is_bare && launch.demo.is_some() { Self::Demo } else { Self::AsLaunched }
+    }
+}

@@ -1,0 +1,368 @@
+//! One open run, with all that is known about it and done to it.
+//!
+//! The [`Workspace`] holds the parts and keeps them in step: when the document changes, what was computed
+//! of the old ticks is dropped. Its methods are grouped by what the user does:
+//!
+//! - `moving` seeks, steps, plays and searches, and `playing` turns that into frame requests;
+//! - `editing` changes branches, inputs, tuning and state;
+//! - `feeding` takes in a growing file and reloads, and `sharing` the relay;
+//! - `investigating` compares, explores, reports and checks.
+
+mod editing;
+mod feeding;
+mod investigating;
+mod moving;
+mod playing;
+mod sharing;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use super::autosave::Autosave;
+use super::comparison::Comparison;
+use super::document::{Document, DocumentVersion, EditKind};
+use super::exploring::ExploreRun;
+use super::feeds::{GrowingFileFeed, LinkedFiles, RelaySession, Reloader};
+use super::job::BackgroundJob;
+use super::platform::{InputDevice, Platform};
+use super::playback::{Playback, StopReason, Transport};
+use super::queries::Queries;
+use super::random_statistics::RandomStatistics;
+use super::reporting::Reporting;
+use super::run_view::{Frame, Indexer, RunView};
+use super::target::{NewGame, OpenTarget};
+use crate::analysis::Verdict;
+use crate::base::{Direction, Error, Fingerprint, Tick, TickRange};
+use crate::game::Pace;
+use crate::game::scene::Area;
+use crate::inspect::{self, Value};
+use crate::session::{Annotations, Report, RevisionScope, Session};
+use crate::sim::{Backend, Crash, Overrides, Start};
+use crate::source::{Recording, Source};
+use crate::timeline::Budget;
+
+/// How often work that is under way is looked at.
+const BUSY_INTERVAL: Duration = Duration::from_millis(100);
+
+pub struct DocumentOrigin {
+    pub name: String,
+    pub path: Option<PathBuf>,
+    pub start_mode: StartMode,
+    pub links: LinkedFiles,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum StartMode {
+    Paused,
+    Looping,
+    Live,
+    /// Paused, on a file that may still be being written.
+    Growing,
+    /// Paused at its end, and not saved.
+    Recovered,
+}
+
+pub struct Workspace {
+    pub document: Document,
+    pub transport: Transport,
+    pub view: RunView,
+    pub queries: Queries,
+    pub selection: Option<inspect::Path>,
+    pub revision_scope: RevisionScope,
+
+    /// Where replaying fails, once that has been met.
+    pub crash: Option<Crash>,
+    /// A call into the game that has not returned for a while.
+    pub(super) hang: Option<Crash>,
+    /// What went wrong in reading or following the file.
+    pub(super) read_error: Option<Error>,
+
+    growing_file: Option<GrowingFileFeed>,
+    pub relay: Option<RelaySession>,
+    pub reloader: Reloader,
+
+    pub comparison: Option<Comparison>,
+    pub exploration: Option<ExploreRun>,
+    pub reporting: Reporting,
+    pub random_statistics: RandomStatistics,
+    pub determinism_check: Option<BackgroundJob<Verdict>>,
+    pub verdict: Option<Verdict>,
+    pub(super) autosave: Autosave,
+    keeping_in_library: Option<BackgroundJob<Option<String>>>,
+
+    /// The part of the world that frames must show.
+    covered_area: Option<Area>,
+    trailing_since: Option<Instant>,
+    /// Whether what was read by way of a bad restore has been dropped.
+    has_dropped_restored: bool,
+    budget: Budget,
+    platform: Arc<dyn Platform>,
+}
+
+impl Workspace {
+    pub(super) fn new(
+        recording: Recording,
+        origin: DocumentOrigin,
+        autosave: Autosave,
+        budget: Budget,
+        platform: &Arc<dyn Platform>,
+    ) -> Self {
+        let growing_file = match (&origin.path, origin.start_mode) {
+            (Some(path), StartMode::Growing) => Some(GrowingFileFeed::start(path, &recording.source, platform)),
+            _ => None,
+        };
+        let mut work = Self {
+            transport: Transport::at(recording.source.span().from),
+            view: RunView::new(&recording.source, budget, platform),
+            document: Document::new(recording, origin.name, origin.path),
+            queries: Queries::default(),
+            selection: None,
+            revision_scope: RevisionScope::default(),
+            crash: None,
+            hang: None,
+            read_error: None,
+            growing_file,
+            relay: None,
+            reloader: Reloader::default(),
+            comparison: None,
+            exploration: None,
+            reporting: Reporting::default(),
+            random_statistics: RandomStatistics::default(),
+            determinism_check: None,
+            verdict: None,
+            autosave,
+            keeping_in_library: None,
+            covered_area: None,
+            trailing_since: None,
+            has_dropped_restored: false,
+            budget,
+            platform: Arc::clone(platform),
+        };
+        work.check_queries();
+        work.link(origin.links);
+        work.start(origin.start_mode);
+        work
+    }
+
+    fn start(&mut self, mode: StartMode) {
+        match mode {
+            StartMode::Paused => self.seek(self.report().map_or(self.cursor(), |report| report.lead_in)),
+            StartMode::Growing => {}
+            StartMode::Recovered => {
+                self.edit(EditKind::Work, |_| {});
+                self.seek(self.span().to);
+            }
+            StartMode::Live => self.take_over(),
+            StartMode::Looping => {
+                self.transport.looped = Some(self.span());
+                self.transport.begin(Playback::Playing(Direction::Forwards));
+            }
+        }
+    }
+
+    /// A new game goes on with what the user was looking at in the last one.
+    pub(super) fn carry_over(&mut self, last: &Self) {
+        if self.session().map(|session| &session.game.name) != last.session().map(|session| &session.game.name) {
+            return;
+        }
+        let Annotations { breakpoints, watches, tracks, .. } = last.annotations().clone();
+        self.document.annotate(EditKind::Bookkeeping, |own| {
+            *own = Annotations { breakpoints, watches, tracks, ..Annotations::default() }
+        });
+        self.reloader.changed_in_file.clone_from(&last.reloader.changed_in_file);
+        self.change_queries(|queries| queries.is_silenced = last.queries.is_silenced);
+    }
+
+    pub(super) fn update(&mut self, device: &mut dyn InputDevice) {
+        self.poll_growing_file();
+        self.poll_relay(device);
+        self.poll_reloads();
+        self.collect_investigations();
+        self.drop_what_was_badly_restored();
+        self.play(device);
+        self.update_index();
+        self.update_comparison();
+        self.random_statistics.update(&self.view.indexer, &self.platform);
+        self.autosave.update(&self.document, &self.platform);
+        self.hang = self.view.find_hang();
+        if self.is_busy() {
+            self.platform.wake_after(BUSY_INTERVAL);
+        }
+    }
+
+    fn drop_what_was_badly_restored(&mut self) {
+        let restores_badly = self.source().timeline().is_some_and(|timeline| timeline.store().bad_restore().is_some());
+        if restores_badly && !self.has_dropped_restored {
+            self.has_dropped_restored = true;
+            self.view.indexer.truncate(None);
+            self.view.invalidate_frame();
+        }
+    }
+
+    fn update_index(&mut self) {
+        let update = self.view.indexer.collect();
+        for (from, checksums) in update.checksums {
+            self.record_checksums(from, &checksums);
+        }
+        if let Some(stop) = update.stop {
+            self.note_stop(stop);
+        }
+        let trajectory = self.queries.trajectory.as_ref().map(Arc::as_ptr);
+        self.queries.follow_selection(
+            self.selection.as_ref(),
+            self.view.frame.as_ref(),
+            self.document.source().symbols(),
+        );
+        if self.comparison.is_some() && trajectory != self.queries.trajectory.as_ref().map(Arc::as_ptr) {
+            self.view.invalidate_frame();
+        }
+        let span = self.span();
+        self.view.index(&self.queries.for_indexer, self.document.source(), span);
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.is_moving() || self.indexer().progress(self.span()).is_some() || self.is_investigating()
+    }
+
+    pub fn source(&self) -> &Source {
+        self.document.source()
+    }
+
+    pub fn session(&self) -> Option<&Session> {
+        self.document.session()
+    }
+
+    pub fn annotations(&self) -> &Annotations {
+        self.document.annotations()
+    }
+
+    /// The head's.
+    pub fn report(&self) -> Option<&Report> {
+        self.session()?.report()
+    }
+
+    pub fn backend(&self) -> Option<Arc<dyn Backend>> {
+        Some(Arc::clone(self.source().timeline()?.backend()))
+    }
+
+    pub fn can_replay(&self) -> bool {
+        self.source().timeline().is_some()
+    }
+
+    pub fn pace(&self) -> Pace {
+        self.session().map_or(Pace::OF_A_TRACE, |session| session.game.pace)
+    }
+
+    pub fn frame(&self) -> Option<&Frame> {
+        self.view.frame.as_ref()
+    }
+
+    pub fn indexer(&self) -> &Indexer {
+        &self.view.indexer
+    }
+
+    /// The ticks that have a state.
+    pub fn span(&self) -> TickRange {
+        let span = self.source().span();
+        TickRange::new(span.from, self.crash.as_ref().map_or(span.to, |crash| span.clamp(crash.tick - 1)))
+    }
+
+    /// The tuning in force.
+    pub fn tuning_values(&self) -> Option<Value> {
+        self.backend()?.tuning_value(&self.session()?.history().tuning_at(self.now()).content.cbor).ok()
+    }
+
+    /// The level, tuning and seed in force, to begin a new game with.
+    pub fn start_in_force(&self) -> Option<Start> {
+        Some(Start { snapshot: None, ..self.source().timeline()?.history.start_in_force(self.now() + 1) })
+    }
+
+    /// A new game on the set-up that is in force, with these differences.
+    pub fn new_game(&self, changes: Overrides) -> OpenTarget {
+        let (Some(backend), Some(start)) = (self.backend(), self.start_in_force()) else {
+            return OpenTarget::Game(None);
+        };
+        let game = backend.info().name.clone();
+        OpenTarget::NewGame(Box::new(NewGame { game, start, links: self.reloader.links.clone(), changes }))
+    }
+
+    /// The files that the run was read from, which no export may replace.
+    pub(super) fn input_files(&self) -> Vec<PathBuf> {
+        let linked = self.reloader.links.tuning.iter().chain(&self.reloader.level_report.files).cloned();
+        linked.chain(self.document.path().map(Path::to_owned)).collect()
+    }
+
+    pub(super) fn note_saved(&mut self, path: &Path, version: DocumentVersion, fingerprint: Fingerprint) {
+        if self.document.note_saved(path, version, fingerprint) {
+            self.growing_file = None;
+        }
+    }
+
+    pub(super) fn change_queries(&mut self, change: impl FnOnce(&mut Queries)) {
+        change(&mut self.queries);
+        self.check_queries();
+    }
+
+    /// Checks the user's expressions again, after they or the names available have changed.
+    fn check_queries(&mut self) {
+        let report = self.document.session().and_then(Session::report);
+        self.queries.check(self.document.annotations(), report, self.document.source().symbols());
+        self.view.invalidate_frame();
+    }
+
+    fn edit(&mut self, kind: EditKind, change: impl FnOnce(&mut Session)) {
+        self.change_document(|document| document.edit(kind, change));
+    }
+
+    /// Every change to the run goes through here, so that nothing outlives the ticks it was computed from.
+    fn change_document<T>(&mut self, change: impl FnOnce(&mut Document) -> T) -> T {
+        let source = self.source().clone();
+        let report = self.report().cloned();
+        let result = change(&mut self.document);
+        if !self.source().is_same(&source) {
+            self.drop_what_is_outdated(&source);
+        }
+        if self.report() != report.as_ref() {
+            self.check_queries();
+        }
+        result
+    }
+
+    fn drop_what_is_outdated(&mut self, before: &Source) {
+        let shared_until = self.source().shared_until(before);
+        let has_only_grown = shared_until == Some(before.span().to);
+        if !has_only_grown {
+            self.view.indexer.truncate(shared_until);
+            self.crash.take_if(|crash| Some(crash.tick) > shared_until);
+            self.verdict = None;
+            self.determinism_check = None;
+        }
+        let is_same_run = has_only_grown && self.source().span() == before.span();
+        self.transport.stop_reason.take_if(|reason| match reason {
+            StopReason::Hit(hit) => Some(hit.tick) > shared_until,
+            StopReason::End(_) | StopReason::NoHit(_) => !is_same_run,
+        });
+        self.view.shown_for.take_if(|tick| Some(*tick) > shared_until);
+        if let (None, Some(comparison)) = (shared_until, &mut self.comparison) {
+            comparison.forget_diff();
+        }
+        if Some(self.cursor()) > shared_until {
+            self.move_cursor(self.cursor());
+        }
+        if !self.can_replay() || self.source().symbols().players != before.symbols().players {
+            self.check_queries();
+        }
+    }
+
+    fn record_checksums(&mut self, from: Tick, checksums: &[u64]) {
+        let Some(timeline) = self.source().timeline().filter(|timeline| !timeline.has_changed_shape()) else { return };
+        let shape = timeline.shape();
+        self.edit(EditKind::Bookkeeping, |session| {
+            let history = session.history_mut();
+            history.checksums.shape = shape;
+            history.checksums.extend(from, checksums);
+            history.checksums.cut_at(history.last_tick() + 1);
+        });
+    }
+}

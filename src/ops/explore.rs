@@ -1,0 +1,53 @@
+//! From a goal that the user typed to a run that reaches it.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use crate::analysis::explore::{self, ExploreOptions, Heat};
+use crate::base::{Error, Job, Tick, TickRange};
+use crate::condition::Expression;
+use crate::session::History;
+use crate::timeline::Timeline;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct ExploreRequest {
+    pub goal: String,
+    /// What makes a situation new.
+    pub features: Vec<String>,
+    pub most_ticks: u64,
+    pub most_time: Option<Duration>,
+}
+
+pub struct Explored {
+    /// The run that was searched from, with the inputs that reach the goal after its own.
+    pub history: Option<History>,
+    pub ticks_tried: u64,
+    pub situations: usize,
+    pub warning: Option<String>,
+}
+
+/// Searches on from the end of the timeline. `heat` is filled with the places that are visited.
+pub fn explore(
+    timeline: &Timeline,
+    request: &ExploreRequest,
+    heat: Option<Arc<Heat>>,
+    job: &Job,
+) -> Result<Explored, Error> {
+    let symbols = timeline.symbols();
+    let parse_feature = |text: &String| Expression::parse(text, symbols).map_err(|diagnostic| diagnostic.explain(text));
+    let options = ExploreOptions {
+        goal: Expression::condition(&request.goal, symbols).map_err(|diagnostic| diagnostic.explain(&request.goal))?,
+        features: request.features.iter().map(parse_feature).collect::<Result<_, _>>()?,
+        most_ticks: request.most_ticks,
+        most_time: request.most_time,
+        heat,
+    };
+    let found = explore::explore(timeline, &options, job)?;
+    let history = found.inputs.map(|inputs| {
+        let mut history = History::clone(&timeline.history);
+        history.inputs.append(&inputs, TickRange::new(Tick::ZERO, Tick::LIMIT));
+        history
+    });
+    let warning = found.fault.map(|fault| format!("Some attempts were cut short: {fault}"));
+    Ok(Explored { history, ticks_tried: found.ticks_tried, situations: found.situations, warning })
+}

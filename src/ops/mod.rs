@@ -1,0 +1,22 @@
+//! Whole workflows, each written once for the window and the command line.
+//!
+//! A function here takes what the user asked for and a [`Job`](crate::base::Job), does all of the work on
+//! the calling thread, and returns what there is to tell. It neither prints nor draws.
+
+mod explore;
+mod minimize;
+mod open;
+mod picture;
+mod report;
+mod save;
+mod warnings;
+
+pub use explore::{ExploreRequest, Explored, explore};
+pub use minimize::{Minimization, minimize};
+pub use open::{OpenOptions, new_game, open};
+pub use picture::{PictureTicks, save_picture};
+pub use report::{ReportSummary, summarize_report, write_report};
+#[cfg(feature = "window")]
+pub use save::save;
+pub use save::{excerpt, rewrite};
+pub use warnings::warnings_after_pass;

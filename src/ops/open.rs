@@ -1,0 +1,54 @@
+//! Opening a run from a file, or beginning a new one, with the set-up that the user asked for.
+
+use std::path::Path;
+
+use crate::base::{Error, Job};
+use crate::session::Session;
+use crate::sim::{Backend, Catalog, Overrides};
+use crate::source::Recording;
+use crate::timeline::Budget;
+
+#[derive(Clone, Default)]
+pub struct OpenOptions {
+    pub branch: Option<String>,
+    /// Unless a branch is named, the one that has the bug report is opened instead of the head.
+    pub prefers_report: bool,
+    /// A session of any other game is refused.
+    pub game: Option<String>,
+    pub overrides: Overrides,
+    pub budget: Budget,
+}
+
+/// A session, its RON export or a trace.
+pub fn open(path: &Path, options: &OpenOptions, catalog: &Catalog, job: &Job) -> Result<Recording, Error> {
+    let mut recording = Recording::open(path, catalog, options.budget, job)?;
+    set_up(&mut recording, options, catalog).map_err(|error| error.in_file(path))?;
+    Ok(recording)
+}
+
+fn set_up(recording: &mut Recording, options: &OpenOptions, catalog: &Catalog) -> Result<(), Error> {
+    if let Some(name) = &options.branch {
+        recording.switch_to_branch(name)?;
+    }
+    if let (Some(game), Some(session)) = (&options.game, &recording.session)
+        && !game.eq_ignore_ascii_case(&session.game.name)
+    {
+        let problem = format!("this is a session of `{}`, not of `{game}`", session.game.name);
+        return Err(Error::new(problem).help("Leave out --game."));
+    }
+    if options.prefers_report {
+        recording.switch_to_report()?;
+    }
+    recording.replay_with(&options.overrides, catalog)
+}
+
+/// A session with no tick played yet.
+pub fn new_game(
+    backend: &dyn Backend,
+    overrides: &Overrides,
+    catalog: &Catalog,
+    budget: Budget,
+) -> Result<Recording, Error> {
+    let (session, level_report) = Session::begin(backend, overrides)?;
+    Ok(Recording { level_report, ..Recording::of_session(session, catalog, budget)? })
+}

@@ -1,0 +1,52 @@
+//! Choosing the ticks of a PNG or GIF, and writing it.
+
+use std::path::{Path, PathBuf};
+
+use crate::base::{Error, Job, Output, Tick, TickRange};
+use crate::render::{self, ImageFormat};
+use crate::source::Recording;
+
+#[derive(Clone, Copy)]
+pub enum PictureTicks {
+    /// Around the report's bug, or else the whole run.
+    Usual,
+    One(Tick),
+    /// A PNG shows the last of them.
+    Range(TickRange),
+}
+
+/// Returns the ticks that were drawn. None of the `inputs` is replaced.
+pub fn save_picture(
+    recording: &Recording,
+    ticks: PictureTicks,
+    width: u32,
+    path: &Path,
+    inputs: &[PathBuf],
+    job: &Job,
+) -> Result<TickRange, Error> {
+    let format = ImageFormat::of(path)?;
+    let output = Output::file(path).apart_from(inputs)?;
+    let mut range = choose_range(recording, ticks, format)?;
+    if format == ImageFormat::Png {
+        range.from = range.to;
+    }
+    output.write(&render::render(&recording.source, range, format, width, job)?)?;
+    Ok(range)
+}
+
+fn choose_range(recording: &Recording, ticks: PictureTicks, format: ImageFormat) -> Result<TickRange, Error> {
+    let span = recording.span_with_states();
+    let session = recording.session.as_ref();
+    let clamped = |from, to| Ok(TickRange::new(span.clamp(from), span.clamp(to)));
+    match ticks {
+        PictureTicks::One(tick) if span.contains(tick) => clamped(tick, tick),
+        PictureTicks::One(tick) => {
+            Err(Error::new(format!("there is no tick {tick}")).help(format!("The run has {span}.")))
+        }
+        PictureTicks::Range(range) => clamped(range.from, range.to),
+        PictureTicks::Usual => match session.and_then(|session| session.report()) {
+            Some(report) if format == ImageFormat::Png => clamped(report.tick, report.tick),
+            _ => Ok(session.and_then(render::bug_range).unwrap_or(span)),
+        },
+    }
+}

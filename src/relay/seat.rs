@@ -1,0 +1,64 @@
+//! One player's input on its way into the next tick.
+
+use std::collections::BTreeMap;
+use std::time::{Duration, Instant};
+
+use super::limits;
+use crate::base::Tick;
+use crate::game::{ControllerState, PlayerInput};
+
+/// A player who has said nothing for this long has stalled, and holds nothing.
+const STALL: Duration = Duration::from_millis(500);
+const MOST_PLANNED_TICKS: u32 = 1_024;
+
+#[derive(Default)]
+pub struct Seat {
+    held: Option<(ControllerState, Instant)>,
+    /// All that was pressed or ordered since the last tick, so that a tap between two is not lost.
+    pressed: PlayerInput,
+    plan: BTreeMap<Tick, PlayerInput>,
+    pub done_at: Option<Tick>,
+}
+
+pub fn command_bytes(player_input: &PlayerInput) -> usize {
+    player_input.commands.iter().map(|command| command.len() + size_of::<String>()).sum()
+}
+
+impl Seat {
+    pub fn hold(&mut self, player_input: PlayerInput, now: Instant) {
+        let before =
+            self.held.replace((player_input.controller, now)).map(|(controller, _)| controller).unwrap_or_default();
+        self.press(PlayerInput { controller: player_input.controller.without(before), ..player_input });
+    }
+
+    /// A frame that comes too late for its tick counts as a tap.
+    pub fn plan(&mut self, from: Tick, player_inputs: Vec<PlayerInput>, last_tick: Tick) {
+        for (tick, player_input) in (0..)
+            .map(|offset| from + offset)
+            .zip(player_inputs)
+            .take_while(|(tick, _)| *tick <= last_tick + MOST_PLANNED_TICKS)
+        {
+            if tick > last_tick { drop(self.plan.insert(tick, player_input)) } else { self.press(player_input) }
+        }
+    }
+
+    fn press(&mut self, mut player_input: PlayerInput) {
+        self.pressed.controller = player_input.controller.over(self.pressed.controller);
+        if command_bytes(&self.pressed) + command_bytes(&player_input) <= limits::COMMAND_BYTES {
+            self.pressed.commands.append(&mut player_input.commands);
+        }
+    }
+
+    /// Whether a turn-based game has a move from this player.
+    pub fn has_a_move(&self, tick: Tick) -> bool {
+        self.pressed != PlayerInput::default() || self.plan.contains_key(&tick)
+    }
+
+    pub fn take_frame(&mut self, tick: Tick, now: Instant) -> PlayerInput {
+        let held =
+            self.held.filter(|(_, since)| now - *since < STALL).map(|(controller, _)| controller).unwrap_or_default();
+        self.press(PlayerInput { controller: held, commands: Vec::new() });
+        self.plan.remove(&tick).into_iter().for_each(|planned| self.press(planned));
+        std::mem::take(&mut self.pressed)
+    }
+}

@@ -1,0 +1,233 @@
+//! A game type as an [`Backend`], with every call into it guarded.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
+
+use super::{
+    Backend, Change, Content, GameSnapshot, Instance, InstanceSnapshot, Phase, RunningGame, SavedState, SharedSpec,
+    Start, guard,
+};
+use crate::base::{Error, lock};
+use crate::game::random::Streams;
+use crate::game::scene::Scene;
+use crate::game::{
+    Game, GameInfo, Input, Keepsake, LevelReport, LevelRequest, Loader, Observation, PlayerInput, Setup, StepContext,
+    TickLog,
+};
+use crate::inspect::{CborValue, HashVersion, Inspect, Shape, Value, ron_text, specimen};
+
+pub struct NativeBackend<G> {
+    rules: Arc<SharedSpec<G>>,
+    written_shape: OnceLock<Shape>,
+}
+
+impl<G: Game> NativeBackend<G> {
+    pub fn backend() -> Arc<dyn Backend> {
+        Arc::new(Self { rules: SharedSpec::new(), written_shape: OnceLock::new() })
+    }
+}
+
+impl<G: Game> Backend for NativeBackend<G> {
+    fn info(&self) -> &GameInfo {
+        &self.rules.info
+    }
+
+    fn written_shape(&self) -> &Shape {
+        self.written_shape.get_or_init(|| {
+            let mut shape = self.rules.info.schema.shape.clone();
+            // A conversion may panic on a made-up value, or reach for the state of the whole process.
+            if cfg!(panic = "unwind") && !self.rules.info.single_threaded {
+                shape.admit_specimens(|route| guard(Phase::Serde, || specimen::<G>(route)).ok().flatten());
+            }
+            shape
+        })
+    }
+
+    fn default_start(&self) -> Result<Start, Error> {
+        loading(|| Start::of(&Setup::<G>::default()))
+    }
+
+    fn load_level(&self, request: &LevelRequest) -> (Result<Content, Error>, LevelReport) {
+        let mut loader = Loader::for_request(request.clone());
+        let cbor = if request.is_built_in() {
+            loading(|| CborValue::of(&G::built_in_level(&mut loader)?))
+        } else {
+            loading(|| CborValue::of(&G::load_level(&mut loader)?)).map_err(|error| error.in_file(&request.path))
+        };
+        let cbor = cbor.and_then(|cbor| match &request.part {
+            Some(part) if loader.report.parts.is_empty() => {
+                Err(Error::new(format!("there is only one level, so `#{part}` picks none"))
+                    .help("Leave it out.")
+                    .in_file(&request.path))
+            }
+            _ => Ok(cbor),
+        });
+        (cbor.map(|cbor| Content::new(request.name(), cbor)), loader.report)
+    }
+
+    fn parse_tuning(&self, text: &str) -> Result<CborValue, Error> {
+        loading(|| CborValue::of(&ron_text::parse_or_default::<G::Tuning>(text)?))
+    }
+
+    fn encode_tuning(&self, value: &Value) -> Result<CborValue, Error> {
+        loading(|| CborValue::of(&value.decode::<G::Tuning>()?))
+    }
+
+    fn tuning_value(&self, tuning: &CborValue) -> Result<Value, Error> {
+        loading(|| Ok(Value::of(&tuning.decode::<G::Tuning>()?)))
+    }
+
+    fn tuning_text(&self, tuning: &CborValue) -> Result<String, Error> {
+        loading(|| ron_text::pretty(&tuning.decode::<G::Tuning>()?))
+    }
+
+    fn keepsake(
+        &self,
+        start: &Start,
+        player_inputs: &mut dyn Iterator<Item = &[PlayerInput]>,
+    ) -> Result<Option<Keepsake>, Error> {
+        let input = |player_input: &PlayerInput| {
+            let mut input = Input::neutral(&self.rules.controls);
+            input.load(player_input).map(|()| input)
+        };
+        let _turn = self.rules.info.single_threaded.then(|| {
+            let mut turn = take_turn();
+            *turn = None;
+            turn
+        });
+        loading(|| {
+            let inputs = player_inputs
+                .map(|player_inputs| player_inputs.iter().map(input).collect())
+                .collect::<Result<Vec<_>, _>>()?;
+            let setup = start.decode()?;
+            StepContext::lend(&mut Some(StepContext::new(Streams::new(start.seed))), || G::keepsake(&setup, &inputs))
+        })
+    }
+
+    fn check_state(&self, value: &Value) -> Result<(), Error> {
+        loading(|| value.decode::<G>().map(drop))
+    }
+
+    fn parse_command(&self, text: &str) -> Result<String, Error> {
+        loading(|| ron_text::one_line(&ron_text::parse::<G::Command>(text)?))
+    }
+
+    fn command_names(&self) -> Vec<String> {
+        match Shape::of::<G::Command>() {
+            shape @ Shape::Enum(_) => shape.names().into_iter().map(str::to_owned).collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    fn start(&self, start: &Start, observation: Observation) -> Result<Box<dyn Instance>, Error> {
+        NativeInstance::create(&self.rules, || {
+            Ok(RunningGame::start(Arc::clone(&self.rules), start.decode()?, observation))
+        })
+    }
+
+    fn resume(&self, start: &Start, saved: &SavedState) -> Result<Box<dyn Instance>, Error> {
+        NativeInstance::create(&self.rules, || RunningGame::resume(Arc::clone(&self.rules), start.decode()?, saved))
+    }
+}
+
+fn loading<T>(work: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
+    guard(Phase::Load, work).map_err(Error::new)?
+}
+
+/// Tells apart the copies of a single-threaded game.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct CopyId(u64);
+
+impl CopyId {
+    fn next() -> Self {
+        static NEXT: AtomicU64 = AtomicU64::new(0);
+        Self(NEXT.fetch_add(1, Ordering::Relaxed))
+    }
+}
+
+/// Held while a single-threaded game runs; names the copy that the process-wide state belongs to.
+fn take_turn() -> MutexGuard<'static, Option<CopyId>> {
+    static LAST_TO_RUN: Mutex<Option<CopyId>> = Mutex::new(None);
+    lock(&LAST_TO_RUN)
+}
+
+struct NativeInstance<G: Game> {
+    running: RunningGame<G>,
+    /// Only for a single-threaded game.
+    copy: Option<CopyId>,
+}
+
+impl<G: Game> NativeInstance<G> {
+    fn create(
+        rules: &SharedSpec<G>,
+        make: impl FnOnce() -> Result<RunningGame<G>, Error>,
+    ) -> Result<Box<dyn Instance>, Error> {
+        let mut turn = rules.info.single_threaded.then(take_turn);
+        let copy = turn.as_mut().map(|last_to_run| {
+            **last_to_run = None;
+            CopyId::next()
+        });
+        Ok(Box::new(Self { running: make()?, copy }))
+    }
+
+    #[inline]
+    fn run<T>(&mut self, work: impl FnOnce(&mut RunningGame<G>) -> Result<T, Error>) -> Result<T, Error> {
+        let Some(copy) = self.copy else { return work(&mut self.running) };
+        let mut last_to_run = take_turn();
+        if last_to_run.replace(copy) != Some(copy) {
+            self.running.state.0.restored(&self.running.setup);
+        }
+        work(&mut self.running)
+    }
+}
+
+impl<G: Game> Instance for NativeInstance<G> {
+    fn step(&mut self, player_inputs: &[PlayerInput], observation: Observation) -> Result<(), Error> {
+        self.run(|running| running.step(player_inputs, observation))
+    }
+
+    fn apply(&mut self, change: &Change) -> Result<(), Error> {
+        self.run(|running| running.apply(change))
+    }
+
+    fn state(&self) -> &dyn Inspect {
+        &self.running.state
+    }
+
+    fn log(&self) -> &TickLog {
+        self.running.log()
+    }
+
+    fn checksum(&mut self, version: HashVersion) -> u64 {
+        self.running.checksum_by(version)
+    }
+
+    fn draw(&mut self, scene: &mut Scene) -> Result<(), Error> {
+        self.run(|running| {
+            running.state.0.draw(&running.setup, scene);
+            Ok(())
+        })
+    }
+
+    fn offered_commands(&mut self) -> Result<Vec<String>, Error> {
+        self.run(|running| running.state.0.offer_commands(&running.setup).iter().map(ron_text::one_line).collect())
+    }
+
+    fn copy(&mut self) -> Result<Box<dyn InstanceSnapshot>, Error> {
+        Ok(Box::new(self.run(|running| running.snapshot())?))
+    }
+
+    fn save(&mut self) -> Result<SavedState, Error> {
+        self.run(|running| running.save())
+    }
+}
+
+impl<G: Game> InstanceSnapshot for GameSnapshot<G> {
+    fn restore(&self) -> Result<Box<dyn Instance>, Error> {
+        NativeInstance::create(&self.rules, || self.restore())
+    }
+
+    fn size_bytes(&self) -> usize {
+        GameSnapshot::size_bytes(self)
+    }
+}

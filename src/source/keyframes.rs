@@ -1,0 +1,21 @@
+use crate::base::{Error, Tick};
+use crate::condition::SymbolTable;
+use crate::inspect::Value;
+use crate::session::History;
+
+/// The few states that a session carries with it.
+pub struct KeyframeSource {
+    pub states: Vec<(Tick, Value)>,
+    pub last_tick: Tick,
+    pub symbols: SymbolTable,
+}
+
+impl KeyframeSource {
+    pub fn of(history: &History) -> Result<Self, Error> {
+        let states = history.keyframes.iter().map(|keyframe| Ok((keyframe.tick, keyframe.saved.state.value()?)));
+        let states: Vec<_> = states.collect::<Result<_, Error>>()?;
+        let mut symbols = super::trace::blank_symbols();
+        states.iter().for_each(|(_, state)| symbols.schema.shape.learn(state));
+        Ok(Self { states, last_tick: history.last_tick(), symbols })
+    }
+}

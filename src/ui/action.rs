@@ -1,0 +1,191 @@
+//! What the parts of the window ask for.
+//!
+//! A [`Message`] is one request: a command for the model, or a change to the window itself. An [`Action`]
+//! is a request that has a name, so that a menu, a button, a shortcut and the palette all offer it alike.
+
+use std::sync::Arc;
+
+use eframe::egui::{Key, KeyboardShortcut, Modifiers, Response, Ui};
+
+use super::overlays::Overlays;
+use crate::base::Direction;
+use crate::inspect::Path;
+use crate::model::{Command, Model, Workspace, WorkspaceCommand};
+
+#[derive(Clone)]
+pub enum Message {
+    Run(Action),
+    Command(Command),
+    Signal(Signal),
+    OpenDialog(DialogKind),
+    /// By its title.
+    ShowPanel(&'static str),
+    SetOverlays(Overlays),
+    SetReportFolder(String),
+    /// Where the pointer is in the world, if it is over the game.
+    PointAt(Option<[f64; 2]>),
+    FitTimeline,
+    ResetLayout,
+    SwitchTheme,
+}
+
+/// It is told to every panel, and whichever it concerns acts on it.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Signal {
+    NewBreakpoint,
+    ReportBegun,
+    MarkAdded,
+    CheckBegun,
+    ComparedWithFile,
+    JoinedRelay,
+    ShowMachine(Arc<Path>),
+    ResetCamera,
+    RecenterCamera,
+}
+
+#[derive(Clone)]
+pub enum DialogKind {
+    Palette,
+    Help,
+    GoToTick,
+    Keys,
+    EditValue(Path),
+}
+
+impl From<Command> for Message {
+    fn from(command: Command) -> Self {
+        Self::Command(command)
+    }
+}
+
+impl From<WorkspaceCommand> for Message {
+    fn from(command: WorkspaceCommand) -> Self {
+        Self::Command(command.into())
+    }
+}
+
+impl From<Signal> for Message {
+    fn from(signal: Signal) -> Self {
+        Self::Signal(signal)
+    }
+}
+
+impl From<DialogKind> for Message {
+    fn from(kind: DialogKind) -> Self {
+        Self::OpenDialog(kind)
+    }
+}
+
+/// What an action may look at.
+#[derive(Clone, Copy)]
+pub struct WindowState<'a> {
+    pub model: &'a Model,
+    pub overlays: Overlays,
+}
+
+impl<'a> WindowState<'a> {
+    pub fn work(&self) -> Option<&'a Workspace> {
+        self.model.workspace.as_ref()
+    }
+
+    /// False while nothing is open.
+    pub fn work_is(&self, test: fn(&Workspace) -> bool) -> bool {
+        self.work().is_some_and(test)
+    }
+
+    /// No message while nothing is open.
+    pub fn with_work<M: Into<Message>>(&self, message: fn(&Workspace) -> M) -> Vec<Message> {
+        self.work().map(|work| message(work).into()).into_iter().collect()
+    }
+
+    pub fn undo_label(&self, direction: Direction) -> Option<&'a str> {
+        self.work()?.document.undo_label(direction)
+    }
+}
+
+type FromState<T> = fn(&WindowState<'_>) -> T;
+
+#[derive(Clone, Copy)]
+pub struct Action {
+    pub label: &'static str,
+    pub help: &'static str,
+    pub shortcuts: &'static [KeyboardShortcut],
+    /// Whether holding its key does it again and again.
+    pub repeats: bool,
+    pub is_available: FromState<bool>,
+    pub is_on: FromState<bool>,
+    /// What it would act on, to follow the label in a menu.
+    pub object: FromState<Option<String>>,
+    pub run: FromState<Vec<Message>>,
+}
+
+impl Action {
+    /// It is available whenever something is open.
+    pub const fn new(label: &'static str, help: &'static str, run: FromState<Vec<Message>>) -> Self {
+        Self {
+            label,
+            help,
+            shortcuts: &[],
+            repeats: false,
+            is_available: |state| state.work().is_some(),
+            is_on: |_| false,
+            object: |_| None,
+            run,
+        }
+    }
+
+    pub const fn keys(self, shortcuts: &'static [KeyboardShortcut]) -> Self {
+        Self { shortcuts, ..self }
+    }
+
+    pub const fn repeating(self) -> Self {
+        Self { repeats: true, ..self }
+    }
+
+    pub const fn when(self, is_available: FromState<bool>) -> Self {
+        Self { is_available, ..self }
+    }
+
+    pub const fn switch(self, is_on: FromState<bool>) -> Self {
+        Self { is_on, ..self }
+    }
+
+    pub const fn naming(self, object: FromState<Option<String>>) -> Self {
+        Self { object, ..self }
+    }
+
+    /// Gives a widget this action's tooltip and its effect.
+    pub fn attach_to(self, response: Response, messages: &mut Vec<Message>) {
+        let response = response.on_hover_ui(|ui| {
+            ui.horizontal(|ui| {
+                ui.strong(self.label);
+                ui.weak(shortcut_text(ui, self.shortcuts));
+            });
+            ui.label(self.help);
+        });
+        if response.clicked() {
+            messages.push(Message::Run(self));
+        }
+    }
+}
+
+pub fn shortcut_text(ui: &Ui, shortcuts: &[KeyboardShortcut]) -> String {
+    shortcuts.iter().map(|shortcut| ui.format_shortcut(shortcut)).collect::<Vec<_>>().join(", ")
+}
+
+pub const fn plain(key: Key) -> KeyboardShortcut {
+    KeyboardShortcut::new(Modifiers::NONE, key)
+}
+
+pub const fn shift(key: Key) -> KeyboardShortcut {
+    KeyboardShortcut::new(Modifiers::SHIFT, key)
+}
+
+/// Cmd on a Mac.
+pub const fn ctrl(key: Key) -> KeyboardShortcut {
+    KeyboardShortcut::new(Modifiers::COMMAND, key)
+}
+
+pub const fn ctrl_shift(key: Key) -> KeyboardShortcut {
+    KeyboardShortcut::new(Modifiers::COMMAND.plus(Modifiers::SHIFT), key)
+}

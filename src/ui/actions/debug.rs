@@ -1,0 +1,119 @@
+//! The Debug menu: the transport, the loop, breakpoints and the determinism check.
+
+use eframe::egui::Key;
+
+use crate::base::Direction::{Backwards, Forwards};
+use crate::base::TickRange;
+use crate::model::{Workspace, WorkspaceCommand};
+use crate::ui::action::{Action, DialogKind, Signal, ctrl, plain, shift};
+
+pub const PLAY_OR_PAUSE: Action = Action::new("Play or pause", "Playing stops at breakpoints", |_| {
+    vec![WorkspaceCommand::PlayOrPause(Forwards).into()]
+})
+.keys(&[plain(Key::U), plain(Key::Space), plain(Key::F6)]);
+
+pub const PLAY_IN_REVERSE: Action =
+    Action::new("Play in reverse", "Runs time backwards, and stops at breakpoints", |_| {
+        vec![WorkspaceCommand::PlayOrPause(Backwards).into()]
+    })
+    .keys(&[shift(Key::U), shift(Key::F6)]);
+
+pub const FASTER: Action = Action::new("Faster", "Doubles the speed, up to 64×", |state| {
+    state.with_work(|work| WorkspaceCommand::SetSpeed(work.transport.speed.doubled(1)))
+})
+.keys(&[plain(Key::Plus), plain(Key::Equals), shift(Key::Plus)]);
+
+pub const SLOWER: Action = Action::new("Slower", "Halves the speed, down to 1/8", |state| {
+    state.with_work(|work| WorkspaceCommand::SetSpeed(work.transport.speed.doubled(-1)))
+})
+.keys(&[plain(Key::Minus)]);
+
+pub const TAKE_OVER: Action =
+    Action::new("Take over", "Play on from this tick yourself; the old future stays, on its own branch", |state| {
+        state.with_work(|work| {
+            if work.is_live() { WorkspaceCommand::Seek(work.span().to) } else { WorkspaceCommand::TakeOver }
+        })
+    })
+    .keys(&[plain(Key::T), plain(Key::F7)])
+    .when(|state| state.work_is(Workspace::can_replay))
+    .switch(|state| state.work_is(Workspace::is_live));
+
+pub const GO_LIVE: Action = Action::new(
+    "Go live",
+    "Stays on the newest tick of a game on a relay, or of a file that is still being written",
+    |_| vec![WorkspaceCommand::GoLive.into()],
+)
+.when(|state| state.work_is(Workspace::has_live_source))
+.switch(|state| state.work_is(|work| work.playback().is_following()));
+
+pub const STEP: Action = Action::new("Step forwards", "One tick on", |_| vec![WorkspaceCommand::Step(Forwards).into()])
+    .keys(&[plain(Key::S), plain(Key::ArrowRight), plain(Key::F10)])
+    .repeating();
+
+pub const STEP_BACK: Action =
+    Action::new("Step back", "One tick back", |_| vec![WorkspaceCommand::Step(Backwards).into()])
+        .keys(&[shift(Key::S), plain(Key::ArrowLeft), shift(Key::F10)])
+        .repeating();
+
+pub const NEXT_HIT: Action = Action::new("Continue to the next hit", "Jumps to where a breakpoint next fires", |_| {
+    vec![WorkspaceCommand::ContinueToHit(Forwards).into()]
+})
+.keys(&[plain(Key::F5)]);
+
+pub const LAST_HIT: Action =
+    Action::new("Continue back to the last hit", "Jumps to where a breakpoint last fired", |_| {
+        vec![WorkspaceCommand::ContinueToHit(Backwards).into()]
+    })
+    .keys(&[shift(Key::F5)]);
+
+pub const TO_START: Action = Action::new("Go to the start", "The first tick", |state| {
+    state.with_work(|work| WorkspaceCommand::Seek(work.span().from))
+})
+.keys(&[plain(Key::Home)]);
+
+pub const TO_END: Action = Action::new("Go to the end", "The last tick", |state| {
+    state.with_work(|work| WorkspaceCommand::Seek(work.span().to))
+})
+.keys(&[plain(Key::End)]);
+
+pub const GO_TO_TICK: Action =
+    Action::new("Go to tick…", "Type the number of a tick", |_| vec![DialogKind::GoToTick.into()])
+        .keys(&[ctrl(Key::G)]);
+
+pub const LOOP_FROM_HERE: Action =
+    Action::new("Loop from here", "The loop begins at this tick", |state| state.with_work(loop_from_here))
+        .keys(&[plain(Key::I)]);
+
+pub const LOOP_TO_HERE: Action =
+    Action::new("Loop to here", "The loop ends at this tick", |state| state.with_work(loop_to_here))
+        .keys(&[plain(Key::O)]);
+
+pub const LOOP: Action =
+    Action::new("Loop", "Repeats a range; hold Shift and drag along the scrubber to choose it", |state| {
+        state.with_work(|work| WorkspaceCommand::SetLoop(work.transport.looped.xor(Some(work.span()))))
+    })
+    .keys(&[plain(Key::L)])
+    .switch(|state| state.work_is(|work| work.transport.looped.is_some()));
+
+pub const STOP_AT_BREAKPOINTS: Action =
+    Action::new("Stop at breakpoints", "When off, only the game's forced breakpoints stop it", |_| {
+        vec![WorkspaceCommand::ToggleBreakpoints.into()]
+    })
+    .keys(&[plain(Key::B)])
+    .switch(|state| state.work_is(|work| !work.queries.is_silenced));
+
+pub const CHECK_DETERMINISM: Action =
+    Action::new("Check determinism", "Replays from snapshots, through serde and in other processes", |_| {
+        vec![WorkspaceCommand::CheckDeterminism.into(), Signal::CheckBegun.into()]
+    })
+    .when(|state| state.work_is(Workspace::can_replay));
+
+fn loop_from_here(work: &Workspace) -> WorkspaceCommand {
+    let end = work.transport.looped.map(|looped| looped.to).filter(|end| *end > work.cursor());
+    WorkspaceCommand::SetLoop(Some(TickRange::new(work.cursor(), end.unwrap_or(work.span().to))))
+}
+
+fn loop_to_here(work: &Workspace) -> WorkspaceCommand {
+    let start = work.transport.looped.map(|looped| looped.from).filter(|start| *start < work.cursor());
+    WorkspaceCommand::SetLoop(Some(TickRange::new(start.unwrap_or(work.span().from), work.cursor())))
+}

@@ -1,0 +1,55 @@
+//! Notices across the top. Those with a cause stay until it is gone; the rest can be dismissed.
+
+use eframe::egui::{Align, Frame, Label, Layout, Margin, Panel, Ui};
+
+use crate::model::{Command, Model, Notice, Severity, standing_notices};
+use crate::ui::action::Message;
+use crate::ui::keyboard::Keyboard;
+use crate::ui::theme;
+use crate::ui::widgets::Icon;
+
+pub fn banners(ui: &mut Ui, model: &Model, keyboard: &Keyboard, messages: &mut Vec<Message>) {
+    let mut standing = model.workspace.as_ref().map(standing_notices).unwrap_or_default();
+    if let Some(cause) = keyboard.file_error() {
+        standing.push(Notice::new(Severity::Error, format!("{cause}\nThe last good version is still in use.")));
+    }
+    if standing.is_empty() && model.notices.is_empty() {
+        return;
+    }
+    Panel::top("banners").frame(Frame::NONE).show_separator_line(false).show(ui, |ui| {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        for notice in &standing {
+            banner(ui, notice, None, messages);
+        }
+        for (index, notice) in model.notices.iter().enumerate() {
+            banner(ui, notice, Some(Command::DismissNotice(index)), messages);
+        }
+    });
+}
+
+fn banner(ui: &mut Ui, notice: &Notice, dismiss: Option<Command>, messages: &mut Vec<Message>) {
+    let theme = theme::of(ui);
+    let color = match notice.severity {
+        Severity::Hint => theme.accent,
+        Severity::Warning => theme.changed,
+        Severity::Error => theme.error,
+    };
+    Frame::new().fill(theme.wash(color)).inner_margin(Margin::symmetric(10, 4)).show(ui, |ui| {
+        ui.with_layout(Layout::right_to_left(Align::Min), |ui| {
+            if let Some(dismiss) = dismiss
+                && Icon::Close.button(ui, "Dismiss").clicked()
+            {
+                messages.push(dismiss.into());
+            }
+            for (label, command) in notice.offers.iter().rev() {
+                if ui.button(*label).clicked() {
+                    messages.push(command.clone().into());
+                }
+            }
+            ui.with_layout(Layout::top_down(Align::Min), |ui| {
+                ui.add_space(2.0);
+                ui.add(Label::new(&notice.text).wrap().selectable(true));
+            });
+        });
+    });
+}

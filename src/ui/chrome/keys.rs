@@ -1,0 +1,132 @@
+//! Rebinding the game's keys. Each change is written to the bindings file, which is then reloaded.
+
+use eframe::egui::{Button, Event, Grid, Key, Modifiers, Ui};
+
+use crate::game::Control;
+use crate::ui::keyboard::bindings::{self, all_controls, triggers_of};
+use crate::ui::keyboard::{Binding, Focus, Keyboard, Keystroke, is_function_key};
+use crate::ui::theme;
+
+/// More columns than this would not fit, nor more people at one keyboard.
+const MOST_PLAYERS: usize = 4;
+const COLUMN_WIDTH: f32 = 84.0;
+
+#[derive(Default)]
+pub struct Rebinding {
+    /// The player and control that the next key is for.
+    awaited: Option<(usize, Control)>,
+    /// What the last key took away, or why it was refused.
+    remarks: Vec<String>,
+}
+
+impl Rebinding {
+    pub fn show(&mut self, ui: &mut Ui, keyboard: &Keyboard) {
+        let Some(info) = keyboard.game() else { return };
+        if let Some(bindings) = self.take_key(ui, keyboard) {
+            self.save(keyboard, &bindings);
+        }
+
+        ui.heading("The game's keys");
+        self.table(ui, keyboard, MOST_PLAYERS.min(*info.players.end()));
+        ui.weak("Click a key, then press its replacement. Backspace unbinds it.");
+        for remark in &self.remarks {
+            ui.colored_label(theme::of(ui).changed, remark);
+        }
+        ui.horizontal(|ui| {
+            if ui.button("Close").clicked() {
+                ui.close();
+            }
+            if ui.button("Use the game's own keys").clicked() {
+                self.remarks.clear();
+                self.save(keyboard, &bindings::defaults(info).unwrap_or_default());
+            }
+        });
+    }
+
+    fn save(&mut self, keyboard: &Keyboard, bindings: &[Binding]) {
+        if let Err(error) = keyboard.save(bindings) {
+            self.remarks = vec![error.to_string()];
+        }
+    }
+
+    fn table(&mut self, ui: &mut Ui, keyboard: &Keyboard, players: usize) {
+        Grid::new("keys").striped(true).min_col_width(COLUMN_WIDTH).show(ui, |ui| {
+            ui.label("");
+            for number in 1..=players {
+                ui.strong(format!("Player {number}"));
+            }
+            ui.end_row();
+            for control in all_controls(&keyboard.controls) {
+                ui.monospace(control.label(&keyboard.controls));
+                for player in 0..players {
+                    self.key_button(ui, keyboard, player, control);
+                }
+                ui.end_row();
+            }
+        });
+    }
+
+    fn key_button(&mut self, ui: &mut Ui, keyboard: &Keyboard, player: usize, control: Control) {
+        let is_awaited = self.awaited == Some((player, control));
+        let triggers = triggers_of(&keyboard.bindings, player, control);
+        let text = if is_awaited {
+            "Press a key".to_owned()
+        } else if triggers.is_empty() {
+            "none".to_owned()
+        } else {
+            triggers.iter().map(|trigger| trigger.label(&keyboard.layout)).collect::<Vec<_>>().join(", ")
+        };
+        let button = Button::new(text).selected(is_awaited).min_size([COLUMN_WIDTH, 0.0].into());
+        if ui.add(button).accessible_name(name_of(keyboard, player, control)).clicked() {
+            self.awaited = Some((player, control));
+        }
+    }
+
+    /// The new bindings, if a key was pressed for the awaited control. It is taken from any other.
+    fn take_key(&mut self, ui: &Ui, keyboard: &Keyboard) -> Option<Vec<Binding>> {
+        let (player, control) = self.awaited?;
+        let stroke = last_keystroke(ui)?;
+        let label = stroke.trigger().label(&keyboard.layout);
+        self.remarks.clear();
+        if is_function_key(stroke.key) {
+            self.remarks.push(format!("{label} stays with the debugger, as all function keys do. Press another key."));
+            return None;
+        }
+        self.awaited = None;
+
+        let mut bindings = keyboard.bindings.clone();
+        bindings.retain(|binding| binding.player != player || binding.control != control);
+        match stroke.key {
+            Key::Escape => return None,
+            Key::Backspace => return Some(bindings),
+            _ => {}
+        }
+        let taken = keyboard.bindings_of(stroke);
+        for lost in bindings.extract_if(.., |binding| taken.contains(binding)).collect::<Vec<_>>() {
+            let has_none = triggers_of(&bindings, lost.player, lost.control).is_empty();
+            let result = if has_none { ", which now has no key" } else { "" };
+            self.remarks
+                .push(format!("{label} is taken from {}{result}.", name_of(keyboard, lost.player, lost.control)));
+        }
+        if let Some(action) = Focus::Game.action_for(stroke.key, Modifiers::NONE) {
+            self.remarks.push(format!("While you play, {label} is no longer the shortcut for \"{}\".", action.label));
+        }
+        bindings.push(Binding { player, control, trigger: stroke.trigger() });
+        Some(bindings)
+    }
+}
+
+/// Takes every key event, so that none works a button.
+fn last_keystroke(ui: &Ui) -> Option<Keystroke> {
+    let pressed = |event| match event {
+        Event::Key { key, physical_key, pressed: true, .. } => Some(Keystroke::new(key, physical_key)),
+        _ => None,
+    };
+    ui.input_mut(|input| {
+        input.events.extract_if(.., |event| matches!(event, Event::Key { .. })).filter_map(pressed).last()
+    })
+}
+
+fn name_of(keyboard: &Keyboard, player: usize, control: Control) -> String {
+    format!("{} of player {}", control.label(&keyboard.controls), player + 1)
+}

@@ -1,0 +1,110 @@
+//! The menu bar. Its entries are also those of the palette.
+
+use std::path::PathBuf;
+
+use eframe::egui::{Button, KeyboardShortcut, Ui};
+
+use crate::base::files;
+use crate::model::{Command, OpenTarget};
+use crate::ui::action::{Action, Message, WindowState, shortcut_text};
+use crate::ui::actions::{MENUS, Section};
+use crate::ui::panel::PanelKind;
+use crate::ui::panels::PANELS;
+
+pub struct MenuEntry {
+    pub label: String,
+    pub help: &'static str,
+    pub shortcuts: &'static [KeyboardShortcut],
+    pub is_available: bool,
+    is_on: bool,
+    pub message: Message,
+}
+
+impl MenuEntry {
+    fn of_action(action: &Action, state: &WindowState<'_>) -> Self {
+        Self {
+            label: (action.object)(state)
+                .map_or(action.label.to_owned(), |object| format!("{} {object}", action.label)),
+            help: action.help,
+            shortcuts: action.shortcuts,
+            is_available: (action.is_available)(state),
+            is_on: (action.is_on)(state),
+            message: Message::Run(*action),
+        }
+    }
+
+    fn of_panel(kind: &PanelKind, state: &WindowState<'_>) -> Self {
+        Self {
+            label: format!("Show {}", kind.title),
+            help: "Brings the panel to the front",
+            shortcuts: &[],
+            is_available: state.work().is_some(),
+            is_on: false,
+            message: Message::ShowPanel(kind.title),
+        }
+    }
+
+    fn of_section(section: &Section, state: &WindowState<'_>) -> Vec<Self> {
+        match section {
+            Section::Actions(actions) => actions.iter().map(|action| Self::of_action(action, state)).collect(),
+            Section::Panels => PANELS.iter().map(|kind| Self::of_panel(kind, state)).collect(),
+            Section::ThingsToOpen => Vec::new(),
+        }
+    }
+
+    pub fn all(state: &WindowState<'_>) -> Vec<Self> {
+        MENUS.iter().flat_map(|menu| menu.sections).flat_map(|section| Self::of_section(section, state)).collect()
+    }
+
+    fn show(self, ui: &mut Ui, messages: &mut Vec<Message>) {
+        let first_shortcut = self.shortcuts.get(..1).unwrap_or_default();
+        let button = Button::selectable(self.is_on, &self.label).shortcut_text(shortcut_text(ui, first_shortcut));
+        let response = ui.add_enabled(self.is_available, button);
+        match self.message {
+            Message::Run(action) => action.attach_to(response, messages),
+            message if response.on_hover_text(self.help).clicked() => messages.push(message),
+            _ => {}
+        }
+    }
+}
+
+pub fn menus(ui: &mut Ui, state: &WindowState<'_>, recent_files: &[PathBuf], messages: &mut Vec<Message>) {
+    ui.spacing_mut().button_padding.x = 4.0;
+    for menu in MENUS {
+        ui.menu_button(menu.title, |ui| {
+            for (index, section) in menu.sections.iter().enumerate() {
+                if let Section::ThingsToOpen = section {
+                    things_to_open(ui, state, recent_files, messages);
+                } else if index > 0 {
+                    ui.separator();
+                }
+                for entry in MenuEntry::of_section(section, state) {
+                    entry.show(ui, messages);
+                }
+            }
+        });
+    }
+}
+
+fn things_to_open(ui: &mut Ui, state: &WindowState<'_>, recent_files: &[PathBuf], messages: &mut Vec<Message>) {
+    ui.menu_button("Recent files", |ui| {
+        if recent_files.is_empty() {
+            ui.weak("None yet");
+        }
+        for path in recent_files {
+            if ui.button(files::name_of(path)).on_hover_text(path.display().to_string()).clicked() {
+                messages.push(Command::Open(OpenTarget::File(path.clone())).into());
+            }
+        }
+    });
+    let catalog = &state.model.launch.catalog;
+    if catalog.0.len() > 1 {
+        ui.menu_button("Play a game", |ui| {
+            for name in catalog.names() {
+                if ui.button(name).clicked() {
+                    messages.push(Command::Open(OpenTarget::Game(Some(name.to_owned()))).into());
+                }
+            }
+        });
+    }
+}

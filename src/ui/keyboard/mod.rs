@@ -1,0 +1,273 @@
+//! Keys: through the bindings to the game's controls, or else to the debugger's actions.
+//!
+//! [`Keyboard`] takes the key events of each frame. It knows a held key by its position, for what a key
+//! types changes with Shift, and its release would then not match its press.
+
+pub mod bindings;
+mod layout;
+mod shortcuts;
+
+pub use bindings::{Binding, PhysicalInput};
+pub use layout::KeyboardLayout;
+pub use shortcuts::{Focus, is_function_key};
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use eframe::egui::{Context, Event, Key, Modifiers, PointerButton, ViewportCommand};
+
+use super::action::Action;
+use crate::base::Error;
+use crate::game::{Controls, GameInfo, PlayerInput};
+use crate::model::{InputDevice, Model, WatchedFile};
+use crate::sim::Backend;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Keystroke {
+    position: Key,
+    /// What it typed.
+    pub key: Key,
+}
+
+impl Keystroke {
+    pub fn new(key: Key, physical_key: Option<Key>) -> Self {
+        Self { position: physical_key.unwrap_or(key), key }
+    }
+
+    /// How a binding made from it finds it again.
+    pub fn trigger(self) -> PhysicalInput {
+        // Without NumLock, the keypad's digits are arrows.
+        if layout::is_position(self.position) && layout::is_character(self.key) {
+            PhysicalInput::Position(self.position)
+        } else {
+            PhysicalInput::Label(self.key)
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Keyboard {
+    pub bindings: Vec<Binding>,
+    pub controls: Controls,
+    pub layout: KeyboardLayout,
+    file: Option<BindingsSource>,
+    /// The keys of players who are not in the run are free for shortcuts.
+    players: usize,
+    /// In the world, while it is over the game.
+    pub pointer: Option<[f64; 2]>,
+    /// The position of every key that is down, whoever it is for.
+    down: Vec<Key>,
+    /// The game's, each with the key or button that holds it.
+    held: Vec<(Holder, Binding)>,
+    /// Pressed since the last tick. Without these, a tap between two ticks would be lost.
+    tapped: Vec<Binding>,
+}
+
+/// The file in which the user binds keys for the open game.
+struct BindingsSource {
+    backend: Arc<dyn Backend>,
+    path: PathBuf,
+    watch: WatchedFile<Vec<Binding>>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Holder {
+    Key(Key),
+    Mouse(PointerButton),
+}
+
+impl Keyboard {
+    /// It has the game's own keys until the bindings file is read.
+    pub fn use_game(&mut self, backend: Option<Arc<dyn Backend>>, model: &Model) {
+        *self = Self { layout: std::mem::take(&mut self.layout), players: 1, ..Self::default() };
+        let Some(backend) = backend else { return };
+        // A misnamed key was refused when the program started.
+        self.bindings = bindings::defaults(backend.info()).unwrap_or_default();
+        self.controls = backend.info().controls.clone();
+        let path = model.launch.bindings_file(&backend.info().name);
+        let watch = WatchedFile::start(&path, &model.platform, {
+            let backend = Arc::clone(&backend);
+            let path = path.clone();
+            move |_| bindings::load(backend.info(), &path)
+        });
+        self.file = Some(BindingsSource { backend, path, watch });
+    }
+
+    pub fn game(&self) -> Option<&GameInfo> {
+        Some(self.file.as_ref()?.backend.info())
+    }
+
+    pub fn file_error(&self) -> Option<&Error> {
+        self.file.as_ref()?.watch.error.as_ref()
+    }
+
+    /// They take effect when the file is read again.
+    pub fn save(&self, wanted: &[Binding]) -> Result<(), Error> {
+        let Some(file) = &self.file else { return Ok(()) };
+        bindings::save(file.backend.info(), &file.path, wanted)
+    }
+
+    /// Takes in a changed bindings file. Keys stay held if the bindings are the same.
+    pub fn update(&mut self, players: usize) {
+        self.players = players;
+        if let Some(bindings) = self.file.as_mut().and_then(|file| file.watch.poll())
+            && bindings != self.bindings
+        {
+            self.bindings = bindings;
+            self.release_all();
+        }
+    }
+
+    /// Takes this frame's key events for the game or for actions, and leaves the rest to the widgets.
+    pub fn read(&mut self, ctx: &Context, focus: Focus) -> Vec<Action> {
+        let mut actions = Vec::new();
+        let mut for_widgets = Vec::new();
+        for event in ctx.input_mut(|input| std::mem::take(&mut input.events)) {
+            match event {
+                Event::Key { key, physical_key, pressed: true, modifiers, .. } => {
+                    if self.press(Keystroke::new(key, physical_key), modifiers, focus, &mut actions) {
+                        continue;
+                    }
+                    match shortcuts::clipboard_event(key, modifiers) {
+                        Some(Event::Paste(_)) => ctx.send_viewport_cmd(ViewportCommand::RequestPaste),
+                        other => for_widgets.push(other.unwrap_or(event)),
+                    }
+                    continue;
+                }
+                Event::Key { key, physical_key, .. } => {
+                    let position = physical_key.unwrap_or(key);
+                    self.down.retain(|down| *down != position);
+                    self.held.retain(|(holder, _)| *holder != Holder::Key(position));
+                }
+                Event::PointerButton { button, pressed, .. } => self.click(button, pressed && self.pointer.is_some()),
+                Event::WindowFocused(true) => self.layout = KeyboardLayout::of_system(),
+                Event::WindowFocused(false) => {
+                    self.down.clear();
+                    self.release_all();
+                }
+                _ => {}
+            }
+            for_widgets.push(event);
+        }
+        ctx.input_mut(|input| input.events = for_widgets);
+        if focus != Focus::Game {
+            self.release_all();
+        }
+        actions
+    }
+
+    /// Returns whether the game or an action took it.
+    fn press(&mut self, stroke: Keystroke, modifiers: Modifiers, focus: Focus, actions: &mut Vec<Action>) -> bool {
+        let is_repeat = self.down.contains(&stroke.position);
+        if !is_repeat {
+            self.down.push(stroke.position);
+        }
+        if modifiers.is_none() {
+            self.layout.learn(stroke.position, stroke.key);
+        }
+
+        let holder = Holder::Key(stroke.position);
+        let action = focus.action_for(stroke.key, modifiers);
+        // Ctrl+S saves, unless Ctrl is one of the game's keys or S was held before it.
+        let is_shortcut = modifiers.command && action.is_some() && !self.is_ctrl_for_the_game();
+        if self.held.iter().any(|(own, _)| *own == holder) {
+            return true;
+        }
+        if focus == Focus::Game && !is_shortcut {
+            let mut bindings = self.bindings_of(stroke);
+            bindings.retain(|binding| binding.player < self.players);
+            if !bindings.is_empty() {
+                self.hold(holder, &bindings, !is_repeat);
+                return true;
+            }
+        }
+        let Some(action) = action else { return false };
+        if action.repeats || !is_repeat {
+            actions.push(action);
+        }
+        true
+    }
+
+    fn is_ctrl_for_the_game(&self) -> bool {
+        let is_ctrl = |key| matches!(key, Key::ControlLeft | Key::ControlRight);
+        self.held.iter().any(|(holder, _)| matches!(holder, Holder::Key(key) if is_ctrl(*key)))
+    }
+
+    /// Every player's.
+    pub fn bindings_of(&self, stroke: Keystroke) -> Vec<Binding> {
+        let unshifted = match stroke.trigger() {
+            PhysicalInput::Position(position) => self.layout.key_at(position),
+            _ => stroke.key,
+        };
+        let by_label = |binding: &Binding| [stroke.key, unshifted].map(PhysicalInput::Label).contains(&binding.trigger);
+        // A key that a file names by its label is not also whichever key a US keyboard has there.
+        let is_claimed = unshifted != stroke.position && self.bindings.iter().any(by_label);
+        let by_position = |binding: &Binding| binding.trigger == stroke.trigger() && !is_claimed;
+        self.bindings.iter().copied().filter(|binding| by_label(binding) || by_position(binding)).collect()
+    }
+
+    fn click(&mut self, button: PointerButton, is_down: bool) {
+        self.held.retain(|(holder, _)| *holder != Holder::Mouse(button));
+        if is_down {
+            let is_bound =
+                |binding: &Binding| binding.trigger == PhysicalInput::Mouse(button) && binding.player < self.players;
+            let bindings: Vec<_> = self.bindings.iter().copied().filter(is_bound).collect();
+            self.hold(Holder::Mouse(button), &bindings, true);
+        }
+    }
+
+    fn hold(&mut self, holder: Holder, bindings: &[Binding], is_fresh: bool) {
+        for &binding in bindings {
+            self.held.push((holder, binding));
+            if is_fresh && !self.tapped.contains(&binding) {
+                self.tapped.push(binding);
+            }
+        }
+    }
+
+    fn release_all(&mut self) {
+        self.held.clear();
+        self.tapped.clear();
+    }
+
+    pub fn uses_the_mouse(&self) -> bool {
+        self.bindings.iter().any(|binding| matches!(binding.trigger, PhysicalInput::Mouse(_)))
+    }
+
+    /// The keys of each player in the run who has any.
+    pub fn legends(&self) -> Vec<String> {
+        let describe =
+            |binding: &Binding| match (binding.control.label(&self.controls), binding.trigger.label(&self.layout)) {
+                (label, key) if label.eq_ignore_ascii_case(&key) => key,
+                (label, key) => format!("{key} ({label})"),
+            };
+        let of_player = |player| {
+            self.bindings.iter().filter(|binding| binding.player == player).map(describe).collect::<Vec<_>>().join(", ")
+        };
+        (0..self.players).map(of_player).filter(|legend| !legend.is_empty()).collect()
+    }
+}
+
+impl InputDevice for Keyboard {
+    fn has_fresh_press(&self) -> bool {
+        !self.tapped.is_empty()
+    }
+
+    fn take_inputs(&mut self, players: usize, needs_pointer: bool) -> Vec<PlayerInput> {
+        let mut active = std::mem::take(&mut self.tapped);
+        active.extend(self.held.iter().map(|(_, binding)| *binding));
+        let mut player_inputs = vec![PlayerInput::default(); players];
+        for (player, player_input) in player_inputs.iter_mut().enumerate() {
+            for control in bindings::all_controls(&self.controls) {
+                if active.iter().any(|binding| binding.player == player && binding.control == control) {
+                    control.press(&mut player_input.controller);
+                }
+            }
+        }
+        let is_clicking = active.iter().any(|binding| matches!(binding.trigger, PhysicalInput::Mouse(_)));
+        if self.controls.pointer && (needs_pointer || is_clicking) {
+            player_inputs[0].controller.set_pointer(self.pointer);
+        }
+        player_inputs
+    }
+}

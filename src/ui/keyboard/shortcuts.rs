@@ -1,0 +1,73 @@
+//! The keys that are the debugger's own.
+
+use eframe::egui::{Context, Event, Key, KeyboardShortcut, Modifiers};
+
+use crate::ui::action::Action;
+use crate::ui::actions;
+
+/// Who the keys are for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Focus {
+    Dialog,
+    TextField,
+    Game,
+    /// A button or the like, reached with Tab, which needs Space and the arrows.
+    Widget,
+    Debugger,
+}
+
+impl Focus {
+    pub fn of(ctx: &Context, has_dialog: bool, is_live: bool) -> Self {
+        if has_dialog {
+            Self::Dialog
+        } else if ctx.text_edit_focused() {
+            Self::TextField
+        } else if is_live {
+            Self::Game
+        } else if ctx.egui_wants_keyboard_input() {
+            Self::Widget
+        } else {
+            Self::Debugger
+        }
+    }
+
+    pub fn action_for(self, key: Key, modifiers: Modifiers) -> Option<Action> {
+        let is_pressed =
+            |shortcut: &KeyboardShortcut| shortcut.logical_key == key && modifiers.matches_exact(shortcut.modifiers);
+        if self.allows(key, modifiers) {
+            actions::all().find(|action| action.shortcuts.iter().any(is_pressed))
+        } else {
+            None
+        }
+    }
+
+    fn allows(self, key: Key, modifiers: Modifiers) -> bool {
+        match self {
+            Self::Dialog => false,
+            Self::TextField => is_function_key(key) || (modifiers.command && !matches!(key, Key::Z | Key::Y)),
+            Self::Widget | Self::Game => !matches!(key, Key::Space | Key::ArrowLeft | Key::ArrowRight),
+            Self::Debugger => true,
+        }
+    }
+}
+
+pub fn is_function_key(key: Key) -> bool {
+    key.name().strip_prefix('F').is_some_and(|number| number.parse::<u8>().is_ok())
+}
+
+/// eframe would take these before a game could have them, so they are translated here. A paste has no text yet.
+pub fn clipboard_event(key: Key, modifiers: Modifiers) -> Option<Event> {
+    let is_command = modifiers.command_only();
+    match key {
+        Key::Cut => Some(Event::Cut),
+        Key::X if is_command => Some(Event::Cut),
+        Key::Delete if cfg!(windows) && modifiers.shift => Some(Event::Cut),
+        Key::Copy => Some(Event::Copy),
+        Key::C if is_command => Some(Event::Copy),
+        Key::Insert if cfg!(windows) && modifiers.ctrl => Some(Event::Copy),
+        Key::Paste => Some(Event::Paste(String::new())),
+        Key::V if is_command => Some(Event::Paste(String::new())),
+        Key::Insert if cfg!(windows) && modifiers.shift => Some(Event::Paste(String::new())),
+        _ => None,
+    }
+}

@@ -1,0 +1,27 @@
+//! The window: it shows the [`Model`](crate::model::Model), and sends it commands.
+//!
+//! Each frame, `App` reads the keyboard, updates the model, and draws the `chrome` around the docked
+//! `panels`. None of those changes anything but its own view state. They push `Message`s, which `App`
+//! handles when the frame is drawn.
+
+mod action;
+mod actions;
+mod app;
+mod buckets;
+mod chrome;
+mod desktop;
+mod keyboard;
+mod layout;
+mod overlays;
+mod panel;
+mod panels;
+mod theme;
+mod time_axis;
+mod view;
+mod widgets;
+mod window;
+
+pub use window::{data_folder, run};
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,212 @@
+//! What happened, in order: events, transitions and breakpoint hits. Repeats fold into one row.
+
+use std::sync::Arc;
+
+use eframe::egui::{Id, Rect, Sense, Ui};
+
+use crate::analysis::indexer::{EventLog, LineKind, LogLine};
+use crate::base::{Tick, TickRange};
+use crate::model::{Indexer, QueryKey, Workspace, WorkspaceCommand};
+use crate::session::Breakpoint;
+use crate::ui::panel::{DockArea, Panel, PanelKind};
+use crate::ui::theme;
+use crate::ui::time_axis::TimeAxis;
+use crate::ui::view::View;
+use crate::ui::widgets::{self, matches_query, text_in};
+
+pub const KIND: PanelKind = PanelKind::of::<EventsPanel>("Events", DockArea::BottomRight);
+
+/// Rows are built this many entries a frame, so that a long log never stalls the window.
+const ENTRIES_PER_FRAME: usize = 50_000;
+
+#[derive(Default)]
+struct EventsPanel {
+    filter: Filter,
+    /// What the rows were built for.
+    built_for: Option<(Filter, u64, Vec<Breakpoint>)>,
+    rows: Vec<EventRow>,
+    /// The first tick that has no rows yet.
+    next: Tick,
+    /// For each journal, whether each of its lines passes the filter.
+    passes: [Vec<bool>; 3],
+    revealed_for: Option<Tick>,
+    is_left_alone: bool,
+}
+
+#[derive(Clone, Default, PartialEq)]
+struct Filter {
+    query: String,
+    hides_events: bool,
+    hides_transitions: bool,
+    hides_hits: bool,
+}
+
+struct EventRow {
+    ticks: TickRange,
+    count: u32,
+    line: Arc<LogLine>,
+}
+
+const _: () = assert!(size_of::<EventRow>() <= Indexer::LOG_ROW_BYTES);
+
+impl Filter {
+    fn admits(&self, line: &LogLine) -> bool {
+        let is_hidden = match line.kind {
+            LineKind::Event => self.hides_events,
+            LineKind::Transition => self.hides_transitions,
+            LineKind::Breakpoint | LineKind::ForcedBreakpoint => self.hides_hits,
+        };
+        !is_hidden && matches_query(&format!("{} {}", line.subject, line.detail), &self.query)
+    }
+}
+
+impl Panel for EventsPanel {
+    fn show(&mut self, ui: &mut Ui, view: &mut View<'_>, axis: &mut TimeAxis) {
+        ui.horizontal(|ui| {
+            let Filter { query, hides_events, hides_transitions, hides_hits } = &mut self.filter;
+            ui.spacing_mut().item_spacing.x = 3.0;
+            let width = (ui.available_width() - 168.0).max(40.0);
+            widgets::search_field(ui, query, "Search the log", width);
+            for (is_hidden, label, kind) in [
+                (hides_events, "Events", "events"),
+                (hides_transitions, "States", "transitions"),
+                (hides_hits, "Hits", "hits"),
+            ] {
+                *is_hidden ^= ui
+                    .selectable_label(!*is_hidden, label)
+                    .accessible_name(format!("List {kind}"))
+                    .on_hover_text(format!("List {kind}"))
+                    .clicked();
+            }
+        });
+        if self.extend(view.work) {
+            ui.request_repaint();
+        }
+        if self.rows.is_empty() {
+            let filtered = self.filter != Filter::default();
+            return widgets::empty_state(
+                ui,
+                if filtered {
+                    "Nothing in the log matches."
+                } else {
+                    "The game's events, its changes of state and breakpoint hits are listed here."
+                },
+            );
+        }
+        let cursor = view.work.cursor();
+        let reached = self.rows.partition_point(|row| row.ticks.from <= cursor);
+        // It follows the cursor until the pointer comes to scroll or click, and again once the cursor moves.
+        let has_moved = self.revealed_for.replace(cursor) != Some(cursor);
+        self.is_left_alone = ui.rect_contains_pointer(ui.max_rect()) || (self.is_left_alone && !has_moved);
+        let reveal = Some(reached).filter(|_| !self.is_left_alone);
+        widgets::rows(ui, "events", self.rows.len(), reveal, |ui, index, rect| {
+            show_row(ui, view, axis, index, &self.rows[index], rect)
+        });
+    }
+}
+
+impl EventsPanel {
+    /// Adds the rows for newly surveyed ticks. Returns whether more are waiting.
+    fn extend(&mut self, work: &Workspace) -> bool {
+        let key = Some((self.filter.clone(), work.indexer().cuts, work.annotations().breakpoints.clone()));
+        if self.built_for != key {
+            *self = Self { filter: self.filter.clone(), built_for: key, ..Self::default() };
+        }
+        let breakpoints = work.annotations().breakpoints.iter().zip(&work.queries.breakpoints);
+        let breakpoints: Vec<_> = breakpoints
+            .filter_map(|(breakpoint, query_key)| {
+                Some((breakpoint, query_key.as_ref().ok().filter(|_| breakpoint.enabled)?))
+            })
+            .collect();
+        let query_keys = breakpoints.iter().map(|(_, query_key)| *query_key).chain([&QueryKey::Overview]);
+        let (Some(overview), Some(covered)) =
+            (work.indexer().overview(), query_keys.map(|query_key| work.indexer().covered(query_key)).min().flatten())
+        else {
+            return false;
+        };
+        let journals = [&overview.events, &overview.transitions, &overview.code_breaks];
+        let limit_in = |journal: &&EventLog| {
+            journal.ticks.get(journal.within(TickRange::new(self.next, covered)).start + ENTRIES_PER_FRAME).copied()
+        };
+        let range = TickRange::new(self.next, journals.iter().filter_map(limit_in).fold(covered, Tick::min));
+        if range.count() == 0 {
+            return false;
+        }
+
+        let mut entries = Vec::new();
+        for (journal, passes) in journals.into_iter().zip(&mut self.passes) {
+            passes.extend(journal.lines.iter().skip(passes.len()).map(|line| self.filter.admits(line)));
+            let admitted = journal.within(range).filter(|entry| passes[journal.entries[*entry] as usize]);
+            entries.extend(admitted.map(|entry| (journal.ticks[entry], Arc::clone(journal.line(entry)))));
+        }
+        for (breakpoint, hits) in breakpoints
+            .into_iter()
+            .filter_map(|(breakpoint, query_key)| Some((breakpoint, work.indexer().hits(query_key)?)))
+        {
+            let first = hits
+                .ranges
+                .partition_point(|hit| hit.from < range.from)
+                .max(breakpoint.from_hit.saturating_sub(1) as usize);
+            let hit = |index: usize| {
+                let subject = hits.messages.get(index).map_or(breakpoint.title(), String::as_str).to_owned();
+                (
+                    hits.ranges[index].from,
+                    Arc::new(LogLine { kind: LineKind::Breakpoint, subject, detail: "hit".to_owned() }),
+                )
+            };
+            entries.extend((first..hits.begun_by(range.to)).map(hit).filter(|(_, line)| self.filter.admits(line)));
+        }
+        entries.sort_by_key(|(tick, _)| *tick);
+        for (tick, line) in entries {
+            match self.rows.last_mut().filter(|last| last.line == line) {
+                Some(last) => (last.ticks.to, last.count) = (tick, last.count + 1),
+                None => self.rows.push(EventRow { ticks: TickRange::new(tick, tick), count: 1, line }),
+            }
+        }
+        self.next = range.to + 1;
+        range.to < covered
+    }
+}
+
+fn show_row(
+    ui: &Ui,
+    view: &mut View<'_>,
+    axis: &mut TimeAxis,
+    index: usize,
+    EventRow { ticks, count, line }: &EventRow,
+    rect: Rect,
+) {
+    let (theme, cursor, repeats) =
+        (view.theme, view.work.cursor(), if *count > 1 { format!(" ×{count}") } else { String::new() });
+    let label = || format!("{ticks}: {}{repeats} {}", line.subject, line.detail).trim_end().to_owned();
+    let response = widgets::labelled(ui, rect, Id::unique(("event", index)), Sense::click(), label);
+    widgets::highlight_row(ui, &response, ticks.from == cursor || ticks.to == cursor);
+    let color = match line.kind {
+        LineKind::Event => theme.ink(2),
+        LineKind::Transition => theme.text,
+        LineKind::Breakpoint | LineKind::ForcedBreakpoint => theme.changed,
+    };
+    let mut painter = ui.painter().clone();
+    painter.set_opacity(if ticks.from > cursor { 0.62 } else { 1.0 });
+    let number = format!("{:>width$}", ticks.from.0, width = view.work.span().to.to_string().len());
+    let end = text_in(&painter, rect.with_min_x(rect.left() + 3.0), &number, theme::code_font(), theme.weak);
+    let end = text_in(
+        &painter,
+        rect.with_min_x(end + 8.0),
+        &format!("{}{repeats}", line.subject),
+        theme::small_font(),
+        color,
+    );
+    text_in(&painter, rect.with_min_x(end + 6.0), &line.detail, theme::small_font(), theme.weak);
+    axis.link(view, &response, ticks.from);
+    match line.kind {
+        LineKind::Transition => drop(response.context_menu(|ui| view.value_menu(ui, &line.subject))),
+        LineKind::Event => drop(response.context_menu(|ui| {
+            if ui.button("Break on this event").clicked() {
+                view.send(WorkspaceCommand::AddBreakpoint(Breakpoint::on(&format!("event({:?})", line.subject))));
+            }
+        })),
+        LineKind::Breakpoint | LineKind::ForcedBreakpoint => {}
+    }
+    response.on_hover_ui(|ui| drop(ui.label(label())));
+}

@@ -1,0 +1,159 @@
+//! The three plots. The first two return the draws that a click picked.
+
+use eframe::egui::{Align2, Id, Rect, Sense, Ui, pos2, vec2};
+use egui_plot::{Bar, BarChart, Points};
+
+use crate::analysis::random::FairnessReport;
+use crate::base::{Tick, TickRange};
+use crate::model::Statistics;
+use crate::ui::buckets::Cached;
+use crate::ui::panels::timeline::paint_curves;
+use crate::ui::theme;
+use crate::ui::time_axis::TimeAxis;
+use crate::ui::view::View;
+use crate::ui::widgets::{self, text_in};
+
+/// More points than this would fill the square and hide its pattern.
+const MOST_POINTS: usize = 4_000;
+const CAPTION_HEIGHT: f32 = 16.0;
+
+type Picked = Option<(String, Vec<usize>)>;
+
+pub struct PlotShape {
+    line: Vec<[f64; 2]>,
+    most: f64,
+}
+
+/// Writes a caption over a well, and returns the well.
+fn captioned(ui: &Ui, caption: &str, rect: Rect) -> Rect {
+    let (above, well) = rect.split_top_bottom_at_y(rect.top() + CAPTION_HEIGHT);
+    text_in(ui.painter(), above, caption, theme::small_font(), theme::of(ui).weak);
+    ui.painter().rect_filled(well, 3.0, theme::of(ui).well);
+    well
+}
+
+pub fn histogram(ui: &mut Ui, report: &FairnessReport, rect: Rect) -> Picked {
+    let theme = theme::of(ui);
+    let asked = report.asked.as_ref().map_or("pooled".to_owned(), ToString::to_string);
+    let well = captioned(ui, &format!("Results and the fair band: {asked}"), rect);
+    let (area, labels) = well.shrink(3.0).split_top_bottom_at_y(well.bottom() - CAPTION_HEIGHT);
+    let tallest = report.bars.iter().map(|bar| bar.band[1].max(bar.count as f64)).fold(1.0, f64::max);
+    let (mut counts, mut bands) = (Vec::new(), Vec::new());
+    for (x, bar) in (0..).map(f64::from).zip(&report.bars) {
+        let color =
+            if (bar.band[0]..=bar.band[1]).contains(&(bar.count as f64)) { theme::series(1) } else { theme::series(2) };
+        counts.push(Bar::new(x, bar.count as f64).width(0.7).fill(color).stroke((0.0, color)));
+        bands.push(
+            Bar::new(x, bar.band[1] - bar.band[0])
+                .base_offset(bar.band[0])
+                .width(1.0)
+                .fill(theme.text.gamma_multiply(0.2))
+                .stroke((0.0, color)),
+        );
+    }
+    let transform = widgets::still_plot(
+        ui,
+        "histogram",
+        area,
+        [[-0.5, report.bars.len() as f64 - 0.5], [0.0, tallest * 1.05]],
+        |plot| {
+            [counts, bands].into_iter().for_each(|bars| plot.bar_chart(BarChart::new("", bars).allow_hover(false)));
+        },
+    );
+    let width = area.width() / report.bars.len() as f32;
+    let label_every = (38.0 / width).ceil() as usize;
+    let mut picked = None;
+    for (index, bar) in report.bars.iter().enumerate() {
+        let column = Rect::from_center_size(
+            pos2(transform.position_from_point_x(index as f64), well.center().y),
+            vec2(width, well.height()),
+        );
+        if index % label_every.max(1) == 0 {
+            ui.painter_at(well).text(
+                pos2(column.center().x, labels.center().y),
+                Align2::CENTER_CENTER,
+                &bar.label,
+                theme::small_font(),
+                theme.weak,
+            );
+        }
+        let label =
+            format!("Bar {}: {} drawn, {:.0} to {:.0} expected", bar.label, bar.count, bar.band[0], bar.band[1]);
+        if widgets::labelled(ui, column, Id::unique(("bar", index)), Sense::click(), || label.clone())
+            .on_hover_text_at_pointer(&label)
+            .clicked()
+        {
+            let members =
+                report.bar_of.iter().enumerate().filter(|(_, own)| usize::from(**own) == index).map(|(draw, _)| draw);
+            picked = Some((format!("in bar {}", bar.label), members.collect()));
+        }
+    }
+    picked
+}
+
+pub fn lattice(ui: &mut Ui, report: &FairnessReport, rect: Rect) -> Picked {
+    let (theme, well) = (theme::of(ui), captioned(ui, "Each against the next", rect));
+    let points: Vec<_> = report.fractions.windows(2).take(MOST_POINTS).map(|pair| [pair[0], pair[1]]).collect();
+    let dots = Points::new("", points.clone())
+        .radius(if points.len() > 1_000 { 0.8 } else { 1.4 })
+        .color(theme.accent)
+        .allow_hover(false);
+    let transform = widgets::still_plot(ui, "lattice", well.shrink(3.0), [[0.0, 1.0]; 2], |plot| plot.points(dots));
+    let response = widgets::labelled(ui, well, Id::unique("lattice points"), Sense::click(), || "Lattice".to_owned());
+    let pointer = response.interact_pointer_pos().filter(|_| {
+        response.on_hover_text("Fair draws fill the square evenly. Click a point for its two draws.").clicked()
+    })?;
+    let distance = |index: &usize| transform.position_from_point(&points[*index].into()).distance(pointer);
+    let nearest = (0..points.len()).min_by(|a, b| distance(a).total_cmp(&distance(b)))?;
+    Some(("of that point".to_owned(), vec![nearest, nearest + 1]))
+}
+
+/// On the timeline's own axis, keeping the busiest tick of each bucket.
+pub fn per_tick(
+    ui: &mut Ui,
+    view: &mut View<'_>,
+    axis: &mut TimeAxis,
+    findings: &Statistics,
+    memo: &mut Cached<(), PlotShape>,
+    rect: Rect,
+) {
+    let (scale, draws) = (axis.scale(rect), &findings.report.draws);
+    let within = |range: TickRange| {
+        &draws[draws.partition_point(|drawn| drawn.tick < range.from)
+            ..draws.partition_point(|drawn| drawn.tick <= range.to)]
+    };
+    let outline = memo.get((), findings.serial, scale, || {
+        let (visible, bucket) = (scale.visible(), scale.ticks_in(2.0));
+        let busiest = |from: Tick| {
+            within(TickRange::new(from, from + (bucket - 1)))
+                .chunk_by(|a, b| a.tick == b.tick)
+                .map(<[_]>::len)
+                .max()
+                .unwrap_or(0)
+        };
+        let line: Vec<_> = (visible.from.0..=visible.to.0)
+            .step_by(bucket as usize)
+            .map(|from| [f64::from(from) + f64::from(bucket) / 2.0, busiest(Tick(from)) as f64])
+            .collect();
+        let most = line.iter().map(|[_, count]| *count).fold(1.0, f64::max);
+        PlotShape { line, most }
+    });
+    let well = captioned(ui, &format!("Draws per tick (at most {})", outline.most), rect);
+    paint_curves(
+        ui,
+        "draws per tick",
+        &[(std::slice::from_ref(&outline.line), view.theme.accent)],
+        Some([0.0, outline.most]),
+        well,
+        scale,
+    );
+    let response = widgets::labelled(ui, well, Id::unique("draws per tick"), Sense::click_and_drag(), || {
+        "Draws per tick".to_owned()
+    });
+    axis.interact(ui, view, &response, scale);
+    if let Some(drawn) = response.interact_pointer_pos().and_then(|pointer| within(scale.near(pointer.x, 3.0)).first())
+    {
+        axis.link(view, &response, drawn.tick);
+    }
+    axis.paint_cursor(ui, view, well, scale);
+}

@@ -1,0 +1,256 @@
+//! The whole run at once: a lane for each state machine, input, plot and breakpoint.
+
+mod lane;
+mod rows;
+
+pub use lane::{paint_curves, state_color};
+
+use eframe::egui::{Button, Id, Rect, ScrollArea, Sense, Ui, vec2};
+
+use crate::condition::Expression;
+use crate::inspect::Number;
+use crate::model::WorkspaceCommand;
+use crate::ui::action::Signal;
+use crate::ui::actions;
+use crate::ui::panel::{DockArea, Panel, PanelKind};
+use crate::ui::theme::{self, ROW_HEIGHT};
+use crate::ui::time_axis::{Scale, TimeAxis};
+use crate::ui::view::View;
+use crate::ui::widgets::{self, ExpressionField, Icon, text_in};
+use lane::{LaneContent, LanePainter, SNAP_POINTS};
+use rows::{Choices, Lane, LaneRow};
+
+pub const KIND: PanelKind = PanelKind::of::<TimelinePanel>("Timeline", DockArea::Bottom);
+
+const LABEL_WIDTH: f32 = 200.0;
+const LANE_HEIGHT: f32 = 19.0;
+const PLOT_HEIGHT: f32 = 48.0;
+/// Kept clear for the scroll bar, so that the lanes line up with the ruler.
+const GUTTER: f32 = 10.0;
+
+#[derive(Default)]
+struct TimelinePanel {
+    choices: Choices,
+    draft: String,
+    listed: Option<RowList>,
+    painter: LanePainter,
+}
+
+/// The rows of machines and inputs, of which there can be thousands, kept between frames.
+struct RowList {
+    made_from: (u64, usize, Choices),
+    pinned: Vec<LaneRow>,
+    grouped: Vec<LaneRow>,
+}
+
+impl Panel for TimelinePanel {
+    fn show(&mut self, ui: &mut Ui, view: &mut View<'_>, axis: &mut TimeAxis) {
+        let work = view.work;
+        self.controls(ui, view, axis);
+        let key = (
+            work.indexer().overview().map_or(0, |overview| overview.machines_revision) + work.indexer().cuts,
+            work.queries
+                .inputs
+                .iter()
+                .filter(|query_key| work.indexer().lane(query_key).is_none_or(|spans| spans.has_changed()))
+                .count(),
+            self.choices.clone(),
+        );
+        let listed = self.listed.take().filter(|listed| listed.made_from == key).unwrap_or_else(|| {
+            let (pinned, grouped) = rows::grouped(work, &self.choices);
+            RowList { made_from: key, pinned, grouped }
+        });
+        let RowList { pinned, grouped, .. } = &listed;
+        let (pinned_leading, leading): (Vec<_>, Vec<_>) =
+            rows::leading(work, &self.choices).into_iter().partition(|row| self.choices.pinned.contains(&row.title));
+
+        if [pinned, grouped, &pinned_leading, &leading].iter().all(|rows| rows.is_empty()) {
+            return widgets::empty_state(
+                ui,
+                "No lanes to show. Enum fields get one by themselves; add any other expression above.",
+            );
+        }
+        let whole = ui.available_rect_before_wrap();
+        let tracks = whole
+            .with_min_x(whole.left() + LABEL_WIDTH)
+            .with_max_x((whole.right() - GUTTER).max(whole.left() + LABEL_WIDTH + 1.0));
+        let (scale, (id, ruler)) = (axis.scale(tracks), ui.allocate_space(vec2(whole.width(), 14.0)));
+        scale.paint_ruler(ui, ruler.intersect(tracks));
+        axis.interact(
+            ui,
+            view,
+            &widgets::labelled(ui, ruler.intersect(tracks), id, Sense::click_and_drag(), || "Ruler".to_owned()),
+            scale,
+        );
+        ui.spacing_mut().item_spacing.y = 0.0;
+        let height_of = |row: &LaneRow| if row.is_plot(work) { PLOT_HEIGHT } else { LANE_HEIGHT };
+        for row in pinned_leading.iter().chain(pinned) {
+            let (_, rect) = ui.allocate_space(vec2(whole.width(), height_of(row)));
+            self.row(ui, view, axis, row, rect.with_max_x(tracks.right()));
+        }
+        ScrollArea::vertical().auto_shrink(false).min_scrolled_height(LANE_HEIGHT).show_viewport(ui, |ui, visible| {
+            let (origin, mut y) = (ui.max_rect().min, 0.0);
+            for row in leading.iter().chain(grouped) {
+                let height = height_of(row);
+                if y + height >= visible.top() && y <= visible.bottom() {
+                    self.row(
+                        ui,
+                        view,
+                        axis,
+                        row,
+                        Rect::from_min_size(origin + vec2(0.0, y), vec2(tracks.right() - origin.x, height)),
+                    );
+                }
+                y += height;
+            }
+            ui.allocate_space(vec2(1.0, y));
+        });
+        axis.paint_cursor(ui, view, tracks, scale);
+        self.listed = Some(listed);
+    }
+}
+
+impl TimelinePanel {
+    fn controls(&mut self, ui: &mut Ui, view: &mut View<'_>, axis: &mut TimeAxis) {
+        let diagnostic = ui.horizontal(|ui| {
+            widgets::search_field(ui, &mut self.choices.query, "Filter the lanes", LABEL_WIDTH - 6.0);
+            let (symbols, width) = (view.work.source().symbols(), (ui.available_width() - 330.0).clamp(80.0, 420.0));
+            let field = ExpressionField {
+                label: "New lane",
+                hint: "Add a plot or a lane…",
+                symbols,
+                parse: Expression::parse,
+                width,
+            };
+            let entry = field.show(ui, &mut self.draft);
+            if entry.is_submitted {
+                view.send(WorkspaceCommand::AddTrack(std::mem::take(&mut self.draft).trim().to_owned()));
+            }
+            ui.checkbox(&mut self.choices.shows_constant, "Unchanging")
+                .on_hover_text("Also show machines and buttons that never change");
+            for (label, factor) in [("Zoom in", 2.0), ("Zoom out", 0.5)] {
+                if ui
+                    .add_enabled(factor > 1.0 || axis.is_zoomed(), Button::new(label))
+                    .on_hover_text("Or hold Ctrl and turn the wheel")
+                    .clicked()
+                {
+                    axis.zoom_around(f64::from(view.work.cursor().0) + 0.5, factor);
+                }
+            }
+            actions::view::FIT_TIMELINE.attach_to(ui.add_enabled(axis.is_zoomed(), Button::new("Fit")), view.messages);
+            entry.diagnostic
+        });
+        diagnostic.inner.iter().for_each(|diagnostic| widgets::show_diagnostic(ui, diagnostic));
+    }
+
+    fn row(&mut self, ui: &mut Ui, view: &mut View<'_>, axis: &mut TimeAxis, row: &LaneRow, rect: Rect) {
+        let (label, track) = rect.split_left_right_at_x(rect.left() + LABEL_WIDTH);
+        let (content, scale) = (LaneContent::of(row, view), axis.scale(track));
+        self.label(ui, view, row, content.as_ref(), label, scale);
+        let painted = track.shrink2(vec2(0.0, 1.5));
+        if let (Lane::Track(index), None) = (&row.lane, &content) {
+            let diagnostic = view.work.queries.tracks[*index].as_ref().err();
+            diagnostic.iter().for_each(|diagnostic| {
+                text_in(ui.painter(), painted, &diagnostic.message, theme::small_font(), view.theme.error);
+            });
+        }
+        let Some(content) = content else { return };
+        ui.painter().rect_filled(painted, 2.0, view.theme.well);
+        self.painter.paint(ui, view, row, &content, painted, scale);
+
+        let response = widgets::labelled(ui, track, Id::unique(("lane", &row.lane)), Sense::click_and_drag(), || {
+            format!("Lane {}", row.title)
+        });
+        axis.interact(ui, view, &response, scale);
+        let Some(pointer) = response.interact_pointer_pos().or(response.hover_pos()) else { return };
+        let near = scale.near(pointer.x, SNAP_POINTS);
+        if let Some(mark) = content.mark_in(near) {
+            axis.link(view, &response, mark);
+        }
+        lane::hover(response, &content.describe(view, &row.title, scale.tick(pointer.x), near));
+    }
+
+    fn label(
+        &mut self,
+        ui: &mut Ui,
+        view: &mut View<'_>,
+        row: &LaneRow,
+        content: Option<&LaneContent<'_>>,
+        rect: Rect,
+        scale: Scale,
+    ) {
+        let (theme, line) = (view.theme, rect.with_max_y(rect.top() + LANE_HEIGHT).with_max_x(rect.right() - 4.0));
+        let response = widgets::labelled(ui, rect, Id::unique(("label", &row.lane)), Sense::click(), || {
+            format!("Label {}", row.title)
+        });
+        widgets::highlight_row(ui, &response, false);
+        if let Lane::Group(entity) = &row.lane {
+            Icon::fold(!self.choices.folded.contains(entity)).paint(
+                ui.painter(),
+                line.left_center() + vec2(7.0, 0.0),
+                theme.weak,
+            );
+            widgets::path_in(ui.painter(), line.with_min_x(line.left() + 16.0), entity, theme.strong);
+            return toggle(&mut self.choices.folded, entity, response.clicked());
+        }
+        let is_pinned = self.choices.pinned.contains(&row.title);
+        let mut right = line.right();
+        let mut button = |icon: Icon, verb: &str, color| {
+            right -= ROW_HEIGHT;
+            let (place, label) =
+                (line.with_min_x(right).with_max_x(right + ROW_HEIGHT), format!("{verb} {}", row.title));
+            icon.button_at(ui, place, Id::unique((verb, &row.lane)), &label, color).on_hover_text(label).clicked()
+        };
+        if ui.rect_contains_pointer(rect) || is_pinned {
+            let (verb, color) = if is_pinned { ("Unpin", theme.accent) } else { ("Pin", theme.weak) };
+            toggle(&mut self.choices.pinned, &row.title, button(Icon::Pin, verb, color));
+            if let Lane::Track(index) = row.lane
+                && button(Icon::Close, "Remove", theme.weak)
+            {
+                view.send(WorkspaceCommand::RemoveTrack(index));
+            }
+        }
+        let name = row.name_in_group.as_ref().unwrap_or(&row.title);
+        let color = if let Lane::Hits(index) = row.lane { theme.ink(index) } else { theme.text };
+        let end = widgets::path_in(
+            ui.painter(),
+            line.with_min_x(line.left() + if row.name_in_group.is_some() { 16.0 } else { 2.0 }).with_max_x(right),
+            name,
+            color,
+        );
+        let value = content.and_then(|content| content.value_at(view.work.cursor())).filter(|value| value != "false");
+        text_in(
+            ui.painter(),
+            line.with_min_x(end + 7.0).with_max_x(right),
+            &value.unwrap_or_default(),
+            theme::small_font(),
+            theme.weak,
+        );
+        if let Some(LaneContent::Curve(curve, _)) = content
+            && let Some([low, high]) = curve.extent(scale.visible()).map(|ends| ends.map(Number::Double))
+        {
+            let range = format!("from {} to {}", low.brief(), high.brief());
+            text_in(
+                ui.painter(),
+                line.translate(vec2(16.0, LANE_HEIGHT - 3.0)),
+                &range,
+                theme::small_font(),
+                theme.weak,
+            );
+        }
+        if matches!(row.lane, Lane::Machine(_) | Lane::Track(_) | Lane::Input(_)) {
+            response.context_menu(|ui| view.value_menu(ui, &row.title));
+        }
+        if let Lane::Machine(path) = &row.lane
+            && response.on_hover_text(format!("{path}: click for its diagram")).clicked()
+        {
+            view.send(Signal::ShowMachine(path.clone()));
+        }
+    }
+}
+
+fn toggle(set: &mut std::collections::BTreeSet<String>, name: &str, was_clicked: bool) {
+    if was_clicked && !set.remove(name) {
+        set.insert(name.to_owned());
+    }
+}

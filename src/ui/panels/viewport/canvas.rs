@@ -1,0 +1,141 @@
+//! Painting a scene.
+
+use std::collections::HashMap;
+
+use eframe::egui::{
+    Align2, Color32, ColorImage, FontId, Painter, Rect, Shape, Stroke, StrokeKind, TextureHandle, TextureOptions, Vec2,
+    pos2, vec2,
+};
+
+use super::camera::ViewTransform;
+use crate::game::scene::{Color, Image, Point, Primitive, Scene};
+use crate::ui::theme::{self, Theme};
+
+/// Past this many, a game is making images on the fly, and the old ones are dropped.
+const MOST_TEXTURES: usize = 1_024;
+/// More labels than this would hide the picture.
+const MOST_LABELS: usize = 60;
+const LABEL_LIFT: Vec2 = vec2(0.0, 7.0);
+const TEXT_POINTS: std::ops::RangeInclusive<f32> = 4.0..=160.0;
+
+pub type Textures = HashMap<u64, TextureHandle>;
+
+pub struct Canvas<'a> {
+    pub painter: &'a Painter,
+    pub transform: ViewTransform,
+    pub theme: &'a Theme,
+    pub textures: &'a mut Textures,
+}
+
+fn color32(Color([red, green, blue, opacity]): Color) -> Color32 {
+    Color32::from_rgba_unmultiplied(red, green, blue, opacity)
+}
+
+impl Canvas<'_> {
+    /// `shifts` moves each of the scene's entities.
+    pub fn scene(&mut self, scene: &Scene, shifts: &[Point], with_hit_boxes: bool) {
+        self.painter.rect_filled(self.transform.screen, 0.0, scene.background.map_or(self.theme.well, color32));
+        let (transform, mut labels) = (self.transform, Vec::new());
+        let is_in_view = |figure: &Primitive| {
+            figure.bounds().is_some_and(|bounds| transform.rect(bounds).expand(100.0).intersects(transform.screen))
+        };
+        for item in scene
+            .items
+            .iter()
+            .filter(|item| is_in_view(&item.figure) && (with_hit_boxes || !matches!(item.figure, Primitive::HitBox(_))))
+        {
+            self.figure(&item.figure, item.owner.map_or(Point::default(), |owner| shifts[owner]), &mut labels);
+        }
+    }
+
+    /// The entities that `shown` picks, see-through.
+    pub fn ghosts(&mut self, scene: &Scene, shown: &[bool], opacity: f32) {
+        let mut painter = self.painter.clone();
+        painter.set_opacity(opacity);
+        let (mut faint, mut labels) = (
+            Canvas { painter: &painter, transform: self.transform, theme: self.theme, textures: self.textures },
+            Vec::new(),
+        );
+        let items = scene.items.iter().filter(|item| {
+            item.owner.is_some_and(|owner| shown[owner]) && !matches!(item.figure, Primitive::HitBox(_))
+        });
+        items.for_each(|item| faint.figure(&item.figure, Point::default(), &mut labels));
+    }
+
+    fn figure(&mut self, figure: &Primitive, shift: Point, labels: &mut Vec<Rect>) {
+        let (transform, painter) = (self.transform, self.painter);
+        let at = |point: &Point| transform.pos(*point + shift);
+        let path = |points: &[Point]| points.iter().map(at).filter(|pos| pos.is_finite()).collect();
+        match figure {
+            Primitive::Rect { area, radius, color } => {
+                painter.rect_filled(
+                    Rect::from_two_pos(at(&area.min), at(&area.max)),
+                    transform.length(*radius),
+                    color32(*color),
+                );
+            }
+            Primitive::Circle { center, radius, color } => {
+                painter.circle_filled(at(center), transform.length(*radius), color32(*color));
+            }
+            Primitive::Polygon { points, color } => {
+                painter.add(Shape::convex_polygon(path(points), color32(*color), Stroke::NONE));
+            }
+            Primitive::Line { points, width, color } => {
+                painter.line(path(points), Stroke::new(transform.length(*width), color32(*color)));
+            }
+            // Whole sizes, so that zooming does not fill the font atlas.
+            Primitive::Text { center, height, text, color } if transform.length(*height) >= *TEXT_POINTS.start() => {
+                let font = FontId::proportional(transform.length(*height).round().min(*TEXT_POINTS.end()));
+                painter.text(at(center), Align2::CENTER_CENTER, text, font, color32(*color));
+            }
+            Primitive::Text { .. } => {}
+            Primitive::Image { corner, size, image } => {
+                let (left, right) = if size.x < 0.0 { (1.0, 0.0) } else { (0.0, 1.0) };
+                let (rect, uv) = (
+                    Rect::from_two_pos(at(corner), at(&(*corner + *size))),
+                    Rect::from_min_max(pos2(left, 0.0), pos2(right, 1.0)),
+                );
+                self.texture(image).iter().for_each(|texture| {
+                    painter.image(texture.id(), rect, uv, Color32::WHITE);
+                });
+            }
+            Primitive::HitBox(area) => {
+                painter.rect_stroke(
+                    Rect::from_two_pos(at(&area.min), at(&area.max)),
+                    0.0,
+                    (1.0, theme::series(5)),
+                    StrokeKind::Inside,
+                );
+            }
+            Primitive::Marker { at: point, label } => {
+                let kind = label.split(['[', '.']).next().unwrap_or_default();
+                painter.circle_filled(at(point), 5.0, self.theme.ink(kind.bytes().map(usize::from).sum()));
+                // A label that would cover another is left to the hover.
+                if labels.len() < MOST_LABELS {
+                    let galley = painter.layout_no_wrap(label.clone(), theme::small_font(), self.theme.text);
+                    let rect = Align2::CENTER_BOTTOM.anchor_size(at(point) - LABEL_LIFT, galley.size());
+                    if !labels.iter().any(|other| other.intersects(rect)) {
+                        labels.push(rect);
+                        painter.galley(rect.min, galley, self.theme.text);
+                    }
+                }
+            }
+        }
+    }
+
+    fn texture(&mut self, image: &Image) -> Option<&TextureHandle> {
+        if self.textures.len() > MOST_TEXTURES {
+            self.textures.clear();
+        }
+        let ctx = self.painter.ctx();
+        let load = || {
+            ctx.load_texture(
+                "scene",
+                ColorImage::from_rgba_unmultiplied(image.size, &image.rgba),
+                TextureOptions::NEAREST,
+            )
+        };
+        let fits = image.size.iter().all(|side| *side <= ctx.input(|input| input.max_texture_side));
+        fits.then(|| &*self.textures.entry(image.fingerprint).or_insert_with(load))
+    }
+}

@@ -1,0 +1,249 @@
+//! The game's picture.
+
+mod camera;
+mod canvas;
+mod overlay;
+mod strip;
+
+use eframe::egui::{Align2, PointerButton, Pos2, Response, Sense, Stroke, StrokeKind, Ui, Vec2};
+
+use crate::game::scene::{Area, Entity, Point};
+use crate::inspect::{Path, Position, Value};
+use crate::model::{Frame, Gesture, Workspace, WorkspaceCommand};
+use crate::session::Revision;
+use crate::sim::Assignment;
+use crate::ui::action::{Message, Signal};
+use crate::ui::panel::{DockArea, Panel, PanelKind};
+use crate::ui::time_axis::TimeAxis;
+use crate::ui::view::View;
+use crate::ui::{theme, widgets};
+use camera::{Camera, PICK_MARGIN, ViewTransform};
+use canvas::{Canvas, Textures};
+
+pub const KIND: PanelKind =
+    PanelKind::of::<ViewportPanel>("Viewport", DockArea::Center).showing_one_tick().without_margin();
+
+#[derive(Default)]
+struct ViewportPanel {
+    camera: Camera,
+    textures: Textures,
+    strip: strip::Strip,
+    requested_area: Option<Area>,
+    grab: Option<DraggedEntity>,
+}
+
+/// Something that is being dragged to another place.
+struct DraggedEntity {
+    path: Path,
+    position: Position,
+    /// From the pointer to the thing.
+    offset: Point,
+    /// As it was when the drag began, for a game's camera follows the thing.
+    transform: ViewTransform,
+    gesture: Gesture,
+}
+
+impl Panel for ViewportPanel {
+    fn show(&mut self, ui: &mut Ui, view: &mut View<'_>, _: &mut TimeAxis) {
+        let work = view.work;
+        self.strip.show(ui, view);
+        let (id, rect) = ui.allocate_space(ui.available_size());
+        let response = widgets::labelled(ui, rect, id, Sense::click_and_drag(), || "Game picture".to_owned());
+        let painter = ui.painter_at(rect);
+        let Some(frame) = work.frame().filter(|frame| !frame.scene.items.is_empty() || frame.scene.camera.is_some())
+        else {
+            let text = if work.frame().is_some() {
+                "Nothing to draw. Anything with an x and a y, or a position, appears here."
+            } else {
+                "No picture yet."
+            };
+            painter.text(rect.center(), Align2::CENTER_CENTER, text, theme::small_font(), view.theme.weak);
+            return;
+        };
+        let (scene, blend) = (&frame.scene, Blend::of(work, frame));
+        let featured = scene.featured(work.selection.as_ref());
+        let followed = featured.filter(|_| view.window.overlays.follow).map(|entity| entity.at + blend.shift(entity));
+        let transform = self
+            .grab
+            .as_ref()
+            .map_or_else(|| self.camera.transform(scene, blend.camera_shift(), followed, rect), |grab| grab.transform);
+        let mut canvas = Canvas { painter: &painter, transform, theme: view.theme, textures: &mut self.textures };
+        canvas.scene(
+            scene,
+            &scene.entities.iter().map(|entity| blend.shift(entity)).collect::<Vec<_>>(),
+            view.window.overlays.hit_boxes,
+        );
+        work.exploration.iter().flat_map(|exploration| &exploration.heat).for_each(|heat| overlay::heat(&canvas, heat));
+        work.comparison.iter().for_each(|comparison| overlay::ghost(&mut canvas, work, frame, comparison));
+        if let Some(entity) = featured {
+            if view.window.overlays.trail {
+                overlay::trails(&canvas, work, frame, entity);
+            }
+            if work.selection.is_some() {
+                let outline = transform
+                    .rect(entity.bounds)
+                    .translate(transform.pos(blend.shift(entity)) - transform.pos(Point::default()))
+                    .expand(4.0);
+                painter.rect_stroke(outline, 3.0, Stroke::new(1.5, theme::ON_PICTURE), StrokeKind::Outside);
+            }
+        }
+        self.cover(view, scene.drawn_area(), transform.area());
+        self.interact(ui, view, &response, frame, transform);
+    }
+
+    fn on_signal(&mut self, signal: &Signal) -> bool {
+        match signal {
+            Signal::ResetCamera => self.camera = Camera::default(),
+            Signal::RecenterCamera => self.camera.pinned_center = None,
+            _ => {}
+        }
+        false
+    }
+}
+
+impl ViewportPanel {
+    /// Asks for a new picture when the view has left what the game was told is visible.
+    fn cover(&mut self, view: &mut View<'_>, drawn: Option<Area>, seen: Area) {
+        let wanted = seen.scaled(1.2);
+        let is_fit = |area: Area| area.contains(wanted) && area.size().length() < wanted.size().length() * 3.0;
+        if wanted.size().is_finite() && !drawn.is_some_and(is_fit) && !self.requested_area.is_some_and(is_fit) {
+            view.send(WorkspaceCommand::Cover(*self.requested_area.insert(seen.scaled(1.8))));
+        }
+    }
+
+    fn interact(&mut self, ui: &Ui, view: &mut View<'_>, response: &Response, frame: &Frame, transform: ViewTransform) {
+        let pointer = response.hover_pos();
+        let in_world = pointer
+            .map(|pos| transform.point(pos))
+            .map(|Point { x, y }| [x, y])
+            .filter(|_| view.work.has_the_keys() && (!view.work.playback().is_paused() || view.work.waits_for_turns()));
+        if in_world != view.keyboard.pointer {
+            view.send(Message::PointAt(in_world));
+        }
+        let is_games_mouse = view.work.has_the_keys()
+            && view.keyboard.uses_the_mouse()
+            && (!view.work.playback().is_paused() || view.work.waits_for_turns());
+        if !is_games_mouse && self.drag_thing(ui, view, response, frame, transform) {
+            return;
+        }
+        self.camera.steer(ui, response, transform, is_games_mouse);
+        if is_games_mouse {
+            return;
+        }
+        let under = pointer.and_then(|pos| entity_at(frame, transform, pos));
+        if response.clicked() || response.secondary_clicked() {
+            view.send(WorkspaceCommand::Select(under.map(|entity| entity.path.clone())));
+        }
+        if let Some(path) = &view.work.selection {
+            response.context_menu(|ui| view.value_menu(ui, &path.to_string()));
+        }
+        if let Some(entity) = under.filter(|_| !response.dragged()) {
+            let hint = if grab(view.work, frame, entity).is_some() { "\nDrag to move it" } else { "" };
+            response.clone().on_hover_text_at_pointer(format!("{}{hint}", entity.path));
+        }
+    }
+
+    /// Returns whether a thing is being dragged, in which case the camera is not.
+    fn drag_thing(
+        &mut self,
+        ui: &Ui,
+        view: &mut View<'_>,
+        response: &Response,
+        frame: &Frame,
+        transform: ViewTransform,
+    ) -> bool {
+        if let Some(origin) =
+            ui.input(|input| input.pointer.press_origin()).filter(|_| response.drag_started_by(PointerButton::Primary))
+        {
+            self.grab = entity_at(frame, transform, origin).and_then(|entity| {
+                let position = grab(view.work, frame, entity)?;
+                Some(DraggedEntity {
+                    path: entity.path.clone(),
+                    offset: Point::from(position.point) - transform.point(origin),
+                    position,
+                    transform,
+                    gesture: Gesture::Begins,
+                })
+            });
+        }
+        self.grab.take_if(|_| !response.dragged());
+        let Some((grab, pointer)) = self.grab.as_mut().zip(response.interact_pointer_pos()) else { return false };
+        let Point { x, y } = grab.transform.point(pointer) + grab.offset;
+        let assign = |(steps, coordinate): (&Path, f64)| {
+            let field = grab.path.extended(&steps.0);
+            let is_whole =
+                frame.now.state.get(&field.0).and_then(Value::number).is_some_and(|number| !number.is_float());
+            Assignment {
+                field,
+                value: if is_whole {
+                    Value::int(coordinate.round() as i64)
+                } else {
+                    Value::float((coordinate * 100.0).round() / 100.0)
+                },
+            }
+        };
+        let values = grab.position.paths.iter().zip([x, y]).map(assign).collect();
+        if response.drag_delta() != Vec2::ZERO || grab.gesture == Gesture::Begins {
+            view.send(WorkspaceCommand::Revise(
+                Revision::State(values),
+                std::mem::replace(&mut grab.gesture, Gesture::Continues),
+            ));
+        }
+        true
+    }
+}
+
+fn entity_at(frame: &Frame, transform: ViewTransform, pos: Pos2) -> Option<&Entity> {
+    let under = frame
+        .scene
+        .entities
+        .iter()
+        .rev()
+        .filter(|entity| transform.rect(entity.bounds).expand(PICK_MARGIN).contains(pos));
+    under.min_by_key(|entity| transform.rect(entity.bounds).area() as u64)
+}
+
+/// The position of a thing that can be dragged now: the game is paused, and draws it where its state says.
+fn grab(work: &Workspace, frame: &Frame, entity: &Entity) -> Option<Position> {
+    let position = Position::of(frame.now.state.get(&entity.path.0)?)?;
+    (work.can_replay() && work.playback().is_paused() && entity.bounds.contains(Area::at(position.point.into())))
+        .then_some(position)
+}
+
+/// Between two ticks, things are drawn part of the way from where they were.
+struct Blend<'a> {
+    frame: &'a Frame,
+    earlier: Option<&'a Frame>,
+    /// How much of the way is still to go.
+    remaining: f64,
+}
+
+impl<'a> Blend<'a> {
+    fn of(work: &'a Workspace, frame: &'a Frame) -> Self {
+        let is_playing = work.playback().is_timed() && work.pace() != crate::game::Pace::Turns;
+        let earlier =
+            work.view.earlier_frame.as_ref().filter(|earlier| is_playing && earlier.tick.0.abs_diff(frame.tick.0) == 1);
+        Self { frame, earlier, remaining: 1.0 - work.transport.owed_ticks.min(1.0) }
+    }
+
+    fn shift(&self, entity: &Entity) -> Point {
+        let index = self.frame.scene.entities.element_offset(entity);
+        let before = self
+            .earlier
+            .and_then(|earlier| earlier.scene.entities.get(index?))
+            .filter(|before| before.path == entity.path);
+        self.partly(before.map(|before| before.at - entity.at), entity.bounds)
+    }
+
+    fn camera_shift(&self) -> Point {
+        let cameras = self.earlier.and_then(|earlier| earlier.scene.camera.zip(self.frame.scene.camera));
+        cameras.map_or(Point::default(), |(before, now)| {
+            self.partly(Some(before.center() - now.center()), now.scaled(0.2))
+        })
+    }
+
+    /// A move longer than the thing itself is a teleport, and is not smoothed.
+    fn partly(&self, step: Option<Point>, size: Area) -> Point {
+        step.filter(|step| step.length() <= size.size().length()).unwrap_or_default() * self.remaining
+    }
+}

@@ -1,0 +1,104 @@
+//! `cargo test --release --lib frame_cost -- --ignored --nocapture`. A measurement to read, so no part of the test suite.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use eframe::App as _;
+use eframe::egui::{Context, RawInput, Rect, pos2};
+
+use super::launch;
+use crate::base::{Job, Tick};
+use crate::model::WorkspaceCommand;
+use crate::session::{Breakpoint, Session, file};
+use crate::sim::Overrides;
+use crate::timeline::{Budget, Timeline};
+use crate::ui::action::Message;
+use crate::ui::app::App;
+
+const MINUTE: u32 = 1_800;
+const FRAMES: usize = 301;
+const TARGET_RATIO: f64 = 1.5;
+
+struct Bench {
+    ctx: Context,
+    app: App,
+}
+
+impl Bench {
+    fn new(ticks: u32, level: Option<String>) -> Self {
+        let (folder, backend) = (tempfile::tempdir().unwrap(), crate::tests::platformer());
+        let (path, level_path) = (folder.path().join("run.ticks"), folder.path().join("level.ron"));
+        let level = level.map(|text| {
+            std::fs::write(&level_path, text).map(|()| crate::game::LevelRequest::new(&level_path)).unwrap()
+        });
+        let (mut session, _) = Session::begin(&*backend, &Overrides { level, ..Overrides::default() }).unwrap();
+        crate::tests::push_random(&mut session.history_mut().inputs, &mut fastrand::Rng::with_seed(1), ticks);
+        session.annotations.breakpoints.push(Breakpoint::on("player.vy > 5"));
+        session.annotations.tracks.push("player.vy".to_owned());
+        Timeline::new(backend, Arc::clone(session.history()), Budget::NONE)
+            .finalize(&mut session, &Job::default())
+            .unwrap();
+        file::save(&session, &path).unwrap();
+
+        let ctx = Context::default();
+        let mut bench =
+            Self { app: super::new_app(&eframe::CreationContext::_new_kittest(ctx.clone()), launch(Some(&path))), ctx };
+        bench.after(Message::ShowPanel("Timeline"));
+        bench.after(WorkspaceCommand::Seek(Tick(ticks / 2)).into());
+        bench
+    }
+
+    fn after(&mut self, message: Message) {
+        self.app.handle(message, &self.ctx);
+        for _ in 0..40 {
+            while {
+                self.frame();
+                self.app.model.workspace.as_ref().is_none_or(|work| work.is_busy())
+            } {}
+        }
+    }
+
+    /// Laying out and tessellating one frame.
+    fn frame(&mut self) -> Duration {
+        let input = RawInput {
+            screen_rect: Some(Rect::from_min_max(pos2(0.0, 0.0), pos2(1400.0, 860.0))),
+            ..RawInput::default()
+        };
+        let began = Instant::now();
+        let mut output = self.ctx.run_ui(input, |ui| self.app.ui(ui, &mut eframe::Frame::_new_kittest()));
+        std::hint::black_box(self.ctx.tessellate(std::mem::take(&mut output.shapes), output.pixels_per_point));
+        output.drop_without_applying_deltas();
+        began.elapsed()
+    }
+}
+
+fn crowded_level() -> String {
+    let floors = format!("\"{}\", \"{}\",", ".".repeat(100), "####.".repeat(20)).repeat(50);
+    let patrols: String =
+        (0..1_000).map(|index| format!("(at: ({}, {}), speed: 1.0),", index % 20 * 5 + 1, index / 20 * 2)).collect();
+    format!("(tiles: [{floors}], player: (2, 0), patrols: [{patrols}])")
+}
+
+#[test]
+#[ignore = "a benchmark"]
+fn frame_cost() {
+    let mut benches =
+        [Bench::new(MINUTE, None), Bench::new(600 * MINUTE, None), Bench::new(MINUTE, Some(crowded_level()))];
+    for titles in [["Timeline", "Events", "State"], ["Random", "Machine", "Inputs"]] {
+        benches
+            .iter_mut()
+            .for_each(|bench| titles.into_iter().for_each(|title| bench.after(Message::ShowPanel(title))));
+        let frames: Vec<_> = (0..FRAMES).map(|_| benches.each_mut().map(Bench::frame)).collect();
+        let [minute, ten_hours, crowd] = [0, 1, 2].map(|bench| {
+            let mut times: Vec<_> = frames.iter().map(|frame| frame[bench]).collect();
+            times.select_nth_unstable(FRAMES / 2).1.as_secs_f64()
+        });
+        println!(
+            "{titles:?}: one minute {:.2} ms; ten hours {:.2}×; 1,000 patrols {:.2}×",
+            minute * 1e3,
+            ten_hours / minute,
+            crowd / minute
+        );
+        assert!(ten_hours / minute <= TARGET_RATIO);
+    }
+}

@@ -1,0 +1,57 @@
+//! Every action, and seeded random drags and keys, with every panel in front in turn.
+
+use eframe::egui::{Event, Key, Modifiers, PointerButton, pos2};
+
+use super::{Window, sample};
+use crate::model::WorkspaceCommand;
+use crate::ui::action::Message;
+use crate::ui::actions;
+use crate::ui::panels::PANELS;
+
+/// A drag over the viewport or the lanes, and a key of the game's.
+fn random_gesture(window: &mut Window, random: &mut fastrand::Rng) {
+    let (top, bottom) = if random.bool() { (150.0, 340.0) } else { (520.0, 700.0) };
+    window.0.key_press([Key::ArrowLeft, Key::ArrowRight, Key::Space, Key::Z, Key::CloseBracket][random.usize(..5)]);
+    for pressed in [true, false] {
+        let pos = pos2(300.0 + random.f32() * 600.0, top + random.f32() * (bottom - top));
+        window.0.event(Event::PointerMoved(pos));
+        window.0.event(Event::PointerButton {
+            pos,
+            button: PointerButton::Primary,
+            pressed,
+            modifiers: Modifiers::NONE,
+        });
+    }
+    window.0.step();
+}
+
+#[test]
+fn the_window_comes_to_rest_on_the_cursor_after_any_action() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("run.ticks");
+    std::fs::copy(sample("ladder-top.ticks"), &path).unwrap();
+    let mut window = Window::open(&path);
+    let mut random = fastrand::Rng::with_seed(9);
+    let ctx = window.0.ctx.clone();
+    let stays_open = actions::all().filter(|action| action.label != actions::file::QUIT.label);
+    for (action, panel) in stays_open.zip(PANELS.iter().cycle()) {
+        window.0.state_mut().handle(Message::ShowPanel(panel.title), &ctx);
+        window.0.state_mut().handle(Message::Run(action), &ctx);
+        window.until("its file is read", |window| window.0.state().model.file_jobs.progress().is_none());
+        window.0.run_steps(2);
+        window.0.state_mut().dialog = None;
+        window.0.state_mut().handle(Message::ShowPanel("Timeline"), &ctx);
+        random_gesture(&mut window, &mut random);
+        window.0.state_mut().model.apply(WorkspaceCommand::Pause);
+        window.settle();
+        assert_eq!(window.tick(), window.work().cursor().0, "after {}", action.label);
+    }
+}
+
+#[test]
+fn a_layout_is_saved_by_the_titles_of_its_panels() {
+    let saved = ron::to_string(&crate::ui::layout::Layout::default()).unwrap();
+    assert!(saved.contains("Pane(Viewport)"), "{saved}");
+    assert!(ron::from_str::<crate::ui::layout::Layout>(&saved).is_ok());
+    assert!(ron::from_str::<crate::ui::layout::Layout>(&saved.replace("Viewport", "Unknown")).is_err());
+}

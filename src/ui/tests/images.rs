@@ -1,0 +1,219 @@
+//! Every panel, full and empty, and the scene as the window and the exporter paint it, against `tests/images`.
+//!
+//! A picture that differs is written beside the old one as `NAME.new.png`. Look at it, and rename it to accept it.
+
+use std::fs;
+use std::path::Path;
+
+use eframe::egui::{Event, Key, Rect, Theme};
+use egui_kittest::kittest::Queryable;
+use serde::{Deserialize, Serialize};
+
+use super::{Window, launch, sample};
+use crate::base::{Job, Tick, TickRange};
+use crate::model::Launch;
+use crate::render::{self, ImageFormat};
+use crate::session::{Screenshot, Session, file};
+use crate::sim::{Backend, Catalog, NativeBackend, Overrides};
+use crate::ui::panels::PANELS;
+use crate::{Color, Game, Image, Input, Scene, Setup, Spec};
+
+/// Systems round a little differently, but a changed letter is more than this.
+const MOST_DIFFERING_PIXELS: usize = 8;
+const CHANNEL_TOLERANCE: u8 = 24;
+
+/// Collects the names of the pictures that differ, so that one run writes them all.
+#[derive(Default)]
+struct Gallery(Vec<String>);
+
+impl Gallery {
+    fn compare(&mut self, name: &str, png: Vec<u8>) {
+        let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/images").join(name.to_lowercase());
+        let decode = |png: Vec<u8>| Screenshot::from_png(png).image();
+        let new = decode(png.clone()).unwrap();
+        let old = fs::read(path.with_extension("png")).ok().and_then(decode).filter(|old| old.size == new.size);
+        let differs = |(a, b): &(&[u8], &[u8])| a.iter().zip(*b).any(|(a, b)| a.abs_diff(*b) > CHANNEL_TOLERANCE);
+        if old.is_none_or(|old| {
+            old.rgba.chunks(4).zip(new.rgba.chunks(4)).filter(differs).count() > MOST_DIFFERING_PIXELS
+        }) {
+            fs::write(path.with_extension("new.png"), png).unwrap();
+            self.0.push(name.to_owned());
+        }
+    }
+
+    fn add(&mut self, name: &str, window: &mut Window, area: Rect) {
+        window.0.event(Event::PointerGone);
+        window.0.ctx.memory_mut(|memory| memory.stop_text_input());
+        // Until the animations have ended.
+        window.0.run_steps(20);
+        let primitives = window.0.ctx.tessellate(window.0.output().shapes.clone(), 1.0);
+        let pixels = window.2.paint(&primitives, area);
+        let rgba: Vec<u8> = pixels.pixels.iter().flat_map(|pixel| pixel.to_array()).collect();
+        self.compare(
+            name,
+            Screenshot::of(&Image::from_rgba(pixels.width(), pixels.height(), &rgba)).unwrap().into_png(),
+        );
+    }
+
+    fn add_panel(&mut self, name: &str, window: &mut Window, title: &'static str) {
+        window.0.state_mut().preferences.layout.bring_to_front(title);
+        window.settle();
+        let area = window.0.state().preferences.layout.rect_of(title).unwrap();
+        self.add(name, window, area);
+    }
+
+    fn add_every_panel(&mut self, state: &str, window: &mut Window, but: &[&str]) {
+        for title in PANELS.iter().map(|kind| kind.title).filter(|title| !but.contains(title)) {
+            self.add_panel(&format!("{title}-{state}"), window, title);
+        }
+    }
+
+    fn add_window(&mut self, name: &str, window: &mut Window) {
+        let area = window.0.ctx.content_rect();
+        self.add(name, window, area);
+    }
+
+    #[track_caller]
+    fn check(self) {
+        assert!(self.0.is_empty(), "these differ from tests/images: {:?}", self.0);
+    }
+}
+
+/// A session with no ticks, as if from one particular system.
+fn unplayed(backend: std::sync::Arc<dyn Backend>) -> Window {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("new.ticks");
+    let (mut session, _) = Session::begin(&*backend, &Overrides::default()).unwrap();
+    session.game.system = "linux x86_64".to_owned();
+    file::save(&session, &path).unwrap();
+    let mut window = Window::start(Launch { catalog: Catalog(vec![backend]), ..launch(Some(&path)) });
+    window.settle();
+    window
+}
+
+#[test]
+fn every_panel_with_nothing_to_show() {
+    let mut gallery = Gallery::default();
+    gallery.add_every_panel("empty", &mut unplayed(NativeBackend::<Blank>::backend()), &[]);
+    gallery.check();
+}
+
+#[test]
+fn every_panel_on_a_bug_report() {
+    let mut window = Window::open(&sample("reports/ladder-bug.ticks"));
+    window.go_to(205);
+    window.command("show tuning");
+    window.submit("gravity", "0.4");
+    window.command("show session");
+    window.submit("New assertion", "player.deaths == 0");
+    window.press(Key::Escape);
+    window.go_to(232);
+    window.press(Key::M);
+    window.press(Key::F8);
+    window.submit("Failure condition", "player.y > 100");
+    window.type_into("What went wrong? Enter saves the report", "Falls through the ladder");
+    let mut gallery = Gallery::default();
+    gallery.add_every_panel("full", &mut window, &["Explore", "Inputs", "Random", "Relay"]);
+    window.go_to(166);
+    gallery.add_panel("inputs-full", &mut window, "Inputs");
+    gallery.check();
+}
+
+#[test]
+fn the_panels_that_a_bug_report_leaves_empty() {
+    let mut gallery = Gallery::default();
+    let mut window = Window::open(&sample("unfair-loot.ticks"));
+    gallery.add_panel("random-full", &mut window, "Random");
+
+    // Only a search that ends at once is the same every time.
+    window.command("show explore");
+    window.submit("Goal", "player.deaths == 0");
+    gallery.add_panel("explore-full", &mut window, "Explore");
+
+    let mut window = Window::open(&sample("play-through.ticks"));
+    window.command("host a game");
+    window.expect("waits for 1 more player");
+    let panel = window.0.state().preferences.layout.rect_of("Relay").unwrap();
+    // Above the port, which is whichever was free.
+    let above = window.0.get_by_label("Address").rect().top();
+    gallery.add("relay-full", &mut window, panel.with_max_y(above));
+    gallery.check();
+}
+
+#[test]
+fn the_whole_window_dark_and_light_and_on_a_trace() {
+    let mut gallery = Gallery::default();
+    let mut window = Window::open(&sample("speedway.ticks"));
+    window.go_to(600);
+    gallery.add_window("window-dark", &mut window);
+    window.0.ctx.set_theme(Theme::Light);
+    gallery.add_window("window-light", &mut window);
+
+    let folder = tempfile::tempdir().unwrap();
+    let line = |tick: u32| {
+        format!(
+            "{{\"hero\":{{\"x\":{tick},\"y\":{},\"mode\":\"{}\"}}}}\n",
+            tick % 7,
+            ["Walk", "Swim"][tick as usize / 20]
+        )
+    };
+    fs::write(folder.path().join("run.jsonl"), (0..40).map(line).collect::<String>()).unwrap();
+    let mut window = Window::open(&folder.path().join("run.jsonl"));
+    window.go_to(25);
+    gallery.add_window("window-trace", &mut window);
+    gallery.check();
+}
+
+#[test]
+fn every_figure_in_the_window_and_in_the_exporter() {
+    let mut gallery = Gallery::default();
+    let ladder = Window::open(&sample("ladder-top.ticks"));
+    for (name, mut window) in [("figures", unplayed(NativeBackend::<Figures>::backend())), ("platformer", ladder)] {
+        gallery.add_panel(&format!("scene-{name}-window"), &mut window, "Viewport");
+        let first_tick = TickRange::new(Tick::ZERO, Tick::ZERO);
+        let png = render::render(window.work().source(), first_tick, ImageFormat::Png, 640, &Job::default()).unwrap();
+        gallery.compare(&format!("scene-{name}-export"), png);
+    }
+    gallery.check();
+}
+
+#[derive(Serialize, Deserialize)]
+struct Drawing<const HAS_FIGURES: bool> {}
+
+type Blank = Drawing<false>;
+type Figures = Drawing<true>;
+
+impl<const HAS_FIGURES: bool> Game for Drawing<HAS_FIGURES> {
+    type Level = ();
+    type Tuning = ();
+    type Command = ();
+
+    fn spec() -> Spec<Self> {
+        Spec::new("drawing")
+    }
+
+    fn new(_: &Setup<Self>) -> Self {
+        Self {}
+    }
+
+    fn step(&mut self, _: &Setup<Self>, _: &[Input]) {}
+
+    fn draw(&self, _: &Setup<Self>, scene: &mut Scene) {
+        if !HAS_FIGURES {
+            return;
+        }
+        let [red, green, blue] = [0xE5534B, 0x57AB5A, 0x539BF5].map(Color::hex);
+        scene.background(Color::hex(0x22272E));
+        scene.camera([50, 25], [100, 50]);
+        scene.y_up();
+        scene.rect([4, 30], [16, 14], red);
+        scene.rounded_rect([24, 30], [16, 14], 4.0, green);
+        scene.circle([52, 37], 7.0, blue);
+        scene.circle([58, 37], 7.0, red.with_opacity(0.5));
+        scene.polygon([[72, 30], [94, 30], [83, 45]], green);
+        scene.line([[4, 6], [14, 22], [24, 6], [34, 22]], 1.5, blue);
+        scene.text([54, 14], 7.0, "Text", Color::hex(0xFFFFFF));
+        let pixels = [[255, 0, 0, 255], [0, 255, 0, 255], [0, 0, 255, 255], [255, 255, 255, 128]];
+        scene.image([76, 6], [16, 16], &Image::from_rgba(2, 2, pixels.as_flattened()));
+    }
+}

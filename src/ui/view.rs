@@ -1,0 +1,77 @@
+//! What every panel is handed: the state to show, and the list that its messages go to.
+
+use eframe::egui::Ui;
+
+use super::action::{DialogKind, Message, WindowState};
+use super::keyboard::Keyboard;
+use super::theme::Theme;
+use crate::base::Tick;
+use crate::inspect::{Number, Path, Value};
+use crate::model::{Workspace, WorkspaceCommand};
+use crate::session::Breakpoint;
+
+pub struct View<'a> {
+    pub work: &'a Workspace,
+    pub window: WindowState<'a>,
+    pub messages: &'a mut Vec<Message>,
+    pub theme: &'static Theme,
+    pub keyboard: &'a Keyboard,
+    pub report_folder: &'a str,
+}
+
+impl View<'_> {
+    pub fn send(&mut self, message: impl Into<Message>) {
+        self.messages.push(message.into());
+    }
+
+    /// What anything with a value offers on right-click.
+    pub fn value_menu(&mut self, ui: &mut Ui, expression: &str) {
+        let on_change = Breakpoint::on(&format!("changed({expression})"));
+        let offers = [
+            ("Watch", WorkspaceCommand::AddWatch(expression.to_owned())),
+            ("Plot on the timeline", WorkspaceCommand::AddTrack(expression.to_owned())),
+            ("Break when it changes", WorkspaceCommand::AddBreakpoint(on_change)),
+            ("Go to its last change", WorkspaceCommand::GoToLastChange(expression.to_owned())),
+        ];
+        for (label, command) in offers {
+            if ui.button(label).clicked() {
+                self.send(command);
+            }
+        }
+        if self.work.can_replay()
+            && let Ok(path) = Path::parse(expression)
+        {
+            self.field_menu(ui, path);
+        }
+        if ui.button("Copy its path").clicked() {
+            ui.copy_text(expression.to_owned());
+        }
+    }
+
+    fn field_menu(&mut self, ui: &mut Ui, path: Path) {
+        let Some(frame) = self.work.frame() else { return };
+        let Some(value) = frame.now.state.get(&path.0) else { return };
+        if !value.is_container() && ui.button("This value is wrong").on_hover_text("Begins a bug report").clicked() {
+            let test = match value {
+                Value::Null => format!("!exists({path})"),
+                _ if value.number().is_some_and(Number::is_nan) => format!("is_nan({path})"),
+                _ => format!("{path} == {value}"),
+            };
+            self.send(WorkspaceCommand::BeginReport(Some(format!("tick == {} && {test}", frame.tick))));
+        }
+        if ui.button("Edit its value…").clicked() {
+            self.send(DialogKind::EditValue(path));
+        }
+    }
+}
+
+/// The marks and edits of the head, in order.
+pub fn notes(work: &Workspace) -> Vec<(Tick, String)> {
+    let Some(branch) = work.session().map(|session| session.branch()) else { return Vec::new() };
+    let marks = branch.marks.iter().map(|mark| (mark.tick, format!("mark {}", mark.text)));
+    let mut notes: Vec<_> =
+        marks.chain(branch.history.edits().iter().map(|edit| (edit.tick, edit.change.to_string()))).collect();
+    notes.extend(work.report().map(|report| (report.tick, format!("bug {}", report.title))));
+    notes.sort();
+    notes
+}
