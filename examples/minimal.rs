@@ -36,7 +36,8 @@ impl Game for Bounce {
         ball.x += inputs[0].axis("roll") * 2.0;
         ball.y += ball.vy;
         if ball.y > 0.0 {
-            (ball.y, ball.vy) = (0.0, ball.vy * -0.5);
+            ball.y = 0.0;
+            ball.vy *= -0.5;
         }
     }
 }

@@ -66,7 +66,9 @@ impl Skirmish {
                 let is_free = (0..BOARD.0).contains(&to.0)
                     && (0..BOARD.1).contains(&to.1)
                     && self.units.iter().all(|unit| unit.pos != to);
-                if let Some(index) = self.position_of(id).filter(|_| is_free) {
+                if let Some(index) = self.position_of(id)
+                    && is_free
+                {
                     self.units[index].pos = to;
                     transition(&mut self.units[index].mood, Mood::Marching, "told to move");
                 }
@@ -108,7 +110,9 @@ impl Game for Skirmish {
 
     /// The player's command, then one imp's. The imp's is worked out again on every replay, not stored.
     fn step(&mut self, _: &Setup<Self>, inputs: &[Input<Order>]) {
-        inputs[0].commands().iter().for_each(|&order| self.obey(order));
+        for &order in inputs[0].commands().iter() {
+            self.obey(order);
+        }
         let plans: Vec<_> =
             self.units.iter().filter(|unit| unit.side == Side::Imps).filter_map(|imp| self.plan(imp)).collect();
         if !plans.is_empty() {
@@ -127,7 +131,8 @@ impl Game for Skirmish {
         }
         for unit in &self.units {
             scene.entity(format_args!("units[id={}]", unit.id), unit.pos, |scene| {
-                let (x, y) = (f64::from(unit.pos.0), f64::from(unit.pos.1));
+                let x = f64::from(unit.pos.0);
+                let y = f64::from(unit.pos.1);
                 scene.circle(unit.pos, 0.32, Color::hex(if unit.side == Side::Knights { 0x62B6EA } else { 0xEEB044 }));
                 scene.text(unit.pos, 0.36, unit.id, Color::hex(0x12151C));
                 scene.rect(

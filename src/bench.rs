@@ -35,13 +35,16 @@ impl Loops {
 }
 
 fn bare<G: Game>(history: &History) -> Result<(), Error> {
-    let (setup, controls) = (history.start.decode::<G>()?, Arc::new(G::spec().info.controls));
+    let setup = history.start.decode::<G>()?;
+    let controls = Arc::new(G::spec().info.controls);
     let mut inputs: Vec<_> = (0..setup.players()).map(|_| Input::neutral(&controls)).collect();
     StepContext::lend(&mut Some(StepContext::new(Streams::new(setup.seed()))), || {
         let mut game = G::new(&setup);
         for (run, player_inputs) in history.inputs.runs() {
             inputs.iter_mut().zip(player_inputs).try_for_each(|(input, player_input)| input.load(player_input))?;
-            (0..run.count()).for_each(|_| black_box(&mut game).step(&setup, black_box(&inputs)));
+            for _ in 0..run.count() {
+                black_box(&mut game).step(&setup, black_box(&inputs));
+            }
         }
         Ok(())
     })
@@ -85,20 +88,27 @@ fn best_times<const N: usize>(
     patience: Duration,
     mut round: impl FnMut() -> Result<[f64; N], Error>,
 ) -> Result<[f64; N], Error> {
-    let (began, mut best) = (Instant::now(), round()?);
+    let began = Instant::now();
+    let mut best = round()?;
     while began.elapsed() < patience {
-        best.iter_mut().zip(round()?).for_each(|(best, time)| *best = best.min(time));
+        for (best, time) in best.iter_mut().zip(round()?) {
+            *best = best.min(time);
+        }
     }
     Ok(best)
 }
 
 fn time<T, E: Into<Error>>(work: impl FnOnce() -> Result<T, E>) -> Result<f64, Error> {
     let began = Instant::now();
-    work().map(|result| drop(black_box(result))).map_err(Into::into)?;
+    work()
+        .map(|result| {
+            black_box(result);
+        })
+        .map_err(Into::into)?;
     Ok(began.elapsed().as_secs_f64())
 }
 
-/// `session` is sealed. The second condition reads the same paths as the first. Rounds are repeated for `patience`.
+/// `session` is finalized. The second condition reads the same paths as the first. Rounds are repeated for `patience`.
 pub fn measure(
     session: &Session,
     plain: &Timeline,
@@ -107,12 +117,14 @@ pub fn measure(
     budget: Budget,
     patience: Duration,
 ) -> Result<Figures, Error> {
-    let (history, job) = (session.history(), Job::default());
+    let history = session.history();
+    let job = Job::default();
     let search = |timeline: &Timeline, condition| {
         find(&Source::Replay(timeline.clone()), condition, &job).1.map_or(Ok(()), |stop| Err(Error::from(stop)))
     };
 
-    let (resident, mut cache_bytes) = (memory::resident_bytes(), 0);
+    let resident = memory::resident_bytes();
+    let mut cache_bytes = 0;
     let round = || {
         let bare = time(|| (loops.bare)(history))?;
         // Without snapshots there is nowhere to split, so this is one core.
@@ -130,7 +142,8 @@ pub fn measure(
     };
     let [bare, find, recording, find_indexed, find_changed, seek_99th_percentile, step_back, restore] =
         best_times(patience, round)?;
-    let (ticks, file_bytes) = (history.last_tick(), file::encode(session)?.len());
+    let ticks = history.last_tick();
+    let file_bytes = file::encode(session)?.len();
     Ok(Figures {
         ticks,
         bare,
@@ -149,7 +162,8 @@ pub fn measure(
 }
 
 fn seek_99th_percentile(cursor: &mut Cursor) -> Result<f64, Error> {
-    let (ticks, mut random) = (cursor.timeline().history.last_tick().0, ParkMiller::new(1));
+    let ticks = cursor.timeline().history.last_tick().0;
+    let mut random = ParkMiller::new(1);
     let seek = |_| time(|| cursor.seek(Tick(random.next_up_to(ticks.into()) as u32)));
     let mut seeks = (0..SEEKS).map(seek).collect::<Result<Vec<_>, _>>()?;
     seeks.sort_by(f64::total_cmp);
@@ -165,7 +179,9 @@ fn go_to(cursor: &mut Cursor, tick: Tick) -> Result<(), Stop> {
 /// The mean time of each.
 fn step_back_and_restore(cursor: &mut Cursor) -> Result<(f64, f64), Error> {
     let ticks = cursor.timeline().history.last_tick().0;
-    let (places, mut step_back, mut restore) = (MOST_PLACES.min(ticks / STEPS_BACK_AT_A_PLACE), 0.0, 0.0);
+    let places = MOST_PLACES.min(ticks / STEPS_BACK_AT_A_PLACE);
+    let mut step_back = 0.0;
+    let mut restore = 0.0;
     for from in (1..=places).map(|place| Tick(ticks / places * place)) {
         go_to(cursor, from)?;
         let snapshot = cursor.runner().snapshot()?;

@@ -1,3 +1,5 @@
+//! The builder that joins a program's games to the window and the command line.
+
 use std::process::ExitCode;
 
 use crate::base::Error;

@@ -28,7 +28,8 @@ pub fn unframed(session: &[u8]) -> Vec<u8> {
 
 /// The bytes as a session file, as its RON export, and as what [`unframed`] gives.
 pub fn session<G: Game>(bytes: &[u8]) {
-    let (mut framed, mut rest) = (ChunkWriter::default(), bytes);
+    let mut framed = ChunkWriter::default();
+    let mut rest = bytes;
     framed.begin_file();
     while let Some((&[a, b, c, d, low, high], after)) = rest.split_first_chunk() {
         let (payload, after) = after.split_at(after.len().min(u16::from_le_bytes([low, high]).into()));
@@ -55,13 +56,16 @@ pub fn session<G: Game>(bytes: &[u8]) {
 
 /// The text as an expression, evaluated over a few ticks, and as something to complete.
 pub fn condition<G: Game>(bytes: &[u8]) {
-    let (backend, text) = (NativeBackend::<G>::backend(), String::from_utf8_lossy(bytes));
+    let backend = NativeBackend::<G>::backend();
+    let text = String::from_utf8_lossy(bytes);
     let Ok((mut session, _)) = Session::begin(&*backend, &Overrides::default()) else { return };
     session.history_mut().inputs.push(&[], 3);
     let timeline = Timeline::new(backend, Arc::clone(session.history()), Budget::megabytes(1));
     complete(&text, timeline.symbols());
     match Expression::condition(&text, timeline.symbols()) {
-        Err(diagnostic) => drop(diagnostic.explain(&text)),
+        Err(diagnostic) => {
+            diagnostic.explain(&text);
+        }
         Ok(condition) => {
             // The second search reads the columns that the first left.
             let [first, second] =

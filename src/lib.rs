@@ -13,8 +13,6 @@
 
 #![deny(unsafe_code)]
 #![warn(missing_docs)]
-// Much of the core serves only the window, which is always checked with everything in it.
-#![cfg_attr(not(feature = "window"), allow(dead_code, unused_imports))]
 
 mod analysis;
 mod base;

@@ -36,7 +36,8 @@ impl<T: Send + 'static> FileWatch<T> {
         let (wake, changes) = mpsc::sync_channel(1);
         let (sender, results) = mpsc::sync_channel(1);
         let watch = Self { results, job: Job::default(), wake: wake.clone() };
-        let (job, path) = (watch.job.clone(), path.to_owned());
+        let job = watch.job.clone();
+        let path = path.to_owned();
         let follow = move || {
             let mut folders = Folders::new(wake);
             let mut watched = BTreeSet::from([path.clone()]);
@@ -119,7 +120,8 @@ mod tests {
     #[test]
     fn a_change_that_the_system_does_not_announce_is_found() {
         let folder = tempfile::tempdir().unwrap();
-        let (path, link) = (folder.path().join("log"), folder.path().join("elsewhere/link"));
+        let path = folder.path().join("log");
+        let link = folder.path().join("elsewhere/link");
         fs::create_dir(folder.path().join("elsewhere")).unwrap();
         fs::write(&path, "one").unwrap();
         fs::hard_link(&path, &link).unwrap();

@@ -1,4 +1,8 @@
 //! Moving through time until a breakpoint fires.
+//!
+//! A [`BreakpointSearch`] crosses a range in either direction and returns the first [`Hit`] of its
+//! [`ArmedBreakpoints`]. A game cannot run backwards, so a backward search replays ever longer stretches that end
+//! where the last one began.
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
@@ -92,7 +96,9 @@ impl BreakpointSearch {
         }
         self.reader.switch_to(source, NEEDS, job);
         self.warm_at = self.warm_at.filter(|tick| Some(*tick) <= shared_until);
-        (self.source, self.armed_breakpoints, self.job) = (source.clone(), Arc::clone(armed_breakpoints), job.clone());
+        self.source = source.clone();
+        self.armed_breakpoints = Arc::clone(armed_breakpoints);
+        self.job = job.clone();
     }
 
     /// Until the next [`Self::prepare`], each tick is visited with its checksum.
@@ -102,7 +108,7 @@ impl BreakpointSearch {
         }
     }
 
-    /// The first firing met when crossing `range` in `direction`. `visit` sees each tick crossed forwards.
+    /// The first hit met when crossing `range` in `direction`. `visit` sees each tick crossed forwards.
     pub fn search(
         &mut self,
         range: TickRange,
@@ -113,7 +119,8 @@ impl BreakpointSearch {
         if direction == Direction::Forwards {
             return self.first_in(range, visit);
         }
-        let (mut to, mut length) = (range.to, FIRST_STRETCH_TICKS);
+        let mut to = range.to;
+        let mut length = FIRST_STRETCH_TICKS;
         loop {
             let from = (to - (length - 1)).max(range.from);
             let mut latest: Option<Hit> = None;
@@ -125,7 +132,8 @@ impl BreakpointSearch {
             if latest.is_some() || from == range.from {
                 return Ok(latest);
             }
-            (to, length) = (from - 1, length.saturating_mul(2));
+            to = from - 1;
+            length = length.saturating_mul(2);
         }
     }
 
@@ -212,7 +220,7 @@ impl Candidate {
     }
 }
 
-/// Counts an alarm's hits from the start of the run, only as far as it has to.
+/// Counts a breakpoint's hits from the start of the run, only as far as it has to.
 struct HitCounter {
     reader: Reader,
     trigger: Trigger,

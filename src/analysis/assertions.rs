@@ -1,4 +1,4 @@
-//! What a session promises about its own run.
+//! Checking a session's assertions: conditions that must always, never or at some time hold in its run.
 
 use super::{Hits, Status, Verdict, find, warnings};
 use crate::base::{Error, Job, Tick, TickRange, words};

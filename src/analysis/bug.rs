@@ -1,4 +1,7 @@
 //! Bug reports: making one ready to file, and judging whether its bug is still there.
+//!
+//! A report has a failure condition and may have a given one, which describes the situation. The bug counts as
+//! fixed only in a run that reaches the situation without the failure.
 
 use std::sync::Arc;
 
@@ -112,9 +115,11 @@ impl Report {
             replay.status != Status::Diverged || (replay.tick >= Some(self.tick) && !timeline.has_changed_shape());
         let reached = match seen.given.first() {
             Some(tick) => Some(*tick),
-            None => Some(self.tick).filter(|_| self.given.trim().is_empty() && is_same_until_the_bug),
+            None => (self.given.trim().is_empty() && is_same_until_the_bug).then_some(self.tick),
         };
-        if let Some(tick) = reached.filter(|_| seen.warnings.is_empty()) {
+        if let Some(tick) = reached
+            && seen.warnings.is_empty()
+        {
             let summary = format!("the situation is reached at tick {tick}, and the failure does not follow");
             return Ok(replay.replaced_by(Verdict::new(Status::Fixed, summary).at(tick)));
         }
@@ -124,7 +129,9 @@ impl Report {
                 .to_owned(),
             given => format!("the situation `{given}` is never reached"),
         }];
-        parts.extend((replay.status == Status::Diverged).then(|| replay.summary.clone()));
+        if replay.status == Status::Diverged {
+            parts.push(replay.summary.clone());
+        }
         let from_snapshot = self.judge_from_snapshot(timeline, job);
         parts.extend(
             from_snapshot
@@ -169,12 +176,13 @@ impl Report {
 /// The head of `session` as a report: alone, recorded in full, with a snapshot from shortly before the bug.
 /// A condition that does not hold in it is refused, for it would pass as fixed from the first day.
 pub fn prepare_report(session: &Session, timeline: &Timeline, job: &Job) -> Result<Session, Error> {
-    let (mut filed, history) = (session.head_alone(), &timeline.history);
+    let mut filed = session.head_alone();
+    let history = &timeline.history;
     let mut report = Report { is_unconfirmed: false, ..session.report().cloned().unwrap_or_default() };
     let seen = report.look(timeline, job)?;
     if let Some(text) = report.never_held(&seen) {
         let mut advice = seen.warnings.clone();
-        advice.push("Mend the condition, or leave it out: a marked tick is a report too.".to_owned());
+        advice.push("Fix the condition, or leave it out: a marked tick is a report too.".to_owned());
         return Err(Error::new(format!("`{text}` never holds in this run")).help(advice.join(" ")));
     }
     let last_by = |ticks: &[Tick], limit: Tick| ticks.iter().rfind(|tick| **tick <= limit).or(ticks.first()).copied();

@@ -122,7 +122,8 @@ fn first_mismatch(timeline: &Timeline, job: &Job) -> Result<Option<Tick>, Stop> 
 
 /// A condition that looks back to before the clip no longer holds in it, and the bug would pass as fixed.
 fn check_report(report: &Report, whole: &Timeline, moved: &Report, part: &Timeline, job: &Job) -> Result<(), Error> {
-    let (before, after) = (report.look(whole, job)?, moved.look(part, job)?);
+    let before = report.look(whole, job)?;
+    let after = moved.look(part, job)?;
     for (text, before, after) in
         [(&report.failure, before.failure, after.failure), (&report.given, before.given, after.given)]
     {

@@ -1,4 +1,7 @@
-//! The first tick at which two runs differ.
+//! The first tick at which two runs differ, and the fields in which they do.
+//!
+//! [`RunDiff`] also says what the answer rests on: its [`Basis`] is the kind of data that was compared, and its
+//! [`Coverage`] the ticks that both runs have.
 
 use serde::Serialize;
 
@@ -256,7 +259,8 @@ fn by_record(
     let mut found =
         RunDiff { ends: histories.map(History::last_good_tick), basis: Basis::Snapshots, ..RunDiff::default() };
     if are_comparable {
-        (found.basis, found.first_tick) = (Basis::Checksums, a.first_difference(b));
+        found.basis = Basis::Checksums;
+        found.first_tick = a.first_difference(b);
         let unrecorded = a.next_tick().min(b.next_tick());
         if found.first_tick.is_none() {
             if unrecorded > found.ends[0].min(found.ends[1]) {

@@ -15,7 +15,8 @@ pub struct Evidence {
 impl Evidence {
     /// The first embedded snapshot at or after `from` that the replay contradicts.
     pub fn first(timeline: &Timeline, from: Tick, job: &Job) -> Result<Option<Self>, Stop> {
-        let (schema, mut cursor) = (&timeline.symbols().schema, Cursor::new(timeline, ReadOptions::default(), job));
+        let schema = &timeline.symbols().schema;
+        let mut cursor = Cursor::new(timeline, ReadOptions::default(), job);
         let comparison = Differ { ignores_markers: !timeline.history.hash.sees_markers(), ..schema.comparison() };
         for keyframe in timeline.history.keyframes.iter().filter(|keyframe| keyframe.tick >= from) {
             cursor.seek(keyframe.tick)?;

@@ -24,7 +24,8 @@ use crate::timeline::{Budget, Timeline};
 /// # }
 /// ```
 pub fn verify_path<G: Game>(session_or_folder: impl AsRef<Path>) -> Result<(), Error> {
-    let (catalog, paths) = (Catalog(vec![NativeBackend::<G>::backend()]), session_files(session_or_folder.as_ref())?);
+    let catalog = Catalog(vec![NativeBackend::<G>::backend()]);
+    let paths = session_files(session_or_folder.as_ref())?;
     let verdicts = in_parallel("verify file", &paths, |path| judge_path(path, &catalog, &Job::default()));
     for (path, verdict) in paths.iter().zip(&verdicts) {
         let caveat = (!verdict.is_conclusive).then_some(&verdict.summary);
@@ -149,7 +150,8 @@ pub fn session_files(path: &Path) -> Result<Vec<PathBuf>, Error> {
     if !path.is_dir() {
         return Ok(vec![path.to_owned()]);
     }
-    let (mut found, mut folders) = (Vec::new(), vec![path.to_owned()]);
+    let mut found = Vec::new();
+    let mut folders = vec![path.to_owned()];
     while let Some(folder) = folders.pop() {
         for entry in fs::read_dir(&folder).map_err(|error| files::read_error(&folder, &error))? {
             let entry = entry.map_err(|error| files::read_error(&folder, &error))?;

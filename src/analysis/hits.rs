@@ -1,4 +1,7 @@
-//! Where a condition holds.
+//! The ticks on which a condition holds.
+//!
+//! A [`Trigger`] follows a condition from tick to tick, and a [`HitCollector`] turns that into the ranges of
+//! [`Hits`].
 
 use super::template::TemplateWriter;
 use super::{Collector, Template};
@@ -117,7 +120,9 @@ impl HitCollector {
             (Edge::High, None) => self.hits.continued_to = Some(context.tick),
             (Edge::Rising, _) => {
                 self.hits.ranges.push(TickRange::new(context.tick, context.tick));
-                self.hits.messages.extend(self.trigger.name.has_values().then(|| self.trigger.name.text()));
+                if self.trigger.name.has_values() {
+                    self.hits.messages.push(self.trigger.name.text());
+                }
             }
         }
     }

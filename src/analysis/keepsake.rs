@@ -13,7 +13,8 @@ pub const FINISHED_EVENT: &str = "finished";
 
 /// Says what became of the run, if it finished and its game keeps runs.
 pub fn keep_in_library(timeline: &Timeline, library: &Path, job: &Job) -> Result<Option<String>, Error> {
-    let (history, text) = (&timeline.history, format!("event({FINISHED_EVENT:?})"));
+    let history = &timeline.history;
+    let text = format!("event({FINISHED_EVENT:?})");
     let condition = Expression::condition(&text, timeline.symbols()).map_err(|diagnostic| diagnostic.explain(&text))?;
     let Some(end) = find(&Source::Replay(timeline.clone()), &condition, job).0.ranges.first().map(|hit| hit.from)
     else {

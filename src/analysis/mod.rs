@@ -1,4 +1,8 @@
-//! Questions about a whole run.
+//! Everything that is found out by replaying a run.
+//!
+//! `scan` is the pass that the rest build on: it splits the ticks between threads, and shows each to a
+//! [`Collector`]. `search`, `indexer` and `random` collect; `verify`, `diff` and `determinism` compare; `minimize`
+//! and `explore` play changed runs of their own.
 
 mod armed_breakpoints;
 mod assertions;

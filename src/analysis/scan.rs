@@ -50,7 +50,8 @@ impl Split {
         let length = (range.count() / (threads * SEGMENTS_PER_THREAD))
             .max(SHORTEST_SEGMENT_TICKS)
             .max(look_back.saturating_mul(4));
-        let wanted = (1..range.count() / length).filter(|_| threads > 1).map(|segment| range.from + segment * length);
+        let segments = if threads > 1 { range.count() / length } else { 1 };
+        let wanted = (1..segments).map(|segment| range.from + segment * length);
         // Warming up then begins just after the entry point.
         let cuts = wanted.filter_map(|tick| source.entry_point(TickRange::new(tick - length / 2, tick)));
         Self(cuts.map(|entry| entry + look_back + 1).filter(|cut| range.contains(*cut)).collect())
@@ -78,14 +79,19 @@ pub fn scan<C: Collector>(
     if let [whole] = segments[..] {
         return scan_segment(source, whole, job, collector(), &mut emit);
     }
-    let (next, (sender, receiver)) = (AtomicUsize::new(0), mpsc::channel());
+    let next = AtomicUsize::new(0);
+    let (sender, receiver) = mpsc::channel();
     thread::scope(|scope| {
         for sender in vec![sender; core_count().min(segments.len())] {
-            let (next, segments, collector) = (&next, &segments, &collector);
+            let next = &next;
+            let segments = &segments;
+            let collector = &collector;
             spawn_in(scope, "scan", move || {
                 let claim = || Some(next.fetch_add(1, Ordering::Relaxed)).filter(|index| *index < segments.len());
                 for index in std::iter::from_fn(claim) {
-                    let mut send = |until, piece| drop(sender.send((index, ScanMessage::Piece(until, piece))));
+                    let mut send = |until, piece| {
+                        let _ = sender.send((index, ScanMessage::Piece(until, piece)));
+                    };
                     let result = scan_segment(source, segments[index], job, collector(), &mut send);
                     if result.is_err() {
                         next.store(segments.len(), Ordering::Relaxed);
@@ -130,7 +136,8 @@ fn scan_segment<C: Collector>(
     emit: &mut impl FnMut(Tick, C::Piece),
 ) -> Result<(), Stop> {
     let mut reader = Reader::new(source, collector.read_options(), job);
-    let (mut visited, mut reported) = (None, segment.from);
+    let mut visited = None;
+    let mut reported = segment.from;
     let mut pacer = Pacer::new();
     let warm_from = source.earlier(segment.from, collector.look_back());
     let result = reader.read_range(TickRange::new(warm_from, segment.to), |context| {
@@ -177,7 +184,8 @@ impl Pacer {
         let now = Instant::now();
         self.stride =
             if now - self.last_look < CLOCK_INTERVAL { self.stride.saturating_mul(2) } else { self.stride.div_ceil(2) };
-        (self.left, self.last_look) = (self.stride, now);
+        self.left = self.stride;
+        self.last_look = now;
         let is_due = now - self.last_piece >= PIECE_INTERVAL;
         if is_due {
             self.last_piece = now;

@@ -43,7 +43,8 @@ pub fn search(
     else {
         return scan(source, range, &split, job, collector, emit);
     };
-    let (store, history) = (timeline.store(), &timeline.history);
+    let store = timeline.store();
+    let history = &timeline.history;
     if let Some(columns) = flat
         .paths
         .iter()
@@ -53,10 +54,9 @@ pub fn search(
     {
         return from_columns(timeline, &flat, &columns, range, job).map(|hits| emit(range.to, hits));
     }
-    let (keeper, mut from) = (
-        || ColumnCollector { hits: collector(), flat: &flat, columns: vec![Some(Vec::new()); flat.paths.len()] },
-        range.from,
-    );
+    let keeper =
+        || ColumnCollector { hits: collector(), flat: &flat, columns: vec![Some(Vec::new()); flat.paths.len()] };
+    let mut from = range.from;
     scan(source, range, &split, job, keeper, |until, (hits, columns)| {
         for (path, changes) in flat.paths.iter().zip(columns).filter_map(|(path, changes)| Some((path, changes?))) {
             store.extend_column(path, history, TickRange::new(from, until), changes);
@@ -74,11 +74,14 @@ fn from_columns(
     job: &Job,
 ) -> Result<Hits, Stop> {
     let mut collector = HitCollector::new(&flat.expression, &Template::default());
-    let (mut row, mut next, mut input_run) = (ColumnRow(vec![None; columns.len()]), vec![0; columns.len()], 0);
+    let mut row = ColumnRow(vec![None; columns.len()]);
+    let mut next = vec![0; columns.len()];
+    let mut input_run = 0;
     for tick in ((range.from - collector.look_back()).0..=range.to.0).map(Tick).take_while(|_| !job.is_cancelled()) {
         for ((value, next), changes) in row.0.iter_mut().zip(&mut next).zip(columns) {
             while let Some((_, new)) = changes.get(*next).filter(|(since, _)| *since <= tick) {
-                (*value, *next) = (new.as_ref(), *next + 1);
+                *value = new.as_ref();
+                *next += 1;
             }
         }
         let player_inputs =
@@ -95,7 +98,9 @@ struct ColumnRow<'a>(Vec<Option<&'a Value>>);
 impl Inspect for ColumnRow<'_> {
     /// A flat expression's slots for the row are its last.
     fn extract(&self, _: &Projection, slots: &mut [Option<Value>]) {
-        slots.iter_mut().rev().zip(self.0.iter().rev()).for_each(|(slot, value)| *slot = value.cloned());
+        for (slot, value) in slots.iter_mut().rev().zip(self.0.iter().rev()) {
+            *slot = value.cloned();
+        }
     }
 
     fn tree(&self) -> Value {

@@ -5,7 +5,8 @@ use crate::base::words;
 use crate::session::Session;
 
 pub fn markdown(session: &Session, file_name: &str, verdict: Option<&Verdict>) -> String {
-    let (history, notes) = (session.history(), &session.annotations);
+    let history = session.history();
+    let notes = &session.annotations;
     let report = session.report().cloned().unwrap_or_default();
     let start = history.start_in_force(report.tick);
     let time = session.game.pace.seconds(report.tick.0).map(|seconds| format!(" ({})", words::clock_time(seconds)));
@@ -34,9 +35,9 @@ pub fn markdown(session: &Session, file_name: &str, verdict: Option<&Verdict>) -
     );
     for (label, text) in [("Expected", &report.expected), ("Notes", &notes.note), ("Marks", &marks.join("\n"))] {
         let fence = fence_for(text, 3);
-        lines.extend(
-            (!text.trim().is_empty()).then(|| format!("\n**{label}**\n\n{fence}text\n{}\n{fence}", text.trim())),
-        );
+        if !text.trim().is_empty() {
+            lines.push(format!("\n**{label}**\n\n{fence}text\n{}\n{fence}", text.trim()));
+        }
     }
     lines.join("\n")
 }
@@ -60,7 +61,8 @@ fn escaped(text: &str) -> String {
 }
 
 fn code_span(text: &str) -> String {
-    let (fence, padding) = (fence_for(text, 1), if text.contains('`') { " " } else { "" });
+    let fence = fence_for(text, 1);
+    let padding = if text.contains('`') { " " } else { "" };
     format!("{fence}{padding}{}{padding}{fence}", one_line(text))
 }
 

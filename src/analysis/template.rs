@@ -51,7 +51,9 @@ impl TemplateWriter {
 
     #[inline]
     pub fn push(&mut self, context: &TickContext<'_>) {
-        self.evaluators.iter_mut().for_each(|evaluator| evaluator.push(context));
+        for evaluator in &mut self.evaluators {
+            evaluator.push(context);
+        }
     }
 
     pub fn text(&self) -> String {

@@ -1,4 +1,6 @@
-//! Does a session still replay as it was recorded?
+//! Replaying a session and comparing it with its record.
+//!
+//! The result is a [`Verdict`]: a [`Status`], the tick that decided it, and whatever could not be checked.
 
 use std::fmt;
 use std::ops::ControlFlow;
@@ -53,7 +55,7 @@ pub struct Verdict {
     pub likely_cause: Option<LikelyCause>,
     /// The replay crashed, or was not deterministic: more than a difference from the record.
     pub has_new_fault: bool,
-    /// The step that did not return, which no later question must take again.
+    /// The step that did not return, which no later replay must take again.
     pub hang: Option<Crash>,
     /// False for a pass that says nothing of the bug that the session is about.
     pub is_conclusive: bool,
@@ -160,7 +162,8 @@ fn is_same_fault(recorded: &Crash, crash: &Crash) -> bool {
 }
 
 fn without_mismatch(history: &History) -> Verdict {
-    let (checked, last) = (history.checksums.next_tick(), history.last_tick());
+    let checked = history.checksums.next_tick();
+    let last = history.last_tick();
     if checked > last {
         return Verdict::new(Status::Ok, format!("all {} match", words::counted(last.0, "tick")));
     }

@@ -1,7 +1,9 @@
+//! The one error type: a message, the place in a file that it is about, and what the user can do.
+
 use std::fmt;
 use std::path::Path;
 
-/// What went wrong, where, and how to mend it.
+/// What went wrong, where, and how to fix it.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Error(Box<Details>);
 

@@ -1,4 +1,5 @@
-//! Small pieces that every other module needs.
+//! Small pieces that every other module needs: [`Error`], [`Tick`], the [`Job`] by which long work is cancelled and
+//! watched, and reading and writing files.
 
 mod error;
 pub mod files;

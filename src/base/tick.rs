@@ -1,3 +1,5 @@
+//! Counting time in ticks. Arithmetic on a [`Tick`] saturates, so that it stays a tick.
+
 use std::fmt;
 use std::ops::{Add, Sub};
 

@@ -56,7 +56,9 @@ pub fn counted<N: Display + PartialEq + From<u8>>(count: N, noun: &str) -> Strin
 /// "0:08.9", or "1:02:03" from an hour up.
 pub fn clock_time(seconds: f64) -> String {
     let tenths = (seconds * 10.0) as u64;
-    let (hours, minutes, whole) = (tenths / 36_000, tenths / 600 % 60, tenths / 10 % 60);
+    let hours = tenths / 36_000;
+    let minutes = tenths / 600 % 60;
+    let whole = tenths / 10 % 60;
     match hours {
         0 => format!("{minutes}:{whole:02}.{}", tenths % 10),
         _ => format!("{hours}:{minutes:02}:{whole:02}"),
@@ -79,7 +81,8 @@ pub fn printable(text: &str) -> String {
 /// Cuts each absolute path down to its last part, for a folder gives away a user's name.
 pub fn without_folders(text: &str) -> String {
     let is_boundary = |c: char| c.is_whitespace() || "\"'`([=".contains(c);
-    let (mut cut, mut rest) = (String::new(), text);
+    let mut cut = String::new();
+    let mut rest = text;
     while !rest.is_empty() {
         // Between quotes a path may hold spaces.
         let closing = cut.chars().last().filter(|c| "\"'`".contains(*c)).and_then(|quote| rest.find(quote));

@@ -1,9 +1,11 @@
+//! `assert`: adds an assertion to a session where it lies.
+
 use std::path::PathBuf;
 
 use clap::{ArgGroup, Args};
 use serde_json::json;
 
-use super::console::{CommandResult, say, say_json, warn, with_progress};
+use super::console::{CommandResult, say, say_json, warn_of_all, with_progress};
 use super::inputs::{conclude, open_as_recorded, parse_expression};
 use crate::analysis::judge_assertions;
 use crate::base::{Job, Tick};
@@ -61,7 +63,7 @@ pub fn run(args: &AssertArgs, catalog: &Catalog) -> CommandResult {
     })?;
 
     verdict.warnings.extend(recording.warnings());
-    verdict.warnings.iter().for_each(warn);
+    warn_of_all(&verdict.warnings);
     verdict.warnings.extend(conclude(&recording.source, None, &[])?);
     if args.json {
         say_json(&json!({ "status": verdict.status, "first_tick": verdict.tick, "warnings": verdict.warnings }))?;

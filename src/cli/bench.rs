@@ -1,3 +1,5 @@
+//! `bench`: prints what the debugger costs on a game.
+
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -49,7 +51,8 @@ pub fn run(args: &BenchArgs, catalog: &Catalog, loops: &[Loops]) -> CommandResul
         return Err(Error::new(crash).help("Measure fewer --ticks.").into());
     }
     let timeline = timeline.with_history(Arc::clone(session.history()));
-    let (budget, patience) = (Budget::megabytes(DEFAULT_MEGABYTES), Duration::from_secs(args.seconds));
+    let budget = Budget::megabytes(DEFAULT_MEGABYTES);
+    let patience = Duration::from_secs(args.seconds);
     let figures = measure(&session, &timeline, loops, &conditions, budget, patience)?;
     if args.json {
         say_json(&figures)?;
@@ -60,7 +63,8 @@ pub fn run(args: &BenchArgs, catalog: &Catalog, loops: &[Loops]) -> CommandResul
 }
 
 fn rows(figures: &Figures) -> [(&'static str, String); 12] {
-    let (step, ratio) = (figures.bare / f64::from(figures.ticks.0), |seconds: f64| seconds / figures.bare);
+    let step = figures.bare / f64::from(figures.ticks.0);
+    let ratio = |seconds: f64| seconds / figures.bare;
     [
         ("ticks", figures.ticks.to_string()),
         ("a bare step", format!("{:.0} ns", step * 1e9)),

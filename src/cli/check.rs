@@ -1,3 +1,5 @@
+//! `check`: loads a level, and says how it was understood.
+
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -28,8 +30,10 @@ pub fn run(args: &CheckArgs, catalog: &Catalog) -> CommandResult {
     let request = LevelRequest { mapping: args.mapping.clone(), ..LevelRequest::new(&args.level) };
     let backend = catalog.choose_for(args.game.as_deref(), Some(&request))?;
     let mut reports = vec![check(&backend, &request)?];
-    for part in reports[0].parts.clone().into_iter().skip(1).filter(|_| request.part.is_none()) {
-        reports.push(check(&backend, &LevelRequest { part: Some(part), ..request.clone() })?);
+    if request.part.is_none() {
+        for part in reports[0].parts.clone().into_iter().skip(1) {
+            reports.push(check(&backend, &LevelRequest { part: Some(part), ..request.clone() })?);
+        }
     }
     if args.json {
         say_json(&json!({ "game": backend.info().name, "levels": reports }))?;
@@ -41,7 +45,9 @@ pub fn run(args: &CheckArgs, catalog: &Catalog) -> CommandResult {
             say(format!("  layer {}: {} by {}, {} filled", layer.name, layer.width, layer.height, layer.filled))?;
         }
         notes.iter().try_for_each(|note| say(format!("  {note}")))?;
-        warnings.iter().for_each(|warning| warn(format!("{name}: {warning}")));
+        for warning in warnings.iter() {
+            warn(format!("{name}: {warning}"));
+        }
     }
     Ok(ExitStatus::Yes)
 }

@@ -1,3 +1,5 @@
+//! `diff`: the first tick at which two runs differ.
+
 use std::path::PathBuf;
 
 use clap::Args;
@@ -52,12 +54,15 @@ pub fn run(args: &DiffArgs, catalog: &Catalog) -> CommandResult {
             open_as_recorded(path, branch.map(String::as_str), args.setup.game.as_deref(), catalog, job)
         })
     };
-    let same_branch = args.branch.as_ref().filter(|_| args.b.is_none() && !overrides.is_empty());
+    let same_branch = if args.b.is_none() && !overrides.is_empty() { args.branch.as_ref() } else { None };
     let b_path = args.b.as_ref().unwrap_or(&args.a);
-    let (a, mut b) = (open(&args.a, args.branch.as_ref())?, open(b_path, args.against.as_ref().or(same_branch))?);
+    let a = open(&args.a, args.branch.as_ref())?;
+    let mut b = open(b_path, args.against.as_ref().or(same_branch))?;
     b.replay_with(&overrides, catalog).map_err(|error| error.in_file(b_path))?;
     for (side, run) in [("A", &a), ("B", &b)] {
-        run.warnings().iter().for_each(|warning| warn(format!("in {side}: {warning}")));
+        for warning in run.warnings() {
+            warn(format!("in {side}: {warning}"));
+        }
     }
 
     let comparison = DiffOptions { tolerance: args.tolerance, ignored: args.ignore.clone() };

@@ -1,3 +1,5 @@
+//! `explore`: searches for inputs that reach a condition, and saves them as a session.
+
 use std::path::PathBuf;
 use std::time::Duration;
 

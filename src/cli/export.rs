@@ -1,3 +1,5 @@
+//! `export`: writes a session as text, as its inputs, as its states, or cut to a range.
+
 use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -7,7 +9,7 @@ use clap::Args;
 use super::args::{ExportFormat, RangeArgs, RunArgs};
 use super::console::{CommandResult, ExitStatus, Failure, with_progress};
 use super::inputs::conclude;
-use super::trace::for_each_context;
+use super::trace::for_each_tick;
 use crate::base::{Error, Output, TickRange};
 use crate::ops;
 use crate::session::record::write_trace_line;
@@ -54,7 +56,8 @@ pub fn run(args: &ExportArgs, catalog: &Catalog) -> CommandResult {
 }
 
 fn export(args: &ExportArgs, recording: &Recording, out: &mut dyn Write) -> Result<(), Failure> {
-    let (mut out, source) = (BufWriter::new(out), &recording.source);
+    let mut out = BufWriter::new(out);
+    let source = &recording.source;
     match (args.format, &recording.session) {
         (ExportFormat::Jsonl, _) => {
             if let (Source::Keyframes(_), Some(session)) = (source, &recording.session) {
@@ -63,7 +66,7 @@ fn export(args: &ExportArgs, recording: &Recording, out: &mut dyn Write) -> Resu
                     session.game.name
                 ));
             }
-            let stop = for_each_context(source, args.range.within(source.span())?, |context| {
+            let stop = for_each_tick(source, args.range.within(source.span())?, |context| {
                 write_trace_line(&mut out, context.tick, source.schema().present(context.state.tree()))
             })?;
             conclude(source, stop, &[])?;
@@ -77,7 +80,9 @@ fn export(args: &ExportArgs, recording: &Recording, out: &mut dyn Write) -> Resu
         (ExportFormat::Ron | ExportFormat::Ticks, Some(session)) => {
             let mut session = session.clone();
             // A branch made by the set-up flags has yet to be recorded.
-            if let Some(timeline) = source.timeline().filter(|_| !args.run.setup.overrides().is_empty()) {
+            if let Some(timeline) = source.timeline()
+                && !args.run.setup.overrides().is_empty()
+            {
                 session.branch_mut().history =
                     Arc::new(with_progress("Recording", |job| timeline.finalized(job)).map_err(Error::from)?);
             }

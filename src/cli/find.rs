@@ -1,3 +1,5 @@
+//! `find`: lists the ranges of ticks in which a condition holds.
+
 use clap::Args;
 use serde_json::json;
 

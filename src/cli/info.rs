@@ -1,3 +1,5 @@
+//! `info`: says what is in a session or trace.
+
 use clap::Args;
 use serde_json::json;
 
@@ -43,7 +45,8 @@ pub fn run(args: &InfoArgs, catalog: &Catalog) -> CommandResult {
 }
 
 fn of_trace(trace: &Trace) -> Info {
-    let (span, fields) = (trace.span(), trace.symbols.schema.shape.names());
+    let span = trace.span();
+    let fields = trace.symbols.schema.shape.names();
     Info {
         rows: vec![
             ("trace", format!("{}, {span}", words::counted(trace.state_count(), "state"))),
@@ -57,8 +60,12 @@ fn of_trace(trace: &Trace) -> Info {
 }
 
 fn of_session(session: &Session, recording: &Recording) -> Result<Info, Error> {
-    let (game, history, notes) = (&session.game, session.history(), &session.annotations);
-    let (start, marks, can_replay) = (&history.start, &session.branch().marks, recording.source.timeline().is_some());
+    let game = &session.game;
+    let history = session.history();
+    let notes = &session.annotations;
+    let start = &history.start;
+    let marks = &session.branch().marks;
+    let can_replay = recording.source.timeline().is_some();
     let tuning = start.tuning.cbor.value()?;
     let snapshots: Vec<_> = history.keyframes.iter().map(|keyframe| keyframe.tick).collect();
     let name_of = |id: crate::session::BranchId| &session.branches[id.0].name;

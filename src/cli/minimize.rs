@@ -1,3 +1,5 @@
+//! `minimize`: saves the shortest run that still reaches a condition.
+
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -39,7 +41,8 @@ pub fn run(args: &MinimizeArgs, catalog: &Catalog) -> CommandResult {
     let (session, timeline) = recording.session_to_replay(catalog).map_err(|error| error.in_file(&args.run.session))?;
 
     let save = {
-        let (session, timeline) = (session.clone(), timeline.clone());
+        let session = session.clone();
+        let timeline = timeline.clone();
         move |history: &History| {
             output.write(&file::encode(&minimal_session(&session, history.clone(), &timeline, &Job::default())?)?)
         }
@@ -48,7 +51,9 @@ pub fn run(args: &MinimizeArgs, catalog: &Catalog) -> CommandResult {
         let _timer = args.seconds.map(|limit| cancel_after(job, limit));
         let save = save.clone();
         // A failure to write is met again, and reported, at the end.
-        ops::minimize(session, timeline, args.condition.as_deref(), job, move |best| drop(save(best)))
+        ops::minimize(session, timeline, args.condition.as_deref(), job, move |best| {
+            let _ = save(best);
+        })
     })?;
     if let Some(shortest) = &found.shortest {
         save(shortest)?;

@@ -1,3 +1,5 @@
+//! `render`: draws a PNG or a GIF of a run.
+
 use std::path::PathBuf;
 
 use clap::Args;

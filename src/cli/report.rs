@@ -1,3 +1,5 @@
+//! `report`: makes a session a bug report or amends one, and prints its summary.
+
 use std::path::PathBuf;
 
 use clap::Args;

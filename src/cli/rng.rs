@@ -1,3 +1,5 @@
+//! `rng`: tests a session's random draws, or the bare generator, for fairness.
+
 use std::path::PathBuf;
 
 use clap::{Args, value_parser};
@@ -89,7 +91,8 @@ pub fn run(args: &RngArgs, catalog: &Catalog) -> CommandResult {
 fn gather(args: &RngArgs, catalog: &Catalog) -> Result<(DrawLog, DrawFilter), Error> {
     let Some(session) = args.session.clone() else {
         let usual = Experiment::default();
-        let (seed, multiplier) = (args.setup.seed.unwrap_or(usual.seed), args.multiplier.unwrap_or(usual.multiplier));
+        let seed = args.setup.seed.unwrap_or(usual.seed);
+        let multiplier = args.multiplier.unwrap_or(usual.multiplier);
         if !args.range.is_whole() {
             return Err(Error::new("--from and --to need a session").help("Use --count for the bare generator."));
         }
@@ -154,6 +157,8 @@ fn describe(report: &FairnessReport) -> String {
         };
         format!("  {label:>8} {count:>7} {bar}{outside}")
     };
-    lines.extend(report.bars.iter().filter(|_| report.verdict() != Fairness::TooFew).map(row));
+    if report.verdict() != Fairness::TooFew {
+        lines.extend(report.bars.iter().map(row));
+    }
     lines.join("\n")
 }

@@ -1,10 +1,12 @@
+//! `run`: records a session from an input script.
+
 use std::path::PathBuf;
 
 use clap::Args;
 use serde_json::json;
 
 use super::args::SetupArgs;
-use super::console::{CommandResult, say, say_json, ticks_and_time, warn, with_progress};
+use super::console::{CommandResult, say, say_json, ticks_and_time, warn, warn_of_all, with_progress};
 use super::inputs::parse_expression;
 use crate::analysis::keep_in_library;
 use crate::base::{Error, Output, files};
@@ -47,7 +49,7 @@ pub fn run(args: &RecordArgs, catalog: &Catalog) -> CommandResult {
     let (mut session, report) = Session::begin(&*backend, &args.setup.overrides())?;
     let output = Output::session(&args.output).apart_from(args.setup.files(&report))?.apart_from([&args.inputs])?;
     let warnings = [report.warnings, session.history().nan_warnings()].concat();
-    warnings.iter().for_each(warn);
+    warn_of_all(&warnings);
     let parser = ScriptParser {
         controls: &backend.info().controls,
         backend: Some(&*backend),

@@ -1,3 +1,5 @@
+//! `serve`: runs a relay until the program is ended.
+
 use clap::Args;
 
 use super::console::{CommandResult, say};
@@ -17,9 +19,11 @@ pub fn run(args: &ServeArgs) -> CommandResult {
     // A line that cannot be written at once is dropped, for the games must not wait for a log.
     let (lines, log) = std::sync::mpsc::sync_channel(1_024);
     let server = Server::start(&args.listen, args.token.as_deref().unwrap_or_default(), move |line| {
-        drop(lines.try_send(line.to_owned()))
+        let _ = lines.try_send(line.to_owned());
     })?;
     say(format!("Listening on {}", server.address))?;
-    log.into_iter().for_each(|line| drop(say(line)));
+    for line in log {
+        let _ = say(line);
+    }
     Err(server.wait().into())
 }

@@ -1,3 +1,5 @@
+//! `trace`: prints the values of expressions on each tick.
+
 use std::borrow::Cow;
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::ops::ControlFlow;
@@ -38,8 +40,10 @@ pub fn run(args: &TraceArgs, catalog: &Catalog) -> CommandResult {
 
     let mut table = Table { out: BufWriter::new(io::stdout()), json: args.json, rows: 0 };
     table.begin(&args.expressions)?;
-    let stop = for_each_context(&source, TickRange::new(warm_from, range.to), |context| {
-        evaluators.iter_mut().for_each(|evaluator| evaluator.push(context));
+    let stop = for_each_tick(&source, TickRange::new(warm_from, range.to), |context| {
+        for evaluator in evaluators.iter_mut() {
+            evaluator.push(context);
+        }
         if !range.contains(context.tick) {
             return Ok(());
         }
@@ -53,7 +57,7 @@ pub fn run(args: &TraceArgs, catalog: &Catalog) -> CommandResult {
 }
 
 /// Writes something for each state. Returns what ended the run early, if anything.
-pub fn for_each_context(
+pub fn for_each_tick(
     source: &Source,
     range: TickRange,
     mut write: impl FnMut(&TickContext<'_>) -> io::Result<()>,

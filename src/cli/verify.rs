@@ -1,3 +1,5 @@
+//! `verify`: replays sessions, prints a verdict for each, and with `--accept` records them anew.
+
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

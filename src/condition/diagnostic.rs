@@ -1,3 +1,5 @@
+//! An error in an expression, and its message with the place underlined.
+
 use std::fmt::Display;
 use std::ops::Range;
 

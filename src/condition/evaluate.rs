@@ -53,7 +53,8 @@ impl Evaluator {
     pub fn push(&mut self, context: &TickContext<'_>) {
         let previous = self.newest;
         if self.rows.len() <= self.program.rows_kept as usize {
-            let (slots, streaks) = (vec![None; self.program.slot_count], vec![0; self.program.streaks.len()]);
+            let slots = vec![None; self.program.slot_count];
+            let streaks = vec![0; self.program.streaks.len()];
             self.rows.push(TickRow { tick: context.tick, slots, streaks });
         }
         self.newest = if self.newest + 1 < self.rows.len() { self.newest + 1 } else { 0 };
@@ -120,7 +121,8 @@ impl Evaluator {
                 self.operand(left, age, bound).relates(*relation, self.operand(right, age, bound))
             }
             Op::Changed(operand) => {
-                let (now, before) = (self.evaluate(operand, age, bound), self.evaluate(operand, age + 1, bound));
+                let now = self.evaluate(operand, age, bound);
+                let before = self.evaluate(operand, age + 1, bound);
                 now.is_present() && before.is_present() && !now.is_same(before)
             }
             Op::Turned { to, condition } => {
@@ -184,8 +186,8 @@ impl Evaluator {
                 self.evaluate(base, age, bound).container().and_then(|base| base.get(steps)).into()
             }
             Op::Index(base, key) => {
-                let (base, key) =
-                    (self.evaluate(base, age, bound).container(), self.evaluate(key, age, bound).as_key());
+                let base = self.evaluate(base, age, bound).container();
+                let key = self.evaluate(key, age, bound).as_key();
                 base.zip(key).and_then(|(base, key)| base.child(&key)).into()
             }
             Op::Arithmetic(kind, left, right) => {
@@ -232,8 +234,11 @@ impl Evaluator {
         let ids = &self.program.id_fields;
         let identity = binding.collection.identity_at(binding.position, ids);
         let earlier = self.evaluate(binding.collection_op, age, binding.outer).container()?;
-        let in_place =
-            earlier.child_at(binding.position).filter(|_| earlier.identity_at(binding.position, ids) == identity);
+        let in_place = if earlier.identity_at(binding.position, ids) == identity {
+            earlier.child_at(binding.position)
+        } else {
+            None
+        };
         in_place.or_else(|| earlier.child(&identity))
     }
 }

@@ -19,8 +19,11 @@ pub struct FlatExpression {
 impl Expression {
     /// `None` if it needs the game's events or draws, or ranges over a collection.
     pub fn flat(&self) -> Option<FlatExpression> {
-        let (mut program, slots) = (Program::clone(&self.0), self.0.projection.slot_paths());
-        let (mut paths, mut reads, mut is_possible) = (Vec::new(), Vec::new(), program.observation == Observation::Off);
+        let mut program = Program::clone(&self.0);
+        let slots = self.0.projection.slot_paths();
+        let mut paths = Vec::new();
+        let mut reads = Vec::new();
+        let mut is_possible = program.observation == Observation::Off;
         let path_of = |op: &Op| {
             let (base, steps) = if let Op::Member(base, steps) = op { (&**base, &steps[..]) } else { (op, &[][..]) };
             slots
@@ -39,8 +42,9 @@ impl Expression {
             }
         }
         program.projection = Projection::default();
-        (0..paths.len())
-            .for_each(|index| program.projection.add(&[Segment::index(index)], self.0.slot_count + index, None));
+        for index in 0..paths.len() {
+            program.projection.add(&[Segment::index(index)], self.0.slot_count + index, None);
+        }
         program.slot_count += paths.len();
         is_possible.then(|| FlatExpression { expression: Self(Arc::new(program)), paths, reads })
     }

@@ -107,7 +107,8 @@ impl<'a> ValueRef<'a> {
             // A trace cannot tell 7 from 7.0, so division never rounds.
             Arithmetic::Divide | Arithmetic::Min | Arithmetic::Max => None,
         });
-        let (x, y) = (a.to_f64(), b.to_f64());
+        let x = a.to_f64();
+        let y = b.to_f64();
         Self::Number(exact.map(Number::signed).unwrap_or_else(|| match kind {
             Arithmetic::Add => Number::Double(x + y),
             Arithmetic::Subtract => Number::Double(x - y),

@@ -1,3 +1,5 @@
+//! Splitting an expression's text into tokens.
+
 use super::diagnostic::{Diagnostic, Span};
 use crate::base::{Tick, words};
 use crate::inspect::Number;

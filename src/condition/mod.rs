@@ -1,4 +1,7 @@
 //! The expression language of breakpoints, watches, plots, `find` and `trace`.
+//!
+//! Text goes through `lex`, `parse` and `check` to become an [`Expression`], or else a [`Diagnostic`]. The
+//! [`SymbolTable`] has the names that it may use. An [`Evaluator`] is then shown consecutive ticks.
 
 mod check;
 mod complete;

@@ -139,7 +139,9 @@ fn conditions_carry_over_to_json_states() {
     };
     let mut seen = SymbolTable { controls: None, ..symbols() };
     seen.schema.shape = Shape::Unseen;
-    (0..6).for_each(|tick| seen.schema.shape.learn(&as_json(tick)));
+    for tick in 0..6 {
+        seen.schema.shape.learn(&as_json(tick));
+    }
     for (text, expected) in STATE_CASES {
         let expression =
             Expression::condition(text, &seen).unwrap_or_else(|diagnostic| panic!("{}", diagnostic.explain(text)));
@@ -192,7 +194,9 @@ fn no_text_panics_the_checker_or_the_evaluator() {
     let pieces =
         "hero units armour . [ ] ( ) , => u 1 0.5 == < && ! - % hp motion Fall any prev held len é \" id = tick";
     let pieces: Vec<_> = pieces.split(' ').collect();
-    let (mut random, symbols, mut accepted) = (fastrand::Rng::with_seed(1), symbols(), 0);
+    let mut random = fastrand::Rng::with_seed(1);
+    let symbols = symbols();
+    let mut accepted = 0;
     let deep = ["(".repeat(5_000), "-".repeat(500), "1+".repeat(290) + "1", "prev(".repeat(20) + "1" + &")".repeat(20)];
     let noise =
         (0..20_000).map(|_| (0..random.usize(1..8)).map(|_| pieces[random.usize(..pieces.len())]).collect::<String>());

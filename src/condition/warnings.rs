@@ -1,4 +1,5 @@
-//! What a search looked for and never met, so that "no hits" is never a silent mistake.
+//! The names that a search looked for and never met, such as a misspelt event. They become warnings, so that "no
+//! hits" can be trusted.
 
 use super::Expression;
 use super::program::Expectation;
@@ -26,7 +27,9 @@ impl SeenNames {
 
     pub fn merge(&mut self, other: Self) {
         self.paths.resize(self.paths.len().max(other.paths.len()), SeenName::NotLookedFor);
-        self.paths.iter_mut().zip(other.paths).for_each(|(own, other)| *own = other.max(*own));
+        for (own, other) in self.paths.iter_mut().zip(other.paths) {
+            *own = other.max(*own);
+        }
         self.event_names.extend(other.event_names);
         self.event_names.sort_unstable();
         self.event_names.dedup();

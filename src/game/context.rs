@@ -1,4 +1,5 @@
-//! What `new` and `step` can reach from any depth without being handed it.
+//! The thread-local context of a step, through which game code at any depth reports events and draws random
+//! numbers.
 
 use std::cell::Cell;
 use std::fmt::Display;
@@ -138,7 +139,9 @@ impl<T: Serialize> EventField for T {
 pub fn record_event(name: &'static str, given: &[(&'static str, &dyn EventField)]) {
     StepContext::report(|log| {
         let mut fields = EventFields(Vec::with_capacity(given.len()));
-        given.iter().for_each(|(name, value)| value.add_to(name, &mut fields));
+        for (name, value) in given.iter() {
+            value.add_to(name, &mut fields);
+        }
         log.events.push(Event { name, fields: Value::Struct(fields.0) });
     });
 }

@@ -56,7 +56,7 @@ impl Controls {
         Error::new(format!("the game has no control `{name}`")).help(words::suggest(name, self.names()))
     }
 
-    /// Moves a pad recorded with `recorded` to these controls, by name.
+    /// Moves a controller state recorded with `recorded` to these controls, by name.
     pub fn translate(&self, controller: ControllerState, recorded: &Self) -> Result<ControllerState, Error> {
         let mut moved = ControllerState { pointer: controller.pointer, ..ControllerState::default() };
         for (_, name) in recorded.buttons.iter().enumerate().filter(|&(index, _)| controller.is_held(index)) {
@@ -128,11 +128,9 @@ impl ControllerState {
 
     /// What is new since `before`. The pointer stays only with a new button.
     pub fn without(self, before: Self) -> Self {
-        let (buttons, axes) = (
-            self.buttons & !before.buttons,
-            std::array::from_fn(|axis| if self.axes[axis] == before.axes[axis] { 0 } else { self.axes[axis] }),
-        );
-        Self { buttons, axes, pointer: self.pointer.filter(|_| buttons != 0) }
+        let buttons = self.buttons & !before.buttons;
+        let axes = std::array::from_fn(|axis| if self.axes[axis] == before.axes[axis] { 0 } else { self.axes[axis] });
+        Self { buttons, axes, pointer: if buttons != 0 { self.pointer } else { None } }
     }
 
     /// How much there is to say of it: an axis at one of its ends is simpler than one in between.

@@ -1,3 +1,5 @@
+//! One player's input as a game reads it, by the names of its controls.
+
 use std::sync::Arc;
 
 use serde::Serialize;
@@ -96,7 +98,7 @@ impl<C: Serialize + DeserializeOwned> Input<C> {
         Ok(())
     }
 
-    /// Writes the input to `frame` and reads it back, so that the game gets what a replay will.
+    /// Writes the input to `player_input` and reads it back, so that the game gets what a replay will.
     pub(crate) fn pass_through(&mut self, player_input: &mut PlayerInput) -> Result<(), Error> {
         player_input.controller = self.controller;
         player_input.commands.clear();

@@ -1,3 +1,5 @@
+//! A file that a game makes of a finished run and keeps for later ones, such as a ghost.
+
 /// A text file in a game's library, such as the ghost of a race.
 ///
 /// [`Game::keepsake`](crate::Game::keepsake) makes them, and [`Loader::library`](crate::Loader::library) reads them back.

@@ -1,3 +1,6 @@
+//! Loading a level: the request, the [`Loader`] that a game reads its files through, and the report of what was
+//! read.
+
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
@@ -22,7 +25,7 @@ pub struct LevelRequest {
 impl LevelRequest {
     /// `typed` is a path, or `FILE#NAME`.
     pub fn new(typed: &Path) -> Self {
-        let split = typed.to_str().filter(|_| !typed.exists()).and_then(|text| text.rsplit_once('#'));
+        let split = if typed.exists() { None } else { typed.to_str().and_then(|text| text.rsplit_once('#')) };
         let (path, part) = split.map_or((typed, None), |(file, part)| (Path::new(file), Some(part.to_owned())));
         Self { path: path.to_owned(), part, seed: 1, ..Self::default() }
     }
@@ -100,7 +103,9 @@ impl Loader {
                 .ok_or_else(|| unknown(wanted))
         })?;
         self.report.parts = names.iter().map(|name| (*name).to_owned()).collect();
-        self.report.parts.get(index).into_iter().for_each(|name| self.report.name.clone_from(name));
+        if let Some(name) = self.report.parts.get(index) {
+            self.report.name.clone_from(name);
+        }
         Ok(index)
     }
 

@@ -1,4 +1,7 @@
 //! What a game implements and is handed.
+//!
+//! A [`Game`] describes itself in a [`Spec`], is stepped with a [`Setup`] and each player's [`Input`], and draws
+//! into a scene. What it reports during a step goes through `context` into that tick's log.
 
 mod context;
 mod controls;

@@ -1,3 +1,5 @@
+//! The level, tuning, seed and number of players, as a game is handed them.
+
 use std::sync::Arc;
 
 use super::Game;

@@ -1,3 +1,6 @@
+//! How a game describes itself. The [`Spec`] is the builder, and [`GameInfo`] the part of it that needs no game
+//! type.
+
 use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
@@ -127,7 +130,8 @@ impl<G> Spec<G> {
     /// How many can play, from 1 to 64.
     pub fn players(mut self, players: RangeInclusive<usize>) -> Self {
         let allowed = 1..=Self::MOST_PLAYERS;
-        assert!(allowed.contains(players.start()) && allowed.contains(players.end()), "a game has {allowed:?} players");
+        assert!(allowed.contains(players.start()), "a game has {allowed:?} players");
+        assert!(allowed.contains(players.end()), "a game has {allowed:?} players");
         self.info.players = players;
         self
     }

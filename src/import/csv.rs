@@ -18,7 +18,9 @@ pub fn read(loader: &mut Loader) -> Result<RawMap, Error> {
     let ids = || rows.iter().flatten().copied();
     let empty = if ids().any(|id| id == TILED_EMPTY) { TILED_EMPTY } else { 0 };
     let holds_meanings = ids().all(|id| (0..Meaning::BY_ID.len() as i64).contains(&id));
-    let (mut kinds, mut known, mut cells) = (Vec::new(), HashMap::new(), Vec::new());
+    let mut kinds = Vec::new();
+    let mut known = HashMap::new();
+    let mut cells = Vec::new();
     for (row, ids) in (0..).zip(&rows) {
         for (column, id) in (0..).zip(ids).filter(|(_, id)| **id != empty) {
             let id = (id & ID_BITS) as u32;
@@ -30,8 +32,9 @@ pub fn read(loader: &mut Loader) -> Result<RawMap, Error> {
             cells.push(([column, row], kind));
         }
     }
-    let (name, size, cell_size) =
-        (loader.report.name.clone(), [rows[0].len() as u32, rows.len() as u32], CELL_PIXELS.into());
+    let name = loader.report.name.clone();
+    let size = [rows[0].len() as u32, rows.len() as u32];
+    let cell_size = CELL_PIXELS.into();
     let grid =
         Grid { labels: Labels::named(&name), kind: GridKind::Tiles, origin: [0, 0].into(), cell_size, size, cells };
     Ok(RawMap { name, cell_size, size: Some(size), kinds, grids: vec![grid], object_layers: Vec::new() })

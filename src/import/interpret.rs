@@ -1,4 +1,4 @@
-//! From a sketch to a tile map: laying every layer on one grid, and reporting the rules that were used.
+//! From a raw map to a tile map: laying every layer on one grid, and reporting the rules that were used.
 
 use std::collections::BTreeMap;
 
@@ -26,7 +26,9 @@ pub fn interpret(raw_map: &RawMap, mapping: &Mapping, loader: &mut Loader) -> Re
     for grid in raw_map.grids.iter().filter(|grid| grid.kind != GridKind::Art) {
         loader.report_layer(&grid.labels.name, grid.size.map(|side| side as usize), grid.cells.len());
     }
-    mapping.slips(raw_map).into_iter().for_each(|slip| loader.warn(slip));
+    for slip in mapping.slips(raw_map) {
+        loader.warn(slip);
+    }
     Ok(canvas.finish(mapping, loader))
 }
 
@@ -50,7 +52,9 @@ fn blank_map(raw_map: &RawMap) -> Result<TileMap, Error> {
         }
     };
     check_size(size)?;
-    let (name, size, cell_size) = (raw_map.name.clone(), size.map(|side| side.max(1) as i32), raw_map.cell_size);
+    let name = raw_map.name.clone();
+    let size = size.map(|side| side.max(1) as i32);
+    let cell_size = raw_map.cell_size;
     let (cells, things, objects, layers) = Default::default();
     Ok(TileMap { name, size, origin, cell_size, cells, start: [0, 0], things, objects, layers })
 }
@@ -75,8 +79,12 @@ impl CellGrid {
     fn paint(map: TileMap, rules: &MeaningRules<'_>) -> Self {
         let readings = vec![EMPTY; (map.size[0] * map.size[1]) as usize];
         let mut canvas = Self { map, readings, marks: Vec::new(), tallies: Vec::new(), unknown_values: Vec::new() };
-        rules.raw_map.grids.iter().for_each(|grid| canvas.grid(grid, rules));
-        rules.raw_map.object_layers.iter().for_each(|layer| canvas.objects(layer, rules));
+        for grid in &rules.raw_map.grids {
+            canvas.grid(grid, rules);
+        }
+        for layer in &rules.raw_map.object_layers {
+            canvas.objects(layer, rules);
+        }
         canvas
     }
 
@@ -85,14 +93,14 @@ impl CellGrid {
     }
 
     fn grid(&mut self, grid: &Grid, rules: &MeaningRules<'_>) {
-        let (rulings, mut counts, mut ids) = (rules.for_grid(grid), BTreeMap::new(), Vec::new());
+        let rulings = rules.for_grid(grid);
+        let mut counts = BTreeMap::new();
+        let mut ids = Vec::new();
         for &([column, row], kind) in &grid.cells {
             let corner =
                 grid.origin + Point { x: f64::from(column) * grid.cell_size.x, y: f64::from(row) * grid.cell_size.y };
-            let (outline, tile) = (
-                Outline::rectangle(corner, grid.cell_size).map(|point| self.in_cells(point)),
-                &rules.raw_map.kinds[kind],
-            );
+            let outline = Outline::rectangle(corner, grid.cell_size).map(|point| self.in_cells(point));
+            let tile = &rules.raw_map.kinds[kind];
             ids.push((cell_at(self.in_cells(corner + grid.cell_size * 0.5)), tile.id));
             if let Some(ruling) = &rulings[kind] {
                 self.place(&outline, ruling);
@@ -100,7 +108,9 @@ impl CellGrid {
             } else if grid.kind == GridKind::IntGrid {
                 let value =
                     if tile.labels.name.is_empty() { tile.id.to_string() } else { format!("`{}`", tile.labels.name) };
-                self.unknown_values.extend((!self.unknown_values.contains(&value)).then_some(value));
+                if !self.unknown_values.contains(&value) {
+                    self.unknown_values.push(value);
+                }
             }
         }
         self.map.layers.push(LayerIds { name: grid.labels.name.clone(), ids });
@@ -112,7 +122,8 @@ impl CellGrid {
         for object in &layer.objects {
             let outline = object.outline.map(|point| self.in_cells(point));
             let Some(bounds) = Area::around(outline.points().iter().copied()) else { continue };
-            let (name, class) = (object.labels.name.clone(), object.labels.class.clone());
+            let name = object.labels.name.clone();
+            let class = object.labels.class.clone();
             self.map.objects.push(MapObject {
                 name,
                 class,
@@ -144,7 +155,8 @@ impl CellGrid {
             let Some(old) = self.map.index(cell).map(|index| &mut self.readings[index]) else { return };
             let is_cut = matches!(*reading, SOLID | Interpretation::Slope) && cover == Cover::Part;
             let new = if is_cut { Interpretation::Slope } else { *reading };
-            (*old, is_placed) = (std::cmp::max_by_key(*old, new, |reading| precedence(*reading)), true);
+            *old = std::cmp::max_by_key(*old, new, |reading| precedence(*reading));
+            is_placed = true;
         });
         is_placed
     }

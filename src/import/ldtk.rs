@@ -146,7 +146,9 @@ pub fn read(loader: &mut Loader) -> Result<RawMap, Error> {
     }
     let chosen = loader.choose(&levels.iter().map(|level| level.identifier.as_str()).collect::<Vec<_>>())?;
     let mut level = levels.swap_remove(chosen);
-    if let Some(relative) = level.external_rel_path.as_ref().filter(|_| level.layer_instances.is_none()) {
+    if let Some(relative) = level.external_rel_path.as_ref()
+        && level.layer_instances.is_none()
+    {
         let path = files::folder_of(loader.path()).join(relative);
         let external = loader.text_of(&path).and_then(|text| parse_json::<Level>(&text));
         level.layer_instances = external.map_err(|error| error.in_file(&path))?.layer_instances;
@@ -156,7 +158,8 @@ pub fn read(loader: &mut Loader) -> Result<RawMap, Error> {
 
 fn raw_map(level: Level, defs: &Definitions) -> Result<RawMap, Error> {
     let layers = level.layer_instances.unwrap_or_default();
-    let (mut kinds, mut grids) = (Vec::new(), Vec::new());
+    let mut kinds = Vec::new();
+    let mut grids = Vec::new();
     for layer in &layers {
         grids
             .extend(layer.grid(defs, &mut kinds).map_err(|error| error.during(format!("the layer `{}`", layer.name)))?);
@@ -184,7 +187,8 @@ fn raw_map(level: Level, defs: &Definitions) -> Result<RawMap, Error> {
 impl Layer {
     fn grid(&self, defs: &Definitions, kinds: &mut Vec<TileKind>) -> Result<Option<Grid>, Error> {
         check_size([self.columns.into(), self.rows.into()])?;
-        let (columns, cell_pixels) = (self.columns.max(1), self.cell_pixels.max(1));
+        let columns = self.columns.max(1);
+        let cell_pixels = self.cell_pixels.max(1);
         let at = |index: u32| [index % columns, index / columns];
         let (kind, ids): (_, Vec<([u32; 2], u32)>) = match (self.kind.as_str(), &self.int_grid_csv) {
             ("IntGrid", Some(values)) if values.len() as u64 != u64::from(self.columns) * u64::from(self.rows) => {
@@ -221,7 +225,8 @@ impl Layer {
             })
         };
         let cells = ids.into_iter().map(|(cell, id)| (cell, index_of(id))).collect();
-        let (labels, cell_size) = (Labels::named(&self.name), [cell_pixels; 2].into());
+        let labels = Labels::named(&self.name);
+        let cell_size = [cell_pixels; 2].into();
         Ok(Some(Grid { labels, kind, origin: self.offset(), cell_size, size: [self.columns, self.rows], cells }))
     }
 

@@ -1,4 +1,4 @@
-//! The user's own word on what a map's layers, tiles and names mean.
+//! The mapping file, in which the user says what a map's layers, tiles and names mean.
 
 use std::collections::BTreeMap;
 

@@ -132,7 +132,8 @@ impl Hint {
 }
 
 fn split_words(name: &str) -> Vec<String> {
-    let (mut spaced, mut previous) = (String::new(), ' ');
+    let mut spaced = String::new();
+    let mut previous = ' ';
     for character in name.chars() {
         if character.is_uppercase() && previous.is_lowercase() {
             spaced.push(' ');
@@ -160,6 +161,8 @@ mod tests {
             ("mainPlayer", Some(Hint::Player)),
             ("Police", None),
         ];
-        cases.into_iter().for_each(|(name, hint)| assert_eq!(Hint::of(name), hint, "{name}"));
+        for (name, hint) in cases {
+            assert_eq!(Hint::of(name), hint, "{name}");
+        }
     }
 }

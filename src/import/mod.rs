@@ -1,4 +1,7 @@
 //! Maps from level editors, read as a grid of meanings. `docs/levels.md` gives the rules.
+//!
+//! The reader of each format makes a `RawMap`. `rules` decides what each of its tiles and objects means, and
+//! `interpret` lays them on one [`TileMap`].
 
 mod csv;
 mod interpret;
@@ -31,7 +34,8 @@ enum MapFormat {
 impl MapFormat {
     /// By the content, for maps are saved under many extensions.
     fn of(loader: &mut Loader) -> Result<Option<Self>, Error> {
-        let (text, path) = (loader.text()?, loader.path().to_owned());
+        let text = loader.text()?;
+        let path = loader.path().to_owned();
         let is_named = |extensions| files::has_extension(&path, extensions);
         Ok(match text.trim_start().chars().next() {
             _ if is_named(&["ron"]) => None,
@@ -67,8 +71,10 @@ impl Loader {
             MapFormat::Ldtk => ldtk::read(self),
             MapFormat::Csv => csv::read(self),
         };
-        let (raw_map, mapping) = (raw_map.map_err(|error| error.in_file(self.path()))?, Mapping::find(self)?);
-        (self.report.imported_from, self.report.name) = (Some(format.name()), raw_map.name.clone());
+        let raw_map = raw_map.map_err(|error| error.in_file(self.path()))?;
+        let mapping = Mapping::find(self)?;
+        self.report.imported_from = Some(format.name());
+        self.report.name = raw_map.name.clone();
         interpret::interpret(&raw_map, &mapping, self).map(Some)
     }
 }

@@ -18,7 +18,9 @@ pub fn rasterise(outline: &Outline, size: [i32; 2], mut fill: impl FnMut([i32; 2
     match outline {
         Outline::Point(_) => {}
         Outline::Area(corners) if edges(corners).all(|[a, b]| is_upright(b - a)) && corners.len() == 4 => {
-            cells_of(bounds, size).for_each(|cell| fill(cell, Cover::Whole));
+            for cell in cells_of(bounds, size) {
+                fill(cell, Cover::Whole);
+            }
         }
         Outline::Area(corners) => {
             for cell in cells_of(Area { min: bounds.min - [1, 1].into(), max: bounds.max + [1, 1].into() }, size) {
@@ -34,11 +36,15 @@ pub fn rasterise(outline: &Outline, size: [i32; 2], mut fill: impl FnMut([i32; 2
             for &[a, b] in points.array_windows() {
                 let is_left_border = a.x.max(b.x) < 0.5;
                 if is_upright(b - a) && !is_left_border {
-                    cells_of(Area::at(a).union(Area::at(b)), size).for_each(|cell| fill(cell, Cover::Whole));
+                    for cell in cells_of(Area::at(a).union(Area::at(b)), size) {
+                        fill(cell, Cover::Whole);
+                    }
                 } else if !is_left_border {
                     let steps = ((b - a).length() * 2.0).min(f64::from(size[0] + size[1]) * 4.0).ceil();
                     let along = (0..steps as u32).map(|step| a + (b - a) * ((f64::from(step) + 0.5) / steps));
-                    along.for_each(|point| fill([point.x.floor() as i32, point.y.round() as i32], Cover::Whole));
+                    for point in along {
+                        fill([point.x.floor() as i32, point.y.round() as i32], Cover::Whole);
+                    }
                 }
             }
         }

@@ -64,7 +64,7 @@ pub struct Grid {
     pub origin: Point,
     pub cell_size: Point,
     pub size: [u32; 2],
-    /// The column and row of each filled cell, and its index among the sketch's kinds.
+    /// The column and row of each filled cell, and its index among the map's kinds.
     pub cells: Vec<([u32; 2], usize)>,
 }
 

@@ -94,8 +94,11 @@ pub struct MeaningRules<'a> {
 impl MeaningRules<'_> {
     /// What each kind of tile in the grid means, by the kind's index.
     pub fn for_grid(&self, grid: &Grid) -> Vec<Decision> {
-        let (kinds, mut is_used) = (&self.raw_map.kinds, vec![false; self.raw_map.kinds.len()]);
-        grid.cells.iter().for_each(|(_, kind)| is_used[*kind] = true);
+        let mut is_used = vec![false; self.raw_map.kinds.len()];
+        let kinds = &self.raw_map.kinds;
+        for (_, kind) in &grid.cells {
+            is_used[*kind] = true;
+        }
         let says_collision = |labels| hint(labels).is_some_and(|(hint, _)| hint == Hint::Collision);
         let is_stated_elsewhere =
             self.raw_map.grids.iter().any(|other| says_collision(&other.labels) && !other.cells.is_empty())
@@ -104,7 +107,7 @@ impl MeaningRules<'_> {
         kinds
             .iter()
             .zip(is_used)
-            .map(|(kind, is_used)| self.for_tile(kind, grid, layer_hint).filter(|_| is_used))
+            .map(|(kind, is_used)| if is_used { self.for_tile(kind, grid, layer_hint) } else { None })
             .collect()
     }
 

@@ -1,3 +1,5 @@
+//! An imported map as a game reads it: the meaning of each cell, and the objects.
+
 use super::Meaning;
 use crate::game::scene::Point;
 
@@ -91,7 +93,8 @@ impl TileMap {
     }
 
     fn is_standable(&self, [column, row]: [i32; 2]) -> bool {
-        let (own, below) = (self.meaning([column, row]), self.meaning([column, row + 1]));
+        let own = self.meaning([column, row]);
+        let below = self.meaning([column, row + 1]);
         let bears = (below.is_block() && below != Meaning::Spikes) || below == Meaning::OneWay;
         bears && matches!(own, Meaning::Empty | Meaning::Ladder) && self.index([column, row]).is_some()
     }

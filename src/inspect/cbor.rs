@@ -1,3 +1,5 @@
+//! A value kept as CBOR bytes, the form in which sessions hold levels, tunings and states.
+
 use std::sync::Arc;
 
 use serde::de::DeserializeOwned;

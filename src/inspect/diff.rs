@@ -1,3 +1,5 @@
+//! Listing the fields in which two values differ.
+
 use std::collections::HashMap;
 
 use super::{Name, Path, Segment, Value};
@@ -63,10 +65,12 @@ impl Differ {
     }
 
     fn compare_children(&self, path: &mut Vec<Segment>, a: &Value, b: &Value, found: &mut Vec<Difference>) {
-        let (mut ours, mut theirs) = (a.children(&self.id_fields), b.children(&self.id_fields));
+        let mut ours = a.children(&self.id_fields);
+        let mut theirs = b.children(&self.id_fields);
         if matches!(a, Value::List(_)) && are_reordered(&ours, &theirs) {
             // The order of a list is state too, and only positions show it.
-            (ours, theirs) = (a.children(&[]), b.children(&[]));
+            ours = a.children(&[]);
+            theirs = b.children(&[]);
         }
         let mut unmatched: HashMap<&Segment, &Value> = theirs.iter().map(|(step, value)| (step, *value)).collect();
         let mut pairs: Vec<_> = ours.iter().map(|(step, value)| (step, Some(*value), unmatched.remove(step))).collect();

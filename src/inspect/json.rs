@@ -47,7 +47,11 @@ impl Json<'_> {
                 }
             }
             Value::List(items) => items.iter_mut().for_each(Self::restore),
-            Value::Struct(fields) => fields.iter_mut().for_each(|(_, value)| Self::restore(value)),
+            Value::Struct(fields) => {
+                for (_, value) in fields.iter_mut() {
+                    Self::restore(value);
+                }
+            }
             _ => {}
         }
     }

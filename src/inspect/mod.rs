@@ -1,4 +1,7 @@
-//! Any `Serialize` state as paths and values: extract, hash, diff.
+//! Any `Serialize` state as paths and values.
+//!
+//! `walk` is the one serializer. On it, `tree` builds a [`Value`], `extract` reads a few [`Path`]s and `leaves`
+//! visits every value. `hash` makes the checksum, and `probe` learns a type's [`Shape`] from its `Deserialize`.
 
 mod cbor;
 mod decode;

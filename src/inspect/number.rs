@@ -1,3 +1,5 @@
+//! One type for every Rust number, which compares them exactly.
+
 use std::cmp::Ordering;
 use std::fmt;
 

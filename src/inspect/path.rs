@@ -1,3 +1,5 @@
+//! The way to a value inside a state, such as `units[id=7].hp`: its segments, parsing and printing.
+
 use std::borrow::Cow;
 use std::fmt;
 

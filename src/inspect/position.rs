@@ -47,7 +47,8 @@ impl Position {
     fn search(value: &Value, path: &Path, id_fields: &[Name], found: &mut Vec<(Path, Self)>) {
         let own = Self::of(value);
         let is_root = path.0.is_empty();
-        let (is_thing, root_has_position) = (own.is_some() && !is_root, own.is_some() && is_root);
+        let is_thing = own.is_some() && !is_root;
+        let root_has_position = own.is_some() && is_root;
         found.extend(own.map(|position| (path.clone(), position)));
         for (step, child) in if is_thing { Vec::new() } else { value.children(id_fields) } {
             let is_own_part = root_has_position && Self::of(child).is_some() && child.child_count() <= 3;

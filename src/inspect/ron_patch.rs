@@ -56,8 +56,9 @@ impl Patcher<'_> {
         if self.old[old.span.clone()] == self.new[new.span.clone()] {
             return;
         }
-        let Some(children) = new.children.as_ref().filter(|_| can_patch_inside(in_file, old, new)) else {
-            return self.replace(in_file, new);
+        let children = match &new.children {
+            Some(children) if can_patch_inside(in_file, old, new) => children,
+            _ => return self.replace(in_file, new),
         };
         let mut additions = Vec::new();
         for (position, (key, new)) in children.iter().enumerate() {
@@ -110,7 +111,9 @@ impl Patcher<'_> {
 
 /// Whether the new value only changes or adds parts, each of which can be found in the file.
 fn can_patch_inside(in_file: &Node<'_>, old: &Node<'_>, new: &Node<'_>) -> bool {
-    let (file_keys, old_keys, new_keys) = (in_file.keys(), old.keys(), new.keys());
+    let file_keys = in_file.keys();
+    let old_keys = old.keys();
+    let new_keys = new.keys();
     let is_same_kind = old.name == new.name && (new.name.is_empty() || in_file.name == new.name);
     let parts_match = if new_keys.contains(&"") {
         let is_positional = file_keys.iter().all(|key| key.is_empty());
@@ -170,10 +173,12 @@ impl<'a> Scanner<'a> {
 
     fn value(&mut self) -> Option<Node<'a>> {
         self.peek()?;
-        let (start, rest) = (self.at, self.rest());
+        let start = self.at;
+        let rest = self.rest();
         let name = &rest[..rest.find(|c| !words::is_word_character(c) && !"+-.#".contains(c)).unwrap_or(rest.len())];
         self.at += name.len();
-        let (after_name, mut children) = (self.at, None);
+        let after_name = self.at;
+        let mut children = None;
         match self.peek() {
             Some(quote @ ('"' | '\'')) => self.quoted(quote, name)?,
             Some('(' | '[' | '{') => children = Some(self.children()?),
@@ -184,7 +189,8 @@ impl<'a> Scanner<'a> {
     }
 
     fn quoted(&mut self, quote: char, prefix: &str) -> Option<()> {
-        let (end, is_raw) = (format!("{quote}{}", prefix.trim_start_matches(['b', 'r'])), prefix.contains('r'));
+        let end = format!("{quote}{}", prefix.trim_start_matches(['b', 'r']));
+        let is_raw = prefix.contains('r');
         self.at += 1;
         while !self.rest().starts_with(&end) {
             let skipped = if !is_raw && self.rest().starts_with('\\') { 2 } else { 1 };
@@ -215,9 +221,15 @@ fn block_comment_length(text: &str) -> Option<usize> {
     let mut at = 0;
     loop {
         match text.as_bytes().get(at..at + 2)? {
-            b"/*" => (depth, at) = (depth + 1, at + 2),
+            b"/*" => {
+                depth += 1;
+                at += 2;
+            }
             b"*/" if depth == 1 => return Some(at + 2),
-            b"*/" => (depth, at) = (depth - 1, at + 2),
+            b"*/" => {
+                depth -= 1;
+                at += 2;
+            }
             _ => at += 1,
         }
     }

@@ -1,3 +1,5 @@
+//! What a game declares about its state: its shape, aliases, id fields, sets and unhashed paths.
+
 use super::{Differ, Difference, Name, Path, Segment, Shape, Value};
 
 /// What is known about a state besides its values.
@@ -63,7 +65,9 @@ impl Schema {
     /// Compares two raw states, and names the fields as users know them.
     pub fn differences(&self, comparison: &Differ, a: Value, b: Value) -> Vec<Difference> {
         let mut found = comparison.differences(&self.sorted(a), &self.sorted(b));
-        found.iter_mut().for_each(|difference| difference.path = self.shorten(&difference.path));
+        for difference in found.iter_mut() {
+            difference.path = self.shorten(&difference.path);
+        }
         found
     }
 }

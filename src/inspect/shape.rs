@@ -134,12 +134,14 @@ impl Shape {
                 }
             }
             (Self::Tuple(shapes), Value::List(items)) => {
-                shapes.iter_mut().zip(items).for_each(|(shape, item)| shape.learn(item))
+                for (shape, item) in shapes.iter_mut().zip(items) {
+                    shape.learn(item);
+                }
             }
             (Self::List(item), Value::List(_)) | (Self::Map(item), Value::Map(_) | Value::Struct(_)) => {
-                (0..value.child_count())
-                    .filter_map(|position| value.child_at(position))
-                    .for_each(|child| item.learn(child));
+                for child in (0..value.child_count()).filter_map(|position| value.child_at(position)) {
+                    item.learn(child);
+                }
             }
             _ => *self = Self::Open(Box::new(std::mem::take(self))),
         }
@@ -166,10 +168,14 @@ impl Shape {
                 variants[index].1.admit(value.child_at(0).unwrap_or(&Value::Null));
             }
             (Self::Tuple(shapes), Value::List(items)) if shapes.len() == items.len() => {
-                shapes.iter_mut().zip(items).for_each(|(shape, item)| shape.admit(item));
+                for (shape, item) in shapes.iter_mut().zip(items) {
+                    shape.admit(item);
+                }
             }
             (Self::List(item), Value::List(_)) | (Self::Map(item), Value::Map(_) | Value::Struct(_)) => {
-                children().for_each(|child| item.admit(child));
+                for child in children() {
+                    item.admit(child);
+                }
             }
             _ => {
                 *self = Self::anything();

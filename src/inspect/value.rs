@@ -1,3 +1,5 @@
+//! A tree that can hold any serde value, with lookup by path and equality across formats.
+
 use std::collections::HashSet;
 use std::fmt;
 
@@ -96,7 +98,7 @@ impl Value {
             Self::List(items) => items.get(position),
             Self::Struct(fields) => fields.get(position).map(|(_, value)| value),
             Self::Map(entries) => entries.get(position).map(|(_, value)| value),
-            Self::Variant(_, payload) => payload.as_deref().filter(|_| position == 0),
+            Self::Variant(_, payload) if position == 0 => payload.as_deref(),
             _ => None,
         }
     }
@@ -210,7 +212,11 @@ impl Value {
             Self::Marker(_) => *self = Self::Null,
             Self::Variant(_, Some(payload)) => payload.erase_markers(),
             Self::List(items) => items.iter_mut().for_each(Self::erase_markers),
-            Self::Struct(fields) => fields.iter_mut().for_each(|(_, value)| value.erase_markers()),
+            Self::Struct(fields) => {
+                for (_, value) in fields.iter_mut() {
+                    value.erase_markers();
+                }
+            }
             Self::Map(entries) => {
                 entries.iter_mut().flat_map(|(key, value)| [key, value]).for_each(Self::erase_markers)
             }

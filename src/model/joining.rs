@@ -23,7 +23,7 @@ pub fn join(
     let server = setup.hosting.map(|hosting| host(hosting, &mut options.relay_address, &**platform)).transpose()?;
     let platform = Arc::clone(platform);
     let client = Client::join(options.clone(), Arc::clone(&backend), move || platform.wake())?;
-    let session = Session::new(GameHeader::of(backend.info()), History::clone(&client.client_state().history));
+    let session = Session::new(GameHeader::of(backend.info()), History::clone(&client.state().history));
 
     // A guest's files are not what the game was created from, and must not replace that.
     let is_own_game = options.start.as_ref().is_some_and(|start| start.plays_like(&session.history().start));

@@ -18,7 +18,7 @@ pub struct Queries {
     pub is_silenced: bool,
     pub(super) draft_text: String,
     pub draft: Option<QueryKey>,
-    /// In the order of the annotations: the name of each one's answer, or what is wrong with it.
+    /// In the order of the annotations: the name of each one's result, or what is wrong with it.
     pub breakpoints: Vec<Result<QueryKey, Diagnostic>>,
     pub assertions: Vec<Result<QueryKey, Diagnostic>>,
     /// The report's situation and failure, where they are valid.
@@ -32,7 +32,7 @@ pub struct Queries {
     /// Its coordinates.
     pub(super) trajectory: Option<Arc<[Expression; 2]>>,
     pub(super) armed_breakpoints: Arc<ArmedBreakpoints>,
-    /// The subject of each alarm.
+    /// The key of the hits of each armed breakpoint.
     pub(super) armed_keys: Vec<QueryKey>,
     pub(super) watch_list: Arc<Vec<Expression>>,
     pub(super) for_indexer: Vec<(QueryKey, Query)>,
@@ -40,8 +40,9 @@ pub struct Queries {
 
 impl Queries {
     pub(super) fn check(&mut self, annotations: &Annotations, report: Option<&Report>, symbols: &SymbolTable) {
-        (self.for_indexer, self.trail, self.armed_keys) =
-            (vec![(QueryKey::Overview, Query::Overview)], None, Vec::new());
+        self.for_indexer = vec![(QueryKey::Overview, Query::Overview)];
+        self.trail = None;
+        self.armed_keys = Vec::new();
         let mut armed_breakpoints = ArmedBreakpoints {
             conditions: Vec::new(),
             code: if self.is_silenced { CodeBreaks::ForcedOnly } else { CodeBreaks::All },
@@ -85,9 +86,9 @@ impl Queries {
         breakpoint: &Breakpoint,
         symbols: &SymbolTable,
     ) -> Result<(Expression, QueryKey), Diagnostic> {
-        let (condition, name) =
-            (Expression::condition(&breakpoint.condition, symbols)?, Template::parse(&breakpoint.name, symbols));
-        // A plain name is no part of the answer, so renaming does not search again.
+        let condition = Expression::condition(&breakpoint.condition, symbols)?;
+        let name = Template::parse(&breakpoint.name, symbols);
+        // A plain name is no part of the result, so renaming does not search again.
         let message = if name.expressions().next().is_some() { breakpoint.name.clone() } else { String::new() };
         let query_key = QueryKey::Hits { condition: breakpoint.condition.clone(), message };
         self.for_indexer.push((query_key.clone(), Query::Hits(condition.clone(), name)));

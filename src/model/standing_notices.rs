@@ -85,7 +85,7 @@ fn mismatch_notice(work: &Workspace, timeline: &Timeline) -> Option<Notice> {
 }
 
 fn add_relay_notices(relay: &RelaySession, notices: &mut Vec<Notice>) {
-    let state = relay.client.client_state();
+    let state = relay.client.state();
     match &state.connection {
         Connection::Connected => {}
         Connection::Reconnecting => notices.push(warning("The connection to the relay is lost. Trying again…")),

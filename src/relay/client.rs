@@ -45,7 +45,7 @@ pub struct Client {
 }
 
 impl Client {
-    /// `announce` is called whenever the board has changed.
+    /// `announce` is called whenever the client's state has changed.
     pub fn join(
         join_options: JoinOptions,
         backend: Arc<dyn Backend>,
@@ -58,19 +58,22 @@ impl Client {
         let job = Job::default();
         let replica = Replica::new(backend, *welcome, Arc::clone(&outbox), &job)?;
         let client = Self { client_state: Arc::clone(&replica.client_state), outbox, job };
-        let (job, joining) = (client.job.clone(), JoinRequest { start: None, ..joining });
-        threads::spawn("relay client", move || stay(socket, replica, &relay_address, joining, &job, &announce));
+        let job = client.job.clone();
+        let joining = JoinRequest { start: None, ..joining };
+        threads::spawn("relay client", move || {
+            stay_connected(socket, replica, &relay_address, joining, &job, &announce)
+        });
         Ok(client)
     }
 
-    pub fn client_state(&self) -> MutexGuard<'_, ClientState> {
+    pub fn state(&self) -> MutexGuard<'_, ClientState> {
         lock(&self.client_state)
     }
 
     /// Leaves the game if a step has not returned. It must be called again and again.
     pub fn look_for_hang(&self) {
         if let Some(hang) = find_hang(&self.job, HANG_PATIENCE) {
-            self.client_state().connection = Connection::Lost(Error::new(hang));
+            self.state().connection = Connection::Lost(Error::new(hang));
             lock(&self.outbox).take();
         }
     }
@@ -124,8 +127,8 @@ fn connect(RelayAddress { address, token }: &RelayAddress) -> Result<Socket, Con
     let first = attempts.next().unwrap_or(Err(std::io::ErrorKind::NotFound.into()));
     let stream = first.or_else(|error| attempts.flatten().next().ok_or(error)).map_err(|error| unreachable(&error))?;
     let url = format!("ws://{}/", stream.peer_addr().map_err(|error| unreachable(&error))?);
-    let (pipe, config) =
-        (SharedStream::new(stream).map_err(|error| unreachable(&error))?, wire::config(2 * limits::MESSAGE_BYTES));
+    let pipe = SharedStream::new(stream).map_err(|error| unreachable(&error))?;
+    let config = wire::config(2 * limits::MESSAGE_BYTES);
     let mut socket = Socket(
         tungstenite::client::client_with_config(url, pipe, Some(config)).map_err(|error| unreachable(&error))?.0,
     );
@@ -138,7 +141,7 @@ fn connect(RelayAddress { address, token }: &RelayAddress) -> Result<Socket, Con
 
 fn receive(socket: &mut Socket) -> Result<Option<ServerMessage>, ConnectError> {
     match socket.receive() {
-        // A refusal without a mend is of a connection that went wrong, not of its owner.
+        // A refusal that has no help is about a broken connection, so it is worth trying again.
         Ok((Some(ServerMessage::Refused { problem, help }), _)) if help.is_empty() => {
             Err(ConnectError::Lost(Error::new(problem)))
         }
@@ -174,7 +177,7 @@ fn enter(
     Ok((socket, sender, welcome))
 }
 
-fn stay(
+fn stay_connected(
     mut socket: Socket,
     mut replica: Replica,
     relay_address: &RelayAddress,
@@ -184,7 +187,7 @@ fn stay(
 ) {
     let error = loop {
         let lost =
-            match next_message(&mut socket).and_then(|message| replica.hear(message).map_err(ConnectError::Final)) {
+            match next_message(&mut socket).and_then(|message| replica.handle(message).map_err(ConnectError::Final)) {
                 _ if job.is_cancelled() => return,
                 Ok(()) => None,
                 Err(ConnectError::Final(error)) => break error,
@@ -194,7 +197,7 @@ fn stay(
             replica.set_connection(Connection::Reconnecting, None);
             announce();
             joining.resumption = Some(replica.resumption());
-            let (reopened, sender, welcome) = match reenter(relay_address, &joining, job) {
+            let (reopened, sender, welcome) = match rejoin(relay_address, &joining, job) {
                 Ok(entered) => entered,
                 Err(ConnectError::Lost(_)) => break error.during("the relay is gone"),
                 Err(ConnectError::Final(refusal)) => {
@@ -203,7 +206,7 @@ fn stay(
             };
             socket = reopened;
             replica.note_return(&error, welcome.seat);
-            replica.set_connection(Connection::Connected, Some(sender).filter(|_| !job.is_cancelled()));
+            replica.set_connection(Connection::Connected, (!job.is_cancelled()).then_some(sender));
         }
         announce();
     };
@@ -211,7 +214,7 @@ fn stay(
     announce();
 }
 
-fn reenter(
+fn rejoin(
     relay_address: &RelayAddress,
     joining: &JoinRequest,
     job: &Job,

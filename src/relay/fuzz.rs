@@ -48,11 +48,13 @@ pub fn relay_seed() -> Vec<u8> {
 /// Each message goes to a relay from one player. Whatever it is, the other player must be able to follow.
 /// It also goes to a client, as if from a relay.
 pub fn relay<G: Game>(mut bytes: &[u8]) {
-    let (backend, mut hub, mut now) = (NativeBackend::<G>::backend(), Hub::new(Box::new(|_| {})), Instant::now());
+    let backend = NativeBackend::<G>::backend();
+    let mut hub = Hub::new(Box::new(|_| {}));
+    let mut now = Instant::now();
     let [honest, _rogue] = [0, 1].map(PeerId).map(|id| {
         let (outbox, message) = mpsc::sync_channel(1_000);
-        hub.hear(HubEvent::Came(id, outbox), now);
-        hub.hear(HubEvent::Ordered(id, joining(&*backend)), now);
+        hub.handle(HubEvent::Connected(id, outbox), now);
+        hub.handle(HubEvent::Received(id, joining(&*backend)), now);
         message
     });
     let Ok(ServerMessage::Welcome(welcome)) = honest.try_recv() else { panic!("the first player was not let in") };
@@ -64,15 +66,18 @@ pub fn relay<G: Game>(mut bytes: &[u8]) {
     while let Some((message, rest)) =
         bytes.split_first().and_then(|(length, rest)| rest.split_at_checked((*length).into()))
     {
-        decode(message).into_iter().for_each(|message| hub.hear(HubEvent::Ordered(PeerId(1), message), now));
+        if let Ok(message) = decode(message) {
+            hub.handle(HubEvent::Received(PeerId(1), message), now);
+        }
         let is_brief = |message: &ServerMessage| !matches!(message, ServerMessage::Ticks { runs, .. } if runs.iter().any(|(ticks, _)| *ticks > 100));
-        let _ = decode(message).ok().filter(is_brief).map(|message| misled.hear(message));
-        (bytes, now) = (rest, now + Duration::from_millis(200));
-        hub.look(now);
+        let _ = decode(message).ok().filter(is_brief).map(|message| misled.handle(message));
+        bytes = rest;
+        now += Duration::from_millis(200);
+        hub.update(now);
         assert!(
             honest
                 .try_iter()
-                .all(|message| !matches!(message, ServerMessage::Refused { .. }) && replica.hear(message).is_ok())
+                .all(|message| !matches!(message, ServerMessage::Refused { .. }) && replica.handle(message).is_ok())
         );
     }
 }

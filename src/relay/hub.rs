@@ -17,12 +17,12 @@ const IDLE_INTERVAL: Duration = Duration::from_millis(20);
 pub struct PeerId(pub u64);
 
 pub enum HubEvent {
-    Came(PeerId, SyncSender<ServerMessage>),
-    Ordered(PeerId, ClientMessage),
+    Connected(PeerId, SyncSender<ServerMessage>),
+    Received(PeerId, ClientMessage),
     Went(PeerId, Disconnect),
 }
 
-/// What is wrong, and how to mend it.
+/// What is wrong, and how to fix it.
 pub struct Refusal(pub String, pub &'static str);
 
 enum Peer {
@@ -47,10 +47,10 @@ impl Hub {
         while !job.is_cancelled() {
             let now = Instant::now();
             if now >= next_look {
-                next_look = self.look(now);
+                next_look = self.update(now);
             }
             match inbox.recv_timeout(next_look.saturating_duration_since(Instant::now())) {
-                Ok(event) => self.hear(event, Instant::now()),
+                Ok(event) => self.handle(event, Instant::now()),
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => return,
             }
@@ -58,25 +58,27 @@ impl Hub {
     }
 
     /// Plays the ticks that are due, and returns when to look again.
-    pub fn look(&mut self, now: Instant) -> Instant {
+    pub fn update(&mut self, now: Instant) -> Instant {
         self.peers.retain(|_, peer| !matches!(peer, Peer::InLobby(_, since) if now - *since > limits::SILENCE));
         self.rooms.retain(|_, room| !room.is_abandoned(now));
         self.rooms.values_mut().filter_map(|room| room.advance(now)).fold(now + IDLE_INTERVAL, Instant::min)
     }
 
-    pub fn hear(&mut self, event: HubEvent, now: Instant) {
+    pub fn handle(&mut self, event: HubEvent, now: Instant) {
         match event {
-            HubEvent::Came(id, outbox) => drop(self.peers.insert(id, Peer::InLobby(outbox, now))),
+            HubEvent::Connected(id, outbox) => {
+                self.peers.insert(id, Peer::InLobby(outbox, now));
+            }
             HubEvent::Went(id, loss) => self.dismiss(id, &Refusal(Error::from(loss).to_string(), ""), now),
-            HubEvent::Ordered(id, message) => {
-                if let Err(refusal) = self.obey(id, message, now) {
+            HubEvent::Received(id, message) => {
+                if let Err(refusal) = self.run_message(id, message, now) {
                     self.dismiss(id, &refusal, now);
                 }
             }
         }
     }
 
-    fn obey(&mut self, id: PeerId, message: ClientMessage, now: Instant) -> Result<(), Refusal> {
+    fn run_message(&mut self, id: PeerId, message: ClientMessage, now: Instant) -> Result<(), Refusal> {
         match (self.peers.get(&id), message) {
             (None, _) | (_, ClientMessage::Heartbeat) => Ok(()),
             (Some(Peer::InLobby(outbox, _)), ClientMessage::List) => {
@@ -94,7 +96,7 @@ impl Hub {
             }
             (Some(Peer::InLobby(..)), _) => Err(Refusal("a game must be joined first".to_owned(), "")),
             (Some(Peer::InRoom(room)), message) => {
-                self.rooms.get_mut(room).map_or(Ok(()), |room| room.obey(id, message, now))
+                self.rooms.get_mut(room).map_or(Ok(()), |room| room.run_message(id, message, now))
             }
         }
     }
@@ -124,7 +126,9 @@ impl Hub {
             (self.log)(&format!("{name} joined {}", room.name));
             self.peers.insert(id, Peer::InRoom(key));
         }
-        self.rooms.extend((admitted.is_ok() || existing.is_some()).then_some((key, room)));
+        if admitted.is_ok() || existing.is_some() {
+            self.rooms.insert(key, room);
+        }
         admitted.map(drop)
     }
 

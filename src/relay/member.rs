@@ -1,4 +1,4 @@
-//! Someone in a game on a relay, and how far they have been told of it.
+//! A player or watcher of a game on a relay, and how many of its ticks they have been sent.
 
 use std::sync::mpsc::SyncSender;
 
@@ -44,15 +44,16 @@ impl Member {
         }
     }
 
-    pub fn last_tick_told(&self) -> Tick {
+    pub fn last_tick_sent(&self) -> Tick {
         self.told.0
     }
 
     /// As much as its queue takes now; the rest waits for the next call.
-    pub fn tell(&mut self, history: &History, status: &RoomStatus, states: &[(String, CborValue)]) -> Option<()> {
+    pub fn send(&mut self, history: &History, status: &RoomStatus, states: &[(String, CborValue)]) -> Option<()> {
         while self.told.0 < history.last_tick() || self.told.1 < history.edits().len() {
             // An edit may be large, so a message ends with one.
-            let (after, next_edit) = (self.told.0, history.edits().get(self.told.1));
+            let after = self.told.0;
+            let next_edit = history.edits().get(self.told.1);
             let range = TickRange::new(after + 1, next_edit.map_or(Tick::LIMIT, |edit| edit.tick));
             let runs: Vec<_> = history
                 .inputs

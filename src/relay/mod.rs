@@ -15,7 +15,7 @@ mod wire;
 
 pub use client::{Client, JoinOptions, RelayAddress, list_games};
 pub use protocol::{ClientMessage, GameListing, Role, RoomPhase};
-pub use replica::{Connection};
+pub use replica::Connection;
 pub use server::{Server, new_token};
 
 pub const DEFAULT_PORT: u16 = 7878;

@@ -26,7 +26,7 @@ pub enum ClientMessage {
     Join(Box<JoinRequest>),
     /// What is held now, until further notice or a stall.
     Input(PlayerInput),
-    /// A script's frames for the ticks from this one on.
+    /// A script's inputs for the ticks from this one on.
     Plan(Tick, Vec<PlayerInput>),
     /// This player has nothing more to play after this tick.
     DoneAt(Tick),

@@ -86,7 +86,8 @@ impl Replica {
                 game.build, own.build
             )
         });
-        let (status, warnings) = (RoomStatus::default(), other_build.into_iter().collect());
+        let status = RoomStatus::default();
+        let warnings = other_build.into_iter().collect();
         let client_state = ClientState {
             history: Arc::new(history.clone()),
             status,
@@ -122,14 +123,15 @@ impl Replica {
     }
 
     pub fn set_connection(&mut self, connection: Connection, sender: Option<SyncSender<ClientMessage>>) {
-        (*lock(&self.outbox), self.hashes_sent) = (sender, 0);
+        *lock(&self.outbox) = sender;
+        self.hashes_sent = 0;
         self.publish();
         let mut client_state = lock(&self.client_state);
         client_state.connection = connection;
         client_state.connection_count += 1;
     }
 
-    pub fn hear(&mut self, message: ServerMessage) -> Result<(), Error> {
+    pub fn handle(&mut self, message: ServerMessage) -> Result<(), Error> {
         match message {
             ServerMessage::Ticks { after, runs, edits } => {
                 let ticks: u64 = runs.iter().map(|(ticks, _)| u64::from(*ticks)).sum();
@@ -142,12 +144,18 @@ impl Replica {
                         self.history.last_tick()
                     )));
                 }
-                runs.into_iter().for_each(|(ticks, player_inputs)| self.play(player_inputs, ticks));
-                edits.into_iter().for_each(|edit| self.edit(edit));
+                for (ticks, player_inputs) in runs {
+                    self.play(player_inputs, ticks);
+                }
+                for edit in edits {
+                    self.edit(edit);
+                }
                 self.publish();
             }
             ServerMessage::Status(status) => {
-                if let Some(tick) = status.mismatch.filter(|_| lock(&self.client_state).desync.is_none()) {
+                if let Some(tick) = status.mismatch
+                    && lock(&self.client_state).desync.is_none()
+                {
                     lock(&self.client_state).desync = Some(Desync { tick, against: None });
                     self.share_state(tick, status.is_marker_mismatch);
                 }
@@ -207,9 +215,9 @@ impl Replica {
 
     fn play(&mut self, mut player_inputs: Vec<PlayerInput>, ticks: u32) {
         // The relay cannot read commands. Every client drops the same unreadable ones.
-        player_inputs.iter_mut().for_each(|player_input| {
+        for player_input in player_inputs.iter_mut() {
             player_input.commands.retain(|command| self.backend.parse_command(command).is_ok())
-        });
+        }
         for _ in 0..ticks {
             self.history.inputs.push(&player_inputs, 1);
             let stepped = self.runner.play([Step { edits: &[], player_inputs: &player_inputs }], Observation::Off);
@@ -287,7 +295,10 @@ impl Replica {
         let schema = &self.backend.info().schema;
         let fields = schema.differences(&schema.comparison(), self.own_state.clone()?, theirs.value().ok()?);
         let mut client_state = lock(&self.client_state);
-        client_state.desync.as_mut().filter(|_| !fields.is_empty())?.against.get_or_insert((peer, fields));
+        if fields.is_empty() {
+            return None;
+        }
+        client_state.desync.as_mut()?.against.get_or_insert((peer, fields));
         Some(())
     }
 }

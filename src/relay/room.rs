@@ -52,7 +52,7 @@ fn refuse<T>(problem: impl ToString, help: &'static str) -> Result<T, Refusal> {
 
 /// Adds a member's checksums to the first that came, and returns the tick of one that differs.
 fn compare(first: &mut Vec<u64>, from: Tick, hashes: &[u64], member: &mut Member) -> Result<Option<Tick>, Refusal> {
-    if from.index() > first.len() || from.index() + hashes.len() > member.last_tick_told().index() + 1 {
+    if from.index() > first.len() || from.index() + hashes.len() > member.last_tick_sent().index() + 1 {
         return refuse("it sent checksums of ticks that it has not been sent", "");
     }
     member.checked = from + hashes.len() as u32;
@@ -65,8 +65,8 @@ fn compare(first: &mut Vec<u64>, from: Tick, hashes: &[u64], member: &mut Member
 impl Room {
     pub fn new(joining: &mut JoinRequest, now: Instant) -> Result<Self, Refusal> {
         let name = joining.game_name.clone();
-        let Some(start) = joining.start.take().filter(|_| joining.resumption.is_none() && joining.role == Role::Play)
-        else {
+        let may_create = joining.resumption.is_none() && joining.role == Role::Play;
+        let (Some(start), true) = (joining.start.take(), may_create) else {
             return refuse(format!("the relay has no game `{name}`"), "See which there are with --list.");
         };
         let bytes = start.level.cbor.bytes().len() + start.tuning.cbor.bytes().len();
@@ -123,7 +123,8 @@ impl Room {
         outbox: SyncSender<ServerMessage>,
         now: Instant,
     ) -> Result<String, Refusal> {
-        let (ours, theirs) = (&self.game, &joining.game);
+        let ours = &self.game;
+        let theirs = &joining.game;
         if (&ours.name, &ours.version, &ours.controls, ours.pace, &ours.hash)
             != (&theirs.name, &theirs.version, &theirs.controls, theirs.pace, &theirs.hash)
         {
@@ -142,7 +143,8 @@ impl Room {
         let is_free = |seat: &usize| self.members.values().all(|member| member.seat != Some(*seat));
         let seat = match returning {
             Some((_, seat)) => seat.filter(is_free),
-            None => (0..self.seats.len()).find(is_free).filter(|_| joining.role == Role::Play),
+            None if joining.role == Role::Play => (0..self.seats.len()).find(is_free),
+            None => None,
         };
         if seat.is_none() && self.members.values().filter(|member| member.seat.is_none()).count() >= limits::WATCHERS {
             return refuse(format!("the game has its limit of {} watchers", limits::WATCHERS), "Try later.");
@@ -165,22 +167,25 @@ impl Room {
         let mut member = Member::new(name.clone(), ticket, seat, outbox, told);
         member.knows_markers = joining.knows_markers;
         self.members.insert(id, member);
-        self.take_attendance();
+        self.update_members();
         if self.status.phase == RoomPhase::Waiting && self.status.seats.iter().all(Option::is_some) {
-            (self.status.phase, self.next_tick) = (RoomPhase::Running, now + GRACE);
+            self.status.phase = RoomPhase::Running;
+            self.next_tick = now + GRACE;
         }
         Ok(name)
     }
 
     pub fn release(&mut self, id: PeerId, now: Instant) -> Option<(String, SyncSender<ServerMessage>)> {
         let member = self.members.remove(&id)?;
-        member.seat.into_iter().for_each(|seat| self.seats[seat] = Seat::default());
+        if let Some(seat) = member.seat {
+            self.seats[seat] = Seat::default();
+        }
         self.last_left = now;
-        self.take_attendance();
+        self.update_members();
         Some((member.name, member.outbox))
     }
 
-    fn take_attendance(&mut self) {
+    fn update_members(&mut self) {
         let in_seat = |seat: Option<usize>| {
             self.members.values().filter(move |member| member.seat == seat).map(|member| member.name.clone())
         };
@@ -188,9 +193,10 @@ impl Room {
         self.status.watchers = in_seat(None).collect();
     }
 
-    pub fn obey(&mut self, id: PeerId, message: ClientMessage, now: Instant) -> Result<(), Refusal> {
+    pub fn run_message(&mut self, id: PeerId, message: ClientMessage, now: Instant) -> Result<(), Refusal> {
         let Some(member) = self.members.get_mut(&id) else { return Ok(()) };
-        let (last_tick, by) = (self.history.last_tick(), member.name.clone());
+        let last_tick = self.history.last_tick();
+        let by = member.name.clone();
         let is_too_large = |player_input: &PlayerInput| command_bytes(player_input) > limits::COMMAND_BYTES;
         match (message, member.seat.map(|seat| &mut self.seats[seat]), &self.status.phase) {
             (ClientMessage::List | ClientMessage::Join(_), ..) => return refuse("it is in a game already", ""),
@@ -216,7 +222,8 @@ impl Room {
                 self.play_a_tick(now);
             }
             (ClientMessage::Resume, _, RoomPhase::Paused { .. }) => {
-                (self.status.phase, self.next_tick) = (RoomPhase::Running, now)
+                self.status.phase = RoomPhase::Running;
+                self.next_tick = now;
             }
             (
                 ClientMessage::Edit(mut change),
@@ -252,7 +259,9 @@ impl Room {
             }
             (ClientMessage::State(tick, state), ..) => {
                 let is_new = self.states.len() < 2 && self.states.iter().all(|(_, known)| *known != state);
-                self.states.extend((self.status.mismatch == Some(tick) && is_new).then_some((by, state)));
+                if self.status.mismatch == Some(tick) && is_new {
+                    self.states.push((by, state));
+                }
             }
             _ => {}
         }
@@ -266,7 +275,8 @@ impl Room {
         self.next_tick = self.next_tick.max(now.checked_sub(MOST_CATCHING_UP).unwrap_or(now));
         while self.status.phase == RoomPhase::Running && has_players && self.next_tick <= now {
             self.next_tick += Duration::from_secs(1) / rate;
-            let (last_tick, taken) = (self.history.last_tick(), self.members.values().filter_map(|member| member.seat));
+            let last_tick = self.history.last_tick();
+            let taken = self.members.values().filter_map(|member| member.seat);
             let is_done =
                 taken.map(|seat| self.seats[seat].done_at).all(|done_at| done_at.is_some_and(|tick| tick <= last_tick));
             if is_done || self.bytes > limits::GAME_BYTES || last_tick >= Tick::LIMIT {
@@ -278,21 +288,20 @@ impl Room {
         self.status.is_settled = self.status.phase == RoomPhase::Ended
             && self.members.values().all(|member| member.checked > self.history.last_tick());
         for member in self.members.values_mut() {
-            member.tell(&self.history, &self.status, &self.states);
+            member.send(&self.history, &self.status, &self.states);
         }
         (self.status.phase == RoomPhase::Running && has_players).then_some(self.next_tick)
     }
 
     fn play_a_tick(&mut self, now: Instant) {
         let last_tick = self.history.last_tick();
-        let player_inputs: Vec<_> = self.seats.iter_mut().map(|seat| seat.take_frame(last_tick + 1, now)).collect();
+        let player_inputs: Vec<_> = self.seats.iter_mut().map(|seat| seat.take_input(last_tick + 1, now)).collect();
         let is_new = self.history.inputs.at(last_tick) != player_inputs;
-        self.bytes += size_of::<[u64; 2]>()
-            + player_inputs
-                .iter()
-                .filter(|_| is_new)
-                .map(|player_input| size_of::<PlayerInput>() + command_bytes(player_input))
-                .sum::<usize>();
+        self.bytes += size_of::<[u64; 2]>();
+        if is_new {
+            self.bytes +=
+                player_inputs.iter().map(|input| size_of::<PlayerInput>() + command_bytes(input)).sum::<usize>();
+        }
         self.history.inputs.push(&player_inputs, 1);
     }
 }

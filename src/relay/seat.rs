@@ -31,14 +31,18 @@ impl Seat {
         self.press(PlayerInput { controller: player_input.controller.without(before), ..player_input });
     }
 
-    /// A frame that comes too late for its tick counts as a tap.
+    /// An input that comes too late for its tick counts as a tap.
     pub fn plan(&mut self, from: Tick, player_inputs: Vec<PlayerInput>, last_tick: Tick) {
         for (tick, player_input) in (0..)
             .map(|offset| from + offset)
             .zip(player_inputs)
             .take_while(|(tick, _)| *tick <= last_tick + MOST_PLANNED_TICKS)
         {
-            if tick > last_tick { drop(self.plan.insert(tick, player_input)) } else { self.press(player_input) }
+            if tick > last_tick {
+                self.plan.insert(tick, player_input);
+            } else {
+                self.press(player_input)
+            }
         }
     }
 
@@ -54,11 +58,13 @@ impl Seat {
         self.pressed != PlayerInput::default() || self.plan.contains_key(&tick)
     }
 
-    pub fn take_frame(&mut self, tick: Tick, now: Instant) -> PlayerInput {
+    pub fn take_input(&mut self, tick: Tick, now: Instant) -> PlayerInput {
         let held =
             self.held.filter(|(_, since)| now - *since < STALL).map(|(controller, _)| controller).unwrap_or_default();
         self.press(PlayerInput { controller: held, commands: Vec::new() });
-        self.plan.remove(&tick).into_iter().for_each(|planned| self.press(planned));
+        if let Some(planned) = self.plan.remove(&tick) {
+            self.press(planned);
+        }
         std::mem::take(&mut self.pressed)
     }
 }

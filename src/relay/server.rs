@@ -1,4 +1,4 @@
-//! Listening, and vetting each connection before the hub hears of it.
+//! The relay's listener. It checks each connection's version and token before it hands it to the hub.
 
 use std::net::{SocketAddr, TcpListener, TcpStream, ToSocketAddrs};
 use std::sync::Arc;
@@ -80,9 +80,12 @@ impl Server {
             |error| Error::new(format!("the relay cannot listen on {address}: {error}")).help("Choose another port.");
         let listener = TcpListener::bind(&addresses[..]).map_err(failed)?;
         listener.set_nonblocking(true).map_err(failed)?;
-        let (address, job, (events, inbox)) =
-            (listener.local_addr().map_err(failed)?, Job::default(), mpsc::sync_channel(1_024));
-        let (token, accepting, running) = (Arc::from(token), job.clone(), job.clone());
+        let address = listener.local_addr().map_err(failed)?;
+        let job = Job::default();
+        let (events, inbox) = mpsc::sync_channel(1_024);
+        let token = Arc::from(token);
+        let accepting = job.clone();
+        let running = job.clone();
         threads::spawn("relay listener", move || accept_all(&listener, connections, &token, &events, &accepting));
         Ok(Self {
             address,
@@ -113,7 +116,8 @@ fn accept_all(listener: &TcpListener, connections: usize, token: &Arc<str>, even
                 if Arc::strong_count(token) <= connections + limits::CONNECTIONS_BEING_REFUSED =>
             {
                 let full_at = (Arc::strong_count(token) > connections).then_some(connections);
-                let (token, events) = (Arc::clone(token), events.clone());
+                let token = Arc::clone(token);
+                let events = events.clone();
                 let _ = thread::Builder::new()
                     .name("relay reader".to_owned())
                     .spawn(move || serve(stream, id, &token, full_at, &events));
@@ -147,7 +151,8 @@ fn serve(
     full_at: Option<usize>,
     events: &SyncSender<HubEvent>,
 ) -> Option<()> {
-    let (rule, config) = (BrowserRule { has_token: !token.is_empty() }, wire::config(limits::GREETING_BYTES));
+    let rule = BrowserRule { has_token: !token.is_empty() };
+    let config = wire::config(limits::GREETING_BYTES);
     let mut socket =
         Socket(tungstenite::accept_hdr_with_config(SharedStream::new(stream).ok()?, rule, Some(config)).ok()?);
     let (problem, help) = match socket.receive::<Greeting>().ok()?.0? {
@@ -166,7 +171,7 @@ fn serve(
             socket.0.set_config(|config| *config = wire::config(limits::MESSAGE_BYTES));
             // It tells the client to go on.
             socket.send_now(&ServerMessage::Heartbeat).ok()?;
-            events.send(HubEvent::Came(id, socket.outbox(Role::Server, ServerMessage::Heartbeat).ok()?)).ok()?;
+            events.send(HubEvent::Connected(id, socket.outbox(Role::Server, ServerMessage::Heartbeat).ok()?)).ok()?;
             let loss = relay_messages(&mut socket, id, events);
             return events.send(HubEvent::Went(id, loss)).ok();
         }
@@ -176,7 +181,8 @@ fn serve(
 
 fn relay_messages(socket: &mut Socket, id: PeerId, events: &SyncSender<HubEvent>) -> Disconnect {
     // In seconds of the allowance, of messages and of bytes.
-    let (mut spent, mut last) = ([0.0; 2], Instant::now());
+    let mut spent = [0.0; 2];
+    let mut last = Instant::now();
     loop {
         let (message, bytes) = match socket.receive::<ClientMessage>() {
             Ok(received) => received,
@@ -188,7 +194,7 @@ fn relay_messages(socket: &mut Socket, id: PeerId, events: &SyncSender<HubEvent>
         if spent.iter().any(|seconds| *seconds > BURST_SECONDS) {
             return Disconnect::Garbled("messages came faster than the limit".to_owned());
         }
-        if message.is_some_and(|message| events.send(HubEvent::Ordered(id, message)).is_err()) {
+        if message.is_some_and(|message| events.send(HubEvent::Received(id, message)).is_err()) {
             return Disconnect::Closed;
         }
     }

@@ -42,21 +42,21 @@ impl Fixture {
         Self { hub: Hub::new(Box::new(|_| {})), now: Instant::now() }
     }
 
-    fn come(&mut self, peer: u64, message: ClientMessage, queue: usize) -> Receiver<ServerMessage> {
+    fn connect(&mut self, peer: u64, message: ClientMessage, queue: usize) -> Receiver<ServerMessage> {
         let (outbox, inbox) = mpsc::sync_channel(queue);
-        self.hub.hear(HubEvent::Came(PeerId(peer), outbox), self.now);
+        self.hub.handle(HubEvent::Connected(PeerId(peer), outbox), self.now);
         self.message(peer, message);
         inbox
     }
 
     fn message(&mut self, peer: u64, message: ClientMessage) {
-        self.hub.hear(HubEvent::Ordered(PeerId(peer), message), self.now);
+        self.hub.handle(HubEvent::Received(PeerId(peer), message), self.now);
     }
 
     fn pass(&mut self, milliseconds: u64) {
         for _ in 0..milliseconds {
             self.now += Duration::from_millis(1);
-            self.hub.look(self.now);
+            self.hub.update(self.now);
         }
     }
 }
@@ -79,7 +79,7 @@ fn refusal(message: &Receiver<ServerMessage>) -> String {
 #[test]
 fn a_tap_between_ticks_is_kept_and_a_stalled_hold_is_let_go() {
     let mut bench = Fixture::new();
-    let message = bench.come(0, joining("a", 1), 1_000);
+    let message = bench.connect(0, joining("a", 1), 1_000);
     bench.pass(305);
     assert_eq!(first_button(&message), [false]);
     bench.message(0, ClientMessage::Input(holding(0)));
@@ -94,7 +94,8 @@ fn a_tap_between_ticks_is_kept_and_a_stalled_hold_is_let_go() {
 #[test]
 fn a_slow_member_only_falls_behind() {
     let mut bench = Fixture::new();
-    let (quick, slow) = (bench.come(0, joining("a", 2), 1_000), bench.come(1, joining("a", 2), 3));
+    let quick = bench.connect(0, joining("a", 2), 1_000);
+    let slow = bench.connect(1, joining("a", 2), 3);
     bench.pass(2_295);
     let mut seen = first_button(&slow).len();
     assert_eq!((first_button(&quick).len(), seen), (120, 1));
@@ -107,17 +108,17 @@ fn a_slow_member_only_falls_behind() {
 fn limits_and_mismatches_are_refused_by_name() {
     let mut bench = Fixture::new();
     let _kept: Vec<_> =
-        (0..limits::GAMES as u64).map(|peer| bench.come(peer, joining(&peer.to_string(), 2), 9)).collect();
-    assert!(refusal(&bench.come(1_000, joining("one more", 2), 9)).contains("limit of 100 games"));
+        (0..limits::GAMES as u64).map(|peer| bench.connect(peer, joining(&peer.to_string(), 2), 9)).collect();
+    assert!(refusal(&bench.connect(1_000, joining("one more", 2), 9)).contains("limit of 100 games"));
 
     let ClientMessage::Join(mut newer) = joining("0", 2) else { unreachable!() };
     newer.game.version = "2.0".to_owned();
     assert!(
-        refusal(&bench.come(1_001, ClientMessage::Join(newer), 9))
+        refusal(&bench.connect(1_001, ClientMessage::Join(newer), 9))
             .contains("a game of stub, and this program plays stub 2.0")
     );
 
-    let liar = bench.come(1_002, joining("1", 2), 9);
+    let liar = bench.connect(1_002, joining("1", 2), 9);
     bench.message(1_002, ClientMessage::Checksums(Tick(9), vec![1]));
     assert!(refusal(&liar).contains("has not been sent"));
 }
@@ -126,7 +127,8 @@ fn limits_and_mismatches_are_refused_by_name() {
 fn any_address_but_loopback_needs_a_token() {
     let open = ["0.0.0.0:1".parse().unwrap()];
     assert!(check_exposure(&open, "").unwrap_err().to_string().contains("needs a join token"));
-    assert!(check_exposure(&open, "secret").is_ok() && check_exposure(&resolve("7").unwrap(), "").is_ok());
+    assert!(check_exposure(&open, "secret").is_ok());
+    assert!(check_exposure(&resolve("7").unwrap(), "").is_ok());
 }
 
 fn greet(server: &Server, protocol: u32) -> (Socket, ServerMessage) {
@@ -148,7 +150,8 @@ fn another_protocol_a_flood_and_silence_end_a_connection() {
         let mut all = std::iter::from_fn(|| socket.receive::<ServerMessage>().ok()?.0);
         all.find_map(|message| if let ServerMessage::Refused { problem, .. } = message { Some(problem) } else { None })
     };
-    let ((mut silent, _), (mut flooding, _)) = (greet(&server, VERSION), greet(&server, VERSION));
+    let (mut silent, _) = greet(&server, VERSION);
+    let (mut flooding, _) = greet(&server, VERSION);
     silent.send_now(&joining("a", 2)).unwrap();
     assert!((0..10_000_000).any(|_| flooding.send_now(&ClientMessage::Heartbeat).is_err()));
     assert!(last_words(silent).unwrap().contains("nothing came for"));
@@ -165,8 +168,8 @@ fn a_full_relay_says_so() {
 #[test]
 fn members_that_differ_only_in_a_marker_are_told() {
     let mut bench = Fixture::new();
-    let message = bench.come(0, joining("a", 2), 9);
-    let _other = bench.come(1, joining("a", 2), 9);
+    let message = bench.connect(0, joining("a", 2), 9);
+    let _other = bench.connect(1, joining("a", 2), 9);
     bench.message(0, ClientMessage::BothChecksums(Tick::ZERO, vec![[7, 7]]));
     bench.message(1, ClientMessage::BothChecksums(Tick::ZERO, vec![[7, 8]]));
     bench.pass(1);
@@ -185,7 +188,8 @@ fn relay_load() {
     let server = Server::start("127.0.0.1:0", "", |_| {}).unwrap();
     // Each player changes its input and sends a checksum on every tick, which is the most that real play does.
     let play = |player: usize| {
-        let (mut socket, mut arrivals) = (greet(&server, VERSION).0, Vec::new());
+        let mut socket = greet(&server, VERSION).0;
+        let mut arrivals = Vec::new();
         socket.send_now(&joining(&(player / PLAYERS).to_string(), PLAYERS)).unwrap();
         socket.send_now(&ClientMessage::Checksums(Tick::ZERO, vec![0])).unwrap();
         while arrivals.len() < TICKS {

@@ -27,7 +27,8 @@ impl Animation {
     }
 
     pub fn add(&mut self, picture: Pixmap) -> Result<(), Error> {
-        let (width, pixels) = (picture.width() as usize, picture.data().as_chunks::<4>().0);
+        let width = picture.width() as usize;
+        let pixels = picture.data().as_chunks::<4>().0;
         let before = self.shown.as_ref().map(|shown| shown.data().as_chunks::<4>().0);
         let has_changed = |index: usize| before.is_none_or(|before| before[index] != pixels[index]);
         let places = (0..pixels.len())
@@ -48,7 +49,8 @@ impl Animation {
             dispose: DisposalMethod::Keep,
             ..Frame::from_rgba_speed((right - left + 1) as u16, (bottom - top + 1) as u16, &mut patch, QUANTISER_SPEED)
         };
-        (self.frames, self.shown) = (self.frames + 1, Some(picture));
+        self.frames += 1;
+        self.shown = Some(picture);
         self.waiting.replace(frame).iter().try_for_each(|earlier| self.encoder.write_frame(earlier)).map_err(Error::new)
     }
 

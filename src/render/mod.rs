@@ -48,7 +48,8 @@ impl ImageFormat {
 
 /// From a report's lead-in until just after its bug.
 pub fn bug_range(session: &Session) -> Option<TickRange> {
-    let (report, rate) = (session.report()?, session.game.pace.playback_ticks_per_second());
+    let report = session.report()?;
+    let rate = session.game.pace.playback_ticks_per_second();
     let end = (report.tick + (SECONDS_AFTER_THE_BUG * rate) as u32).min(session.history().last_good_tick());
     Some(TickRange::new(report.lead_in.min(end), end))
 }
@@ -58,20 +59,22 @@ pub fn render(source: &Source, range: TickRange, format: ImageFormat, width: u32
     let pace = source.timeline().map_or(Pace::OF_A_TRACE, |timeline| timeline.backend().info().pace);
     let ticks_a_frame = (pace.playback_ticks_per_second() / MOST_FRAMES_A_SECOND).ceil() as u32;
     let stride = ticks_a_frame.max(range.count().div_ceil(MOST_FRAMES));
-    let mut ticks: Vec<_> =
-        (range.from.0..range.to.0).step_by(stride as usize).map(Tick).filter(|_| format == ImageFormat::Gif).collect();
+    let mut ticks = Vec::new();
+    if format == ImageFormat::Gif {
+        ticks.extend((range.from.0..range.to.0).step_by(stride as usize).map(Tick));
+    }
     ticks.push(range.to);
 
     let mut camera = SceneReader::new(source, &ticks, width, job)?;
     job.begin(ticks.len() as u64);
     if format == ImageFormat::Png {
-        let picture = camera.shoot(range.to)?;
+        let picture = camera.scene_at(range.to)?;
         return Screenshot::of(&Image::from_rgba(picture.width() as usize, picture.height() as usize, picture.data()))
             .map(Screenshot::into_png);
     }
     let mut animation = Animation::new(camera.size, f64::from(ticks_a_frame) / pace.playback_ticks_per_second())?;
     for (index, tick) in ticks.iter().enumerate() {
-        match camera.shoot(*tick) {
+        match camera.scene_at(*tick) {
             Err(Stop::Crashed(_)) if index > 0 => break,
             picture => animation.add(picture?)?,
         }
@@ -91,8 +94,8 @@ struct SceneReader<'a> {
 
 impl<'a> SceneReader<'a> {
     fn new(source: &'a Source, ticks: &[Tick], width: u32, job: &Job) -> Result<Self, Stop> {
-        let (reader, caption_height) =
-            (Reader::new(source, ReadOptions::default(), job), (width as f32 / 26.0).max(18.0).round());
+        let reader = Reader::new(source, ReadOptions::default(), job);
+        let caption_height = (width as f32 / 26.0).max(18.0).round();
         let mut camera = Self { source, reader, fitted: Area::at(Point::default()), size: [width, 0], caption_height };
         let framed = match camera.scene(ticks[0])?.camera {
             Some(area) => area,
@@ -111,7 +114,8 @@ impl<'a> SceneReader<'a> {
             .filter(|aspect| aspect.is_normal())
             .unwrap_or(1.0)
             .clamp(0.25, 1.25);
-        (camera.fitted, camera.size[1]) = (framed, (f64::from(width) * aspect) as u32 + caption_height as u32);
+        camera.fitted = framed;
+        camera.size[1] = (f64::from(width) * aspect) as u32 + caption_height as u32;
         Ok(camera)
     }
 
@@ -128,8 +132,10 @@ impl<'a> SceneReader<'a> {
         Ok(scene)
     }
 
-    fn shoot(&mut self, tick: Tick) -> Result<Pixmap, Stop> {
-        let (scene, [width, height], bar) = (self.scene(tick)?, self.size.map(|side| side as f32), self.caption_height);
+    fn scene_at(&mut self, tick: Tick) -> Result<Pixmap, Stop> {
+        let scene = self.scene(tick)?;
+        let [width, height] = self.size.map(|side| side as f32);
+        let bar = self.caption_height;
         let mut surface = Surface::new(self.size)?;
         surface.scene(&scene, scene.camera.unwrap_or(self.fitted), [width, height - bar]);
 
@@ -138,7 +144,8 @@ impl<'a> SceneReader<'a> {
             .reader
             .read(|context| controls.map(|controls| script::describe(context.player_inputs, controls)))?
             .unwrap_or_default();
-        let (middle, size) = (height - bar / 2.0, bar * 0.58);
+        let middle = height - bar / 2.0;
+        let size = bar * 0.58;
         surface.fill([0.0, height - bar, width, height], CAPTION);
         let end = surface.text([bar / 3.0, middle], size, &format!("tick {}", self.reader.tick()), CAPTION_TEXT);
         surface.text([end + size, middle], size, &held, CAPTION_INPUT);

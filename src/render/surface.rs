@@ -34,7 +34,9 @@ impl Surface {
 
     /// Shows `framed` in the top left `size` pixels.
     pub fn scene(&mut self, scene: &Scene, framed: Area, [width, height]: [f32; 2]) {
-        scene.background.into_iter().for_each(|color| self.fill([0.0, 0.0, width, height], color));
+        if let Some(color) = scene.background {
+            self.fill([0.0, 0.0, width, height], color);
+        }
         let scale = (f64::from(width) / framed.size().x).min(f64::from(height) / framed.size().y);
         let pixels = |length: f64| (length * scale).clamp(-FARTHEST_PIXELS, FARTHEST_PIXELS) as f32;
         let at = |point: Point| {
@@ -42,11 +44,13 @@ impl Surface {
             [width / 2.0 + pixels(offset.x), height / 2.0 + pixels(if scene.y_up { -offset.y } else { offset.y })]
         };
         let sides = |one: Point, other: Point| {
-            let ([ax, ay], [bx, by]) = (at(one), at(other));
+            let [ax, ay] = at(one);
+            let [bx, by] = at(other);
             [ax.min(bx), ay.min(by), ax.max(bx), ay.max(by)]
         };
-        for figure in scene.items.iter().map(|item| &item.figure).filter(|figure| figure.bounds().is_some()) {
-            match figure {
+        for primitive in scene.items.iter().map(|item| &item.primitive).filter(|primitive| primitive.bounds().is_some())
+        {
+            match primitive {
                 Primitive::Rect { area, radius: 0.0, color } => self.fill(sides(area.min, area.max), *color),
                 Primitive::Rect { area, radius, color } => {
                     self.shape(rounded(sides(area.min, area.max), pixels(*radius)), *color)
@@ -132,12 +136,15 @@ impl Surface {
 
 fn through(points: impl Iterator<Item = [f32; 2]>) -> Option<Path> {
     let mut path = PathBuilder::new();
-    points.for_each(|[x, y]| if path.is_empty() { path.move_to(x, y) } else { path.line_to(x, y) });
+    for [x, y] in points {
+        if path.is_empty() { path.move_to(x, y) } else { path.line_to(x, y) }
+    }
     path.finish()
 }
 
 fn rounded([left, top, right, bottom]: [f32; 4], radius: f32) -> Option<Path> {
-    let (mut path, radius) = (PathBuilder::new(), radius.min((right - left) / 2.0).min((bottom - top) / 2.0));
+    let mut path = PathBuilder::new();
+    let radius = radius.min((right - left) / 2.0).min((bottom - top) / 2.0);
     path.move_to(left, top + radius);
     path.quad_to(left, top, left + radius, top);
     path.line_to(right - radius, top);

@@ -1,4 +1,4 @@
-//! What people add to a session.
+//! What people add to a session: breakpoints, watches, assertions, marks and bug reports.
 
 use std::fmt;
 use std::io::Cursor;

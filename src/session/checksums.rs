@@ -1,3 +1,5 @@
+//! The record of a run: the state's hash on each tick.
+
 use serde::{Deserialize, Serialize};
 
 use crate::base::{Error, Tick};
@@ -39,7 +41,9 @@ impl Checksums {
     /// Takes those of `hashes`, which begin at `from`, that continue the record.
     pub fn extend(&mut self, from: Tick, hashes: &[u64]) {
         if from <= self.next_tick() {
-            hashes.iter().skip(self.next_tick().since(from) as usize).for_each(|&hash| self.push(hash));
+            for &hash in hashes.iter().skip(self.next_tick().since(from) as usize) {
+                self.push(hash);
+            }
         }
     }
 
@@ -55,7 +59,7 @@ impl Checksums {
         if tick.index().is_multiple_of(FULL_EVERY_TICKS) {
             self.full.get(tick.index() / FULL_EVERY_TICKS).copied()
         } else {
-            self.last.filter(|_| tick + 1 == self.next_tick())
+            if tick + 1 == self.next_tick() { self.last } else { None }
         }
     }
 
@@ -78,13 +82,14 @@ impl Checksums {
 
     /// Those from `from` up to but not including `until`, for [`Self::append`].
     pub fn part(&self, from: Tick, until: Tick) -> Self {
-        let (until, full_before) = (until.min(self.next_tick()), |tick: Tick| tick.index().div_ceil(FULL_EVERY_TICKS));
+        let until = until.min(self.next_tick());
+        let full_before = |tick: Tick| tick.index().div_ceil(FULL_EVERY_TICKS);
         let from = from.min(until);
         Self {
             shape: self.shape,
             bytes: self.bytes[from.index()..until.index()].to_vec(),
             full: self.full[full_before(from)..full_before(until)].to_vec(),
-            last: self.last.filter(|_| until == self.next_tick()),
+            last: if until == self.next_tick() { self.last } else { None },
         }
     }
 
@@ -94,7 +99,8 @@ impl Checksums {
         }
         self.bytes.extend(&part.bytes);
         self.full.extend(&part.full);
-        (self.shape, self.last) = (part.shape, part.last);
+        self.shape = part.shape;
+        self.last = part.last;
         Ok(())
     }
 }

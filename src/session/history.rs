@@ -122,7 +122,9 @@ impl History {
     /// The set-up with which the state at `tick` was reached.
     pub fn start_in_force(&self, tick: Tick) -> Start {
         let mut start = self.start.clone();
-        self.edits_before(tick).iter().for_each(|edit| start.absorb(&edit.change));
+        for edit in self.edits_before(tick) {
+            start.absorb(&edit.change);
+        }
         start
     }
 
@@ -193,8 +195,8 @@ impl History {
 
     /// Keeps the regular keyframes, the last, and those at `marked` ticks.
     pub fn thin_keyframes(&mut self, marked: &[Tick]) {
-        let (spacing, last) =
-            (Keyframe::spacing(self.last_tick()), self.keyframes.last().map(|keyframe| keyframe.tick));
+        let spacing = Keyframe::spacing(self.last_tick());
+        let last = self.keyframes.last().map(|keyframe| keyframe.tick);
         self.keyframes.retain(|Keyframe { tick, .. }| {
             tick.0.is_multiple_of(spacing) || Some(*tick) == last || marked.contains(tick)
         });
@@ -220,8 +222,8 @@ impl History {
     /// The last tick up to which both have the same states; `None` if they start differently.
     pub fn shared_until(&self, other: &Self) -> Option<Tick> {
         let agree = |tick| self.lineage(tick) == other.lineage(tick);
-        let (mut agreed, mut ceiling) =
-            (Some(Tick::ZERO).filter(|&tick| agree(tick))?, self.last_tick().min(other.last_tick()));
+        let mut agreed = Some(Tick::ZERO).filter(|&tick| agree(tick))?;
+        let mut ceiling = self.last_tick().min(other.last_tick());
         while agreed < ceiling {
             let middle = agreed + ceiling.since(agreed).div_ceil(2);
             if agree(middle) { agreed = middle } else { ceiling = middle - 1 }

@@ -1,3 +1,5 @@
+//! The players' inputs for a whole run, kept as runs of equal ticks.
+
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::base::{Error, Tick, TickRange};
@@ -12,7 +14,7 @@ pub struct Inputs {
     players: usize,
     last_tick: Tick,
     runs: Vec<InputRun>,
-    /// `players` frames for each run.
+    /// `players` inputs for each run.
     player_inputs: Vec<PlayerInput>,
 }
 
@@ -32,7 +34,7 @@ impl Inputs {
         self.last_tick
     }
 
-    /// Appends the same frames for `ticks` ticks. Players without a frame are neutral.
+    /// Appends the same inputs for `ticks` ticks. Players without an input are neutral.
     #[inline]
     pub fn push(&mut self, player_inputs: &[PlayerInput], ticks: u32) {
         if player_inputs.len() != self.players {
@@ -77,7 +79,9 @@ impl Inputs {
     }
 
     pub fn append(&mut self, other: &Self, range: TickRange) {
-        other.runs_in(range).for_each(|(run, player_inputs)| self.push(player_inputs, run.count()));
+        for (run, player_inputs) in other.runs_in(range) {
+            self.push(player_inputs, run.count());
+        }
     }
 
     fn run_at(&self, tick: Tick) -> Option<usize> {
@@ -89,9 +93,12 @@ impl Inputs {
         &self.player_inputs[run * self.players..][..self.players]
     }
 
-    /// The frames that lead to `tick`: none for tick 0 or past the end.
+    /// The inputs that lead to `tick`: none for tick 0 or past the end.
     pub fn at(&self, tick: Tick) -> &[PlayerInput] {
-        self.run_at(tick).filter(|_| tick <= self.last_tick).map_or(&[], |run| self.input_of(run))
+        if tick > self.last_tick {
+            return &[];
+        }
+        self.run_at(tick).map_or(&[], |run| self.input_of(run))
     }
 
     /// As [`Self::at`] for a tick from 1 to the last, without a search when ticks come in order.
@@ -129,11 +136,16 @@ impl Inputs {
 
     pub fn for_players(&self, players: usize) -> Self {
         let mut resized = Self::new(players);
-        self.runs().for_each(|(run, player_inputs)| resized.push(player_inputs, run.count()));
+        for (run, player_inputs) in self.runs() {
+            resized.push(player_inputs, run.count());
+        }
         resized
     }
 
-    pub fn try_map_pads(&self, map: impl Fn(ControllerState) -> Result<ControllerState, Error>) -> Result<Self, Error> {
+    pub fn try_map_controllers(
+        &self,
+        map: impl Fn(ControllerState) -> Result<ControllerState, Error>,
+    ) -> Result<Self, Error> {
         let mut mapped = Self::new(self.players);
         for (run, player_inputs) in self.runs() {
             let player_inputs = player_inputs.iter().map(|player_input| {

@@ -1,4 +1,7 @@
 //! A recorded session: its branches, its file, and the recorder.
+//!
+//! A [`Session`] has one or more [`Branch`]es, of which one is the head. Each names a [`History`]. Histories are
+//! shared and never changed in place, so a copy of a session is cheap.
 
 mod annotations;
 mod checksums;
@@ -248,8 +251,10 @@ impl Session {
             return Ok(());
         }
         for branch in &mut self.branches {
-            let inputs =
-                branch.history.inputs.try_map_pads(|controller| controls.translate(controller, &self.game.controls));
+            let inputs = branch
+                .history
+                .inputs
+                .try_map_controllers(|controller| controls.translate(controller, &self.game.controls));
             Arc::make_mut(&mut branch.history).inputs =
                 inputs.map_err(|error| error.during("its inputs cannot be replayed"))?;
         }

@@ -98,19 +98,25 @@ fn parse_point(value: Option<&str>) -> Result<[f64; 2], Error> {
 
 /// The words of a line with their offsets, up to its comment. Brackets and quotes hold a word together.
 fn split(line: &str) -> Vec<(usize, &str)> {
-    let (mut words, mut start, mut depth) = (Vec::new(), 0, 0_usize);
-    let (mut quote, mut escaped) = (None, false);
+    let mut words = Vec::new();
+    let mut start = 0;
+    let mut depth = 0_usize;
+    let mut quote = None;
+    let mut escaped = false;
     for (offset, character) in line.char_indices() {
         match (quote, character) {
             (Some(_), _) if escaped => escaped = false,
             (Some(_), '\\') => escaped = true,
-            (Some(open), _) => quote = quote.filter(|_| character != open),
+            (Some(open), _) if character == open => quote = None,
+            (Some(_), _) => {}
             (None, '"' | '\'') => quote = Some(character),
             (None, '(' | '[' | '{') => depth += 1,
             (None, ')' | ']' | '}') => depth = depth.saturating_sub(1),
             (None, _) if depth == 0 && (character.is_whitespace() || matches!(character, '#' | '|' | ',' | ';')) => {
                 words.push((start, &line[start..offset]));
-                words.extend((character == '|').then_some((offset, "|")));
+                if character == '|' {
+                    words.push((offset, "|"));
+                }
                 start = if character == '#' { line.len() } else { offset + character.len_utf8() };
                 if character == '#' {
                     break;

@@ -111,8 +111,12 @@ impl BranchText {
         let parser = ScriptParser { controls: &game.controls, backend: None, players: history.start.players };
         history.inputs =
             parser.parse(&self.inputs.join("\n")).map_err(|error| Error::new(format!("`inputs`, {error}")))?;
-        self.edits.into_iter().for_each(|edit| history.restore_edit(edit));
-        self.keyframes.into_iter().for_each(|keyframe| history.add_keyframe(keyframe));
+        for edit in self.edits {
+            history.restore_edit(edit);
+        }
+        for keyframe in self.keyframes {
+            history.add_keyframe(keyframe);
+        }
         history.checksums.append(&self.checksums)?;
         history.crash = self.crash;
         history.truncate(history.last_tick());

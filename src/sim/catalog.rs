@@ -1,3 +1,5 @@
+//! The games that a program contains, and choosing one by its name or by a level.
+
 use std::sync::Arc;
 
 use super::Backend;
@@ -19,9 +21,12 @@ impl Catalog {
 
     /// As [`Self::choose`], but without a name it is the first game that can load the level.
     pub fn choose_for(&self, name: Option<&str>, level: Option<&LevelRequest>) -> Result<Arc<dyn Backend>, Error> {
-        let loading = level
-            .filter(|_| name.is_none() && self.0.len() > 1)
-            .and_then(|level| self.0.iter().find(|backend| backend.load_level(level).0.is_ok()));
+        let loading = match (name, level) {
+            (None, Some(level)) if self.0.len() > 1 => {
+                self.0.iter().find(|backend| backend.load_level(level).0.is_ok())
+            }
+            _ => None,
+        };
         loading.cloned().map_or_else(|| self.choose(name), Ok)
     }
 

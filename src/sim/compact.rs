@@ -38,7 +38,9 @@ impl<'a> Flavor for CompactWriter<'a> {
     #[inline(always)]
     fn try_extend(&mut self, bytes: &[u8]) -> postcard::Result<()> {
         if bytes.len() < size_of::<f32>() {
-            bytes.iter().for_each(|&byte| self.0.write(&[byte]));
+            for &byte in bytes.iter() {
+                self.0.write(&[byte]);
+            }
         } else {
             self.0.write(bytes);
         }

@@ -1,4 +1,7 @@
-//! Game code may panic; the debugger may not.
+//! Catching a game's panics.
+//!
+//! [`guard`] turns one into a [`Fault`]. With its tick that is a [`Crash`], which is one of the reasons for a
+//! replay to [`Stop`].
 
 use std::cell::{Cell, RefCell};
 use std::fmt;
@@ -170,8 +173,8 @@ pub fn guard<R>(phase: Phase, work: impl FnOnce() -> R) -> Result<R, Fault> {
 
 fn install_hook() {
     let previous = panic::take_hook();
-    panic::set_hook(Box::new(move |info| match GUARDED.get().filter(|_| cfg!(panic = "unwind")) {
-        Some(phase) => CAUGHT.set(Some(Fault::of_panic(phase, info))),
-        None => previous(info),
+    panic::set_hook(Box::new(move |info| match GUARDED.get() {
+        Some(phase) if cfg!(panic = "unwind") => CAUGHT.set(Some(Fault::of_panic(phase, info))),
+        _ => previous(info),
     }));
 }

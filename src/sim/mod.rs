@@ -1,4 +1,7 @@
-//! A registered game behind object-safe traits. Nothing after this module is generic over the game.
+//! Running a game whose type is not known.
+//!
+//! A [`Backend`] stands for a game type, and an `Instance` for one copy of the game. The [`Runner`] is the only
+//! caller of an instance. No module that uses this one is generic over the game, but for the recorder.
 
 mod catalog;
 mod compact;
@@ -25,7 +28,7 @@ use crate::inspect::{CborValue, HashVersion, Inspect, Shape, Value};
 /// A game type: it loads files and starts runs.
 pub trait Backend: Send + Sync {
     fn info(&self) -> &GameInfo;
-    /// The shape in the facts, which is what the state reads, corrected by what it writes.
+    /// The shape that the state's `Deserialize` reads, corrected by what its `Serialize` writes.
     fn written_shape(&self) -> &Shape;
 
     fn default_start(&self) -> Result<Start, Error>;

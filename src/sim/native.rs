@@ -1,4 +1,4 @@
-//! A game type as an [`Backend`], with every call into it guarded.
+//! The [`Backend`] of a game that is compiled into this program.
 
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock};

@@ -198,7 +198,7 @@ impl Runner {
         self.call(Phase::Edit, |instance| instance.apply(change)).inspect_err(|_| self.instance = None)
     }
 
-    /// Shows the current tick to `read`. `frames` are the inputs that led to it.
+    /// Shows the current tick to `read`. `player_inputs` led to it.
     pub fn read<T>(&self, player_inputs: &[PlayerInput], read: impl FnOnce(&TickContext<'_>) -> T) -> Result<T, Stop> {
         let instance = self.instance.as_ref().ok_or(Stop::Cancelled)?;
         let context = TickContext {

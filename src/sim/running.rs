@@ -1,4 +1,5 @@
-//! The one step path: a game's state with its set-up and random streams.
+//! A game's state with its set-up and random streams. The debugger and the recorder both step it here, so that they
+//! agree.
 
 use std::sync::{Arc, Mutex};
 
@@ -31,7 +32,8 @@ impl<G: Game> SharedSpec<G> {
 
 impl Start {
     pub fn of<G: Game>(setup: &Setup<G>) -> Result<Self, Error> {
-        let (level, tuning) = (Content::unnamed(setup.level())?, Content::unnamed(setup.tuning())?);
+        let level = Content::unnamed(setup.level())?;
+        let tuning = Content::unnamed(setup.tuning())?;
         Ok(Self { seed: setup.seed(), players: setup.players(), level, tuning, snapshot: None })
     }
 
@@ -112,7 +114,8 @@ impl<G: Game> RunningGame<G> {
                 self.state.0 = tree.decode()?;
             }
         }
-        let (state, setup) = (&mut self.state.0, &self.setup);
+        let state = &mut self.state.0;
+        let setup = &self.setup;
         StepContext::lend(&mut self.context, || match change {
             Change::Level(_) => state.level_changed(setup, previous.level()),
             Change::Tuning(_) => state.tuning_changed(setup),
@@ -180,7 +183,8 @@ enum SnapshotData<G> {
 
 impl<G: Game> GameSnapshot<G> {
     pub fn restore(&self) -> Result<RunningGame<G>, Error> {
-        let (rules, setup) = (Arc::clone(&self.rules), self.setup.clone());
+        let rules = Arc::clone(&self.rules);
+        let setup = self.setup.clone();
         match &self.state {
             SnapshotData::Serialised(saved) => RunningGame::resume(rules, setup, saved),
             SnapshotData::Compact { bytes, streams } => {

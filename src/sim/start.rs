@@ -265,7 +265,8 @@ impl Overrides {
             (Some(path), _) => Content::of_tuning_file(path, backend)?,
             (None, None) => base.tuning,
         };
-        let (players, info) = (self.players.unwrap_or(base.players), backend.info());
+        let players = self.players.unwrap_or(base.players);
+        let info = backend.info();
         if !info.players.contains(&players) {
             let (least, most) = info.players.clone().into_inner();
             let help = if least == most {

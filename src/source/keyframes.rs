@@ -1,3 +1,5 @@
+//! A session whose game this program lacks. Only the states that it embeds can be read.
+
 use crate::base::{Error, Tick};
 use crate::condition::SymbolTable;
 use crate::inspect::Value;
@@ -15,7 +17,9 @@ impl KeyframeSource {
         let states = history.keyframes.iter().map(|keyframe| Ok((keyframe.tick, keyframe.saved.state.value()?)));
         let states: Vec<_> = states.collect::<Result<_, Error>>()?;
         let mut symbols = super::trace::blank_symbols();
-        states.iter().for_each(|(_, state)| symbols.schema.shape.learn(state));
+        for (_, state) in states.iter() {
+            symbols.schema.shape.learn(state);
+        }
         Ok(Self { states, last_tick: history.last_tick(), symbols })
     }
 }

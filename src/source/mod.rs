@@ -1,4 +1,7 @@
-//! Something to read states from. Every panel and command that only reads goes through this.
+//! A run to read states from: a replay, a trace, or a session's keyframes.
+//!
+//! Every panel and command that only reads takes a [`Source`], and moves through it with a [`Reader`]. A
+//! [`Recording`] is a source with the file that it came from.
 
 mod keyframes;
 mod open;

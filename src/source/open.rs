@@ -211,7 +211,8 @@ fn sample_states(timeline: &Timeline) -> Vec<Value> {
         return Vec::new();
     }
     // A new game that hangs is reported by whatever plays it next.
-    let (backend, start) = (Arc::clone(timeline.backend()), history.start.clone());
+    let backend = Arc::clone(timeline.backend());
+    let start = history.start.clone();
     let first = supervise("first state", &Job::default(), move |job| Runner::started(&backend, &start, job)?.state());
     first.into_iter().flatten().collect()
 }

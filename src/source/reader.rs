@@ -1,3 +1,5 @@
+//! Seeking and reading on in any kind of source.
+
 use std::ops::ControlFlow;
 use std::sync::Arc;
 

@@ -1,4 +1,4 @@
-//! One line of a trace.
+//! Parsing one line of a trace.
 
 use crate::base::{Error, Tick, words};
 use crate::inspect::{Json, Value};
@@ -41,7 +41,8 @@ fn take_tick(state: &mut Value) -> Result<Option<Tick>, Error> {
 
 /// Python and others write `NaN` and `Infinity` without the quotes that JSON needs.
 fn quote_bare_numbers(mut rest: &[u8]) -> Vec<u8> {
-    let (mut quoted, mut in_text) = (Vec::new(), false);
+    let mut quoted = Vec::new();
+    let mut in_text = false;
     while let Some(&byte) = rest.first() {
         let bare =
             ["NaN", "Infinity", "-Infinity"].into_iter().find(|word| !in_text && rest.starts_with(word.as_bytes()));

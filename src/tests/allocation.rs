@@ -10,12 +10,14 @@ fn allocations_in_random_play(backend: &dyn Backend, level: &str) -> u64 {
     let overrides = Overrides { level: Some(LevelRequest::new(level.as_ref())), ..Overrides::default() };
     let (session, _) = Session::begin(backend, &overrides).unwrap();
     let mut instance = backend.start(&session.history().start, Observation::Off).unwrap();
-    let (mut random, mut player_inputs) = (fastrand::Rng::with_seed(7), [PlayerInput::default()]);
+    let mut random = fastrand::Rng::with_seed(7);
+    let mut player_inputs = [PlayerInput::default()];
     let mut play = |ticks: u32| {
         for tick in 0..ticks {
             if tick % 9 == 0 {
-                (0..backend.info().controls.buttons.len())
-                    .for_each(|button| player_inputs[0].controller.hold(button, random.bool()));
+                for button in 0..backend.info().controls.buttons.len() {
+                    player_inputs[0].controller.hold(button, random.bool());
+                }
                 player_inputs[0].controller.set_axis(0, random.f64() - 0.5);
                 player_inputs[0].controller.set_pointer(Some([random.f64() * 600.0, random.f64() * 200.0]));
             }

@@ -4,6 +4,7 @@ mod allocation;
 mod compact;
 #[path = "../games/mod.rs"]
 pub mod games;
+mod imports;
 mod mutation;
 mod recording;
 
@@ -28,13 +29,14 @@ pub fn push_random(inputs: &mut Inputs, random: &mut fastrand::Rng, ticks: u32) 
     let end = inputs.last_tick() + ticks;
     while inputs.last_tick() < end {
         let mut player_input = PlayerInput::default();
-        (0..5)
-            .for_each(|button| player_input.controller.hold(button, random.f64() < [0.3, 0.55, 0.3, 0.1, 0.4][button]));
+        for button in 0..5 {
+            player_input.controller.hold(button, random.f64() < [0.3, 0.55, 0.3, 0.1, 0.4][button]);
+        }
         inputs.push(&[player_input], random.u32(1..25).min(end.since(inputs.last_tick())));
     }
 }
 
-/// A sealed session of random play, and its timeline.
+/// A finalized session of random play, and its timeline.
 pub fn random_session(seed: u64, ticks: u32, budget: Budget) -> (Session, Timeline) {
     let backend = platformer();
     let (mut session, _) = Session::begin(&*backend, &Overrides { seed: Some(seed), ..Overrides::default() }).unwrap();

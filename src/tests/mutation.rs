@@ -81,9 +81,8 @@ fn write_fuzz_seeds() {
     for Target { name, seeds, .. } in targets() {
         let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("fuzz/corpus").join(name);
         fs::create_dir_all(&folder).unwrap();
-        seeds
-            .iter()
-            .enumerate()
-            .for_each(|(index, seed)| fs::write(folder.join(format!("seed-{index}")), seed).unwrap());
+        for (index, seed) in seeds.iter().enumerate() {
+            fs::write(folder.join(format!("seed-{index}")), seed).unwrap();
+        }
     }
 }

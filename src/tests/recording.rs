@@ -101,7 +101,9 @@ fn a_refused_step_leaves_no_trace_and_a_panic_is_followed_to_another_thread() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("run.ticks");
     let mut game = Recorder::<Fuse>::create(&path, Setup::default()).unwrap();
-    (0..66).for_each(|_| game.step().unwrap());
+    for _ in 0..66 {
+        game.step().unwrap();
+    }
     game.input(0).send(Unreadable::Command);
     assert!(game.step().unwrap_err().to_string().contains("the command `Command`"));
     game.step().unwrap();
@@ -230,7 +232,9 @@ fn copies_of_a_single_threaded_game_take_turns_with_its_static() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("run.ticks");
     let mut game = Recorder::<Wrapper>::create(&path, Setup::default()).unwrap();
-    (0..50).for_each(|_| game.step().unwrap());
+    for _ in 0..50 {
+        game.step().unwrap();
+    }
     game.finish().unwrap();
     assert_eq!(verify_deeply(&load::<Wrapper>(&path).1, None, &Job::default()).status, Status::Ok);
 }

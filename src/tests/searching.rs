@@ -45,7 +45,9 @@ fn firings(
     direction: Direction,
     random: &mut fastrand::Rng,
 ) -> Vec<Tick> {
-    let (mut search, mut left, mut found) = (BreakpointSearch::new(source), source.span(), Vec::new());
+    let mut search = BreakpointSearch::new(source);
+    let mut left = source.span();
+    let mut found = Vec::new();
     search.prepare(
         source,
         &Arc::new(ArmedBreakpoints { conditions: vec![armed_breakpoint], ..ArmedBreakpoints::default() }),
@@ -72,11 +74,9 @@ fn firings(
 #[test]
 fn a_search_gives_the_same_hits_however_it_is_split_and_in_either_direction() {
     for (seed, text) in (0..12).zip(CONDITIONS.iter().cycle()) {
-        let (source, job, mut random) = (
-            Source::Replay(random_session(seed, TICKS, Budget(20_000)).1),
-            Job::default(),
-            fastrand::Rng::with_seed(seed),
-        );
+        let source = Source::Replay(random_session(seed, TICKS, Budget(20_000)).1);
+        let job = Job::default();
+        let mut random = fastrand::Rng::with_seed(seed);
         let holding: Vec<_> = (0..)
             .map(Tick)
             .zip(traced(&source, text))
@@ -115,18 +115,23 @@ fn a_search_gives_the_same_hits_however_it_is_split_and_in_either_direction() {
 #[test]
 fn lanes_and_curves_agree_with_trace_however_they_are_split_or_cut() {
     for seed in 0..4 {
-        let (source, mut random) =
-            (Source::Replay(random_session(seed, TICKS, Budget(20_000)).1), fastrand::Rng::with_seed(seed));
+        let source = Source::Replay(random_session(seed, TICKS, Budget(20_000)).1);
+        let mut random = fastrand::Rng::with_seed(seed);
         let questions = [Query::Overview, Query::Curve(Expression::parse("player.vy", source.symbols()).unwrap())];
         let mut answers = questions.each_ref().map(QueryResult::blank);
         let indexer = |answers: &mut [QueryResult; 2], range, split: &Split| {
-            let append =
-                |_, pieces: Vec<_>| answers.iter_mut().zip(pieces).for_each(|(answer, piece)| answer.append(piece));
+            let append = |_, pieces: Vec<_>| {
+                for (answer, piece) in answers.iter_mut().zip(pieces) {
+                    answer.append(piece);
+                }
+            };
             scan(&source, range, split, &Job::default(), || QueryCollector::new(&questions, &source), append).unwrap();
         };
         indexer(&mut answers, source.span(), &random_split(&mut random));
         let cut = Tick(random.u32(..TICKS));
-        answers.iter_mut().for_each(|answer| answer.truncate(cut));
+        for answer in answers.iter_mut() {
+            answer.truncate(cut);
+        }
         indexer(&mut answers, TickRange::new(cut + 1, Tick(TICKS)), &Split::default());
 
         let [QueryResult::Overview(overview), QueryResult::Curve(curve)] = &answers else {
@@ -181,7 +186,8 @@ fn a_changed_condition_is_answered_from_columns_as_a_replay_would_answer_it() {
     edited.add_edit(crate::sim::Edit { tick: Tick(1_500), change });
     for history in [session.history().clone(), edited.into()] {
         let plain = crate::timeline::Timeline::new(cached.backend().clone(), history.clone(), Budget::NONE);
-        let (cached, path) = (cached.with_history(history), crate::inspect::Path::parse("players[0].vy").unwrap());
+        let cached = cached.with_history(history);
+        let path = crate::inspect::Path::parse("players[0].vy").unwrap();
         assert!(cached.store().column(&path, &cached.history, Tick(3_000)).is_none());
         hits(&cached, "player.vy > 0 && player.motion == Fall");
         assert!(cached.store().column(&path, &cached.history, Tick(3_000)).is_some());
@@ -190,7 +196,8 @@ fn a_changed_condition_is_answered_from_columns_as_a_replay_would_answer_it() {
             "held(player.vy > prev(player.vy), 4) && input.right",
             "entered(player.motion, Jump) || tick == 7",
         ] {
-            assert!(hits(&cached, text) == hits(&plain, text) && !hits(&plain, text).is_empty(), "{text}");
+            assert!(hits(&cached, text) == hits(&plain, text), "{text}");
+            assert!(!hits(&plain, text).is_empty(), "{text}");
         }
     }
 }

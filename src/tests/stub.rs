@@ -29,7 +29,8 @@ impl Game for Stub {
         while inputs[0].held("hang") {
             std::thread::park();
         }
-        (self.roll, self.is_ugly) = (rng("dice").int(1..=6), inputs[0].held("ugly"));
+        self.roll = rng("dice").int(1..=6);
+        self.is_ugly = inputs[0].held("ugly");
         if inputs[0].held("add") {
             self.count += 1 + setup.tuning();
             match self.count {

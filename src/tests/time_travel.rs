@@ -18,11 +18,9 @@ const TINY: Budget = Budget(8_000);
 fn straight_replay(history: &History, tick: Tick) -> SavedState {
     let mut instance = platformer().start(&history.start, Observation::Off).unwrap();
     for reached in (0..tick.0).map(Tick) {
-        history
-            .edits()
-            .iter()
-            .filter(|edit| edit.tick == reached)
-            .for_each(|edit| instance.apply(&edit.change).unwrap());
+        for edit in history.edits().iter().filter(|edit| edit.tick == reached) {
+            instance.apply(&edit.change).unwrap();
+        }
         instance.step(history.inputs.at(reached + 1), Observation::Off).unwrap();
     }
     instance.save().unwrap()
@@ -69,7 +67,8 @@ fn change_at_random(session: &mut Session, tick: Tick, random: &mut fastrand::Rn
 #[test]
 fn any_mix_of_seeks_edits_and_branches_equals_a_straight_replay() {
     for seed in 0..8 {
-        let (mut random, job) = (fastrand::Rng::with_seed(seed), Job::default());
+        let mut random = fastrand::Rng::with_seed(seed);
+        let job = Job::default();
         let (mut session, mut timeline) = random_session(seed, 400, TINY);
         let mut cursor = Cursor::new(&timeline, ReadOptions::EVERYTHING, &job);
         for _ in 0..60 {
@@ -95,8 +94,8 @@ fn any_mix_of_seeks_edits_and_branches_equals_a_straight_replay() {
         assert_eq!(text::read(&text::write(&reopened).unwrap()).unwrap(), reopened);
         assert_eq!((reopened.head, reopened.branches.len()), (session.head, session.branches.len()));
         for (before, after) in session.branches.iter().zip(&reopened.branches) {
-            let (timeline, last) =
-                (Timeline::new(platformer(), Arc::clone(&after.history), TINY), before.history.last_tick());
+            let timeline = Timeline::new(platformer(), Arc::clone(&after.history), TINY);
+            let last = before.history.last_tick();
             let mut cursor = Cursor::new(&timeline, ReadOptions::default(), &job);
             cursor.seek(last).unwrap();
             assert_eq!(
@@ -113,7 +112,8 @@ fn any_mix_of_seeks_edits_and_branches_equals_a_straight_replay() {
 #[test]
 fn a_cut_or_damaged_file_gives_a_true_beginning_or_a_refusal() {
     let (session, _) = random_session(3, 4_400, Budget::NONE);
-    let (bytes, whole) = (file::encode(&session).unwrap(), session.history());
+    let bytes = file::encode(&session).unwrap();
+    let whole = session.history();
     let cuts = (0..bytes.len()).map(|length| bytes[..length].to_vec());
     let flips = (0..bytes.len()).map(|offset| {
         let mut flipped = bytes.clone();

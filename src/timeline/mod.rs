@@ -1,4 +1,7 @@
 //! Reaching any tick of a history, by snapshots and replay.
+//!
+//! A [`Timeline`] joins a history to the game that can replay it, and to a store of snapshots that all branches
+//! share. A [`Cursor`] is a running game on a timeline.
 
 mod columns;
 mod costs;
@@ -77,7 +80,9 @@ impl Timeline {
     /// Lets conditions name whatever the game has written in these states.
     pub fn admit_states(&mut self, states: impl IntoIterator<Item = Value>) {
         let shape = &mut Arc::make_mut(&mut self.shared).symbols.schema.shape;
-        states.into_iter().for_each(|state| shape.admit(&state));
+        for state in states {
+            shape.admit(&state);
+        }
     }
 
     pub fn backend(&self) -> &Arc<dyn Backend> {

@@ -26,7 +26,9 @@ fn shown(scale: Scale, end: Tick) -> TickRange {
 }
 
 pub fn blocks(spans: &Spans, scale: Scale, end: Tick) -> Vec<Block> {
-    let (shown, bucket, mut blocks) = (shown(scale, end), scale.ticks_in(BUCKET_POINTS), Vec::<Block>::new());
+    let shown = shown(scale, end);
+    let bucket = scale.ticks_in(BUCKET_POINTS);
+    let mut blocks = Vec::<Block>::new();
     let mut from = shown.from;
     while from <= shown.to {
         let bucket_end = from + (bucket - 1);
@@ -46,7 +48,9 @@ pub fn blocks(spans: &Spans, scale: Scale, end: Tick) -> Vec<Block> {
 
 /// The stretches in which something happens. `next` gives the first that ends at or after a tick.
 pub fn occupied(scale: Scale, next: impl Fn(Tick) -> Option<TickRange>) -> Vec<TickRange> {
-    let (shown, bucket, mut stretches) = (scale.visible(), scale.ticks_in(BUCKET_POINTS), Vec::<TickRange>::new());
+    let shown = scale.visible();
+    let bucket = scale.ticks_in(BUCKET_POINTS);
+    let mut stretches = Vec::<TickRange>::new();
     let mut from = shown.from;
     while let Some(found) = next(from).filter(|found| found.from <= shown.to && from <= shown.to) {
         let to = found.to.max(found.from.max(from) + (bucket - 1));
@@ -69,10 +73,12 @@ pub fn next_range_in(ranges: &[TickRange]) -> impl Fn(Tick) -> Option<TickRange>
 
 /// Unbroken lines through each bucket's least and greatest value, so that spikes survive.
 pub fn outline(curve: &Curve, scale: Scale, end: Tick) -> Vec<Vec<[f64; 2]>> {
-    let (shown, bucket, mut lines) = (shown(scale, end), scale.ticks_in(BUCKET_POINTS), vec![Vec::<[f64; 2]>::new()]);
+    let shown = shown(scale, end);
+    let bucket = scale.ticks_in(BUCKET_POINTS);
+    let mut lines = vec![Vec::<[f64; 2]>::new()];
     for from in (shown.from.0..=shown.to.0).step_by(bucket as usize).map(Tick) {
-        let (ticks, x) =
-            (TickRange::new(from, (from + (bucket - 1)).min(shown.to)), f64::from(from.0) + f64::from(bucket) / 2.0);
+        let ticks = TickRange::new(from, (from + (bucket - 1)).min(shown.to));
+        let x = f64::from(from.0) + f64::from(bucket) / 2.0;
         match (curve.extent(ticks), lines.last_mut()) {
             (Some([low, high]), Some(line)) => {
                 let is_falling = line.last().is_some_and(|[_, last]| *last > f64::midpoint(low, high));
@@ -90,7 +96,7 @@ pub fn outline(curve: &Curve, scale: Scale, end: Tick) -> Vec<Vec<[f64; 2]>> {
     lines
 }
 
-/// Keeps results until the answers or the zoom change, so that a frame costs the same at any length.
+/// Keeps results until the index or the zoom change, so that a frame costs the same at any length.
 pub struct Cached<K, V> {
     valid_for: Option<(u64, Scale)>,
     results: HashMap<K, Arc<V>>,
@@ -111,6 +117,17 @@ impl<K: Hash + Eq, V> Cached<K, V> {
     }
 }
 
+pub fn paint_stretches(ui: &Ui, rect: Rect, scale: Scale, stretches: &[TickRange], color: Color32) {
+    const LEAST_WIDTH: f32 = 5.0;
+    let mut mesh = Mesh::default();
+    for stretch in stretches {
+        let left =
+            scale.x(stretch.from).min(scale.middle(stretch.from) - LEAST_WIDTH / 2.0).min(rect.right() - LEAST_WIDTH);
+        mesh.add_colored_rect(rect.with_min_x(left).with_max_x(scale.x(stretch.to + 1).max(left + LEAST_WIDTH)), color);
+    }
+    ui.painter_at(rect).add(mesh);
+}
+
 #[cfg(test)]
 mod tests {
     use eframe::egui::{Rect, pos2};
@@ -121,7 +138,8 @@ mod tests {
 
     #[test]
     fn one_tick_in_ten_hours_survives_as_a_state_and_as_a_spike() {
-        let (end, mut axis) = (Tick(1_080_000), TimeAxis::default());
+        let end = Tick(1_080_000);
+        let mut axis = TimeAxis::default();
         axis.begin_frame(TickRange::new(Tick::ZERO, end), Tick::ZERO);
         let scale = axis.scale(Rect::from_min_max(pos2(0.0, 0.0), pos2(800.0, 20.0)));
         for odd_tick in [1, 2_700, 2_701, 777_777, 1_079_999].map(Tick) {
@@ -137,24 +155,12 @@ mod tests {
 
             let blocks = blocks(spans, scale, end);
             let hurt: Vec<_> = blocks.iter().filter(|block| block.states & 0b10 != 0).collect();
-            assert!(
-                hurt.len() == 1
-                    && hurt[0].ticks.contains(odd_tick)
-                    && hurt[0].ticks.count() <= scale.ticks_in(BUCKET_POINTS)
-            );
+            assert!(hurt.len() == 1);
+            assert!(hurt[0].ticks.contains(odd_tick));
+            assert!(hurt[0].ticks.count() <= scale.ticks_in(BUCKET_POINTS));
             let points = outline(curve, scale, end).concat();
-            assert!(points.len() <= 802 && points.iter().any(|[_, y]| *y == 9.0));
+            assert!(points.len() <= 802);
+            assert!(points.iter().any(|[_, y]| *y == 9.0));
         }
     }
-}
-
-pub fn paint_stretches(ui: &Ui, rect: Rect, scale: Scale, stretches: &[TickRange], color: Color32) {
-    const LEAST_WIDTH: f32 = 5.0;
-    let mut mesh = Mesh::default();
-    for stretch in stretches {
-        let left =
-            scale.x(stretch.from).min(scale.middle(stretch.from) - LEAST_WIDTH / 2.0).min(rect.right() - LEAST_WIDTH);
-        mesh.add_colored_rect(rect.with_min_x(left).with_max_x(scale.x(stretch.to + 1).max(left + LEAST_WIDTH)), color);
-    }
-    ui.painter_at(rect).add(mesh);
 }

@@ -120,11 +120,15 @@ impl Theme {
         style.spacing.scroll = egui::style::ScrollStyle::thin();
         style.interaction.selectable_labels = false;
         let visuals = &mut style.visuals;
-        (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) = (self.panel, self.panel, self.well);
-        (visuals.faint_bg_color, visuals.code_bg_color, visuals.hyperlink_color) =
-            (self.stripe, self.well, self.accent);
-        (visuals.warn_fg_color, visuals.error_fg_color, visuals.weak_text_color) =
-            (self.changed, self.error, Some(self.weak));
+        visuals.panel_fill = self.panel;
+        visuals.window_fill = self.panel;
+        visuals.extreme_bg_color = self.well;
+        visuals.faint_bg_color = self.stripe;
+        visuals.code_bg_color = self.well;
+        visuals.hyperlink_color = self.accent;
+        visuals.warn_fg_color = self.changed;
+        visuals.error_fg_color = self.error;
+        visuals.weak_text_color = Some(self.weak);
         visuals.window_stroke = Stroke::new(1.0, self.line);
         visuals.selection.bg_fill = self.panel.lerp_to_gamma(self.accent, 0.3);
         visuals.selection.stroke = Stroke::new(1.0, self.accent.lerp_to_gamma(self.strong, 0.5));
@@ -140,8 +144,11 @@ impl Theme {
             (&mut widgets.active, self.line, self.strong),
             (&mut widgets.open, self.control, self.strong),
         ] {
-            (widget.bg_fill, widget.weak_bg_fill, widget.fg_stroke.color) = (fill, fill, text);
-            (widget.corner_radius, widget.expansion) = (4.into(), 0.0);
+            widget.bg_fill = fill;
+            widget.weak_bg_fill = fill;
+            widget.fg_stroke.color = text;
+            widget.corner_radius = 4.into();
+            widget.expansion = 0.0;
         }
     }
 }

@@ -76,7 +76,8 @@ impl TimeAxis {
     }
 
     fn zoom_to(&mut self, first: f64, count: f64) {
-        let ((start, all), count) = (self.whole, count.max(FEWEST_TICKS_SHOWN));
+        let (start, all) = self.whole;
+        let count = count.max(FEWEST_TICKS_SHOWN);
         self.zoom = (count < all).then(|| (first.min(start + all - count).max(start), count));
     }
 
@@ -96,19 +97,19 @@ impl TimeAxis {
         let (shift, origin, zoom, scroll) = ui.input(|input| {
             (input.modifiers.shift, input.pointer.press_origin(), input.zoom_delta(), input.smooth_scroll_delta().x)
         });
-        match origin.filter(|_| shift && response.dragged_by(PointerButton::Primary)) {
-            Some(origin) => {
+        match origin {
+            Some(origin) if shift && response.dragged_by(PointerButton::Primary) => {
                 view.send(WorkspaceCommand::SetLoop(Some(TickRange::spanning(span.clamp(scale.tick(origin.x)), tick))))
             }
-            None if response.clicked()
-                || (response.dragged_by(PointerButton::Primary) && tick != view.work.cursor()) =>
-            {
+            _ if response.clicked() || (response.dragged_by(PointerButton::Primary) && tick != view.work.cursor()) => {
                 view.send(WorkspaceCommand::Seek(tick))
             }
-            None => {}
+            _ => {}
         }
         let pan = scroll + if response.dragged_by(PointerButton::Middle) { response.drag_delta().x } else { 0.0 };
-        if let Some((first, count)) = self.zoom.filter(|_| pan != 0.0) {
+        if let Some((first, count)) = self.zoom
+            && pan != 0.0
+        {
             self.zoom_to(first - f64::from(pan / scale.width) * count, count);
         }
         if zoom != 1.0 {
@@ -167,7 +168,8 @@ impl Scale {
 
     /// Round tick numbers along the top of `rect`.
     pub fn paint_ruler(self, ui: &Ui, rect: Rect) {
-        let (theme, painter) = (theme::of(ui), ui.painter_at(rect));
+        let theme = theme::of(ui);
+        let painter = ui.painter_at(rect);
         let least = LEAST_LABEL_GAP / f64::from(self.width) * self.count;
         let power = 10_f64.powf(least.max(1.0).log10().floor());
         let step =

@@ -61,8 +61,8 @@ fn text_files_as_windows_saves_them_give_the_same_run() {
         shell.ok("run --level level.ron --tuning tuning.ron --inputs inputs.txt -o run.ticks", &[]);
         std::fs::read(shell.path("run.ticks")).unwrap()
     };
-    let (plain, windows) =
-        (record(&|text| text.into()), |text: &str| format!("\u{FEFF}{}", text.replace('\n', "\r\n")));
+    let plain = record(&|text| text.into());
+    let windows = |text: &str| format!("\u{FEFF}{}", text.replace('\n', "\r\n"));
     assert_eq!(record(&|text| windows(text).into()), plain);
     assert_eq!(record(&|text| windows(text).encode_utf16().flat_map(u16::to_le_bytes).collect()), plain);
 }

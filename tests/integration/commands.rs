@@ -19,7 +19,8 @@ fn find_trace_and_info_answer_about_the_ladder_bug() {
         (&json!("platformer"), &json!(269), &json!("fell through"))
     );
     let absent = shell.run("find ladder.ticks", &["patrols[7].x != 0"]);
-    assert!(absent.code == 1 && absent.err.contains("`patrols[7].x` was never present"));
+    assert!(absent.code == 1);
+    assert!(absent.err.contains("`patrols[7].x` was never present"));
 }
 
 #[test]
@@ -41,7 +42,8 @@ fn another_set_up_diverges_and_diff_names_the_fields_and_the_draw() {
         json!(null)
     );
     let draw = &shell.json(1, "diff loot.ticks --seed 2", &[])["first_draw"];
-    assert!(draw["tick"] == 11 && draw["a"]["site"].as_str().unwrap().contains("pickups.rs:"));
+    assert!(draw["tick"] == 11);
+    assert!(draw["a"]["site"].as_str().unwrap().contains("pickups.rs:"));
 }
 
 #[test]
@@ -63,10 +65,8 @@ fn exports_read_back_and_an_edited_one_is_not_taken_for_the_record() {
 fn rng_tests_the_generator_and_each_line_of_a_session() {
     let shell = Shell::new();
     let standard = shell.json(0, "rng --seed 1 --count 10000", &[]);
-    assert!(
-        standard["last"] == 1_043_618_065
-            && standard["tests"].as_array().unwrap().iter().all(|test| test["p"].as_f64().unwrap() > 0.01)
-    );
+    assert!(standard["last"] == 1_043_618_065);
+    assert!(standard["tests"].as_array().unwrap().iter().all(|test| test["p"].as_f64().unwrap() > 0.01));
     assert!(
         shell.json(1, "rng --seed 1 --count 10000 --multiplier 10 --strict", &[])["tests"][2]["p"].as_f64().unwrap()
             < 1e-9
@@ -89,11 +89,9 @@ fn explore_finds_a_session_that_reaches_the_condition_or_says_how_far_it_looked(
         shell.ok("verify won.ticks", &[]);
     }
     let ran = shell.run("explore won -o none.ticks --level level.ron --set jump_speed=4 --ticks 6000", &[]);
-    assert!(
-        ran.code == 1 && ran.out.starts_with("Not found in 60") && !shell.path("none.ticks").exists(),
-        "{}",
-        ran.out
-    );
+    assert!(ran.code == 1, "{}", ran.out);
+    assert!(ran.out.starts_with("Not found in 60"), "{}", ran.out);
+    assert!(!shell.path("none.ticks").exists(), "{}", ran.out);
 }
 
 #[test]
@@ -144,7 +142,8 @@ fn a_closed_pipe_ends_quietly() {
         .unwrap();
     drop(child.stdout.take());
     let output = child.wait_with_output().unwrap();
-    assert!(output.status.success() && output.stderr.is_empty());
+    assert!(output.status.success());
+    assert!(output.stderr.is_empty());
 }
 
 #[cfg(target_os = "linux")]

@@ -15,7 +15,8 @@ fn csv(ids: &[u32]) -> String {
 }
 
 fn packed(compression: &str) -> String {
-    let (bytes, level) = (IDS.map(u32::to_le_bytes).concat(), flate2::Compression::default());
+    let bytes = IDS.map(u32::to_le_bytes).concat();
+    let level = flate2::Compression::default();
     let mut out = Vec::new();
     match compression {
         "zlib" => flate2::write::ZlibEncoder::new(&mut out, level).write_all(&bytes).unwrap(),
@@ -111,10 +112,8 @@ fn an_ldtk_level_is_picked_by_name() {
     shell.write("w.ldtk", json!({ "jsonVersion": "1.5", "defs": { "layers": [{ "uid": 4, "intGridValues": values }] }, "levels": levels }).to_string());
     assert_is_the_room(&shell, "w.ldtk#cave");
     let all = shell.json(0, "check w.ldtk", &[]);
-    assert!(
-        all["levels"][0]["warnings"][0].as_str().unwrap().contains("Nothing in the map is solid")
-            && all["levels"][1]["name"] == "Cave"
-    );
+    assert!(all["levels"][0]["warnings"][0].as_str().unwrap().contains("Nothing in the map is solid"));
+    assert!(all["levels"][1]["name"] == "Cave");
     shell.refuses("check w.ldtk#Caev", &[], &["Did you mean `Cave`?"]);
 }
 
@@ -188,7 +187,8 @@ fn what_is_asked_for_and_not_used_is_told() {
 
 #[test]
 fn a_level_picks_the_game_that_can_load_it() {
-    let (shell, track) = (Shell::new(), format!("{}/levels/racer/speedway.ron", super::ROOT));
+    let shell = Shell::new();
+    let track = format!("{}/levels/racer/speedway.ron", super::ROOT);
     assert_eq!(shell.json(0, "check", &[&track])["game"], "racer");
     shell.refuses("check --game platformer", &[&track], &["no field `laps`"]);
 }

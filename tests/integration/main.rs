@@ -145,11 +145,7 @@ impl Shell {
     #[track_caller]
     fn refuses(&self, words: &str, whole: &[&str], told: &[&str]) {
         let ran = self.run(words, whole);
-        assert!(
-            ran.code == 2 && told.iter().all(|part| ran.err.contains(part)),
-            "{words} gave {}: {}",
-            ran.code,
-            ran.err
-        );
+        assert!(ran.code == 2, "{words} gave {}: {}", ran.code, ran.err);
+        assert!(told.iter().all(|part| ran.err.contains(part)), "{words} gave {}: {}", ran.code, ran.err);
     }
 }

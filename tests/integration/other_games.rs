@@ -32,10 +32,9 @@ fn a_panic_is_recorded_reproduces_and_can_be_fixed() {
         );
         let result = &shell.json(1, "verify run.ticks", &[])["results"][0];
         let message = result["message"].as_str().unwrap();
-        assert!(
-            result["status"] == "reproduces" && message.contains(told) && message.contains("pitfalls.rs:"),
-            "{result}"
-        );
+        assert!(result["status"] == "reproduces", "{result}");
+        assert!(message.contains(told), "{result}");
+        assert!(message.contains("pitfalls.rs:"), "{result}");
     }
     assert_eq!(shell.hits("run.ticks", "score > 8"), [[9, 10]]);
     assert_eq!(shell.json(0, "verify run.ticks --set flaw=Sound", &[])["results"][0]["status"], "fixed");
@@ -50,10 +49,9 @@ fn sessions_from_two_machines_are_compared_by_their_records() {
     shell.ok("run --inputs inputs.txt -o other.ticks --set flaw=HashOrder", &[]);
     let diff = shell.json(1, "diff run.ticks other.ticks", &[]);
     // One byte a tick can miss the first difference, one time in 256.
-    assert!(
-        diff["basis"] == "checksums" && diff["first_tick"].as_u64().unwrap() < 8 && diff["fields_tick"] == 64,
-        "{diff}"
-    );
+    assert!(diff["basis"] == "checksums", "{diff}");
+    assert!(diff["first_tick"].as_u64().unwrap() < 8, "{diff}");
+    assert!(diff["fields_tick"] == 64, "{diff}");
     assert!(diff["fields"][0]["path"].as_str().unwrap().starts_with("turn_order"));
 }
 
@@ -65,7 +63,8 @@ fn the_minimal_game_has_every_command_and_is_named_where_it_is_missing() {
     shell.ok("verify --deep run.ticks", &[]);
     shell.refuses("find ladder.ticks won", &[], &["`platformer 0.1.0`", "it has bounce"]);
     let info = shell.json(0, "info ladder.ticks", &[]);
-    assert!(info["can_replay"] == false && info["note"].as_str().unwrap().contains("ladder"));
+    assert!(info["can_replay"] == false);
+    assert!(info["note"].as_str().unwrap().contains("ladder"));
     assert!(shell.ok("export ladder.ticks --format inputs", &[]).ends_with("1 jump\n60\n"));
     assert_eq!(shell.ok("export ladder.ticks --format jsonl", &[]).lines().count(), 6);
 }

@@ -14,8 +14,8 @@ fn play(tiles: &[&str], player: (u32, u32), script: &str, flags: &str) -> Shell 
 
 #[test]
 fn classic_reproduces_the_reference_traces() {
-    let (shell, cases) =
-        (Shell::new(), fs::read_dir(Path::new(ROOT).join("tests/classic")).unwrap().collect::<Vec<_>>());
+    let shell = Shell::new();
+    let cases = fs::read_dir(Path::new(ROOT).join("tests/classic")).unwrap().collect::<Vec<_>>();
     assert_eq!(cases.len(), 4);
     for case in cases.into_iter().map(|case| case.unwrap().path()) {
         let [level, tuning, inputs] =
@@ -29,7 +29,8 @@ fn classic_reproduces_the_reference_traces() {
 
 #[test]
 fn the_samples_are_their_scripts_and_verify() {
-    let (shell, samples) = (Shell::new(), Path::new(ROOT).join("sample-sessions"));
+    let shell = Shell::new();
+    let samples = Path::new(ROOT).join("sample-sessions");
     let verified = shell.json(1, "verify", &[samples.to_str().unwrap()]);
     for result in verified["results"].as_array().unwrap() {
         let is_the_bug = result["file"].as_str().unwrap().ends_with("ladder-bug.ticks");
@@ -82,8 +83,8 @@ fn a_ladder_top_holds_a_bounce_from_a_trampoline() {
 fn no_speed_passes_through_a_tile() {
     let room = [".......", ".#####.", ".#...#.", ".#...#.", ".#####.", "......."];
     let fast = "--set gravity=90 --set jump_speed=300 --set max_speed=500 --set ground_acceleration=70 --set air_acceleration=70";
-    let (script, outside) =
-        ("5 right jump\n5 left\n9 left jump", "player.x < 46 || player.x > 95 || player.y < 49 || player.y >= 92");
+    let script = "5 right jump\n5 left\n9 left jump";
+    let outside = "player.x < 46 || player.x > 95 || player.y < 49 || player.y >= 92";
     assert_eq!(play(&room, (3, 2), script, fast).hits("run.ticks", outside), NONE);
     assert_ne!(play(&room, (3, 2), script, &format!("{fast} --set rules=Classic")).hits("run.ticks", outside), NONE);
 }

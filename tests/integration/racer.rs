@@ -100,10 +100,8 @@ fn a_kept_run_is_a_ghost_whatever_the_tuning_until_the_track_changes() {
 
     shell.write("inputs.txt", "5000");
     let slow = shell.ok("run --game racer --level oval.ron --library kept --inputs inputs.txt -o slow.ticks --set autopilot=true --set power=0.018", &[]);
-    assert!(
-        slow.contains("over the par of 60 s") && fs::read_dir(shell.path("kept/oval")).unwrap().count() == 1,
-        "{slow}"
-    );
+    assert!(slow.contains("over the par of 60 s"), "{slow}");
+    assert!(fs::read_dir(shell.path("kept/oval")).unwrap().count() == 1, "{slow}");
 
     shell.write("oval.ron", oval("(to: (900, 0), surface: Dirt)"));
     let changed = shell.run("run --game racer --level oval.ron --library kept --inputs inputs.txt -o other.ticks", &[]);
@@ -122,9 +120,11 @@ fn the_seed_deals_eight_ghosts_of_mixed_pace_in_under_fifty_kilobytes() {
     let mut finishes = deal(1);
     assert!(fs::metadata(shell.path("run.ticks")).unwrap().len() < 50_000);
     shell.never("car.speed > 0 || len(ghosts) != 8");
-    assert!(deal(1) == finishes && deal(2) != finishes);
+    assert!(deal(1) == finishes);
+    assert!(deal(2) != finishes);
     finishes.sort();
-    assert!(finishes[1] + 60 < finishes[3] && finishes[3] + 60 < finishes[7], "{finishes:?}");
+    assert!(finishes[1] + 60 < finishes[3], "{finishes:?}");
+    assert!(finishes[3] + 60 < finishes[7], "{finishes:?}");
 }
 
 #[test]
@@ -151,7 +151,8 @@ fn explore_and_minimize_work_on_the_racer() {
         .unwrap();
     let shortest =
         shell.json(0, "minimize far.ticks -o short.ticks", &["car.progress > 150"])["ticks"].as_u64().unwrap();
-    assert!(shortest < found && shortest > 150, "{found} to {shortest}");
+    assert!(shortest < found, "{found} to {shortest}");
+    assert!(shortest > 150, "{found} to {shortest}");
 }
 
 #[test]

@@ -42,7 +42,8 @@ impl Process {
     #[track_caller]
     pub fn finish_with_warnings(mut self, code: i32) -> (Value, String) {
         wait_until(|| self.0.try_wait().unwrap().is_some());
-        let (mut out, mut err) = (String::new(), String::new());
+        let mut out = String::new();
+        let mut err = String::new();
         self.0.stdout.take().unwrap().read_to_string(&mut out).unwrap();
         self.0.stderr.take().unwrap().read_to_string(&mut err).unwrap();
         assert_eq!(self.0.wait().unwrap().code(), Some(code), "{out}{err}");
@@ -61,14 +62,17 @@ impl Relay {
         let mut server = Process(
             shell.command(&format!("serve --listen 127.0.0.1:0 {flags}"), &[]).stdout(Stdio::piped()).spawn().unwrap(),
         );
-        let (mut log, mut line) = (BufReader::new(server.0.stdout.take().unwrap()), String::new());
+        let mut log = BufReader::new(server.0.stdout.take().unwrap());
+        let mut line = String::new();
         log.read_line(&mut line).unwrap();
         Self { shell, address: line.trim().rsplit(' ').next().unwrap().to_owned(), server: Some((server, log)) }
     }
 
     /// Returns once the relay has let it in.
     fn join_at(&mut self, address: &str, name: &str, script: Option<&str>, flags: &str) -> Process {
-        script.iter().for_each(|script| self.shell.write(&format!("{name}.txt"), script));
+        for script in script.iter() {
+            self.shell.write(&format!("{name}.txt"), script);
+        }
         let role = if script.is_some() { format!("--inputs {name}.txt") } else { "--watch".to_owned() };
         let mut command = self
             .shell
@@ -97,7 +101,9 @@ impl Relay {
     #[track_caller]
     fn assert_same(&self, names: &[&str]) {
         let text = |name: &str| self.shell.ok(&format!("export {name}.ticks --format ron"), &[]);
-        names.iter().for_each(|name| assert_eq!(text(name), text(names[0]), "{name}"));
+        for name in names.iter() {
+            assert_eq!(text(name), text(names[0]), "{name}");
+        }
         self.shell.ok(&format!("verify {}.ticks", names[0]), &[]);
     }
 }
@@ -107,7 +113,9 @@ fn scripted_players_and_a_late_watcher_end_with_the_same_session() {
     let mut relay = Relay::start(Shell::new(), "");
     let first = relay.join("a", "30 right\n1 jump\n59 left", "--players 2");
     let waiting = &relay.games()[0];
-    assert!(waiting["name"] == "duel" && waiting["is_waiting"] == true && waiting["seated"] == 1);
+    assert!(waiting["name"] == "duel");
+    assert!(waiting["is_waiting"] == true);
+    assert!(waiting["seated"] == 1);
     let second = relay.join("b", "40 left", "");
     relay.await_tick(10);
     let watcher = relay.join_at(&relay.address.clone(), "c", None, "");
@@ -135,7 +143,9 @@ fn a_stalled_player_goes_neutral_and_catches_up() {
     signal("STOP");
     relay.await_tick(90);
     signal("CONT");
-    [first, second].into_iter().for_each(|process| drop(process.finish(0)));
+    for process in [first, second] {
+        process.finish(0);
+    }
     relay.assert_same(&["a", "b"]);
     assert!(!relay.shell.hits("a.ticks", "held(input[0].right && !input[1].left, 20)").is_empty());
     assert!(!relay.shell.hits("a.ticks", "tick == 150 && input[1].left").is_empty());
@@ -144,8 +154,9 @@ fn a_stalled_player_goes_neutral_and_catches_up() {
 #[test]
 fn a_cut_connection_is_made_again_and_a_killed_player_takes_its_seat_back() {
     let mut relay = Relay::start(Shell::new(), "");
-    let (proxy, target, (opened, connections)) =
-        (TcpListener::bind("127.0.0.1:0").unwrap(), relay.address.clone(), mpsc::channel());
+    let proxy = TcpListener::bind("127.0.0.1:0").unwrap();
+    let target = relay.address.clone();
+    let (opened, connections) = mpsc::channel();
     let through = proxy.local_addr().unwrap().to_string();
     thread::spawn(move || {
         for near in proxy.incoming().take(2).flatten() {
@@ -182,11 +193,8 @@ fn a_breakpoint_on_one_pauses_both_on_its_tick() {
     let first = relay.join("a", "90 right", "--players 2 --break tick==20");
     let second = relay.join("b", "90", "--resume-after 0.5");
     for result in [first, second].map(|process| process.finish(0)) {
-        assert!(
-            result["ticks"] == 90
-                && result["pauses"] == serde_json::json!([{ "tick": 20, "by": "a", "reason": "tick==20" }]),
-            "{result}"
-        );
+        assert!(result["ticks"] == 90, "{result}");
+        assert!(result["pauses"] == serde_json::json!([{ "tick": 20, "by": "a", "reason": "tick==20" }]), "{result}");
     }
     relay.assert_same(&["a", "b"]);
 }
@@ -199,7 +207,8 @@ fn a_desync_names_its_tick_and_field() {
     let second = relay.join("b", "30", "");
     for (result, peer) in [first, second].map(|process| process.finish(1)).iter().zip(["b", "a"]) {
         let desync = &result["desync"];
-        assert!(desync["first_tick"] == 1 && desync["peer"] == peer, "{result}");
+        assert!(desync["first_tick"] == 1, "{result}");
+        assert!(desync["peer"] == peer, "{result}");
         assert!(desync["fields"][0]["path"].as_str().unwrap().starts_with("turn_order["), "{result}");
     }
 }
@@ -219,10 +228,8 @@ fn garbage_disturbs_nobody() {
     let mut relay = Relay::start(Shell::new(), "");
     let players = relay.pair("60 right", "60 left");
     let upgrade = "GET / HTTP/1.1\r\nHost: x\r\nUpgrade: websocket\r\nConnection: Upgrade\r\nSec-WebSocket-Version: 13\r\nSec-WebSocket-Key: dGhlIHNhbXBsZSBub25jZQ==\r\n";
-    let (noise, huge) = (
-        [0x82, 0x84, 0, 0, 0, 0, 0xFF, 0xFF, 0xFF, 0xFF],
-        [0x82, 0xFF, 0x7F, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0, 0, 0, 0],
-    );
+    let noise = [0x82, 0x84, 0, 0, 0, 0, 0xFF, 0xFF, 0xFF, 0xFF];
+    let huge = [0x82, 0xFF, 0x7F, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0, 0, 0, 0];
     let cases: [(String, &[u8], &str); 4] = [
         ("\u{1}\u{2}nonsense\r\n\r\n".to_owned(), &[], ""),
         (format!("{upgrade}\r\n"), &noise, "101"),
@@ -230,7 +237,8 @@ fn garbage_disturbs_nobody() {
         (format!("{upgrade}Origin: http://page.invalid\r\n\r\n"), &[], "403"),
     ];
     for (request, then, answer) in cases {
-        let (mut stream, mut line) = (TcpStream::connect(&relay.address).unwrap(), String::new());
+        let mut stream = TcpStream::connect(&relay.address).unwrap();
+        let mut line = String::new();
         stream.set_read_timeout(Some(PATIENCE)).unwrap();
         stream.write_all(request.as_bytes()).unwrap();
         let _ = BufReader::new(&stream).read_line(&mut line);

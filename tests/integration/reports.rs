@@ -60,7 +60,8 @@ fn a_tester_s_text_stays_text_in_markdown_and_junit() {
     let summary = shell
         .ok("report bug.ticks -o a&b.ticks --title", &["<b>@all</b> *x* [y](z)\n# no", "--expected", "```\n# heading"]);
     assert!(summary.starts_with("### `<b>@all</b>` \\*x\\* \\[y\\]\\(z\\) `#` no\n"), "{summary}");
-    assert!(summary.contains("````text\n```\n# heading\n````") && summary.contains("- Verified: `reproduces`"));
+    assert!(summary.contains("````text\n```\n# heading\n````"));
+    assert!(summary.contains("- Verified: `reproduces`"));
 
     shell.write("broken.ticks", "?");
     assert_eq!(shell.run("verify . --junit out.xml", &[]).code, 2);
@@ -79,12 +80,14 @@ fn a_report_names_no_folder() {
     shell.ok("run --inputs inputs.txt -o run.ticks --level", &[shell.path("level.ron").to_str().unwrap()]);
     shell.ok("report run.ticks --title odd", &[]);
     let text = shell.ok("export run.ticks --format ron", &[]);
-    assert!(text.contains("\"level.ron\"") && !text.contains("é and space"));
+    assert!(text.contains("\"level.ron\""));
+    assert!(!text.contains("é and space"));
 }
 
 #[test]
 fn minimize_finds_a_short_clean_run() {
-    let (shell, case) = (shell(), format!("{ROOT}/tests/classic/doors-and-keys-1"));
+    let shell = shell();
+    let case = format!("{ROOT}/tests/classic/doors-and-keys-1");
     let files = ["inputs.txt", "level.ron", "tuning.ron"].map(|name| format!("{case}/{name}"));
     shell.ok("run -o long.ticks", &["--inputs", &files[0], "--level", &files[1], "--tuning", &files[2]]);
     let ticks = shell.json(0, "minimize long.ticks -o short.ticks", &["player.keys == 1"])["ticks"].as_u64().unwrap();
@@ -125,12 +128,14 @@ fn a_gif_has_a_frame_for_each_tick_and_ends_on_the_png() {
     let mut options = gif::DecodeOptions::new();
     options.set_color_output(gif::ColorOutput::RGBA);
     let mut decoder = options.read_info(fs::File::open(shell.path("jump.gif")).unwrap()).unwrap();
-    let (width, mut shown, mut delays) =
-        (usize::from(decoder.width()), vec![[0; 4]; 320 * usize::from(decoder.height())], Vec::new());
+    let width = usize::from(decoder.width());
+    let mut shown = vec![[0; 4]; 320 * usize::from(decoder.height())];
+    let mut delays = Vec::new();
     let mut first = Vec::new();
     while let Some(frame) = decoder.read_next_frame().unwrap() {
         for (index, pixel) in frame.buffer.as_chunks::<4>().0.iter().enumerate().filter(|(_, pixel)| pixel[3] > 0) {
-            let (row, column) = (index / usize::from(frame.width), index % usize::from(frame.width));
+            let row = index / usize::from(frame.width);
+            let column = index % usize::from(frame.width);
             shown[(row + usize::from(frame.top)) * width + column + usize::from(frame.left)] = *pixel;
         }
         first = if delays.is_empty() { shown.clone() } else { first };

@@ -101,7 +101,8 @@ fn a_patrol_kills_on_touch_is_stomped_from_above_and_turns_after_a_pause() {
     let walk = hall("patrols: [(at: (10, 4), speed: 2)]", "80");
     let order = ["patrols[0].motion == Pause && rng.draws == 1", "patrols[0].motion == Turn", "patrols[0].x < 200"]
         .map(|step| walk.first(step));
-    assert!(order.is_sorted() && (10..=39).contains(&(order[1] - order[0])), "{order:?}");
+    assert!(order.is_sorted(), "{order:?}");
+    assert!((10..=39).contains(&(order[1] - order[0])), "{order:?}");
 }
 
 #[test]

@@ -12,7 +12,8 @@ fn an_exported_trace_answers_as_its_session_does() {
         "held(player.vx == 3, 100) && prev(player.x) > 400",
     ] {
         let hits = shell.hits("loot.ticks", condition);
-        assert!(hits.len() > 5 && hits == shell.hits("loot.jsonl", condition), "{condition}");
+        assert!(hits.len() > 5, "{condition}");
+        assert!(hits == shell.hits("loot.jsonl", condition), "{condition}");
     }
     assert_eq!(
         shell.ok("trace loot.jsonl player.x --from 3000", &[]),

@@ -40,7 +40,7 @@ pub struct ReplayProcess {
     _session: SessionFile,
 }
 
-/// The run that witnesses replay. It is removed with the last of them.
+/// The run that the other processes replay. It is removed with the last of them.
 #[derive(Clone)]
 pub struct SessionFile(Arc<TempPath>);
 

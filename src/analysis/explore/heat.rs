@@ -1,4 +1,4 @@
-//! Where a search has been.
+//! The heat map of an exploration: how often it has been in each cell of the world.
 
 use std::collections::HashMap;
 use std::sync::Mutex;
@@ -43,7 +43,9 @@ impl Heat {
 }
 
 pub fn point_at(coordinates: &mut [Evaluator; 2], context: &TickContext<'_>) -> Option<Point> {
-    coordinates.iter_mut().for_each(|coordinate| coordinate.push(context));
+    for coordinate in coordinates.iter_mut() {
+        coordinate.push(context);
+    }
     let [ValueRef::Number(x), ValueRef::Number(y)] = coordinates.each_ref().map(Evaluator::value) else { return None };
     Some(Point { x: x.to_f64(), y: y.to_f64() }).filter(|point| point.is_finite())
 }

@@ -1,4 +1,7 @@
-//! Searching for inputs that reach a condition, by returning to new situations and trying on from there.
+//! Searching for inputs that reach a condition.
+//!
+//! The search keeps a snapshot of each new situation that it meets, goes back to one of them, and plays on at
+//! random from there. `novelty` says when a situation is new, and `player` makes the inputs.
 
 mod heat;
 mod novelty;
@@ -101,7 +104,8 @@ pub fn explore(timeline: &Timeline, explore_options: &ExploreOptions, job: &Job)
 
     let inputs = search.found.get().cloned();
     if let Some(inputs) = inputs.clone() {
-        let (timeline, goal) = (timeline.clone(), explore_options.goal.clone());
+        let timeline = timeline.clone();
+        let goal = explore_options.goal.clone();
         supervise("explore", job, move |job| confirm(&timeline, &inputs, &goal, &job.sibling()))
             .map_err(Error::new)??;
     }
@@ -241,7 +245,8 @@ impl Explorer {
     fn keep(&self, situation: Situation, key: u64) {
         const OVERHEAD_BYTES: usize = 1_024;
         let bytes = situation.snapshot.size_bytes() + OVERHEAD_BYTES;
-        let (entry, mut archive) = ((Arc::new(situation), 0), lock(&self.archive));
+        let entry = (Arc::new(situation), 0);
+        let mut archive = lock(&self.archive);
         if archive.bytes < ARCHIVE_BYTES {
             archive.bytes += bytes;
             archive.situations.push(entry);
@@ -259,7 +264,9 @@ impl Attempt {
     fn whole_route(&self, players: usize) -> Inputs {
         let legs: Vec<_> = std::iter::successors(Some(self), |leg| leg.earlier.as_deref()).collect();
         let mut route = Inputs::new(players);
-        legs.iter().rev().for_each(|leg| route.append(&leg.inputs, TickRange::new(Tick::ZERO, Tick::LIMIT)));
+        for leg in legs.iter().rev() {
+            route.append(&leg.inputs, TickRange::new(Tick::ZERO, Tick::LIMIT));
+        }
         route
     }
 }

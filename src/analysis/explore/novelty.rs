@@ -1,4 +1,5 @@
-//! What makes a situation new.
+//! Telling whether an exploration has met a new situation: by the user's expressions, or else by fields of the
+//! state that are picked from a few random runs.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::ControlFlow;
@@ -57,17 +58,17 @@ impl Novelty {
         let responsive = first_responsive(timeline, runner, from);
         let mut leaves: Vec<_> = probe(timeline, runner, responsive.as_ref().unwrap_or(from))?
             .into_iter()
-            .filter_map(|(path, samples)| Some((path, grain_for(&samples)?)))
+            .filter_map(|(path, samples)| Some((path, resolution_for(&samples)?)))
             .collect();
         leaves.sort_by_key(|(path, _)| path.0.len());
         let mut bucketed = 0;
-        leaves.retain(|(_, grain)| {
-            let is_bucketed = matches!(grain, Resolution::Bucket { .. });
+        leaves.retain(|(_, resolution)| {
+            let is_bucketed = matches!(resolution, Resolution::Bucket { .. });
             bucketed += usize::from(is_bucketed);
             !is_bucketed || bucketed <= MOST_BUCKETED
         });
-        let feature = |(path, grain): (Path, Resolution)| {
-            Some((grain, Evaluator::new(&Expression::parse(&path.to_string(), timeline.symbols()).ok()?)))
+        let feature = |(path, resolution): (Path, Resolution)| {
+            Some((resolution, Evaluator::new(&Expression::parse(&path.to_string(), timeline.symbols()).ok()?)))
         };
         let (grains, features): (Vec<_>, _) = leaves.into_iter().filter_map(feature).take(MOST_FEATURES).unzip();
         Ok(Self { grains: grains.into(), features })
@@ -75,9 +76,9 @@ impl Novelty {
 
     /// Equal for situations that count as the same. Must be given each tick in turn.
     pub fn key(&mut self, context: &TickContext<'_>) -> u64 {
-        self.features.iter_mut().zip(&*self.grains).fold(0, |key, (feature, grain)| {
+        self.features.iter_mut().zip(&*self.grains).fold(0, |key, (feature, resolution)| {
             feature.push(context);
-            let level = match (feature.value(), *grain) {
+            let level = match (feature.value(), *resolution) {
                 (ValueRef::Number(number), Resolution::Count { start }) => {
                     (number.to_f64() - start).clamp(-MOST_COUNTED, MOST_COUNTED)
                 }
@@ -146,16 +147,19 @@ fn add_leaves(value: &Value, path: &Path, schema: &Schema, leaves: &mut BTreeMap
     }
     match value {
         Value::Null => {}
-        _ if value.is_container() => value
-            .children(&schema.id_fields)
-            .into_iter()
-            .for_each(|(step, child)| add_leaves(child, &path.join(step), schema, leaves)),
-        _ => drop(leaves.insert(path.clone(), Vec::new())),
+        _ if value.is_container() => {
+            for (step, child) in value.children(&schema.id_fields) {
+                add_leaves(child, &path.join(step), schema, leaves);
+            }
+        }
+        _ => {
+            leaves.insert(path.clone(), Vec::new());
+        }
     }
 }
 
 /// `None` for a leaf that says nothing of what the player has done.
-fn grain_for(samples: &Samples) -> Option<Resolution> {
+fn resolution_for(samples: &Samples) -> Option<Resolution> {
     let steps = || samples.iter().flat_map(|run| run.windows(2));
     let changes: Vec<_> = steps().filter(|pair| pair[0] != pair[1]).collect();
     if !changes.is_empty() && samples.iter().all(|run| run.iter().zip(&samples[0]).all(|(a, b)| a == b)) {

@@ -1,3 +1,5 @@
+//! Random play, for explorations and benchmarks.
+
 use std::ops::ControlFlow;
 
 use xxhash_rust::xxh3::xxh3_64;
@@ -23,7 +25,8 @@ pub struct RandomPlayer {
 
 impl RandomPlayer {
     pub fn new(timeline: &Timeline, seed: u64) -> Self {
-        let (symbols, info) = (timeline.symbols(), timeline.backend().info());
+        let symbols = timeline.symbols();
+        let info = timeline.backend().info();
         Self {
             random: ParkMiller::new(xxh3_64(&seed.to_le_bytes())),
             buttons: (0..info.controls.buttons.len()).filter(|button| !info.unexplored.contains(button)).collect(),
@@ -37,13 +40,15 @@ impl RandomPlayer {
         self.random.next_up_to(count.saturating_sub(1) as u64) as usize
     }
 
-    fn next_pads(&mut self) -> &[PlayerInput] {
+    fn next_controllers(&mut self) -> &[PlayerInput] {
         for PlayerInput { controller, .. } in &mut self.player_inputs {
             if self.random.next_float() < CHANCE_TO_CHANGE {
-                self.buttons
-                    .iter()
-                    .for_each(|button| controller.hold(*button, self.random.next_float() < CHANCE_TO_HOLD));
-                (0..self.axes).for_each(|axis| controller.set_axis(axis, self.random.next_up_to(2) as f64 - 1.0));
+                for button in &self.buttons {
+                    controller.hold(*button, self.random.next_float() < CHANCE_TO_HOLD);
+                }
+                for axis in 0..self.axes {
+                    controller.set_axis(axis, self.random.next_up_to(2) as f64 - 1.0);
+                }
             }
         }
         &self.player_inputs
@@ -58,7 +63,7 @@ impl RandomPlayer {
     ) -> Result<(), Stop> {
         let end = runner.tick() + ticks;
         while runner.tick() < end {
-            self.next_pads();
+            self.next_controllers();
             // The commands on offer depend on the state, so such a game is played a tick at a time.
             let mut held_ticks = 1;
             if self.has_commands {
@@ -92,7 +97,10 @@ impl RandomPlayer {
 
 /// Buttons and axes alone, the same on every call.
 pub fn random_inputs(timeline: &Timeline, ticks: u32) -> Inputs {
-    let (mut player, mut inputs) = (RandomPlayer::new(timeline, 1), Inputs::new(timeline.history.start.players));
-    (0..ticks).for_each(|_| inputs.push(player.next_pads(), 1));
+    let mut player = RandomPlayer::new(timeline, 1);
+    let mut inputs = Inputs::new(timeline.history.start.players);
+    for _ in 0..ticks {
+        inputs.push(player.next_controllers(), 1);
+    }
     inputs
 }

@@ -1,3 +1,5 @@
+//! A number over time, for a plot. Its least and greatest value in any range are found without visiting each tick.
+
 use super::pyramid::{Pyramid, Summary, in_force};
 use crate::base::{Tick, TickRange};
 

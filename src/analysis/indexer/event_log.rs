@@ -1,3 +1,5 @@
+//! The events, transitions and code breakpoints of a run, in order of tick.
+
 use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
@@ -35,7 +37,8 @@ impl EventLog {
     pub(super) fn push(&mut self, tick: Tick, line: LogLine) {
         let index = self.known.get(&line).copied().unwrap_or_else(|| {
             self.text_bytes += 2 * size_of::<LogLine>() + line.subject.len() + line.detail.len();
-            let (line, index) = (Arc::new(line), self.lines.len() as u32);
+            let line = Arc::new(line);
+            let index = self.lines.len() as u32;
             self.known.insert(Arc::clone(&line), index);
             self.lines.push(line);
             index

@@ -68,18 +68,22 @@ impl QueryResult {
             (Self::Overview(overview), PartialResult::Overview(piece)) => overview.append(*piece),
             (Self::Hits(hits), PartialResult::Hits(piece)) => hits.append(piece),
             (Self::Curve(curve), PartialResult::Values(values)) => {
-                values.into_iter().for_each(|(tick, sample)| match sample {
-                    Sample::Number(bits) => curve.push(tick, f64::from_bits(bits)),
-                    _ => curve.push(tick, f64::NAN),
-                })
+                for (tick, sample) in values {
+                    match sample {
+                        Sample::Number(bits) => curve.push(tick, f64::from_bits(bits)),
+                        _ => curve.push(tick, f64::NAN),
+                    }
+                }
             }
             (Self::Lane(spans), PartialResult::Values(values)) => {
-                values.into_iter().for_each(|(tick, sample)| match sample {
-                    Sample::Label(label) => spans.push(tick, Some(&label), ""),
-                    _ => spans.push(tick, None, ""),
-                })
+                for (tick, sample) in values {
+                    match sample {
+                        Sample::Label(label) => spans.push(tick, Some(&label), ""),
+                        _ => spans.push(tick, None, ""),
+                    }
+                }
             }
-            _ => debug_assert!(false, "a piece of another question's answer"),
+            _ => debug_assert!(false, "a piece of another query's result"),
         }
     }
 
@@ -102,7 +106,7 @@ impl QueryResult {
     }
 }
 
-/// Answers several questions in one pass.
+/// Collects the results of several queries in one pass.
 pub struct QueryCollector(Vec<SingleCollector>);
 
 enum SingleCollector {

@@ -1,3 +1,5 @@
+//! What is indexed of every run, whatever the user asks: its state machines, its log and its random draws.
+
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -25,7 +27,9 @@ pub struct Overview {
 
 impl Overview {
     pub(super) fn append(&mut self, piece: OverviewPiece) {
-        piece.changes.into_iter().for_each(|change| self.apply(change));
+        for change in piece.changes {
+            self.apply(change);
+        }
         for (tick, AiCommand { collection, index, command }) in piece.commands {
             let spans = self.commands.entry((collection, index)).or_default();
             self.machines_revision += u64::from(!spans.has_changed());
@@ -36,7 +40,9 @@ impl Overview {
         }
         if !piece.draws.is_empty() {
             let draws = Arc::make_mut(&mut self.draws);
-            piece.draws.into_iter().for_each(|(tick, draw)| draws.push(tick, draw));
+            for (tick, draw) in piece.draws {
+                draws.push(tick, draw);
+            }
         }
     }
 
@@ -55,18 +61,22 @@ impl Overview {
     }
 
     pub(super) fn truncate(&mut self, last_tick: Tick) {
-        self.machines.values_mut().for_each(|spans| spans.truncate(last_tick));
-        self.commands.values_mut().for_each(|spans| spans.truncate(last_tick));
+        for spans in self.machines.values_mut() {
+            spans.truncate(last_tick);
+        }
+        for spans in self.commands.values_mut() {
+            spans.truncate(last_tick);
+        }
         self.machines.retain(|_, spans| spans.at(last_tick, last_tick).is_some());
         self.machine_bytes = self.machines.values().map(Spans::size_bytes).sum();
         self.machines_revision += 1;
-        [&mut self.transitions, &mut self.events, &mut self.code_breaks]
-            .into_iter()
-            .for_each(|event_log| event_log.truncate(last_tick));
+        for event_log in [&mut self.transitions, &mut self.events, &mut self.code_breaks] {
+            event_log.truncate(last_tick);
+        }
         Arc::make_mut(&mut self.draws).truncate(last_tick);
     }
 
-    pub fn journal_entries(&self) -> usize {
+    pub fn log_entries(&self) -> usize {
         self.transitions.ticks.len() + self.events.ticks.len() + self.code_breaks.ticks.len()
     }
 

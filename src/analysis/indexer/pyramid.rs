@@ -1,3 +1,6 @@
+//! Summaries of ever larger blocks of a list, as a texture has mipmaps, so that any range is summarised in a few
+//! steps.
+
 use std::ops::Range;
 
 use crate::base::{Tick, TickRange};
@@ -34,7 +37,8 @@ impl<S: Summary> Pyramid<S> {
                 self.levels.push(Vec::new());
             }
             self.levels[level].push(summary);
-            (length, level) = (length / FAN_OUT, level + 1);
+            length /= FAN_OUT;
+            level += 1;
         }
     }
 
@@ -46,7 +50,8 @@ impl<S: Summary> Pyramid<S> {
     }
 
     pub fn summarise(&self, mut range: Range<usize>, item: impl Fn(usize) -> S) -> S {
-        let (mut summary, mut level) = (S::NOTHING, 0);
+        let mut summary = S::NOTHING;
+        let mut level = 0;
         loop {
             let blocks = range.start.div_ceil(FAN_OUT)..range.end / FAN_OUT;
             if blocks.is_empty() {
@@ -54,7 +59,8 @@ impl<S: Summary> Pyramid<S> {
             }
             summary = summary.merge(self.merge_at(level, range.start..blocks.start * FAN_OUT, &item));
             summary = summary.merge(self.merge_at(level, blocks.end * FAN_OUT..range.end, &item));
-            (range, level) = (blocks, level + 1);
+            range = blocks;
+            level += 1;
         }
     }
 

@@ -1,3 +1,5 @@
+//! The states that something was in over time, for a lane of the timeline.
+
 use std::collections::BTreeMap;
 
 use super::pyramid::{Pyramid, Summary, in_force};
@@ -118,11 +120,15 @@ impl Spans {
 
     /// The span that holds `tick`. The last one ends at `end`.
     pub fn at(&self, tick: Tick, end: Tick) -> Option<StateSpan> {
-        self.span(in_force(&self.starts, TickRange::new(tick, tick)).next()?, end).filter(|_| tick <= end)
+        if tick > end {
+            return None;
+        }
+        self.span(in_force(&self.starts, TickRange::new(tick, tick)).next()?, end)
     }
 
     fn span(&self, index: usize, end: Tick) -> Option<StateSpan> {
-        let (entry, reason) = (self.entries.get(index)?, |entry: &StateEntry| self.reasons[usize::from(entry.reason)]);
+        let entry = self.entries.get(index)?;
+        let reason = |entry: &StateEntry| self.reasons[usize::from(entry.reason)];
         Some(StateSpan {
             ticks: TickRange::new(self.starts[index], self.starts.get(index + 1).map_or(end, |next| *next - 1)),
             state: entry.state,

@@ -88,7 +88,8 @@ impl OverviewCollector {
 
     fn follow_machines(&mut self, context: &TickContext<'_>) {
         let mut met = 0;
-        let (tick, changes) = (context.tick, &mut self.piece.changes);
+        let tick = context.tick;
+        let changes = &mut self.piece.changes;
         // From the first machine that is out of place, the rest are looked up by path.
         let mut displaced: HashMap<Vec<Segment>, TrackedMachine> = HashMap::new();
         let mut moved = Vec::new();
@@ -96,7 +97,8 @@ impl OverviewCollector {
             if self.machines.get(met).is_none_or(|machine| machine.steps != leaf.path) {
                 displaced.extend(self.machines.drain(met..).map(|machine| (machine.steps.clone(), machine)));
                 self.machines.push(displaced.remove(leaf.path).unwrap_or_else(|| {
-                    let (path, state) = (Arc::new(self.schema.shorten(&Path(leaf.path.to_vec()))), state_of(leaf));
+                    let path = Arc::new(self.schema.shorten(&Path(leaf.path.to_vec())));
+                    let state = state_of(leaf);
                     changes.push(StateChange { tick, path: Arc::clone(&path), state: Some(state.clone()), reason: "" });
                     TrackedMachine { steps: leaf.path.to_vec(), path, state }
                 }));

@@ -19,7 +19,7 @@ const PATIENCE_TICKS: u64 = 4_000_000;
 /// or, in a slow game, this long.
 const PATIENCE: Duration = Duration::from_secs(if cfg!(debug_assertions) { 30 } else { 3 });
 const LONGEST_RANDOM_SPAN: usize = 24;
-const NEWS_INTERVAL: Duration = Duration::from_millis(300);
+const REPORT_INTERVAL: Duration = Duration::from_millis(300);
 
 #[derive(Clone)]
 pub struct Goal {
@@ -62,7 +62,9 @@ pub fn minimize(
     }
     let best = Arc::new(Mutex::new(None));
     let searched = supervise("minimize", job, {
-        let (timeline, goal, best) = (timeline.clone(), goal.clone(), Arc::clone(&best));
+        let timeline = timeline.clone();
+        let goal = goal.clone();
+        let best = Arc::clone(&best);
         move |job| {
             search(&timeline, &goal, job, &mut |history| {
                 improved(&history);
@@ -86,8 +88,8 @@ fn search(
     improved: &mut dyn FnMut(History),
 ) -> Result<Option<History>, Error> {
     let Some(trials) = Trials::begin(timeline, goal, job)? else { return Ok(None) };
-    let mut search = Minimizer { trials, job, improved, last_told: None };
-    search.tell();
+    let mut search = Minimizer { trials, job, improved, last_report: None };
+    search.report_progress();
     search.shrink();
     if !search.trials.confirm() {
         search.shrink();
@@ -100,7 +102,8 @@ fn search(
 pub fn minimal_session(original: &Session, history: History, timeline: &Timeline, job: &Job) -> Result<Session, Error> {
     let mut session = Session::new(crate::session::GameHeader::of(timeline.backend().info()), history);
     session.annotations = crate::session::Annotations { assertions: Vec::new(), ..original.annotations.clone() };
-    let (end, timeline) = (session.history().last_tick(), timeline.with_history(Arc::clone(session.history())));
+    let end = session.history().last_tick();
+    let timeline = timeline.with_history(Arc::clone(session.history()));
     session.branch_mut().history = Arc::new(timeline.finalized(job)?);
     let Some(report) = original.report() else { return Ok(session) };
     let mut reported = session.clone();
@@ -115,7 +118,7 @@ struct Minimizer<'a> {
     job: &'a Job,
     improved: &'a mut dyn FnMut(History),
     /// When, and at which length.
-    last_told: Option<(Instant, usize)>,
+    last_report: Option<(Instant, usize)>,
 }
 
 impl Minimizer<'_> {
@@ -126,12 +129,13 @@ impl Minimizer<'_> {
         self.until_stable(Self::all_passes);
     }
 
-    /// Asked after every attempt, so that a gain that came too soon to be told is not forgotten.
-    fn tell(&mut self) {
-        if self.last_told.is_none_or(|(when, length)| self.trials.len() < length && when.elapsed() >= NEWS_INTERVAL) {
+    /// Asked after every attempt, so that a gain that came too soon to be reported is not forgotten.
+    fn report_progress(&mut self) {
+        if self.last_report.is_none_or(|(when, length)| self.trials.len() < length && when.elapsed() >= REPORT_INTERVAL)
+        {
             self.trials.confirm();
             (self.improved)(self.trials.history());
-            self.last_told = Some((Instant::now(), self.trials.len()));
+            self.last_report = Some((Instant::now(), self.trials.len()));
         }
     }
 
@@ -159,22 +163,25 @@ impl Minimizer<'_> {
     /// Tries `replacement` on spans of falling size that overlap. It starts over whenever a
     /// third of the run has gone, for large spans are cheap and may fit anew.
     fn sweep(&mut self, replacement: impl Fn(&mut Trials<'_>, Range<usize>) -> Vec<TickInput>) {
-        let (mut size, mut length_at_top) = (self.trials.len(), self.trials.len());
+        let mut size = self.trials.len();
+        let mut length_at_top = self.trials.len();
         self.job.begin(u64::from(size.max(1).ilog2()) * 2);
         while size > 0 {
             let mut from = 0;
             while from < self.trials.len() && !self.job.is_cancelled() {
-                let (span, length) = (from..(from + size).min(self.trials.len()), self.trials.len());
+                let span = from..(from + size).min(self.trials.len());
+                let length = self.trials.len();
                 let tick_inputs = replacement(&mut self.trials, span.clone());
                 if !self.trials.attempt(span, &tick_inputs, Acceptance::Better) || self.trials.len() >= length {
                     from += (size / 4).max(1);
                 }
-                self.tell();
+                self.report_progress();
             }
             self.job.advance(1);
             size = size * 2 / 3;
             if self.trials.len() < length_at_top * 2 / 3 {
-                (size, length_at_top) = (self.trials.len(), self.trials.len());
+                size = self.trials.len();
+                length_at_top = self.trials.len();
             }
         }
     }
@@ -190,9 +197,11 @@ impl Minimizer<'_> {
             && last_gain.1.elapsed() < PATIENCE
             && !self.job.is_cancelled()
         {
-            let (length, tried) = (self.trials.len(), self.trials.ticks_tried);
+            let length = self.trials.len();
+            let tried = self.trials.ticks_tried;
             let mut below = |count: usize| random.next_up_to(count as u64 - 1) as usize;
-            let (from, longest) = (below(length), 1 + below(LONGEST_RANDOM_SPAN));
+            let from = below(length);
+            let longest = 1 + below(LONGEST_RANDOM_SPAN);
             let span = from..(from + 1 + below(longest)).min(length);
             let count = if below(2) == 0 { span.len() } else { below(span.len() + 1) };
             let tick_inputs = vec![self.trials.known_input(below(usize::MAX >> 1)); count];
@@ -200,7 +209,7 @@ impl Minimizer<'_> {
             // An attempt that changes nothing plays no tick.
             self.trials.ticks_tried += 1;
             self.job.advance(self.trials.ticks_tried - tried);
-            self.tell();
+            self.report_progress();
             if self.trials.len() < length {
                 last_gain = (self.trials.ticks_tried, Instant::now());
                 self.job.begin(PATIENCE_TICKS);

@@ -128,11 +128,9 @@ impl<'a> Trials<'a> {
             );
         }
         for same_tick in edits.chunk_by(|a, b| a.tick == b.tick) {
-            tick_inputs
-                .iter_mut()
-                .skip(same_tick[0].tick.index())
-                .take(1)
-                .for_each(|tick_input| tick_input.edits = Some(trials.edits.len()));
+            for tick_input in tick_inputs.iter_mut().skip(same_tick[0].tick.index()).take(1) {
+                tick_input.edits = Some(trials.edits.len());
+            }
             trials.edits.push(same_tick.to_vec());
         }
         let Some(length) = is_reached.then_some(0).or_else(|| trials.play(&tick_inputs, tick_inputs.len())) else {
@@ -182,8 +180,8 @@ impl<'a> Trials<'a> {
     }
 
     pub fn simplified(&mut self, index: usize, simplification: Simplification) -> TickInput {
-        let (tick_input, mut player_inputs) =
-            (self.best[index], self.player_inputs[self.best[index].player_inputs].0.clone());
+        let tick_input = self.best[index];
+        let mut player_inputs = self.player_inputs[self.best[index].player_inputs].0.clone();
         match simplification {
             Simplification::NoEdits => return self.input_of(index),
             Simplification::Release { player, button } => player_inputs[player].controller.hold(button, false),
@@ -221,7 +219,7 @@ impl<'a> Trials<'a> {
         ]
     }
 
-    /// Puts `beats` in the place of `span`, and keeps the result if it still reaches the goal.
+    /// Puts `tick_inputs` in the place of `span`, and keeps the result if it still reaches the goal.
     pub fn attempt(&mut self, span: Range<usize>, tick_inputs: &[TickInput], acceptance: Acceptance) -> bool {
         if self.best[span.clone()] == *tick_inputs {
             return false;
@@ -233,7 +231,8 @@ impl<'a> Trials<'a> {
         let is_kept = cost < self.best_cost || (acceptance == Acceptance::NoLonger && cost[..2] <= self.best_cost[..2]);
         if is_kept {
             self.checkpoints.retain(|checkpoint| checkpoint.snapshot.tick.index() <= span.start);
-            (self.best, self.best_cost) = (candidate, cost);
+            self.best = candidate;
+            self.best_cost = cost;
         }
         is_kept
     }
@@ -271,7 +270,7 @@ impl<'a> Trials<'a> {
         Some(from.judges.clone())
     }
 
-    /// The tick on which `beats` reach the goal. The first `shared` are those of the best run.
+    /// The tick on which `tick_inputs` reach the goal. The first `shared` are those of the best run.
     fn play(&mut self, tick_inputs: &[TickInput], shared: usize) -> Option<usize> {
         let restored = if self.trusts_snapshots { self.restored_game(shared) } else { None };
         let judges = restored.or_else(|| self.new_game())?;

@@ -60,8 +60,13 @@ impl DrawFilter {
 
 impl DrawLog {
     pub fn of(source: &Source, job: &Job) -> (Self, Option<Stop>) {
-        let (mut log, span) = (Self::default(), source.span());
-        let keep = |_, draws: Vec<(Tick, Draw)>| draws.into_iter().for_each(|(tick, draw)| log.push(tick, draw));
+        let mut log = Self::default();
+        let span = source.span();
+        let keep = |_, draws: Vec<(Tick, Draw)>| {
+            for (tick, draw) in draws {
+                log.push(tick, draw);
+            }
+        };
         let stop = scan(source, span, &Split::for_all_cores(source, span, 0), job, DrawCollector::default, keep).err();
         (log, stop)
     }

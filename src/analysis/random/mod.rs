@@ -1,4 +1,6 @@
-//! Are the dice fair, and which line rolled them?
+//! Testing a run's random draws for fairness.
+//!
+//! `draws` logs each with its stream and line of code, `statistics` has the tests, and `report` applies them.
 
 mod draws;
 #[cfg(feature = "cli")]

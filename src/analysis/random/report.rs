@@ -65,7 +65,9 @@ impl FairnessReport {
         {
             *bar = outside;
         }
-        shares.extend(bar_of.contains(&outside).then(|| ("outside".to_owned(), 0.0)));
+        if bar_of.contains(&outside) {
+            shares.push(("outside".to_owned(), 0.0));
+        }
         let bars = count_bars(shares, &bar_of);
         let cells: Vec<_> = bars.iter().map(|bar| (bar.count as f64, bar.expected)).collect();
         let tests =
@@ -96,10 +98,14 @@ impl FairnessReport {
 }
 
 fn count_bars(shares: Vec<(String, f64)>, bar_of: &[u8]) -> Vec<Bar> {
-    let (total, mut counts) = (bar_of.len() as f64, vec![0; shares.len()]);
-    bar_of.iter().for_each(|&bar| counts[usize::from(bar)] += 1);
+    let total = bar_of.len() as f64;
+    let mut counts = vec![0; shares.len()];
+    for &bar in bar_of.iter() {
+        counts[usize::from(bar)] += 1;
+    }
     let bar = |((label, share), count): ((String, f64), usize)| {
-        let (expected, margin) = (total * share, BAND_DEVIATIONS * (total * share * (1.0 - share)).sqrt());
+        let expected = total * share;
+        let margin = BAND_DEVIATIONS * (total * share * (1.0 - share)).sqrt();
         Bar { label, count, expected, band: [(expected - margin).max(0.0), expected + margin] }
     };
     shares.into_iter().zip(counts).map(bar).collect()
@@ -148,7 +154,8 @@ fn share_of(asked: &Distribution, result: f64) -> (f64, f64) {
         }
         Distribution::Weighted(weights) => {
             let sum = |count: usize| weights.iter().take(count).map(|weight| weight.max(0.0)).sum::<f64>();
-            let (index, total) = (result as usize, sum(weights.len()).max(f64::MIN_POSITIVE));
+            let index = result as usize;
+            let total = sum(weights.len()).max(f64::MIN_POSITIVE);
             (sum(index) / total, weights.get(index).map_or(0.0, |weight| weight.max(0.0)) / total)
         }
     }
@@ -185,7 +192,9 @@ impl Experiment {
 
     /// The draws, numbered from 1 in place of their ticks.
     pub fn run(self) -> DrawLog {
-        let (mut generator, mut log, site) = (ParkMiller::new(self.seed), DrawLog::default(), CallSite::of_caller());
+        let mut generator = ParkMiller::new(self.seed);
+        let mut log = DrawLog::default();
+        let site = CallSite::of_caller();
         for number in 1..=self.count {
             let raw = generator.next_raw_with(self.multiplier);
             let asked = Distribution::Uniform { low: 0.0, high: 1.0 };

@@ -119,7 +119,9 @@ pub fn pairs(fractions: &[f64]) -> TestResult {
     let outcome = PAIR_GRID_SIDES.contains(&side).then(|| {
         let mut cells = vec![(0.0, pairs.len() as f64 / (side * side) as f64); side * side];
         let lane = |fraction: f64| ((fraction * side as f64) as usize).min(side - 1);
-        pairs.iter().for_each(|&[first, second]| cells[lane(first) * side + lane(second)].0 += 1.0);
+        for &[first, second] in pairs.iter() {
+            cells[lane(first) * side + lane(second)].0 += 1.0;
+        }
         goodness_of_fit(&cells)
     });
     TestResult::new("pairs", "Does one draw give away the next?", pairs.len(), outcome.flatten())
@@ -136,7 +138,8 @@ mod tests {
             // Two cells that are each off by d, against 1,000 expected, give 2d²/1000.
             let off = f64::sqrt(critical * 500.0);
             let mut cells = vec![(1000.0, 1000.0); freedom + 1];
-            (cells[0].0, cells[1].0) = (1000.0 + off, 1000.0 - off);
+            cells[0].0 = 1000.0 + off;
+            cells[1].0 = 1000.0 - off;
             let found = chi_square(&cells).p.unwrap();
             assert!((found / p - 1.0).abs() < 0.001, "{freedom} degrees of freedom: {found}");
         }

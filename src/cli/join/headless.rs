@@ -9,7 +9,9 @@ use serde_json::json;
 use super::JoinArgs;
 use crate::analysis::{ArmedBreakpoint, ArmedBreakpoints, BreakpointSearch, CodeBreaks, Template};
 use crate::base::{Direction, Error, Job, Tick, TickRange, files};
-use crate::cli::console::{CommandResult, fields_json, print_message, say, say_json, ticks_and_time, warn};
+use crate::cli::console::{
+    CommandResult, fields_json, print_message, say, say_json, ticks_and_time, warn, warn_of_all,
+};
 use crate::cli::inputs::parse_expression;
 use crate::condition::Expression;
 use crate::relay::{Client, ClientMessage, Connection, RoomPhase};
@@ -20,7 +22,7 @@ use crate::sim::{Backend, Catalog};
 use crate::source::{Recording, Source};
 use crate::timeline::{Budget, Timeline};
 
-/// A script's frames are sent this far ahead, so that each lands on its own tick.
+/// A script's inputs are sent this far ahead, so that each lands on its own tick.
 const LOOK_AHEAD_SECONDS: f64 = 0.5;
 const WRITE_INTERVAL: Duration = Duration::from_millis(250);
 /// After the end, for the others' last checksums and states.
@@ -39,13 +41,13 @@ pub fn play(args: &JoinArgs, output: &Path, catalog: &Catalog) -> CommandResult 
     let client = Client::join(join_options, Arc::clone(&backend), move || {
         let _ = wake.try_send(());
     })?;
-    if client.client_state().seat.is_none() && script.is_some() {
+    if client.state().seat.is_none() && script.is_some() {
         return Err(Error::new("every seat in that game is taken")
             .help("Create it with more --players, or join with --watch.")
             .into());
     }
     if !args.setup.overrides().is_empty()
-        && !asked_for.is_some_and(|start| start.plays_like(&client.client_state().history.start))
+        && !asked_for.is_some_and(|start| start.plays_like(&client.state().history.start))
     {
         warn("The game existed, so its own set-up is used, not the one given.");
     }
@@ -62,10 +64,12 @@ pub fn play(args: &JoinArgs, output: &Path, catalog: &Catalog) -> CommandResult 
         warned: 0,
     };
     let session_of = |history: &History| Session::new(GameHeader::of(backend.info()), history.clone());
-    let (mut file, mut written, mut ended) = (GrowingFile::new(output), None::<Instant>, None);
+    let mut file = GrowingFile::new(output);
+    let mut written = None::<Instant>;
+    let mut ended = None;
     while !member.is_over(&mut ended) {
         member.client.look_for_hang();
-        timeline = timeline.with_history(Arc::clone(&member.client.client_state().history));
+        timeline = timeline.with_history(Arc::clone(&member.client.state().history));
         member.attend(&timeline, &armed_breakpoints)?;
         if written.is_none_or(|written| written.elapsed() >= WRITE_INTERVAL) {
             file.update(&session_of(&timeline.history), Tick::LIMIT)?;
@@ -73,7 +77,7 @@ pub fn play(args: &JoinArgs, output: &Path, catalog: &Catalog) -> CommandResult 
         }
         let _ = changes.recv_timeout(WRITE_INTERVAL / 5);
     }
-    let mut session = session_of(&member.client.client_state().history);
+    let mut session = session_of(&member.client.state().history);
     timeline.finalize(&mut session, &Job::default()).map_err(Error::from)?;
     file.finish(&session)?;
     member.report(&session, output)
@@ -114,7 +118,7 @@ struct HeadlessPlayer<'a> {
 
 impl HeadlessPlayer<'_> {
     fn is_over(&self, ended: &mut Option<Instant>) -> bool {
-        let client_state = self.client.client_state();
+        let client_state = self.client.state();
         let is_explained = client_state.desync.as_ref().is_none_or(|desync| desync.against.is_some());
         let has_ended = client_state.status.phase == RoomPhase::Ended;
         let has_waited = has_ended && ended.get_or_insert_with(Instant::now).elapsed() > SETTLING_PATIENCE;
@@ -126,23 +130,23 @@ impl HeadlessPlayer<'_> {
 
     fn attend(&mut self, timeline: &Timeline, armed_breakpoints: &Arc<ArmedBreakpoints>) -> Result<(), Error> {
         let (phase, seat, connection) = {
-            let client_state = self.client.client_state();
-            client_state
-                .warnings
-                .iter()
-                .skip(std::mem::replace(&mut self.warned, client_state.warnings.len()))
-                .for_each(warn);
+            let client_state = self.client.state();
+            warn_of_all(client_state.warnings.iter().skip(self.warned));
+            self.warned = client_state.warnings.len();
             (client_state.status.phase.clone(), client_state.seat, client_state.connection_count)
         };
-        seat.into_iter().for_each(|seat| self.send_plan(timeline, seat, connection));
+        if let Some(seat) = seat {
+            self.send_plan(timeline, seat, connection);
+        }
 
         // What was played before this member came is not for its breakpoints to stop.
         let last = timeline.history.last_good_tick();
-        let from = self
-            .searched
-            .replace(last)
-            .filter(|_| !armed_breakpoints.conditions.is_empty() && phase == RoomPhase::Running);
-        self.searched = self.searched.filter(|_| !self.client.client_state().status.seats.is_empty());
+        let searched = self.searched.replace(last);
+        let is_armed = !armed_breakpoints.conditions.is_empty() && phase == RoomPhase::Running;
+        let from = if is_armed { searched } else { None };
+        if self.client.state().status.seats.is_empty() {
+            self.searched = None;
+        }
         if let Some(from) = from {
             self.search.prepare(&Source::Replay(timeline.clone()), armed_breakpoints, &Job::default());
             if let Some(hit) = self.search.search(TickRange::new(from + 1, last), Direction::Forwards, &mut |_| {})? {
@@ -174,7 +178,8 @@ impl HeadlessPlayer<'_> {
         }
         let Some(script) = &self.script else { return };
         let ahead = (LOOK_AHEAD_SECONDS * timeline.backend().info().pace.playback_ticks_per_second()) as u32;
-        let (from, until) = (self.planned.1.max(last - ahead) + 1, end.min(last + ahead.max(2)));
+        let from = self.planned.1.max(last - ahead) + 1;
+        let until = end.min(last + ahead.max(2));
         let has_columns = || {
             script.runs().any(|(_, player_inputs)| {
                 player_inputs[1..].iter().any(|player_input| *player_input != Default::default())
@@ -191,7 +196,8 @@ impl HeadlessPlayer<'_> {
     }
 
     fn report(&self, session: &Session, output: &Path) -> CommandResult {
-        let (client_state, history) = (self.client.client_state(), session.history());
+        let client_state = self.client.state();
+        let history = session.history();
         let lost = if let (Connection::Lost(error), false) =
             (&client_state.connection, client_state.status.phase == RoomPhase::Ended)
         {
@@ -204,7 +210,8 @@ impl HeadlessPlayer<'_> {
                 let (peer, fields) = desync.against.as_ref().map(|(peer, fields)| (peer, fields_json(fields))).unzip();
                 json!({ "first_tick": desync.tick, "peer": peer, "fields": fields.unwrap_or_default() })
             });
-            let (file, seat) = (output.display().to_string(), client_state.seat);
+            let file = output.display().to_string();
+            let seat = client_state.seat;
             say_json(
                 &json!({ "file": file, "ticks": history.last_tick(), "seat": seat, "pauses": self.pauses, "desync": desync, "crash": history.crash }),
             )?;

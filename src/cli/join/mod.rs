@@ -1,3 +1,5 @@
+//! `join`: lists a relay's games, or joins one. With `-o` it plays without a window.
+
 mod headless;
 
 use std::path::PathBuf;
@@ -9,7 +11,7 @@ use serde_json::json;
 
 use crate::base::{Error, Output};
 use crate::cli::args::{DEFAULT_MEGABYTES, SetupArgs, WindowArgs, parse_seconds};
-use crate::cli::console::{CommandResult, ExitStatus, say, say_json, warn};
+use crate::cli::console::{CommandResult, ExitStatus, say, say_json, warn_of_all};
 use crate::relay::{JoinOptions, RelayAddress, Role, list_games};
 use crate::session::Session;
 use crate::sim::{Backend, Catalog};
@@ -80,7 +82,8 @@ impl JoinArgs {
         if let Some(output) = &self.output {
             Output::session(output).apart_from(self.setup.files(&report))?.apart_from(&self.inputs)?;
         }
-        report.warnings.iter().chain(&session.history().nan_warnings()).for_each(warn);
+        warn_of_all(&report.warnings);
+        warn_of_all(&session.history().nan_warnings());
         let join_options = JoinOptions {
             relay_address: self.relay_address(),
             game_name: self.name.clone().unwrap_or_default(),

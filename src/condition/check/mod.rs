@@ -25,7 +25,9 @@ pub fn compile(text: &str, syntax: &Syntax<'_>, symbols: &SymbolTable) -> Result
         furthest: LookBack::default(),
     };
     let Checked { op, shape } = checker.check(syntax)?;
-    let (mut projection, mut readings, slot_count) = (Projection::default(), Vec::new(), checker.slots.len());
+    let mut projection = Projection::default();
+    let mut readings = Vec::new();
+    let slot_count = checker.slots.len();
     for (index, slot) in checker.slots.into_iter().enumerate() {
         match slot {
             Slot::State { steps, filter } => projection.add(&steps, index, filter),
@@ -199,7 +201,8 @@ impl<'a> Checker<'a> {
             _ => None,
         };
         if !are_comparable(&checked.shape, &other.shape) {
-            let (subject_text, label_text) = (self.quote(subject), self.quote(label));
+            let subject_text = self.quote(subject);
+            let label_text = self.quote(label);
             let message =
                 format!("`{subject_text}` is {} but `{label_text}` is {}", checked.shape.noun(), other.shape.noun());
             return Err(Diagnostic::new(label.span.clone(), message, "Compare values of the same kind."));
@@ -220,7 +223,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// An enum's variants are all known. Of other values only a search can tell, so this returns its doubt.
+    /// An enum's variants are all known. Of other values only a search can tell, so this returns what the search must look out for.
     fn check_label(
         &self,
         name: &str,
@@ -228,7 +231,8 @@ impl<'a> Checker<'a> {
         subject: &Syntax<'_>,
         label: &Syntax<'_>,
     ) -> Result<Option<String>, Diagnostic> {
-        let (known, subject) = (shape.names(), self.quote(subject));
+        let known = shape.names();
+        let subject = self.quote(subject);
         let help =
             if known.is_empty() { String::new() } else { format!(" {}", words::suggest(name, known.iter().copied())) };
         match shape {

@@ -33,7 +33,8 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn path(&mut self, syntax: &Syntax<'a>) -> Result<Checked, Diagnostic> {
-        let (mut root, mut members) = (syntax, Vec::new());
+        let mut root = syntax;
+        let mut members = Vec::new();
         while let Form::Member(base, step) = &root.form {
             members.insert(0, (step.clone(), root.span.clone()));
             root = base;
@@ -53,9 +54,9 @@ impl<'a> Checker<'a> {
             ("input", Some(controls)) => return self.input(controls, root.span.clone(), &members),
             ("rng", Some(_)) => return self.draw_count(syntax, &members),
             ("input" | "rng", None) if !is_field => return Err(states_only(root.span.clone(), name)),
-            _ => match constant_named(name).filter(|_| !is_field) {
-                Some(value) => Checked::constant(value),
-                None => return self.state_path(name, root.span.clone(), members),
+            _ => match constant_named(name) {
+                Some(value) if !is_field => Checked::constant(value),
+                _ => return self.state_path(name, root.span.clone(), members),
             },
         };
         self.members_of(reserved, root.span.clone(), &members)
@@ -77,7 +78,8 @@ impl<'a> Checker<'a> {
         members.splice(0..0, leading.into_iter().map(|step| (step, root.clone())));
 
         // Extraction stops where the shape is an enum or unknown; the rest is walked on the value.
-        let (mut shape, mut extracted) = (schema.shape.clone(), 0);
+        let mut shape = schema.shape.clone();
+        let mut extracted = 0;
         for (position, member) in members.iter().enumerate() {
             let is_plain = !matches!(shape, Shape::Enum(_)) && !matches!(member.0, Segment::Id { .. });
             if extracted == position && is_plain && (position == 0 || !shape.is_unknown()) {
@@ -156,7 +158,8 @@ impl<'a> Checker<'a> {
                 shape.as_seen().child(step).map(Shape::as_seen).cloned().unwrap_or_default(),
             )));
         }
-        let (owner_text, label) = (&self.text[owner.clone()], step.label());
+        let owner_text = &self.text[owner.clone()];
+        let label = step.label();
         let help = match (shape, words::closest(&label, shape.names())) {
             (Shape::Struct(_) | Shape::Enum(_), Some(best)) => format!("Did you mean `{owner_text}.{best}`?"),
             (Shape::Struct(_) | Shape::Enum(_), None) => words::suggest(&label, shape.names()),

@@ -46,9 +46,11 @@ impl ParkMiller {
 
     /// From 0 to `largest`, each equally likely: a draw that would favour some values is made again.
     pub fn next_up_to(&mut self, largest: u64) -> u64 {
-        let (count, period) = (u128::from(largest) + 1, u128::from(Self::PERIOD));
+        let count = u128::from(largest) + 1;
+        let period = u128::from(Self::PERIOD);
         loop {
-            let (mut value, mut span) = (u128::from(self.next_raw() - 1), period);
+            let mut value = u128::from(self.next_raw() - 1);
+            let mut span = period;
             while span < count {
                 value = value * period + u128::from(self.next_raw() - 1);
                 span *= period;
@@ -93,7 +95,9 @@ mod tests {
 
     /// The paper's second integer form (Schrage's), which never leaves 32 bits.
     fn schrage(seed: u32) -> u32 {
-        let (a, m, seed) = (ParkMiller::MULTIPLIER as i32, ParkMiller::MODULUS as i32, seed as i32);
+        let a = ParkMiller::MULTIPLIER as i32;
+        let m = ParkMiller::MODULUS as i32;
+        let seed = seed as i32;
         let test = a * (seed % (m / a)) - (m % a) * (seed / (m / a));
         (if test > 0 { test } else { test + m }) as u32
     }

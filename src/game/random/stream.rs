@@ -1,3 +1,6 @@
+//! The named streams that a game draws from. Each has its own generator, so that a new draw in one leaves the
+//! others as they were.
+
 use std::convert::Infallible;
 use std::ops::{Bound, Range, RangeBounds};
 
@@ -65,7 +68,8 @@ impl Stream {
     /// A number from the start of `range` up to its end.
     #[track_caller]
     pub fn between(self, range: Range<f64>) -> f64 {
-        let (low, high) = (range.start, range.end);
+        let low = range.start;
+        let high = range.end;
         let roll = |generator: &mut ParkMiller| low + (high - low) * generator.next_float();
         self.draw(CallSite::of_caller(), roll, |result| (result, Distribution::Uniform { low, high }))
     }

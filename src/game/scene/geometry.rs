@@ -1,3 +1,5 @@
+//! Points and rectangles in the game's world.
+
 use std::ops::{Add, Mul, Sub};
 
 /// A position or size in the world. Arrays and tuples of `f32`, `f64` or `i32` convert to it.

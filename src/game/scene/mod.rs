@@ -30,7 +30,7 @@ pub struct Scene {
 
 #[derive(Clone, Debug)]
 pub struct DrawItem {
-    pub figure: Primitive,
+    pub primitive: Primitive,
     /// An index into the scene's entities.
     pub owner: Option<usize>,
 }
@@ -191,7 +191,8 @@ impl Scene {
     /// The picture of a game that draws nothing.
     pub(crate) fn mark_positions(&mut self, state: &Value, schema: &Schema) {
         for (path, position) in Position::find_all(state, &schema.id_fields) {
-            let (at, path) = (position.point.into(), schema.shorten(&path));
+            let at = position.point.into();
+            let path = schema.shorten(&path);
             let label = path.to_string();
             self.add_entity(path, at, |scene| scene.add(Primitive::Marker { at, label }));
         }
@@ -210,7 +211,7 @@ impl Scene {
     }
 
     pub(crate) fn bounds(&self) -> Option<Area> {
-        self.items.iter().filter_map(|item| item.figure.bounds()).reduce(Area::union)
+        self.items.iter().filter_map(|item| item.primitive.bounds()).reduce(Area::union)
     }
 
     pub(crate) fn drawn_area(&self) -> Option<Area> {
@@ -224,11 +225,11 @@ impl Scene {
         self.open_entity = outer;
     }
 
-    fn add(&mut self, figure: Primitive) {
-        if let (Some(owner), Some(bounds)) = (self.open_entity, figure.bounds()) {
+    fn add(&mut self, primitive: Primitive) {
+        if let (Some(owner), Some(bounds)) = (self.open_entity, primitive.bounds()) {
             self.entities[owner].bounds = self.entities[owner].bounds.union(bounds);
         }
-        self.items.push(DrawItem { figure, owner: self.open_entity });
+        self.items.push(DrawItem { primitive, owner: self.open_entity });
     }
 }
 

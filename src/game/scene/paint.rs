@@ -1,3 +1,5 @@
+//! Colours and images for a scene.
+
 use std::sync::Arc;
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
@@ -36,7 +38,8 @@ impl Image {
     ///
     /// If `rgba` is empty or is not `width` × `height` × 4 bytes.
     pub fn from_rgba(width: usize, height: usize, rgba: &[u8]) -> Self {
-        assert!(!rgba.is_empty() && rgba.len() == width * height * 4, "a {width}×{height} image needs 4 bytes a pixel");
+        assert!(!rgba.is_empty(), "a {width}×{height} image needs 4 bytes a pixel");
+        assert!(rgba.len() == width * height * 4, "a {width}×{height} image needs 4 bytes a pixel");
         Self { fingerprint: xxh3_64_with_seed(rgba, width as u64), size: [width, height], rgba: rgba.into() }
     }
 }

@@ -1,4 +1,4 @@
-//! The Classic rules. The order of every line matters, and the bugs are the point: do not mend them.
+//! The Classic rules. The order of every line matters, and the bugs are the point: do not fix them.
 
 use serde::{Deserialize, Serialize};
 use tickscope::transition;
@@ -25,7 +25,8 @@ impl Flags {
     }
 
     fn set_airborne(&mut self, airborne: bool) {
-        (self.falling, self.jumping) = (airborne, airborne);
+        self.falling = airborne;
+        self.jumping = airborne;
     }
 }
 
@@ -104,13 +105,15 @@ fn move_vertically(player: &mut Player, flags: &mut Flags, terrain: &Terrain<'_>
             true
         };
         if lands {
-            (player.y, player.vy) = (edge(corners.bottom) - Corners::FEET, 0.0);
+            player.y = edge(corners.bottom) - Corners::FEET;
+            player.vy = 0.0;
             flags.set_airborne(false);
         }
     }
     let is_ceiling = |tile: &Tile| !matches!(tile, Tile::Empty | Tile::Cloud | Tile::Ladder);
     if player.vy < 0.0 && terrain.across(corners, corners.top).iter().any(is_ceiling) {
-        (player.y, player.vy) = (edge(corners.bottom) + Corners::TOP, 0.0);
+        player.y = edge(corners.bottom) + Corners::TOP;
+        player.vy = 0.0;
         flags.set_airborne(false);
     }
 }
@@ -120,9 +123,11 @@ fn move_horizontally(player: &mut Player, flags: &mut Flags, terrain: &Terrain<'
     let corners = Corners::around(player.x, player.y);
     let is_blocked = |column| terrain.beside(corners, column).into_iter().any(Tile::is_wall);
     if player.vx < 0.0 && is_blocked(corners.left) {
-        (player.x, player.vx) = (edge(corners.left + 1) + Corners::LEFT, 0.0);
+        player.x = edge(corners.left + 1) + Corners::LEFT;
+        player.vx = 0.0;
     } else if player.vx > 0.0 && is_blocked(corners.right) {
-        (player.x, player.vx) = (edge(corners.right) - Corners::RIGHT - 1.0, 0.0);
+        player.x = edge(corners.right) - Corners::RIGHT - 1.0;
+        player.vx = 0.0;
     }
     flags.previous_bottom_row = Some(corners.bottom);
 }

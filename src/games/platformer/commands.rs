@@ -38,8 +38,11 @@ pub fn declare(spec: Spec<Platformer>) -> Spec<Platformer> {
 impl Commands {
     #[inline]
     pub fn of_movement(input: &Input) -> Self {
-        let (left, right, jump) = (input.held("left"), input.held("right"), input.held("jump"));
-        let (up, down) = (input.held("up"), input.held("down"));
+        let left = input.held("left");
+        let right = input.held("right");
+        let jump = input.held("jump");
+        let up = input.held("up");
+        let down = input.held("down");
         Self { left, right, up, down, jump, jet: false, fire: false }
     }
 

@@ -11,7 +11,8 @@ const PATROL_SPEED: f64 = 1.0;
 const SAFE_CELLS: u32 = 6;
 
 pub fn level(map: &TileMap) -> Level {
-    let (cell, start) = (|[column, row]: [i32; 2]| Cell(column, row), map.start());
+    let cell = |[column, row]: [i32; 2]| Cell(column, row);
+    let start = map.start();
     let is_safe = |at: &[i32; 2]| at[0].abs_diff(start[0]) + at[1].abs_diff(start[1]) > SAFE_CELLS;
     Level {
         name: map.name().to_owned(),

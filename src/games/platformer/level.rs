@@ -173,7 +173,8 @@ impl Level {
         ];
         for (field, cells) in placed {
             if let Some(Cell(column, row)) = cells.into_iter().find(|cell| self.tiles.get(*cell).is_none()) {
-                let (last_column, last_row) = (self.tiles.columns() - 1, self.tiles.rows() - 1);
+                let last_column = self.tiles.columns() - 1;
+                let last_row = self.tiles.rows() - 1;
                 let error = Error::new(format!("`{field}` has ({column}, {row}), which is outside the level"));
                 return Err((
                     field,

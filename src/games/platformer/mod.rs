@@ -63,14 +63,17 @@ impl Game for Platformer {
     }
 
     fn step(&mut self, setup: &Setup<Self>, inputs: &[Input]) {
-        let (level, tuning) = (setup.level().stage(self.stage), setup.tuning());
+        let level = setup.level().stage(self.stage);
+        let tuning = setup.tuning();
         match tuning.rules {
             Rules::Classic => {
                 let terrain = Terrain::new(level, Rules::Classic, &self.open_doors, &[]);
                 for (player, input) in self.players.iter_mut().zip(inputs) {
                     classic::step(player, Commands::of_movement(input), &terrain, tuning);
                 }
-                self.patrols.iter_mut().for_each(|patrol| patrol.step_classic(&terrain));
+                for patrol in &mut self.patrols {
+                    patrol.step_classic(&terrain);
+                }
             }
             Rules::Standard => self.step_standard(setup, inputs),
         }

@@ -46,7 +46,8 @@ impl Patrol {
             PatrolMotion::Turn if self.ticks_left > 0 => return,
             PatrolMotion::Turn => (PatrolMotion::Walk, "finished turning"),
             _ if onwards < 0.0 => {
-                (self.speed, self.ticks_left) = (-self.speed, TURN_TICKS);
+                self.speed = -self.speed;
+                self.ticks_left = TURN_TICKS;
                 (PatrolMotion::Turn, "told to go back")
             }
             _ if onwards > 0.0 && self.obstacle(terrain).is_none() => {

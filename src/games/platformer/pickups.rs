@@ -32,7 +32,8 @@ impl Pickups {
     }
 
     pub fn collect(&mut self, player: &mut Player, open_doors: &mut Vec<Cell>, tuning: &Tuning) {
-        let (x, y) = (player.x, player.y);
+        let x = player.x;
+        let y = player.y;
         let reach = if tuning.rules == Rules::Classic { CLASSIC_REACH_PIXELS } else { REACH_PIXELS };
         let is_in_reach = |cell: Cell| {
             let (cell_x, cell_y) = cell.spawn_point();

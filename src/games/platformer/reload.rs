@@ -53,7 +53,8 @@ impl Platformer {
         };
         self.patrols = level.patrols.iter().map(carried_over).collect();
         for player in &mut self.players {
-            (player.x, player.y) = (player.x + edge(shift.0), player.y + edge(shift.1));
+            player.x += edge(shift.0);
+            player.y += edge(shift.1);
             free(player, &terrain);
         }
     }
@@ -69,10 +70,12 @@ fn free(player: &mut Player, terrain: &Terrain<'_>) {
     if is_clear(terrain, player.x, player.y) {
         return;
     }
-    let (tiles, here) = (&terrain.level.tiles, Cell(lane(player.x), lane(player.y)));
+    let tiles = &terrain.level.tiles;
+    let here = Cell(lane(player.x), lane(player.y));
     let cells = (0..tiles.rows()).flat_map(|row| (0..tiles.columns()).map(move |column| Cell(column, row)));
     let distance = |cell: &Cell| u64::from(cell.0.abs_diff(here.0)) + u64::from(cell.1.abs_diff(here.1));
     let nearest = cells.filter(|cell| !terrain.tile(cell.0, cell.1).is_wall()).min_by_key(distance);
     (player.x, player.y) = nearest.unwrap_or(terrain.level.player).spawn_point();
-    (player.vx, player.vy) = (0.0, 0.0);
+    player.vx = 0.0;
+    player.vy = 0.0;
 }

@@ -42,7 +42,8 @@ impl Tiles {
     }
 
     fn push_row(&mut self, glyphs: &str) -> Result<(), String> {
-        let (row, length) = (self.cells.len() / self.width.max(1), glyphs.chars().count());
+        let row = self.cells.len() / self.width.max(1);
+        let length = glyphs.chars().count();
         if length == 0 || (row > 0 && length != self.width) {
             let expected =
                 if row > 0 { format!("the rows above have {}", self.width) } else { "a row needs some".to_owned() };

@@ -1,3 +1,5 @@
+//! The values that a designer can change, with their ranges, help and presets.
+
 use serde::{Deserialize, Serialize};
 use tickscope::Spec;
 
@@ -92,7 +94,7 @@ pub fn describe(spec: Spec<Platformer>) -> Spec<Platformer> {
     numbers
         .into_iter()
         .fold(spec, |spec, (field, range, help)| spec.tuning_range(field, range).tuning_help(field, help))
-        .tuning_help("rules", "Classic is a 2008 tile engine, bugs included; Standard mends them")
+        .tuning_help("rules", "Classic is a 2008 tile engine, bugs included; Standard fixes them")
         .tuning_help("loot_roll", "Rounded is unfair on purpose, for the Random panel to expose")
         .tuning_preset("Floaty", Tuning { gravity: 0.25, jump_speed: 4.5, air_acceleration: 0.3, ..Tuning::default() })
         .tuning_preset(

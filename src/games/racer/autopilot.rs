@@ -21,7 +21,9 @@ pub fn drive(car: &Car, track: &Track, tuning: &Tuning) -> Commands {
     let steer = (wrapped(wanted - car.heading) / tuning.turn_rate / 4.0).clamp(-1.0, 1.0);
 
     let (first, along) = layout.piece_at(car.progress);
-    let (mut ahead, mut limit, mut jump) = (-along, f64::INFINITY, false);
+    let mut ahead = -along;
+    let mut limit = f64::INFINITY;
+    let mut jump = false;
     for piece in layout.pieces.iter().cycle().skip(first).take(layout.pieces.len()) {
         if ahead > SIGHT_PIXELS {
             break;

@@ -79,10 +79,12 @@ impl Car {
     }
 
     fn at_rest(layout: &Layout, progress: f64, share_to_the_right: f64) -> Self {
-        let ((Point { x, y }, heading), piece) =
-            (layout.place(progress, share_to_the_right), &layout.pieces[layout.piece_at(progress).0]);
+        let (Point { x, y }, heading) = layout.place(progress, share_to_the_right);
+        let piece = &layout.pieces[layout.piece_at(progress).0];
         let (height, vx, vy, climb, speed, falls) = Default::default();
-        let (surface, segment, lap) = (piece.surface, piece.segment, lap_at(progress, layout));
+        let surface = piece.surface;
+        let segment = piece.segment;
+        let lap = lap_at(progress, layout);
         Self {
             x,
             y,
@@ -119,7 +121,9 @@ impl Car {
             self.climb -= tuning.gravity;
             self.height += self.climb;
         }
-        (self.x, self.y, self.speed) = (self.x + self.vx, self.y + self.vy, length(self.velocity()));
+        self.x += self.vx;
+        self.y += self.vy;
+        self.speed = length(self.velocity());
         match self.motion {
             Motion::Air if self.height > 0.0 => {}
             Motion::Fall if self.height > -FALL_DEPTH => {}
@@ -131,9 +135,10 @@ impl Car {
     fn roll(&mut self, commands: Commands, tuning: &Tuning) {
         let lock = (dot(self.velocity(), unit(self.heading)) / FULL_LOCK_SPEED).clamp(-1.0, 1.0);
         self.heading = wrapped(self.heading + commands.steer * tuning.turn_rate * lock);
-        let (forwards, drag) =
-            (unit(self.heading), tuning.drag + if self.surface == Surface::Dirt { tuning.dirt_drag } else { 0.0 });
-        let (mut rolling, mut sideways) = (dot(self.velocity(), forwards), dot(self.velocity(), across(forwards)));
+        let forwards = unit(self.heading);
+        let drag = tuning.drag + if self.surface == Surface::Dirt { tuning.dirt_drag } else { 0.0 };
+        let mut rolling = dot(self.velocity(), forwards);
+        let mut sideways = dot(self.velocity(), across(forwards));
 
         rolling += if commands.throttle { tuning.power } else { 0.0 } - rolling * drag;
         if commands.brake && rolling > -FASTEST_REVERSE {
@@ -164,7 +169,10 @@ impl Car {
         if lap > self.lap {
             event!("lap", number = lap);
         }
-        (self.lap, self.segment, self.height, self.climb) = (lap, piece.segment, 0.0, 0.0);
+        self.lap = lap;
+        self.segment = piece.segment;
+        self.height = 0.0;
+        self.climb = 0.0;
         transition(&mut self.surface, piece.surface, "the road changed");
         if self.motion == Motion::Air {
             let is_crooked = dot(self.velocity(), across(unit(self.heading))).abs() > SLIDE_SPEED;

@@ -24,7 +24,8 @@ const GOLD: Color = Color::hex(0xFFD14A);
 const KERB_PIXELS: f64 = 4.0;
 
 pub fn everything(game: &Racer, setup: &Setup<Racer>, scene: &mut Scene) {
-    let (track, car) = (setup.level(), &game.car);
+    let track = setup.level();
+    let car = &game.car;
     let center = car.position() + car.velocity() * LEAD_TICKS;
     scene.camera(center, VIEW_PIXELS);
     scene.background(VOID);
@@ -32,10 +33,8 @@ pub fn everything(game: &Racer, setup: &Setup<Racer>, scene: &mut Scene) {
     road(scene, track.layout());
 
     for (index, (rival, ghost)) in game.ghosts.iter().zip(&track.ghosts).enumerate() {
-        let (pose, color) = (
-            Pose { x: rival.x, y: rival.y, height: rival.height, heading: rival.heading, progress: 0.0 },
-            if ghost.driver == Driver::Ai { AI_GHOST } else { PLAYER_GHOST },
-        );
+        let pose = Pose { x: rival.x, y: rival.y, height: rival.height, heading: rival.heading, progress: 0.0 };
+        let color = if ghost.driver == Driver::Ai { AI_GHOST } else { PLAYER_GHOST };
         if matches!(rival.motion, RivalMotion::Racing | RivalMotion::Spinning) {
             scene.entity(format_args!("ghosts[{index}]"), (rival.x, rival.y), |scene| body(scene, pose, color, 0.55));
         }
@@ -45,9 +44,9 @@ pub fn everything(game: &Racer, setup: &Setup<Racer>, scene: &mut Scene) {
     }
     scene.entity("car", car.position(), |scene| {
         if car.motion == Motion::Slide {
-            (1..4).map(f64::from).for_each(|puff| {
+            for puff in (1..4).map(f64::from) {
                 scene.circle(car.position() - car.velocity() * (2.5 * puff), 3.0 + 1.5 * puff, WHITE.with_opacity(0.16))
-            });
+            }
         }
         body(scene, Pose::of(car), PAINT, 1.0);
     });
@@ -69,13 +68,14 @@ fn road(scene: &mut Scene, layout: &Layout) {
     let pieces = &layout.pieces;
     let stretches =
         pieces.iter().enumerate().filter(|(_, piece)| piece.surface != Surface::Gap).map(|(index, piece)| {
-            let (before, after) =
-                (&pieces[(index + pieces.len() - 1) % pieces.len()], &pieces[(index + 1) % pieces.len()]);
+            let before = &pieces[(index + pieces.len() - 1) % pieces.len()];
+            let after = &pieces[(index + 1) % pieces.len()];
             (index, piece, [mitre(before, piece), mitre(piece, after)])
         });
     // A hair longer than the piece, so that no seam shows.
     let strip = |piece: &Piece, [first, last]: [Point; 2], half_width: f64| {
-        let (from, to) = (piece.at(-0.7), piece.at(piece.length + 0.7));
+        let from = piece.at(-0.7);
+        let to = piece.at(piece.length + 0.7);
         [from - first * half_width, to - last * half_width, to + last * half_width, from + first * half_width]
     };
     for (index, piece, sides) in stretches.clone() {
@@ -120,7 +120,8 @@ fn markings(scene: &mut Scene, layout: &Layout) {
         }
     }
     for square in (0..12).map(f64::from) {
-        let (distance, left) = (1.0 + square % 2.0 * 9.0, square / 6.0 - 1.0);
+        let distance = 1.0 + square % 2.0 * 9.0;
+        let left = square / 6.0 - 1.0;
         let right = left + 1.0 / 6.0;
         scene.polygon(
             [at(distance, left), at(distance + 9.0, left), at(distance + 9.0, right), at(distance, right)],
@@ -131,7 +132,8 @@ fn markings(scene: &mut Scene, layout: &Layout) {
 
 /// Seen from above, a car grows as it rises and shrinks as it falls.
 fn body(scene: &mut Scene, pose: Pose, color: Color, opacity: f32) {
-    let (center, forwards) = (Point { x: pose.x, y: pose.y }, unit(pose.heading));
+    let center = Point { x: pose.x, y: pose.y };
+    let forwards = unit(pose.heading);
     let scale = (1.0 + pose.height / if pose.height < 0.0 { FALL_DEPTH * 1.1 } else { 55.0 }).max(0.1);
     let mut part = |center: Point, scale: f64, outline: &[(f64, f64)], color: Color| {
         scene.polygon(
@@ -161,11 +163,12 @@ fn body(scene: &mut Scene, pose: Pose, color: Color, opacity: f32) {
 }
 
 fn instruments(game: &Racer, track: &Track, scene: &mut Scene, center: Point) {
-    let (race, cars) = (&game.race, game.ghosts.len() + 1);
+    let race = &game.race;
+    let cars = game.ghosts.len() + 1;
     let time = seconds(race.finish_ticks.unwrap_or(race.clock));
     let mut sign = |down: f64, height: f64, text: String| {
-        let (at, size) =
-            (center + [0.0, down].into(), Point { x: (text.len() as f64 * 0.54 + 1.0) * height, y: height * 1.6 });
+        let at = center + [0.0, down].into();
+        let size = Point { x: (text.len() as f64 * 0.54 + 1.0) * height, y: height * 1.6 };
         scene.rounded_rect(at - size * 0.5, size, 8.0, VOID.with_opacity(0.8));
         scene.text(at, height, text, GOLD);
     };

@@ -65,32 +65,39 @@ impl Pose {
 impl Ghost {
     /// `samples` are [`TICKS_A_SAMPLE`] apart, from the start.
     pub fn new(driver: Driver, track: String, slot: u8, finish_ticks: u32, samples: &[Pose]) -> Self {
-        let (mut path, mut values, mut steps, mut heading) = (Vec::new(), [0_i32; 5], [0_i32; 5], 0.0);
+        let mut path = Vec::new();
+        let mut values = [0_i32; 5];
+        let mut steps = [0_i32; 5];
+        let mut heading = 0.0;
         for sample in samples {
             // Unwound, so that a turn past π is a small step.
             heading += wrapped(sample.heading - heading);
             for (index, exact) in (Pose { heading, ..*sample }).to_array().into_iter().enumerate() {
                 let step = ((exact / UNITS[index]).round() as i32).wrapping_sub(values[index]);
                 path.push(step.wrapping_sub(steps[index]));
-                (values[index], steps[index]) = (values[index].wrapping_add(step), step);
+                values[index] = values[index].wrapping_add(step);
+                steps[index] = step;
             }
         }
         Self { driver, track, slot, finish_ticks, path, poses: OnceLock::new() }
     }
 
     pub fn pose_at(&self, clock: u32) -> Pose {
-        let (poses, index) = (self.poses.get_or_init(|| self.decode()), (clock / TICKS_A_SAMPLE) as usize);
+        let poses = self.poses.get_or_init(|| self.decode());
+        let index = (clock / TICKS_A_SAMPLE) as usize;
         let Some([before, after]) = poses.get(index..).and_then(<[Pose]>::first_chunk) else {
             return poses.last().copied().unwrap_or_default();
         };
         let is_put_back = (after.x - before.x).abs() + (after.y - before.y).abs() > LONGEST_MOVE_PIXELS;
         let share = if is_put_back { 0.0 } else { f64::from(clock % TICKS_A_SAMPLE) / f64::from(TICKS_A_SAMPLE) };
-        let (before, after) = (before.to_array(), after.to_array());
+        let before = before.to_array();
+        let after = after.to_array();
         Pose::from_array(std::array::from_fn(|index| before[index] + (after[index] - before[index]) * share))
     }
 
     fn decode(&self) -> Vec<Pose> {
-        let (mut values, mut steps) = ([0_i32; 5], [0_i32; 5]);
+        let mut values = [0_i32; 5];
+        let mut steps = [0_i32; 5];
         let next = |changes: &[i32; 5]| {
             Pose::from_array(std::array::from_fn(|index| {
                 steps[index] = steps[index].wrapping_add(changes[index]);

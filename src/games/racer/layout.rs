@@ -43,16 +43,19 @@ impl Piece {
 
 impl Layout {
     pub fn of(track: &Track) -> Self {
-        let (mut pieces, mut distance) = (Vec::new(), 0.0);
+        let mut pieces = Vec::new();
+        let mut distance = 0.0;
         let mut from = Point::from(track.segments.last().map_or((0.0, 0.0), |last| last.to));
         for (index, segment) in track.segments.iter().enumerate() {
-            let (chord, bend) = (Point::from(segment.to) - from, segment.bend.to_radians());
+            let chord = Point::from(segment.to) - from;
+            let bend = segment.bend.to_radians();
             let count = (segment.bend.abs() / DEGREES_A_PIECE).ceil().max(1.0);
             let radius = length(chord) / (2.0 * libm::sin(bend.abs() / 2.0));
             let each = if count == 1.0 { length(chord) } else { 2.0 * radius * libm::sin(bend.abs() / count / 2.0) };
             for step in 0..count as u32 {
                 let direction = unit(angle_of(chord) + bend * ((f64::from(step) + 0.5) / count - 0.5));
-                let (half_width, surface) = (segment.width.unwrap_or(track.width) / 2.0, segment.surface);
+                let half_width = segment.width.unwrap_or(track.width) / 2.0;
+                let surface = segment.surface;
                 pieces.push(Piece {
                     from,
                     direction,
@@ -63,7 +66,8 @@ impl Layout {
                     segment: index,
                     surface,
                 });
-                (from, distance) = (from + direction * each, distance + each);
+                from = from + direction * each;
+                distance += each;
             }
             from = segment.to.into();
         }
@@ -80,7 +84,8 @@ impl Layout {
     /// The road under a point, and its distance from the line. Where roads cross, it is the one near `hint`.
     pub fn road_under(&self, point: Point, hint: f64) -> Option<(&Piece, f64)> {
         const NEIGHBOURS: usize = 4;
-        let (count, (known, _)) = (self.pieces.len(), self.piece_at(hint));
+        let count = self.pieces.len();
+        let (known, _) = self.piece_at(hint);
         let nearest = |indices: &mut dyn Iterator<Item = usize>| {
             let located = indices.map(|index| &self.pieces[index % count]).map(|piece| (piece, piece.locate(point)));
             let within = located.filter(|(piece, (_, off))| *off <= piece.half_width);
@@ -94,7 +99,8 @@ impl Layout {
 
     /// The distance from the line of a slot of the starting grid, and its share of the half width to the right.
     pub fn grid_place(slot: u8) -> (f64, f64) {
-        let (row, column) = (f64::from(slot.saturating_sub(1) / 3), f64::from(slot.saturating_sub(1) % 3));
+        let row = f64::from(slot.saturating_sub(1) / 3);
+        let column = f64::from(slot.saturating_sub(1) % 3);
         (-GRID_ROW_PIXELS * (row + 0.6) - 6.0 * column, (column - 1.0) * 0.55)
     }
 

@@ -19,7 +19,8 @@ fn folder_of(track: &Track) -> String {
 
 /// Gives the player a slot, and each other slot a ghost, by the seed.
 pub fn deal(mut track: Track, loader: &mut Loader) -> Track {
-    let (seed, runs) = (loader.seed(), usable_runs(&track, loader));
+    let seed = loader.seed();
+    let runs = usable_runs(&track, loader);
     let draw = |purpose: &str, slot: u8| xxh3_64_with_seed(&[purpose.as_bytes(), &[slot]].concat(), seed) % (1 << 30);
     let own = *track.slot.get_or_insert(1 + (draw("slot", 0) % u64::from(SLOTS)) as u8);
     let mut others: Vec<_> = (1..=SLOTS).filter(|slot| *slot != own).collect();
@@ -53,7 +54,9 @@ fn usable_runs(track: &Track, loader: &mut Loader) -> Vec<Ghost> {
     let starter = STARTER.get_dir(folder_of(track)).into_iter().flat_map(Dir::files);
     let starter =
         starter.map(|file| Keepsake::new(file.path().display().to_string(), file.contents_utf8().unwrap_or_default()));
-    let (mut runs, mut outdated, mut slow) = (Vec::new(), 0, 0);
+    let mut runs = Vec::new();
+    let mut outdated = 0;
+    let mut slow = 0;
     for Keepsake { path, text, .. } in starter.chain(loader.library(&folder_of(track))) {
         match ron::from_str::<Ghost>(&text) {
             Err(error) => loader.warn(format!("The ghost {path} is left out, for it cannot be read: {error}")),
@@ -74,11 +77,13 @@ fn usable_runs(track: &Track, loader: &mut Loader) -> Vec<Ghost> {
 
 /// The file for a run that ends on its finish.
 pub fn keep(setup: &Setup<Racer>, inputs: &[Vec<Input>]) -> Result<Keepsake, Error> {
-    let (track, mut game) = (setup.level(), Racer::new(setup));
+    let track = setup.level();
+    let mut game = Racer::new(setup);
     let mut samples = vec![Pose::of(&game.car)];
     for inputs in inputs {
         game.step(setup, inputs);
-        if game.race.clock > 0 && (game.race.clock % TICKS_A_SAMPLE == 0 || game.race.phase == Phase::Finished) {
+        if game.race.clock > 0 && (game.race.clock.is_multiple_of(TICKS_A_SAMPLE) || game.race.phase == Phase::Finished)
+        {
             samples.push(Pose::of(&game.car));
         }
     }

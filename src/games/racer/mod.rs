@@ -75,7 +75,8 @@ impl Game for Racer {
     }
 
     fn step(&mut self, setup: &Setup<Self>, inputs: &[Input]) {
-        let (track, tuning) = (setup.level(), setup.tuning());
+        let track = setup.level();
+        let tuning = setup.tuning();
         if self.race.phase == Phase::Countdown {
             self.race.countdown = self.race.countdown.saturating_sub(1);
             if self.race.countdown == 0 {

@@ -56,7 +56,9 @@ impl Rival {
                 }
             }
             RivalMotion::Spinning => {
-                (self.x, self.y, self.heading) = (self.x + self.vx, self.y + self.vy, self.heading + SPIN_RADIANS);
+                self.x += self.vx;
+                self.y += self.vy;
+                self.heading += SPIN_RADIANS;
                 if track.layout().road_under((self.x, self.y).into(), self.progress).is_none() {
                     transition(&mut self.motion, RivalMotion::Out, "left the track");
                 }
@@ -90,11 +92,14 @@ impl Shot {
         match self.gun {
             Gun::Loaded if is_told_to_fire => {
                 Point { x: self.vx, y: self.vy } = car.velocity() + unit(car.heading) * SHOT_SPEED;
-                (self.x, self.y, self.ticks_left) = (car.x, car.y, SHOT_TICKS);
+                self.x = car.x;
+                self.y = car.y;
+                self.ticks_left = SHOT_TICKS;
                 transition(&mut self.gun, Gun::Fired, "told to fire");
             }
             Gun::Fired => {
-                (self.x, self.y) = (self.x + self.vx, self.y + self.vy);
+                self.x += self.vx;
+                self.y += self.vy;
                 let is_hit = |rival: &Rival| {
                     rival.motion == RivalMotion::Racing
                         && length(Point { x: rival.x - self.x, y: rival.y - self.y }) < HIT_PIXELS

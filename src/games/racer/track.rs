@@ -95,7 +95,7 @@ impl Track {
 
     /// An error comes with the field that it is about.
     pub fn checked(self) -> Result<Self, (&'static str, Error)> {
-        let refuse = |field, message: String, mend: &str| Err((field, Error::new(message).help(mend)));
+        let refuse = |field, message: String, help: &str| Err((field, Error::new(message).help(help)));
         if !(2..=MOST_SEGMENTS).contains(&self.segments.len()) {
             return refuse(
                 "segments",
@@ -113,7 +113,7 @@ impl Track {
         }
         let previous = self.segments.last().into_iter().chain(&self.segments);
         for (index, (segment, previous)) in self.segments.iter().zip(previous).enumerate() {
-            let (problem, mend) = match segment {
+            let (problem, help) = match segment {
                 _ if !WIDTHS.contains(&segment.width.unwrap_or(self.width)) => {
                     ("has no usable width", "Give a width from 20 to 1000.")
                 }
@@ -131,7 +131,7 @@ impl Track {
                 }
                 _ => continue,
             };
-            return refuse("segments", format!("segment {index}, counted from 0, {problem}"), mend);
+            return refuse("segments", format!("segment {index}, counted from 0, {problem}"), help);
         }
         Ok(self)
     }

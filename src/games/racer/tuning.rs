@@ -1,3 +1,5 @@
+//! The values that a designer can change, with their ranges, help and presets.
+
 use serde::{Deserialize, Serialize};
 use tickscope::Spec;
 

@@ -37,18 +37,23 @@ impl Element {
     pub fn write_xml(&self, out: &mut String) {
         use quick_xml::escape::escape;
         out.extend(["<", &self.name]);
-        self.attributes.iter().for_each(|(name, value)| out.extend([" ", name, "=\"", &escape(value), "\""]));
+        for (name, value) in &self.attributes {
+            out.extend([" ", name, "=\"", &escape(value), "\""]);
+        }
         // The crate takes the end tag of an external tileset for that of the map.
         if self.children.is_empty() && self.text.trim().is_empty() {
             return out.push_str("/>");
         }
         out.extend([">", &escape(self.text.trim())]);
-        self.children.iter().for_each(|child| child.write_xml(out));
+        for child in &self.children {
+            child.write_xml(out);
+        }
         out.extend(["</", &self.name, ">"]);
     }
 
     fn of_xml(text: &str) -> Result<Self, Error> {
-        let (mut reader, mut open) = (quick_xml::Reader::from_str(text), Vec::<Self>::new());
+        let mut reader = quick_xml::Reader::from_str(text);
+        let mut open = Vec::<Self>::new();
         reader.expand_empty_elements(true);
         loop {
             let offset = reader.buffer_position();
@@ -144,8 +149,12 @@ impl Element {
             ..Self::default()
         };
         data.set_if_absent("encoding", json["encoding"].as_str().unwrap_or("csv"));
-        json["compression"].as_str().iter().for_each(|compression| data.set_if_absent("compression", compression));
-        layer.children.extend((kind == "tilelayer").then_some(data));
+        if let Some(compression) = json["compression"].as_str() {
+            data.set_if_absent("compression", compression);
+        }
+        if kind == "tilelayer" {
+            layer.children.push(data);
+        }
         layer
     }
 
@@ -165,12 +174,16 @@ impl Element {
     fn add_old_tiles(&mut self, key: &str, by_id: &Json) {
         for (id, json) in by_id.as_object().into_iter().flatten() {
             let mut tile = Self::of_json("tile", if key == "tiles" { json } else { &Json::Null });
-            tile.children.extend((key != "tiles").then(|| Self::of_json_properties(json)));
+            if key != "tiles" {
+                tile.children.push(Self::of_json_properties(json));
+            }
             tile.set_if_absent("id", id);
             match self.children.iter_mut().find(|other| other.name == "tile" && other.get("id") == Some(id)) {
                 Some(known) => {
                     known.children.append(&mut tile.children);
-                    tile.attributes.iter().for_each(|(name, value)| known.set_if_absent(name, value));
+                    for (name, value) in &tile.attributes {
+                        known.set_if_absent(name, value);
+                    }
                 }
                 None => self.children.push(tile),
             }

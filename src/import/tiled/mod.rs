@@ -21,13 +21,15 @@ use crate::game::scene::Point;
 const NAMING_PROPERTIES: [&str; 6] = ["type", "kind", "class", "tag", "name", "collision"];
 
 pub fn read(loader: &mut Loader) -> Result<RawMap, Error> {
-    let (path, name) = (loader.path().to_owned(), loader.report.name.clone());
+    let path = loader.path().to_owned();
+    let name = loader.report.name.clone();
     let map = ::tiled::Loader::with_reader(Files(loader)).load_tmx_map(path).map_err(|error| match error {
         ::tiled::Error::ResourceLoadingError { err, .. } => err.downcast().map_or_else(Error::new, |own| *own),
         other => Error::new(other).help(SAVE_AGAIN),
     })?;
-    let (cell_size, size) = ([map.tile_width.max(1), map.tile_height.max(1)].into(), [map.width, map.height]);
-    let size = Some(size).filter(|_| !map.infinite());
+    let cell_size = [map.tile_width.max(1), map.tile_height.max(1)].into();
+    let size = [map.width, map.height];
+    let size = (!map.infinite()).then_some(size);
     let raw_map = RawMap { name, cell_size, size, kinds: Vec::new(), grids: Vec::new(), object_layers: Vec::new() };
     let mut builder = RawMapBuilder { raw_map, known: HashMap::new() };
     map.layers().try_for_each(|layer| builder.layer(layer, Point::default(), &[]))?;
@@ -115,7 +117,8 @@ impl RawMapBuilder {
             let mut labels =
                 tile.as_ref().map(|tile| labels("", &tile.user_type, &tile.properties)).unwrap_or_default();
             labels.claims.extend(shapes.iter().map(|shape| shape.user_type.clone()));
-            let (tileset, has_collision_shape) = (tileset.name.clone(), !shapes.is_empty());
+            let tileset = tileset.name.clone();
+            let has_collision_shape = !shapes.is_empty();
             self.raw_map.kinds.push(TileKind { id, tileset, labels, has_collision_shape, stated: None });
             self.raw_map.kinds.len() - 1
         })
@@ -127,10 +130,8 @@ impl RawMapBuilder {
             ObjectShape::Rect { width, height }
             | ObjectShape::Ellipse { width, height }
             | ObjectShape::Capsule { width, height } => {
-                let size = object
-                    .get_tile()
-                    .filter(|_| *width == 0.0)
-                    .map_or([*width, *height].into(), |_| self.raw_map.cell_size);
+                let is_unsized_tile = object.get_tile().is_some() && *width == 0.0;
+                let size = if is_unsized_tile { self.raw_map.cell_size } else { [*width, *height].into() };
                 let [left, top] =
                     object.get_tile().map_or([0.0; 2], |tile| anchor(tile.get_tileset().object_alignment));
                 Outline::rectangle([-left * size.x, -top * size.y].into(), size)
@@ -140,8 +141,8 @@ impl RawMapBuilder {
             ObjectShape::Point(..) => Outline::Point(Point::default()),
             ObjectShape::Text { .. } => return None,
         };
-        let ((sine, cosine), at) =
-            (f64::from(object.rotation).to_radians().sin_cos(), offset + [object.x, object.y].into());
+        let (sine, cosine) = f64::from(object.rotation).to_radians().sin_cos();
+        let at = offset + [object.x, object.y].into();
         Some(Object {
             labels: labels(&object.name, &object.user_type, &object.properties),
             tile: object.get_tile().map(|tile| self.kind(tile.get_tileset(), tile.id())),

@@ -85,9 +85,9 @@ impl Validator<'_> {
             "tileset" if element.get("source").is_none() => {
                 // Without a picture, these are not looked at.
                 element.attributes.retain(|(name, _)| !name.starts_with("tile"));
-                ["tilewidth", "tileheight", "tilecount", "columns"]
-                    .into_iter()
-                    .for_each(|name| element.set_if_absent(name, "1"));
+                for name in ["tilewidth", "tileheight", "tilecount", "columns"] {
+                    element.set_if_absent(name, "1");
+                }
             }
             "property" => {
                 // As text, no value is refused; only its truth is wanted.
@@ -101,7 +101,9 @@ impl Validator<'_> {
             "object" | "tile" => {
                 // The crate lets a template's `type` override an object's `class`.
                 let class = element.get("class").map(str::to_owned);
-                class.iter().for_each(|class| element.set_if_absent("type", class));
+                for class in class.iter() {
+                    element.set_if_absent("type", class);
+                }
             }
             "layer" => self.layer(element)?,
             _ => {}

@@ -92,7 +92,8 @@ impl Visitor for Ruled<'_, '_> {
             Place::Field(name) if self.rules.surely_skips(name) => {}
             Place::Field(name) => encode(value, self.encoder, self.rules.named(name)),
             Place::Index(index) => {
-                let (start, rules) = (self.encoder.scratch.position(), self.rules.keyed(|| Segment::index(index)));
+                let start = self.encoder.scratch.position();
+                let rules = self.rules.keyed(|| Segment::index(index));
                 if !is_skipped(rules) {
                     encode(value, self.encoder, rules);
                     match &mut self.tally {

@@ -68,8 +68,12 @@ impl HashRules {
 
     pub fn new(skipped: &[Path], unordered: &[Path]) -> Self {
         let mut rules = Self::empty();
-        unordered.iter().for_each(|path| rules.add(&path.0, Treatment::Unordered));
-        skipped.iter().for_each(|path| rules.add(&path.0, Treatment::Skipped));
+        for path in unordered.iter() {
+            rules.add(&path.0, Treatment::Unordered);
+        }
+        for path in skipped.iter() {
+            rules.add(&path.0, Treatment::Skipped);
+        }
         rules
     }
 
@@ -79,7 +83,9 @@ impl HashRules {
             Some((Segment::Every, rest)) => {
                 self.ruled = u64::MAX;
                 self.every.get_or_insert_with(|| Box::new(Self::empty())).add(rest, treatment);
-                self.children.iter_mut().for_each(|(_, rules)| rules.add(rest, treatment));
+                for (_, rules) in &mut self.children {
+                    rules.add(rest, treatment);
+                }
             }
             Some((step, rest)) => {
                 self.add_below(SegmentHash::of(step), rest, treatment);

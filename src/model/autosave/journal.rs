@@ -63,7 +63,9 @@ pub fn abandoned(folder: &Path) -> Vec<(PathBuf, Duration)> {
     let mut found: Vec<_> = journals.filter_map(|path| Some((age(&path)?, JournalLock::take(&path)?))).collect();
     found.sort_by_key(|(age, _)| Reverse(*age));
     let excess = found.len().saturating_sub(MOST_KEPT).max(found.partition_point(|(age, _)| *age > KEPT_FOR));
-    found.drain(..excess).for_each(|(_, journal_lock)| journal_lock.delete());
+    for (_, journal_lock) in found.drain(..excess) {
+        journal_lock.delete();
+    }
     found.into_iter().rev().map(|(age, journal_lock)| (journal_lock.path, age)).collect()
 }
 
@@ -83,7 +85,8 @@ struct WriterState {
 impl Journal {
     /// Goes on with a recovered journal, or begins one in `folder`. `announce` is called when writing fails or works again.
     pub fn start(folder: PathBuf, mut journal_lock: Option<JournalLock>, announce: impl Fn() + Send + 'static) -> Self {
-        let (shared, (wake, changes)) = (Arc::<WriterState>::default(), mpsc::sync_channel(1));
+        let shared = Arc::<WriterState>::default();
+        let (wake, changes) = mpsc::sync_channel(1);
         let own = Arc::clone(&shared);
         let writer = crate::base::threads::spawn("journal", move || {
             let mut file = journal_lock.as_ref().map(|journal_lock| GrowingFile::new(&journal_lock.path));

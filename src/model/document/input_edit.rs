@@ -1,3 +1,5 @@
+//! A change to the recorded inputs, as the Inputs panel makes it.
+
 use crate::base::{Tick, TickRange};
 use crate::session::Inputs;
 

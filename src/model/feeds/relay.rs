@@ -37,12 +37,12 @@ impl RelaySession {
 
     /// Whether there may be more ticks.
     pub fn is_active(&self) -> bool {
-        self.phase != RoomPhase::Ended && !matches!(self.client.client_state().connection, Connection::Lost(_))
+        self.phase != RoomPhase::Ended && !matches!(self.client.state().connection, Connection::Lost(_))
     }
 
     pub fn poll(&mut self) -> RelayUpdate {
         self.client.look_for_hang();
-        let state = self.client.client_state();
+        let state = self.client.state();
         let has_new_phase = self.phase != state.status.phase;
         self.phase = state.status.phase.clone();
         RelayUpdate { history: Arc::clone(&state.history), has_new_phase }

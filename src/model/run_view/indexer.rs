@@ -15,12 +15,12 @@ use crate::sim::Stop;
 use crate::source::Source;
 use crate::timeline::Budget;
 
-/// In live play the newest ticks are surveyed in batches this far apart.
+/// In live play the newest ticks are indexed in batches this far apart.
 const TAIL_INTERVAL: Duration = Duration::from_millis(80);
 /// Merging results may take this much of a frame; the rest waits for the next.
 const MERGE_TIME: Duration = Duration::from_millis(8);
 
-/// Names a question, so that its answer survives as long as anyone asks it.
+/// Names a query, so that its result survives as long as anyone asks it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum QueryKey {
     Overview,
@@ -33,7 +33,7 @@ struct IndexEntry {
     query_key: QueryKey,
     query: Query,
     result: QueryResult,
-    /// The last tick that the answer covers.
+    /// The last tick that the result covers.
     covered: Option<Tick>,
 }
 
@@ -43,11 +43,11 @@ pub struct Indexer {
 
     last_began: Instant,
     budget: Budget,
-    /// The answers have filled their share of the budget, and only hits are still gathered.
+    /// The results have filled their share of the budget, and only hits are still gathered.
     pub is_full: bool,
     /// Reading failed, and would fail again until the source changes.
     has_failed: bool,
-    /// Changes whenever any answer does.
+    /// Changes whenever any result does.
     pub revision: u64,
     /// Changes whenever ticks that were covered are dropped.
     pub cuts: u64,
@@ -126,25 +126,29 @@ impl Indexer {
         self.entries.iter().filter(may_grow).filter(move |entry| entry.covered < Some(span.to))
     }
 
-    /// The share of the run that every answer covers, until that is all of it.
+    /// The share of the run that every result covers, until that is all of it.
     pub fn progress(&self, span: TickRange) -> Option<f32> {
         let least = self.unfinished(span).map(|entry| entry.covered).min()?;
         Some(least.map_or(0, |tick| tick.since(span.from)) as f32 / span.count() as f32)
     }
 
     pub fn truncate(&mut self, last_tick: Option<Tick>) {
-        (self.pass, self.has_failed) = (None, false);
+        self.pass = None;
+        self.has_failed = false;
         for entry in self.entries.iter_mut().filter(|entry| entry.covered > last_tick) {
             match last_tick {
                 Some(tick) => entry.result.truncate(tick),
                 None => entry.result = QueryResult::blank(&entry.query),
             }
-            (entry.covered, self.revision, self.cuts) = (last_tick, self.revision + 1, self.cuts + 1);
+            entry.covered = last_tick;
+            self.revision += 1;
+            self.cuts += 1;
         }
     }
 
     pub fn collect(&mut self) -> IndexUpdate {
-        let (mut news, began) = (IndexUpdate::default(), Instant::now());
+        let mut news = IndexUpdate::default();
+        let began = Instant::now();
         while let Some(pass) = &self.pass
             && began.elapsed() < MERGE_TIME
         {
@@ -155,7 +159,8 @@ impl Indexer {
                         Err(Stop::Crashed(crash)) => crash.tick == Tick::ZERO,
                         other => matches!(other, Err(Stop::Failed(_))),
                     };
-                    (self.pass, news.stop) = (None, result.err());
+                    self.pass = None;
+                    news.stop = result.err();
                 }
                 Ok(Message::Pieces(until, pieces)) => {
                     for (query_key, mut piece) in pass.query_keys.iter().zip(pieces) {
@@ -166,7 +171,8 @@ impl Indexer {
                             news.checksums.extend(overview.checksums.take());
                         }
                         entry.result.append(piece);
-                        (entry.covered, self.revision) = (Some(until), self.revision + 1);
+                        entry.covered = Some(until);
+                        self.revision += 1;
                     }
                 }
             }
@@ -174,7 +180,7 @@ impl Indexer {
         news
     }
 
-    /// Keeps the answers to these questions alone, and works on whichever are furthest behind.
+    /// Keeps the results of these queries alone, and works on whichever are furthest behind.
     pub fn ask(
         &mut self,
         wanted: &[(QueryKey, Query)],
@@ -198,7 +204,8 @@ impl Indexer {
             }
         }
         if self.account_for_memory(source) || has_changed {
-            (self.pass, self.revision) = (None, self.revision + 1);
+            self.pass = None;
+            self.revision += 1;
         }
         if self.pass.is_some() {
             return;
@@ -211,16 +218,14 @@ impl Indexer {
             let laggards = self.unfinished(span).filter(|entry| entry.covered == behind);
             let (query_keys, queries) = laggards.map(|entry| (entry.query_key.clone(), entry.query.clone())).unzip();
             let range = TickRange::new(behind.map_or(span.from, |tick| tick + 1), until.unwrap_or(span.to));
-            (self.pass, self.last_began) = (
-                Some(Pass::start(query_keys, queries, source.clone(), range, job.sibling(), platform)),
-                Instant::now(),
-            );
+            self.pass = Some(Pass::start(query_keys, queries, source.clone(), range, job.sibling(), platform));
+            self.last_began = Instant::now();
         }
     }
 
-    /// Answers may take half of the budget; snapshots get what they leave. True on filling up.
+    /// Results may take half of the budget; snapshots get what they leave. True on filling up.
     fn account_for_memory(&mut self, source: &Source) -> bool {
-        let log_bytes = self.overview().map_or(0, Overview::journal_entries) * Self::LOG_ROW_BYTES;
+        let log_bytes = self.overview().map_or(0, Overview::log_entries) * Self::LOG_ROW_BYTES;
         let bytes = self.entries.iter().map(|entry| entry.result.size_bytes()).sum::<usize>() + log_bytes;
         if let Some(timeline) = source.timeline() {
             timeline.store().reserve(bytes, &timeline.history);
@@ -229,7 +234,7 @@ impl Indexer {
         self.is_full && !was_full
     }
 
-    /// The furthest tick from `from` up to which no alarm is known to fire.
+    /// The furthest tick from `from` up to which no breakpoint is known to fire.
     pub fn clear_until(&self, breakpoints: &[QueryKey], from: Tick, direction: Direction) -> Tick {
         let nearest =
             |query_key: &QueryKey, ticks: &mut dyn Iterator<Item = Tick>| match (direction, self.covered(query_key)) {

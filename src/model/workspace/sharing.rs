@@ -57,7 +57,7 @@ impl Workspace {
 
     /// Whether the keyboard plays the game, here or through a relay.
     pub fn has_the_keys(&self) -> bool {
-        self.is_live() || self.shared_relay().is_some_and(|relay| relay.client.client_state().seat.is_some())
+        self.is_live() || self.shared_relay().is_some_and(|relay| relay.client.state().seat.is_some())
     }
 
     pub fn edits_go_to_relay(&self) -> bool {

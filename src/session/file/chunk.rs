@@ -109,7 +109,8 @@ impl<'a> ChunkReader<'a> {
         if checksum != xxh3_64_with_seed(framed, self.chain) {
             return Err(Damage::Damaged);
         }
-        let (stored, room) = (&framed[HEAD_BYTES..], EXPANDED_LIMIT_BYTES.saturating_sub(self.expanded));
+        let stored = &framed[HEAD_BYTES..];
+        let room = EXPANDED_LIMIT_BYTES.saturating_sub(self.expanded);
         let payload = if flags & DEFLATED == 0 {
             stored.to_vec()
         } else {

@@ -1,3 +1,5 @@
+//! Writing a session to a file while it is still being played.
+
 use std::fs::File;
 use std::io::Write;
 use std::path::{Path, PathBuf};

@@ -46,7 +46,8 @@ impl Ending {
 }
 
 pub fn decode(bytes: &[u8]) -> Result<(Session, Ending), Error> {
-    let (mut chunks, mut parts) = (ChunkReader::new(bytes)?, SessionParts::default());
+    let mut chunks = ChunkReader::new(bytes)?;
+    let mut parts = SessionParts::default();
     let ending = loop {
         let at_byte = chunks.offset;
         let chunk = match chunks.next_chunk() {
@@ -62,7 +63,7 @@ pub fn decode(bytes: &[u8]) -> Result<(Session, Ending), Error> {
         parts.absorb(chunk).map_err(|error| error.during(place))?;
     };
     let SessionParts { game, mut branches, head, annotations, foreign, .. } = parts;
-    let Some(game) = game.filter(|_| !branches.is_empty()) else {
+    let (Some(game), [_, ..]) = (game, &branches[..]) else {
         let message = format!("the session is cut or damaged after byte {}, before its set-up ends", chunks.offset);
         return Err(Error::new(message).help("Nothing can be replayed from it. Copy it again from where it came."));
     };
@@ -131,7 +132,8 @@ impl SessionParts {
         let history = match origin {
             StoredOrigin::Parent { until } => {
                 let mut inherited = parent.ok_or_else(|| Error::new("it continues no parent"))?.leading_to(until);
-                (inherited.keyframes, inherited.crash) = (Vec::new(), None);
+                inherited.keyframes = Vec::new();
+                inherited.crash = None;
                 self.inherited_bytes += inherited.inputs.size_bytes()
                     + size_of_val(inherited.edits())
                     + inherited.checksums.next_tick().index();

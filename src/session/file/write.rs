@@ -72,10 +72,9 @@ impl Appender {
         if self.branches.is_empty() {
             self.chunks.begin_file();
             self.chunk(ContentKind::Game, &session.game)?;
-            session
-                .foreign
-                .iter()
-                .for_each(|chunk| self.chunks.write(chunk.tag, Requirement::Optional, &chunk.payload));
+            for chunk in &session.foreign {
+                self.chunks.write(chunk.tag, Requirement::Optional, &chunk.payload);
+            }
         }
         let annotations = StoredAnnotations::of(session);
         if self.annotations != annotations {
@@ -98,7 +97,8 @@ impl Appender {
     fn declare(&mut self, session: &Session, branch: &Branch) -> Result<(), Error> {
         let history = &branch.history;
         let shared = branch.fork.and_then(|fork| {
-            let (parent, written) = (&session.branches[fork.parent.0].history, &self.branches[fork.parent.0]);
+            let parent = &session.branches[fork.parent.0].history;
+            let written = &self.branches[fork.parent.0];
             let until = history.shared_until(parent)?.min(written.last_tick);
             let is_inheritable = written.next_checksum > until && is_same_up_to(history, parent, until);
             is_inheritable.then_some(until)
@@ -106,7 +106,8 @@ impl Appender {
         let origin = match shared {
             Some(until) => StoredOrigin::Parent { until },
             None => {
-                let (level, tuning) = (self.content(&history.start.level), self.content(&history.start.tuning));
+                let level = self.content(&history.start.level);
+                let tuning = self.content(&history.start.tuning);
                 let snapshot = history
                     .start
                     .snapshot
@@ -161,7 +162,8 @@ impl Appender {
         for keyframe in history.keyframes.iter().take_while(|keyframe| keyframe.tick <= end) {
             if !self.branches[id.0].keyframes.contains(&keyframe.tick) {
                 self.branches[id.0].keyframes.push(keyframe.tick);
-                let (data, streams) = (self.data(&keyframe.saved.state), keyframe.saved.streams.clone());
+                let data = self.data(&keyframe.saved.state);
+                let streams = keyframe.saved.streams.clone();
                 self.on_branch(ContentKind::Keyframe, id, StoredKeyframe { tick: keyframe.tick, data, streams })?;
             }
         }
@@ -224,6 +226,8 @@ fn next_ticks(written: &mut Written, history: &History, end: Tick) -> Option<Sto
     }
     let inputs = StoredInputs::of(&history.inputs, range);
     let checksums = Some(history.checksums.part(written.next_checksum, next_checksum));
-    (written.last_tick, written.lineage, written.next_checksum) = (range.to, history.lineage(range.to), next_checksum);
+    written.last_tick = range.to;
+    written.lineage = history.lineage(range.to);
+    written.next_checksum = next_checksum;
     Some(StoredTicks { inputs, checksums })
 }

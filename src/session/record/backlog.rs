@@ -1,4 +1,4 @@
-//! Steps that the game notes without a lock, whose cost would show beside a cheap step.
+//! A ring buffer of steps that the game's thread writes without a lock, which would cost as much as a cheap step.
 
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 

@@ -1,3 +1,5 @@
+//! The [`Recorder`], which steps a game inside its own loop and writes the session as it goes.
+
 use std::path::Path;
 use std::sync::Arc;
 use std::thread::{self, ThreadId};
@@ -32,11 +34,11 @@ pub struct Recorder<G: Game> {
     running: RunningGame<G>,
     tick: Tick,
     inputs: Vec<Input<G::Command>>,
-    /// The input that the tape was last told of. While it repeats, a step needs no lock.
+    /// The input that was last added to the recording. While it repeats, a step needs no lock.
     held: Vec<PlayerInput>,
     /// The thread that told it, unless the telling failed.
     holder: Option<ThreadId>,
-    shared_recording: Arc<SharedRecording>,
+    shared: Arc<SharedRecording>,
 }
 
 /// A tick that a [`Recorder`] can roll back to. Cheap to clone.
@@ -83,20 +85,20 @@ impl<G: Game> Recorder<G> {
             let error = Error::new(format!("{} cannot be played by {}", rules.info.name, setup.players()));
             return Err(error.help("Allow that many with `Spec::players`."));
         }
-        let shared_recording = SharedRecording::new(Session::starting(&rules.info, Start::given(&setup)?));
+        let shared = SharedRecording::new(Session::starting(&rules.info, Start::given(&setup)?));
         if let Some(path) = path {
-            shared_recording.write_to(path)?;
+            shared.write_to(path)?;
         }
         let inputs = (0..setup.players()).map(|_| Input::neutral(&rules.controls)).collect();
         let held = vec![PlayerInput::default(); setup.players()];
         let mut running = RunningGame::start(rules, setup, Observation::Off);
         let checksum = running.checksum();
         {
-            let mut recording_state = shared_recording.recording_state();
+            let mut recording_state = shared.state();
             recording_state.session.history_mut().checksums.push(checksum);
             recording_state.running = None;
         }
-        let recorder = Self { running, tick: Tick::ZERO, inputs, held, holder: None, shared_recording };
+        let recorder = Self { running, tick: Tick::ZERO, inputs, held, holder: None, shared };
         recorder.add_keyframe()?;
         Ok(recorder)
     }
@@ -134,10 +136,10 @@ impl<G: Game> Recorder<G> {
         if is_due || !is_repeat || self.holder != Some(this_thread()) {
             self.hold_inputs().inspect_err(|_| self.inputs.iter_mut().for_each(Input::release))?;
         }
-        self.shared_recording.backlog.begin_step();
+        self.shared.backlog.begin_step();
         self.running.step_with(&self.inputs);
         self.inputs.iter_mut().for_each(Input::release);
-        self.shared_recording.backlog.end_step(self.running.checksum());
+        self.shared.backlog.end_step(self.running.checksum());
         self.tick = self.tick + 1;
         if Keyframe::is_due_at(self.tick) { self.add_keyframe() } else { Ok(()) }
     }
@@ -148,16 +150,16 @@ impl<G: Game> Recorder<G> {
             .iter_mut()
             .zip(&mut self.held)
             .try_for_each(|(input, player_input)| input.pass_through(player_input))?;
-        self.shared_recording.hold(&self.held)?;
+        self.shared.hold(&self.held)?;
         self.holder = Some(this_thread());
         Ok(())
     }
 
     fn add_keyframe(&self) -> Result<(), Error> {
         // After an edit, the state is no longer the one that this tick was checksummed with.
-        if self.shared_recording.recording_state().session.history().edits_at(self.tick).is_empty() {
+        if self.shared.state().session.history().edits_at(self.tick).is_empty() {
             let keyframe = Keyframe { tick: self.tick, saved: self.running.save()? };
-            self.shared_recording.recording_state().add_keyframe(keyframe);
+            self.shared.state().add_keyframe(keyframe);
         }
         Ok(())
     }
@@ -174,15 +176,16 @@ impl<G: Game> Recorder<G> {
 
     fn edit(&mut self, change: Change) -> Result<(), Error> {
         self.running.apply(&change)?;
-        self.shared_recording.recording_state().session.history_mut().add_edit(Edit { tick: self.tick, change });
+        self.shared.state().session.history_mut().add_edit(Edit { tick: self.tick, change });
         Ok(())
     }
 
     /// Keeps the present to roll back to. From the first call on, only ticks that have been
     /// [confirmed](Self::confirm) stay in the file.
     pub fn checkpoint(&mut self) -> Result<Checkpoint<G>, Error> {
-        let (saved, checksum) = (Arc::new(self.running.snapshot()?), self.running.checksum());
-        let mut recording_state = self.shared_recording.recording_state();
+        let saved = Arc::new(self.running.snapshot()?);
+        let checksum = self.running.checksum();
+        let mut recording_state = self.shared.state();
         recording_state.confirmed.get_or_insert(self.tick);
         let history = recording_state.session.history();
         Ok(Checkpoint {
@@ -196,8 +199,9 @@ impl<G: Game> Recorder<G> {
 
     /// Returns to a checkpoint. The steps that follow replace those that were recorded after it.
     pub fn roll_back(&mut self, checkpoint: &Checkpoint<G>) -> Result<(), Error> {
-        let (restored, tick) = (checkpoint.saved.restore()?, checkpoint.tick);
-        let mut recording_state = self.shared_recording.recording_state();
+        let restored = checkpoint.saved.restore()?;
+        let tick = checkpoint.tick;
+        let mut recording_state = self.shared.state();
         let history = recording_state.session.history_mut();
         if tick > self.tick || history.lineage(tick) != checkpoint.lineage {
             return Err(Error::new(format!("the checkpoint of tick {tick} is not in this run's past"))
@@ -206,13 +210,14 @@ impl<G: Game> Recorder<G> {
         history.truncate(tick);
         history.keep_first_edits(checkpoint.edit_count);
         recording_state.confirmed = recording_state.confirmed.min(Some(tick));
-        (self.running, self.tick) = (restored, tick);
+        self.running = restored;
+        self.tick = tick;
         Ok(())
     }
 
     /// Says that no tick up to this one will be rolled back.
     pub fn confirm(&mut self, tick: Tick) {
-        let mut recording_state = self.shared_recording.recording_state();
+        let mut recording_state = self.shared.state();
         recording_state.confirmed = recording_state.confirmed.max(Some(tick.min(self.tick)));
     }
 
@@ -223,7 +228,7 @@ impl<G: Game> Recorder<G> {
             Mark { tick: self.tick, text: note.to_owned(), screenshot: screenshot.map(Screenshot::of).transpose()? };
         self.add_keyframe()?;
         let report = {
-            let mut recording_state = self.shared_recording.recording_state();
+            let mut recording_state = self.shared.state();
             recording_state.session.branch_mut().marks.push(mark);
             recording_state.compact()
         };
@@ -232,7 +237,7 @@ impl<G: Game> Recorder<G> {
 
     /// Why the latest write to the file failed, if it did. Writing is tried again until it works.
     pub fn write_error(&self) -> Option<Error> {
-        self.shared_recording.recording_state().write_error.clone()
+        self.shared.state().write_error.clone()
     }
 
     /// Completes the file. Dropping the recorder does so too, but cannot report a failure.
@@ -241,9 +246,9 @@ impl<G: Game> Recorder<G> {
     }
 
     fn close(&mut self) -> Result<(), Error> {
-        let is_between_steps = self.shared_recording.recording_state().running.is_none();
+        let is_between_steps = self.shared.state().running.is_none();
         let kept_last = if is_between_steps && !thread::panicking() { self.add_keyframe() } else { Ok(()) };
-        self.shared_recording.finish().and(kept_last)
+        self.shared.finish().and(kept_last)
     }
 }
 

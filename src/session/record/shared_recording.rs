@@ -21,9 +21,9 @@ static TAPES: Mutex<Vec<Weak<SharedRecording>>> = Mutex::new(Vec::new());
 
 pub struct SharedRecording {
     recording_state: Mutex<RecordingState>,
-    /// Locked before `reel`, and held during writes so that the game is not.
+    /// Locked before `recording_state`, and held during writes so that the game is not.
     file: Mutex<Option<GrowingFile>>,
-    /// Whoever next locks the reel moves these steps onto it.
+    /// Whoever next locks the state moves these steps into it.
     pub backlog: Backlog,
 }
 
@@ -56,13 +56,13 @@ impl SharedRecording {
         Arc::new(Self { recording_state: Mutex::new(recording_state), file: Mutex::new(None), backlog: Backlog::new() })
     }
 
-    pub fn recording_state(&self) -> MutexGuard<'_, RecordingState> {
+    pub fn state(&self) -> MutexGuard<'_, RecordingState> {
         self.brought_up_to_date(lock(&self.recording_state))
     }
 
     /// Empties the backlog, and says that this thread takes the next steps with this input.
     pub fn hold(&self, player_inputs: &[PlayerInput]) -> Result<(), Error> {
-        let mut recording_state = self.recording_state();
+        let mut recording_state = self.state();
         recording_state.session.history().inputs.check_room_for(1)?;
         player_inputs.clone_into(&mut recording_state.held);
         recording_state.thread = this_thread();
@@ -73,26 +73,29 @@ impl SharedRecording {
         &self,
         mut recording_state: MutexGuard<'a, RecordingState>,
     ) -> MutexGuard<'a, RecordingState> {
-        let (now, RecordingState { session, running, held, taken, .. }) =
-            (self.backlog.progress(), &mut *recording_state);
+        let now = self.backlog.progress();
+        let RecordingState { session, running, held, taken, .. } = &mut *recording_state;
         if now != *taken {
             let history = session.history_mut();
             history.inputs.push(held, (now.begun - taken.begun) as u32);
-            (taken.ended..now.ended).for_each(|step| history.checksums.push(self.backlog.checksum_of(step)));
-            (*running, *taken) = ((now.begun > now.ended).then_some(Phase::Step), now);
+            for step in taken.ended..now.ended {
+                history.checksums.push(self.backlog.checksum_of(step));
+            }
+            *running = (now.begun > now.ended).then_some(Phase::Step);
+            *taken = now;
         }
         recording_state
     }
 
     pub fn write_to(self: &Arc<Self>, path: &Path) -> Result<(), Error> {
         let mut file = GrowingFile::new(path);
-        file.update(&self.recording_state().session, Tick::LIMIT)?;
+        file.update(&self.state().session, Tick::LIMIT)?;
         *lock(&self.file) = Some(file);
         flush_on_panic(Arc::downgrade(self));
         let shared_recording = Arc::downgrade(self);
         let keep_writing = move || {
             while let Some(shared_recording) = shared_recording.upgrade() {
-                shared_recording.write_news(&mut lock(&shared_recording.file));
+                shared_recording.write_new_ticks(&mut lock(&shared_recording.file));
                 drop(shared_recording);
                 thread::sleep(WRITE_INTERVAL);
             }
@@ -100,20 +103,20 @@ impl SharedRecording {
         thread::Builder::new().name("tickscope recorder".to_owned()).spawn(keep_writing).map(drop).map_err(Error::new)
     }
 
-    fn write_news(&self, file: &mut Option<GrowingFile>) {
+    fn write_new_ticks(&self, file: &mut Option<GrowingFile>) {
         let Some(file) = file else { return };
         let (session, limit) = {
-            let recording_state = self.recording_state();
+            let recording_state = self.state();
             (recording_state.session.clone(), recording_state.settled_until())
         };
         let error = file.update(&session, limit).err();
-        self.recording_state().write_error = error;
+        self.state().write_error = error;
     }
 
     /// Leaves the file complete and compact. Later calls do nothing.
     pub fn finish(&self) -> Result<(), Error> {
         let Some(file) = lock(&self.file).take() else { return Ok(()) };
-        let mut recording_state = self.recording_state();
+        let mut recording_state = self.state();
         let last_tick = recording_state.settled_until();
         recording_state.session.history_mut().truncate(last_tick);
         file.finish(&recording_state.compact())
@@ -127,7 +130,9 @@ impl SharedRecording {
         else {
             return;
         };
-        if let Some(phase) = recording_state.running.filter(|_| recording_state.thread == thread::current().id()) {
+        if let Some(phase) = recording_state.running
+            && recording_state.thread == thread::current().id()
+        {
             let history = recording_state.session.history_mut();
             history.crash = Some(Crash { tick: history.last_tick(), fault: Fault::of_panic(phase, info) });
         }
@@ -141,7 +146,10 @@ impl RecordingState {
     /// A crash settles all that led to it, guessed inputs included.
     fn settled_until(&self) -> Tick {
         let history = self.session.history();
-        self.confirmed.filter(|_| history.crash.is_none()).unwrap_or(Tick::LIMIT).min(history.last_tick())
+        match self.confirmed {
+            Some(confirmed) if history.crash.is_none() => confirmed.min(history.last_tick()),
+            _ => history.last_tick(),
+        }
     }
 
     /// Drops those that have grown too close, so that a long recording does not pile up states.
@@ -181,7 +189,9 @@ fn flush_on_panic(shared_recording: Weak<SharedRecording>) {
         let previous = panic::take_hook();
         panic::set_hook(Box::new(move |info| {
             let tapes = lock_briefly(&TAPES).map(|tapes| tapes.clone()).unwrap_or_default();
-            tapes.iter().filter_map(Weak::upgrade).for_each(|shared_recording| shared_recording.on_panic(info));
+            for shared_recording in tapes.iter().filter_map(Weak::upgrade) {
+                shared_recording.on_panic(info);
+            }
             previous(info);
         }));
     });

@@ -1,3 +1,5 @@
+//! Writing a trace: one state a line, as JSON.
+
 use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};

@@ -1,4 +1,5 @@
-//! Small questions, one at a time.
+//! The modal dialogs, of which one is open at a time: the palette, typed paths and values, and the question of
+//! saving.
 
 use std::path::PathBuf;
 
@@ -171,7 +172,9 @@ fn edit_value(ui: &mut Ui, work: &Workspace, path: &Path, text: &mut String) -> 
     let schema = work.source().schema();
     if let Some(variants @ Shape::Enum(_)) = schema.expand(path).0.iter().try_fold(&schema.shape, Shape::child) {
         ui.horizontal_wrapped(|ui| {
-            variants.names().into_iter().for_each(|name| drop(ui.selectable_value(text, name.to_owned(), name)))
+            for name in variants.names() {
+                ui.selectable_value(text, name.to_owned(), name);
+            }
         });
     }
     let values = vec![Assignment { field: path.clone(), value: Value::parse_literal(text) }];

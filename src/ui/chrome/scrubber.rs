@@ -18,11 +18,13 @@ pub struct Scrubber {
 
 impl Scrubber {
     pub fn show(&mut self, ui: &mut Ui, view: &mut View<'_>, axis: &mut TimeAxis) {
-        let (work, theme) = (view.work, view.theme);
+        let work = view.work;
+        let theme = view.theme;
         let (rect, response) =
             ui.allocate_exact_size(vec2(ui.available_width(), RULER_HEIGHT + TRACK_HEIGHT), Sense::click_and_drag());
         response.widget_info(|| WidgetInfo::labeled(Role::Slider, true, "Scrubber"));
-        let (scale, track) = (axis.whole_scale(rect), rect.with_min_y(rect.top() + RULER_HEIGHT));
+        let scale = axis.whole_scale(rect);
+        let track = rect.with_min_y(rect.top() + RULER_HEIGHT);
         scale.paint_ruler(ui, rect);
         ui.painter().rect_filled(track, 3.0, theme.control);
         ui.painter().rect_filled(
@@ -52,9 +54,8 @@ impl Scrubber {
         };
         let breakpoints = work.annotations().breakpoints.iter().zip(&work.queries.breakpoints).enumerate();
         let mut layers: Vec<_> = breakpoints
-            .filter_map(|(index, (breakpoint, query_key))| {
-                Some((hits(query_key.as_ref().ok().filter(|_| breakpoint.enabled)?), theme.ink(index)))
-            })
+            .filter(|(_, (breakpoint, _))| breakpoint.enabled)
+            .filter_map(|(index, (_, key))| Some((hits(key.as_ref().ok()?), theme.ink(index))))
             .collect();
         layers.extend(work.queries.draft.iter().map(|query_key| (hits(query_key), theme.accent)));
         layers.push((hits(&QueryKey::Overview), theme.error));
@@ -81,7 +82,9 @@ impl Scrubber {
             theme.strong,
             (1.0, theme.bar),
         );
-        if let Some(tick) = axis.hovered().filter(|_| response.hovered()) {
+        if let Some(tick) = axis.hovered()
+            && response.hovered()
+        {
             response.on_hover_text_at_pointer(format!("tick {tick}"));
         }
     }

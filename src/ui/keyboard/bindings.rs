@@ -129,7 +129,8 @@ pub fn load(info: &GameInfo, path: &Path) -> Result<Vec<Binding>, Error> {
 /// Changes only the entries that must change. A control that has the game's own keys gets none, so that
 /// it can change with the game.
 pub fn save(info: &GameInfo, path: &Path, wanted: &[Binding]) -> Result<(), Error> {
-    let (in_file, usual) = (load(info, path)?, defaults(info)?);
+    let in_file = load(info, path)?;
+    let usual = defaults(info)?;
     let old: BindingsFile =
         if path.exists() { ron_text::parse(&files::read_text(path)?)? } else { BindingsFile::default() };
     let mut new = old.clone();

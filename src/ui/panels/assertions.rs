@@ -32,7 +32,8 @@ impl Assertions {
                 ui.add(DragValue::new(&mut tick.0).prefix("by ")).accessible_name("By tick");
             }
         });
-        let (symbols, width) = (work.source().symbols(), ui.available_width());
+        let symbols = work.source().symbols();
+        let width = ui.available_width();
         let field = ExpressionField {
             label: "New assertion",
             hint: "Assert a condition, for verify to check…",
@@ -41,7 +42,9 @@ impl Assertions {
             width,
         };
         let entry = field.show(ui, &mut self.draft);
-        entry.diagnostic.iter().for_each(|diagnostic| widgets::show_diagnostic(ui, diagnostic));
+        if let Some(diagnostic) = &entry.diagnostic {
+            widgets::show_diagnostic(ui, diagnostic);
+        }
         if entry.is_submitted {
             view.send(WorkspaceCommand::AddAssertion(Assertion {
                 kind: self.kind,
@@ -66,8 +69,12 @@ impl Assertions {
                         &ui.link(RichText::new(format!("broken at {tick}")).color(view.theme.error)),
                         tick,
                     ),
-                    Some(None) => drop(ui.colored_label(view.theme.accent, "holds")),
-                    None => drop(ui.weak("not yet known")),
+                    Some(None) => {
+                        ui.colored_label(view.theme.accent, "holds");
+                    }
+                    None => {
+                        ui.weak("not yet known");
+                    }
                 }
                 ui.add(Label::new(RichText::new(assertion.to_string()).monospace()).truncate());
             });

@@ -1,4 +1,4 @@
-//! The lines of play in a session.
+//! The Branches panel: the session's branches, to switch to or delete.
 
 use eframe::egui::{Align, Layout, ScrollArea, Ui};
 

@@ -66,8 +66,9 @@ impl Panel for BreakpointsPanel {
 
 impl BreakpointsPanel {
     fn card(&mut self, ui: &mut Ui, view: &mut View<'_>, axis: &mut TimeAxis, index: usize, saved: &Breakpoint) {
-        let (mut breakpoint, checked, is_editing) =
-            (saved.clone(), &view.work.queries.breakpoints[index], self.editing == Some(index));
+        let mut breakpoint = saved.clone();
+        let checked = &view.work.queries.breakpoints[index];
+        let is_editing = self.editing == Some(index);
         let title = saved.title();
         ui.horizontal(|ui| {
             ui.add(Checkbox::without_text(&mut breakpoint.enabled))
@@ -85,7 +86,9 @@ impl BreakpointsPanel {
                 {
                     self.editing = (!is_editing).then_some(index);
                 }
-                checked.iter().for_each(|query_key| drop(ui.weak(hit_count(view, query_key))));
+                for query_key in checked.iter() {
+                    ui.weak(hit_count(view, query_key));
+                }
                 let color = if saved.enabled { view.theme.ink(index) } else { view.theme.weak };
                 ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                     ui.add(Label::new(RichText::new(title).color(color)).truncate())
@@ -108,7 +111,8 @@ impl BreakpointsPanel {
 }
 
 fn condition_field<'a>(label: &'a str, ui: &Ui, view: &View<'a>) -> ExpressionField<'a> {
-    let (symbols, width) = (view.work.source().symbols(), ui.available_width());
+    let symbols = view.work.source().symbols();
+    let width = ui.available_width();
     ExpressionField { label, hint: "Stop when…", symbols, parse: Expression::condition, width }
 }
 
@@ -128,7 +132,11 @@ fn editor(ui: &mut Ui, view: &View<'_>, breakpoint: &mut Breakpoint) {
 }
 
 fn complete_hits<'a>(view: &View<'a>, query_key: &QueryKey) -> Option<&'a Hits> {
-    view.work.indexer().hits(query_key).filter(|_| view.work.indexer().covered(query_key) >= Some(view.work.span().to))
+    if view.work.indexer().covered(query_key) >= Some(view.work.span().to) {
+        view.work.indexer().hits(query_key)
+    } else {
+        None
+    }
 }
 
 fn hit_count(view: &View<'_>, query_key: &QueryKey) -> String {

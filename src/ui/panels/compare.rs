@@ -43,7 +43,9 @@ impl Panel for ComparePanel {
                     differ.ignored.extend(schema.aliases.iter().map(|(_, target)| target.clone()));
                     table(ui, view, comparison, "now", &differ.differences(&theirs.now.state, &ours.now.state), true);
                 }
-                _ => drop(ui.weak(format!("{} has no state at this tick.", comparison.name))),
+                _ => {
+                    ui.weak(format!("{} has no state at this tick.", comparison.name));
+                }
             });
         });
     }
@@ -67,10 +69,11 @@ fn choices(ui: &mut Ui, view: &mut View<'_>) {
                 view.send(WorkspaceCommand::CompareWith(Some(id)));
             }
         }
-        work.comparison
-            .iter()
-            .filter(|_| work.comparison_branch().is_none())
-            .for_each(|comparison| drop(ui.strong(&comparison.name)));
+        if work.comparison_branch().is_none()
+            && let Some(comparison) = &work.comparison
+        {
+            ui.strong(&comparison.name);
+        }
         actions::file::COMPARE_WITH_FILE.attach_to(ui.button("A file…"), view.messages);
         if work.comparison.is_some() && ui.button("Stop comparing").clicked() {
             view.send(WorkspaceCommand::CompareWith(None));
@@ -91,19 +94,29 @@ fn section(ui: &mut Ui, title: &str, content: impl FnOnce(&mut Ui)) {
 
 fn first_difference(ui: &mut Ui, view: &mut View<'_>, axis: &mut TimeAxis, comparison: &Comparison) {
     let found = match &comparison.diff {
-        None => return drop(ui.weak("Comparing…")),
-        Some(Err(error)) => return drop(ui.colored_label(view.theme.error, error.to_string())),
+        None => {
+            ui.weak("Comparing…");
+            return;
+        }
+        Some(Err(error)) => {
+            ui.colored_label(view.theme.error, error.to_string());
+            return;
+        }
         Some(Ok(found)) => found,
     };
     ui.multiply_opacity(if comparison.diffing.is_some() { 0.6 } else { 1.0 });
     match found.first_tick {
         Some(tick) => axis.link(view, &ui.link(format!("They first differ at tick {tick}")), tick),
-        None => drop(ui.label("The runs are the same throughout.")),
+        None => {
+            ui.label("The runs are the same throughout.");
+        }
     }
     if !found.fields.is_empty() {
         table(ui, view, comparison, "first", &found.fields, true);
     }
-    found.notes.iter().for_each(|note| drop(ui.add(Label::new(RichText::new(note).weak()).wrap())));
+    for note in &found.notes {
+        ui.add(Label::new(RichText::new(note).weak()).wrap());
+    }
 }
 
 fn setup_differences(work: &Workspace, comparison: &Comparison) -> Vec<Difference> {
@@ -113,7 +126,9 @@ fn setup_differences(work: &Workspace, comparison: &Comparison) -> Vec<Differenc
     let mut found = Differ::default().differences(&tuning_a, &tuning_b);
     let mut add = |name: &'static str, differs: bool, [a, b]: [String; 2]| {
         let [a, b] = [a, b].map(|text| Some(Value::Text(text.into())));
-        found.extend(differs.then(|| Difference { path: Path(vec![Segment::named(name)]), a, b }));
+        if differs {
+            found.push(Difference { path: Path(vec![Segment::named(name)]), a, b });
+        }
     };
     let level = |session: &crate::session::Session| {
         let version = session.history().level_at(work.now());
@@ -131,7 +146,8 @@ fn setup_differences(work: &Workspace, comparison: &Comparison) -> Vec<Differenc
 
 fn table(ui: &mut Ui, view: &mut View<'_>, comparison: &Comparison, salt: &str, fields: &[Difference], is_state: bool) {
     if fields.is_empty() {
-        return drop(ui.weak("No difference."));
+        ui.weak("No difference.");
+        return;
     }
     let path_width = (ui.available_width() - VALUES_WIDTH).max(VALUES_WIDTH / 2.0);
     Grid::new(salt).max_col_width(path_width).striped(true).min_row_height(17.0).spacing([14.0, 1.0]).show(ui, |ui| {
@@ -150,7 +166,9 @@ fn table(ui: &mut Ui, view: &mut View<'_>, comparison: &Comparison, salt: &str, 
                 let brief = value.map_or("absent".to_owned(), |value| {
                     if value.name().is_some() && !value.is_container() { value.plain() } else { value.brief() }
                 });
-                ui.monospace(brief).on_hover_ui(|ui| drop(ui.monospace(value.map(Value::plain).unwrap_or_default())));
+                ui.monospace(brief).on_hover_ui(|ui| {
+                    ui.monospace(value.map(Value::plain).unwrap_or_default());
+                });
             }
             ui.end_row();
         }

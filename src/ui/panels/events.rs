@@ -98,7 +98,7 @@ impl Panel for EventsPanel {
         // It follows the cursor until the pointer comes to scroll or click, and again once the cursor moves.
         let has_moved = self.revealed_for.replace(cursor) != Some(cursor);
         self.is_left_alone = ui.rect_contains_pointer(ui.max_rect()) || (self.is_left_alone && !has_moved);
-        let reveal = Some(reached).filter(|_| !self.is_left_alone);
+        let reveal = (!self.is_left_alone).then_some(reached);
         widgets::rows(ui, "events", self.rows.len(), reveal, |ui, index, rect| {
             show_row(ui, view, axis, index, &self.rows[index], rect)
         });
@@ -106,7 +106,7 @@ impl Panel for EventsPanel {
 }
 
 impl EventsPanel {
-    /// Adds the rows for newly surveyed ticks. Returns whether more are waiting.
+    /// Adds the rows for newly indexed ticks. Returns whether more are waiting.
     fn extend(&mut self, work: &Workspace) -> bool {
         let key = Some((self.filter.clone(), work.indexer().cuts, work.annotations().breakpoints.clone()));
         if self.built_for != key {
@@ -114,9 +114,8 @@ impl EventsPanel {
         }
         let breakpoints = work.annotations().breakpoints.iter().zip(&work.queries.breakpoints);
         let breakpoints: Vec<_> = breakpoints
-            .filter_map(|(breakpoint, query_key)| {
-                Some((breakpoint, query_key.as_ref().ok().filter(|_| breakpoint.enabled)?))
-            })
+            .filter(|(breakpoint, _)| breakpoint.enabled)
+            .filter_map(|(breakpoint, key)| Some((breakpoint, key.as_ref().ok()?)))
             .collect();
         let query_keys = breakpoints.iter().map(|(_, query_key)| *query_key).chain([&QueryKey::Overview]);
         let (Some(overview), Some(covered)) =
@@ -159,7 +158,10 @@ impl EventsPanel {
         entries.sort_by_key(|(tick, _)| *tick);
         for (tick, line) in entries {
             match self.rows.last_mut().filter(|last| last.line == line) {
-                Some(last) => (last.ticks.to, last.count) = (tick, last.count + 1),
+                Some(last) => {
+                    last.ticks.to = tick;
+                    last.count += 1;
+                }
                 None => self.rows.push(EventRow { ticks: TickRange::new(tick, tick), count: 1, line }),
             }
         }
@@ -176,8 +178,9 @@ fn show_row(
     EventRow { ticks, count, line }: &EventRow,
     rect: Rect,
 ) {
-    let (theme, cursor, repeats) =
-        (view.theme, view.work.cursor(), if *count > 1 { format!(" ×{count}") } else { String::new() });
+    let theme = view.theme;
+    let cursor = view.work.cursor();
+    let repeats = if *count > 1 { format!(" ×{count}") } else { String::new() };
     let label = || format!("{ticks}: {}{repeats} {}", line.subject, line.detail).trim_end().to_owned();
     let response = widgets::labelled(ui, rect, Id::unique(("event", index)), Sense::click(), label);
     widgets::highlight_row(ui, &response, ticks.from == cursor || ticks.to == cursor);
@@ -200,13 +203,19 @@ fn show_row(
     text_in(&painter, rect.with_min_x(end + 6.0), &line.detail, theme::small_font(), theme.weak);
     axis.link(view, &response, ticks.from);
     match line.kind {
-        LineKind::Transition => drop(response.context_menu(|ui| view.value_menu(ui, &line.subject))),
-        LineKind::Event => drop(response.context_menu(|ui| {
-            if ui.button("Break on this event").clicked() {
-                view.send(WorkspaceCommand::AddBreakpoint(Breakpoint::on(&format!("event({:?})", line.subject))));
-            }
-        })),
+        LineKind::Transition => {
+            response.context_menu(|ui| view.value_menu(ui, &line.subject));
+        }
+        LineKind::Event => {
+            response.context_menu(|ui| {
+                if ui.button("Break on this event").clicked() {
+                    view.send(WorkspaceCommand::AddBreakpoint(Breakpoint::on(&format!("event({:?})", line.subject))));
+                }
+            });
+        }
         LineKind::Breakpoint | LineKind::ForcedBreakpoint => {}
     }
-    response.on_hover_ui(|ui| drop(ui.label(label())));
+    response.on_hover_ui(|ui| {
+        ui.label(label());
+    });
 }

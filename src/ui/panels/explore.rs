@@ -1,4 +1,4 @@
-//! Asking whether something can be reached.
+//! The Explore panel: the form that starts a search for inputs, and its result.
 
 use eframe::egui::{Button, DragValue, Grid, ProgressBar, Ui};
 
@@ -68,7 +68,9 @@ impl ExplorePanel {
             if ui.add_enabled(is_valid, Button::new("Search")).clicked() || entry.is_submitted {
                 view.send(WorkspaceCommand::Explore(self.form.clone(), self.from));
             }
-            entry.diagnostic.iter().for_each(|diagnostic| widgets::show_diagnostic(ui, diagnostic));
+            if let Some(diagnostic) = &entry.diagnostic {
+                widgets::show_diagnostic(ui, diagnostic);
+            }
         });
         ui.end_row();
     }
@@ -89,19 +91,23 @@ impl ExplorePanel {
     }
 
     fn features(&mut self, ui: &mut Ui, view: &View<'_>) {
-        let (symbols, hint) =
-            (view.work.source().symbols(), "Optional: what makes a situation new, such as player.x / 20");
+        let symbols = view.work.source().symbols();
+        let hint = "Optional: what makes a situation new, such as player.x / 20";
         ui.label("New by");
         ui.horizontal(|ui| {
             let entry =
                 ExpressionField { label: "New by", hint, symbols, parse: Expression::parse, width: FIELD_WIDTH }
                     .show(ui, &mut self.feature);
-            self.form.features.extend(entry.is_submitted.then(|| std::mem::take(&mut self.feature)));
+            if entry.is_submitted {
+                self.form.features.push(std::mem::take(&mut self.feature));
+            }
             self.form.features.retain(|feature| {
                 ui.monospace(feature);
                 !Icon::Close.button(ui, &format!("Remove {feature}")).clicked()
             });
-            entry.diagnostic.iter().for_each(|diagnostic| widgets::show_diagnostic(ui, diagnostic));
+            if let Some(diagnostic) = &entry.diagnostic {
+                widgets::show_diagnostic(ui, diagnostic);
+            }
         });
         ui.end_row();
     }
@@ -119,7 +125,10 @@ fn outcome(ui: &mut Ui, view: &mut View<'_>, ExploreRun { goal, job, result, hea
     }
     let found = match result {
         None => return,
-        Some(Err(error)) => return drop(ui.colored_label(view.theme.error, error.to_string())),
+        Some(Err(error)) => {
+            ui.colored_label(view.theme.error, error.to_string());
+            return;
+        }
         Some(Ok(found)) => found,
     };
     let effort = format!(

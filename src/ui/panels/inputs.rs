@@ -48,7 +48,8 @@ impl Panel for InputsPanel {
         let Some(session) = work.session() else {
             return widgets::empty_state(ui, "A trace holds no inputs. Open a session to see and edit them.");
         };
-        let (history, controls) = (session.history(), &session.game.controls);
+        let history = session.history();
+        let controls = &session.game.controls;
         self.player = self.player.min(history.start.players - 1);
         self.buttons(ui, view, history.start.players);
         if history.last_tick() == Tick::ZERO {
@@ -73,7 +74,8 @@ impl Panel for InputsPanel {
 
 impl InputsPanel {
     fn buttons(&mut self, ui: &mut Ui, view: &mut View<'_>, players: usize) {
-        let (work, tick) = (view.work, view.work.cursor());
+        let work = view.work;
+        let tick = view.work.cursor();
         ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().item_spacing.x = 3.0;
             for (label, help, edit) in [
@@ -94,8 +96,10 @@ impl InputsPanel {
                     view.messages,
                 );
             }
-            for player in (0..players).filter(|_| players > 1) {
-                ui.selectable_value(&mut self.player, player, format!("Player {}", player + 1));
+            if players > 1 {
+                for player in 0..players {
+                    ui.selectable_value(&mut self.player, player, format!("Player {}", player + 1));
+                }
             }
         });
     }
@@ -110,7 +114,8 @@ impl InputsPanel {
         (rect, width): (Rect, f32),
     ) {
         let Some(PlayerInput { controller, commands }) = inputs.at(tick).get(self.player) else { return };
-        let (theme, player) = (view.theme, self.player);
+        let theme = view.theme;
+        let player = self.player;
         let response = widgets::labelled(ui, rect, Id::unique(("input row", tick)), Sense::click(), || {
             format!("Input of tick {tick}")
         });

@@ -1,4 +1,4 @@
-//! One state machine as it was seen to behave.
+//! The Machine panel: one state machine as a diagram of the transitions that were seen.
 
 use std::f32::consts::TAU;
 use std::sync::Arc;
@@ -78,8 +78,12 @@ impl Panel for MachinePanel {
             Some((pair, ticks, machine.paint_arrow(ui, view, pair, ticks, place(pair.0)?, place(pair.1)?)))
         });
         let edges: Vec<_> = edges.collect();
-        nodes.iter().for_each(|(state, rect)| machine.node(ui, view, *state, *rect));
-        edges.into_iter().for_each(|(pair, ticks, at)| machine.count(ui, view, pair, ticks, at));
+        for (state, rect) in nodes.iter() {
+            machine.node(ui, view, *state, *rect);
+        }
+        for (pair, ticks, at) in edges {
+            machine.count(ui, view, pair, ticks, at);
+        }
     }
 
     fn on_signal(&mut self, signal: &Signal) -> bool {
@@ -118,7 +122,9 @@ impl MachineGraph<'_> {
     }
 
     fn node(&self, ui: &Ui, view: &mut View<'_>, state: StateId, rect: Rect) {
-        let (theme, name, ticks) = (view.theme, self.spans.name(state), self.spans.ticks_in(state, self.end));
+        let theme = view.theme;
+        let name = self.spans.name(state);
+        let ticks = self.spans.ticks_in(state, self.end);
         let is_current = self.spans.at(view.work.cursor(), self.end).is_some_and(|span| span.state == Some(state));
         let color = state_color(self.spans, state).unwrap_or(theme::series(0));
         let (fill, text) = if is_current { (color, ON_SERIES) } else { (theme.wash(color), theme.text) };
@@ -180,7 +186,8 @@ impl MachineGraph<'_> {
             Color32::TRANSPARENT,
             (if is_now { 2.2 } else { 1.1 }, color),
         );
-        let (tip, back) = (rim(to), (control - rim(to)).normalized() * 8.0);
+        let tip = rim(to);
+        let back = (control - rim(to)).normalized() * 8.0;
         ui.painter().add(Shape::convex_polygon(
             vec![tip, tip + back + back.rot90() * 0.42, tip + back - back.rot90() * 0.42],
             color,
@@ -192,7 +199,8 @@ impl MachineGraph<'_> {
     }
 
     fn count(&self, ui: &Ui, view: &mut View<'_>, (from, to): (StateId, StateId), ticks: &[Tick], at: Pos2) {
-        let (theme, count) = (view.theme, ticks.len().to_string());
+        let theme = view.theme;
+        let count = ticks.len().to_string();
         let label =
             format!("{} to {}: {}", self.spans.name(from), self.spans.name(to), words::counted(ticks.len(), "time"));
         let rect = Rect::from_center_size(at, vec2(9.0 + 6.5 * count.len() as f32, 15.0));

@@ -33,7 +33,7 @@ impl Default for RelayPanel {
 impl Panel for RelayPanel {
     fn show(&mut self, ui: &mut Ui, view: &mut View<'_>, _: &mut TimeAxis) {
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| match &view.work.relay {
-            Some(relay_session) => membership(ui, view, relay_session),
+            Some(relay) => membership(ui, view, relay),
             None => ui.columns(2, |columns| {
                 // A column would stretch its buttons and its lines of text.
                 columns[0].vertical(|ui| self.form(ui, view));
@@ -76,11 +76,11 @@ impl RelayPanel {
             ];
             for (label, hosting, help) in offers {
                 if ui.add_enabled(view.work.can_replay(), Button::new(label)).on_hover_text(help).clicked() {
-                    let mut relay_setup = self.relay_setup(view, hosting);
+                    let mut setup = self.relay_setup(view, hosting);
                     if !self.game_name.trim().is_empty() {
-                        relay_setup.join_options.game_name.clone_from(&self.game_name);
+                        setup.join_options.game_name.clone_from(&self.game_name);
                     }
-                    view.send(Command::Open(OpenTarget::Relay(Box::new(relay_setup))));
+                    view.send(Command::Open(OpenTarget::Relay(Box::new(setup))));
                 }
             }
         });
@@ -101,13 +101,13 @@ impl RelayPanel {
     }
 
     fn relay_setup(&self, view: &View<'_>, hosting: Option<Hosting>) -> RelaySetup {
-        let mut relay_setup = view.work.relay_setup(hosting);
-        (relay_setup.join_options.relay_address, relay_setup.join_options.own_name) =
-            (self.relay_address.clone(), self.own_name.clone());
-        if let (Some(start), Some(seats)) = (&mut relay_setup.join_options.start, self.seats) {
+        let mut setup = view.work.relay_setup(hosting);
+        setup.join_options.relay_address = self.relay_address.clone();
+        setup.join_options.own_name = self.own_name.clone();
+        if let (Some(start), Some(seats)) = (&mut setup.join_options.start, self.seats) {
             start.players = seats;
         }
-        relay_setup
+        setup
     }
 
     fn games(&mut self, ui: &mut Ui, view: &mut View<'_>) {
@@ -122,10 +122,14 @@ impl RelayPanel {
                 ui,
                 "Games that wait for players, and games in progress, are listed here to join or watch.",
             ),
-            Some(Err(error)) => drop(ui.colored_label(view.theme.error, error.to_string())),
+            Some(Err(error)) => {
+                ui.colored_label(view.theme.error, error.to_string());
+            }
             Some(Ok(games)) if games.is_empty() => widgets::empty_state(ui, "It has no game yet."),
             Some(Ok(games)) => {
-                games.iter().for_each(|game| drop(ui.horizontal_wrapped(|ui| self.offer(ui, view, game))))
+                for game in games.iter() {
+                    ui.horizontal_wrapped(|ui| self.offer(ui, view, game));
+                }
             }
         }
     }
@@ -133,10 +137,11 @@ impl RelayPanel {
     fn offer(&self, ui: &mut Ui, view: &mut View<'_>, game: &GameListing) {
         for (label, role, is_open) in [("Join", Role::Play, game.seated < game.seats), ("Watch", Role::Watch, true)] {
             if ui.add_enabled(is_open, Button::new(label)).clicked() {
-                let mut relay_setup = RelaySetup { game: Some(game.game.clone()), ..self.relay_setup(view, None) };
-                (relay_setup.join_options.game_name, relay_setup.join_options.role, relay_setup.join_options.start) =
-                    (game.name.clone(), role, None);
-                view.send(Command::Open(OpenTarget::Relay(Box::new(relay_setup))));
+                let mut setup = RelaySetup { game: Some(game.game.clone()), ..self.relay_setup(view, None) };
+                setup.join_options.game_name = game.name.clone();
+                setup.join_options.role = role;
+                setup.join_options.start = None;
+                view.send(Command::Open(OpenTarget::Relay(Box::new(setup))));
             }
         }
         ui.strong(&game.name);
@@ -144,14 +149,14 @@ impl RelayPanel {
     }
 }
 
-fn membership(ui: &mut Ui, view: &mut View<'_>, relay_session: &RelaySession) {
+fn membership(ui: &mut Ui, view: &mut View<'_>, relay: &RelaySession) {
     let (status, own_seat, connection) = {
-        let client_state = relay_session.client.client_state();
+        let client_state = relay.client.state();
         (client_state.status.clone(), client_state.seat, client_state.connection.clone())
     };
     let missing = status.seats.iter().filter(|seat| seat.is_none()).count();
     ui.horizontal_wrapped(|ui| {
-        ui.strong(&relay_session.game_name);
+        ui.strong(&relay.game_name);
         ui.label(match &status.phase {
             _ if connection != Connection::Connected => "is out of reach".to_owned(),
             RoomPhase::Waiting => format!("waits for {}", words::counted(missing, "more player")),
@@ -167,7 +172,7 @@ fn membership(ui: &mut Ui, view: &mut View<'_>, relay_session: &RelaySession) {
         let is_away = view.work.shared_relay().is_none() && view.work.is_on_a_relay();
         actions::debug::GO_LIVE.attach_to(ui.add_enabled(is_away, Button::new("Back to the others")), view.messages);
         actions::file::LEAVE_RELAY
-            .attach_to(ui.button(if relay_session.server.is_some() { "Stop hosting" } else { "Leave" }), view.messages);
+            .attach_to(ui.button(if relay.server.is_some() { "Stop hosting" } else { "Leave" }), view.messages);
     });
     ui.separator();
     Grid::new("members").num_columns(2).spacing([12.0, 3.0]).show(ui, |ui| {
@@ -182,9 +187,8 @@ fn membership(ui: &mut Ui, view: &mut View<'_>, relay_session: &RelaySession) {
             ui.label(words::listed(&status.watchers));
             ui.end_row();
         }
-        let RelayAddress { address, token } = &relay_session.relay_address;
-        let open =
-            relay_session.server.as_ref().map(|server| server.address).filter(|address| !address.ip().is_loopback());
+        let RelayAddress { address, token } = &relay.relay_address;
+        let open = relay.server.as_ref().map(|server| server.address).filter(|address| !address.ip().is_loopback());
         let address =
             open.map_or(address.clone(), |open| format!("this computer's name or address, port {}", open.port()));
         for (label, text) in [("Address", &address), ("Token", token)].into_iter().filter(|(_, text)| !text.is_empty())

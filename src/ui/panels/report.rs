@@ -40,7 +40,8 @@ impl Panel for ReportPanel {
                  and you have a small replay and a GIF to attach to a ticket.",
             );
         };
-        let (mut report, mut wants_saving) = (original.clone(), false);
+        let mut report = original.clone();
+        let mut wants_saving = false;
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             let width = (ui.available_width() * 0.58 - LABEL_WIDTH).max(120.0);
             ui.horizontal_top(|ui| {
@@ -188,7 +189,9 @@ fn condition(
             parse: Expression::condition,
             width,
         };
-        field.show(ui, text).diagnostic.iter().for_each(|diagnostic| widgets::show_diagnostic(ui, diagnostic));
+        if let Some(diagnostic) = &field.show(ui, text).diagnostic {
+            widgets::show_diagnostic(ui, diagnostic);
+        }
         let hits = query_key
             .filter(|query_key| work.indexer().covered(query_key) >= Some(work.span().to))
             .and_then(|query_key| work.indexer().hits(query_key));
@@ -218,7 +221,9 @@ fn saving(ui: &mut Ui, view: &mut View<'_>) -> bool {
     }
     match &reporting.filed {
         Some(Ok(filed)) => saved(ui, view, filed),
-        Some(Err(error)) => drop(ui.colored_label(view.theme.error, error.to_string())),
+        Some(Err(error)) => {
+            ui.colored_label(view.theme.error, error.to_string());
+        }
         None => {}
     }
     is_pressed.inner
@@ -252,7 +257,8 @@ fn saved(ui: &mut Ui, view: &View<'_>, FiledReport { files: written, summary, ..
 }
 
 fn minimizing(ui: &mut Ui, view: &mut View<'_>, report: &Report) {
-    let (reporting, has_goal) = (&view.work.reporting, !report.failure.trim().is_empty() || view.work.crash.is_some());
+    let reporting = &view.work.reporting;
+    let has_goal = !report.failure.trim().is_empty() || view.work.crash.is_some();
     ui.horizontal(|ui| match &reporting.minimizing {
         Some(job) => {
             if ui.button("Stop, and keep it").clicked() {
@@ -283,7 +289,9 @@ fn minimizing(ui: &mut Ui, view: &mut View<'_>, report: &Report) {
                 ui.colored_label(view.theme.changed, warning);
             }
         }
-        Some(Err(error)) => drop(ui.colored_label(view.theme.error, error.to_string())),
+        Some(Err(error)) => {
+            ui.colored_label(view.theme.error, error.to_string());
+        }
         None => {}
     }
 }

@@ -73,7 +73,8 @@ impl SessionPanel {
     fn mark(&mut self, ui: &mut Ui, view: &mut View<'_>, axis: &mut TimeAxis, index: usize, mark: &Mark) {
         ui.horizontal(|ui| {
             axis.link(view, &ui.link(format!("tick {}", mark.tick)), mark.tick);
-            let (mut text, width) = (mark.text.clone(), ui.available_width() - 28.0);
+            let mut text = mark.text.clone();
+            let width = ui.available_width() - 28.0;
             if widgets::search_field(ui, &mut text, "What happened here?", width).on_hover_text(&mark.text).changed() {
                 view.send(WorkspaceCommand::SetMarkText(index, text));
             }

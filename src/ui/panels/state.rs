@@ -104,7 +104,8 @@ impl Panel for StatePanel {
             if !open.remove(&row.path) {
                 open.insert(row.path.clone());
             }
-            (self.revealed, self.shown) = (Some(row.path.clone()), None);
+            self.revealed = Some(row.path.clone());
+            self.shown = None;
             view.send(WorkspaceCommand::Select(Some(row.path.clone())));
         }
     }
@@ -123,7 +124,8 @@ impl StatePanel {
             rows: Vec::new(),
         };
         builder.descend(&frame.now.state, frame.before.as_ref().map(|before| Some(&before.state)), 0);
-        (self.rows, self.shown) = (builder.rows, Some(Arc::clone(&frame.now)));
+        self.rows = builder.rows;
+        self.shown = Some(Arc::clone(&frame.now));
     }
 }
 
@@ -162,7 +164,8 @@ impl RowBuilder<'_> {
             let is_open = (value.child_count() > 0)
                 .then(|| is_filtered || self.open.is_some_and(|open| open.contains(&Path(self.path.clone()))));
             if !is_filtered || (is_match && is_open.is_none()) {
-                let (path, change) = (Path(self.path.clone()), describe_change(Some(value), before));
+                let path = Path(self.path.clone());
+                let change = describe_change(Some(value), before);
                 let (label, depth) = if is_filtered { (path.to_string(), 0) } else { (label, self.path.len() - 1) };
                 self.rows.push(StateRow { path, label, depth, value: value.brief(), is_open, change });
             }
@@ -219,7 +222,9 @@ pub fn value_row(
     change: Option<&str>,
     is_summary: bool,
 ) {
-    let (painter, theme, font) = (ui.painter(), view.theme, theme::code_font);
+    let font = theme::code_font;
+    let theme = view.theme;
+    let painter = ui.painter();
     if change.is_some() {
         painter.rect_filled(
             Rect::from_min_size(rect.min + vec2(0.0, 3.0), vec2(2.0, ROW_HEIGHT - 6.0)),

@@ -1,4 +1,4 @@
-//! Expressions whose values stay in sight.
+//! The Watches panel: the values of the user's expressions on the tick on screen.
 
 use eframe::egui::{Id, Sense, Ui};
 
@@ -22,7 +22,8 @@ struct WatchesPanel {
 impl Panel for WatchesPanel {
     fn show(&mut self, ui: &mut Ui, view: &mut View<'_>, _: &mut TimeAxis) {
         let work = view.work;
-        let (symbols, width) = (work.source().symbols(), ui.available_width());
+        let symbols = work.source().symbols();
+        let width = ui.available_width();
         let entry = ExpressionField {
             label: "New watch",
             hint: "Watch an expression…",
@@ -31,7 +32,9 @@ impl Panel for WatchesPanel {
             width,
         }
         .show(ui, &mut self.draft);
-        entry.diagnostic.iter().for_each(|diagnostic| widgets::show_diagnostic(ui, diagnostic));
+        if let Some(diagnostic) = &entry.diagnostic {
+            widgets::show_diagnostic(ui, diagnostic);
+        }
         if entry.is_submitted {
             view.send(WorkspaceCommand::AddWatch(std::mem::take(&mut self.draft).trim().to_owned()));
         }
@@ -56,7 +59,7 @@ impl Panel for WatchesPanel {
             value_row(ui, view, row, row.left() + 6.0, [text, &value], change.as_deref(), now.flatten().is_none());
             response.context_menu(|ui| view.value_menu(ui, text));
             response.on_hover_ui(|ui| {
-                drop(ui.monospace(format!("{text} = {:.600}", now.flatten().map_or(value, Value::to_string))))
+                ui.monospace(format!("{text} = {:.600}", now.flatten().map_or(value, Value::to_string)));
             });
             let label = format!("Remove the watch {text}");
             if Icon::Close

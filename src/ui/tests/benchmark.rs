@@ -26,8 +26,10 @@ struct Bench {
 
 impl Bench {
     fn new(ticks: u32, level: Option<String>) -> Self {
-        let (folder, backend) = (tempfile::tempdir().unwrap(), crate::tests::platformer());
-        let (path, level_path) = (folder.path().join("run.ticks"), folder.path().join("level.ron"));
+        let folder = tempfile::tempdir().unwrap();
+        let backend = crate::tests::platformer();
+        let path = folder.path().join("run.ticks");
+        let level_path = folder.path().join("level.ron");
         let level = level.map(|text| {
             std::fs::write(&level_path, text).map(|()| crate::game::LevelRequest::new(&level_path)).unwrap()
         });
@@ -85,9 +87,11 @@ fn frame_cost() {
     let mut benches =
         [Bench::new(MINUTE, None), Bench::new(600 * MINUTE, None), Bench::new(MINUTE, Some(crowded_level()))];
     for titles in [["Timeline", "Events", "State"], ["Random", "Machine", "Inputs"]] {
-        benches
-            .iter_mut()
-            .for_each(|bench| titles.into_iter().for_each(|title| bench.after(Message::ShowPanel(title))));
+        for bench in benches.iter_mut() {
+            for title in titles {
+                bench.after(Message::ShowPanel(title));
+            }
+        }
         let frames: Vec<_> = (0..FRAMES).map(|_| benches.each_mut().map(Bench::frame)).collect();
         let [minute, ten_hours, crowd] = [0, 1, 2].map(|bench| {
             let mut times: Vec<_> = frames.iter().map(|frame| frame[bench]).collect();

@@ -14,7 +14,8 @@ fn ladder() -> Window {
 fn a_developer_finds_the_fall_through_the_ladder() {
     let mut window = ladder();
     window.click("Play or pause");
-    assert!(window.shows("Stopped: fell through") && window.shows("tick 232 / 269"));
+    assert!(window.shows("Stopped: fell through"));
+    assert!(window.shows("tick 232 / 269"));
     window.click_containing("Remove fell through");
     window.click("Go to the start");
 
@@ -25,23 +26,25 @@ fn a_developer_finds_the_fall_through_the_ladder() {
     assert!(window.shows("Hit at ticks 232 to 238"));
     window.press(Key::Enter);
     window.click("Continue to the next hit");
-    assert!(window.shows("player.y = 117 (changed: +6)") && window.shows("player.surface = Ladder (changed: was Air)"));
+    assert!(window.shows("player.y = 117 (changed: +6)"));
+    assert!(window.shows("player.surface = Ladder (changed: was Air)"));
     window.click("Step back");
-    assert!(
-        window.shows("tick 231 / 269")
-            && window.shows("player.y = 111 (changed: +5.5)")
-            && window.shows("Watch player.y = 111")
-    );
+    assert!(window.shows("tick 231 / 269"));
+    assert!(window.shows("player.y = 111 (changed: +5.5)"));
+    assert!(window.shows("Watch player.y = 111"));
 
     window.click("Continue to the next hit");
     window.click("Continue to the next hit");
-    assert!(window.shows("No hit after this tick") && window.tick() == 232);
+    assert!(window.shows("No hit after this tick"));
+    assert!(window.tick() == 232);
 }
 
 #[test]
 fn it_stops_on_the_exact_tick_at_any_speed_and_in_reverse() {
     let mut window = ladder();
-    (0..6).for_each(|_| window.press(Key::Plus));
+    for _ in 0..6 {
+        window.press(Key::Plus);
+    }
     assert!(window.shows("Speed 64×"));
     window.press(Key::U);
     assert_eq!(window.tick(), 232);
@@ -53,7 +56,9 @@ fn it_stops_on_the_exact_tick_at_any_speed_and_in_reverse() {
     window.0.key_press_modifiers(Modifiers::SHIFT, Key::F5);
     window.settle();
     assert_eq!(window.tick(), 232);
-    [Key::B, Key::Home, Key::U].into_iter().for_each(|key| window.press(key));
+    for key in [Key::B, Key::Home, Key::U] {
+        window.press(key);
+    }
     assert_eq!(window.tick(), 269);
 }
 
@@ -74,8 +79,11 @@ fn a_logging_breakpoint_lists_its_values_and_plays_on() {
 fn typing_completes_paths_and_triggers_no_shortcut() {
     let mut window = ladder();
     window.type_into("New watch", "player.mo");
-    [Key::S, Key::U, Key::Tab, Key::Enter].into_iter().for_each(|key| window.press(key));
-    assert!(window.shows("Watch player.motion = Idle") && window.tick() == 0);
+    for key in [Key::S, Key::U, Key::Tab, Key::Enter] {
+        window.press(key);
+    }
+    assert!(window.shows("Watch player.motion = Idle"));
+    assert!(window.tick() == 0);
 }
 
 #[test]
@@ -88,7 +96,8 @@ fn a_value_offers_its_last_change_and_a_breakpoint() {
     assert_eq!(window.tick(), 220);
     window.pick_from_menu_of("player.surface = ", "Break when it changes");
     window.press(Key::F5);
-    assert!(window.shows("changed(player.surface)") && window.tick() == 232);
+    assert!(window.shows("changed(player.surface)"));
+    assert!(window.tick() == 232);
 }
 
 #[test]
@@ -110,7 +119,8 @@ fn a_loop_keeps_playing_inside_its_range() {
 #[test]
 fn taking_over_records_a_branch_that_stops_at_a_breakpoint_and_saves() {
     let folder = tempfile::tempdir().unwrap();
-    let (path, bindings) = (folder.path().join("mine.ticks"), folder.path().join("keys.ron"));
+    let path = folder.path().join("mine.ticks");
+    let bindings = folder.path().join("keys.ron");
     std::fs::write(&bindings, "\u{FEFF}(players: [{\r\n\t\"left\": [\"s\"],\r\n}])").unwrap();
     let mut window = Window::start(Launch { bindings: Some(bindings), ..launch(Some(&sample("ladder-top.ticks"))) });
     window.go_to(205);
@@ -119,7 +129,8 @@ fn taking_over_records_a_branch_that_stops_at_a_breakpoint_and_saves() {
     window.0.key_down(Key::S);
     window.settle();
     let stopped_at = window.tick();
-    assert!(window.shows("Stopped: held(input.left, 7)") && window.work().span().to == Tick(stopped_at));
+    assert!(window.shows("Stopped: held(input.left, 7)"));
+    assert!(window.work().span().to == Tick(stopped_at));
     window.0.key_up(Key::S);
     // A tap that is over before the next tick still counts.
     window.0.key_press(Key::Space);
@@ -148,14 +159,17 @@ fn a_bad_file_is_explained_and_the_open_session_kept() {
     window.0.key_press_modifiers(Modifiers::COMMAND, Key::O);
     window.expect("Open a session, trace or level");
     window.submit("Path", &level.display().to_string());
-    assert!(window.shows("line 3") && window.shows("Make every row the same length") && window.shows("tick  40 / 269"));
+    assert!(window.shows("line 3"));
+    assert!(window.shows("Make every row the same length"));
+    assert!(window.shows("tick  40 / 269"));
 }
 
 #[test]
 fn the_demo_plays_with_a_hint_and_a_paused_window_asks_for_no_frames() {
     let mut window = Window::start(launch(None));
     window.until("it has played a little", |window| window.work().cursor() > Tick(5));
-    assert!(window.shows("This is a demo") && !window.work().playback().is_paused());
+    assert!(window.shows("This is a demo"));
+    assert!(!window.work().playback().is_paused());
     window.press(Key::U);
     window.until("no frame is asked for", |window| {
         window.0.output().viewport_output.values().all(|output| output.repaint_delay == std::time::Duration::MAX)

@@ -36,7 +36,8 @@ impl Studio {
             fs::create_dir_all(folder.path().join(name).parent().unwrap()).unwrap();
             fs::write(folder.path().join(name), text).unwrap();
         }
-        let (level, tuning) = (LevelRequest::new(&folder.path().join(files[0].0)), folder.path().join("tuning.ron"));
+        let level = LevelRequest::new(&folder.path().join(files[0].0));
+        let tuning = folder.path().join("tuning.ron");
         let overrides = Overrides { level: Some(level), tuning: Some(tuning), ..Overrides::default() };
         let mut window =
             Window::start(Launch { overrides, bindings: Some(folder.path().join("keys.ron")), ..launch(None) });
@@ -87,7 +88,8 @@ fn every_way_of_saving_reloads_and_the_session_needs_no_file() {
     studio.expect_row(2, "####>#");
     fs::write(&level, room('T')).unwrap();
     studio.expect_row(2, "####T#");
-    assert!(!studio.window.shows("last good version") && studio.window.shows("level.ron, version 5, since tick"));
+    assert!(!studio.window.shows("last good version"));
+    assert!(studio.window.shows("level.ron, version 5, since tick"));
 
     fs::write(studio.path("tuning.ron"), "").unwrap();
     studio.window.expect("has no values");
@@ -181,22 +183,25 @@ fn a_change_in_the_past_forks_and_is_compared_as_the_command_line_does() {
     window.submit("gravity", "0.4");
     assert_eq!(window.branches(), ["main", "tuning 1"]);
     window.expect("They first differ at tick 209");
-    let (ours, theirs) =
-        (window.work().frame().unwrap(), window.work().comparison.as_ref().unwrap().view.frame.as_ref().unwrap());
+    let ours = window.work().frame().unwrap();
+    let theirs = window.work().comparison.as_ref().unwrap().view.frame.as_ref().unwrap();
     let height =
         |trajectory: &[(Tick, crate::Point)]| trajectory.iter().find(|(tick, _)| *tick == Tick(222)).unwrap().1.y;
     assert!(height(&ours.trajectory) < height(&theirs.trajectory) - 5.0);
 
     window.command("undo");
-    assert!(window.branches() == ["main"] && window.work().comparison.is_none());
+    assert!(window.branches() == ["main"]);
+    assert!(window.work().comparison.is_none());
     window.click("To the whole run");
     window.submit("gravity", "0.4");
-    let (recorded, mut changed) = (open(&sample("ladder-top.ticks")), open(&sample("ladder-top.ticks")));
+    let recorded = open(&sample("ladder-top.ticks"));
+    let mut changed = open(&sample("ladder-top.ticks"));
     let overrides = Overrides { values: vec!["gravity=0.4".parse().unwrap()], ..Overrides::default() };
     changed.replay_with(&overrides, &launch(None).catalog).unwrap();
     let expected = analysis::diff([&recorded, &changed], &DiffOptions::default(), &Job::default()).unwrap();
     let found = window.work().comparison.as_ref().unwrap().diff.clone().unwrap().unwrap();
-    assert!(expected.first_tick < Some(Tick(205)) && !expected.fields.is_empty());
+    assert!(expected.first_tick < Some(Tick(205)));
+    assert!(!expected.fields.is_empty());
     assert_eq!((found.first_tick, found.fields), (expected.first_tick, expected.fields));
 }
 
@@ -224,5 +229,6 @@ fn exploring_makes_a_branch_or_says_that_it_found_nothing() {
 
     window.submit("Million ticks", "0.01");
     window.submit("Goal", "player.coins == 99");
-    assert!(window.shows("Not found in 100") && window.branches().len() == 2);
+    assert!(window.shows("Not found in 100"));
+    assert!(window.branches().len() == 2);
 }

@@ -87,7 +87,8 @@ impl Window {
         for _ in 0..2 {
             self.0.run_steps(2);
             self.until("it is at rest", |window| {
-                let (app, work) = (window.0.state(), window.work());
+                let app = window.0.state();
+                let work = window.work();
                 let is_still = work.playback().is_paused() || work.playback().is_following();
                 is_still
                     && !work.is_busy()

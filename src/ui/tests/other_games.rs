@@ -30,7 +30,8 @@ fn add(game: &mut Recorder<Stub>, ticks: u32) {
 #[test]
 fn a_panic_or_a_hang_ends_on_the_last_good_tick_and_is_saved() {
     for (key, told) in [(Key::P, "panicked in `step` at src/tests/stub.rs"), (Key::H, "hung in `step`")] {
-        let (folder, mut window) = (tempfile::tempdir().unwrap(), stub());
+        let folder = tempfile::tempdir().unwrap();
+        let mut window = stub();
         let last_good = window.tick();
         step_holding(&mut window, key);
         if key == Key::H {
@@ -38,7 +39,8 @@ fn a_panic_or_a_hang_ends_on_the_last_good_tick_and_is_saved() {
             window.click("Abandon this step");
         }
         window.settle();
-        assert!(window.shows(told) && window.tick() == last_good);
+        assert!(window.shows(told));
+        assert!(window.tick() == last_good);
         window.save_to(&folder.path().join("crash.ticks"));
         let verdict = crate::verify::<Stub>(folder.path()).unwrap_err().to_string();
         assert!(verdict.contains(&format!("reproduces: at tick {}", last_good + 1)), "{verdict}");
@@ -52,7 +54,8 @@ fn a_panic_in_draw_leaves_the_state_readable() {
     window.0.key_down(Key::U);
     window.press(Key::F6);
     window.0.key_up(Key::U);
-    assert!(window.shows("too ugly to draw") && window.shows("is_ugly = true"));
+    assert!(window.shows("too ugly to draw"));
+    assert!(window.shows("is_ugly = true"));
     window.press(Key::F10);
     assert!(!window.shows("too ugly to draw"));
 }
@@ -69,7 +72,9 @@ fn a_growing_session_is_followed_and_only_forced_breakpoints_pass_the_switch() {
     add(&mut game, 8);
     window.expect("Stopped: reached three (src/tests/stub.rs:");
     window.expect("/ 10");
-    [Key::Home, Key::B, Key::F5].into_iter().for_each(|key| window.press(key));
+    for key in [Key::Home, Key::B, Key::F5] {
+        window.press(key);
+    }
     assert!(window.shows("Stopped: reached six"));
     window.command("check determinism");
     assert!(window.shows("ok: all 10 ticks match"));
@@ -87,7 +92,8 @@ fn a_trace_has_points_lanes_and_breakpoints_and_is_followed() {
     };
     std::fs::write(&path, (100..110).map(line).collect::<String>() + "{\"tick\":110,").unwrap();
     let mut window = Window::open(&path);
-    assert!(window.shows("Line 11, the last, is cut short") && window.shows("Lane hero.mode"));
+    assert!(window.shows("Line 11, the last, is cut short"));
+    assert!(window.shows("Lane hero.mode"));
     window.click("Game picture");
     assert_eq!(window.work().selection.as_ref().unwrap().to_string(), "hero");
     window.submit("New breakpoint condition", "hero.mode == Swim");
@@ -100,18 +106,18 @@ fn a_trace_has_points_lanes_and_breakpoints_and_is_followed() {
 #[test]
 fn a_session_of_an_absent_game_shows_its_marks_inputs_and_snapshots() {
     let folder = tempfile::tempdir().unwrap();
-    let (path, mut game) = (folder.path().join("bug.ticks"), Recorder::<Stub>::in_memory(Setup::default()).unwrap());
+    let path = folder.path().join("bug.ticks");
+    let mut game = Recorder::<Stub>::in_memory(Setup::default()).unwrap();
     add(&mut game, 70);
     game.report_bug(&path, "odd", Some(&crate::Image::from_rgba(1, 1, &[9; 4]))).unwrap();
     let mut window = Window::start(Launch { catalog: Catalog::default(), ..launch(Some(&path)) });
     window.settle();
     window.press(Key::S);
-    assert!(
-        window.shows("the game `stub`")
-            && window.shows("count = 64")
-            && window.shows("The embedded snapshot of tick 64")
-    );
+    assert!(window.shows("the game `stub`"));
+    assert!(window.shows("count = 64"));
+    assert!(window.shows("The embedded snapshot of tick 64"));
     window.click("Inputs");
     window.click("Session");
-    assert!(window.shows("add at tick 64: held") && window.shows("The game's screenshot"));
+    assert!(window.shows("add at tick 64: held"));
+    assert!(window.shows("The game's screenshot"));
 }

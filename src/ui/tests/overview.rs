@@ -18,7 +18,9 @@ impl Window {
         };
         self.0.hover_at(points[0]);
         self.0.event(button(points[0], true));
-        points[1..].iter().for_each(|point| self.0.hover_at(*point));
+        for point in points[1..].iter() {
+            self.0.hover_at(*point);
+        }
         self.0.event(button(points[points.len() - 1], false));
         self.settle();
     }
@@ -30,7 +32,8 @@ fn a_lane_tells_why_a_state_was_left_and_seeks_on_click() {
     let jump = window.place_on_lane("player.motion", 214);
     window.0.hover_at(jump);
     window.expect("Left for Fall: reached the top of the jump");
-    assert!(window.shows("ticks 209 to 219 (11 ticks, 0.37 s)") && window.shows("Entered: jumped"));
+    assert!(window.shows("ticks 209 to 219 (11 ticks, 0.37 s)"));
+    assert!(window.shows("Entered: jumped"));
     window.drag(&[jump]);
     assert_eq!(window.tick(), 214);
     window.drag(&[window.place_on_lane("player.vy", 100)]);
@@ -49,9 +52,9 @@ fn lanes_can_be_added_filtered_and_pinned() {
     window.settle();
     window.click("Pin player.motion");
     window.type_into("Filter the lanes", "jump");
-    assert!(
-        window.shows("Lane input.jump") && window.shows("Lane player.motion") && !window.shows("Lane player.surface")
-    );
+    assert!(window.shows("Lane input.jump"));
+    assert!(window.shows("Lane player.motion"));
+    assert!(!window.shows("Lane player.surface"));
 }
 
 #[test]
@@ -61,7 +64,8 @@ fn a_transition_in_the_diagram_seeks_and_breaks() {
     window.click("Label player.motion");
     assert!(window.shows("State Idle (current)"));
     window.click_containing("Idle to Jump: ");
-    assert!(window.tick() == 209 && window.shows("State Jump (current)"));
+    assert!(window.tick() == 209);
+    assert!(window.shows("State Jump (current)"));
     window.pick_from_menu_of("Jump to Fall: ", "Break on it");
     window.press(Key::F5);
     assert_eq!(window.tick(), 220);
@@ -73,7 +77,8 @@ fn the_log_is_searched_folds_repeats_and_seeks() {
     window.type_into("Search the log", "coin");
     window.expect("coin ×458");
     window.click_containing("coin ×458");
-    assert!(window.tick() == 11 && window.shows("player.coins = 1 (changed: +1)"));
+    assert!(window.tick() == 11);
+    assert!(window.shows("player.coins = 1 (changed: +1)"));
 }
 
 #[test]
@@ -82,19 +87,26 @@ fn editing_inputs_replays_the_future_on_one_branch_and_undoes() {
     window.go_to(209);
     window.click("Inputs");
     window.click("jump at tick 209: held");
-    assert!(window.shows("0 hits") && window.work().session().unwrap().branch().name == "inputs 1");
+    assert!(window.shows("0 hits"));
+    assert!(window.work().session().unwrap().branch().name == "inputs 1");
     let cell = |window: &Window, tick| window.0.get_by_label(&format!("down at tick {tick}: free")).rect().center();
     window.drag(&[208, 209, 211].map(|tick| cell(&window, tick)));
     assert!((208..=211).all(|tick| window.shows(&format!("down at tick {tick}: held"))));
     window.click("Insert");
-    assert!(window.shows("/ 270") && window.shows("down at tick 212: held"));
+    assert!(window.shows("/ 270"));
+    assert!(window.shows("down at tick 212: held"));
     window.click("Delete");
     window.click("Delete");
-    assert!(window.shows("/ 268") && window.work().session().unwrap().branches.len() == 2);
-    (0..4).for_each(|_| window.click("Undo"));
-    assert!(window.shows("down at tick 208: free") && window.shows("0 hits"));
+    assert!(window.shows("/ 268"));
+    assert!(window.work().session().unwrap().branches.len() == 2);
+    for _ in 0..4 {
+        window.click("Undo");
+    }
+    assert!(window.shows("down at tick 208: free"));
+    assert!(window.shows("0 hits"));
     window.click("Undo");
-    assert!(window.shows("1 hit") && window.work().session().unwrap().branches.len() == 1);
+    assert!(window.shows("1 hit"));
+    assert!(window.work().session().unwrap().branches.len() == 1);
 }
 
 #[test]
@@ -116,7 +128,8 @@ fn the_unfair_roll_is_exposed_and_leads_to_its_draws_and_their_ticks() {
     window.click("Zoom in");
     window.click("Random");
     window.click("Only the ticks in the timeline's view");
-    assert!(!window.shows("458 draws") && window.shows("draws: not fair"));
+    assert!(!window.shows("458 draws"));
+    assert!(window.shows("draws: not fair"));
 }
 
 #[test]

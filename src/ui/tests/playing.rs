@@ -27,7 +27,8 @@ fn a_second_player_is_added_and_rebound_in_the_window() {
     window.0.key_down(Key::ArrowRight);
     window.0.key_press(Key::K);
     window.press(Key::F10);
-    assert!(window.shows("player: Run") && window.shows("players[1]: Jump"));
+    assert!(window.shows("player: Run"));
+    assert!(window.shows("players[1]: Jump"));
     window.0.key_press(Key::CloseBracket);
     window.press(Key::F10);
     assert!(window.shows("patrols[0]: "));
@@ -65,7 +66,10 @@ fn every_panel_shows_the_racer() {
 fn a_race_finished_live_goes_into_the_library() {
     let overrides = Overrides { values: vec!["autopilot=true".parse().unwrap()], ..Overrides::default() };
     let mut window = Window::start(Launch { game: Some("racer".to_owned()), overrides, ..launch(None) });
-    (0..6).for_each(|_| window.0.key_press(Key::Plus));
+    for _ in 0..6 {
+        window.0.key_press(Key::Plus);
+    }
     window.expect("kept in the library as speedway/slot-");
-    assert!(window.work().cursor() > Tick(2_000) && window.0.query_by_label_contains("left out").is_none());
+    assert!(window.work().cursor() > Tick(2_000));
+    assert!(window.0.query_by_label_contains("left out").is_none());
 }

@@ -25,7 +25,9 @@ impl TestRenderer for Rasterizer {
                             texture.pixels[start..][..row.len()].copy_from_slice(row);
                         }
                     }
-                    _ => drop(textures.insert(id, ColorImage::clone(&patch))),
+                    _ => {
+                        textures.insert(id, ColorImage::clone(&patch));
+                    }
                 }
             }
         }

@@ -12,7 +12,9 @@ fn until(windows: &mut [Window; 2], what: &str, is_done: impl Fn(&Window) -> boo
     let began = std::time::Instant::now();
     while !windows.iter().all(&is_done) {
         assert!(began.elapsed() < super::PATIENCE, "gave up waiting until {what}");
-        windows.iter_mut().for_each(|window| window.0.step());
+        for window in windows.iter_mut() {
+            window.0.step();
+        }
     }
 }
 
@@ -61,7 +63,8 @@ fn a_breakpoint_stops_both_on_its_tick_and_an_edit_reaches_both() {
 
     drop(host);
     guest.expect("The session so far is kept");
-    assert!(guest.work().span().to > newest && guest.work().document.has_unsaved_work());
+    assert!(guest.work().span().to > newest);
+    assert!(guest.work().document.has_unsaved_work());
 }
 
 #[test]

@@ -42,7 +42,8 @@ fn one_key_and_a_sentence_give_a_replay_and_a_gif() {
     window.press(Key::F8);
     let seen_at = window.tick();
     window.submit(TITLE, "Stuck in the *wall*");
-    assert!(window.shows("Saved, read back and verified. ok") && !window.work().document.has_unsaved_work());
+    assert!(window.shows("Saved, read back and verified. ok"));
+    assert!(!window.work().document.has_unsaved_work());
     assert!(fs::read(folder.path().join("stuck-in-the-wall.gif")).unwrap().starts_with(b"GIF89a"));
     window.submit("Failure condition", "player.x > 60");
     assert!(window.work().document.has_unsaved_work());
@@ -53,7 +54,8 @@ fn one_key_and_a_sentence_give_a_replay_and_a_gif() {
     developer.pick_from_menu_of("player.x =", "This value is wrong");
     developer.submit("Report folder", &folder.path().display().to_string());
     developer.click("Save the report");
-    assert!(developer.shows("stuck-in-the-wall-2.ticks") && developer.shows(&format!("holds at tick {seen_at}")));
+    assert!(developer.shows("stuck-in-the-wall-2.ticks"));
+    assert!(developer.shows(&format!("holds at tick {seen_at}")));
 }
 
 #[test]
@@ -67,13 +69,15 @@ fn the_breakpoint_that_fired_is_the_failure_and_the_run_is_minimised_to_it() {
     window.0.get_by_label("Minimise").click();
     window.until("it is shorter", |window| (1..hit).contains(&crate::base::lock(&window.work().reporting.shortest).0));
     window.click("Stop, and keep it");
-    assert!(window.work().session().unwrap().branch().name == "minimal 1" && window.work().span().to.0 < hit);
+    assert!(window.work().session().unwrap().branch().name == "minimal 1");
+    assert!(window.work().span().to.0 < hit);
     assert_eq!(window.work().fired_breakpoints(Tick::LIMIT)[0].0, window.work().span().to);
 }
 
 #[test]
 fn a_session_from_another_build_says_until_when_it_matches_and_what_differs() {
-    let (folder, (mut session, _)) = (tempfile::tempdir().unwrap(), file::load(&sample("ladder-top.ticks")).unwrap());
+    let folder = tempfile::tempdir().unwrap();
+    let (mut session, _) = file::load(&sample("ladder-top.ticks")).unwrap();
     let start = &mut session.history_mut().start;
     start.tuning =
         start.tuning.clone().with_values(&["max_speed=2".parse().unwrap()], &*crate::tests::platformer()).unwrap();
@@ -90,10 +94,9 @@ fn play_until_killed() {
     let Some(folder) = std::env::var_os(FOLDER_VARIABLE).map(PathBuf::from) else { return };
     let mut window = live(&folder);
     window.until("it is killed", |_| {
-        journals(&folder)
-            .iter()
-            .flat_map(|path| file::load(path))
-            .for_each(|(session, _)| println!("kept {}", session.history().last_tick()));
+        for (session, _) in journals(&folder).iter().flat_map(|path| file::load(path)) {
+            println!("kept {}", session.history().last_tick());
+        }
         false
     });
 }
@@ -120,7 +123,9 @@ fn play_is_recovered_after_a_kill_at_any_moment() {
         });
         window.settle();
         window.click("Recover");
-        assert!(window.tick() >= kept && window.work().document.has_unsaved_work() && !window.shows("was journalled"));
+        assert!(window.tick() >= kept);
+        assert!(window.work().document.has_unsaved_work());
+        assert!(!window.shows("was journalled"));
         window.save_to(&folder.path().join("saved.ticks"));
         crate::verify::<Platformer>(folder.path().join("saved.ticks")).unwrap();
         assert!(journals(folder.path()).is_empty());

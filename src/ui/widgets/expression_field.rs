@@ -1,4 +1,4 @@
-//! A text field for expressions, with completion and the mistake underlined.
+//! A text field for expressions, with completion, and with any error underlined.
 
 use eframe::egui::text::{CCursor, CCursorRange, LayoutJob};
 use eframe::egui::{
@@ -39,12 +39,15 @@ struct Popup {
 
 impl ExpressionField<'_> {
     pub fn show(&self, ui: &mut Ui, text: &mut String) -> FieldResponse {
-        let (id, theme) = (Id::unique(("expression", self.label)), theme::of(ui));
+        let id = Id::unique(("expression", self.label));
+        let theme = theme::of(ui);
         let mut popup: Popup = ui.data(|data| data.get_temp(id)).unwrap_or_default();
         let mut has_changed = popup.take_keys(ui).is_some_and(|index| popup.accept(index, text, id, ui));
-        let diagnostic_in = |text: &str| (self.parse)(text, self.symbols).err().filter(|_| !text.trim().is_empty());
+        let diagnostic_in =
+            |text: &str| if text.trim().is_empty() { None } else { (self.parse)(text, self.symbols).err() };
         let mut layouter = |ui: &Ui, buffer: &dyn TextBuffer, _| {
-            let (text, plain) = (buffer.as_str(), TextFormat::simple(theme::code_font(), theme.text));
+            let text = buffer.as_str();
+            let plain = TextFormat::simple(theme::code_font(), theme.text);
             let wrong = diagnostic_in(text).map_or(0..0, |diagnostic| diagnostic.span);
             let mut job = LayoutJob::default();
             job.append(&text[..wrong.start], 0.0, plain.clone());
@@ -65,7 +68,9 @@ impl ExpressionField<'_> {
 
         let is_over_popup =
             popup.rect.zip(ui.pointer_latest_pos()).is_some_and(|(rect, pointer)| rect.contains(pointer));
-        if let Some(range) = output.cursor_range.filter(|_| response.has_focus()) {
+        if let Some(range) = output.cursor_range
+            && response.has_focus()
+        {
             let cursor = text.char_indices().nth(range.primary.index.into()).map_or(text.len(), |(offset, _)| offset);
             popup.offer(complete(&text[..cursor], self.symbols), cursor);
         } else if !is_over_popup {
@@ -75,12 +80,13 @@ impl ExpressionField<'_> {
             has_changed |= popup.accept(index, text, id, ui);
             response.request_focus();
         }
-        let (diagnostic, pressed_enter) = (diagnostic_in(text), super::was_submitted(&response));
+        let diagnostic = diagnostic_in(text);
+        let pressed_enter = super::was_submitted(&response);
         let is_submitted = pressed_enter && diagnostic.is_none() && !text.trim().is_empty();
         if pressed_enter && diagnostic.is_some() {
             response.request_focus();
         }
-        let diagnostic = diagnostic.filter(|_| popup.offers.is_empty());
+        let diagnostic = if popup.offers.is_empty() { diagnostic } else { None };
         ui.data_mut(|data| data.insert_temp(id, popup));
         FieldResponse { response, has_changed, is_submitted, diagnostic }
     }
@@ -89,8 +95,11 @@ impl ExpressionField<'_> {
 impl Popup {
     fn offer(&mut self, mut offers: Vec<Completion>, cursor: usize) {
         offers.truncate(MOST_COMPLETIONS);
-        self.chosen = self.chosen.filter(|_| offers == self.offers);
-        (self.offers, self.cursor) = (offers, cursor);
+        if offers != self.offers {
+            self.chosen = None;
+        }
+        self.offers = offers;
+        self.cursor = cursor;
     }
 
     fn take_keys(&mut self, ui: &Ui) -> Option<usize> {
@@ -108,7 +117,9 @@ impl Popup {
     fn accept(&mut self, index: usize, text: &mut String, id: Id, ui: &Ui) -> bool {
         let Completion { start, word, .. } = std::mem::take(&mut self.offers).swap_remove(index);
         let fits = text.get(start..self.cursor).is_some();
-        if let Some(mut state) = TextEdit::load_state(ui.ctx(), id).filter(|_| fits) {
+        if let Some(mut state) = TextEdit::load_state(ui.ctx(), id)
+            && fits
+        {
             text.replace_range(start..self.cursor, &word);
             state
                 .cursor

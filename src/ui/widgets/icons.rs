@@ -56,7 +56,11 @@ impl Icon {
         };
         match self {
             Self::Play(_) => triangle(-4.5, 6.5, 6.5),
-            Self::Pause => [-3.0, 3.0].into_iter().for_each(|x| bar(x, 3.5)),
+            Self::Pause => {
+                for x in [-3.0, 3.0] {
+                    bar(x, 3.5);
+                }
+            }
             Self::Step(_) => {
                 bar(-4.5, 2.0);
                 triangle(-2.0, 6.0, 5.5);
@@ -72,7 +76,11 @@ impl Icon {
             }
             Self::Chevron(_) => line(&[(-2.0, -4.0), (2.0, 0.0), (-2.0, 4.0)]),
             Self::Unfolded => line(&[(-4.0, -2.0), (0.0, 2.0), (4.0, -2.0)]),
-            Self::Close => [4.0, -4.0].into_iter().for_each(|y| line(&[(-4.0, y), (4.0, -y)])),
+            Self::Close => {
+                for y in [4.0, -4.0] {
+                    line(&[(-4.0, y), (4.0, -y)]);
+                }
+            }
 
             Self::Pin => {
                 dot((1.5, -2.0), 3.2);
@@ -97,7 +105,8 @@ impl Icon {
     }
 
     pub fn button_at(self, ui: &Ui, rect: Rect, id: Id, label: &str, color: Color32) -> Response {
-        let (response, theme) = (labelled(ui, rect, id, Sense::click(), || label.to_owned()), theme::of(ui));
+        let response = labelled(ui, rect, id, Sense::click(), || label.to_owned());
+        let theme = theme::of(ui);
         let is_lit = response.hovered() || response.has_focus();
         if is_lit {
             ui.painter().rect_filled(rect, 4.0, theme.line);

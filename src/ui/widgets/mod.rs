@@ -99,7 +99,8 @@ pub fn matches_query(text: &str, query: &str) -> bool {
 pub fn rows(ui: &mut Ui, salt: &str, count: usize, reveal: Option<usize>, mut row: impl FnMut(&mut Ui, usize, Rect)) {
     let mut area = ScrollArea::vertical().id_salt(salt).auto_shrink(false).min_scrolled_height(ROW_HEIGHT);
     if let Some(index) = reveal {
-        let (height, last) = (ui.available_height(), count as f32 * ROW_HEIGHT);
+        let height = ui.available_height();
+        let last = count as f32 * ROW_HEIGHT;
         area =
             area.vertical_scroll_offset(((index as f32 + 0.5) * ROW_HEIGHT - height / 2.0).min(last - height).max(0.0));
     }

@@ -68,7 +68,9 @@ fn jetpack(scene: &mut Scene, center: Point, is_burning: bool) {
 
 pub fn spare_jetpack(scene: &mut Scene, cell: Cell) {
     let center = Point::from(cell.spawn_point()) + [0.0, swing(cycle(scene, 40)) - 3.0].into();
-    [-3.0, 3.0].into_iter().for_each(|x| jetpack(scene, center + [x, 0.0].into(), true));
+    for x in [-3.0, 3.0] {
+        jetpack(scene, center + [x, 0.0].into(), true);
+    }
 }
 
 pub fn patrol(scene: &mut Scene, patrol: &Patrol) {

@@ -24,15 +24,21 @@ const RANGES: [Range; 2] = [
 
 pub fn draw(scene: &mut Scene, size: Point, camera: Point, [least_x, greatest_x]: [f64; 2]) {
     scene.rect([0, 0], size, SKY);
-    let (left, right) = (least_x.max(0.0), greatest_x.min(size.x));
-    for range in RANGES.iter().filter(|_| right - left < MOST_STEPS * STEP_PIXELS) {
+    let left = least_x.max(0.0);
+    let right = greatest_x.min(size.x);
+    let is_close_enough = right - left < MOST_STEPS * STEP_PIXELS;
+    if !is_close_enough {
+        return;
+    }
+    for range in &RANGES {
         let shift = camera.x * range.distance;
         let horizon = size.y / 2.0 + (camera.y - size.y / 2.0) * range.distance + range.below_center;
         for step in ((left - shift) / STEP_PIXELS).floor() as i32..=((right - shift) / STEP_PIXELS) as i32 {
             let along = f64::from(step) * STEP_PIXELS;
             let top =
                 (horizon - 26.0 * swing(along / range.wavelength) - 11.0 * swing(along / 97.0)).clamp(0.0, size.y);
-            let (from, to) = ((along + shift).max(0.0), (along + shift + STEP_PIXELS + 0.5).min(size.x));
+            let from = (along + shift).max(0.0);
+            let to = (along + shift + STEP_PIXELS + 0.5).min(size.x);
             if from < to {
                 scene.rect([from, top], [to - from, size.y - top], range.color);
             }

@@ -17,7 +17,8 @@ const VIEW_PIXELS: Point = Point { x: 600.0, y: 300.0 };
 const BEYOND: Color = Color::hex(0x111526);
 
 pub fn everything(game: &Platformer, setup: &Setup<Platformer>, scene: &mut Scene) {
-    let (level, tuning) = (setup.level().stage(game.stage), setup.tuning());
+    let level = setup.level().stage(game.stage);
+    let tuning = setup.tuning();
     let size = Point { x: edge(level.tiles.columns()), y: edge(level.tiles.rows()) };
     let (center, view) = framing(game, size);
     scene.camera(center, view);
@@ -31,7 +32,9 @@ pub fn everything(game: &Platformer, setup: &Setup<Platformer>, scene: &mut Scen
     let terrain = Terrain::new(level, tuning.rules, &game.open_doors, &[]);
     let columns = lane(least.x).max(0)..=lane(greatest.x).min(level.tiles.columns() - 1);
     for row in lane(least.y).max(0)..=lane(greatest.y).min(level.tiles.rows() - 1) {
-        columns.clone().for_each(|column| tiles::tile(scene, &terrain, column, row));
+        for column in columns.clone() {
+            tiles::tile(scene, &terrain, column, row);
+        }
     }
     fixtures(game, level, scene);
     entities(game, tuning, scene, |x, y| (least.x..greatest.x).contains(&x) && (least.y..greatest.y).contains(&y));
@@ -48,7 +51,8 @@ fn framing(game: &Platformer, size: Point) -> (Point, Point) {
     let ends = |axis: fn((f64, f64)) -> f64| {
         positions().map(axis).fold((f64::MAX, f64::MIN), |(least, most), at| (least.min(at), most.max(at)))
     };
-    let (across, down) = (ends(|at| at.0), ends(|at| at.1));
+    let across = ends(|at| at.0);
+    let down = ends(|at| at.1);
     let zoom = ((across.1 - across.0) / VIEW_PIXELS.x).max((down.1 - down.0) / VIEW_PIXELS.y) * 1.4;
     let view = Point { x: size.x.min(VIEW_PIXELS.x * zoom.max(1.0)), y: size.y.min(VIEW_PIXELS.y * zoom.max(1.0)) };
     let centred =
@@ -69,12 +73,14 @@ fn player_path(index: usize) -> String {
 }
 
 fn fixtures(game: &Platformer, level: &Level, scene: &mut Scene) {
-    level.exit.into_iter().for_each(|cell| actors::exit(scene, cell));
-    level
-        .jetpack
-        .filter(|_| game.players.iter().any(|player| player.jetpack.is_none()))
-        .into_iter()
-        .for_each(|cell| actors::spare_jetpack(scene, cell));
+    if let Some(cell) = level.exit {
+        actors::exit(scene, cell);
+    }
+    if let Some(cell) = level.jetpack
+        && game.players.iter().any(|player| player.jetpack.is_none())
+    {
+        actors::spare_jetpack(scene, cell);
+    }
     let keys_taken = level.keys.len().saturating_sub(game.pickups.keys.len());
     for gate in level.gates.iter().filter(|gate| !game.open_doors.contains(&gate.at)) {
         actors::gate_sign(scene, gate, keys_taken);
@@ -108,10 +114,9 @@ fn entities(game: &Platformer, tuning: &Tuning, scene: &mut Scene, is_in_view: i
     // The first player last, for the debugger follows what is drawn on top.
     for (index, player) in game.players.iter().enumerate().rev() {
         let elsewhere = Some(controlled(game, index)).filter(|entity| *entity != Entity::Player);
-        elsewhere
-            .and_then(|entity| game.position_of(entity, index))
-            .into_iter()
-            .for_each(|at| actors::control_mark(scene, at, index));
+        if let Some(at) = elsewhere.and_then(|entity| game.position_of(entity, index)) {
+            actors::control_mark(scene, at, index);
+        }
         scene.entity(player_path(index), (player.x, player.y), |scene| actors::player(scene, player, index, tuning));
     }
 }

@@ -143,6 +143,7 @@ fn sprite(rows: &[&str], shirt: u32) -> Sprite {
         };
         (rgb << 8 | 0xFF).to_be_bytes()
     };
-    let (width, rgba) = (rows[0].len(), rows.iter().flat_map(|row| row.bytes()).flat_map(pixel).collect::<Vec<_>>());
+    let width = rows[0].len();
+    let rgba = rows.iter().flat_map(|row| row.bytes()).flat_map(pixel).collect::<Vec<_>>();
     Sprite { image: Image::from_rgba(width, rows.len(), &rgba), size: [width as f64, rows.len() as f64] }
 }

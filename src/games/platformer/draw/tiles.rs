@@ -49,7 +49,8 @@ pub fn tile(scene: &mut Scene, terrain: &Terrain<'_>, column: i32, row: i32) {
             scene.rect(corner, [20, 3], STEEL);
             scene.rect(at(0.0, 18.0), [20, 2], STEEL);
             let middle = 10.0 + direction * (cycle(scene, 10) * 10.0 - 5.0);
-            let (back, tip) = (middle - 2.5 * direction, middle + 2.5 * direction);
+            let back = middle - 2.5 * direction;
+            let tip = middle + 2.5 * direction;
             scene.line([at(back, 6.5), at(tip, 10.5), at(back, 14.5)], 2.0, GOLD);
         }
         Tile::Cloud => {
@@ -58,8 +59,12 @@ pub fn tile(scene: &mut Scene, terrain: &Terrain<'_>, column: i32, row: i32) {
             scene.circle(at(13.5, 6.5), 5.5, WHITE);
         }
         Tile::Ladder => {
-            [1.0, 7.7, 14.3].into_iter().for_each(|y| scene.rect(at(4.0, y), [12, 2], WOOD));
-            [3.0, 15.0].into_iter().for_each(|x| scene.rect(at(x, 0.0), [2, 20], DARK_WOOD));
+            for y in [1.0, 7.7, 14.3] {
+                scene.rect(at(4.0, y), [12, 2], WOOD);
+            }
+            for x in [3.0, 15.0] {
+                scene.rect(at(x, 0.0), [2, 20], DARK_WOOD);
+            }
         }
         Tile::Trampoline => {
             scene.line(

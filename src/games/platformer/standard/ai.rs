@@ -35,8 +35,8 @@ fn chase(body: &Body, (x, y): (f64, f64)) -> Commands {
 
 /// Chases a player who has come near the roost, and else goes home.
 pub fn hunt(bat: &Bat, roost: Cell, players: &[Player]) -> Commands {
-    let (home, range) =
-        (roost.spawn_point(), if bat.motion == BatMotion::Roost { WAKING_PIXELS } else { HUNTING_PIXELS });
+    let home = roost.spawn_point();
+    let range = if bat.motion == BatMotion::Roost { WAKING_PIXELS } else { HUNTING_PIXELS };
     let prey = players.iter().find(|player| (player.x - home.0).abs().max((player.y - home.1).abs()) < range);
     match (bat.motion, prey) {
         (BatMotion::Dead, _) | (BatMotion::Roost, None) => Commands::default(),
@@ -46,8 +46,8 @@ pub fn hunt(bat: &Bat, roost: Cell, players: &[Player]) -> Commands {
 
 /// Chases the pointer. Without one, the missile flies straight on.
 pub fn guide(missile: &Missile, pointer: Option<[f64; 2]>) -> Commands {
-    pointer
-        .filter(|_| missile.motion == MissileMotion::Fly)
-        .map(|target| chase(&missile.body(), target.into()))
-        .unwrap_or_default()
+    match pointer {
+        Some(target) if missile.motion == MissileMotion::Fly => chase(&missile.body(), target.into()),
+        _ => Commands::default(),
+    }
 }

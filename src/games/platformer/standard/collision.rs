@@ -25,7 +25,8 @@ const SLACK: f64 = 1e-6;
 
 /// The height at which a cell bears a box whose centre is at `x`. On a slope the box rests on its uphill corner.
 fn top_of(terrain: &Terrain<'_>, [column, row]: [i32; 2], x: f64, ladder_tops: LadderTops) -> Option<(f64, Surface)> {
-    let (tile, along) = (terrain.tile(column, row), |corner: f64| (corner - edge(column)).clamp(0.0, TILE_PIXELS));
+    let tile = terrain.tile(column, row);
+    let along = |corner: f64| (corner - edge(column)).clamp(0.0, TILE_PIXELS);
     let height = match tile {
         Tile::Empty | Tile::Hazard => return None,
         Tile::Ladder if ladder_tops == LadderTops::Open || terrain.tile(column, row - 1) == Tile::Ladder => {
@@ -73,13 +74,16 @@ pub fn move_vertically(player: &mut Player, terrain: &Terrain<'_>, ladder_tops: 
     let below = floors(terrain, player.x, [bottom, bottom + player.vy], ladder_tops);
     if let Some((height, _)) = highest(below.into_iter().flatten()) {
         let bounces = below.contains(&Some((height, Surface::Trampoline))) && player.vy > SLOWEST_BOUNCE;
-        (player.y, player.vy) = (height - Corners::FEET, if bounces { -player.vy } else { 0.0 });
+        player.y = height - Corners::FEET;
+        player.vy = if bounces { -player.vy } else { 0.0 };
         return if bounces { Contact::Bounced } else { Contact::Floor };
     }
-    let (from, to) = (Corners::around(player.x, player.y), Corners::around(player.x, player.y + player.vy));
+    let from = Corners::around(player.x, player.y);
+    let to = Corners::around(player.x, player.y + player.vy);
     let blocks = |row: &i32| terrain.across(from, *row).into_iter().any(|tile| tile.is_wall() || tile.is_slope());
     if let Some(row) = (to.top.max(0)..from.top.min(terrain.level.tiles.rows())).rfind(blocks) {
-        (player.y, player.vy) = (edge(row + 1) + Corners::TOP, 0.0);
+        player.y = edge(row + 1) + Corners::TOP;
+        player.vy = 0.0;
         return Contact::Ceiling;
     }
     player.y += player.vy;
@@ -95,7 +99,8 @@ pub fn climb(player: &mut Player, terrain: &Terrain<'_>) -> Contact {
     };
     let cleared = (lane(player.y + Corners::BOTTOM) + 1).max(0)..=from.bottom.min(terrain.level.tiles.rows());
     let Some(row) = cleared.into_iter().rfind(is_top) else { return contact };
-    (player.y, player.vy) = (edge(row) - Corners::FEET, 0.0);
+    player.y = edge(row) - Corners::FEET;
+    player.vy = 0.0;
     Contact::Floor
 }
 
@@ -103,8 +108,10 @@ pub fn climb(player: &mut Player, terrain: &Terrain<'_>) -> Contact {
 pub fn move_horizontally(player: &mut Player, distance: f64, is_grounded: bool, terrain: &Terrain<'_>) {
     let steps = (distance.abs() / SLOPE_STEP_PIXELS).ceil().min(MOST_SLOPE_STEPS);
     for _ in 0..steps as u32 {
-        let (step, before) = (distance / steps, (player.x, player.y));
-        let (reach, feet) = (step.abs().min(TILE_PIXELS) + SLACK, player.y + Corners::FEET);
+        let step = distance / steps;
+        let before = (player.x, player.y);
+        let reach = step.abs().min(TILE_PIXELS) + SLACK;
+        let feet = player.y + Corners::FEET;
         let near = |x: f64| {
             floors(terrain, x, [feet - reach - 1.0, feet + if is_grounded { reach } else { 0.0 }], LadderTops::Solid)
         };
@@ -113,15 +120,15 @@ pub fn move_horizontally(player: &mut Player, distance: f64, is_grounded: bool, 
             .flat_map(near)
             .flatten()
             .any(|(_, surface)| surface == Surface::Slope);
-        let ground = highest(near(player.x + step).into_iter().flatten())
-            .filter(|_| is_sloping)
-            .map(|(height, _)| height - Corners::FEET);
+        let ahead = if is_sloping { highest(near(player.x + step).into_iter().flatten()) } else { None };
+        let ground = ahead.map(|(height, _)| height - Corners::FEET);
         // Up before moving and down after, so that the ground at a slope's end is no wall.
         player.y = ground.map_or(player.y, |y| y.min(player.y));
         let corners = Corners::around(player.x, player.y);
         let has_headroom = player.y == before.1 || !terrain.across(corners, corners.top).into_iter().any(Tile::is_wall);
         if !has_headroom {
-            (player.y, player.vx) = (before.1, 0.0);
+            player.y = before.1;
+            player.vx = 0.0;
         }
         if !has_headroom || slide(player, step, terrain) == Blocked::Yes {
             return;
@@ -137,7 +144,8 @@ enum Blocked {
 }
 
 fn slide(player: &mut Player, distance: f64, terrain: &Terrain<'_>) -> Blocked {
-    let (from, to) = (Corners::around(player.x, player.y), Corners::around(player.x + distance, player.y));
+    let from = Corners::around(player.x, player.y);
+    let to = Corners::around(player.x + distance, player.y);
     // A slope can be entered from its low end alone, and only by the feet.
     let high_end = if distance > 0.0 { Tile::SlopeDown } else { Tile::SlopeUp };
     let blocks = |column: &i32| {

@@ -23,11 +23,15 @@ impl Platformer {
         for (player, missile) in self.players.iter_mut().zip(&mut self.missiles) {
             for patrol in self.patrols.iter_mut().filter(|patrol| patrol.motion != PatrolMotion::Dead) {
                 let end = meet(player, missile, (patrol.x, patrol.y), "a patrol", &terrain, tuning);
-                end.into_iter().for_each(|reason| transition(&mut patrol.motion, PatrolMotion::Dead, reason));
+                if let Some(reason) = end {
+                    transition(&mut patrol.motion, PatrolMotion::Dead, reason);
+                }
             }
             for bat in self.bats.iter_mut().filter(|bat| bat.motion != BatMotion::Dead) {
                 let end = meet(player, missile, (bat.x, bat.y), "a bat", &terrain, tuning);
-                end.into_iter().for_each(|reason| transition(&mut bat.motion, BatMotion::Dead, reason));
+                if let Some(reason) = end {
+                    transition(&mut bat.motion, BatMotion::Dead, reason);
+                }
             }
         }
     }

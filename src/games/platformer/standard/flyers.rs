@@ -26,8 +26,10 @@ impl Body {
     /// Also returns whether a wall stopped it.
     fn flown(mut self, commands: Commands, top_speed: f64, terrain: &Terrain<'_>) -> (Self, bool) {
         // Less than a tile a tick, so that none is passed through.
-        let (top_speed, (right, down)) = (top_speed.abs().min(TILE_PIXELS - 1.0), commands.direction());
-        (self.vx, self.vy) = (self.vx + right * top_speed * AGILITY, self.vy + down * top_speed * AGILITY);
+        let top_speed = top_speed.abs().min(TILE_PIXELS - 1.0);
+        let (right, down) = commands.direction();
+        self.vx += right * top_speed * AGILITY;
+        self.vy += down * top_speed * AGILITY;
         let excess = ((self.vx * self.vx + self.vy * self.vy).sqrt() / top_speed).max(1.0);
         let is_solid = |x, y| terrain.at(x, y).is_wall() || terrain.at(x, y).is_slope();
         let hits_sideways = is_solid(self.x + self.vx / excess, self.y);
@@ -65,16 +67,23 @@ impl Bat {
     }
 
     pub fn step(&mut self, commands: Commands, roost: Cell, terrain: &Terrain<'_>, tuning: &Tuning) {
-        let ((x, y), is_told_to_move) = (roost.spawn_point(), commands.direction() != (0.0, 0.0));
+        let (x, y) = roost.spawn_point();
+        let is_told_to_move = commands.direction() != (0.0, 0.0);
         match self.motion {
             BatMotion::Roost if is_told_to_move => transition(&mut self.motion, BatMotion::Fly, "told to fly"),
             BatMotion::Fly if !is_told_to_move && (self.x - x).abs().max((self.y - y).abs()) < PERCH_PIXELS => {
-                (self.x, self.y, self.vx, self.vy) = (x, y, 0.0, 0.0);
+                self.x = x;
+                self.y = y;
+                self.vx = 0.0;
+                self.vy = 0.0;
                 transition(&mut self.motion, BatMotion::Roost, "came home");
             }
             BatMotion::Fly => {
                 let (Body { x, y, vx, vy }, _) = self.body().flown(commands, tuning.bat_speed, terrain);
-                (self.x, self.y, self.vx, self.vy) = (x, y, vx * BAT_DRAG, vy * BAT_DRAG);
+                self.x = x;
+                self.y = y;
+                self.vx = vx * BAT_DRAG;
+                self.vy = vy * BAT_DRAG;
             }
             BatMotion::Roost | BatMotion::Dead => {}
         }
@@ -115,13 +124,20 @@ impl Missile {
         match self.motion {
             MissileMotion::Stowed if commands.fire => {
                 let vx = if owner.facing_left { -tuning.missile_speed } else { tuning.missile_speed };
-                (self.x, self.y, self.vx, self.vy, self.ticks_left) = (owner.x, owner.y, vx, 0.0, MISSILE_FUEL_TICKS);
+                self.x = owner.x;
+                self.y = owner.y;
+                self.vx = vx;
+                self.vy = 0.0;
+                self.ticks_left = MISSILE_FUEL_TICKS;
                 transition(&mut self.motion, MissileMotion::Fly, "fired");
             }
             MissileMotion::Fly if self.ticks_left == 0 => self.explode("ran out of fuel"),
             MissileMotion::Fly => {
                 let (Body { x, y, vx, vy }, has_hit) = self.body().flown(commands, tuning.missile_speed, terrain);
-                (self.x, self.y, self.vx, self.vy) = (x, y, vx, vy);
+                self.x = x;
+                self.y = y;
+                self.vx = vx;
+                self.vy = vy;
                 if has_hit {
                     self.explode("hit a wall");
                 }

@@ -1,3 +1,5 @@
+//! The jetpack, its fuel and its burner.
+
 use serde::{Deserialize, Serialize};
 use tickscope::transition;
 

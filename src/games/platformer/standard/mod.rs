@@ -28,7 +28,8 @@ const TOUCH_PIXELS: f64 = 12.0;
 
 impl Platformer {
     pub(super) fn step_standard(&mut self, setup: &Setup<Self>, inputs: &[Input]) {
-        let (level, tuning) = (setup.level().stage(self.stage), setup.tuning());
+        let level = setup.level().stage(self.stage);
+        let tuning = setup.tuning();
         let deaths = |game: &Self| game.players.iter().map(|player| u64::from(player.deaths)).sum::<u64>();
         let deaths_before = deaths(self);
         for (index, input) in inputs.iter().enumerate() {

@@ -35,7 +35,8 @@ pub fn step(player: &mut Player, commands: Commands, terrain: &Terrain<'_>, tuni
 
 pub fn kill(player: &mut Player, cause: &'static str, terrain: &Terrain<'_>) {
     player.die(cause, terrain.level.player);
-    (player.vx, player.vy) = (0.0, 0.0);
+    player.vx = 0.0;
+    player.vy = 0.0;
     transition(&mut player.motion, Motion::Idle, "died");
 }
 
@@ -129,7 +130,8 @@ impl Mover<'_> {
     }
 
     fn travel(&mut self) -> Contact {
-        let (player, tuning) = (&mut *self.player, self.tuning);
+        let player = &mut *self.player;
+        let tuning = self.tuning;
         player.steer(self.commands, player.surface.grip(), tuning);
         player.vy = match player.motion {
             Motion::Idle | Motion::Run | Motion::Hang => 0.0,

@@ -60,8 +60,10 @@ impl Platformer {
     pub(super) fn switch_control(&mut self, person: usize, input: &Input) {
         let Some(Pilot { entity: current, was_switching }) = self.pilots.get(person).copied() else { return };
         let [previous, next, pick] = ["previous", "next", "pick"].map(|button| input.held(button));
-        let (offers, is_other) = (|| self.on_offer(person), |(entity, _): &(Entity, (f64, f64))| *entity != current);
-        let chosen = match input.pointer().filter(|_| pick) {
+        let offers = || self.on_offer(person);
+        let is_other = |(entity, _): &(Entity, (f64, f64))| *entity != current;
+        let picked_point = if pick { input.pointer() } else { None };
+        let chosen = match picked_point {
             _ if self.position_of(current, person).is_none() => Some((Entity::Player, "it is out of play")),
             _ if was_switching => None,
             Some([x, y]) => {
@@ -78,6 +80,8 @@ impl Platformer {
         };
         let pilot = &mut self.pilots[person];
         pilot.was_switching = previous || next || pick;
-        chosen.into_iter().for_each(|(entity, reason)| transition(&mut pilot.entity, entity, reason));
+        if let Some((entity, reason)) = chosen {
+            transition(&mut pilot.entity, entity, reason);
+        }
     }
 }

@@ -34,7 +34,9 @@ pub enum PlatformMotion {
 
 impl Platform {
     pub fn new(route: &Route) -> Self {
-        let (x, y, width) = (edge(route.from.0), edge(route.from.1), edge(route.width.into()));
+        let x = edge(route.from.0);
+        let y = edge(route.from.1);
+        let width = edge(route.width.into());
         Self { x, y, width, motion: PlatformMotion::Rest, progress: 0.0, rest_ticks_left: 0 }
     }
 
@@ -65,7 +67,8 @@ impl Platform {
         }
         transition(&mut self.motion, next, reason);
 
-        let (across, down) = (edge(route.to.0 - route.from.0), edge(route.to.1 - route.from.1));
+        let across = edge(route.to.0 - route.from.0);
+        let down = edge(route.to.1 - route.from.1);
         let share = (route.speed.abs() / (across * across + down * down).sqrt()).min(1.0);
         self.progress = (self.progress
             + match next {
@@ -74,7 +77,8 @@ impl Platform {
                 Rest => 0.0,
             })
         .clamp(0.0, 1.0);
-        (self.x, self.y) = (edge(route.from.0) + across * self.progress, edge(route.from.1) + down * self.progress);
+        self.x = edge(route.from.0) + across * self.progress;
+        self.y = edge(route.from.1) + down * self.progress;
     }
 }
 

@@ -1,4 +1,4 @@
-//! Are the dice fair, and which line of code rolled them?
+//! The Random panel: the run's draws by line of code, their plots, and whether they are fair.
 
 mod plots;
 
@@ -46,16 +46,16 @@ struct RandomPanel {
 impl Panel for RandomPanel {
     fn show(&mut self, ui: &mut Ui, view: &mut View<'_>, axis: &mut TimeAxis) {
         self.filter.ticks = self.only_visible_ticks.then(|| axis.scale(ui.max_rect()).visible());
-        let topic = if self.bench == Laboratory::Session {
+        let source = if self.bench == Laboratory::Session {
             StatisticsSource::Session(self.filter.clone())
         } else {
             StatisticsSource::Laboratory(self.experiment)
         };
-        if view.work.random_statistics.lacks(&topic, view.work.indexer()) {
-            view.send(WorkspaceCommand::TestDraws(topic));
+        if view.work.random_statistics.lacks(&source, view.work.indexer()) {
+            view.send(WorkspaceCommand::TestDraws(source));
         }
-        let findings = view.work.random_statistics.latest.clone();
-        let serial = findings.as_ref().map(|findings| findings.serial);
+        let statistics = view.work.random_statistics.latest.clone();
+        let serial = statistics.as_ref().map(|statistics| statistics.serial);
         if self.shown != serial {
             self.shown = serial;
             self.picked = None;
@@ -68,30 +68,31 @@ impl Panel for RandomPanel {
             .show(ui, |ui| {
                 ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
                     ui.set_max_width(256.0);
-                    self.controls(ui, view, findings.as_deref());
-                    findings
-                        .iter()
-                        .filter(|findings| !findings.report.draws.is_empty())
-                        .for_each(|findings| verdicts(ui, view, findings));
+                    self.controls(ui, view, statistics.as_deref());
+                    for statistics in statistics.iter().filter(|statistics| !statistics.report.draws.is_empty()) {
+                        verdicts(ui, view, statistics);
+                    }
                 });
             });
-        let Some(findings) = findings.filter(|findings| !findings.report.draws.is_empty()) else {
+        let Some(statistics) = statistics.filter(|statistics| !statistics.report.draws.is_empty()) else {
             let text = "No random draws here. A game's draws from tickscope::rng appear with their line of code; the Laboratory tests the bare generator.";
             return widgets::empty_state(ui, text);
         };
         let list =
             egui::Panel::right("random draws").exact_size((ui.available_width() * 0.28).min(260.0)).resizable(false);
-        list.frame(Default::default()).show_separator_line(false).show(ui, |ui| self.draws(ui, view, axis, &findings));
+        list.frame(Default::default())
+            .show_separator_line(false)
+            .show(ui, |ui| self.draws(ui, view, axis, &statistics));
         let mut room = ui.available_rect_before_wrap().shrink2([4.0, 0.0].into());
         if self.bench == Laboratory::Session {
             let strip;
             (room, strip) = room.split_top_bottom_at_y(room.bottom() - 48.0);
-            plots::per_tick(ui, view, axis, &findings, &mut self.per_tick, strip);
+            plots::per_tick(ui, view, axis, &statistics, &mut self.per_tick, strip);
         }
         let (left, right) = room.split_left_right_at_x(room.right() - (room.height() - 10.0).min(room.width() * 0.45));
-        let picked = plots::histogram(ui, &findings.report, left.with_max_x(left.right() - 8.0)).or(plots::lattice(
+        let picked = plots::histogram(ui, &statistics.report, left.with_max_x(left.right() - 8.0)).or(plots::lattice(
             ui,
-            &findings.report,
+            &statistics.report,
             right,
         ));
         self.picked = picked.or(self.picked.take());
@@ -99,7 +100,7 @@ impl Panel for RandomPanel {
 }
 
 impl RandomPanel {
-    fn controls(&mut self, ui: &mut Ui, view: &View<'_>, findings: Option<&Statistics>) {
+    fn controls(&mut self, ui: &mut Ui, view: &View<'_>, statistics: Option<&Statistics>) {
         ui.horizontal(|ui| {
             ui.selectable_value(&mut self.bench, Laboratory::Session, "This run");
             ui.selectable_value(&mut self.bench, Laboratory::Laboratory, "Laboratory");
@@ -112,9 +113,13 @@ impl RandomPanel {
                 ("Count", DragValue::new(count).range(1..=MOST_LABORATORY_DRAWS).speed(20)),
             ];
             Grid::new("experiment").show(ui, |ui| {
-                fields.iter().for_each(|(name, _)| drop(ui.weak(*name)));
+                for (name, _) in fields.iter() {
+                    ui.weak(*name);
+                }
                 ui.end_row();
-                fields.into_iter().for_each(|(name, field)| drop(ui.add(field).accessible_name(name)));
+                for (name, field) in fields {
+                    ui.add(field).accessible_name(name);
+                }
             });
             ui.horizontal(|ui| {
                 ui.weak("Try");
@@ -128,7 +133,7 @@ impl RandomPanel {
             });
             return;
         }
-        let sites = findings.map_or(&[][..], |findings| &findings.sites);
+        let sites = statistics.map_or(&[][..], |statistics| &statistics.sites);
         let chosen = match (&self.filter.stream, &self.filter.site) {
             (Some(stream), Some(site)) => format!("{stream}, {}", file_and_line(site)),
             (Some(stream), None) => stream.clone(),
@@ -200,11 +205,10 @@ impl RandomPanel {
         let index_of = |row: usize| self.picked.as_ref().map_or(Some(row), |(_, indices)| indices.get(row).copied());
         widgets::rows(ui, "draws", count, None, |ui, row, rect| {
             let Some(drawn) = index_of(row).and_then(|index| report.draws.get(index)) else { return };
-            let (DrawSource { stream, site, .. }, result) = (log.origin(drawn), Number::Double(drawn.result).brief());
-            let (is_played, raw) = (
-                self.bench == Laboratory::Session,
-                drawn.raw.map_or("reported by the game".to_owned(), |raw| format!("raw {raw}")),
-            );
+            let DrawSource { stream, site, .. } = log.origin(drawn);
+            let result = Number::Double(drawn.result).brief();
+            let is_played = self.bench == Laboratory::Session;
+            let raw = drawn.raw.map_or("reported by the game".to_owned(), |raw| format!("raw {raw}"));
             let label = || {
                 if is_played {
                     format!("Draw {result} at tick {}", drawn.tick)
@@ -220,18 +224,18 @@ impl RandomPanel {
                 (result.clone(), view.theme.text),
                 (detail, view.theme.weak),
             ];
-            COLUMN_LEFTS.iter().zip(&columns).for_each(|(x, (text, color))| {
+            for (x, (text, color)) in COLUMN_LEFTS.iter().zip(&columns) {
                 text_in(ui.painter(), rect.with_min_x(rect.left() + x), text, theme::small_font(), *color);
-            });
+            }
             if is_played {
                 axis.link(view, &response, drawn.tick);
                 response.on_hover_ui(|ui| {
-                    drop(ui.label(format!(
+                    ui.label(format!(
                         "{} at tick {}\n{stream}, {site}\n{}\n{raw}",
                         drawn.result,
                         drawn.tick,
                         log.asked(drawn)
-                    )))
+                    ));
                 });
             }
         });

@@ -38,7 +38,8 @@ pub fn histogram(ui: &mut Ui, report: &FairnessReport, rect: Rect) -> Picked {
     let well = captioned(ui, &format!("Results and the fair band: {asked}"), rect);
     let (area, labels) = well.shrink(3.0).split_top_bottom_at_y(well.bottom() - CAPTION_HEIGHT);
     let tallest = report.bars.iter().map(|bar| bar.band[1].max(bar.count as f64)).fold(1.0, f64::max);
-    let (mut counts, mut bands) = (Vec::new(), Vec::new());
+    let mut counts = Vec::new();
+    let mut bands = Vec::new();
     for (x, bar) in (0..).map(f64::from).zip(&report.bars) {
         let color =
             if (bar.band[0]..=bar.band[1]).contains(&(bar.count as f64)) { theme::series(1) } else { theme::series(2) };
@@ -57,7 +58,9 @@ pub fn histogram(ui: &mut Ui, report: &FairnessReport, rect: Rect) -> Picked {
         area,
         [[-0.5, report.bars.len() as f64 - 0.5], [0.0, tallest * 1.05]],
         |plot| {
-            [counts, bands].into_iter().for_each(|bars| plot.bar_chart(BarChart::new("", bars).allow_hover(false)));
+            for bars in [counts, bands] {
+                plot.bar_chart(BarChart::new("", bars).allow_hover(false));
+            }
         },
     );
     let width = area.width() / report.bars.len() as f32;
@@ -92,7 +95,8 @@ pub fn histogram(ui: &mut Ui, report: &FairnessReport, rect: Rect) -> Picked {
 }
 
 pub fn lattice(ui: &mut Ui, report: &FairnessReport, rect: Rect) -> Picked {
-    let (theme, well) = (theme::of(ui), captioned(ui, "Each against the next", rect));
+    let theme = theme::of(ui);
+    let well = captioned(ui, "Each against the next", rect);
     let points: Vec<_> = report.fractions.windows(2).take(MOST_POINTS).map(|pair| [pair[0], pair[1]]).collect();
     let dots = Points::new("", points.clone())
         .radius(if points.len() > 1_000 { 0.8 } else { 1.4 })
@@ -100,9 +104,11 @@ pub fn lattice(ui: &mut Ui, report: &FairnessReport, rect: Rect) -> Picked {
         .allow_hover(false);
     let transform = widgets::still_plot(ui, "lattice", well.shrink(3.0), [[0.0, 1.0]; 2], |plot| plot.points(dots));
     let response = widgets::labelled(ui, well, Id::unique("lattice points"), Sense::click(), || "Lattice".to_owned());
-    let pointer = response.interact_pointer_pos().filter(|_| {
-        response.on_hover_text("Fair draws fill the square evenly. Click a point for its two draws.").clicked()
-    })?;
+    let response = response.on_hover_text("Fair draws fill the square evenly. Click a point for its two draws.");
+    if !response.clicked() {
+        return None;
+    }
+    let pointer = response.interact_pointer_pos()?;
     let distance = |index: &usize| transform.position_from_point(&points[*index].into()).distance(pointer);
     let nearest = (0..points.len()).min_by(|a, b| distance(a).total_cmp(&distance(b)))?;
     Some(("of that point".to_owned(), vec![nearest, nearest + 1]))
@@ -113,17 +119,19 @@ pub fn per_tick(
     ui: &mut Ui,
     view: &mut View<'_>,
     axis: &mut TimeAxis,
-    findings: &Statistics,
+    statistics: &Statistics,
     memo: &mut Cached<(), PlotShape>,
     rect: Rect,
 ) {
-    let (scale, draws) = (axis.scale(rect), &findings.report.draws);
+    let scale = axis.scale(rect);
+    let draws = &statistics.report.draws;
     let within = |range: TickRange| {
         &draws[draws.partition_point(|drawn| drawn.tick < range.from)
             ..draws.partition_point(|drawn| drawn.tick <= range.to)]
     };
-    let outline = memo.get((), findings.serial, scale, || {
-        let (visible, bucket) = (scale.visible(), scale.ticks_in(2.0));
+    let outline = memo.get((), statistics.serial, scale, || {
+        let visible = scale.visible();
+        let bucket = scale.ticks_in(2.0);
         let busiest = |from: Tick| {
             within(TickRange::new(from, from + (bucket - 1)))
                 .chunk_by(|a, b| a.tick == b.tick)

@@ -73,7 +73,7 @@ impl<'a> LaneContent<'a> {
     pub fn value_at(&self, tick: Tick) -> Option<String> {
         match self {
             Self::Spans(spans, end) => Some(spans.name(spans.at(tick, *end)?.state?).to_owned()),
-            Self::Curve(curve, end) => Some(Number::Double(curve.at(tick).filter(|_| tick <= *end)?).brief()),
+            Self::Curve(curve, end) if tick <= *end => Some(Number::Double(curve.at(tick)?).brief()),
             _ => None,
         }
     }
@@ -123,7 +123,9 @@ fn describe_span(view: &View<'_>, spans: &Spans, title: &str, tick: Tick, end: T
         format!("{title}: {}", name(span.state)),
         format!("{} ({}{})", span.ticks, words::counted(span.ticks.count(), "tick"), seconds.unwrap_or_default()),
     ];
-    lines.extend((!span.entered_because.is_empty()).then(|| format!("Entered{}", because(span.entered_because))));
+    if !span.entered_because.is_empty() {
+        lines.push(format!("Entered{}", because(span.entered_because)));
+    }
     lines.extend(span.left.map(|(next, reason)| format!("Left for {}{}", name(next), because(reason))));
     lines
 }
@@ -147,7 +149,8 @@ impl LanePainter {
         rect: Rect,
         scale: Scale,
     ) {
-        let (revision, theme) = (view.work.indexer().revision, view.theme);
+        let revision = view.work.indexer().revision;
+        let theme = view.theme;
         let mut stretches =
             |compute: &dyn Fn() -> Vec<TickRange>| self.stretches.get(row.lane.clone(), revision, scale, compute);
         match (content, &row.lane) {
@@ -218,7 +221,8 @@ fn paint_blocks(ui: &Ui, spans: &Spans, blocks: &[Block], rect: Rect, scale: Sca
     let painter = ui.painter_at(rect);
     let colors: Vec<_> = spans.states().map(|state| state_color(spans, state)).collect();
     // One mesh, for a dense lane has thousands of stripes.
-    let (mut mesh, backdrop) = (Mesh::default(), painter.add(Shape::Noop));
+    let mut mesh = Mesh::default();
+    let backdrop = painter.add(Shape::Noop);
     for block in blocks {
         let left = scale.x(block.ticks.from).max(rect.left()).min(rect.right() - 2.0);
         let area = rect.with_min_x(left).with_max_x(scale.x(block.ticks.to + 1).min(rect.right()).max(left + 2.0));
@@ -227,7 +231,9 @@ fn paint_blocks(ui: &Ui, spans: &Spans, blocks: &[Block], rect: Rect, scale: Sca
         let present = colors.iter().enumerate().filter(|(state, _)| block.states >> state & 1 == 1);
         for (layer, (_, color)) in present.enumerate() {
             let top = area.top() + layer as f32 * height;
-            color.iter().for_each(|color| mesh.add_colored_rect(area.with_min_y(top).with_max_y(top + height), *color));
+            for color in color.iter() {
+                mesh.add_colored_rect(area.with_min_y(top).with_max_y(top + height), *color);
+            }
         }
         let name = block.states.is_power_of_two().then(|| spans.name(StateId(block.states.ilog2() as u8)));
         let room = area.shrink2(vec2(2.0, 0.0));
@@ -261,9 +267,9 @@ pub fn paint_curves(
     ];
     still_plot(ui, title, rect, bounds, |plot| {
         for (lines, color) in curves {
-            lines
-                .iter()
-                .for_each(|line| plot.line(Line::new("", line.clone()).color(*color).width(1.3).allow_hover(false)));
+            for line in lines.iter() {
+                plot.line(Line::new("", line.clone()).color(*color).width(1.3).allow_hover(false));
+            }
         }
     });
 }
@@ -272,7 +278,9 @@ pub fn hover(response: Response, lines: &[String]) {
     if let [first, rest @ ..] = lines {
         response.on_hover_ui_at_pointer(|ui| {
             ui.strong(first);
-            rest.iter().for_each(|line| drop(ui.label(line)));
+            for line in rest.iter() {
+                ui.label(line);
+            }
         });
     }
 }

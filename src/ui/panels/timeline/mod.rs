@@ -74,7 +74,8 @@ impl Panel for TimelinePanel {
         let tracks = whole
             .with_min_x(whole.left() + LABEL_WIDTH)
             .with_max_x((whole.right() - GUTTER).max(whole.left() + LABEL_WIDTH + 1.0));
-        let (scale, (id, ruler)) = (axis.scale(tracks), ui.allocate_space(vec2(whole.width(), 14.0)));
+        let scale = axis.scale(tracks);
+        let (id, ruler) = ui.allocate_space(vec2(whole.width(), 14.0));
         scale.paint_ruler(ui, ruler.intersect(tracks));
         axis.interact(
             ui,
@@ -89,7 +90,8 @@ impl Panel for TimelinePanel {
             self.row(ui, view, axis, row, rect.with_max_x(tracks.right()));
         }
         ScrollArea::vertical().auto_shrink(false).min_scrolled_height(LANE_HEIGHT).show_viewport(ui, |ui, visible| {
-            let (origin, mut y) = (ui.max_rect().min, 0.0);
+            let origin = ui.max_rect().min;
+            let mut y = 0.0;
             for row in leading.iter().chain(grouped) {
                 let height = height_of(row);
                 if y + height >= visible.top() && y <= visible.bottom() {
@@ -114,7 +116,8 @@ impl TimelinePanel {
     fn controls(&mut self, ui: &mut Ui, view: &mut View<'_>, axis: &mut TimeAxis) {
         let diagnostic = ui.horizontal(|ui| {
             widgets::search_field(ui, &mut self.choices.query, "Filter the lanes", LABEL_WIDTH - 6.0);
-            let (symbols, width) = (view.work.source().symbols(), (ui.available_width() - 330.0).clamp(80.0, 420.0));
+            let symbols = view.work.source().symbols();
+            let width = (ui.available_width() - 330.0).clamp(80.0, 420.0);
             let field = ExpressionField {
                 label: "New lane",
                 hint: "Add a plot or a lane…",
@@ -140,19 +143,22 @@ impl TimelinePanel {
             actions::view::FIT_TIMELINE.attach_to(ui.add_enabled(axis.is_zoomed(), Button::new("Fit")), view.messages);
             entry.diagnostic
         });
-        diagnostic.inner.iter().for_each(|diagnostic| widgets::show_diagnostic(ui, diagnostic));
+        if let Some(diagnostic) = &diagnostic.inner {
+            widgets::show_diagnostic(ui, diagnostic);
+        }
     }
 
     fn row(&mut self, ui: &mut Ui, view: &mut View<'_>, axis: &mut TimeAxis, row: &LaneRow, rect: Rect) {
         let (label, track) = rect.split_left_right_at_x(rect.left() + LABEL_WIDTH);
-        let (content, scale) = (LaneContent::of(row, view), axis.scale(track));
+        let content = LaneContent::of(row, view);
+        let scale = axis.scale(track);
         self.label(ui, view, row, content.as_ref(), label, scale);
         let painted = track.shrink2(vec2(0.0, 1.5));
         if let (Lane::Track(index), None) = (&row.lane, &content) {
             let diagnostic = view.work.queries.tracks[*index].as_ref().err();
-            diagnostic.iter().for_each(|diagnostic| {
+            for diagnostic in diagnostic.iter() {
                 text_in(ui.painter(), painted, &diagnostic.message, theme::small_font(), view.theme.error);
-            });
+            }
         }
         let Some(content) = content else { return };
         ui.painter().rect_filled(painted, 2.0, view.theme.well);
@@ -179,7 +185,8 @@ impl TimelinePanel {
         rect: Rect,
         scale: Scale,
     ) {
-        let (theme, line) = (view.theme, rect.with_max_y(rect.top() + LANE_HEIGHT).with_max_x(rect.right() - 4.0));
+        let theme = view.theme;
+        let line = rect.with_max_y(rect.top() + LANE_HEIGHT).with_max_x(rect.right() - 4.0);
         let response = widgets::labelled(ui, rect, Id::unique(("label", &row.lane)), Sense::click(), || {
             format!("Label {}", row.title)
         });
@@ -197,8 +204,8 @@ impl TimelinePanel {
         let mut right = line.right();
         let mut button = |icon: Icon, verb: &str, color| {
             right -= ROW_HEIGHT;
-            let (place, label) =
-                (line.with_min_x(right).with_max_x(right + ROW_HEIGHT), format!("{verb} {}", row.title));
+            let place = line.with_min_x(right).with_max_x(right + ROW_HEIGHT);
+            let label = format!("{verb} {}", row.title);
             icon.button_at(ui, place, Id::unique((verb, &row.lane)), &label, color).on_hover_text(label).clicked()
         };
         if ui.rect_contains_pointer(rect) || is_pinned {

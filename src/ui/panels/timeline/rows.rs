@@ -60,7 +60,8 @@ impl LaneRow {
 
 /// The few rows above the machines, which are cheap to list each frame.
 pub fn leading(work: &Workspace, choices: &Choices) -> Vec<LaneRow> {
-    let (notes, overview) = (work.annotations(), work.indexer().overview());
+    let notes = work.annotations();
+    let overview = work.indexer().overview();
     let hits = notes
         .breakpoints
         .iter()
@@ -114,9 +115,13 @@ pub fn grouped(work: &Workspace, choices: &Choices) -> (Vec<LaneRow>, Vec<LaneRo
     members.retain(|(_, row)| matches_query(&row.title, &choices.query));
     let mut rows = Vec::new();
     for group in members.chunk_by(|a, b| a.0 == b.0) {
-        let (entity, has_header) = (&group[0].0, group.len() > 1);
-        rows.extend(has_header.then(|| LaneRow::new(Lane::Group(entity.clone()), entity)));
-        let shown = group.iter().filter(|_| !has_header || !choices.folded.contains(entity));
+        let entity = &group[0].0;
+        let has_header = group.len() > 1;
+        if has_header {
+            rows.push(LaneRow::new(Lane::Group(entity.clone()), entity));
+        }
+        let is_folded = has_header && choices.folded.contains(entity);
+        let shown = if is_folded { [].iter() } else { group.iter() };
         rows.extend(shown.map(|(_, row)| {
             let name = row.title.strip_prefix(entity).unwrap_or(&row.title).trim_start_matches('.');
             LaneRow {

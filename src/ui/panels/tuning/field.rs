@@ -44,7 +44,8 @@ impl Fields<'_> {
     fn row(&mut self, ui: &mut Ui, path: &Path, value: &Value) {
         let (id, rect) = ui.allocate_space(vec2(ui.available_width() - 6.0, ROW_HEIGHT));
         let (name, editor) = rect.split_left_right_at_x(rect.right() - EDITOR_WIDTH);
-        let (label, base) = (path.0.last().map_or("value".to_owned(), |step| step.label()), self.baseline.get(&path.0));
+        let label = path.0.last().map_or("value".to_owned(), |step| step.label());
+        let base = self.baseline.get(&path.0);
         let differing = base.filter(|base| *base != value);
 
         let (text, revert) =
@@ -57,7 +58,9 @@ impl Fields<'_> {
         );
         ui.interact(text, id, Sense::hover()).on_hover_ui(|ui| {
             ui.monospace(if path.0.is_empty() { label.clone() } else { path.to_string() });
-            described(&self.guide.help, path).iter().for_each(|help| drop(ui.label(*help)));
+            if let Some(help) = described(&self.guide.help, path) {
+                ui.label(help);
+            }
         });
         let reverted = differing.filter(|base| {
             let offer = format!("Revert {label} to {}", base.brief());
@@ -98,8 +101,11 @@ impl Fields<'_> {
                     .filter(|(_, payload)| *payload == Shape::Unseen)
                     .map(|(name, _)| name.as_ref())
                     .collect();
-                let list =
-                    |ui: &mut Ui| names.iter().for_each(|name| drop(ui.selectable_value(&mut chosen, name, *name)));
+                let list = |ui: &mut Ui| {
+                    for name in names.iter() {
+                        ui.selectable_value(&mut chosen, name, *name);
+                    }
+                };
                 ComboBox::from_id_salt(path)
                     .selected_text(*current)
                     .width(EDITOR_WIDTH)
@@ -138,7 +144,8 @@ impl Fields<'_> {
         scale: f64,
         label: &str,
     ) -> Option<Value> {
-        let (before, mut now) = (number.to_f64(), number.to_f64());
+        let before = number.to_f64();
+        let mut now = number.to_f64();
         let span = range
             .map(|range| range.end() - range.start())
             .or(Some(scale))

@@ -34,7 +34,8 @@ impl Panel for TuningPanel {
         let (Some(timeline), Some(session)) = (work.source().timeline(), work.session()) else {
             return widgets::empty_state(ui, "Tuning needs a session whose game is in this program.");
         };
-        let (backend, version) = (&**timeline.backend(), timeline.history.tuning_at(work.now()));
+        let backend = &**timeline.backend();
+        let version = timeline.history.tuning_at(work.now());
         for (slot, tuning) in self.decoded.iter_mut().zip([version.content, &session.branches[0].history.start.tuning])
         {
             if slot.as_ref().is_none_or(|(known, _)| *known != tuning.cbor.fingerprint()) {
@@ -48,7 +49,7 @@ impl Panel for TuningPanel {
                 "This game has no tuning. Give it a Tuning type, and each field appears here to drag.",
             );
         }
-        let in_file = work.reloader.tuning_in_file.as_ref().filter(|_| work.reloader.links.tuning.is_some());
+        let in_file = work.reloader.tuning_in_file.as_ref();
         let baseline = in_file.unwrap_or(&first);
         let differences = Assignment::between(&values, baseline);
 

@@ -81,8 +81,9 @@ impl Camera {
             self.doublings += turn;
             // What is under the pointer stays there, unless the view is following something.
             let anchor = transform.point(pointer);
-            self.pinned_center = Some(anchor + (transform.center - anchor) * (-turn).exp2())
-                .filter(|_| self.pinned_center.is_some() || !transform.is_following);
+            if self.pinned_center.is_some() || !transform.is_following {
+                self.pinned_center = Some(anchor + (transform.center - anchor) * (-turn).exp2());
+            }
         }
     }
 }

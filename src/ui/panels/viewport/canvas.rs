@@ -35,16 +35,15 @@ impl Canvas<'_> {
     /// `shifts` moves each of the scene's entities.
     pub fn scene(&mut self, scene: &Scene, shifts: &[Point], with_hit_boxes: bool) {
         self.painter.rect_filled(self.transform.screen, 0.0, scene.background.map_or(self.theme.well, color32));
-        let (transform, mut labels) = (self.transform, Vec::new());
-        let is_in_view = |figure: &Primitive| {
-            figure.bounds().is_some_and(|bounds| transform.rect(bounds).expand(100.0).intersects(transform.screen))
+        let transform = self.transform;
+        let mut labels = Vec::new();
+        let is_in_view = |primitive: &Primitive| {
+            primitive.bounds().is_some_and(|bounds| transform.rect(bounds).expand(100.0).intersects(transform.screen))
         };
-        for item in scene
-            .items
-            .iter()
-            .filter(|item| is_in_view(&item.figure) && (with_hit_boxes || !matches!(item.figure, Primitive::HitBox(_))))
-        {
-            self.figure(&item.figure, item.owner.map_or(Point::default(), |owner| shifts[owner]), &mut labels);
+        for item in scene.items.iter().filter(|item| {
+            is_in_view(&item.primitive) && (with_hit_boxes || !matches!(item.primitive, Primitive::HitBox(_)))
+        }) {
+            self.primitive(&item.primitive, item.owner.map_or(Point::default(), |owner| shifts[owner]), &mut labels);
         }
     }
 
@@ -52,21 +51,23 @@ impl Canvas<'_> {
     pub fn ghosts(&mut self, scene: &Scene, shown: &[bool], opacity: f32) {
         let mut painter = self.painter.clone();
         painter.set_opacity(opacity);
-        let (mut faint, mut labels) = (
-            Canvas { painter: &painter, transform: self.transform, theme: self.theme, textures: self.textures },
-            Vec::new(),
-        );
+        let mut faint =
+            Canvas { painter: &painter, transform: self.transform, theme: self.theme, textures: self.textures };
+        let mut labels = Vec::new();
         let items = scene.items.iter().filter(|item| {
-            item.owner.is_some_and(|owner| shown[owner]) && !matches!(item.figure, Primitive::HitBox(_))
+            item.owner.is_some_and(|owner| shown[owner]) && !matches!(item.primitive, Primitive::HitBox(_))
         });
-        items.for_each(|item| faint.figure(&item.figure, Point::default(), &mut labels));
+        for item in items {
+            faint.primitive(&item.primitive, Point::default(), &mut labels);
+        }
     }
 
-    fn figure(&mut self, figure: &Primitive, shift: Point, labels: &mut Vec<Rect>) {
-        let (transform, painter) = (self.transform, self.painter);
+    fn primitive(&mut self, primitive: &Primitive, shift: Point, labels: &mut Vec<Rect>) {
+        let transform = self.transform;
+        let painter = self.painter;
         let at = |point: &Point| transform.pos(*point + shift);
         let path = |points: &[Point]| points.iter().map(at).filter(|pos| pos.is_finite()).collect();
-        match figure {
+        match primitive {
             Primitive::Rect { area, radius, color } => {
                 painter.rect_filled(
                     Rect::from_two_pos(at(&area.min), at(&area.max)),
@@ -91,13 +92,11 @@ impl Canvas<'_> {
             Primitive::Text { .. } => {}
             Primitive::Image { corner, size, image } => {
                 let (left, right) = if size.x < 0.0 { (1.0, 0.0) } else { (0.0, 1.0) };
-                let (rect, uv) = (
-                    Rect::from_two_pos(at(corner), at(&(*corner + *size))),
-                    Rect::from_min_max(pos2(left, 0.0), pos2(right, 1.0)),
-                );
-                self.texture(image).iter().for_each(|texture| {
+                let rect = Rect::from_two_pos(at(corner), at(&(*corner + *size)));
+                let uv = Rect::from_min_max(pos2(left, 0.0), pos2(right, 1.0));
+                if let Some(texture) = self.texture(image) {
                     painter.image(texture.id(), rect, uv, Color32::WHITE);
-                });
+                }
             }
             Primitive::HitBox(area) => {
                 painter.rect_stroke(

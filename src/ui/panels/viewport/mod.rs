@@ -1,4 +1,7 @@
-//! The game's picture.
+//! The Viewport panel: the game's picture, and picking and dragging things in it.
+//!
+//! `camera` maps the world to the screen, `canvas` paints the scene, `overlay` paints over it, and `strip` is the
+//! text below.
 
 mod camera;
 mod canvas;
@@ -60,9 +63,11 @@ impl Panel for ViewportPanel {
             painter.text(rect.center(), Align2::CENTER_CENTER, text, theme::small_font(), view.theme.weak);
             return;
         };
-        let (scene, blend) = (&frame.scene, Blend::of(work, frame));
+        let scene = &frame.scene;
+        let blend = Blend::of(work, frame);
         let featured = scene.featured(work.selection.as_ref());
-        let followed = featured.filter(|_| view.window.overlays.follow).map(|entity| entity.at + blend.shift(entity));
+        let followed =
+            if view.window.overlays.follow { featured.map(|entity| entity.at + blend.shift(entity)) } else { None };
         let transform = self
             .grab
             .as_ref()
@@ -73,8 +78,12 @@ impl Panel for ViewportPanel {
             &scene.entities.iter().map(|entity| blend.shift(entity)).collect::<Vec<_>>(),
             view.window.overlays.hit_boxes,
         );
-        work.exploration.iter().flat_map(|exploration| &exploration.heat).for_each(|heat| overlay::heat(&canvas, heat));
-        work.comparison.iter().for_each(|comparison| overlay::ghost(&mut canvas, work, frame, comparison));
+        for heat in work.exploration.iter().flat_map(|exploration| &exploration.heat) {
+            overlay::heat(&canvas, heat);
+        }
+        if let Some(comparison) = &work.comparison {
+            overlay::ghost(&mut canvas, work, frame, comparison);
+        }
         if let Some(entity) = featured {
             if view.window.overlays.trail {
                 overlay::trails(&canvas, work, frame, entity);
@@ -113,16 +122,13 @@ impl ViewportPanel {
 
     fn interact(&mut self, ui: &Ui, view: &mut View<'_>, response: &Response, frame: &Frame, transform: ViewTransform) {
         let pointer = response.hover_pos();
-        let in_world = pointer
-            .map(|pos| transform.point(pos))
-            .map(|Point { x, y }| [x, y])
-            .filter(|_| view.work.has_the_keys() && (!view.work.playback().is_paused() || view.work.waits_for_turns()));
+        let is_playing = view.work.has_the_keys() && (!view.work.playback().is_paused() || view.work.waits_for_turns());
+        let in_world =
+            if is_playing { pointer.map(|pos| transform.point(pos)).map(|Point { x, y }| [x, y]) } else { None };
         if in_world != view.keyboard.pointer {
             view.send(Message::PointAt(in_world));
         }
-        let is_games_mouse = view.work.has_the_keys()
-            && view.keyboard.uses_the_mouse()
-            && (!view.work.playback().is_paused() || view.work.waits_for_turns());
+        let is_games_mouse = is_playing && view.keyboard.uses_the_mouse();
         if !is_games_mouse && self.drag_thing(ui, view, response, frame, transform) {
             return;
         }
@@ -137,7 +143,9 @@ impl ViewportPanel {
         if let Some(path) = &view.work.selection {
             response.context_menu(|ui| view.value_menu(ui, &path.to_string()));
         }
-        if let Some(entity) = under.filter(|_| !response.dragged()) {
+        if let Some(entity) = under
+            && !response.dragged()
+        {
             let hint = if grab(view.work, frame, entity).is_some() { "\nDrag to move it" } else { "" };
             response.clone().on_hover_text_at_pointer(format!("{}{hint}", entity.path));
         }
@@ -152,8 +160,8 @@ impl ViewportPanel {
         frame: &Frame,
         transform: ViewTransform,
     ) -> bool {
-        if let Some(origin) =
-            ui.input(|input| input.pointer.press_origin()).filter(|_| response.drag_started_by(PointerButton::Primary))
+        if let Some(origin) = ui.input(|input| input.pointer.press_origin())
+            && response.drag_started_by(PointerButton::Primary)
         {
             self.grab = entity_at(frame, transform, origin).and_then(|entity| {
                 let position = grab(view.work, frame, entity)?;

@@ -58,16 +58,16 @@ fn trajectory(
 
 /// A line up to `now`, and dots after it.
 fn trail(canvas: &Canvas<'_>, trajectory: &[(Tick, Point)], now: Tick, color: Color32, width: f32) {
-    let (transform, reach) =
-        (canvas.transform, trajectory.last().map_or(0, |(last, _)| last.since(now)).max(TRAIL_TICKS));
+    let transform = canvas.transform;
+    let reach = trajectory.last().map_or(0, |(last, _)| last.since(now)).max(TRAIL_TICKS);
     for &[(_, from), (tick, to)] in trajectory.array_windows() {
         let fade = if tick <= now {
             now.since(tick) as f32 / TRAIL_TICKS as f32
         } else {
             0.7 * tick.since(now) as f32 / reach as f32
         };
-        let ([from, to], color) =
-            ([from, to].map(|point| transform.pos(point)), color.gamma_multiply(1.0 - 0.85 * fade.min(1.0)));
+        let [from, to] = [from, to].map(|point| transform.pos(point));
+        let color = color.gamma_multiply(1.0 - 0.85 * fade.min(1.0));
         if tick > now {
             canvas.painter.circle_filled(to, width * 0.9, color);
         } else if from.distance(to) < transform.screen.size().length() / 8.0 {
@@ -111,7 +111,8 @@ fn key_entry(canvas: &Canvas<'_>, corner: Pos2, name: &str, color: Color32) -> f
 
 /// From violet for a place that was seldom reached to yellow for the most.
 pub fn heat(canvas: &Canvas<'_>, heat: &Heat) {
-    let (cells, mut mesh) = (heat.cells(), Mesh::default());
+    let cells = heat.cells();
+    let mut mesh = Mesh::default();
     let most = cells.iter().map(|(_, visits)| *visits).max().unwrap_or(1);
     for (rect, visits) in cells.into_iter().map(|(area, visits)| (canvas.transform.rect(area), visits)) {
         let warmth = (visits as f32).ln_1p() / (most as f32).ln_1p();

@@ -44,7 +44,8 @@ impl Strip {
     }
 
     fn live_controls(&mut self, ui: &mut Ui, view: &mut View<'_>) {
-        let (work, legends) = (view.work, view.keyboard.legends());
+        let work = view.work;
+        let legends = view.keyboard.legends();
         for (number, legend) in (1..).zip(&legends) {
             let text = if legends.len() == 1 {
                 let state = if work.edits_go_to_relay() {
@@ -80,7 +81,8 @@ const WATCHING: &str = "; reloads when saved";
 
 /// Which version of the level is in force, once there is more than one, and the file's other levels.
 fn level_line(ui: &mut Ui, view: &mut View<'_>) {
-    let (work, report) = (view.work, &view.work.reloader.level_report);
+    let work = view.work;
+    let report = &view.work.reloader.level_report;
     let Some(version) = work.session().map(|session| session.history().level_at(work.now())) else { return };
     let request = work.reloader.links.level.as_ref();
     let is_watched = request.is_some_and(|request| !request.is_built_in());
@@ -89,7 +91,9 @@ fn level_line(ui: &mut Ui, view: &mut View<'_>) {
         return;
     }
     ui.horizontal(|ui| {
-        if let Some(request) = request.filter(|_| report.parts.len() > 1) {
+        if let Some(request) = request
+            && report.parts.len() > 1
+        {
             ui.menu_button(RichText::new(format!("Level {}", report.name)).small(), |ui| {
                 ScrollArea::vertical().show(ui, |ui| {
                     for part in
