@@ -20,6 +20,7 @@ use crate::sim::{Catalog, NativeBackend};
 pub struct Debugger {
     catalog: Catalog,
     loops: Vec<Loops>,
+    #[cfg_attr(not(feature = "window"), expect(dead_code))]
     demo: Option<&'static [u8]>,
 }
 

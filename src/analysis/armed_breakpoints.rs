@@ -102,6 +102,7 @@ impl BreakpointSearch {
     }
 
     /// Until the next [`Self::prepare`], each tick is visited with its checksum.
+    #[cfg(feature = "window")]
     pub fn gather_checksums(&mut self) {
         if let Some(cursor) = self.reader.cursor() {
             cursor.read_options.checking = ChecksumMode::EveryTick;

@@ -90,6 +90,7 @@ pub fn diff(runs: [&Recording; 2], options: &DiffOptions, job: &Job) -> Result<R
 }
 
 /// As [`diff`], of what this build makes of the two runs, whatever was recorded.
+#[cfg(feature = "window")]
 pub fn diff_as_replayed(runs: [&Recording; 2], options: &DiffOptions, job: &Job) -> Result<RunDiff, Error> {
     let [a, b] = runs.map(|run| &run.source);
     by_states([a, b], a.shared_until(b).unwrap_or_default(), &Comparer::new(runs, options)?, job).map(with_lengths)

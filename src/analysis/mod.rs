@@ -4,37 +4,66 @@
 //! [`Collector`]. `search`, `indexer` and `random` collect; `verify`, `diff` and `determinism` compare; `minimize`
 //! and `explore` play changed runs of their own.
 
+#[cfg(feature = "cli")]
 mod armed_breakpoints;
 mod assertions;
 mod bug;
+#[cfg(feature = "cli")]
 mod clip;
+#[cfg(feature = "cli")]
 mod determinism;
+#[cfg(feature = "cli")]
 mod diff;
 mod evidence;
+#[cfg(feature = "cli")]
 pub mod explore;
+#[cfg(feature = "cli")]
+mod filing;
 pub mod folder;
 mod hits;
+#[cfg(feature = "window")]
 pub mod indexer;
+#[cfg(feature = "cli")]
 mod keepsake;
+#[cfg(feature = "cli")]
 pub mod minimize;
+#[cfg(feature = "cli")]
 pub mod random;
 mod scan;
 mod search;
+#[cfg(feature = "cli")]
 mod summary;
 mod template;
 mod verify;
 
-pub use armed_breakpoints::{ArmedBreakpoint, ArmedBreakpoints, BreakpointSearch, CodeBreaks, Hit};
+#[cfg(feature = "window")]
+pub use armed_breakpoints::Hit;
+#[cfg(feature = "cli")]
+pub use armed_breakpoints::{ArmedBreakpoint, ArmedBreakpoints, BreakpointSearch, CodeBreaks};
 pub use assertions::judge_assertions;
-pub use bug::{accept, prepare_report};
+#[cfg(feature = "cli")]
 pub use clip::clip;
+#[cfg(feature = "cli")]
 pub use determinism::{LikelyCause, REPLAY_PROCESS_COMMAND, Skipped, serve_replay, verify_deeply};
-pub use diff::{Basis, DiffOptions, RunDiff, diff, diff_as_replayed};
+#[cfg(feature = "window")]
+pub use diff::diff_as_replayed;
+#[cfg(feature = "cli")]
+pub use diff::{Basis, DiffOptions, RunDiff, diff};
 pub use evidence::Evidence;
-pub use hits::{HitCollector, Hits};
-pub use keepsake::{FINISHED_EVENT, keep_in_library};
+#[cfg(feature = "cli")]
+pub use filing::{accept, prepare_report};
+#[cfg(feature = "window")]
+pub use hits::HitCollector;
+pub use hits::Hits;
+#[cfg(feature = "window")]
+pub use keepsake::FINISHED_EVENT;
+#[cfg(feature = "cli")]
+pub use keepsake::keep_in_library;
 pub use scan::{Collector, Split, scan};
-pub use search::{find, search, warnings};
+#[cfg(feature = "window")]
+pub use search::search;
+pub use search::{find, warnings};
+#[cfg(feature = "cli")]
 pub use summary::markdown;
 pub use template::Template;
 pub use verify::{Status, Verdict, verify};

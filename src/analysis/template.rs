@@ -1,6 +1,8 @@
 //! Text with `{expressions}` in it, as a breakpoint's name may have.
 
-use crate::condition::{Evaluator, Expression, SymbolTable};
+#[cfg(feature = "window")]
+use crate::condition::SymbolTable;
+use crate::condition::{Evaluator, Expression};
 use crate::sim::TickContext;
 
 #[derive(Clone, Debug, Default)]
@@ -12,6 +14,7 @@ pub struct Template {
 
 impl Template {
     /// Braces around anything but an expression stay text.
+    #[cfg(feature = "window")]
     pub fn parse(text: &str, symbols: &SymbolTable) -> Self {
         let mut template = Self::default();
         for piece in text.split_inclusive('}') {
@@ -26,6 +29,7 @@ impl Template {
         template
     }
 
+    #[cfg(feature = "cli")]
     pub fn plain(text: String) -> Self {
         Self { parts: Vec::new(), tail: text }
     }

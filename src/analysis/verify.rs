@@ -8,7 +8,9 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::{Evidence, LikelyCause, Skipped};
+use super::Evidence;
+#[cfg(feature = "cli")]
+use super::{LikelyCause, Skipped};
 use crate::base::{Job, Tick, words};
 use crate::inspect::Difference;
 use crate::session::History;
@@ -52,6 +54,7 @@ pub struct Verdict {
     /// The tick that the summary is about.
     pub tick: Option<Tick>,
     pub evidence: Option<Evidence>,
+    #[cfg(feature = "cli")]
     pub likely_cause: Option<LikelyCause>,
     /// The replay crashed, or was not deterministic: more than a difference from the record.
     pub has_new_fault: bool,
@@ -60,8 +63,10 @@ pub struct Verdict {
     /// False for a pass that says nothing of the bug that the session is about.
     pub is_conclusive: bool,
     pub warnings: Vec<String>,
+    #[cfg(feature = "cli")]
     pub skipped: Vec<Skipped>,
     /// What becomes of a bug when the run is resumed from its embedded snapshot.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub from_snapshot: Option<Status>,
 }
 
@@ -72,11 +77,13 @@ impl Verdict {
             summary: summary.to_string(),
             tick: None,
             evidence: None,
+            #[cfg(feature = "cli")]
             likely_cause: None,
             has_new_fault: false,
             hang: None,
             is_conclusive: true,
             warnings: Vec::new(),
+            #[cfg(feature = "cli")]
             skipped: Vec::new(),
             from_snapshot: None,
         }
@@ -87,10 +94,11 @@ impl Verdict {
     }
 
     /// `other`, with what this one left in doubt or unchecked.
-    pub(super) fn replaced_by(mut self, other: Self) -> Self {
-        self.warnings.extend(other.warnings);
-        self.skipped.extend(other.skipped);
-        Self { warnings: self.warnings, skipped: self.skipped, ..other }
+    pub(super) fn replaced_by(mut self, mut other: Self) -> Self {
+        other.warnings.splice(0..0, self.warnings.drain(..));
+        #[cfg(feature = "cli")]
+        other.skipped.splice(0..0, self.skipped);
+        other
     }
 
     pub(super) fn cannot_tell(self, reason: &str) -> Self {
@@ -102,13 +110,19 @@ impl Verdict {
     pub fn details(&self) -> String {
         let mut text = self.summary.clone();
         if let Some(Evidence { tick, fields }) = &self.evidence {
-            let is_trial = self.likely_cause.is_some_and(|likely_cause| likely_cause != LikelyCause::ChangedBuild);
-            let sides = if is_trial { "in one run and the other" } else { "as recorded and as replayed" };
+            let sides = "as recorded and as replayed";
+            #[cfg(feature = "cli")]
+            let sides = match self.likely_cause {
+                None | Some(LikelyCause::ChangedBuild) => sides,
+                Some(_) => "in one run and the other",
+            };
             text += &format!("\n  at tick {tick}, {sides}:{}", Difference::list(fields));
         }
+        #[cfg(feature = "cli")]
         if let Some(likely_cause) = self.likely_cause {
             text += &format!("\n  likely cause: {}", likely_cause.advice());
         }
+        #[cfg(feature = "cli")]
         for skipped in &self.skipped {
             text += &format!("\n  {skipped}");
         }

@@ -3,7 +3,9 @@
 use std::borrow::Cow;
 use std::fs::{self, File};
 use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::path::Path;
+#[cfg(feature = "window")]
+use std::path::PathBuf;
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
@@ -94,11 +96,13 @@ pub fn holds_a_session(path: &Path) -> bool {
 }
 
 /// Whether both name one plain file that exists.
+#[cfg(feature = "cli")]
 pub fn is_same_file(a: &Path, b: &Path) -> bool {
     a.is_file() && fs::canonicalize(a).is_ok_and(|a| fs::canonicalize(b).is_ok_and(|b| a == b))
 }
 
 /// `stem.extension` in the folder or, if any of the extensions is taken, the same with a number.
+#[cfg(feature = "window")]
 pub fn unused_path(folder: &Path, stem: &str, extensions: &[&str]) -> PathBuf {
     let path = |stem: &str, extension: &str| folder.join(format!("{stem}.{extension}"));
     let mut stems = std::iter::once(stem.to_owned()).chain((2..).map(|number| format!("{stem}-{number}")));
@@ -108,6 +112,7 @@ pub fn unused_path(folder: &Path, stem: &str, extensions: &[&str]) -> PathBuf {
     )
 }
 
+#[cfg(feature = "cli")]
 pub fn create_folder(folder: &Path) -> Result<(), Error> {
     fs::create_dir_all(folder).map_err(|error| write_error(folder, &error))
 }

@@ -27,6 +27,7 @@ struct Supervision {
 
 impl Job {
     /// Another job under the same watchdog, which is cancelled and counted by itself.
+    #[cfg(feature = "cli")]
     pub fn sibling(&self) -> Self {
         Self { progress: Arc::default(), supervision: Arc::clone(&self.supervision) }
     }
@@ -45,6 +46,7 @@ impl Job {
         self.supervision.is_abandoned.store(true, Ordering::Relaxed);
     }
 
+    #[cfg(feature = "cli")]
     pub fn cancel(&self) {
         self.progress.is_cancelled.store(true, Ordering::Relaxed);
     }
@@ -64,6 +66,7 @@ impl Job {
         self.progress.done.fetch_add(units, Ordering::Relaxed);
     }
 
+    #[cfg(feature = "cli")]
     pub fn fraction(&self) -> f32 {
         let done = self.progress.done.load(Ordering::Relaxed);
         let total = self.progress.total.load(Ordering::Relaxed);

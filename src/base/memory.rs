@@ -1,14 +1,17 @@
 //! The memory of the whole process.
 
 /// `None` where the system does not tell.
+#[cfg(feature = "cli")]
 pub fn resident_bytes() -> Option<usize> {
     status_in_bytes("VmRSS:")
 }
 
+#[cfg(feature = "cli")]
 pub fn peak_resident_bytes() -> Option<usize> {
     status_in_bytes("VmHWM:")
 }
 
+#[cfg(feature = "cli")]
 fn status_in_bytes(key: &str) -> Option<usize> {
     let status = cfg!(target_os = "linux").then(|| std::fs::read_to_string("/proc/self/status"))?.ok()?;
     let kilobytes = status.lines().find_map(|line| line.strip_prefix(key)?.strip_suffix("kB"))?;

@@ -16,7 +16,9 @@ pub use error::Error;
 pub use job::Job;
 pub use output::{Fingerprint, Output};
 pub use scratch::{Offset, Scratch};
-pub use tick::{Direction, Tick, TickRange};
+#[cfg(feature = "cli")]
+pub use tick::Direction;
+pub use tick::{Tick, TickRange};
 pub use watchdog::{Call, Heartbeat, Watchdog};
 
 /// A panic in game code is reported where it happens, and need not spread through the locks.

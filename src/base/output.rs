@@ -51,6 +51,7 @@ impl Output {
     }
 
     /// Makes every check now, so that long work is not done for a file that will be refused.
+    #[cfg(feature = "cli")]
     pub fn apart_from(self, inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Self, Error> {
         if inputs.into_iter().any(|input| files::is_same_file(&self.path, input.as_ref())) {
             return Err(self.refusal("the output would replace a file that it is made from", "Give it another name."));
@@ -64,12 +65,14 @@ impl Output {
     }
 
     /// For a change to what was read. Returns false, and writes nothing, if the file has changed since.
+    #[cfg(feature = "cli")]
     pub fn write_if_unchanged(&self, bytes: &[u8], as_read: Fingerprint) -> Result<bool, Error> {
         self.replace(io::Cursor::new(bytes), Some(as_read))
     }
 
     /// For output too long to hold in memory. It is gathered in a file with no name, which the system
     /// removes however the program ends.
+    #[cfg(feature = "cli")]
     pub fn stream<E: From<Error>>(&self, write: impl FnOnce(&mut File) -> Result<(), E>) -> Result<(), E> {
         self.check()?;
         let failed = |error| write_error(&self.path, &error);

@@ -61,6 +61,7 @@ impl TickRange {
         Self { from, to }
     }
 
+    #[cfg(feature = "window")]
     pub fn spanning(one: Tick, other: Tick) -> Self {
         Self::new(one.min(other), one.max(other))
     }
@@ -88,12 +89,16 @@ impl fmt::Display for TickRange {
     }
 }
 
+#[cfg(feature = "cli")]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Direction {
     Forwards,
+    #[cfg_attr(not(feature = "window"), expect(dead_code))]
     Backwards,
 }
 
+#[cfg(feature = "cli")]
+#[cfg(feature = "window")]
 impl Direction {
     pub fn advance(self, from: Tick, ticks: u32) -> Tick {
         match self {

@@ -54,6 +54,7 @@ pub fn counted<N: Display + PartialEq + From<u8>>(count: N, noun: &str) -> Strin
 }
 
 /// "0:08.9", or "1:02:03" from an hour up.
+#[cfg(feature = "cli")]
 pub fn clock_time(seconds: f64) -> String {
     let tenths = (seconds * 10.0) as u64;
     let hours = tenths / 36_000;
@@ -99,6 +100,7 @@ pub fn without_folders(text: &str) -> String {
 }
 
 /// A file name made of a title's words.
+#[cfg(feature = "window")]
 pub fn slug(title: &str) -> String {
     const LONGEST: usize = 48;
     let words: Vec<_> = title.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();

@@ -16,6 +16,7 @@ pub const DEFAULT_MEGABYTES: usize = 256;
 #[derive(Args)]
 pub struct WindowArgs {
     /// The game on a relay to open.
+    #[cfg_attr(not(feature = "window"), expect(dead_code))]
     #[arg(skip)]
     pub join_options: Option<Box<JoinOptions>>,
     /// A session, trace or level to open in the window; without one, a demo plays

@@ -4,6 +4,7 @@
 //! [`SymbolTable`] has the names that it may use. An [`Evaluator`] is then shown consecutive ticks.
 
 mod check;
+#[cfg(feature = "window")]
 mod complete;
 mod diagnostic;
 mod evaluate;
@@ -14,6 +15,7 @@ mod parse;
 mod program;
 mod warnings;
 
+#[cfg(feature = "window")]
 pub use complete::{Completion, complete};
 pub use diagnostic::Diagnostic;
 pub use evaluate::Evaluator;
@@ -34,6 +36,7 @@ pub struct SymbolTable {
     pub schema: Schema,
     /// `None` where there are states alone: no inputs, events or draws.
     pub controls: Option<Controls>,
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub has_commands: bool,
     pub players: usize,
 }
@@ -54,6 +57,7 @@ impl Expression {
         Ok(expression)
     }
 
+    #[cfg(feature = "window")]
     pub fn text(&self) -> &str {
         &self.0.text
     }

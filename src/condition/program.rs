@@ -6,6 +6,7 @@ use crate::inspect::{Name, Path, Projection, Segment, Shape, Value};
 
 #[derive(Clone, Debug)]
 pub struct Program {
+    #[cfg_attr(not(feature = "window"), expect(dead_code))]
     pub text: String,
     pub root: Op,
     pub shape: Shape,

@@ -121,12 +121,14 @@ impl ControllerState {
     }
 
     /// With the other's buttons too, and its axes and pointer where this has none.
+    #[cfg(feature = "cli")]
     pub fn over(self, other: Self) -> Self {
         let axes = std::array::from_fn(|axis| if self.axes[axis] == 0 { other.axes[axis] } else { self.axes[axis] });
         Self { buttons: self.buttons | other.buttons, axes, pointer: self.pointer.or(other.pointer) }
     }
 
     /// What is new since `before`. The pointer stays only with a new button.
+    #[cfg(feature = "cli")]
     pub fn without(self, before: Self) -> Self {
         let buttons = self.buttons & !before.buttons;
         let axes = std::array::from_fn(|axis| if self.axes[axis] == before.axes[axis] { 0 } else { self.axes[axis] });
@@ -134,6 +136,7 @@ impl ControllerState {
     }
 
     /// How much there is to say of it: an axis at one of its ends is simpler than one in between.
+    #[cfg(feature = "cli")]
     pub fn effort(&self) -> usize {
         let axes = (0..MOST_AXES)
             .map(|axis| usize::from(self.axis(axis) != 0.0) + usize::from(self.axis(axis).fract() != 0.0));
@@ -183,6 +186,7 @@ impl Control {
         }
     }
 
+    #[cfg(feature = "window")]
     pub fn label(self, controls: &Controls) -> String {
         match self {
             Self::Button(button) => controls.buttons[button].to_string(),
@@ -191,6 +195,7 @@ impl Control {
         }
     }
 
+    #[cfg(feature = "window")]
     pub fn press(self, controller: &mut ControllerState) {
         match self {
             Self::Button(button) => controller.hold(button, true),

@@ -21,7 +21,9 @@ pub use keepsake::Keepsake;
 pub use loader::{LevelReport, LevelRequest, Loader};
 pub use log::{AiCommand, CallSite, CodeBreak, Distribution, Draw, Event, Observation, TickLog, Transition};
 pub use setup::Setup;
-pub use spec::{GameInfo, Pace, SnapshotMethod, Spec, TuningHints};
+#[cfg(feature = "window")]
+pub use spec::TuningHints;
+pub use spec::{GameInfo, Pace, SnapshotMethod, Spec};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;

@@ -16,6 +16,7 @@ pub enum Pace {
     Turns,
 }
 
+#[cfg(feature = "cli")]
 impl Pace {
     /// A trace does not say how fast it was written.
     pub const OF_A_TRACE: Self = Self::TicksPerSecond(60);

@@ -9,12 +9,15 @@ mod diff;
 mod extract;
 mod hash;
 mod json;
+#[cfg(feature = "window")]
 mod leaves;
 mod marker;
 mod number;
 mod path;
+#[cfg(feature = "cli")]
 mod position;
 mod probe;
+#[cfg(feature = "cli")]
 mod ron_patch;
 pub mod ron_text;
 mod schema;
@@ -31,10 +34,14 @@ pub use diff::{Differ, Difference};
 pub use extract::Projection;
 pub use hash::{HashRules, HashVersion, state_hash};
 pub use json::Json;
-pub use leaves::{Leaf, LeafFilter, LeafKind};
+#[cfg(feature = "window")]
+pub use leaves::LeafKind;
+#[cfg(feature = "window")]
+pub use leaves::{Leaf, LeafFilter};
 pub use marker::Marker;
 pub use number::Number;
 pub use path::{Name, Path, RESERVED_NAMES, Segment};
+#[cfg(feature = "cli")]
 pub use position::Position;
 pub use schema::Schema;
 pub use shape::Shape;
@@ -42,6 +49,7 @@ pub use size::estimate_size;
 pub use specimen::specimen;
 pub use tree::{FieldFilter, variant_name};
 pub use value::Value;
+#[cfg(feature = "window")]
 pub use walk::Scalar;
 
 use serde::Serialize;
@@ -54,6 +62,7 @@ pub trait Inspect {
     /// The whole state. About twenty times the cost of a step, so only for the tick on screen.
     fn tree(&self) -> Value;
 
+    #[cfg(feature = "window")]
     fn leaves(&self, filter: &LeafFilter, visit: &mut dyn FnMut(&Leaf<'_>));
 }
 
@@ -69,6 +78,7 @@ impl<T: Serialize> Inspect for Typed<T> {
         Value::of(&self.0)
     }
 
+    #[cfg(feature = "window")]
     fn leaves(&self, filter: &LeafFilter, visit: &mut dyn FnMut(&Leaf<'_>)) {
         filter.visit(&self.0, visit);
     }
@@ -83,6 +93,7 @@ impl Inspect for Value {
         self.clone()
     }
 
+    #[cfg(feature = "window")]
     fn leaves(&self, filter: &LeafFilter, visit: &mut dyn FnMut(&Leaf<'_>)) {
         filter.visit(self, visit);
     }

@@ -1,5 +1,6 @@
 //! RON files, read with errors that a designer can act on.
 
+#[cfg(feature = "cli")]
 use std::path::Path;
 
 use ron::error::SpannedError;
@@ -8,8 +9,12 @@ use ron::ser::PrettyConfig;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{Shape, ron_patch};
-use crate::base::{Error, files, words};
+use super::Shape;
+#[cfg(feature = "cli")]
+use super::ron_patch;
+#[cfg(feature = "cli")]
+use crate::base::files;
+use crate::base::{Error, words};
 
 /// A field that the type lacks is an error: ignoring it would hide a misspelling.
 pub fn parse<T: DeserializeOwned>(text: &str) -> Result<T, Error> {
@@ -87,6 +92,7 @@ pub fn pretty<T: Serialize>(value: &T) -> Result<String, Error> {
 
 /// The RON file at `path`, which says what `old` does, changed to say what `new` does. It keeps its
 /// comments, order and line endings. `says_it` reads the result back.
+#[cfg(feature = "cli")]
 pub fn patched_file(path: &Path, old: &str, new: &str, says_it: impl Fn(&str) -> bool) -> Result<String, Error> {
     let text = String::from_utf8(files::read_bytes(path)?).or_else(|_| files::read_text(path))?;
     let is_right = |patched: &String| files::decode_text(patched.as_bytes()).is_ok_and(|text| says_it(&text));

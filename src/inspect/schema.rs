@@ -47,6 +47,7 @@ impl Schema {
     }
 
     /// The state as users see it: in a stable order, with the aliases as its first fields.
+    #[cfg(feature = "cli")]
     pub fn present(&self, tree: Value) -> Value {
         let mut tree = self.sorted(tree);
         let aliased = |(alias, path): &(Name, Path)| Some((alias.clone(), tree.get(&path.0)?.clone()));

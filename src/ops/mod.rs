@@ -11,8 +11,12 @@ mod report;
 mod save;
 mod warnings;
 
-pub use explore::{ExploreRequest, Explored, explore};
-pub use minimize::{Minimization, minimize};
+#[cfg(feature = "window")]
+pub use explore::Explored;
+pub use explore::{ExploreRequest, explore};
+#[cfg(feature = "window")]
+pub use minimize::Minimization;
+pub use minimize::minimize;
 pub use open::{OpenOptions, new_game, open};
 pub use picture::{PictureTicks, save_picture};
 pub use report::{ReportSummary, summarize_report, write_report};

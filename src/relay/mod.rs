@@ -14,9 +14,13 @@ mod server;
 mod wire;
 
 pub use client::{Client, JoinOptions, RelayAddress, list_games};
-pub use protocol::{ClientMessage, GameListing, Role, RoomPhase};
+#[cfg(feature = "window")]
+pub use protocol::GameListing;
+pub use protocol::{ClientMessage, Role, RoomPhase};
 pub use replica::Connection;
-pub use server::{Server, new_token};
+pub use server::Server;
+#[cfg(feature = "window")]
+pub use server::new_token;
 
 pub const DEFAULT_PORT: u16 = 7878;
 

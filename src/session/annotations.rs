@@ -1,6 +1,7 @@
 //! What people add to a session: breakpoints, watches, assertions, marks and bug reports.
 
 use std::fmt;
+#[cfg(feature = "window")]
 use std::io::Cursor;
 
 use serde::{Deserialize, Serialize};
@@ -49,6 +50,7 @@ impl StoredAnnotations {
     }
 
     /// For text, in which a repeat could be edited to disagree.
+    #[cfg(feature = "cli")]
     pub fn without_repeats(mut self) -> Self {
         if !self.reports.is_empty() {
             self.report = None;
@@ -132,10 +134,12 @@ impl Default for Breakpoint {
 }
 
 impl Breakpoint {
+    #[cfg(feature = "cli")]
     pub fn on(condition: &str) -> Self {
         Self { condition: condition.trim().to_owned(), ..Self::default() }
     }
 
+    #[cfg(feature = "window")]
     pub fn title(&self) -> &str {
         if self.name.trim().is_empty() { &self.condition } else { &self.name }
     }
@@ -185,6 +189,7 @@ pub struct Screenshot(#[serde(with = "serde_bytes")] Vec<u8>);
 
 impl Screenshot {
     /// The largest texture that every graphics driver takes.
+    #[cfg(feature = "window")]
     const LONGEST_SIDE: u32 = 8_192;
 
     pub fn of(image: &Image) -> Result<Self, Error> {
@@ -200,10 +205,12 @@ impl Screenshot {
         Self(png)
     }
 
+    #[cfg(feature = "cli")]
     pub fn into_png(self) -> Vec<u8> {
         self.0
     }
 
+    #[cfg(feature = "window")]
     pub fn image(&self) -> Option<Image> {
         let mut reader = png::Decoder::new(Cursor::new(&self.0)).read_info().ok()?;
         let (width, height) = reader.info().size();

@@ -39,6 +39,7 @@ impl Checksums {
     }
 
     /// Takes those of `hashes`, which begin at `from`, that continue the record.
+    #[cfg(feature = "cli")]
     pub fn extend(&mut self, from: Tick, hashes: &[u64]) {
         if from <= self.next_tick() {
             for &hash in hashes.iter().skip(self.next_tick().since(from) as usize) {
@@ -64,6 +65,7 @@ impl Checksums {
     }
 
     /// The first tick that both have and on which they disagree.
+    #[cfg(feature = "cli")]
     pub fn first_difference(&self, other: &Self) -> Option<Tick> {
         (0..self.bytes.len().min(other.bytes.len())).map(|index| Tick(index as u32)).find(|&tick| {
             let fulls = self.full_at(tick).zip(other.full_at(tick));

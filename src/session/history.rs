@@ -81,6 +81,7 @@ impl History {
     }
 
     /// The last tick that had a state when it was recorded.
+    #[cfg(feature = "cli")]
     pub fn last_good_tick(&self) -> Tick {
         self.crash.as_ref().map_or(self.last_tick(), |crash| crash.tick - 1)
     }
@@ -140,6 +141,7 @@ impl History {
     }
 
     /// Replaces the inputs, keeping the record as far as they are the same.
+    #[cfg(feature = "window")]
     pub fn replace_inputs(&mut self, inputs: Inputs) {
         let before = self.clone();
         self.inputs = inputs;

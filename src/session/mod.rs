@@ -9,24 +9,36 @@ pub mod file;
 mod history;
 mod inputs;
 pub mod record;
+#[cfg(feature = "window")]
 mod revision;
 pub mod script;
 pub mod text;
 
-pub use annotations::{Annotations, Assertion, AssertionKind, Breakpoint, Mark, OnHit, Report, Screenshot};
+#[cfg(feature = "cli")]
+pub use annotations::Breakpoint;
+#[cfg(feature = "window")]
+pub use annotations::OnHit;
+pub use annotations::{Annotations, Assertion, AssertionKind, Mark, Report, Screenshot};
 pub use checksums::Checksums;
 pub use history::{History, Keyframe, Lineage};
 pub use inputs::Inputs;
+#[cfg(feature = "window")]
 pub use revision::{Revision, RevisionScope};
 
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::base::{Error, Tick, words};
-use crate::game::{Controls, GameInfo, LevelReport, Pace};
+#[cfg(feature = "cli")]
+use crate::base::words;
+use crate::base::{Error, Tick};
+#[cfg(feature = "cli")]
+use crate::game::LevelReport;
+use crate::game::{Controls, GameInfo, Pace};
 use crate::inspect::HashVersion;
-use crate::sim::{Backend, Overrides, Start};
+use crate::sim::Start;
+#[cfg(feature = "cli")]
+use crate::sim::{Backend, Overrides};
 use annotations::StoredAnnotations;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -136,6 +148,7 @@ impl Session {
     }
 
     /// A session with no ticks yet, and the level loader's report.
+    #[cfg(feature = "cli")]
     pub fn begin(backend: &dyn Backend, overrides: &Overrides) -> Result<(Self, LevelReport), Error> {
         let overrides = Overrides { level: Some(overrides.level.clone().unwrap_or_default()), ..overrides.clone() };
         let (start, report) = overrides.apply(backend, backend.default_start()?)?;
@@ -152,6 +165,7 @@ impl Session {
 
     #[inline]
     /// The head's report, or else a new one at its end.
+    #[cfg(feature = "cli")]
     pub fn report_or_new(&mut self) -> &mut Report {
         let tick = self.history().last_tick();
         self.branch_mut().report.get_or_insert(Report { tick, ..Report::default() })
@@ -171,6 +185,7 @@ impl Session {
     }
 
     /// The head as the only branch.
+    #[cfg(feature = "cli")]
     pub fn head_alone(&self) -> Self {
         Self {
             branches: vec![Branch { name: "main".to_owned(), fork: None, ..self.branch().clone() }],
@@ -190,11 +205,13 @@ impl Session {
         [self.head].into_iter().chain(others).filter_map(|id| Some((id, self.branches[id.0].report.as_ref()?)))
     }
 
+    #[cfg(feature = "cli")]
     pub fn branch_named(&self, name: &str) -> Option<BranchId> {
         self.branches.iter().position(|branch| branch.name == name).map(BranchId)
     }
 
     /// `purpose` with the first number that no branch has.
+    #[cfg(feature = "cli")]
     pub fn unused_branch_name(&self, purpose: &str) -> String {
         (1..)
             .map(|number| format!("{purpose} {number}"))
@@ -202,6 +219,7 @@ impl Session {
             .unwrap_or_default()
     }
 
+    #[cfg(feature = "cli")]
     pub fn switch_to(&mut self, name: &str) -> Result<(), Error> {
         let names = self.branches.iter().map(|branch| branch.name.as_str());
         let unknown = || Error::new(format!("there is no branch `{name}`")).help(words::suggest(name, names));
@@ -211,6 +229,7 @@ impl Session {
 
     /// Makes `history`, which leaves the head at `tick`, the new head. It has the marks and the report of
     /// the past that they share.
+    #[cfg(feature = "cli")]
     pub fn fork(&mut self, purpose: &str, tick: Tick, mut history: History) {
         // A file names one hash for all its branches.
         if history.hash != self.history().hash {
@@ -232,6 +251,7 @@ impl Session {
     }
 
     /// Children of the branch pass to its parent. The first branch cannot go.
+    #[cfg(feature = "window")]
     pub fn remove_branch(&mut self, id: BranchId) {
         let Some(removed) = self.branches.get(id.0).and_then(|branch| branch.fork) else { return };
         self.branches.remove(id.0);

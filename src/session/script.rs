@@ -1,5 +1,6 @@
 //! Input scripts: each line is a number of ticks and what is held for them.
 
+#[cfg(feature = "cli")]
 use std::fmt::Write;
 
 use super::Inputs;
@@ -130,6 +131,7 @@ fn split(line: &str) -> Vec<(usize, &str)> {
     words
 }
 
+#[cfg(feature = "cli")]
 pub fn lines<'a>(inputs: &'a Inputs, controls: &'a Controls) -> impl Iterator<Item = String> + 'a {
     inputs.runs().map(|(run, player_inputs)| {
         format!("{} {}", run.count(), describe(player_inputs, controls)).trim_end().to_owned()
@@ -137,6 +139,7 @@ pub fn lines<'a>(inputs: &'a Inputs, controls: &'a Controls) -> impl Iterator<It
 }
 
 /// One tick's input as a script writes it.
+#[cfg(feature = "cli")]
 pub fn describe(player_inputs: &[PlayerInput], controls: &Controls) -> String {
     let mut text = String::new();
     for (player, PlayerInput { controller, commands }) in player_inputs.iter().enumerate() {

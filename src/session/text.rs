@@ -1,17 +1,23 @@
 //! A session as RON, to review and edit as text.
 
+#[cfg(feature = "cli")]
 use std::path::Path;
 use std::sync::Arc;
 
+#[cfg(feature = "cli")]
 use ron::ser::PrettyConfig;
 use serde::{Deserialize, Serialize};
 
 use super::annotations::StoredAnnotations;
 use super::file::{FORMAT_VERSION, ForeignChunk, newer_format};
-use super::script::{self, ScriptParser};
+use super::script::ScriptParser;
+#[cfg(feature = "cli")]
+use super::script::{self};
 use super::{Branch, BranchId, Checksums, Fork, GameHeader, History, Keyframe, Mark, Session};
 use crate::base::Error;
-use crate::base::files::{self, EXPORT_SIGNATURE as SIGNATURE};
+use crate::base::files::EXPORT_SIGNATURE as SIGNATURE;
+#[cfg(feature = "cli")]
+use crate::base::files::{self};
 use crate::inspect::ron_text;
 use crate::sim::{Crash, Edit, Start};
 
@@ -44,6 +50,7 @@ pub fn is_export(start_of_file: &str) -> bool {
     ron_text::offset_of_field(start_of_file, SIGNATURE).is_some()
 }
 
+#[cfg(feature = "cli")]
 pub fn write(session: &Session) -> Result<String, Error> {
     /// Deep enough for a tuning value to have its own line.
     const LINES_TO_DEPTH: usize = 6;
@@ -71,6 +78,7 @@ pub fn write(session: &Session) -> Result<String, Error> {
 }
 
 /// The export at `path`, changed to hold `session`, with its comments and layout kept.
+#[cfg(feature = "cli")]
 pub fn patched_file(path: &Path, session: &Session) -> Result<String, Error> {
     let as_written = |text: &str| read(text).and_then(|session| write(&session));
     let old = as_written(&files::read_text(path)?).map_err(|error| error.in_file(path))?;

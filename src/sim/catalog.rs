@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use super::Backend;
+#[cfg(feature = "cli")]
 use crate::base::{Error, words};
+#[cfg(feature = "cli")]
 use crate::game::LevelRequest;
 
 /// The games that this program contains. The first is the default.
@@ -20,6 +22,7 @@ impl Catalog {
     }
 
     /// As [`Self::choose`], but without a name it is the first game that can load the level.
+    #[cfg(feature = "cli")]
     pub fn choose_for(&self, name: Option<&str>, level: Option<&LevelRequest>) -> Result<Arc<dyn Backend>, Error> {
         let loading = match (name, level) {
             (None, Some(level)) if self.0.len() > 1 => {
@@ -30,6 +33,7 @@ impl Catalog {
         loading.cloned().map_or_else(|| self.choose(name), Ok)
     }
 
+    #[cfg(feature = "cli")]
     pub fn choose(&self, name: Option<&str>) -> Result<Arc<dyn Backend>, Error> {
         let Some(name) = name else {
             let none = || Error::new("this program contains no game").help("Register one with `Debugger::game`.");

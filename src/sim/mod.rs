@@ -14,11 +14,15 @@ mod start;
 
 pub use catalog::Catalog;
 pub use fault::{Cause, Crash, Fault, Phase, Stop, guard};
-pub use hang::{HANG_PATIENCE, WATCH_INTERVAL, find_hang, supervise};
+pub use hang::supervise;
+#[cfg(feature = "cli")]
+pub use hang::{HANG_PATIENCE, WATCH_INTERVAL, find_hang};
 pub use native::NativeBackend;
 pub use runner::{BatchOptions, Runner, Snapshot, Step, TickContext};
 pub use running::{GameSnapshot, RunningGame, SharedSpec};
-pub use start::{Assignment, Change, Content, Edit, Overrides, SavedState, Start};
+#[cfg(feature = "cli")]
+pub use start::Assignment;
+pub use start::{Change, Content, Edit, Overrides, SavedState, Start};
 
 use crate::base::Error;
 use crate::game::scene::Scene;
@@ -31,6 +35,7 @@ pub trait Backend: Send + Sync {
     /// The shape that the state's `Deserialize` reads, corrected by what its `Serialize` writes.
     fn written_shape(&self) -> &Shape;
 
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     fn default_start(&self) -> Result<Start, Error>;
 
     fn load_level(&self, request: &LevelRequest) -> (Result<Content, Error>, LevelReport);
@@ -42,9 +47,12 @@ pub trait Backend: Send + Sync {
 
     /// The tuning as its type serialises it, with every default filled in.
     fn tuning_value(&self, tuning: &CborValue) -> Result<Value, Error>;
+    #[cfg_attr(not(feature = "window"), expect(dead_code))]
     fn tuning_text(&self, tuning: &CborValue) -> Result<String, Error>;
     /// Checks that `value` is a state of this game.
+    #[cfg_attr(not(feature = "window"), expect(dead_code))]
     fn check_state(&self, value: &Value) -> Result<(), Error>;
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     fn keepsake(
         &self,
         start: &Start,
@@ -68,7 +76,9 @@ pub trait Instance: Send {
     /// What the last step reported, if it was observed.
     fn log(&self) -> &TickLog;
     fn checksum(&mut self, version: HashVersion) -> u64;
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     fn draw(&mut self, scene: &mut Scene) -> Result<(), Error>;
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     fn offered_commands(&mut self) -> Result<Vec<String>, Error>;
     fn copy(&mut self) -> Result<Box<dyn InstanceSnapshot>, Error>;
     fn save(&mut self) -> Result<SavedState, Error>;

@@ -7,8 +7,11 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use super::{Backend, Change, Crash, Edit, Fault, Instance, InstanceSnapshot, Phase, SavedState, Start, Stop, guard};
+#[cfg(feature = "cli")]
+use super::Change;
+use super::{Backend, Crash, Edit, Fault, Instance, InstanceSnapshot, Phase, SavedState, Start, Stop, guard};
 use crate::base::{Call, Error, Heartbeat, Job, Tick};
+#[cfg(feature = "cli")]
 use crate::game::scene::Scene;
 use crate::game::{Observation, PlayerInput, TickLog};
 use crate::inspect::{HashVersion, Inspect, Value};
@@ -90,6 +93,7 @@ impl Runner {
         &self.job
     }
 
+    #[cfg(feature = "cli")]
     pub fn set_job(&mut self, job: &Job) {
         if !std::ptr::eq(job.watchdog(), self.job.watchdog()) {
             self.heartbeat = job.watchdog().add();
@@ -194,6 +198,7 @@ impl Runner {
     }
 
     /// Applies an edit without stepping on.
+    #[cfg(feature = "cli")]
     pub fn apply(&mut self, change: &Change) -> Result<(), Stop> {
         self.call(Phase::Edit, |instance| instance.apply(change)).inspect_err(|_| self.instance = None)
     }
@@ -234,10 +239,12 @@ impl Runner {
     }
 
     /// After a failure, the scene holds what was drawn until then.
+    #[cfg(feature = "cli")]
     pub fn draw(&mut self, scene: &mut Scene) -> Result<(), Stop> {
         self.call(Phase::Draw, |instance| instance.draw(scene))
     }
 
+    #[cfg(feature = "cli")]
     pub fn offered_commands(&mut self) -> Result<Vec<String>, Stop> {
         self.call(Phase::Draw, |instance| instance.offered_commands())
     }

@@ -1,6 +1,8 @@
 //! What a run starts from and what can change along it, in a form that needs no game.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
+#[cfg(feature = "window")]
+use std::collections::BTreeSet;
 use std::fmt;
 use std::path::PathBuf;
 use std::str::FromStr;
@@ -11,7 +13,9 @@ use super::Backend;
 use crate::base::{Error, Tick, files, words};
 use crate::game::random::Streams;
 use crate::game::{LevelReport, LevelRequest};
-use crate::inspect::{CborValue, Differ, Difference, Path, Value};
+use crate::inspect::{CborValue, Path, Value};
+#[cfg(feature = "window")]
+use crate::inspect::{Differ, Difference};
 
 /// A level or a tuning.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -80,6 +84,7 @@ impl Content {
     }
 
     /// This tuning as `origin` with some values changed.
+    #[cfg(feature = "window")]
     pub fn named_after(self, origin: &Self, backend: &dyn Backend) -> Result<Self, Error> {
         let to_origin = Assignment::between(&backend.tuning_value(&self.cbor)?, &backend.tuning_value(&origin.cbor)?);
         let was = to_origin.into_iter().map(|Assignment { field, value }| (field, value.to_string())).collect();
@@ -163,6 +168,7 @@ pub struct Edit {
     pub change: Change,
 }
 
+#[cfg(feature = "window")]
 impl Change {
     pub fn state(path: Path, value: CborValue) -> Self {
         Self::State { path, value, keeps_markers: true }
@@ -192,6 +198,7 @@ pub struct Assignment {
     pub value: Value,
 }
 
+#[cfg(feature = "window")]
 impl Assignment {
     /// What turns `old` into `new`. A list or map that gained or lost an entry is assigned whole.
     pub fn between(old: &Value, new: &Value) -> Vec<Self> {

@@ -10,14 +10,19 @@ mod trace;
 mod trace_line;
 
 pub use keyframes::KeyframeSource;
-pub use open::{FileKind, Recording};
+#[cfg(feature = "window")]
+pub use open::FileKind;
+pub use open::Recording;
 pub use reader::Reader;
 pub use trace::Trace;
 
 use std::sync::Arc;
 
-use crate::base::{Direction, Tick, TickRange};
+#[cfg(feature = "window")]
+use crate::base::Direction;
+use crate::base::{Tick, TickRange};
 use crate::condition::SymbolTable;
+#[cfg(feature = "cli")]
 use crate::inspect::Schema;
 use crate::timeline::Timeline;
 
@@ -49,6 +54,7 @@ impl Source {
     }
 
     /// Whether it is a clone of `other`, and not merely equal.
+    #[cfg(feature = "window")]
     pub fn is_same(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Replay(a), Self::Replay(b)) => Arc::ptr_eq(&a.history, &b.history),
@@ -58,6 +64,7 @@ impl Source {
         }
     }
 
+    #[cfg(feature = "cli")]
     pub fn schema(&self) -> &Schema {
         &self.symbols().schema
     }
@@ -79,6 +86,7 @@ impl Source {
     }
 
     /// Where one step goes: to the next tick, or to the next embedded snapshot.
+    #[cfg(feature = "window")]
     pub fn neighbour(&self, tick: Tick, direction: Direction) -> Tick {
         let Self::Keyframes(keyframes) = self else { return direction.advance(tick, 1) };
         let mut ticks = keyframes.states.iter().map(|(tick, _)| *tick);
@@ -100,6 +108,7 @@ impl Source {
     }
 
     /// The last tick up to which `self` has the states of `earlier`, an older form of it.
+    #[cfg(feature = "cli")]
     pub fn shared_until(&self, earlier: &Self) -> Option<Tick> {
         match (self, earlier) {
             (Self::Replay(now), Self::Replay(before)) => now.history.shared_until(&before.history),

@@ -4,12 +4,16 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::{KeyframeSource, Source, Trace};
-use crate::base::{Error, Fingerprint, Job, Tick, TickRange, files, words};
+#[cfg(feature = "cli")]
+use crate::base::TickRange;
+use crate::base::{Error, Fingerprint, Job, Tick, files, words};
 use crate::game::LevelReport;
 use crate::inspect::Value;
 use crate::session::file::{self, Ending};
 use crate::session::{Session, text};
-use crate::sim::{Catalog, Overrides, Runner, supervise};
+#[cfg(feature = "cli")]
+use crate::sim::Overrides;
+use crate::sim::{Catalog, Runner, supervise};
 use crate::timeline::{Budget, Timeline};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,8 +67,10 @@ pub struct Recording {
     pub ending: Ending,
     /// That the file is cut short or damaged.
     pub warning: Option<String>,
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub level_report: LevelReport,
     /// Of the session's file, to notice that another program has written it since.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub fingerprint: Option<Fingerprint>,
     /// The user named a branch, and means that one alone.
     pub is_branch_named: bool,
@@ -126,17 +132,20 @@ impl Recording {
     }
 
     /// A run that crashes has no state on its last tick.
+    #[cfg(feature = "cli")]
     pub fn span_with_states(&self) -> TickRange {
         let span = self.source.span();
         TickRange::new(span.from, self.session.as_ref().map_or(span.to, |session| session.history().last_good_tick()))
     }
 
+    #[cfg(feature = "cli")]
     pub fn warnings(&self) -> Vec<String> {
         let of_tuning = self.session.iter().flat_map(|session| session.history().nan_warnings());
         self.warning.iter().chain(&self.level_report.warnings).cloned().chain(of_tuning).collect()
     }
 
     /// Points the source at the session's head, after the session was changed.
+    #[cfg(feature = "cli")]
     pub fn follow_head(&mut self) -> Result<(), Error> {
         match (&mut self.source, &self.session) {
             (Source::Replay(timeline), Some(session)) if !Arc::ptr_eq(&timeline.history, session.history()) => {
@@ -150,6 +159,7 @@ impl Recording {
         Ok(())
     }
 
+    #[cfg(feature = "cli")]
     pub fn switch_to_branch(&mut self, name: &str) -> Result<(), Error> {
         self.session
             .as_mut()
@@ -160,6 +170,7 @@ impl Recording {
     }
 
     /// For work on a bug: goes to the branch that has the report, unless the user named another.
+    #[cfg(feature = "cli")]
     pub fn switch_to_report(&mut self) -> Result<(), Error> {
         if let (Some(session), false) = (&mut self.session, self.is_branch_named) {
             let reported = session.reports().next().map(|(id, _)| id);
@@ -182,6 +193,7 @@ impl Recording {
     }
 
     /// Forks the head with another set-up from tick 0. Its record starts empty.
+    #[cfg(feature = "cli")]
     pub fn replay_with(&mut self, overrides: &Overrides, catalog: &Catalog) -> Result<(), Error> {
         if overrides.is_empty() {
             return Ok(());

@@ -27,6 +27,7 @@ impl Reader {
     }
 
     /// Goes on with another source and job, and says whether it kept its place.
+    #[cfg(feature = "cli")]
     pub fn switch_to(&mut self, source: &Source, read_options: ReadOptions, job: &Job) -> bool {
         match (&mut *self, source) {
             (Self::Replay(cursor), Source::Replay(timeline))
@@ -124,6 +125,7 @@ impl Reader {
         }
     }
 
+    #[cfg(feature = "cli")]
     pub fn cursor(&mut self) -> Option<&mut Cursor> {
         match self {
             Self::Replay(cursor) => Some(cursor),

@@ -30,6 +30,7 @@ pub struct Trace {
     /// The first and last state, with a hash of each, to tell a grown file from a replaced one.
     landmarks: [(LinePosition, u64); 2],
     /// Shared by the forms of one growing file.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     identity: Arc<()>,
     pub symbols: SymbolTable,
     pub warning: Option<String>,
@@ -85,6 +86,7 @@ impl Trace {
     }
 
     /// The trace as the file is now: read on where it has grown, and anew where it was replaced.
+    #[cfg(feature = "window")]
     pub fn refreshed(&self, job: &Job) -> Result<Self, Error> {
         let mut grown = self.clone();
         if self.converted.is_none() && self.is_intact() && grown.read_on(job).is_ok() {
@@ -95,6 +97,7 @@ impl Trace {
     }
 
     /// Whether the file still has the first and last line that were read.
+    #[cfg(feature = "window")]
     fn is_intact(&self) -> bool {
         let still_there = |(place, hash): &(LinePosition, u64)| {
             let mut lines = LineReader::new(self.readable_path(), *place).ok()?;
@@ -178,6 +181,7 @@ impl Trace {
         self.end.states_before
     }
 
+    #[cfg(feature = "cli")]
     pub(super) fn continues(&self, earlier: &Self) -> bool {
         Arc::ptr_eq(&self.identity, &earlier.identity) && self.end.offset >= earlier.end.offset
     }

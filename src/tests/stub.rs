@@ -9,6 +9,7 @@ pub struct Stub {
     pub count: i64,
     pub roll: i64,
     is_ugly: bool,
+    is_undrawable: bool,
 }
 
 impl Game for Stub {
@@ -17,7 +18,12 @@ impl Game for Stub {
     type Command = ();
 
     fn spec() -> Spec<Self> {
-        Spec::new("stub").button("add", &["A"]).button("panic", &["P"]).button("hang", &["H"]).button("ugly", &["U"])
+        Spec::new("stub")
+            .button("add", &["A"])
+            .button("panic", &["P"])
+            .button("hang", &["H"])
+            .button("ugly", &["U"])
+            .button("undrawable", &["D"])
     }
 
     fn new(_: &Setup<Self>) -> Self {
@@ -31,6 +37,7 @@ impl Game for Stub {
         }
         self.roll = rng("dice").int(1..=6);
         self.is_ugly = inputs[0].held("ugly");
+        self.is_undrawable = inputs[0].held("undrawable");
         if inputs[0].held("add") {
             self.count += 1 + setup.tuning();
             match self.count {
@@ -44,5 +51,8 @@ impl Game for Stub {
     fn draw(&self, _: &Setup<Self>, scene: &mut Scene) {
         scene.circle([0, 0], 1.0, Color::hex(0xFFFFFF));
         assert!(!self.is_ugly, "too ugly to draw");
+        while self.is_undrawable {
+            std::thread::park();
+        }
     }
 }

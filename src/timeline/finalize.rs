@@ -1,17 +1,23 @@
 //! Completing a history's record by replaying it.
 
+#[cfg(feature = "cli")]
 use std::ops::ControlFlow;
+#[cfg(feature = "cli")]
 use std::sync::Arc;
 
 use super::{Cursor, ReadOptions, Timeline};
 use crate::base::{Job, Tick};
+#[cfg(feature = "cli")]
 use crate::session::{Checksums, History, Keyframe, Session};
-use crate::sim::{SavedState, Stop, supervise};
+#[cfg(feature = "cli")]
+use crate::sim::supervise;
+use crate::sim::{SavedState, Stop};
 
 impl Timeline {
     /// The history with a checksum for every tick, its keyframes, and the crash that ends it, if any.
     ///
     /// What was recorded is never replaced, and a replay that contradicts it adds nothing.
+    #[cfg(feature = "cli")]
     pub fn finalized(&self, job: &Job) -> Result<History, Stop> {
         let attempt = |timeline: Self| supervise("finalize", job, move |job| timeline.completed_record(job));
         match attempt(self.clone()) {
@@ -20,6 +26,7 @@ impl Timeline {
         }
     }
 
+    #[cfg(feature = "cli")]
     fn completed_record(&self, job: &Job) -> Result<History, Stop> {
         let mut history = History::clone(&self.history);
         if self.has_changed_shape() || self.mismatch().is_some() {
@@ -45,6 +52,7 @@ impl Timeline {
         Ok(if self.mismatch().is_some() { History::clone(&self.history) } else { history })
     }
 
+    #[cfg(feature = "cli")]
     fn add_checksums(&self, cursor: &mut Cursor, history: &mut History) -> Result<(), Stop> {
         let first_missing = history.checksums.next_tick();
         if first_missing == Tick::ZERO {
@@ -76,6 +84,7 @@ impl Timeline {
     }
 
     /// Makes every branch of a session of this game ready to save.
+    #[cfg(feature = "cli")]
     pub fn finalize(&self, session: &mut Session, job: &Job) -> Result<(), Stop> {
         for index in 0..session.branches.len() {
             let branch = &session.branches[index];

@@ -11,13 +11,17 @@ mod finalize;
 mod store;
 
 pub use columns::Changes;
-pub use cursor::{ChecksumMode, Cursor, ReadOptions};
+#[cfg(feature = "cli")]
+pub use cursor::ChecksumMode;
+pub use cursor::{Cursor, ReadOptions};
 pub use store::{Budget, SnapshotStore};
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use crate::base::{Job, Tick};
+#[cfg(feature = "cli")]
+use crate::base::Job;
+use crate::base::Tick;
 use crate::condition::SymbolTable;
 use crate::inspect::{Schema, Value};
 use crate::session::History;
@@ -98,6 +102,7 @@ impl Timeline {
     }
 
     /// The fingerprint of the state's fields in this build.
+    #[cfg(feature = "cli")]
     pub fn shape(&self) -> u64 {
         self.shared.shape
     }
@@ -113,11 +118,13 @@ impl Timeline {
     }
 
     /// Whether this build is known to differ from the record at `tick` or before.
+    #[cfg(feature = "window")]
     pub fn contradicts_record_by(&self, tick: Tick) -> bool {
         self.has_changed_shape() || self.mismatch().is_some_and(|mismatch| mismatch <= tick)
     }
 
     /// What to tell the user if the states are not known to be the recorded ones.
+    #[cfg(feature = "cli")]
     pub fn fidelity_warning(&self) -> Option<String> {
         if self.has_changed_shape() {
             return Some(
@@ -133,12 +140,14 @@ impl Timeline {
     }
 
     /// What to tell the user if the game's snapshots have been found not to restore it.
+    #[cfg(feature = "window")]
     pub fn restore_warning(&self) -> Option<String> {
         let reason = self.store().bad_restore()?;
         Some(format!("This game does not come back from its snapshots, so every seek replays from tick 0: {reason}"))
     }
 
     /// A sampled check finds a mismatch late; this replays up to it to name the first.
+    #[cfg(feature = "cli")]
     pub fn pinpoint_mismatch(&self, job: &Job) {
         if let Some(sampled) = self.mismatch() {
             // Without snapshots, so that no tick is skipped. A crash on the way leaves the sampled tick.

@@ -32,10 +32,12 @@ impl Budget {
     pub const NONE: Self = Self(0);
 
     /// What a second run may take beside the first.
+    #[cfg(feature = "window")]
     pub const fn for_comparison(self) -> Self {
         Self(self.0 / 4)
     }
 
+    #[cfg(feature = "cli")]
     pub const fn megabytes(megabytes: usize) -> Self {
         Self(megabytes.saturating_mul(1 << 20))
     }
@@ -89,6 +91,7 @@ impl SnapshotStore {
         self.snapshots_taken.fetch_add(1, Ordering::Relaxed).is_power_of_two()
     }
 
+    #[cfg(feature = "cli")]
     pub fn used_bytes(&self) -> usize {
         let shelf = lock(&self.shelf);
         shelf.used_bytes + shelf.reserved_bytes + shelf.columns.size_bytes()
@@ -110,11 +113,13 @@ impl SnapshotStore {
     }
 
     /// Snapshots near this tick are the last to go.
+    #[cfg(feature = "cli")]
     pub fn focus_on(&self, tick: Tick) {
         lock(&self.shelf).focus = tick;
     }
 
     /// Leaves this much of the budget to the other caches.
+    #[cfg(feature = "window")]
     pub fn reserve(&self, bytes: usize, history: &History) {
         let mut shelf = lock(&self.shelf);
         shelf.reserved_bytes = bytes;

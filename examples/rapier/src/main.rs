@@ -88,7 +88,7 @@ impl Game for Yard {
         }
         for index in 0..CRATE_COLUMNS * CRATE_ROWS {
             let column = (index % CRATE_COLUMNS) as f32;
-let row = (index / CRATE_COLUMNS) as f32;
+            let row = (index / CRATE_COLUMNS) as f32;
             world.insert(at(-3.0 + column * 1.1, 0.5 + row), ColliderBuilder::cuboid(0.5, 0.5));
         }
         Self { world, pusher_handle, lost: 0 }
@@ -129,8 +129,9 @@ let row = (index / CRATE_COLUMNS) as f32;
                 _ => [0xEEB044, 0xD99A32][slot % 2],
             });
             scene.entity(body_path(slot), body.translation().to_array(), |scene| {
-                for collider in body.colliders()
-                    .iter() { draw_collider(scene, &self.world.colliders[*collider], color); }
+                for collider in body.colliders().iter() {
+                    draw_collider(scene, &self.world.colliders[*collider], color);
+                }
             });
         }
     }

@@ -5,7 +5,9 @@ use std::sync::Mutex;
 
 use crate::base::lock;
 use crate::condition::{Evaluator, Expression, ValueRef};
-use crate::game::scene::{Area, Point};
+#[cfg(feature = "window")]
+use crate::game::scene::Area;
+use crate::game::scene::Point;
 use crate::sim::TickContext;
 
 /// Something that falls without end must not fill the memory.
@@ -18,11 +20,13 @@ pub struct Heat {
 }
 
 impl Heat {
+    #[cfg(feature = "window")]
     pub fn new(position: [Expression; 2], cell_size: f64) -> Self {
         Self { position, cell_size, visits: Mutex::default() }
     }
 
     /// Each place that was reached, and on how many ticks.
+    #[cfg(feature = "window")]
     pub fn cells(&self) -> Vec<(Area, u32)> {
         let area = |cell: [i32; 2]| Area::from_corner(Point::from(cell) * self.cell_size, [self.cell_size; 2].into());
         lock(&self.visits).iter().map(|(cell, visits)| (area(*cell), *visits)).collect()

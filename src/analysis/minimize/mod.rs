@@ -16,7 +16,7 @@ use trial::{TickInput, Trials};
 
 /// Random changes go on until this many ticks have brought nothing shorter,
 const PATIENCE_TICKS: u64 = 4_000_000;
-/// or, in a slow game, this long.
+/// or, in a slow game, this long. An unoptimised build needs about ten times as long for the same tries.
 const PATIENCE: Duration = Duration::from_secs(if cfg!(debug_assertions) { 30 } else { 3 });
 const LONGEST_RANDOM_SPAN: usize = 24;
 const REPORT_INTERVAL: Duration = Duration::from_millis(300);

@@ -19,8 +19,10 @@ const BAND_DEVIATIONS: f64 = 1.96;
 pub struct FairnessReport {
     pub draws: Vec<LoggedDraw>,
     /// Where each draw fell in its own distribution, from 0 to 1, so that unlike draws can be pooled.
+    #[cfg_attr(not(feature = "window"), expect(dead_code))]
     pub fractions: Vec<f64>,
     /// For each draw, an index into `bars`.
+    #[cfg_attr(not(feature = "window"), expect(dead_code))]
     pub bar_of: Vec<u8>,
     pub bars: Vec<Bar>,
     /// The distribution, if all the draws asked for the same.

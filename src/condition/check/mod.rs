@@ -3,6 +3,7 @@
 mod calls;
 mod paths;
 
+#[cfg(feature = "window")]
 pub use calls::FUNCTIONS;
 
 use super::SymbolTable;

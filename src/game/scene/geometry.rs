@@ -48,6 +48,7 @@ impl Mul<f64> for Point {
 }
 
 impl Point {
+    #[cfg(any(feature = "cli", feature = "import"))]
     pub(crate) fn length(self) -> f64 {
         self.x.hypot(self.y)
     }
@@ -87,18 +88,22 @@ impl Area {
         }
     }
 
+    #[cfg(any(feature = "cli", feature = "import"))]
     pub fn center(self) -> Point {
         (self.min + self.max) * 0.5
     }
 
+    #[cfg(any(feature = "cli", feature = "import"))]
     pub fn size(self) -> Point {
         self.max - self.min
     }
 
+    #[cfg(feature = "cli")]
     pub fn scaled(self, factor: f64) -> Self {
         Self::from_center(self.center(), self.size() * factor)
     }
 
+    #[cfg(feature = "window")]
     pub fn contains(self, other: Self) -> bool {
         self.union(other) == self
     }

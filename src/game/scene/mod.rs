@@ -9,7 +9,11 @@ pub use paint::{Color, Image};
 use std::fmt::Display;
 
 use crate::base::Tick;
-use crate::inspect::{Path, Position, Schema, Value};
+use crate::inspect::Path;
+#[cfg(feature = "cli")]
+use crate::inspect::Position;
+#[cfg(feature = "cli")]
+use crate::inspect::{Schema, Value};
 
 /// The picture of one tick, filled by [`Game::draw`](crate::Game::draw). Later shapes cover earlier ones.
 ///
@@ -30,8 +34,10 @@ pub struct Scene {
 
 #[derive(Clone, Debug)]
 pub struct DrawItem {
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub primitive: Primitive,
     /// An index into the scene's entities.
+    #[cfg_attr(not(feature = "window"), expect(dead_code))]
     pub owner: Option<usize>,
 }
 
@@ -39,36 +45,47 @@ pub struct DrawItem {
 pub enum Primitive {
     Rect {
         area: Area,
+        #[cfg_attr(not(feature = "cli"), expect(dead_code))]
         radius: f64,
+        #[cfg_attr(not(feature = "cli"), expect(dead_code))]
         color: Color,
     },
     Circle {
         center: Point,
         radius: f64,
+        #[cfg_attr(not(feature = "cli"), expect(dead_code))]
         color: Color,
     },
     Polygon {
         points: Vec<Point>,
+        #[cfg_attr(not(feature = "cli"), expect(dead_code))]
         color: Color,
     },
     Line {
         points: Vec<Point>,
+        #[cfg_attr(not(feature = "cli"), expect(dead_code))]
         width: f64,
+        #[cfg_attr(not(feature = "cli"), expect(dead_code))]
         color: Color,
     },
     Text {
         center: Point,
+        #[cfg_attr(not(feature = "cli"), expect(dead_code))]
         height: f64,
+        #[cfg_attr(not(feature = "cli"), expect(dead_code))]
         text: String,
+        #[cfg_attr(not(feature = "cli"), expect(dead_code))]
         color: Color,
     },
     Image {
         corner: Point,
         size: Point,
+        #[cfg_attr(not(feature = "cli"), expect(dead_code))]
         image: Image,
     },
     HitBox(Area),
     /// A labelled dot of a fixed size on screen.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     Marker {
         at: Point,
         label: String,
@@ -77,7 +94,9 @@ pub enum Primitive {
 
 #[derive(Clone, Debug)]
 pub struct Entity {
+    #[cfg_attr(not(feature = "window"), expect(dead_code))]
     pub path: Path,
+    #[cfg_attr(not(feature = "window"), expect(dead_code))]
     pub at: Point,
     pub bounds: Area,
 }
@@ -173,6 +192,7 @@ impl Scene {
         }
     }
 
+    #[cfg(feature = "cli")]
     pub(crate) fn new(tick: Tick, visible: Option<Area>) -> Self {
         Self {
             tick,
@@ -189,6 +209,7 @@ impl Scene {
     }
 
     /// The picture of a game that draws nothing.
+    #[cfg(feature = "cli")]
     pub(crate) fn mark_positions(&mut self, state: &Value, schema: &Schema) {
         for (path, position) in Position::find_all(state, &schema.id_fields) {
             let at = position.point.into();
@@ -198,11 +219,13 @@ impl Scene {
         }
     }
 
+    #[cfg(feature = "cli")]
     pub(crate) fn is_blank(&self) -> bool {
         self.items.is_empty() && self.camera.is_none()
     }
 
     /// The entity at or above the selected path or, with nothing selected, the one drawn on top.
+    #[cfg(feature = "window")]
     pub(crate) fn featured(&self, selection: Option<&Path>) -> Option<&Entity> {
         match selection {
             Some(selected) => self.entities.iter().rfind(|entity| entity.path.covers(&selected.0)),
@@ -210,10 +233,12 @@ impl Scene {
         }
     }
 
+    #[cfg(feature = "cli")]
     pub(crate) fn bounds(&self) -> Option<Area> {
         self.items.iter().filter_map(|item| item.primitive.bounds()).reduce(Area::union)
     }
 
+    #[cfg(feature = "window")]
     pub(crate) fn drawn_area(&self) -> Option<Area> {
         self.visible
     }

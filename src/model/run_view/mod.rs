@@ -22,9 +22,6 @@ use crate::source::Source;
 use crate::timeline::Budget;
 use frame_worker::FrameWorker;
 
-/// After this long in one call to the game, the user is offered to abandon it.
-const HANG_PATIENCE: Duration = Duration::from_secs(2);
-
 pub struct RunView {
     pub indexer: Indexer,
     /// The tick on screen, which trails the cursor while that is being computed.
@@ -110,8 +107,8 @@ impl RunView {
     }
 
     /// It must be asked again and again.
-    pub fn find_hang(&self) -> Option<Crash> {
-        sim::find_hang(&self.job, HANG_PATIENCE)
+    pub fn find_hang(&self, patience: Duration) -> Option<Crash> {
+        sim::find_hang(&self.job, patience)
     }
 
     /// The threads that are in the game cannot be stopped, so they are left behind and replaced.

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::Workspace;
 use crate::analysis::explore::Heat;
 use crate::analysis::{self, Status, Verdict};
-use crate::base::Tick;
+use crate::base::{Error, Tick};
 use crate::model::comparison::Comparison;
 use crate::model::document::EditKind;
 use crate::model::exploring::{ExploreFrom, ExploreRun};
@@ -15,6 +15,7 @@ use crate::model::job::BackgroundJob;
 use crate::model::playback::StopReason;
 use crate::ops::ExploreRequest;
 use crate::session::{BranchId, Breakpoint, History, Report, Session};
+use crate::sim::HANG_PATIENCE;
 use crate::source::Recording;
 
 /// The heat map's cells across what the game shows.
@@ -85,6 +86,12 @@ impl Workspace {
         let detail = self.detail();
         let is_recording = self.is_live() && !self.playback().is_paused();
         let Some(comparison) = &mut self.comparison else { return };
+        if let Some(hang) = comparison.view.find_hang(HANG_PATIENCE) {
+            self.read_error =
+                Some(Error::new(format!("the comparison with {} has ended, for {hang}", comparison.name)));
+            self.comparison = None;
+            return;
+        }
         comparison.update_frame(&self.view, detail, self.covered_area, &self.queries);
         comparison.update_curves(&self.queries);
         comparison.update_diff(self.document.recording(), is_recording, &self.platform);

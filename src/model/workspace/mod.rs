@@ -42,6 +42,8 @@ use crate::sim::{Backend, Crash, Overrides, Start};
 use crate::source::{Recording, Source};
 use crate::timeline::Budget;
 
+/// This long in one call to the game is worth asking the user about.
+const OFFER_TO_ABANDON_AFTER: Duration = Duration::from_secs(2);
 /// How often work that is under way is looked at.
 const BUSY_INTERVAL: Duration = Duration::from_millis(100);
 
@@ -75,7 +77,7 @@ pub struct Workspace {
     pub crash: Option<Crash>,
     /// A call into the game that has not returned for a while.
     pub(super) hang: Option<Crash>,
-    /// What went wrong in reading or following the file.
+    /// What went wrong in reading the run or its comparison, or in following the file.
     pub(super) read_error: Option<Error>,
 
     growing_file: Option<GrowingFileFeed>,
@@ -185,7 +187,7 @@ impl Workspace {
         self.update_comparison();
         self.random_statistics.update(&self.view.indexer, &self.platform);
         self.autosave.update(&self.document, &self.platform);
-        self.hang = self.view.find_hang();
+        self.hang = self.view.find_hang(OFFER_TO_ABANDON_AFTER);
         if self.is_busy() {
             self.platform.wake_after(BUSY_INTERVAL);
         }

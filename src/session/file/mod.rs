@@ -23,6 +23,7 @@ pub fn save(session: &Session, path: &Path) -> Result<(), Error> {
 }
 
 /// Reads a session file or its RON export.
+#[cfg(feature = "window")]
 pub fn load(path: &Path) -> Result<(Session, Ending), Error> {
     parse(&files::read_bytes(path)?).map_err(|error| error.in_file(path))
 }

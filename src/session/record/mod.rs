@@ -6,4 +6,6 @@ mod shared_recording;
 mod trace_writer;
 
 pub use recorder::{Checkpoint, Recorder};
-pub use trace_writer::{OWN_TICK_KEY, TICK_KEY, TraceWriter, write_trace_line};
+#[cfg(feature = "cli")]
+pub use trace_writer::write_trace_line;
+pub use trace_writer::{OWN_TICK_KEY, TICK_KEY, TraceWriter};

@@ -37,6 +37,7 @@ pub struct ReadOptions {
 }
 
 impl ReadOptions {
+    #[cfg(feature = "cli")]
     pub const EVERYTHING: Self = Self { observation: Observation::On, checking: ChecksumMode::EveryTick };
     pub const CHECKSUMS: Self = Self { observation: Observation::Off, checking: ChecksumMode::EveryTick };
 }
@@ -63,6 +64,7 @@ impl Cursor {
     }
 
     /// Moves to another timeline, and says whether its own tick is the same there.
+    #[cfg(feature = "cli")]
     pub fn switch_to(&mut self, timeline: &Timeline) -> bool {
         let tick = self.tick();
         if tick > timeline.history.last_tick() || timeline.history.lineage(tick) != self.timeline.history.lineage(tick)
@@ -79,6 +81,7 @@ impl Cursor {
         self.origin = None;
     }
 
+    #[cfg(feature = "cli")]
     pub fn timeline(&self) -> &Timeline {
         &self.timeline
     }
@@ -307,6 +310,7 @@ impl Cursor {
     }
 
     /// A copy of the game with the edits that follow this tick, if there are any.
+    #[cfg(feature = "cli")]
     pub fn edited_copy(&mut self) -> Result<Option<Runner>, Stop> {
         let history = Arc::clone(&self.timeline.history);
         let edits = history.edits_at(self.tick());

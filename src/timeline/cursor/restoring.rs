@@ -67,6 +67,7 @@ impl Cursor {
     }
 
     /// A second game in the state of the one at the cursor.
+    #[cfg(feature = "cli")]
     pub(super) fn copy_of_game(&mut self) -> Result<Runner, Stop> {
         if self.timeline.store().bad_restore().is_none() {
             let snapshot = self.runner.snapshot()?;

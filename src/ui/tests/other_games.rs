@@ -49,6 +49,17 @@ fn a_panic_or_a_hang_ends_on_the_last_good_tick_and_is_saved() {
 }
 
 #[test]
+fn a_hang_in_draw_costs_only_that_picture() {
+    let mut window = stub();
+    step_holding(&mut window, Key::D);
+    window.expect("Abandon this step");
+    window.click("Abandon this step");
+    assert!(window.shows("hung in `draw`"));
+    assert!(window.shows("is_undrawable = true"));
+    assert_eq!(window.work().session().unwrap().history().crash, None);
+}
+
+#[test]
 fn a_panic_in_draw_leaves_the_state_readable() {
     let mut window = stub();
     window.0.key_down(Key::U);
