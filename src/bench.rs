@@ -16,8 +16,8 @@ use crate::source::Source;
 use crate::timeline::{Budget, Cursor, ReadOptions, Timeline};
 
 const SEEKS: usize = 500;
-/// Steps back are spread over the run, for the cost of a step varies along it.
-const MOST_PLACES: u32 = 64;
+/// Steps back are spread over the run, because the cost of a step varies along it.
+const MAX_PLACES: u32 = 64;
 const STEPS_BACK_AT_A_PLACE: u32 = 250;
 const RESTORES_AT_A_PLACE: u32 = 20;
 
@@ -85,12 +85,12 @@ pub struct Figures {
 
 /// Each round measures everything, so that a busy moment on the machine does not fall on one figure alone.
 fn best_times<const N: usize>(
-    patience: Duration,
+    duration: Duration,
     mut round: impl FnMut() -> Result<[f64; N], Error>,
 ) -> Result<[f64; N], Error> {
     let began = Instant::now();
     let mut best = round()?;
-    while began.elapsed() < patience {
+    while began.elapsed() < duration {
         for (best, time) in best.iter_mut().zip(round()?) {
             *best = best.min(time);
         }
@@ -108,14 +108,14 @@ fn time<T, E: Into<Error>>(work: impl FnOnce() -> Result<T, E>) -> Result<f64, E
     Ok(began.elapsed().as_secs_f64())
 }
 
-/// `session` is finalized. The second condition reads the same paths as the first. Rounds are repeated for `patience`.
+/// `session` is finalized. The second condition reads the same paths as the first. Rounds are repeated for `duration`.
 pub fn measure(
     session: &Session,
     plain: &Timeline,
     loops: Loops,
     [condition, changed]: &[Expression; 2],
     budget: Budget,
-    patience: Duration,
+    duration: Duration,
 ) -> Result<Figures, Error> {
     let history = session.history();
     let job = Job::default();
@@ -141,7 +141,7 @@ pub fn measure(
         Ok([bare, find, recording, find_indexed, find_changed, seek, step_back, restore])
     };
     let [bare, find, recording, find_indexed, find_changed, seek_99th_percentile, step_back, restore] =
-        best_times(patience, round)?;
+        best_times(duration, round)?;
     let ticks = history.last_tick();
     let file_bytes = file::encode(session)?.len();
     Ok(Figures {
@@ -179,7 +179,7 @@ fn go_to(cursor: &mut Cursor, tick: Tick) -> Result<(), Stop> {
 /// The mean time of each.
 fn step_back_and_restore(cursor: &mut Cursor) -> Result<(f64, f64), Error> {
     let ticks = cursor.timeline().history.last_tick().0;
-    let places = MOST_PLACES.min(ticks / STEPS_BACK_AT_A_PLACE);
+    let places = MAX_PLACES.min(ticks / STEPS_BACK_AT_A_PLACE);
     let mut step_back = 0.0;
     let mut restore = 0.0;
     for from in (1..=places).map(|place| Tick(ticks / places * place)) {

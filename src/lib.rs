@@ -44,7 +44,7 @@ mod ui;
 #[cfg(feature = "window")]
 mod watch;
 
-pub use analysis::folder::verify_path as verify;
+pub use analysis::verify_file::verify_path as verify;
 pub use base::{Error, Tick};
 #[cfg(feature = "cli")]
 pub use debugger::Debugger;

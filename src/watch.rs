@@ -106,7 +106,7 @@ impl Folders {
         // A link is saved through, so its target counts too.
         for path in paths.iter().flat_map(|path| [Some(path.clone()), path.canonicalize().ok()]).flatten() {
             lock(&self.names).extend(path.file_name().map(ToOwned::to_owned));
-            // Again each time, for a folder that was made anew has lost its watch.
+            // Again each time, because a folder that was made anew has lost its watch.
             let _ = watcher.watch(files::folder_of(&path), RecursiveMode::NonRecursive);
         }
     }

@@ -53,7 +53,8 @@ impl Report {
     #[cfg(feature = "window")]
     pub fn confirm(&mut self, timeline: &Timeline, job: &Job) {
         if self.is_unconfirmed {
-            self.is_unconfirmed = !self.look(timeline, job).is_ok_and(|seen| self.never_held(&seen).is_none());
+            self.is_unconfirmed =
+                !self.find_conditions(timeline, job).is_ok_and(|seen| self.never_held(&seen).is_none());
         }
     }
 
@@ -69,15 +70,15 @@ impl Report {
     /// What to tell whoever files it.
     #[cfg(feature = "cli")]
     pub fn warning(&self) -> Option<String> {
-        (!self.cannot_resume.is_empty()).then(|| {
+        (!self.resume_error.is_empty()).then(|| {
             format!(
                 "The snapshot of tick {} does not restore this run ({}), so the report is judged from tick 0 alone.",
-                self.lead_in, self.cannot_resume
+                self.lead_in, self.resume_error
             )
         })
     }
 
-    pub(super) fn look(&self, timeline: &Timeline, job: &Job) -> Result<ConditionTicks, Error> {
+    pub(super) fn find_conditions(&self, timeline: &Timeline, job: &Job) -> Result<ConditionTicks, Error> {
         let source = Source::Replay(timeline.clone());
         let mut has_crashed = false;
         let mut all_warnings = Vec::new();
@@ -98,7 +99,7 @@ impl Report {
 
     /// `replay` is how the run compares with its record.
     pub fn judge(&self, timeline: &Timeline, replay: Verdict, job: &Job) -> Result<Verdict, Error> {
-        let seen = self.look(timeline, job)?;
+        let seen = self.find_conditions(timeline, job)?;
         if let Some(&tick) = seen.failure.first() {
             let summary = format!("`{}` holds at tick {tick}", self.failure);
             return Ok(replay.replaced_by(Verdict::new(Status::Reproduces, summary).at(tick)));
@@ -150,17 +151,17 @@ impl Report {
         let keyframe = history.keyframes.iter().find(|keyframe| keyframe.tick == self.lead_in)?;
         let rest = history.excerpt(TickRange::new(self.lead_in, history.last_tick()), keyframe.saved.clone());
         let rest = timeline.with_history(Arc::new(rest));
-        if !self.cannot_resume.is_empty() {
+        if !self.resume_error.is_empty() {
             return Some((
                 Status::Error,
-                format!("nothing can be told, for it never restored the run ({})", self.cannot_resume),
+                format!("nothing can be told, because it never restored the run ({})", self.resume_error),
             ));
         }
         if let Err(stop) = rest.saved_at(Tick::ZERO, job) {
             let reason = stop.into_fault().ok()?.message;
-            return Some((Status::Error, format!("nothing can be told, for {reason}")));
+            return Some((Status::Error, format!("nothing can be told, because {reason}")));
         }
-        let (status, outcome) = match self.counted_from(self.lead_in).look(&rest, job).ok()? {
+        let (status, outcome) = match self.counted_from(self.lead_in).find_conditions(&rest, job).ok()? {
             ConditionTicks { has_crashed: true, .. } => (Status::Reproduces, "the game fails"),
             ConditionTicks { failure, .. } if !failure.is_empty() => (Status::Reproduces, "the bug reproduces"),
             ConditionTicks { given, .. } if !given.is_empty() || self.given.trim().is_empty() => {

@@ -16,8 +16,8 @@ use crate::timeline::{Cursor, ReadOptions, Timeline};
 /// The state at the start of a range, as a file holds it.
 pub struct CheckedSnapshot {
     pub saved: SavedState,
-    /// How a run that is resumed from it leaves its source, if it does.
-    pub departure: Option<String>,
+    /// How a run that is resumed from it diverges from its source, if it does.
+    pub divergence: Option<String>,
 }
 
 impl CheckedSnapshot {
@@ -27,21 +27,21 @@ impl CheckedSnapshot {
         source.seek(range.from)?;
         let saved = source.runner().save()?;
         let mut resumed = Runner::new(timeline.backend(), job);
-        let departure = match resumed.resume(&timeline.history.start_in_force(range.from), &saved, range.from) {
-            Ok(()) => departure(&mut source, &mut resumed, range.to)?,
+        let divergence = match resumed.resume(&timeline.history.setup_at(range.from), &saved, range.from) {
+            Ok(()) => divergence(&mut source, &mut resumed, range.to)?,
             Err(stop) => Some(stop.into_fault()?.message),
         };
         if let Some(tick) = straight.mismatch() {
             timeline.note_mismatch(tick);
         }
-        Ok(Self { saved, departure })
+        Ok(Self { saved, divergence })
     }
 }
 
-fn departure(source: &mut Cursor, resumed: &mut Runner, last: Tick) -> Result<Option<String>, Stop> {
+fn divergence(source: &mut Cursor, resumed: &mut Runner, last: Tick) -> Result<Option<String>, Stop> {
     let timeline = source.timeline().clone();
     source.job().begin(last.since(source.tick()).into());
-    while resumed.exact_checksum()? == source.runner().exact_checksum()? {
+    while resumed.newest_checksum()? == source.runner().newest_checksum()? {
         let tick = source.tick();
         if tick >= last {
             return Ok(None);
@@ -95,17 +95,17 @@ fn history_of(timeline: &Timeline, range: TickRange, job: &Job) -> Result<Histor
     }
     let refusal =
         |problem: String| Error::new(format!("a clip from tick {} would be another run: {problem}", range.from));
-    let CheckedSnapshot { saved, departure } = CheckedSnapshot::of(timeline, range, job)?;
+    let CheckedSnapshot { saved, divergence } = CheckedSnapshot::of(timeline, range, job)?;
     if let Some(tick) = first_mismatch(timeline, job)?.filter(|tick| *tick <= range.to) {
         return Err(refusal(format!("this build does not replay tick {tick} as it was recorded"))
             .help("Cut it with the build that recorded it, leave out --from, or run `verify --accept` first."));
     }
-    if let Some(departure) = departure {
-        return Err(refusal(format!("resumed from its saved state, {departure}"))
+    if let Some(divergence) = divergence {
+        return Err(refusal(format!("resumed from its saved state, {divergence}"))
             .help("Leave out --from. `verify --deep` says more of what the state loses."));
     }
     let mut part = history.excerpt(range, saved);
-    part.checksums.shape = timeline.shape();
+    part.checksums.shape = timeline.shape_fingerprint();
     // A step that never returns is known only from the record.
     let hang = history.crash.clone().filter(|crash| crash.is_hang() && range.contains(crash.tick));
     part.crash = hang.map(|crash| Crash { tick: crash.tick - range.from.0, ..crash });
@@ -122,8 +122,8 @@ fn first_mismatch(timeline: &Timeline, job: &Job) -> Result<Option<Tick>, Stop> 
 
 /// A condition that looks back to before the clip no longer holds in it, and the bug would pass as fixed.
 fn check_report(report: &Report, whole: &Timeline, moved: &Report, part: &Timeline, job: &Job) -> Result<(), Error> {
-    let before = report.look(whole, job)?;
-    let after = moved.look(part, job)?;
+    let before = report.find_conditions(whole, job)?;
+    let after = moved.find_conditions(part, job)?;
     for (text, before, after) in
         [(&report.failure, before.failure, after.failure), (&report.given, before.given, after.given)]
     {

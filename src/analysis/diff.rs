@@ -47,7 +47,7 @@ pub struct RunDiff {
     pub notes: Vec<String>,
 }
 
-/// Which ticks could be compared, for a trace may skip some.
+/// Which ticks could be compared, because a trace may skip some.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Coverage {
     pub compared: u32,
@@ -179,7 +179,7 @@ fn by_states(sources: [&Source; 2], from: Tick, judge: &Comparer<'_>, job: &Job)
     let mut coverage = Coverage::default();
     while found.first_tick.is_none() || (both_draw && found.first_draw.is_none()) {
         let ticks = readers.each_ref().map(Reader::tick);
-        // The one that is behind goes on, for a trace may skip ticks.
+        // The one that is behind goes on, because a trace may skip ticks.
         let side = usize::from(ticks[1] < ticks[0]);
         let tick = ticks[side];
         if ticks[0] == ticks[1] {
@@ -244,7 +244,7 @@ fn compare_tick([a, b]: &mut [Reader; 2], judge: &Comparer<'_>, found: &mut RunD
 
 fn have_same_checksum(a: &mut Reader, b: &mut Reader) -> Result<bool, Stop> {
     let (Some(a), Some(b)) = (a.cursor(), b.cursor()) else { return Ok(false) };
-    Ok(a.runner().exact_checksum()? == b.runner().exact_checksum()?)
+    Ok(a.runner().newest_checksum()? == b.runner().newest_checksum()?)
 }
 
 /// Replayed here, two sessions from different machines would agree; only their records show the split.

@@ -12,12 +12,12 @@ use crate::timeline::Timeline;
 const LEAD_IN_SECONDS: f64 = 2.0;
 
 /// The head of `session` as a report: alone, recorded in full, with a snapshot from shortly before the bug.
-/// A condition that does not hold in it is refused, for it would pass as fixed from the first day.
+/// A condition that does not hold in it is refused, because it would pass as fixed from the first day.
 pub fn prepare_report(session: &Session, timeline: &Timeline, job: &Job) -> Result<Session, Error> {
     let mut filed = session.head_alone();
     let history = &timeline.history;
     let mut report = Report { is_unconfirmed: false, ..session.report().cloned().unwrap_or_default() };
-    let seen = report.look(timeline, job)?;
+    let seen = report.find_conditions(timeline, job)?;
     if let Some(text) = report.never_held(&seen) {
         let mut advice = seen.warnings.clone();
         advice.push("Fix the condition, or leave it out: a marked tick is a report too.".to_owned());
@@ -34,13 +34,13 @@ pub fn prepare_report(session: &Session, timeline: &Timeline, job: &Job) -> Resu
     let snapshot = CheckedSnapshot::of(timeline, TickRange::new(lead_in, report.tick), job)?;
     // What this build makes of another's recording is no evidence of it.
     if timeline.fidelity_warning().is_none() {
-        report.cannot_resume = snapshot.departure.unwrap_or_default();
+        report.resume_error = snapshot.divergence.unwrap_or_default();
         finalized.add_keyframe(Keyframe { tick: lead_in, saved: snapshot.saved });
     }
     report.lead_in =
         finalized.keyframes.iter().map(|keyframe| keyframe.tick).rfind(|tick| *tick <= lead_in).unwrap_or_default();
     filed.branch_mut().report = Some(report);
-    finalized.thin_keyframes(&filed.branch().ticks_of_note());
+    finalized.thin_keyframes(&filed.branch().pinned_keyframe_ticks());
     filed.branch_mut().history = Arc::new(finalized);
     Ok(filed)
 }
@@ -63,7 +63,7 @@ pub fn accept(session: &Session, timeline: &Timeline, job: &Job) -> Result<Optio
     if let Some(report) = report.as_mut().filter(|report| report.lead_in <= history.last_good_tick()) {
         let snapshot =
             CheckedSnapshot::of(&fresh, TickRange::new(report.lead_in, report.tick.min(history.last_tick())), job)?;
-        report.cannot_resume = snapshot.departure.unwrap_or_default();
+        report.resume_error = snapshot.divergence.unwrap_or_default();
         history.add_keyframe(Keyframe { tick: report.lead_in, saved: snapshot.saved });
     }
     let game = GameHeader { hash: session.game.hash.clone(), ..GameHeader::of(timeline.backend().info()) };

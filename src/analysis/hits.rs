@@ -111,12 +111,12 @@ impl HitCollector {
     }
 
     /// A tick before those whose hits are wanted.
-    pub(super) fn pass(&mut self, context: &TickContext<'_>) {
+    pub(super) fn skip(&mut self, context: &TickContext<'_>) {
         self.trigger.push(context);
     }
 
     #[inline]
-    pub(super) fn see(&mut self, context: &TickContext<'_>) {
+    pub(super) fn push(&mut self, context: &TickContext<'_>) {
         match (self.trigger.push(context), self.hits.ranges.last_mut()) {
             (Edge::Low, _) => {}
             (Edge::High, Some(last)) => last.to = context.tick,
@@ -143,12 +143,12 @@ impl Collector for HitCollector {
     }
 
     fn warm_up(&mut self, context: &TickContext<'_>) {
-        self.pass(context);
+        self.skip(context);
     }
 
     #[inline]
     fn visit(&mut self, context: &TickContext<'_>) {
-        self.see(context);
+        self.push(context);
     }
 
     fn take(&mut self) -> Hits {

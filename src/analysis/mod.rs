@@ -4,9 +4,9 @@
 //! [`Collector`]. `search`, `indexer` and `random` collect; `verify`, `diff` and `determinism` compare; `minimize`
 //! and `explore` play changed runs of their own.
 
-#[cfg(feature = "cli")]
-mod armed_breakpoints;
 mod assertions;
+#[cfg(feature = "cli")]
+mod breakpoint_search;
 mod bug;
 #[cfg(feature = "cli")]
 mod clip;
@@ -19,7 +19,6 @@ mod evidence;
 pub mod explore;
 #[cfg(feature = "cli")]
 mod filing;
-pub mod folder;
 mod hits;
 #[cfg(feature = "window")]
 pub mod indexer;
@@ -35,12 +34,13 @@ mod search;
 mod summary;
 mod template;
 mod verify;
+pub mod verify_file;
 
-#[cfg(feature = "window")]
-pub use armed_breakpoints::Hit;
-#[cfg(feature = "cli")]
-pub use armed_breakpoints::{ArmedBreakpoint, ArmedBreakpoints, BreakpointSearch, CodeBreaks};
 pub use assertions::judge_assertions;
+#[cfg(feature = "window")]
+pub use breakpoint_search::Hit;
+#[cfg(feature = "cli")]
+pub use breakpoint_search::{ArmedBreakpoint, ArmedBreakpoints, BreakpointSearch, CodeBreaks};
 #[cfg(feature = "cli")]
 pub use clip::clip;
 #[cfg(feature = "cli")]

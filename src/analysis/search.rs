@@ -89,7 +89,7 @@ fn from_columns(
         let player_inputs =
             if tick == Tick::ZERO { &[] } else { timeline.history.inputs.at_near(tick, &mut input_run) };
         let context = TickContext { player_inputs, ..TickContext::of_state(tick, &row) };
-        if tick < range.from { collector.pass(&context) } else { collector.see(&context) }
+        if tick < range.from { collector.skip(&context) } else { collector.push(&context) }
     }
     if job.is_cancelled() { Err(Stop::Cancelled) } else { Ok(collector.take()) }
 }

@@ -8,7 +8,7 @@ pub fn markdown(session: &Session, file_name: &str, verdict: Option<&Verdict>) -
     let history = session.history();
     let notes = &session.annotations;
     let report = session.report().cloned().unwrap_or_default();
-    let start = history.start_in_force(report.tick);
+    let start = history.setup_at(report.tick);
     let time = session.game.pace.seconds(report.tick.0).map(|seconds| format!(" ({})", words::clock_time(seconds)));
     let marks: Vec<_> =
         session.branch().marks.iter().map(|mark| format!("tick {}: {}", mark.tick, mark.text)).collect();

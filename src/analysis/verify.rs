@@ -1,6 +1,7 @@
 //! Replaying a session and comparing it with its record.
 //!
 //! The result is a [`Verdict`]: a [`Status`], the tick that decided it, and whatever could not be checked.
+//! `verify_file` adds what the bug reports and assertions say.
 
 use std::fmt;
 use std::ops::ControlFlow;
@@ -102,7 +103,7 @@ impl Verdict {
     }
 
     pub(super) fn cannot_tell(self, reason: &str) -> Self {
-        let summary = format!("{}; cannot tell whether the bug is fixed, for {reason}", self.summary);
+        let summary = format!("{}; cannot tell whether the bug is fixed, because {reason}", self.summary);
         Self { summary, is_conclusive: false, ..self }
     }
 

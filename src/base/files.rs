@@ -88,7 +88,7 @@ pub fn decode_text(bytes: &[u8]) -> Result<String, Error> {
     Ok(text.trim_start_matches('\u{FEFF}').replace("\r\n", "\n").replace('\r', "\n"))
 }
 
-/// By its content, which may be damaged, so that it is never taken for something less precious.
+/// Goes by the first bytes and not by the name, so that a damaged or renamed session is protected too.
 pub fn holds_a_session(path: &Path) -> bool {
     let Ok(start) = read_start(path) else { return false };
     let export_field = format!("{EXPORT_SIGNATURE}:");

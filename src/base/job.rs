@@ -33,7 +33,7 @@ impl Job {
     }
 
     /// The same job under a watchdog of its own.
-    pub fn watched_apart(&self) -> Self {
+    pub fn with_own_watchdog(&self) -> Self {
         Self { progress: Arc::clone(&self.progress), supervision: Arc::default() }
     }
 

@@ -17,9 +17,9 @@ use super::Error;
 use super::files::{self, folder_of, write_error};
 
 /// A lock is held only while one file is replaced, so a longer wait means that its holder is stuck.
-const LOCK_PATIENCE: Duration = Duration::from_secs(30);
+const LOCK_TIMEOUT: Duration = Duration::from_secs(30);
 /// On Windows, a virus scanner or an indexer may hold a file for a moment.
-const BUSY_PATIENCE: Duration = Duration::from_secs(2);
+const BUSY_TIMEOUT: Duration = Duration::from_secs(2);
 const RETRY_INTERVAL: Duration = Duration::from_millis(10);
 const WINDOWS_SHARING_VIOLATION: i32 = 32;
 
@@ -52,7 +52,7 @@ impl Output {
 
     /// Makes every check now, so that long work is not done for a file that will be refused.
     #[cfg(feature = "cli")]
-    pub fn apart_from(self, inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Self, Error> {
+    pub fn refuse_if_among(self, inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Self, Error> {
         if inputs.into_iter().any(|input| files::is_same_file(&self.path, input.as_ref())) {
             return Err(self.refusal("the output would replace a file that it is made from", "Give it another name."));
         }
@@ -163,14 +163,14 @@ impl Output {
     /// `None` where the file system has no locks.
     fn wait_for_lock(&self, target: &Path) -> Result<Option<File>, Error> {
         let is_held = |error: &io::Error| error.kind() == io::ErrorKind::WouldBlock;
-        match retry(LOCK_PATIENCE, is_held, || try_lock(target)) {
+        match retry(LOCK_TIMEOUT, is_held, || try_lock(target)) {
             Err(error) if is_held(&error) => Err(self.refusal("another program is still writing here", "Try again.")),
             other => Ok(other.ok()),
         }
     }
 }
 
-/// On the folder, since the file itself is about to be another.
+/// Locks the folder, because a lock on the file would be lost when the file is replaced.
 #[cfg(not(windows))]
 fn try_lock(target: &Path) -> io::Result<File> {
     let folder = File::open(folder_of(target))?;
@@ -201,7 +201,7 @@ fn while_busy<T>(attempt: impl FnMut() -> io::Result<T>) -> io::Result<T> {
             && (error.kind() == io::ErrorKind::PermissionDenied
                 || error.raw_os_error() == Some(WINDOWS_SHARING_VIOLATION))
     };
-    retry(BUSY_PATIENCE, is_busy, attempt)
+    retry(BUSY_TIMEOUT, is_busy, attempt)
 }
 
 fn retry<T>(

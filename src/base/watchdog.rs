@@ -46,7 +46,7 @@ pub struct Watchdog(Mutex<Vec<Watched>>);
 struct Watched {
     heartbeat: Weak<AtomicU64>,
     last_seen: u64,
-    last_look: Instant,
+    last_poll: Instant,
     unchanged_for: Duration,
 }
 
@@ -58,26 +58,26 @@ impl Watchdog {
         watched.push(Watched {
             heartbeat: Arc::downgrade(&current),
             last_seen: IDLE,
-            last_look: Instant::now(),
+            last_poll: Instant::now(),
             unchanged_for: Duration::ZERO,
         });
         Heartbeat { current, calls: 0 }
     }
 
-    /// The earliest call that a thread has been in at every look for `patience`.
-    pub fn look(&self, patience: Duration) -> Option<Call> {
-        lock(&self.0).iter_mut().filter_map(|watched| watched.look(patience)).min()
+    /// The earliest call that a thread has been in at every look for `timeout`.
+    pub fn poll(&self, timeout: Duration) -> Option<Call> {
+        lock(&self.0).iter_mut().filter_map(|watched| watched.poll(timeout)).min()
     }
 }
 
 impl Watched {
-    fn look(&mut self, patience: Duration) -> Option<Call> {
+    fn poll(&mut self, timeout: Duration) -> Option<Call> {
         let current = self.heartbeat.upgrade()?.load(Ordering::Relaxed);
-        let gap = self.last_look.elapsed().min(LONGEST_GAP);
+        let gap = self.last_poll.elapsed().min(LONGEST_GAP);
         self.unchanged_for = if current == self.last_seen { self.unchanged_for + gap } else { Duration::ZERO };
         self.last_seen = current;
-        self.last_look = Instant::now();
-        (current != IDLE && self.unchanged_for >= patience)
+        self.last_poll = Instant::now();
+        (current != IDLE && self.unchanged_for >= timeout)
             .then_some(Call { tick: Tick(current as u32), kind: (current >> 32) as u8 })
     }
 }

@@ -79,7 +79,7 @@ pub fn printable(text: &str) -> String {
     text.chars().map(|c| if c.is_control() && c != '\n' { char::REPLACEMENT_CHARACTER } else { c }).collect()
 }
 
-/// Cuts each absolute path down to its last part, for a folder gives away a user's name.
+/// Cuts each absolute path down to its last part, because a folder gives away a user's name.
 pub fn without_folders(text: &str) -> String {
     let is_boundary = |c: char| c.is_whitespace() || "\"'`([=".contains(c);
     let mut cut = String::new();

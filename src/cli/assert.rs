@@ -6,7 +6,7 @@ use clap::{ArgGroup, Args};
 use serde_json::json;
 
 use super::console::{CommandResult, say, say_json, warn_of_all, with_progress};
-use super::inputs::{conclude, open_as_recorded, parse_expression};
+use super::open::{open_as_recorded, parse_expression, print_pass_warnings};
 use crate::analysis::judge_assertions;
 use crate::base::{Job, Tick};
 use crate::condition::Expression;
@@ -64,7 +64,7 @@ pub fn run(args: &AssertArgs, catalog: &Catalog) -> CommandResult {
 
     verdict.warnings.extend(recording.warnings());
     warn_of_all(&verdict.warnings);
-    verdict.warnings.extend(conclude(&recording.source, None, &[])?);
+    verdict.warnings.extend(print_pass_warnings(&recording.source, None, &[])?);
     if args.json {
         say_json(&json!({ "status": verdict.status, "first_tick": verdict.tick, "warnings": verdict.warnings }))?;
     } else {

@@ -7,7 +7,7 @@ use clap::Args;
 
 use super::args::{DEFAULT_MEGABYTES, SetupArgs};
 use super::console::{CommandResult, ExitStatus, say, say_json, with_progress};
-use super::inputs::parse_expression;
+use super::open::parse_expression;
 use crate::analysis::explore::random_inputs;
 use crate::base::{Error, Tick};
 use crate::bench::{Figures, Loops, measure};
@@ -52,8 +52,8 @@ pub fn run(args: &BenchArgs, catalog: &Catalog, loops: &[Loops]) -> CommandResul
     }
     let timeline = timeline.with_history(Arc::clone(session.history()));
     let budget = Budget::megabytes(DEFAULT_MEGABYTES);
-    let patience = Duration::from_secs(args.seconds);
-    let figures = measure(&session, &timeline, loops, &conditions, budget, patience)?;
+    let duration = Duration::from_secs(args.seconds);
+    let figures = measure(&session, &timeline, loops, &conditions, budget, duration)?;
     if args.json {
         say_json(&figures)?;
     } else {

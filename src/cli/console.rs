@@ -11,7 +11,7 @@ use serde_json::{Value as JsonValue, json};
 
 use crate::base::{Error, Job, threads, words};
 use crate::inspect::{Difference, Json};
-use crate::sim::{HANG_PATIENCE, WATCH_INTERVAL, find_hang};
+use crate::sim::{HANG_TIMEOUT, WATCH_INTERVAL, find_hang};
 
 /// What a command found, as its exit status tells it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -117,7 +117,7 @@ fn watch<R>(activity: Option<&str>, work: impl FnOnce(&Job) -> R) -> R {
             let mut line = String::new();
             let mut hang = None;
             while hang.is_none() && ended.recv_timeout(WATCH_INTERVAL) == Err(RecvTimeoutError::Timeout) {
-                hang = find_hang(job, HANG_PATIENCE);
+                hang = find_hang(job, HANG_TIMEOUT);
                 if let Some(activity) = activity {
                     line = format!("{activity} {:3.0}%", job.fraction() * 100.0);
                     let _ = write!(io::stderr(), "\r{line}");

@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::args::SetupArgs;
 use super::console::{CommandResult, fields_json, say, say_json, warn, with_progress};
-use super::inputs::open_as_recorded;
+use super::open::open_as_recorded;
 use crate::analysis::{self, Basis, DiffOptions, RunDiff};
 use crate::base::Error;
 use crate::game::Draw;

@@ -53,15 +53,16 @@ pub fn run(args: &ExploreArgs, catalog: &Catalog) -> CommandResult {
             recording
         }
     };
-    let output =
-        Output::session(&args.output).apart_from(args.setup.files(&recording.level_report))?.apart_from(&args.after)?;
+    let output = Output::session(&args.output)
+        .refuse_if_among(args.setup.files(&recording.level_report))?
+        .refuse_if_among(&args.after)?;
     let (session, timeline) = recording.session_to_replay(catalog)?;
     let mut session = session.head_alone();
     let request = ExploreRequest {
         goal: args.condition.clone(),
         features: args.features.clone(),
-        most_ticks: args.ticks.unwrap_or(if args.seconds.is_some() { u64::MAX } else { DEFAULT_TICKS }),
-        most_time: args.seconds,
+        max_ticks: args.ticks.unwrap_or(if args.seconds.is_some() { u64::MAX } else { DEFAULT_TICKS }),
+        max_time: args.seconds,
     };
     let found = with_progress("Exploring", |job| ops::explore(timeline, &request, None, job))?;
     warn_of_all(&found.warning);

@@ -8,7 +8,7 @@ use clap::Args;
 
 use super::args::{ExportFormat, RangeArgs, RunArgs};
 use super::console::{CommandResult, ExitStatus, Failure, with_progress};
-use super::inputs::conclude;
+use super::open::print_pass_warnings;
 use super::trace::for_each_tick;
 use crate::base::{Error, Output, TickRange};
 use crate::ops;
@@ -39,13 +39,13 @@ pub fn run(args: &ExportArgs, catalog: &Catalog) -> CommandResult {
     }
     let is_session = matches!(args.format, ExportFormat::Ticks | ExportFormat::Ron);
     let output = args.output.as_deref().map(if is_session { Output::session } else { Output::file });
-    let output = output.map(|output| output.apart_from(args.run.files(&recording))).transpose()?;
+    let output = output.map(|output| output.refuse_if_among(args.run.files(&recording))).transpose()?;
     if is_session && !args.range.is_whole() {
         let in_file = |error: Error| error.in_file(&args.run.session);
 
         let range = args.range.within(recording.source.span())?;
         let part = with_progress("Recording", |job| ops::excerpt(&recording, range, catalog, job)).map_err(in_file)?;
-        conclude(&recording.source, None, &[])?;
+        print_pass_warnings(&recording.source, None, &[])?;
         recording = Recording::of_session(part, catalog, Budget::NONE)?;
     }
     match output {
@@ -69,7 +69,7 @@ fn export(args: &ExportArgs, recording: &Recording, out: &mut dyn Write) -> Resu
             let stop = for_each_tick(source, args.range.within(source.span())?, |context| {
                 write_trace_line(&mut out, context.tick, source.schema().present(context.state.tree()))
             })?;
-            conclude(source, stop, &[])?;
+            print_pass_warnings(source, stop, &[])?;
         }
         (ExportFormat::Inputs, Some(session)) => {
             let range = args.range.within(source.span())?;

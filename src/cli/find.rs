@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::args::RunArgs;
 use super::console::{CommandResult, say, say_json, with_progress};
-use super::inputs::{conclude, parse_expression};
+use super::open::{parse_expression, print_pass_warnings};
 use crate::analysis;
 use crate::base::words;
 use crate::condition::Expression;
@@ -27,7 +27,7 @@ pub fn run(args: &FindArgs, catalog: &Catalog) -> CommandResult {
     let source = args.run.open_states(catalog)?;
     let condition = parse_expression(&args.condition, |text| Expression::condition(text, source.symbols()))?;
     let (hits, stop) = with_progress("Searching", |job| analysis::find(&source, &condition, job));
-    let warnings = conclude(&source, stop, &[(&condition, hits.seen_names)])?;
+    let warnings = print_pass_warnings(&source, stop, &[(&condition, hits.seen_names)])?;
     if args.json {
         say_json(&json!({ "hits": hits.ranges, "warnings": warnings }))?;
     } else {

@@ -37,7 +37,7 @@ pub fn run(args: &MinimizeArgs, catalog: &Catalog) -> CommandResult {
         Some(_) => args.run.open(catalog)?,
         None => args.run.open_at_report(catalog)?,
     };
-    let output = Output::session(&args.output).apart_from(args.run.files(&recording))?;
+    let output = Output::session(&args.output).refuse_if_among(args.run.files(&recording))?;
     let (session, timeline) = recording.session_to_replay(catalog).map_err(|error| error.in_file(&args.run.session))?;
 
     let save = {
@@ -47,7 +47,7 @@ pub fn run(args: &MinimizeArgs, catalog: &Catalog) -> CommandResult {
             output.write(&file::encode(&minimal_session(&session, history.clone(), &timeline, &Job::default())?)?)
         }
     };
-    let found = with_progress("Minimising", |job| {
+    let found = with_progress("Minimizing", |job| {
         let _timer = args.seconds.map(|limit| cancel_after(job, limit));
         let save = save.clone();
         // A failure to write is met again, and reported, at the end.
@@ -69,7 +69,7 @@ pub fn run(args: &MinimizeArgs, catalog: &Catalog) -> CommandResult {
             words::counted(after.0, "tick"),
             args.output.display()
         ))?,
-        None => say("The run does not reach that, so there is nothing to minimise.")?,
+        None => say("The run does not reach that, so there is nothing to minimize.")?,
     }
     Ok(after.is_some().into())
 }

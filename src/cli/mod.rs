@@ -2,7 +2,7 @@
 //!
 //! A command is one module, with its arguments and a `run` that prints what it finds and returns the exit
 //! status. The list below gives it its name and its line in the help. `args` has the flags that commands
-//! share, `inputs` opens what those name, and `console` prints.
+//! share, `open` opens what those name, and `console` prints.
 
 mod args;
 mod assert;
@@ -15,10 +15,10 @@ mod explore;
 mod export;
 mod find;
 mod info;
-mod inputs;
 mod join;
 mod junit;
 mod minimize;
+mod open;
 mod render;
 mod replay_process;
 mod report;

@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::args::{RangeArgs, RunArgs};
 use super::console::{CommandResult, ExitStatus, say, say_json, with_progress};
-use super::inputs::conclude;
+use super::open::print_pass_warnings;
 use crate::base::Tick;
 use crate::ops::{self, PictureTicks};
 use crate::render::{self, ImageFormat};
@@ -39,13 +39,13 @@ pub fn run(args: &RenderArgs, catalog: &Catalog) -> CommandResult {
     let recording = if shows_the_bug { args.run.open_at_report(catalog)? } else { args.run.open(catalog)? };
     let ticks = match args.tick {
         Some(tick) => PictureTicks::One(Tick(tick)),
-        None if shows_the_bug => PictureTicks::Usual,
+        None if shows_the_bug => PictureTicks::Default,
         None => PictureTicks::Range(args.range.within(recording.span_with_states())?),
     };
     let inputs = args.run.files(&recording);
     let shown =
         with_progress("Drawing", |job| ops::save_picture(&recording, ticks, args.width, &args.output, &inputs, job))?;
-    let warnings = conclude(&recording.source, None, &[])?;
+    let warnings = print_pass_warnings(&recording.source, None, &[])?;
     if args.json {
         say_json(
             &json!({ "file": args.output.display().to_string(), "from": shown.from, "to": shown.to, "warnings": warnings }),

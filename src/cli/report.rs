@@ -6,7 +6,7 @@ use clap::Args;
 use serde_json::json;
 
 use super::console::{CommandResult, ExitStatus, say, say_json, warn_of_all, with_progress};
-use super::inputs::open_as_recorded;
+use super::open::open_as_recorded;
 use crate::analysis::prepare_report;
 use crate::base::{Error, Job, Output, Tick, files};
 use crate::ops::{self, ReportSummary, rewrite};
@@ -49,7 +49,7 @@ pub fn run(args: &ReportArgs, catalog: &Catalog) -> CommandResult {
     let copy = args.output.as_ref().filter(|output| !files::is_same_file(output, path));
     with_progress("Recording", |job| match copy {
         Some(copy) => {
-            let output = Output::session(copy).apart_from([path])?;
+            let output = Output::session(copy).refuse_if_among([path])?;
             let mut recording = open_as_recorded(path, None, None, catalog, job)?;
             let session = args.with_report(&mut recording, catalog)?;
             ops::write_report(&session, recording.replay(catalog)?, &output, job).map(drop)

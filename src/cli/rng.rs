@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::args::{RangeArgs, RunArgs, SetupArgs};
 use super::console::{CommandResult, say, say_json, with_progress};
-use super::inputs::conclude;
+use super::open::print_pass_warnings;
 use crate::analysis::random::{Bar, DrawFilter, DrawLog, DrawSource, Experiment, Fairness, FairnessReport, LoggedDraw};
 use crate::base::{Error, words};
 use crate::game::random::ParkMiller;
@@ -20,7 +20,7 @@ pub struct RngArgs {
     /// A session; without one, the bare generator is tested from --seed
     session: Option<PathBuf>,
     /// How many values the bare generator draws [default: 10000]
-    #[arg(long, value_name = "N", conflicts_with = "session", value_parser = value_parser!(u32).range(1..=i64::from(Experiment::MOST_DRAWS)))]
+    #[arg(long, value_name = "N", conflicts_with = "session", value_parser = value_parser!(u32).range(1..=i64::from(Experiment::MAX_DRAWS)))]
     count: Option<u32>,
     /// The bare generator's multiplier [default: 16807]
     #[arg(long, value_name = "A", conflicts_with = "session", value_parser = value_parser!(u32).range(1..i64::from(ParkMiller::MODULUS)))]
@@ -106,7 +106,7 @@ fn gather(args: &RngArgs, catalog: &Catalog) -> Result<(DrawLog, DrawFilter), Er
     recording.replay(catalog).map_err(|error| error.in_file(&session))?;
     let ticks = Some(args.range.within(recording.source.span())?);
     let (log, stop) = with_progress("Replaying", |job| DrawLog::of(&recording.source, job));
-    conclude(&recording.source, stop, &[])?;
+    print_pass_warnings(&recording.source, stop, &[])?;
     let filter = DrawFilter { stream: args.stream.clone(), site: args.site.clone(), ticks };
     if (filter.stream.is_some() || filter.site.is_some())
         && !log.origins.iter().any(|(origin, _)| filter.admits(origin))

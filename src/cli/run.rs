@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::args::SetupArgs;
 use super::console::{CommandResult, say, say_json, ticks_and_time, warn, warn_of_all, with_progress};
-use super::inputs::parse_expression;
+use super::open::parse_expression;
 use crate::analysis::keep_in_library;
 use crate::base::{Error, Output, files};
 use crate::condition::{Expression, SymbolTable};
@@ -47,7 +47,8 @@ pub struct RecordArgs {
 pub fn run(args: &RecordArgs, catalog: &Catalog) -> CommandResult {
     let backend = args.setup.backend(catalog)?;
     let (mut session, report) = Session::begin(&*backend, &args.setup.overrides())?;
-    let output = Output::session(&args.output).apart_from(args.setup.files(&report))?.apart_from([&args.inputs])?;
+    let output =
+        Output::session(&args.output).refuse_if_among(args.setup.files(&report))?.refuse_if_among([&args.inputs])?;
     let warnings = [report.warnings, session.history().nan_warnings()].concat();
     warn_of_all(&warnings);
     let parser = ScriptParser {

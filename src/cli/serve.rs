@@ -16,7 +16,7 @@ pub struct ServeArgs {
 }
 
 pub fn run(args: &ServeArgs) -> CommandResult {
-    // A line that cannot be written at once is dropped, for the games must not wait for a log.
+    // A line that cannot be written at once is dropped, because the games must not wait for a log.
     let (lines, log) = std::sync::mpsc::sync_channel(1_024);
     let server = Server::start(&args.listen, args.token.as_deref().unwrap_or_default(), move |line| {
         let _ = lines.try_send(line.to_owned());

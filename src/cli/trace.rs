@@ -8,7 +8,7 @@ use clap::Args;
 
 use super::args::{RangeArgs, RunArgs};
 use super::console::{CommandResult, ExitStatus, Failure, watched, with_progress};
-use super::inputs::{conclude, parse_expression};
+use super::open::{parse_expression, print_pass_warnings};
 use crate::base::{Job, TickRange, words};
 use crate::condition::{Evaluator, Expression};
 use crate::inspect::{Json, Value};
@@ -52,7 +52,11 @@ pub fn run(args: &TraceArgs, catalog: &Catalog) -> CommandResult {
         table.row(&std::iter::once(Some(Value::int(context.tick.0.into()))).chain(values).collect::<Vec<_>>())
     })?;
     table.end()?;
-    conclude(&source, stop, &expressions.iter().zip(evaluators.iter().map(Evaluator::seen_names)).collect::<Vec<_>>())?;
+    print_pass_warnings(
+        &source,
+        stop,
+        &expressions.iter().zip(evaluators.iter().map(Evaluator::seen_names)).collect::<Vec<_>>(),
+    )?;
     Ok(ExitStatus::Yes)
 }
 

@@ -12,9 +12,9 @@ use super::args::SetupArgs;
 use super::console::{
     CommandResult, ExitStatus, Failure, fields_json, print_message, say, say_json, warn, with_progress,
 };
-use super::inputs::open_as_recorded;
 use super::junit;
-use crate::analysis::folder::{judge_file, session_files};
+use super::open::open_as_recorded;
+use crate::analysis::verify_file::{judge_file, session_files};
 use crate::analysis::{self, LikelyCause, Status, Verdict};
 use crate::base::threads::in_parallel;
 use crate::base::{Error, Job, Output, files, words};
@@ -126,7 +126,7 @@ fn junit_output(path: &Path, sessions: &[PathBuf], args: &VerifyArgs) -> Result<
             .help("Name the XML file first, as in --junit results.xml.")
             .in_file(path));
     }
-    Output::file(path).apart_from(sessions)?.apart_from(args.setup.files(&LevelReport::default()))
+    Output::file(path).refuse_if_among(sessions)?.refuse_if_among(args.setup.files(&LevelReport::default()))
 }
 
 /// One that every file has, such as of the level that was given, is printed once.
@@ -228,7 +228,7 @@ fn accepted(
         && verdict.likely_cause.is_none_or(|likely_cause| likely_cause == LikelyCause::ChangedBuild);
     let accepted = if is_sound { analysis::accept(session, &timeline, job)? } else { None };
     if accepted.is_none() {
-        verdict.summary += "; not accepted, for that would hide it";
+        verdict.summary += "; not accepted, because that would hide it";
     }
     Ok(accepted)
 }

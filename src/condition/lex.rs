@@ -5,7 +5,7 @@ use crate::base::{Tick, words};
 use crate::inspect::Number;
 
 /// Far beyond anything typed, and shallow enough to check and evaluate by recursion.
-const MOST_TOKENS: usize = 600;
+const MAX_TOKENS: usize = 600;
 
 /// Longer symbols first, so that `<=` is not read as `<`.
 const SYMBOLS: [&str; 22] = [
@@ -40,8 +40,8 @@ pub fn tokens(text: &str) -> Result<Vec<(Token<'_>, Span)>, Diagnostic> {
             _ => symbol(rest, start, first)?,
         };
         tokens.push((token, start..start + length));
-        if tokens.len() > MOST_TOKENS {
-            let message = format!("the expression has more than {MOST_TOKENS} parts");
+        if tokens.len() > MAX_TOKENS {
+            let message = format!("the expression has more than {MAX_TOKENS} parts");
             return Err(Diagnostic::new(
                 start..start + length,
                 message,

@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 use crate::base::{Error, words};
 use crate::inspect::Name;
 
-const MOST_BUTTONS: usize = u64::BITS as usize;
-const MOST_AXES: usize = 8;
+const MAX_BUTTONS: usize = u64::BITS as usize;
+const MAX_AXES: usize = 8;
 /// Axes and the pointer are kept in thousandths, so that scripts hold them exactly.
 const STEPS_PER_UNIT: f64 = 1000.0;
 
@@ -31,11 +31,11 @@ impl Controls {
     fn assert_valid(&self, newest: &str) {
         assert!(words::is_identifier(newest), "the control `{newest}` needs a name of letters, digits and `_`");
         assert!(self.names().filter(|name| *name == newest).count() == 1, "the control `{newest}` is declared twice");
-        assert!(self.fit_a_controller(), "a game has at most {MOST_BUTTONS} buttons and {MOST_AXES} axes");
+        assert!(self.fit_a_controller(), "a game has at most {MAX_BUTTONS} buttons and {MAX_AXES} axes");
     }
 
     pub fn fit_a_controller(&self) -> bool {
-        self.buttons.len() <= MOST_BUTTONS && self.axes.len() <= MOST_AXES
+        self.buttons.len() <= MAX_BUTTONS && self.axes.len() <= MAX_AXES
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
@@ -76,7 +76,7 @@ pub struct ControllerState {
     #[serde(rename = "b", skip_serializing_if = "is_default")]
     buttons: u64,
     #[serde(rename = "a", skip_serializing_if = "is_default")]
-    axes: [i16; MOST_AXES],
+    axes: [i16; MAX_AXES],
     #[serde(rename = "p", skip_serializing_if = "is_default")]
     pointer: Option<[i32; 2]>,
 }
@@ -138,8 +138,8 @@ impl ControllerState {
     /// How much there is to say of it: an axis at one of its ends is simpler than one in between.
     #[cfg(feature = "cli")]
     pub fn effort(&self) -> usize {
-        let axes = (0..MOST_AXES)
-            .map(|axis| usize::from(self.axis(axis) != 0.0) + usize::from(self.axis(axis).fract() != 0.0));
+        let axes =
+            (0..MAX_AXES).map(|axis| usize::from(self.axis(axis) != 0.0) + usize::from(self.axis(axis).fract() != 0.0));
         self.buttons.count_ones() as usize + axes.sum::<usize>() + usize::from(self.pointer.is_some())
     }
 

@@ -129,7 +129,7 @@ impl CallSite {
         Self { file: location.file(), line: location.line(), column: location.column() }
     }
 
-    /// Cuts an absolute path down to its crate, for it would give away a user's name.
+    /// Cuts an absolute path down to its crate, because it would give away a user's name.
     pub fn describe(file: &str, line: u32) -> String {
         let file = file.replace('\\', "/");
         let parts: Vec<_> = file.split('/').collect();

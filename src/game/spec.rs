@@ -84,7 +84,7 @@ pub enum SnapshotMethod<G> {
 
 impl<G> Spec<G> {
     /// The most players that a game can have.
-    pub(crate) const MOST_PLAYERS: usize = 64;
+    pub(crate) const MAX_PLAYERS: usize = 64;
 
     /// A one-player game at 60 ticks a second. Sessions find their game by `name`.
     pub fn new(name: &str) -> Self {
@@ -130,7 +130,7 @@ impl<G> Spec<G> {
 
     /// How many can play, from 1 to 64.
     pub fn players(mut self, players: RangeInclusive<usize>) -> Self {
-        let allowed = 1..=Self::MOST_PLAYERS;
+        let allowed = 1..=Self::MAX_PLAYERS;
         assert!(allowed.contains(players.start()), "a game has {allowed:?} players");
         assert!(allowed.contains(players.end()), "a game has {allowed:?} players");
         self.info.players = players;

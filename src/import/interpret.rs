@@ -55,8 +55,17 @@ fn blank_map(raw_map: &RawMap) -> Result<TileMap, Error> {
     let name = raw_map.name.clone();
     let size = size.map(|side| side.max(1) as i32);
     let cell_size = raw_map.cell_size;
-    let (cells, things, objects, layers) = Default::default();
-    Ok(TileMap { name, size, origin, cell_size, cells, start: [0, 0], things, objects, layers })
+    Ok(TileMap {
+        name,
+        size,
+        origin,
+        cell_size,
+        cells: Vec::new(),
+        start: [0, 0],
+        things: Vec::new(),
+        objects: Vec::new(),
+        layers: Vec::new(),
+    })
 }
 
 struct CellGrid {
@@ -172,7 +181,7 @@ impl CellGrid {
         self.map.cells = cells.zip(&self.readings).map(meaning).collect();
         for Counts { layer, noun, counts } in &self.tallies {
             if counts.is_empty() {
-                loader.note(format!("{layer}: left out, for no rule gives it a meaning"));
+                loader.note(format!("{layer}: left out, because no rule gives it a meaning"));
             }
             for ((reading, reason), count) in counts {
                 let meaning = match reading {

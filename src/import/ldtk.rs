@@ -1,4 +1,4 @@
-//! LDtk projects. Only the fields that are needed are read, for the rest change between versions.
+//! LDtk projects. Only the fields that are needed are read, because the rest change between versions.
 
 use std::collections::HashMap;
 

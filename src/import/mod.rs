@@ -32,7 +32,7 @@ enum MapFormat {
 }
 
 impl MapFormat {
-    /// By the content, for maps are saved under many extensions.
+    /// By the content, because maps are saved under many extensions.
     fn of(loader: &mut Loader) -> Result<Option<Self>, Error> {
         let text = loader.text()?;
         let path = loader.path().to_owned();

@@ -5,7 +5,7 @@ use crate::base::Error;
 use crate::game::scene::Point;
 
 /// A map of 4,096 by 4,096 tiles.
-pub const MOST_CELLS: u64 = 1 << 24;
+pub const MAX_CELLS: u64 = 1 << 24;
 
 pub struct RawMap {
     pub name: String,
@@ -112,8 +112,8 @@ impl Outline {
 }
 
 pub fn check_size([columns, rows]: [u64; 2]) -> Result<(), Error> {
-    if columns.max(1).saturating_mul(rows.max(1)) <= MOST_CELLS {
+    if columns.max(1).saturating_mul(rows.max(1)) <= MAX_CELLS {
         return Ok(());
     }
-    Err(Error::new(format!("{columns} by {rows} tiles is more than the limit of {MOST_CELLS}")).help("Split the map."))
+    Err(Error::new(format!("{columns} by {rows} tiles is more than the limit of {MAX_CELLS}")).help("Split the map."))
 }

@@ -72,7 +72,7 @@ impl Number {
         }
     }
 
-    /// How far apart they are. Whole numbers are subtracted exactly, for floats cannot tell large ones apart.
+    /// How far apart they are. Whole numbers are subtracted exactly, because floats cannot tell large ones apart.
     pub fn distance(self, other: Self) -> f64 {
         match (self.whole(), other.whole()) {
             (Some((sign_a, a)), Some((sign_b, b))) if sign_a == sign_b => a.abs_diff(b) as f64,

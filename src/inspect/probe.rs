@@ -13,7 +13,7 @@ use super::{Name, Shape};
 
 /// Bounds on recursive and very wide types; what lies beyond is left open.
 const DEEPEST_ROUTE: usize = 24;
-const MOST_PROBES: usize = 50_000;
+const MAX_PROBES: usize = 50_000;
 
 type Names = &'static [&'static str];
 
@@ -34,7 +34,7 @@ struct ShapeFinder {
 impl ShapeFinder {
     fn explore(&mut self) -> Shape {
         self.probes += 1;
-        if self.route.len() > DEEPEST_ROUTE || self.probes > MOST_PROBES {
+        if self.route.len() > DEEPEST_ROUTE || self.probes > MAX_PROBES {
             return Shape::anything();
         }
         match (self.probe)(&self.route) {

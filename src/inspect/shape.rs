@@ -7,7 +7,7 @@ use xxhash_rust::xxh3::Xxh3Default;
 use super::{Name, Segment, Value};
 
 /// More distinct keys than this are a map's keys, and more distinct strings are free text.
-const MOST_NAMES: usize = 256;
+const MAX_NAMES: usize = 256;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Shape {
@@ -119,7 +119,7 @@ impl Shape {
             (Self::Text(seen), Value::Text(text)) => {
                 if let Some(texts) = seen.as_mut().filter(|texts| !texts.contains(text)) {
                     texts.insert(text.clone());
-                    seen.take_if(|texts| texts.len() > MOST_NAMES);
+                    seen.take_if(|texts| texts.len() > MAX_NAMES);
                 }
             }
             (Self::Enum(variants), Value::Variant(name, payload)) => {
@@ -129,7 +129,7 @@ impl Shape {
                 for (position, (name, value)) in values.iter().enumerate() {
                     entry(fields, position, name).learn(value);
                 }
-                if fields.len() > MOST_NAMES.max(values.len()) {
+                if fields.len() > MAX_NAMES.max(values.len()) {
                     *self = Self::Map(Box::new(Self::Open(Box::new(fields.swap_remove(0).1))));
                 }
             }

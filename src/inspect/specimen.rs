@@ -11,7 +11,7 @@ use serde::{Deserializer, Serialize, forward_to_deserialize_any};
 
 use super::{Shape, Value};
 
-const MOST_SPECIMENS: usize = 1_000;
+const MAX_SPECIMENS: usize = 1_000;
 /// Ends a type whose simplest value holds itself.
 const DEEPEST: usize = 32;
 
@@ -37,7 +37,7 @@ impl Shape {
             Self::List(item) | Self::Map(item) => vec![item],
             _ => Vec::new(),
         };
-        if children.is_empty() && routes.len() < MOST_SPECIMENS {
+        if children.is_empty() && routes.len() < MAX_SPECIMENS {
             routes.push(route.clone());
         }
         for (index, child) in children.into_iter().enumerate() {

@@ -1,4 +1,4 @@
-//! Everything that a front can ask of the model. `dispatch` carries each out.
+//! Everything that a front end can ask of the model. `dispatch` carries each out.
 
 use std::path::PathBuf;
 
@@ -56,7 +56,7 @@ pub enum WorkspaceCommand {
     SetLoop(Option<TickRange>),
     TakeOver,
     /// Plays one of the game's own commands, in RON.
-    Play(String),
+    SendGameCommand(String),
     /// Stays on the newest tick of a growing file or of a game on a relay.
     GoLive,
     /// Gives up on the call into the game that has not returned.
@@ -64,11 +64,11 @@ pub enum WorkspaceCommand {
 
     Select(Option<Path>),
     /// The part of the world that the next frame must cover.
-    Cover(Area),
+    SetVisibleArea(Area),
     /// The condition being typed, whose hits are shown before it is added.
-    Draft(String),
+    SetDraftCondition(String),
     ToggleBreakpoints,
-    TestDraws(StatisticsSource),
+    TestRandomDraws(StatisticsSource),
 
     AddBreakpoint(Breakpoint),
     EditBreakpoint(usize, Breakpoint),
@@ -95,7 +95,7 @@ pub enum WorkspaceCommand {
     /// Marks this tick as the bug, with the failure condition if that is known.
     BeginReport(Option<String>),
     SetReport(Option<Report>),
-    /// That of this branch.
+    /// Switches to the branch, and seeks to its report's tick.
     GoToReport(BranchId),
     /// Into this folder.
     FileReport(PathBuf),

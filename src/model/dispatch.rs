@@ -14,7 +14,7 @@ impl Model {
             self.pause();
             self.events.push(ModelEvent::AskToSave(command));
         } else if let Err(error) = self.run_command(command) {
-            self.report(&error);
+            self.show_error(&error);
         }
     }
 
@@ -30,11 +30,11 @@ impl Model {
                 None => self.choose_file(FilePurpose::SaveTuning),
             },
             Command::ChooseFile(purpose) => {
-                self.forget_what_waits_for(purpose);
+                self.clear_after_saving(purpose);
                 self.choose_file(purpose);
             }
             Command::AskForPath(purpose) => {
-                self.forget_what_waits_for(purpose);
+                self.clear_after_saving(purpose);
                 self.ask_for_path(purpose);
             }
             Command::UseFile(purpose, path) => self.use_file(purpose, path),
@@ -67,15 +67,17 @@ impl Workspace {
             SetSpeed(speed) => self.transport.speed = speed,
             SetLoop(range) => self.transport.looped = range,
             TakeOver => self.take_over(),
-            Play(command) => self.play_command(&command)?,
+            SendGameCommand(command) => self.play_command(&command)?,
             GoLive => self.go_live(),
             AbandonHang => self.abandon_hang(),
 
             Select(path) => self.selection = path,
-            Cover(area) => self.cover(area),
-            Draft(text) => self.change_queries(|queries| queries.draft_text = text),
-            ToggleBreakpoints => self.change_queries(|queries| queries.is_silenced = !queries.is_silenced),
-            TestDraws(source) => self.random_statistics.ask(source),
+            SetVisibleArea(area) => self.cover(area),
+            SetDraftCondition(text) => self.change_queries(|queries| queries.draft_text = text),
+            ToggleBreakpoints => {
+                self.change_queries(|queries| queries.are_breakpoints_off = !queries.are_breakpoints_off)
+            }
+            TestRandomDraws(source) => self.random_statistics.ask(source),
 
             AddBreakpoint(breakpoint) => self.annotate(|notes| add_once(&mut notes.breakpoints, breakpoint)),
             EditBreakpoint(index, new) => {

@@ -15,7 +15,7 @@ pub enum ExploreFrom {
     /// A new game, on the level and tuning that are in force.
     #[default]
     Start,
-    Cursor,
+    Playhead,
 }
 
 pub struct ExploreRun {

@@ -24,7 +24,7 @@ pub enum FileEvent {
     Opened(Box<Opened>),
     OpenedToCompare(String, Box<Recording>),
     Saved(PathBuf, DocumentVersion, Fingerprint),
-    /// Nothing was saved, for another program has written the file since it was read.
+    /// Nothing was saved, because another program has written the file since it was read.
     Conflict(PathBuf),
     TuningSaved(PathBuf),
     Exported(PathBuf),
@@ -125,7 +125,7 @@ impl FileJobs {
         let inputs = work.input_files();
         let catalog = launch.catalog.clone();
         self.write(platform, move |job| {
-            let output = Output::session(&path).apart_from(inputs)?;
+            let output = Output::session(&path).refuse_if_among(inputs)?;
             output.write(&file::encode(&ops::excerpt(&recording, range, &catalog, job)?)?)?;
             Ok(FileEvent::Exported(path))
         });
@@ -133,7 +133,7 @@ impl FileJobs {
 
     pub(super) fn save_picture(&mut self, work: &Workspace, path: PathBuf, platform: &Arc<dyn Platform>) {
         let ticks = match ImageFormat::of(&path) {
-            Ok(ImageFormat::Png) => PictureTicks::One(work.cursor()),
+            Ok(ImageFormat::Png) => PictureTicks::One(work.playhead()),
             _ => PictureTicks::Range(work.looped().unwrap_or(work.span())),
         };
         let recording = work.document.recording().clone();

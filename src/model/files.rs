@@ -17,8 +17,8 @@ use crate::game::LevelRequest;
 
 impl Model {
     pub(super) fn save_then(&mut self, next: Option<Command>) {
-        // A second save would take the first one's file for another program's. And what is being saved
-        // may be older than the work, so `next` will ask again.
+        // Saves must not overlap: the second would see the first one's write as a conflict. The save under way
+        // may lack the latest work, so `next` is applied after it, and asks again if it must.
         if self.file_jobs.is_saving() {
             self.after_saving = next.or(Some(Command::Save));
             return;
@@ -34,7 +34,7 @@ impl Model {
     }
 
     /// A save that the user begins anew is no longer the answer to "save your work first?".
-    pub(super) fn forget_what_waits_for(&mut self, purpose: FilePurpose) {
+    pub(super) fn clear_after_saving(&mut self, purpose: FilePurpose) {
         if purpose == FilePurpose::Save {
             self.after_saving = None;
         }
@@ -75,7 +75,7 @@ impl Model {
     pub(super) fn collect_file_jobs(&mut self) {
         match self.file_jobs.collect() {
             Some(Ok(event)) => self.on_file_event(event),
-            Some(Err(error)) => self.report(&error),
+            Some(Err(error)) => self.show_error(&error),
             None => {}
         }
     }

@@ -15,7 +15,7 @@ pub struct BackgroundJob<T> {
 }
 
 impl<T: Send + 'static> BackgroundJob<T> {
-    /// The model is woken when the work ends. A panic or a hang in it becomes its error.
+    /// The model is woken when the work ends. A panic in it, or a hang in a `Runner`, becomes its error.
     pub fn spawn(
         name: &'static str,
         platform: &Arc<dyn Platform>,

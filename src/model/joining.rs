@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use super::feeds::{LinkedFiles, RelaySession};
+use super::feeds::{LinkedFiles, RelayFeed};
 use super::launch::Launch;
 use super::platform::Platform;
 use super::target::{Hosting, RelaySetup};
 use super::workspace::{DocumentOrigin, StartMode};
 use crate::base::Error;
-use crate::relay::{self, Client, DEFAULT_PORT, RelayAddress, Server};
+use crate::relay::{self, Client, DEFAULT_PORT, RelayAddress, Role, Server};
 use crate::session::{GameHeader, History, Session};
 use crate::sim::Overrides;
 use crate::source::Recording;
@@ -17,12 +17,15 @@ pub fn join(
     setup: &RelaySetup,
     launch: &Launch,
     platform: &Arc<dyn Platform>,
-) -> Result<(Recording, DocumentOrigin, RelaySession), Error> {
+) -> Result<(Recording, DocumentOrigin, RelayFeed), Error> {
     let backend = launch.catalog.choose(setup.game.as_deref())?;
     let mut options = setup.join_options.clone();
     let server = setup.hosting.map(|hosting| host(hosting, &mut options.relay_address, &**platform)).transpose()?;
     let platform = Arc::clone(platform);
     let client = Client::join(options.clone(), Arc::clone(&backend), move || platform.wake())?;
+    if options.role == Role::Play && client.state().seat.is_none() {
+        client.state().warnings.push("Every seat in this game is taken, so you are watching.".to_owned());
+    }
     let session = Session::new(GameHeader::of(backend.info()), History::clone(&client.state().history));
 
     // A guest's files are not what the game was created from, and must not replace that.
@@ -33,7 +36,7 @@ pub fn join(
         launch.links(&Overrides::default(), &session)
     };
     let origin = DocumentOrigin { name: options.game_name.clone(), path: None, start_mode: StartMode::Paused, links };
-    let relay = RelaySession::new(client, options.game_name, options.relay_address, server);
+    let relay = RelayFeed::new(client, options.game_name, options.relay_address, server);
     Ok((Recording::of_session(session, &launch.catalog, launch.budget)?, origin, relay))
 }
 

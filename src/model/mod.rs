@@ -1,10 +1,10 @@
 //! The debugger without its window: the open document, playback and background jobs.
 //!
-//! A front sends a [`Command`] to the [`Model`], calls [`Model::update`] once a frame, and shows what it
+//! A front end sends a [`Command`] to the [`Model`], calls [`Model::update`] once a frame, and shows what it
 //! then reads there. The model's [`Workspace`] joins the parts that serve one open run:
 //!
 //! - the `Document` owns the session and its undo, and knows whether it is saved;
-//! - [`Playback`] says how the cursor moves;
+//! - [`Playback`] says how the playhead moves;
 //! - a `RunView` computes the frame on screen and the results for the whole run;
 //! - the feeds bring in a growing file, the relay and reloaded files.
 //!
@@ -24,6 +24,7 @@ mod joining;
 mod launch;
 mod notice;
 mod opening;
+mod persistent_notices;
 mod platform;
 mod playback;
 mod presets;
@@ -31,7 +32,6 @@ mod queries;
 mod random_statistics;
 mod reporting;
 mod run_view;
-mod standing_notices;
 mod state;
 mod target;
 mod tuning_file;
@@ -41,15 +41,15 @@ pub use command::{Command, WorkspaceCommand};
 pub use comparison::Comparison;
 pub use document::{Gesture, InputEdit};
 pub use exploring::{ExploreFrom, ExploreRun};
-pub use feeds::{RelaySession, WatchedFile};
+pub use feeds::{RelayFeed, WatchedFile};
 pub use launch::Launch;
 pub use notice::{Notice, Severity};
+pub use persistent_notices::persistent_notices;
 pub use platform::{FileChoice, FilePurpose, InputDevice, Platform};
 pub use playback::{Playback, Speed, StopReason};
 pub use random_statistics::{Statistics, StatisticsSource};
 pub use reporting::FiledReport;
 pub use run_view::{Frame, Indexer, QueryKey, TickValues};
-pub use standing_notices::standing_notices;
 pub use state::{Model, ModelEvent};
 pub use target::{Hosting, OpenTarget, RelaySetup};
 pub use workspace::Workspace;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::autosave::JournalLock;
 use super::command::WorkspaceCommand;
-use super::feeds::{LinkedFiles, RelaySession};
+use super::feeds::{LinkedFiles, RelayFeed};
 use super::joining;
 use super::launch::Launch;
 use super::notice::{Notice, Severity};
@@ -29,7 +29,7 @@ pub struct Opened {
     pub notices: Vec<Notice>,
     /// Of the journal that it was recovered from.
     pub journal_lock: Option<JournalLock>,
-    pub relay: Option<RelaySession>,
+    pub relay: Option<RelayFeed>,
 }
 
 impl Opened {
@@ -138,7 +138,7 @@ fn new_game(name: Option<&str>, overrides: &Overrides, launch: &Launch) -> Resul
     Ok(ready_to_play(name, recording, links))
 }
 
-/// A level that is linked is loaded again, for what it holds may depend on the seed and the library.
+/// A level that is linked is loaded again, because what it holds may depend on the seed and the library.
 fn new_game_like(NewGame { game, start, links, changes }: &NewGame, launch: &Launch) -> Result<Opened, Error> {
     let backend = launch.catalog.choose(Some(game))?;
     let level = changes.level.clone().or(links.level.clone());

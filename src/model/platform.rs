@@ -24,7 +24,7 @@ pub trait Platform: Send + Sync {
     }
 }
 
-/// The players' hands in live play.
+/// Where live play gets each tick's inputs: the keyboard and the pointer.
 pub trait InputDevice {
     /// Whether anything was pressed since the last tick, which is when a turn-based game moves.
     fn has_fresh_press(&self) -> bool;

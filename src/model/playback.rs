@@ -1,6 +1,6 @@
-//! Where the cursor is and how it moves.
+//! Where the playhead is and how it moves.
 //!
-//! [`Playback`] is the one state of the transport's buttons. The [`Transport`] holds it with the cursor,
+//! [`Playback`] is the one state of the transport's buttons. The [`Transport`] holds it with the playhead,
 //! the speed and the loop, and turns the time that passes into ticks.
 
 use std::fmt;
@@ -11,7 +11,7 @@ use crate::analysis::{ArmedBreakpoints, Hit};
 use crate::base::{Direction, Tick, TickRange};
 
 /// A game that cannot keep up slows down, instead of owing ever more time.
-const MOST_OWED_SECONDS: f64 = 0.25;
+const MAX_OWED_SECONDS: f64 = 0.25;
 
 /// A power of two from 1/8 to 64.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -43,7 +43,7 @@ impl fmt::Display for Speed {
 pub enum Playback {
     Paused,
     Playing(Direction),
-    /// Going as fast as it can to where one of these next fires. None does between the cursor and `from`.
+    /// Going as fast as it can to where one of these next fires. None does between the playhead and `from`.
     Searching {
         direction: Direction,
         from: Tick,
@@ -68,18 +68,18 @@ impl Playback {
         matches!(self, Self::Paused | Self::Live { is_running: false, .. } | Self::Shared { is_running: false })
     }
 
-    /// Whether the clock moves the cursor.
+    /// Whether the clock moves the playhead.
     pub fn is_timed(&self) -> bool {
         matches!(self, Self::Playing(_) | Self::Live { is_running: true, .. })
     }
 
-    /// Whether the cursor stays on the newest tick that another program has written.
+    /// Whether the playhead stays on the newest tick that another program has written.
     pub fn is_following(&self) -> bool {
         matches!(self, Self::Following | Self::Shared { is_running: true })
     }
 }
 
-/// Why the cursor stopped by itself.
+/// Why the playhead stopped by itself.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum StopReason {
     Hit(Hit),
@@ -88,7 +88,7 @@ pub enum StopReason {
 }
 
 pub struct Transport {
-    pub cursor: Tick,
+    pub playhead: Tick,
     playback: Playback,
     pub stop_reason: Option<StopReason>,
     pub speed: Speed,
@@ -99,9 +99,9 @@ pub struct Transport {
 }
 
 impl Transport {
-    pub(super) fn at(cursor: Tick) -> Self {
+    pub(super) fn at(playhead: Tick) -> Self {
         Self {
-            cursor,
+            playhead,
             playback: Playback::Paused,
             stop_reason: None,
             speed: Speed::default(),
@@ -122,7 +122,7 @@ impl Transport {
         self.last_time = None;
     }
 
-    /// Live play stays live, and a shared cursor stays shared.
+    /// Live play stays live, and a shared playhead stays shared.
     pub(super) fn pause(&mut self) {
         let paused = match &self.playback {
             Playback::Live { steps, .. } => Playback::Live { is_running: false, steps: steps.clone() },
@@ -149,7 +149,7 @@ impl Transport {
     pub(super) fn pass_time(&mut self, now: Duration, ticks_per_second: f64) {
         let elapsed = now.saturating_sub(self.last_time.replace(now).unwrap_or(now));
         let rate = ticks_per_second * self.speed.factor();
-        self.owed_ticks = (self.owed_ticks + elapsed.as_secs_f64() * rate).min(MOST_OWED_SECONDS * rate + 1.0);
+        self.owed_ticks = (self.owed_ticks + elapsed.as_secs_f64() * rate).min(MAX_OWED_SECONDS * rate + 1.0);
     }
 
     pub(super) fn take_owed_ticks(&mut self) -> u32 {

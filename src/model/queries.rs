@@ -14,8 +14,8 @@ use crate::session::{Annotations, Breakpoint, OnHit, Report};
 
 #[derive(Default)]
 pub struct Queries {
-    /// The global switch.
-    pub is_silenced: bool,
+    /// The user has switched all breakpoints off.
+    pub are_breakpoints_off: bool,
     pub(super) draft_text: String,
     pub draft: Option<QueryKey>,
     /// In the order of the annotations: the name of each one's result, or what is wrong with it.
@@ -45,13 +45,13 @@ impl Queries {
         self.armed_keys = Vec::new();
         let mut armed_breakpoints = ArmedBreakpoints {
             conditions: Vec::new(),
-            code: if self.is_silenced { CodeBreaks::ForcedOnly } else { CodeBreaks::All },
+            code: if self.are_breakpoints_off { CodeBreaks::ForcedOnly } else { CodeBreaks::All },
         };
         self.breakpoints.clear();
         for breakpoint in &annotations.breakpoints {
             let checked = self.ask_hits(breakpoint, symbols);
             if let (true, OnHit::Stop, Ok((condition, query_key))) =
-                (breakpoint.enabled && !self.is_silenced, breakpoint.on_hit, &checked)
+                (breakpoint.enabled && !self.are_breakpoints_off, breakpoint.on_hit, &checked)
             {
                 let name = Template::parse(breakpoint.title(), symbols);
                 armed_breakpoints.conditions.push(ArmedBreakpoint {
@@ -99,7 +99,7 @@ impl Queries {
         let expression = Expression::parse(text, symbols)?;
         let (query_key, query) = match expression.shape().as_seen() {
             Shape::Number | Shape::Unseen => (QueryKey::Curve(text.to_owned()), Query::Curve(expression)),
-            _ => (QueryKey::Lane(text.to_owned()), Query::Lane(expression)),
+            _ => (QueryKey::Spans(text.to_owned()), Query::Lane(expression)),
         };
         self.for_indexer.push((query_key.clone(), query));
         Ok(query_key)

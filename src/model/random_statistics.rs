@@ -47,7 +47,9 @@ type DrawsVersion = (usize, u64);
 impl StatisticsSource {
     fn version(&self, indexer: &Indexer) -> DrawsVersion {
         match self {
-            Self::Session(_) => (indexer.overview().map_or(0, |overview| overview.draws.draws.len()), indexer.cuts),
+            Self::Session(_) => {
+                (indexer.overview().map_or(0, |overview| overview.draws.draws.len()), indexer.truncation_count)
+            }
             Self::Laboratory(_) => (0, 0),
         }
     }

@@ -1,5 +1,5 @@
-//! The background jobs of a bug report: writing its files, minimising its run, and finding the fields in
-//! which this build leaves the record.
+//! The background jobs of a bug report: writing its files, minimizing its run, and finding the fields in
+//! which this build diverges from the record.
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
@@ -24,7 +24,7 @@ pub struct Reporting {
     /// The length of the best run so far.
     pub shortest: Arc<Mutex<Tick>>,
     pub minimized: Option<Result<MinimizedRun, Error>>,
-    /// The report and the length that are being minimised, whichever branch the user goes to meanwhile.
+    /// The report and the length that are being minimized, whichever branch the user goes to meanwhile.
     original: (Report, Tick),
     /// The mismatch that `evidence` is about.
     evidence_for: Option<Tick>,
@@ -84,7 +84,7 @@ impl Reporting {
         self.shortest = Arc::clone(&shortest);
         self.minimized = None;
         self.original = (session.report().cloned().unwrap_or_default(), length);
-        self.minimizing = Some(BackgroundJob::spawn("Minimising", platform, move |job| {
+        self.minimizing = Some(BackgroundJob::spawn("Minimizing", platform, move |job| {
             ops::minimize(&session, &timeline, None, job, move |best| *lock(&shortest) = best.last_tick())
         }));
     }
@@ -115,7 +115,7 @@ impl Reporting {
         None
     }
 
-    /// The fields that show where this build leaves the record.
+    /// The fields that show where this build diverges from the record.
     pub(super) fn evidence(&self) -> Option<&Evidence> {
         self.evidence.as_ref()
     }
@@ -153,7 +153,7 @@ fn write_files(
     let summary = ops::summarize_report(&path, None, &Catalog(vec![Arc::clone(timeline.backend())]), job)?;
     let gif = path.with_extension("gif");
     let reported = Recording { session: Some(written), ..recording };
-    ops::save_picture(&reported, PictureTicks::Usual, render::DEFAULT_WIDTH, &gif, &[], job)
+    ops::save_picture(&reported, PictureTicks::Default, render::DEFAULT_WIDTH, &gif, &[], job)
         .map_err(|error| error.during("the session was saved, but not its GIF"))?;
     Ok(([path, gif], summary))
 }

@@ -20,7 +20,7 @@ use crate::relay::{self, GameListing, RelayAddress};
 use crate::session::Revision;
 use crate::sim::Assignment;
 
-const MOST_JOURNALS_OFFERED: usize = 2;
+const MAX_JOURNALS_OFFERED: usize = 2;
 
 pub struct Model {
     pub launch: Launch,
@@ -38,7 +38,7 @@ pub struct Model {
     pub(super) events: Vec<ModelEvent>,
 }
 
-/// What a front must act on, and could not tell from the model's state.
+/// What a front end must act on, and could not tell from the model's state.
 #[derive(Debug, PartialEq)]
 pub enum ModelEvent {
     /// There is a new workspace.
@@ -58,7 +58,7 @@ impl Model {
     pub fn new(launch: Launch, platform: Arc<dyn Platform>) -> Self {
         let mut file_jobs = FileJobs::default();
         file_jobs.open(OpenTarget::at_launch(&launch), &launch, &platform);
-        let journals = autosave::abandoned(&launch.journals()).into_iter().take(MOST_JOURNALS_OFFERED);
+        let journals = autosave::abandoned(&launch.journals()).into_iter().take(MAX_JOURNALS_OFFERED);
         Self {
             notices: journals.map(|(path, age)| recovery_offer(path, age)).collect(),
             presets: Presets(launch.data_folder.join("presets")),
@@ -79,7 +79,7 @@ impl Model {
         if let Some(games) = BackgroundJob::finish(&mut self.listing_relay_games) {
             self.relay_games = Some(games);
         }
-        // The front must first hand over the device of the new game.
+        // The front end must first hand over the device of the new game.
         if self.events.contains(&ModelEvent::Opened) {
             return self.platform.wake();
         }
@@ -110,14 +110,14 @@ impl Model {
     }
 
     /// For a window that is closed without the question of saving being answered.
-    pub fn leave_journal(&mut self) {
+    pub fn keep_journal_on_exit(&mut self) {
         if let Some(work) = &mut self.workspace {
-            work.autosave.leave_journal();
+            work.autosave.keep_journal_on_exit();
         }
     }
 
     /// It takes the place of the last error.
-    pub(super) fn report(&mut self, error: &Error) {
+    pub(super) fn show_error(&mut self, error: &Error) {
         tracing::info!(%error, "a command has failed");
         self.notices.retain(|notice| notice.severity != Severity::Error);
         self.notices.push(Notice::new(Severity::Error, error));

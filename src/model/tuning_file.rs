@@ -33,7 +33,7 @@ impl TuningSave {
 
     /// A file that exists keeps its comments, order and line endings.
     pub fn write(&self) -> Result<(), Error> {
-        let output = Output::file(&self.path).apart_from(None::<&Path>)?;
+        let output = Output::file(&self.path).refuse_if_among(None::<&Path>)?;
         if !self.path.exists() {
             return output.write(format!("{}\n", self.backend.tuning_text(&self.tuning)?).as_bytes());
         }

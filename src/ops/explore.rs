@@ -14,8 +14,8 @@ pub struct ExploreRequest {
     pub goal: String,
     /// What makes a situation new.
     pub features: Vec<String>,
-    pub most_ticks: u64,
-    pub most_time: Option<Duration>,
+    pub max_ticks: u64,
+    pub max_time: Option<Duration>,
 }
 
 pub struct Explored {
@@ -38,8 +38,8 @@ pub fn explore(
     let options = ExploreOptions {
         goal: Expression::condition(&request.goal, symbols).map_err(|diagnostic| diagnostic.explain(&request.goal))?,
         features: request.features.iter().map(parse_feature).collect::<Result<_, _>>()?,
-        most_ticks: request.most_ticks,
-        most_time: request.most_time,
+        max_ticks: request.max_ticks,
+        max_time: request.max_time,
         heat,
     };
     let found = explore::explore(timeline, &options, job)?;

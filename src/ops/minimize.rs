@@ -36,7 +36,7 @@ pub fn minimize(
         // A time limit that has run out must not cancel the explanation.
         return Ok(Minimization { shortest: None, warnings: why_unreached(timeline, &goal, &job.sibling())? });
     };
-    let warning = found.hang.map(|hang| format!("The search ended early, for in a shorter run, {hang}"));
+    let warning = found.hang.map(|hang| format!("The search ended early, because in a shorter run, {hang}"));
     Ok(Minimization { shortest: Some(found.history), warnings: warning.into_iter().collect() })
 }
 

@@ -9,7 +9,7 @@ use crate::source::Recording;
 #[derive(Clone, Copy)]
 pub enum PictureTicks {
     /// Around the report's bug, or else the whole run.
-    Usual,
+    Default,
     One(Tick),
     /// A PNG shows the last of them.
     Range(TickRange),
@@ -25,7 +25,7 @@ pub fn save_picture(
     job: &Job,
 ) -> Result<TickRange, Error> {
     let format = ImageFormat::of(path)?;
-    let output = Output::file(path).apart_from(inputs)?;
+    let output = Output::file(path).refuse_if_among(inputs)?;
     let mut range = choose_range(recording, ticks, format)?;
     if format == ImageFormat::Png {
         range.from = range.to;
@@ -44,7 +44,7 @@ fn choose_range(recording: &Recording, ticks: PictureTicks, format: ImageFormat)
             Err(Error::new(format!("there is no tick {tick}")).help(format!("The run has {span}.")))
         }
         PictureTicks::Range(range) => clamped(range.from, range.to),
-        PictureTicks::Usual => match session.and_then(|session| session.report()) {
+        PictureTicks::Default => match session.and_then(|session| session.report()) {
             Some(report) if format == ImageFormat::Png => clamped(report.tick, report.tick),
             _ => Ok(session.and_then(render::bug_range).unwrap_or(span)),
         },

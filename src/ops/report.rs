@@ -1,9 +1,9 @@
-//! Writing a bug report, and reading it back to say what a ticket should.
+//! Writing a bug report, and summarising the written file for a ticket.
 
 use std::path::Path;
 
 use super::open::{OpenOptions, open};
-use crate::analysis::folder::judge_file;
+use crate::analysis::verify_file::judge_file;
 use crate::analysis::{Status, Verdict, markdown, prepare_report, verify};
 use crate::base::{Error, Job, Output, files};
 use crate::session::{Report, Session, file};

@@ -12,10 +12,10 @@ use super::replica::{ClientState, Connection, Replica};
 use super::server::resolve;
 use super::wire::{self, Disconnect, SharedStream, Socket};
 use crate::base::{Error, Job, lock, threads};
-use crate::sim::{Backend, HANG_PATIENCE, Start, find_hang};
+use crate::sim::{Backend, HANG_TIMEOUT, Start, find_hang};
 
-const CONNECT_PATIENCE: Duration = Duration::from_secs(3);
-const RECONNECT_PATIENCE: Duration = Duration::from_secs(5);
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(3);
+const RECONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 const RECONNECT_INTERVAL: Duration = Duration::from_millis(250);
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -72,7 +72,7 @@ impl Client {
 
     /// Leaves the game if a step has not returned. It must be called again and again.
     pub fn look_for_hang(&self) {
-        if let Some(hang) = find_hang(&self.job, HANG_PATIENCE) {
+        if let Some(hang) = find_hang(&self.job, HANG_TIMEOUT) {
             self.state().connection = Connection::Lost(Error::new(hang));
             lock(&self.outbox).take();
         }
@@ -123,7 +123,7 @@ fn connect(RelayAddress { address, token }: &RelayAddress) -> Result<Socket, Con
     let mut attempts = resolve(address)
         .map_err(ConnectError::Final)?
         .into_iter()
-        .map(|address| TcpStream::connect_timeout(&address, CONNECT_PATIENCE));
+        .map(|address| TcpStream::connect_timeout(&address, CONNECT_TIMEOUT));
     let first = attempts.next().unwrap_or(Err(std::io::ErrorKind::NotFound.into()));
     let stream = first.or_else(|error| attempts.flatten().next().ok_or(error)).map_err(|error| unreachable(&error))?;
     let url = format!("ws://{}/", stream.peer_addr().map_err(|error| unreachable(&error))?);
@@ -149,8 +149,8 @@ fn receive(socket: &mut Socket) -> Result<Option<ServerMessage>, ConnectError> {
             Err(ConnectError::Final(Error::new(problem).help(help)))
         }
         Ok((message, _)) => Ok(message),
-        Err(loss @ Disconnect::Garbled(_)) => Err(ConnectError::Final(loss.into())),
-        Err(loss) => Err(ConnectError::Lost(loss.into())),
+        Err(disconnect @ Disconnect::Garbled(_)) => Err(ConnectError::Final(disconnect.into())),
+        Err(disconnect) => Err(ConnectError::Lost(disconnect.into())),
     }
 }
 
@@ -222,7 +222,7 @@ fn rejoin(
     let began = Instant::now();
     loop {
         match enter(relay_address, joining) {
-            Err(ConnectError::Lost(_)) if began.elapsed() < RECONNECT_PATIENCE && !job.is_cancelled() => {
+            Err(ConnectError::Lost(_)) if began.elapsed() < RECONNECT_TIMEOUT && !job.is_cancelled() => {
                 thread::sleep(RECONNECT_INTERVAL)
             }
             entered => return entered,

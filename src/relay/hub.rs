@@ -5,7 +5,7 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender};
 use std::time::{Duration, Instant};
 
 use super::limits;
-use super::protocol::{ClientMessage, JoinRequest, RoomPhase, ServerMessage, plain};
+use super::protocol::{ClientMessage, JoinRequest, RoomPhase, ServerMessage, sanitize};
 use super::room::Room;
 use super::wire::Disconnect;
 use crate::base::{Error, Job};
@@ -19,7 +19,7 @@ pub struct PeerId(pub u64);
 pub enum HubEvent {
     Connected(PeerId, SyncSender<ServerMessage>),
     Received(PeerId, ClientMessage),
-    Went(PeerId, Disconnect),
+    Disconnected(PeerId, Disconnect),
 }
 
 /// What is wrong, and how to fix it.
@@ -27,7 +27,7 @@ pub struct Refusal(pub String, pub &'static str);
 
 enum Peer {
     InLobby(SyncSender<ServerMessage>, Instant),
-    /// A room is known by the peer that created it, for a name is free again once its game has ended.
+    /// A room is known by the peer that created it, because a name is free again once its game has ended.
     InRoom(PeerId),
 }
 
@@ -69,7 +69,9 @@ impl Hub {
             HubEvent::Connected(id, outbox) => {
                 self.peers.insert(id, Peer::InLobby(outbox, now));
             }
-            HubEvent::Went(id, loss) => self.dismiss(id, &Refusal(Error::from(loss).to_string(), ""), now),
+            HubEvent::Disconnected(id, disconnect) => {
+                self.dismiss(id, &Refusal(Error::from(disconnect).to_string(), ""), now)
+            }
             HubEvent::Received(id, message) => {
                 if let Err(refusal) = self.run_message(id, message, now) {
                     self.dismiss(id, &refusal, now);
@@ -108,7 +110,7 @@ impl Hub {
         outbox: SyncSender<ServerMessage>,
         now: Instant,
     ) -> Result<(), Refusal> {
-        joining.game_name = plain(&joining.game_name, limits::NAME_CHARACTERS);
+        joining.game_name = sanitize(&joining.game_name, limits::NAME_CHARACTERS);
         let is_wanted = |room: &Room| match joining.resumption {
             Some(resumption) => room.knows(resumption.ticket),
             None => room.name == joining.game_name && room.status.phase != RoomPhase::Ended,
@@ -137,7 +139,7 @@ impl Hub {
             Some(Peer::InLobby(outbox, _)) => Some(outbox),
             Some(Peer::InRoom(key)) => self.rooms.get_mut(&key).and_then(|room| {
                 let (name, outbox) = room.release(id, now)?;
-                (self.log)(&format!("{name} left {}: {}", room.name, plain(problem, limits::REASON_CHARACTERS)));
+                (self.log)(&format!("{name} left {}: {}", room.name, sanitize(problem, limits::REASON_CHARACTERS)));
                 Some(outbox)
             }),
             None => None,

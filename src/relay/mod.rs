@@ -31,14 +31,14 @@ mod limits {
     /// Before the token has been checked.
     pub const GREETING_BYTES: usize = 4 << 10;
     pub const MESSAGE_BYTES: usize = 32 << 20;
-    pub const MESSAGES_A_SECOND: f64 = 1_000.0;
-    pub const BYTES_A_SECOND: f64 = (8 << 20) as f64;
+    pub const MESSAGES_PER_SECOND: f64 = 1_000.0;
+    pub const BYTES_PER_SECOND: f64 = (8 << 20) as f64;
     pub const CONNECTIONS: usize = 512;
     /// This many more are greeted only to be told that the relay is full.
     pub const CONNECTIONS_BEING_REFUSED: usize = 64;
     pub const GAMES: usize = 100;
     pub const WATCHERS: usize = 16;
-    pub const TICKS_A_SECOND: u32 = 240;
+    pub const TICKS_PER_SECOND: u32 = 240;
     /// A game's inputs, edits and checksums together. Past this it ends.
     pub const GAME_BYTES: usize = 128 << 20;
     pub const NAME_CHARACTERS: usize = 40;

@@ -9,7 +9,7 @@ use crate::session::GameHeader;
 use crate::sim::{Change, Edit, Start};
 
 pub const VERSION: u32 = 1;
-/// The one that every release has. A relay admits only members that name the same.
+/// The oldest hash, so that every release can play together. A relay admits only clients that name it.
 pub const WIRE_HASH: HashVersion = HashVersion::V1;
 
 /// A client's first message. It keeps this form in every version, so that a mismatch can be named.
@@ -171,13 +171,13 @@ impl GameListing {
 }
 
 /// A peer's text on one line, without the characters that would drive a terminal or reorder a line.
-pub fn plain(text: &str, most_characters: usize) -> String {
+pub fn sanitize(text: &str, max_characters: usize) -> String {
     let is_unfit = |c: char| {
         c.is_control() || matches!(c, '\u{200E}' | '\u{200F}' | '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
     };
     text.trim()
         .chars()
-        .take(most_characters)
+        .take(max_characters)
         .map(|c| if is_unfit(c) { char::REPLACEMENT_CHARACTER } else { c })
         .collect()
 }

@@ -16,7 +16,7 @@ use crate::sim::{Backend, Edit, Runner, Snapshot, Step, Stop};
 /// A game that is not deterministic cannot be replayed to the tick of a mismatch, so its last states are kept.
 const RECENT_TICKS: usize = 240;
 const RECENT_BYTES: usize = 64 << 20;
-const CHECKSUMS_A_MESSAGE: usize = 4_096;
+const CHECKSUMS_PER_MESSAGE: usize = 4_096;
 
 /// All that a client knows of its game.
 pub struct ClientState {
@@ -25,7 +25,7 @@ pub struct ClientState {
     pub seat: Option<usize>,
 
     pub connection: Connection,
-    /// Counts connections, for the relay forgets a seat's plan with each.
+    /// Counts connections, because the relay forgets a seat's plan with each.
     pub connection_count: u32,
     pub desync: Option<Desync>,
     pub warnings: Vec<String>,
@@ -97,7 +97,6 @@ impl Replica {
             desync: None,
             warnings,
         };
-        let (hashes, recent) = Default::default();
         let client_state = Arc::new(Mutex::new(client_state));
         let mut replica = Self {
             client_state,
@@ -105,10 +104,10 @@ impl Replica {
             backend,
             history,
             runner,
-            hashes,
+            hashes: Default::default(),
             hashes_sent: 0,
             relay_knows_markers: knows_markers,
-            recent,
+            recent: Default::default(),
             own_state: None,
             ticket,
             edits_heard: 0,
@@ -171,7 +170,7 @@ impl Replica {
         Ok(())
     }
 
-    /// Without its markers where they are not the matter, for not every member can read them.
+    /// Sends the state at a desync. Old clients cannot read markers, so those are sent only if they caused it.
     fn share_state(&mut self, tick: Tick, with_markers: bool) {
         let Some(mut state) = self.state_at(tick).and_then(|state| state.value().ok()) else { return };
         if !with_markers {
@@ -199,7 +198,7 @@ impl Replica {
     }
 
     /// After the connection was lost, and made again.
-    pub fn note_return(&self, loss: &Error, seat: Option<usize>) {
+    pub fn note_return(&self, disconnect: &Error, seat: Option<usize>) {
         let mut client_state = lock(&self.client_state);
         let outcome = match (client_state.seat, seat) {
             (Some(_), Some(_)) => " This player held no key meanwhile.",
@@ -209,7 +208,7 @@ impl Replica {
         let tick = self.history.last_tick();
         client_state
             .warnings
-            .push(format!("The connection was lost at tick {tick} ({loss}), and made again.{outcome}"));
+            .push(format!("The connection was lost at tick {tick} ({disconnect}), and made again.{outcome}"));
         client_state.seat = seat;
     }
 
@@ -230,7 +229,7 @@ impl Replica {
     }
 
     fn record_tick(&mut self) -> Result<(), Stop> {
-        let exact = self.runner.exact_checksum()?;
+        let exact = self.runner.newest_checksum()?;
         let for_the_relay = self.runner.checksum(WIRE_HASH)?;
         let snapshot = self.runner.snapshot()?;
         self.history.checksums.push(exact);
@@ -246,7 +245,7 @@ impl Replica {
         Ok(copy)
     }
 
-    /// It is tried on a copy, for every client skips an edit that the game cannot take.
+    /// It is tried on a copy, because every client skips an edit that the game cannot take.
     fn edit(&mut self, Edit { change, .. }: Edit) {
         self.edits_heard += 1;
         let tick = self.history.last_tick();
@@ -263,7 +262,7 @@ impl Replica {
     fn publish(&mut self) {
         lock(&self.client_state).history = Arc::new(self.history.clone());
         while self.hashes_sent < self.hashes.len() {
-            let batch = self.hashes[self.hashes_sent..].iter().copied().take(CHECKSUMS_A_MESSAGE).collect::<Vec<_>>();
+            let batch = self.hashes[self.hashes_sent..].iter().copied().take(CHECKSUMS_PER_MESSAGE).collect::<Vec<_>>();
             let from = Tick(self.hashes_sent as u32);
             self.hashes_sent += batch.len();
             self.send(if self.relay_knows_markers {
@@ -275,7 +274,7 @@ impl Replica {
     }
 
     fn send(&self, message: ClientMessage) {
-        // Not under the lock, for this waits if the queue is full.
+        // Not under the lock, because this waits if the queue is full.
         let sender = lock(&self.outbox).clone();
         let _ = sender.map(|sender| sender.send(message));
     }
@@ -288,7 +287,7 @@ impl Replica {
         let mut replay = Runner::started(&self.backend, &self.history.start, self.runner.job()).ok()?;
         replay.play(self.history.steps(Tick::ZERO, tick.min(self.history.last_tick())), Observation::Off).ok()?;
         let [_, exact] = *self.hashes.get(tick.index())?;
-        if replay.exact_checksum() == Ok(exact) { Some(replay.save().ok()?.state) } else { None }
+        if replay.newest_checksum() == Ok(exact) { Some(replay.save().ok()?.state) } else { None }
     }
 
     fn compare(&self, peer: String, theirs: &CborValue) -> Option<()> {

@@ -8,7 +8,7 @@ use super::hub::{PeerId, Refusal};
 use super::limits;
 use super::member::Member;
 use super::protocol::{
-    ClientMessage, GameListing, JoinRequest, Role, RoomPhase, RoomStatus, ServerMessage, Welcome, plain,
+    ClientMessage, GameListing, JoinRequest, Role, RoomPhase, RoomStatus, ServerMessage, Welcome, sanitize,
 };
 use super::seat::{Seat, command_bytes};
 use crate::base::Tick;
@@ -22,9 +22,9 @@ const GRACE: Duration = Duration::from_millis(300);
 /// How long a game that has begun waits, with nobody in it, for someone to come back.
 const KEPT_EMPTY: Duration = Duration::from_secs(60);
 /// A relay that was itself held up does not rush through more than this.
-const MOST_CATCHING_UP: Duration = Duration::from_millis(250);
-const TURNS_A_SECOND: u32 = 50;
-const MOST_TICKETS: usize = 1_024;
+const MAX_CATCHING_UP: Duration = Duration::from_millis(250);
+const TURNS_PER_SECOND: u32 = 50;
+const MAX_TICKETS: usize = 1_024;
 
 pub struct Room {
     pub name: String,
@@ -72,24 +72,23 @@ impl Room {
         let bytes = start.level.cbor.bytes().len() + start.tuning.cbor.bytes().len();
         let history = History::checked(start).or_else(|error| refuse(error, ""))?;
         if name.is_empty()
-            || matches!(joining.game.pace, Pace::TicksPerSecond(rate) if !(1..=limits::TICKS_A_SECOND).contains(&rate))
+            || matches!(joining.game.pace, Pace::TicksPerSecond(rate) if !(1..=limits::TICKS_PER_SECOND).contains(&rate))
         {
-            return refuse(format!("a game needs a name, and 1 to {} ticks a second", limits::TICKS_A_SECOND), "");
+            return refuse(format!("a game needs a name, and 1 to {} ticks a second", limits::TICKS_PER_SECOND), "");
         }
         let seats = (0..history.start.players).map(|_| Seat::default()).collect();
-        let (status, members, tickets, checksums, states) = Default::default();
         Ok(Self {
             name,
-            status,
+            status: Default::default(),
             game: joining.game.clone(),
             history,
             bytes,
             seats,
-            members,
-            tickets,
-            checksums,
+            members: Default::default(),
+            tickets: Vec::new(),
+            checksums: Default::default(),
             exact_checksums: Vec::new(),
-            states,
+            states: Default::default(),
             next_tick: now,
             last_left: now,
         })
@@ -98,7 +97,7 @@ impl Room {
     pub fn listing(&self) -> GameListing {
         GameListing {
             name: self.name.clone(),
-            game: plain(&self.game.name, limits::NAME_CHARACTERS),
+            game: sanitize(&self.game.name, limits::NAME_CHARACTERS),
             seats: self.seats.len(),
             seated: self.status.seats.iter().flatten().count(),
             is_waiting: self.status.phase == RoomPhase::Waiting,
@@ -128,7 +127,7 @@ impl Room {
         if (&ours.name, &ours.version, &ours.controls, ours.pace, &ours.hash)
             != (&theirs.name, &theirs.version, &theirs.controls, theirs.pace, &theirs.hash)
         {
-            let [ours, theirs] = [ours, theirs].map(|game| plain(&game.title(), limits::REASON_CHARACTERS));
+            let [ours, theirs] = [ours, theirs].map(|game| sanitize(&game.title(), limits::REASON_CHARACTERS));
             let detail = if ours == theirs { ", with other controls or another tick rate" } else { "" };
             return refuse(
                 format!("`{}` is a game of {ours}, and this program plays {theirs}{detail}", self.name),
@@ -153,12 +152,12 @@ impl Room {
             .map_or_else(super::server::random, |(ticket, _)| Ok(ticket))
             .or_else(|error| refuse(error, ""))?;
         self.tickets.retain(|(own, _)| *own != ticket);
-        self.tickets.drain(..self.tickets.len().saturating_sub(MOST_TICKETS));
+        self.tickets.drain(..self.tickets.len().saturating_sub(MAX_TICKETS));
         self.tickets.push((ticket, seat));
 
         let usual = seat.map_or("a watcher".to_owned(), |seat| format!("player {}", seat + 1));
         let name =
-            Some(plain(&joining.own_name, limits::NAME_CHARACTERS)).filter(|name| !name.is_empty()).unwrap_or(usual);
+            Some(sanitize(&joining.own_name, limits::NAME_CHARACTERS)).filter(|name| !name.is_empty()).unwrap_or(usual);
         let welcome =
             Welcome { start: self.history.start.clone(), game: self.game.clone(), seat, ticket, knows_markers: true };
         let _ = outbox.try_send(ServerMessage::Welcome(Box::new(welcome)));
@@ -214,7 +213,8 @@ impl Room {
                 // Of two breakpoints that are hit at once, the earlier stands.
                 let at = at.map_or(last_tick, |at| at.min(last_tick));
                 if !matches!(phase, RoomPhase::Paused { at: earlier, .. } if *earlier <= at) {
-                    self.status.phase = RoomPhase::Paused { at, by, reason: plain(&reason, limits::REASON_CHARACTERS) };
+                    self.status.phase =
+                        RoomPhase::Paused { at, by, reason: sanitize(&reason, limits::REASON_CHARACTERS) };
                 }
             }
             (ClientMessage::Step, _, RoomPhase::Running | RoomPhase::Paused { .. }) => {
@@ -270,9 +270,9 @@ impl Room {
 
     /// Plays what is due and tells the members. Returns when the next tick is due, if one will be.
     pub fn advance(&mut self, now: Instant) -> Option<Instant> {
-        let rate = if let Pace::TicksPerSecond(rate) = self.game.pace { rate } else { TURNS_A_SECOND };
+        let rate = if let Pace::TicksPerSecond(rate) = self.game.pace { rate } else { TURNS_PER_SECOND };
         let has_players = self.status.seats.iter().any(Option::is_some);
-        self.next_tick = self.next_tick.max(now.checked_sub(MOST_CATCHING_UP).unwrap_or(now));
+        self.next_tick = self.next_tick.max(now.checked_sub(MAX_CATCHING_UP).unwrap_or(now));
         while self.status.phase == RoomPhase::Running && has_players && self.next_tick <= now {
             self.next_tick += Duration::from_secs(1) / rate;
             let last_tick = self.history.last_tick();

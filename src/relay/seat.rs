@@ -9,7 +9,7 @@ use crate::game::{ControllerState, PlayerInput};
 
 /// A player who has said nothing for this long has stalled, and holds nothing.
 const STALL: Duration = Duration::from_millis(500);
-const MOST_PLANNED_TICKS: u32 = 1_024;
+const MAX_PLANNED_TICKS: u32 = 1_024;
 
 #[derive(Default)]
 pub struct Seat {
@@ -36,7 +36,7 @@ impl Seat {
         for (tick, player_input) in (0..)
             .map(|offset| from + offset)
             .zip(player_inputs)
-            .take_while(|(tick, _)| *tick <= last_tick + MOST_PLANNED_TICKS)
+            .take_while(|(tick, _)| *tick <= last_tick + MAX_PLANNED_TICKS)
         {
             if tick > last_tick {
                 self.plan.insert(tick, player_input);

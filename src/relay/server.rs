@@ -111,16 +111,16 @@ fn accept_all(listener: &TcpListener, connections: usize, token: &Arc<str>, even
     let mut ids = (0..).map(PeerId);
     while !job.is_cancelled() {
         match (listener.accept(), ids.next()) {
-            // Each connection's thread holds the token, which so counts them.
+            // Each connection's thread holds a clone of `token`, so its reference count is the number of connections.
             (Ok((stream, _)), Some(id))
                 if Arc::strong_count(token) <= connections + limits::CONNECTIONS_BEING_REFUSED =>
             {
-                let full_at = (Arc::strong_count(token) > connections).then_some(connections);
+                let exceeded_limit = (Arc::strong_count(token) > connections).then_some(connections);
                 let token = Arc::clone(token);
                 let events = events.clone();
                 let _ = thread::Builder::new()
                     .name("relay reader".to_owned())
-                    .spawn(move || serve(stream, id, &token, full_at, &events));
+                    .spawn(move || serve(stream, id, &token, exceeded_limit, &events));
             }
             (Ok(_), _) => {}
             (Err(_), _) => thread::sleep(ACCEPT_INTERVAL),
@@ -148,7 +148,7 @@ fn serve(
     stream: TcpStream,
     id: PeerId,
     token: &str,
-    full_at: Option<usize>,
+    exceeded_limit: Option<usize>,
     events: &SyncSender<HubEvent>,
 ) -> Option<()> {
     let rule = BrowserRule { has_token: !token.is_empty() };
@@ -164,7 +164,7 @@ fn serve(
             thread::sleep(WRONG_TOKEN_DELAY);
             ("the join token is wrong or missing".to_owned(), "Ask whoever hosts for it, and give it with --token.")
         }
-        Greeting { .. } if let Some(limit) = full_at => {
+        Greeting { .. } if let Some(limit) = exceeded_limit => {
             (format!("the relay is full: it has its limit of {limit} connections"), "Try later, or use another relay.")
         }
         Greeting { .. } => {
@@ -172,8 +172,8 @@ fn serve(
             // It tells the client to go on.
             socket.send_now(&ServerMessage::Heartbeat).ok()?;
             events.send(HubEvent::Connected(id, socket.outbox(Role::Server, ServerMessage::Heartbeat).ok()?)).ok()?;
-            let loss = relay_messages(&mut socket, id, events);
-            return events.send(HubEvent::Went(id, loss)).ok();
+            let disconnect = relay_messages(&mut socket, id, events);
+            return events.send(HubEvent::Disconnected(id, disconnect)).ok();
         }
     };
     socket.send_now(&ServerMessage::Refused { problem, help: help.to_owned() }).ok()
@@ -186,10 +186,10 @@ fn relay_messages(socket: &mut Socket, id: PeerId, events: &SyncSender<HubEvent>
     loop {
         let (message, bytes) = match socket.receive::<ClientMessage>() {
             Ok(received) => received,
-            Err(loss) => return loss,
+            Err(disconnect) => return disconnect,
         };
         let regained = std::mem::replace(&mut last, Instant::now()).elapsed().as_secs_f64();
-        let costs = [limits::MESSAGES_A_SECOND.recip(), bytes as f64 / limits::BYTES_A_SECOND];
+        let costs = [limits::MESSAGES_PER_SECOND.recip(), bytes as f64 / limits::BYTES_PER_SECOND];
         spent = [0, 1].map(|kind| f64::max(spent[kind] - regained, 0.0) + costs[kind]);
         if spent.iter().any(|seconds| *seconds > BURST_SECONDS) {
             return Disconnect::Garbled("messages came faster than the limit".to_owned());
@@ -200,7 +200,7 @@ fn relay_messages(socket: &mut Socket, id: PeerId, events: &SyncSender<HubEvent>
     }
 }
 
-/// Takes as long wherever they differ.
+/// Compares in constant time.
 fn is_same_secret(given: &str, token: &str) -> bool {
     let difference =
         given.bytes().zip(token.bytes()).fold(0, |difference, (a, b)| std::hint::black_box(difference | (a ^ b)));

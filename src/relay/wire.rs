@@ -18,7 +18,7 @@ use crate::base::{Error, lock};
 const HEARTBEAT_INTERVAL: Duration = Duration::from_secs(1);
 const QUEUED_MESSAGES: usize = 64;
 
-/// Both ends write, for the reading one answers pings; the lock keeps their frames whole.
+/// Both ends write, because the reading one answers pings; the lock keeps their frames whole.
 pub struct SharedStream {
     stream: TcpStream,
     writing: Arc<Mutex<()>>,
@@ -79,8 +79,8 @@ pub enum Disconnect {
 }
 
 impl From<Disconnect> for Error {
-    fn from(loss: Disconnect) -> Self {
-        match loss {
+    fn from(disconnect: Disconnect) -> Self {
+        match disconnect {
             Disconnect::Closed => Self::new("the connection was closed"),
             Disconnect::Silent => Self::new(format!("nothing came for {} seconds", limits::SILENCE.as_secs())),
             Disconnect::Garbled(problem) => Self::new(format!("a message cannot be read: {problem}")),

@@ -15,7 +15,7 @@ pub struct Animation {
     frame_seconds: f64,
     frames: u32,
     shown: Option<Pixmap>,
-    /// Written when the next one comes, for the last is held longer.
+    /// Written when the next one comes, because the last is held longer.
     waiting: Option<Frame<'static>>,
 }
 

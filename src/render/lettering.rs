@@ -12,7 +12,7 @@ use tiny_skia::{Path, PathBuilder};
 use crate::base::lock;
 
 /// No picture is wide enough for more.
-const MOST_CHARACTERS: usize = 400;
+const MAX_CHARACTERS: usize = 400;
 /// From the middle of the line down to the baseline, as a share of the size.
 const BASELINE: f32 = 0.35;
 
@@ -20,7 +20,7 @@ const BASELINE: f32 = 0.35;
 pub fn outline(text: &str, size: f32) -> Option<(Path, f32)> {
     let usual = FontRef::new(epaint_default_fonts::HACK_REGULAR).ok()?;
     let mut pen = Pen { path: PathBuilder::new(), x: 0.0, y: size * BASELINE };
-    for character in text.chars().take(MOST_CHARACTERS) {
+    for character in text.chars().take(MAX_CHARACTERS) {
         let is_missing = usual.charmap().map(character).is_none() && !character.is_control();
         let fallback = if is_missing { system_font_for(character) } else { None };
         let other = fallback.as_ref().and_then(|font| FontRef::from_index(font.blob.data(), font.index).ok());

@@ -21,9 +21,9 @@ use surface::Surface;
 pub const DEFAULT_WIDTH: u32 = 640;
 pub const WIDTHS: std::ops::RangeInclusive<u32> = 160..=4_096;
 /// A longer range is sped up, so that the file can still be attached to a ticket.
-const MOST_FRAMES: u32 = 900;
+const MAX_FRAMES: u32 = 900;
 /// Viewers slow down a GIF that is faster than this.
-const MOST_FRAMES_A_SECOND: f64 = 50.0;
+const MAX_FRAMES_PER_SECOND: f64 = 50.0;
 const SECONDS_AFTER_THE_BUG: f64 = 1.0;
 const CAPTION: Color = Color::hex(0x12141A);
 const CAPTION_TEXT: Color = Color::hex(0xD5DAE4);
@@ -57,8 +57,8 @@ pub fn bug_range(session: &Session) -> Option<TickRange> {
 /// The bytes of the file. A PNG shows the last tick of the range.
 pub fn render(source: &Source, range: TickRange, format: ImageFormat, width: u32, job: &Job) -> Result<Vec<u8>, Error> {
     let pace = source.timeline().map_or(Pace::OF_A_TRACE, |timeline| timeline.backend().info().pace);
-    let ticks_a_frame = (pace.playback_ticks_per_second() / MOST_FRAMES_A_SECOND).ceil() as u32;
-    let stride = ticks_a_frame.max(range.count().div_ceil(MOST_FRAMES));
+    let ticks_a_frame = (pace.playback_ticks_per_second() / MAX_FRAMES_PER_SECOND).ceil() as u32;
+    let stride = ticks_a_frame.max(range.count().div_ceil(MAX_FRAMES));
     let mut ticks = Vec::new();
     if format == ImageFormat::Gif {
         ticks.extend((range.from.0..range.to.0).step_by(stride as usize).map(Tick));

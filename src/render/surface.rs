@@ -10,7 +10,7 @@ const BACKGROUND: Color = Color::hex(0x1C1F27);
 const MARKER: Color = Color::hex(0x5CB3FF);
 const MARKER_PIXELS: f32 = 5.0;
 const LABEL_PIXELS: f32 = 11.0;
-const MOST_LABELS: usize = 30;
+const MAX_LABELS: usize = 30;
 /// The rasteriser works in fixed point, so what lies far outside is pulled in to here.
 const FARTHEST_PIXELS: f64 = 30_000.0;
 
@@ -74,7 +74,7 @@ impl Surface {
                 Primitive::Marker { at: point, label } => {
                     let [x, y] = at(*point);
                     self.dot([x, y], MARKER_PIXELS, MARKER);
-                    if scene.entities.len() <= MOST_LABELS {
+                    if scene.entities.len() <= MAX_LABELS {
                         self.centred_text(
                             [x, y - MARKER_PIXELS - LABEL_PIXELS],
                             LABEL_PIXELS,

@@ -97,8 +97,8 @@ pub struct Report {
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub is_unconfirmed: bool,
     /// Why a run resumed from the lead-in's snapshot is not this run, where that is so.
-    #[serde(skip_serializing_if = "String::is_empty")]
-    pub cannot_resume: String,
+    #[serde(rename = "cannot_resume", skip_serializing_if = "String::is_empty")]
+    pub resume_error: String,
 }
 
 impl Report {

@@ -18,7 +18,7 @@ pub struct History {
     /// In the order in which they apply.
     pub(super) edits: Vec<Edit>,
     pub checksums: Checksums,
-    /// That of the checksums, also of those still to come.
+    /// The hash that the checksums use, including any that are added later.
     pub hash: HashVersion,
     /// In order of tick.
     pub keyframes: Vec<Keyframe>,
@@ -69,7 +69,7 @@ impl History {
 
     /// As [`Self::new`], for a start that comes from a file.
     pub fn checked(start: Start) -> Result<Self, Error> {
-        let most = Spec::<()>::MOST_PLAYERS;
+        let most = Spec::<()>::MAX_PLAYERS;
         if !(1..=most).contains(&start.players) {
             return Err(Error::new(format!("a run has 1 to {most} players, not {}", start.players)));
         }
@@ -121,7 +121,7 @@ impl History {
     }
 
     /// The set-up with which the state at `tick` was reached.
-    pub fn start_in_force(&self, tick: Tick) -> Start {
+    pub fn setup_at(&self, tick: Tick) -> Start {
         let mut start = self.start.clone();
         for edit in self.edits_before(tick) {
             start.absorb(&edit.change);
@@ -177,8 +177,7 @@ impl History {
 
     /// The ticks of `range` as a run of their own, from `saved`, the state at its start. Its record is empty.
     pub fn excerpt(&self, range: TickRange, saved: SavedState) -> Self {
-        let mut part =
-            Self::new(Start { snapshot: Some(saved), ..self.start_in_force(range.from) }, self.checksums.shape);
+        let mut part = Self::new(Start { snapshot: Some(saved), ..self.setup_at(range.from) }, self.checksums.shape);
         part.inputs.append(&self.inputs, TickRange::new(range.from + 1, range.to));
         let edits = self.edits.iter().filter(|edit| range.contains(edit.tick));
         part.edits = edits.map(|edit| Edit { tick: edit.tick - range.from.0, change: edit.change.clone() }).collect();

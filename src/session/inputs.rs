@@ -6,7 +6,7 @@ use crate::base::{Error, Tick, TickRange};
 use crate::game::{ControllerState, PlayerInput};
 
 /// An analogue stick that moves on every tick for three days.
-const MOST_FRAMES: usize = 1 << 24;
+const MAX_INPUT_CHANGES: usize = 1 << 24;
 
 /// Every player's input for every tick, run-length encoded. Input *n* leads to tick *n*.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -66,9 +66,9 @@ impl Inputs {
         if self.last_tick + ticks > Tick::LIMIT {
             return Err(Error::new(format!("the run is longer than the limit of {} ticks", Tick::LIMIT)));
         }
-        if self.player_inputs.len() >= MOST_FRAMES {
+        if self.player_inputs.len() >= MAX_INPUT_CHANGES {
             return Err(Error::new(format!(
-                "the run has more than the limit of {MOST_FRAMES} changes of input, counting each player"
+                "the run has more than the limit of {MAX_INPUT_CHANGES} changes of input, counting each player"
             )));
         }
         Ok(())

@@ -113,7 +113,7 @@ pub struct Branch {
 
 impl Branch {
     /// The ticks whose keyframes are kept however long it grows.
-    pub fn ticks_of_note(&self) -> Vec<Tick> {
+    pub fn pinned_keyframe_ticks(&self) -> Vec<Tick> {
         self.marks.iter().map(|mark| mark.tick).chain(self.report.as_ref().map(|report| report.lead_in)).collect()
     }
 }

@@ -92,13 +92,13 @@ impl History {
     pub fn revised(
         &self,
         revision: &Revision,
-        reach: RevisionScope,
+        scope: RevisionScope,
         now: Tick,
         backend: &dyn Backend,
     ) -> Result<Self, Error> {
         let mut new = self.clone();
         // From tick 0 on is the whole run, and the game can then begin with it.
-        let is_whole = reach == RevisionScope::WholeRun || now == Tick::ZERO;
+        let is_whole = scope == RevisionScope::WholeRun || now == Tick::ZERO;
         let from = if is_whole { Tick::ZERO } else { now };
         match revision {
             Revision::Level(level) => {

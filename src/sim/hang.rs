@@ -11,12 +11,12 @@ use super::{Crash, Fault, Phase};
 use crate::base::{Job, threads};
 
 /// A call that takes this long is taken never to return.
-pub const HANG_PATIENCE: Duration = Duration::from_secs(10);
+pub const HANG_TIMEOUT: Duration = Duration::from_secs(10);
 pub const WATCH_INTERVAL: Duration = Duration::from_millis(250);
 
-/// A call of the job's that has not returned for `patience`. It must be asked again and again.
-pub fn find_hang(job: &Job, patience: Duration) -> Option<Crash> {
-    let call = job.watchdog().look(patience)?;
+/// A call of the job's that has not returned for `timeout`. Poll this regularly.
+pub fn find_hang(job: &Job, timeout: Duration) -> Option<Crash> {
+    let call = job.watchdog().poll(timeout)?;
     Some(Crash { tick: call.tick, fault: Fault::hang(Phase::ALL[usize::from(call.kind)]) })
 }
 
@@ -25,7 +25,7 @@ pub fn supervise<T: Send + 'static>(
     job: &Job,
     work: impl FnOnce(&Job) -> T + Send + 'static,
 ) -> Result<T, Crash> {
-    let job = job.watched_apart();
+    let job = job.with_own_watchdog();
     let (running, ended) = mpsc::channel::<()>();
     let worker = threads::spawn(name, {
         let job = job.clone();
@@ -35,7 +35,7 @@ pub fn supervise<T: Send + 'static>(
         }
     });
     while ended.recv_timeout(WATCH_INTERVAL) == Err(RecvTimeoutError::Timeout) {
-        if let Some(hang) = find_hang(&job, HANG_PATIENCE) {
+        if let Some(hang) = find_hang(&job, HANG_TIMEOUT) {
             tracing::warn!(name, %hang, "leaving a thread behind");
             job.abandon();
             return Err(hang);

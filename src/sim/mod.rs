@@ -16,7 +16,7 @@ pub use catalog::Catalog;
 pub use fault::{Cause, Crash, Fault, Phase, Stop, guard};
 pub use hang::supervise;
 #[cfg(feature = "cli")]
-pub use hang::{HANG_PATIENCE, WATCH_INTERVAL, find_hang};
+pub use hang::{HANG_TIMEOUT, WATCH_INTERVAL, find_hang};
 pub use native::NativeBackend;
 pub use runner::{BatchOptions, Runner, Snapshot, Step, TickContext};
 pub use running::{GameSnapshot, RunningGame, SharedSpec};
@@ -68,7 +68,7 @@ pub trait Backend: Send + Sync {
     fn resume(&self, start: &Start, saved: &SavedState) -> Result<Box<dyn Instance>, Error>;
 }
 
-/// A game at some tick. Only a [`Runner`] holds one, for any of these calls may panic or hang.
+/// A game at some tick. Only a [`Runner`] holds one, because any of these calls may panic or hang.
 pub trait Instance: Send {
     fn step(&mut self, player_inputs: &[PlayerInput], observation: Observation) -> Result<(), Error>;
     fn apply(&mut self, change: &Change) -> Result<(), Error>;

@@ -17,26 +17,26 @@ use crate::game::{
 use crate::inspect::{CborValue, HashVersion, Inspect, Shape, Value, ron_text, specimen};
 
 pub struct NativeBackend<G> {
-    rules: Arc<SharedSpec<G>>,
+    spec: Arc<SharedSpec<G>>,
     written_shape: OnceLock<Shape>,
 }
 
 impl<G: Game> NativeBackend<G> {
     pub fn backend() -> Arc<dyn Backend> {
-        Arc::new(Self { rules: SharedSpec::new(), written_shape: OnceLock::new() })
+        Arc::new(Self { spec: SharedSpec::new(), written_shape: OnceLock::new() })
     }
 }
 
 impl<G: Game> Backend for NativeBackend<G> {
     fn info(&self) -> &GameInfo {
-        &self.rules.info
+        &self.spec.info
     }
 
     fn written_shape(&self) -> &Shape {
         self.written_shape.get_or_init(|| {
-            let mut shape = self.rules.info.schema.shape.clone();
+            let mut shape = self.spec.info.schema.shape.clone();
             // A conversion may panic on a made-up value, or reach for the state of the whole process.
-            if cfg!(panic = "unwind") && !self.rules.info.single_threaded {
+            if cfg!(panic = "unwind") && !self.spec.info.single_threaded {
                 shape.admit_specimens(|route| guard(Phase::Serde, || specimen::<G>(route)).ok().flatten());
             }
             shape
@@ -87,10 +87,10 @@ impl<G: Game> Backend for NativeBackend<G> {
         player_inputs: &mut dyn Iterator<Item = &[PlayerInput]>,
     ) -> Result<Option<Keepsake>, Error> {
         let input = |player_input: &PlayerInput| {
-            let mut input = Input::neutral(&self.rules.controls);
+            let mut input = Input::neutral(&self.spec.controls);
             input.load(player_input).map(|()| input)
         };
-        let _turn = self.rules.info.single_threaded.then(|| {
+        let _turn = self.spec.info.single_threaded.then(|| {
             let mut turn = take_turn();
             *turn = None;
             turn
@@ -120,13 +120,13 @@ impl<G: Game> Backend for NativeBackend<G> {
     }
 
     fn start(&self, start: &Start, observation: Observation) -> Result<Box<dyn Instance>, Error> {
-        NativeInstance::create(&self.rules, || {
-            Ok(RunningGame::start(Arc::clone(&self.rules), start.decode()?, observation))
+        NativeInstance::create(&self.spec, || {
+            Ok(RunningGame::start(Arc::clone(&self.spec), start.decode()?, observation))
         })
     }
 
     fn resume(&self, start: &Start, saved: &SavedState) -> Result<Box<dyn Instance>, Error> {
-        NativeInstance::create(&self.rules, || RunningGame::resume(Arc::clone(&self.rules), start.decode()?, saved))
+        NativeInstance::create(&self.spec, || RunningGame::resume(Arc::clone(&self.spec), start.decode()?, saved))
     }
 }
 
@@ -159,10 +159,10 @@ struct NativeInstance<G: Game> {
 
 impl<G: Game> NativeInstance<G> {
     fn create(
-        rules: &SharedSpec<G>,
+        spec: &SharedSpec<G>,
         make: impl FnOnce() -> Result<RunningGame<G>, Error>,
     ) -> Result<Box<dyn Instance>, Error> {
-        let mut turn = rules.info.single_threaded.then(take_turn);
+        let mut turn = spec.info.single_threaded.then(take_turn);
         let copy = turn.as_mut().map(|last_to_run| {
             **last_to_run = None;
             CopyId::next()
@@ -224,7 +224,7 @@ impl<G: Game> Instance for NativeInstance<G> {
 
 impl<G: Game> InstanceSnapshot for GameSnapshot<G> {
     fn restore(&self) -> Result<Box<dyn Instance>, Error> {
-        NativeInstance::create(&self.rules, || self.restore())
+        NativeInstance::create(&self.spec, || self.restore())
     }
 
     fn size_bytes(&self) -> usize {

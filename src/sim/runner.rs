@@ -146,12 +146,12 @@ impl Runner {
     pub fn run<'a>(
         &mut self,
         steps: impl IntoIterator<Item = Step<'a>>,
-        gather: BatchOptions,
+        options: BatchOptions,
         mut visit: impl FnMut(&TickContext<'_>) -> ControlFlow<()>,
     ) -> Result<ControlFlow<()>, Stop> {
         let Self { instance: Some(instance), tick, job, heartbeat, .. } = self else { return Err(Stop::Cancelled) };
         let mut phase = Phase::Step;
-        // One guard for the whole batch, for `visit` runs the game's `Serialize`.
+        // One guard for the whole batch, because `visit` runs the game's `Serialize`.
         let played = guard(Phase::Step, || {
             for Step { edits, player_inputs } in steps {
                 if job.is_cancelled() {
@@ -164,9 +164,9 @@ impl Runner {
                     instance.apply(&edit.change)?;
                 }
                 phase = Phase::Step;
-                instance.step(player_inputs, gather.log)?;
+                instance.step(player_inputs, options.log)?;
                 phase = Phase::Serde;
-                let checksum = gather.checksum.map(|version| instance.checksum(version));
+                let checksum = options.checksum.map(|version| instance.checksum(version));
                 heartbeat.leave();
                 if visit(&TickContext {
                     tick: *tick,
@@ -224,8 +224,8 @@ impl Runner {
         self.call(Phase::Serde, |instance| Ok(instance.checksum(version)))
     }
 
-    /// By the hash that sees the most.
-    pub fn exact_checksum(&mut self) -> Result<u64, Stop> {
+    /// By the newest hash, which tells the most states apart.
+    pub fn newest_checksum(&mut self) -> Result<u64, Stop> {
         self.checksum(HashVersion::NEWEST)
     }
 

@@ -7,7 +7,7 @@ use super::{Change, Content, SavedState, Start, compact};
 use crate::base::{Error, lock};
 use crate::game::random::Streams;
 use crate::game::{
-    Controls, Game, GameInfo, Input, Observation, PlayerInput, Setup, SnapshotMethod, StepContext, TickLog,
+    Controls, Game, GameInfo, Input, Observation, PlayerInput, Setup, SnapshotMethod, Spec, StepContext, TickLog,
 };
 use crate::inspect::{CborValue, HashRules, HashVersion, Shape, Typed, Value, estimate_size, state_hash};
 
@@ -21,12 +21,11 @@ pub struct SharedSpec<G> {
 
 impl<G: Game> SharedSpec<G> {
     pub fn new() -> Arc<Self> {
-        let spec = G::spec();
-        let mut info = spec.info;
+        let Spec { mut info, copying } = G::spec();
         info.schema.shape = Shape::of::<G>();
         info.tuning.shape = Shape::of::<G::Tuning>();
         let hash = HashRules::new(&info.schema.unhashed, &info.schema.unordered);
-        Arc::new(Self { controls: Arc::new(info.controls.clone()), info, hash, copying: spec.copying })
+        Arc::new(Self { controls: Arc::new(info.controls.clone()), info, hash, copying })
     }
 }
 
@@ -52,34 +51,34 @@ impl Start {
 pub struct RunningGame<G: Game> {
     pub state: Typed<G>,
     pub setup: Setup<G>,
-    pub rules: Arc<SharedSpec<G>>,
+    pub spec: Arc<SharedSpec<G>>,
     inputs: Vec<Input<G::Command>>,
     /// Empty only while it is lent to the game.
     context: Option<Box<StepContext>>,
 }
 
 impl<G: Game> RunningGame<G> {
-    pub fn start(rules: Arc<SharedSpec<G>>, setup: Setup<G>, observation: Observation) -> Self {
+    pub fn start(spec: Arc<SharedSpec<G>>, setup: Setup<G>, observation: Observation) -> Self {
         let mut context = StepContext::new(Streams::new(setup.seed()));
         context.begin_tick(observation);
         let mut context = Some(context);
         let state = StepContext::lend(&mut context, || G::new(&setup));
-        Self::assemble(rules, setup, state, context)
+        Self::assemble(spec, setup, state, context)
     }
 
-    pub fn resume(rules: Arc<SharedSpec<G>>, setup: Setup<G>, saved: &SavedState) -> Result<Self, Error> {
+    pub fn resume(spec: Arc<SharedSpec<G>>, setup: Setup<G>, saved: &SavedState) -> Result<Self, Error> {
         let state = saved.state.decode().map_err(|error| error.during("the state does not read back"))?;
-        Ok(Self::deserialised(rules, setup, state, &saved.streams))
+        Ok(Self::deserialised(spec, setup, state, &saved.streams))
     }
 
-    fn deserialised(rules: Arc<SharedSpec<G>>, setup: Setup<G>, mut state: G, streams: &Streams) -> Self {
+    fn deserialised(spec: Arc<SharedSpec<G>>, setup: Setup<G>, mut state: G, streams: &Streams) -> Self {
         state.restored(&setup);
-        Self::assemble(rules, setup, state, Some(StepContext::new(streams.clone())))
+        Self::assemble(spec, setup, state, Some(StepContext::new(streams.clone())))
     }
 
-    fn assemble(rules: Arc<SharedSpec<G>>, setup: Setup<G>, state: G, context: Option<Box<StepContext>>) -> Self {
-        let inputs = (0..setup.players()).map(|_| Input::neutral(&rules.controls)).collect();
-        Self { state: Typed(state), setup, rules, inputs, context }
+    fn assemble(spec: Arc<SharedSpec<G>>, setup: Setup<G>, state: G, context: Option<Box<StepContext>>) -> Self {
+        let inputs = (0..setup.players()).map(|_| Input::neutral(&spec.controls)).collect();
+        Self { state: Typed(state), setup, spec, inputs, context }
     }
 
     #[inline]
@@ -110,7 +109,7 @@ impl<G: Game> RunningGame<G> {
                 if !keeps_markers {
                     tree.erase_markers();
                 }
-                tree.set(&self.rules.info.schema.expand(path), value.value()?)?;
+                tree.set(&self.spec.info.schema.expand(path), value.value()?)?;
                 self.state.0 = tree.decode()?;
             }
         }
@@ -135,7 +134,7 @@ impl<G: Game> RunningGame<G> {
 
     #[inline]
     pub fn checksum_by(&mut self, version: HashVersion) -> u64 {
-        state_hash(&self.state.0, &self.rules.hash, version)
+        state_hash(&self.state.0, &self.spec.hash, version)
     }
 
     fn streams(&self) -> Streams {
@@ -147,7 +146,7 @@ impl<G: Game> RunningGame<G> {
     }
 
     pub fn snapshot(&self) -> Result<GameSnapshot<G>, Error> {
-        let state = match self.rules.copying {
+        let state = match self.spec.copying {
             SnapshotMethod::Clone(clone) => {
                 SnapshotData::Cloned { state: Mutex::new(clone(&self.state.0)), streams: self.streams(), clone }
             }
@@ -156,13 +155,13 @@ impl<G: Game> RunningGame<G> {
             }
             SnapshotMethod::SelfDescribing => SnapshotData::Serialised(self.save()?),
         };
-        Ok(GameSnapshot { rules: Arc::clone(&self.rules), setup: self.setup.clone(), state })
+        Ok(GameSnapshot { spec: Arc::clone(&self.spec), setup: self.setup.clone(), state })
     }
 }
 
-/// A snapshot of a [`RunningGame`] game.
+/// A snapshot of a [`RunningGame`].
 pub struct GameSnapshot<G: Game> {
-    pub rules: Arc<SharedSpec<G>>,
+    pub spec: Arc<SharedSpec<G>>,
     setup: Setup<G>,
     state: SnapshotData<G>,
 }
@@ -183,16 +182,16 @@ enum SnapshotData<G> {
 
 impl<G: Game> GameSnapshot<G> {
     pub fn restore(&self) -> Result<RunningGame<G>, Error> {
-        let rules = Arc::clone(&self.rules);
+        let spec = Arc::clone(&self.spec);
         let setup = self.setup.clone();
         match &self.state {
-            SnapshotData::Serialised(saved) => RunningGame::resume(rules, setup, saved),
+            SnapshotData::Serialised(saved) => RunningGame::resume(spec, setup, saved),
             SnapshotData::Compact { bytes, streams } => {
-                Ok(RunningGame::deserialised(rules, setup, compact::decode(bytes)?, streams))
+                Ok(RunningGame::deserialised(spec, setup, compact::decode(bytes)?, streams))
             }
             SnapshotData::Cloned { state, streams, clone } => {
                 let state = clone(&lock(state));
-                Ok(RunningGame::assemble(rules, setup, state, Some(StepContext::new(streams.clone()))))
+                Ok(RunningGame::assemble(spec, setup, state, Some(StepContext::new(streams.clone()))))
             }
         }
     }

@@ -135,9 +135,9 @@ pub struct Start {
 impl Start {
     /// Whether both give the same run, whatever their parts are called.
     pub fn plays_like(&self, other: &Self) -> bool {
-        let documents = |start: &Self| [start.level.cbor.fingerprint(), start.tuning.cbor.fingerprint()];
+        let contents = |start: &Self| [start.level.cbor.fingerprint(), start.tuning.cbor.fingerprint()];
         (self.seed, self.players, &self.snapshot) == (other.seed, other.players, &other.snapshot)
-            && documents(self) == documents(other)
+            && contents(self) == contents(other)
     }
     pub fn absorb(&mut self, change: &Change) {
         match change {

@@ -115,7 +115,7 @@ impl Recording {
             Some(backend) => {
                 session.adopt_controls(&backend.info().controls)?;
                 let mut timeline = Timeline::new(backend, Arc::clone(session.history()), budget);
-                timeline.admit_states(sample_states(&timeline));
+                timeline.widen_shape(sample_states(&timeline));
                 Source::Replay(timeline)
             }
             None => Source::Keyframes(Arc::new(KeyframeSource::of(session.history())?)),
@@ -201,7 +201,7 @@ impl Recording {
         let timeline = self.replay(catalog)?;
         let (mut history, report) = timeline.history.overridden(&**timeline.backend(), overrides)?;
         history.forget_from(Tick::ZERO);
-        history.checksums.shape = timeline.shape();
+        history.checksums.shape = timeline.shape_fingerprint();
         self.level_report = report;
         if let Some(session) = &mut self.session {
             let report = session.report().cloned();

@@ -28,7 +28,7 @@ pub struct Trace {
     end: LinePosition,
     numbering: Numbering,
     /// The first and last state, with a hash of each, to tell a grown file from a replaced one.
-    landmarks: [(LinePosition, u64); 2],
+    end_lines: [(LinePosition, u64); 2],
     /// Shared by the forms of one growing file.
     #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     identity: Arc<()>,
@@ -71,7 +71,7 @@ impl Trace {
             index: Vec::new(),
             end: LinePosition::default(),
             numbering: Numbering::NothingRead,
-            landmarks: Default::default(),
+            end_lines: Default::default(),
             identity: Arc::new(()),
             symbols: blank_symbols(),
             warning: None,
@@ -103,7 +103,7 @@ impl Trace {
             let mut lines = LineReader::new(self.readable_path(), *place).ok()?;
             lines.read().ok().map(|_| lines.fingerprint() == *hash)
         };
-        self.landmarks.iter().all(|landmark| still_there(landmark) == Some(true))
+        self.end_lines.iter().all(|landmark| still_there(landmark) == Some(true))
     }
 
     fn readable_path(&self) -> &Path {
@@ -128,7 +128,7 @@ impl Trace {
                 Ok(Some(TraceLine::Blank)) => {}
                 Ok(Some(TraceLine::State { tick, state })) => {
                     self.add(tick, &state, place).map_err(|error| error.at_line(place.lines_before + 1))?;
-                    self.landmarks[usize::from(place.states_before > 0)..].fill((place, lines.fingerprint()));
+                    self.end_lines[usize::from(place.states_before > 0)..].fill((place, lines.fingerprint()));
                     self.end = lines.place;
                 }
                 Err(_) if lines.was_cut() => {
@@ -247,7 +247,7 @@ pub struct TraceReader {
     pub(super) job: Job,
     lines: Option<LineReader>,
     pub(super) current: (Tick, Value),
-    /// Read ahead, for only a line says which tick it is.
+    /// Read ahead, because only a line says which tick it is.
     next: Option<(Tick, Value)>,
 }
 

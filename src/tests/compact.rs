@@ -43,7 +43,7 @@ impl<T: Default + Serialize + DeserializeOwned + Send + 'static> Game for Holder
 
 fn step(runner: &mut Runner) -> Result<u64, Stop> {
     runner.play([Step { edits: &[], player_inputs: &[PlayerInput::default()] }], Observation::Off)?;
-    runner.exact_checksum()
+    runner.newest_checksum()
 }
 
 /// The checksums, one tick on, of a game and of its copy.

@@ -240,7 +240,7 @@ fn copies_of_a_single_threaded_game_take_turns_with_its_static() {
 }
 
 #[test]
-fn a_recorded_panic_is_minimised_to_its_fatal_input() {
+fn a_recorded_panic_is_minimized_to_its_fatal_input() {
     use crate::analysis::minimize::{Goal, minimize};
     let mut session = Session::begin(&*NativeBackend::<Stub>::backend(), &Default::default()).unwrap().0;
     let parser = crate::session::script::ScriptParser { controls: &session.game.controls, backend: None, players: 1 };

@@ -56,7 +56,7 @@ impl Timeline {
     fn add_checksums(&self, cursor: &mut Cursor, history: &mut History) -> Result<(), Stop> {
         let first_missing = history.checksums.next_tick();
         if first_missing == Tick::ZERO {
-            history.checksums = Checksums::new(self.shape());
+            history.checksums = Checksums::new(self.shape_fingerprint());
         }
         if first_missing > history.last_good_tick() {
             return Ok(());
@@ -89,7 +89,7 @@ impl Timeline {
         for index in 0..session.branches.len() {
             let branch = &session.branches[index];
             let mut history = self.with_history(Arc::clone(&branch.history)).finalized(job)?;
-            history.thin_keyframes(&branch.ticks_of_note());
+            history.thin_keyframes(&branch.pinned_keyframe_ticks());
             session.branches[index].history = Arc::new(history);
         }
         Ok(())

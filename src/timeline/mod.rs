@@ -82,7 +82,7 @@ impl Timeline {
     }
 
     /// Lets conditions name whatever the game has written in these states.
-    pub fn admit_states(&mut self, states: impl IntoIterator<Item = Value>) {
+    pub fn widen_shape(&mut self, states: impl IntoIterator<Item = Value>) {
         let shape = &mut Arc::make_mut(&mut self.shared).symbols.schema.shape;
         for state in states {
             shape.admit(&state);
@@ -103,7 +103,7 @@ impl Timeline {
 
     /// The fingerprint of the state's fields in this build.
     #[cfg(feature = "cli")]
-    pub fn shape(&self) -> u64 {
+    pub fn shape_fingerprint(&self) -> u64 {
         self.shared.shape
     }
 

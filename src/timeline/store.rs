@@ -46,7 +46,7 @@ impl Budget {
 pub struct SnapshotStore {
     budget: Budget,
     pub(super) costs: Costs,
-    shelf: Mutex<Cache>,
+    cache: Mutex<Cache>,
     snapshots_taken: AtomicU64,
     /// Why the game's snapshots cannot be used. From then on, nothing is kept.
     bad_restore: OnceLock<String>,
@@ -69,7 +69,7 @@ impl SnapshotStore {
         Self {
             budget,
             costs: Costs::new(),
-            shelf: Mutex::default(),
+            cache: Mutex::default(),
             snapshots_taken: 0.into(),
             bad_restore: OnceLock::new(),
         }
@@ -83,7 +83,7 @@ impl SnapshotStore {
     pub(super) fn distrust_snapshots(&self, reason: String) {
         tracing::warn!(reason, "the game's snapshots are no longer used");
         let _ = self.bad_restore.set(reason);
-        *lock(&self.shelf) = Cache::default();
+        *lock(&self.cache) = Cache::default();
     }
 
     /// Counts a snapshot. Ever fewer are due, so that audits cost next to nothing.
@@ -93,8 +93,8 @@ impl SnapshotStore {
 
     #[cfg(feature = "cli")]
     pub fn used_bytes(&self) -> usize {
-        let shelf = lock(&self.shelf);
-        shelf.used_bytes + shelf.reserved_bytes + shelf.columns.size_bytes()
+        let cache = lock(&self.cache);
+        cache.used_bytes + cache.reserved_bytes + cache.columns.size_bytes()
     }
 
     #[inline]
@@ -103,27 +103,27 @@ impl SnapshotStore {
     }
 
     pub fn column(&self, path: &Path, history: &History, until: Tick) -> Option<Arc<Changes>> {
-        lock(&self.shelf).columns.get(path, history, until)
+        lock(&self.cache).columns.get(path, history, until)
     }
 
     pub fn extend_column(&self, path: &Path, history: &Arc<History>, range: TickRange, changes: Changes) {
-        let mut shelf = lock(&self.shelf);
-        shelf.columns.extend(path, history, range, changes, self.budget.0 / BUDGET_TO_COLUMNS);
-        shelf.shrink_to(self.budget, history);
+        let mut cache = lock(&self.cache);
+        cache.columns.extend(path, history, range, changes, self.budget.0 / BUDGET_TO_COLUMNS);
+        cache.shrink_to(self.budget, history);
     }
 
     /// Snapshots near this tick are the last to go.
     #[cfg(feature = "cli")]
     pub fn focus_on(&self, tick: Tick) {
-        lock(&self.shelf).focus = tick;
+        lock(&self.cache).focus = tick;
     }
 
     /// Leaves this much of the budget to the other caches.
     #[cfg(feature = "window")]
     pub fn reserve(&self, bytes: usize, history: &History) {
-        let mut shelf = lock(&self.shelf);
-        shelf.reserved_bytes = bytes;
-        shelf.shrink_to(self.budget, history);
+        let mut cache = lock(&self.cache);
+        cache.reserved_bytes = bytes;
+        cache.shrink_to(self.budget, history);
     }
 
     /// A replay leaves a snapshot on each multiple of this.
@@ -132,22 +132,22 @@ impl SnapshotStore {
         self.keeps_anything().then(|| self.costs.spacing())
     }
 
-    /// False for one that it has, and, while it is nearly full, for one that would be the first to go.
+    /// False if the store has this snapshot already, or is nearly full and would evict it first.
     pub(super) fn would_keep(&self, tick: Tick, lineage: Lineage) -> bool {
         if self.bad_restore().is_some() {
             return false;
         }
-        let shelf = lock(&self.shelf);
-        let has_room = shelf.used_bytes < shelf.room(self.budget) / 4 * 3;
-        (has_room || shelf.worth_of_ours(tick) > shelf.worth_dropped) && !shelf.snapshots.contains_key(&(tick, lineage))
+        let cache = lock(&self.cache);
+        let has_room = cache.used_bytes < cache.room(self.budget) / 4 * 3;
+        (has_room || cache.worth_of_ours(tick) > cache.worth_dropped) && !cache.snapshots.contains_key(&(tick, lineage))
     }
 
     pub(super) fn insert(&self, key: (Tick, Lineage), history: &History, snapshot: Snapshot) {
         let bytes = snapshot.size_bytes() + ENTRY_BYTES;
-        let mut shelf = lock(&self.shelf);
-        let replaced = shelf.snapshots.insert(key, (snapshot.into(), bytes));
-        shelf.used_bytes = shelf.used_bytes + bytes - replaced.map_or(0, |(_, bytes)| bytes);
-        shelf.shrink_to(self.budget, history);
+        let mut cache = lock(&self.cache);
+        let replaced = cache.snapshots.insert(key, (snapshot.into(), bytes));
+        cache.used_bytes = cache.used_bytes + bytes - replaced.map_or(0, |(_, bytes)| bytes);
+        cache.shrink_to(self.budget, history);
     }
 
     /// The latest snapshot of this history in `range`.
@@ -155,8 +155,8 @@ impl SnapshotStore {
         if self.bad_restore().is_some() {
             return None;
         }
-        let shelf = lock(&self.shelf);
-        let candidates = shelf.snapshots.range(..(range.to + 1, Lineage::LEAST)).rev();
+        let cache = lock(&self.cache);
+        let candidates = cache.snapshots.range(..(range.to + 1, Lineage::LEAST)).rev();
         let mut candidates = candidates.take_while(|((tick, _), _)| *tick >= range.from);
         let (_, (snapshot, _)) = candidates.find(|((tick, lineage), _)| *lineage == history.lineage(*tick))?;
         Some(Arc::clone(snapshot))
@@ -204,7 +204,7 @@ impl Cache {
         if tick == Tick::ZERO { f64::INFINITY } else { self.worth_of_place(tick) }
     }
 
-    /// Round ticks are worth more, which thins evenly; so are ticks near the focus. The root keeps
+    /// Round ticks are worth more, which thins evenly; so are ticks near the focus. The square root keeps
     /// far stretches from being emptied.
     fn worth_of_place(&self, tick: Tick) -> f64 {
         let roundness = f64::from(tick.0.trailing_zeros().min(Tick::LIMIT.0.ilog2())).exp2();

@@ -115,7 +115,7 @@ pub struct Action {
     pub is_available: FromState<bool>,
     pub is_on: FromState<bool>,
     /// What it would act on, to follow the label in a menu.
-    pub object: FromState<Option<String>>,
+    pub label_suffix: FromState<Option<String>>,
     pub run: FromState<Vec<Message>>,
 }
 
@@ -129,7 +129,7 @@ impl Action {
             repeats: false,
             is_available: |state| state.work().is_some(),
             is_on: |_| false,
-            object: |_| None,
+            label_suffix: |_| None,
             run,
         }
     }
@@ -146,12 +146,12 @@ impl Action {
         Self { is_available, ..self }
     }
 
-    pub const fn switch(self, is_on: FromState<bool>) -> Self {
+    pub const fn checked_when(self, is_on: FromState<bool>) -> Self {
         Self { is_on, ..self }
     }
 
-    pub const fn naming(self, object: FromState<Option<String>>) -> Self {
-        Self { object, ..self }
+    pub const fn with_suffix(self, label_suffix: FromState<Option<String>>) -> Self {
+        Self { label_suffix, ..self }
     }
 
     /// Gives a widget this action's tooltip and its effect.

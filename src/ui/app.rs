@@ -17,7 +17,7 @@ use super::view::View;
 use crate::model::{Command, Launch, Model, ModelEvent, OpenTarget, Platform, Workspace, WorkspaceCommand};
 
 pub const TITLE: &str = "Tickscope";
-const MOST_RECENT_FILES: usize = 10;
+const MAX_RECENT_FILES: usize = 10;
 
 /// What is remembered between runs. egui remembers the theme.
 #[derive(Default, Serialize, Deserialize)]
@@ -63,7 +63,7 @@ impl App {
         if let Some(path) = ctx.input(|input| Some(input.raw.dropped_files.first()?.path().to_owned())) {
             self.handle(Command::Open(OpenTarget::File(path)).into(), ctx);
         }
-        let is_playing = self.model.workspace.as_ref().is_some_and(Workspace::has_the_keys);
+        let is_playing = self.model.workspace.as_ref().is_some_and(Workspace::game_has_keyboard);
         for action in self.keyboard.read(ctx, Focus::of(ctx, self.dialog.is_some(), is_playing)) {
             self.handle(Message::Run(action), ctx);
         }
@@ -109,7 +109,7 @@ impl App {
         let recent = &mut self.preferences.recent_files;
         recent.retain(|known| *known != path);
         recent.insert(0, path);
-        recent.truncate(MOST_RECENT_FILES);
+        recent.truncate(MAX_RECENT_FILES);
     }
 
     fn signal(&mut self, signal: &Signal) {
@@ -159,7 +159,7 @@ impl App {
         if let Some(work) = window.work() {
             let report_folder = &self.preferences.report_folder;
             let mut view = View { work, window, messages, theme, keyboard: &self.keyboard, report_folder };
-            self.axis.begin_frame(work.span(), work.cursor());
+            self.axis.begin_frame(work.span(), work.playhead());
             egui::Panel::top("scrubber")
                 .frame(theme.bar_frame())
                 .show(ui, |ui| self.scrubber.show(ui, &mut view, &mut self.axis));
@@ -215,7 +215,7 @@ impl eframe::App for App {
     }
 
     fn on_exit(&mut self, _: Option<&eframe::glow::Context>) {
-        self.model.leave_journal();
+        self.model.keep_journal_on_exit();
     }
 
     fn save(&mut self, storage: &mut dyn eframe::Storage) {

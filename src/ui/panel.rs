@@ -32,7 +32,7 @@ pub struct PanelKind {
     /// One word, which also names it in the saved layout.
     pub title: &'static str,
     pub area: DockArea,
-    /// Such a panel is dimmed while the tick at the cursor is still being computed.
+    /// Such a panel is dimmed while the tick at the playhead is still being computed.
     pub shows_one_tick: bool,
     /// In points.
     pub margin: i8,

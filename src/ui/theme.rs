@@ -9,14 +9,14 @@ pub struct Theme {
     pub bar: Color32,
     pub gap: Color32,
     /// Behind text fields and lanes.
-    pub well: Color32,
+    pub inset: Color32,
     pub stripe: Color32,
     pub line: Color32,
     pub control: Color32,
     pub text: Color32,
     pub strong: Color32,
     pub weak: Color32,
-    /// The cursor and the selection.
+    /// The playhead and the selection.
     pub accent: Color32,
     pub changed: Color32,
     pub error: Color32,
@@ -49,7 +49,7 @@ const DARK: Theme = Theme {
     panel: hex(0x1C1F27),
     bar: hex(0x15171D),
     gap: hex(0x0C0D11),
-    well: hex(0x121419),
+    inset: hex(0x121419),
     stripe: hex(0x262B36),
     line: hex(0x3A4151),
     control: hex(0x2C313D),
@@ -66,7 +66,7 @@ const LIGHT: Theme = Theme {
     panel: hex(0xFBFBFD),
     bar: hex(0xE9ECF1),
     gap: hex(0xCCD1DB),
-    well: hex(0xF0F2F6),
+    inset: hex(0xF0F2F6),
     stripe: hex(0xE4E9F1),
     line: hex(0xC4CAD6),
     control: hex(0xD9DFE9),
@@ -122,9 +122,9 @@ impl Theme {
         let visuals = &mut style.visuals;
         visuals.panel_fill = self.panel;
         visuals.window_fill = self.panel;
-        visuals.extreme_bg_color = self.well;
+        visuals.extreme_bg_color = self.inset;
         visuals.faint_bg_color = self.stripe;
-        visuals.code_bg_color = self.well;
+        visuals.code_bg_color = self.inset;
         visuals.hyperlink_color = self.accent;
         visuals.warn_fg_color = self.changed;
         visuals.error_fg_color = self.error;
@@ -132,7 +132,7 @@ impl Theme {
         visuals.window_stroke = Stroke::new(1.0, self.line);
         visuals.selection.bg_fill = self.panel.lerp_to_gamma(self.accent, 0.3);
         visuals.selection.stroke = Stroke::new(1.0, self.accent.lerp_to_gamma(self.strong, 0.5));
-        // A blinking cursor would keep a paused window drawing.
+        // A blinking playhead would keep a paused window drawing.
         visuals.text_cursor.blink = false;
         let widgets = &mut visuals.widgets;
         widgets.noninteractive.bg_stroke.color = self.line;

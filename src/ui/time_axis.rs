@@ -17,7 +17,7 @@ pub struct TimeAxis {
     whole: (f64, f64),
     hover: Option<Tick>,
     next_hover: Option<Tick>,
-    cursor: Tick,
+    playhead: Tick,
 }
 
 /// Ticks laid along a strip of the screen. Tick *t* takes the room from *t* to *t* + 1.
@@ -30,15 +30,15 @@ pub struct Scale {
 }
 
 impl TimeAxis {
-    pub fn begin_frame(&mut self, span: TickRange, cursor: Tick) {
+    pub fn begin_frame(&mut self, span: TickRange, playhead: Tick) {
         self.whole = (span.from.0.into(), f64::from(span.count()).max(FEWEST_TICKS_SHOWN));
         self.hover = self.next_hover.take();
         if let Some((first, count)) = self.zoom {
-            let at = f64::from(cursor.0);
-            let has_left_the_view = self.cursor != cursor && !(first..first + count).contains(&at);
+            let at = f64::from(playhead.0);
+            let has_left_the_view = self.playhead != playhead && !(first..first + count).contains(&at);
             self.zoom_to(if has_left_the_view { at - count / 4.0 } else { first }, count);
         }
-        self.cursor = cursor;
+        self.playhead = playhead;
     }
 
     pub fn fit(&mut self) {
@@ -101,7 +101,9 @@ impl TimeAxis {
             Some(origin) if shift && response.dragged_by(PointerButton::Primary) => {
                 view.send(WorkspaceCommand::SetLoop(Some(TickRange::spanning(span.clamp(scale.tick(origin.x)), tick))))
             }
-            _ if response.clicked() || (response.dragged_by(PointerButton::Primary) && tick != view.work.cursor()) => {
+            _ if response.clicked()
+                || (response.dragged_by(PointerButton::Primary) && tick != view.work.playhead()) =>
+            {
                 view.send(WorkspaceCommand::Seek(tick))
             }
             _ => {}
@@ -117,8 +119,8 @@ impl TimeAxis {
         }
     }
 
-    /// The loop, the hover and the cursor, over `rect`.
-    pub fn paint_cursor(&self, ui: &Ui, view: &View<'_>, rect: Rect, scale: Scale) {
+    /// The loop, the hover and the playhead, over `rect`.
+    pub fn paint_playhead(&self, ui: &Ui, view: &View<'_>, rect: Rect, scale: Scale) {
         let painter = ui.painter_at(rect);
         if let Some(range) = view.work.transport.looped {
             let wash = view.theme.gap.gamma_multiply(0.55);
@@ -128,7 +130,7 @@ impl TimeAxis {
         if let Some(tick) = self.hovered() {
             painter.vline(scale.middle(tick), rect.y_range(), Stroke::new(1.0, view.theme.weak));
         }
-        let x = scale.middle(view.work.cursor());
+        let x = scale.middle(view.work.playhead());
         painter.vline(x, rect.y_range(), Stroke::new(3.0, view.theme.panel.gamma_multiply(0.6)));
         painter.vline(x, rect.y_range(), Stroke::new(1.5, view.theme.strong));
     }

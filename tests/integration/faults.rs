@@ -35,7 +35,7 @@ fn every_command_returns_from_a_hang() {
     assert_eq!(run.finish(1)["crash"]["fault"]["cause"], "Hang");
     assert_says(&verify.finish(1)["results"][0]["message"], hung);
     assert_says(find.finish_with_warnings(2).1, "at tick 1 the game hung");
-    shell.refuses("minimize hung.ticks -o short.ticks", &[], &["a hang cannot be minimised"]);
+    shell.refuses("minimize hung.ticks -o short.ticks", &[], &["a hang cannot be minimized"]);
 }
 
 #[test]

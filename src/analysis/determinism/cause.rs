@@ -137,7 +137,7 @@ fn from_restore_point(point: &TrialSnapshot, timeline: &Timeline, tick: Tick, jo
 
 fn sample_at(tick: Tick, mut runner: Runner, timeline: &Timeline) -> Result<Rerun, Stop> {
     runner.play(timeline.history.steps(runner.tick(), tick), Observation::Off)?;
-    Ok(Rerun { checksum: Some(runner.exact_checksum()?), state: runner.state()? })
+    Ok(Rerun { checksum: Some(runner.newest_checksum()?), state: runner.state()? })
 }
 
 fn all_agree(samples: &[Rerun]) -> bool {

@@ -56,7 +56,7 @@ impl TrialSnapshot {
     pub fn load_into(&self, runner: &mut Runner, history: &History) -> Result<(), Stop> {
         match self {
             Self::Snapshot(snapshot) => runner.restore(snapshot),
-            Self::Serialised(tick, saved) => runner.resume(&history.start_in_force(*tick), saved, *tick),
+            Self::Serialised(tick, saved) => runner.resume(&history.setup_at(*tick), saved, *tick),
         }
     }
 }
@@ -133,7 +133,7 @@ impl<'a> Lockstep<'a> {
     /// Every copy is tried before any finding is returned, so that one hides no other's failure to run.
     fn compare_with(&mut self, reference: &mut Runner) -> Result<Option<Finding>, Stop> {
         let tick = reference.tick();
-        let checksum = reference.exact_checksum()?;
+        let checksum = reference.newest_checksum()?;
         let finding = |trial, states| Finding { trial, tick, states, checksum, fault: None, restore_point: None };
         let mut findings = Vec::new();
         match self.ask_replay_processes(reference, checksum) {
@@ -198,14 +198,14 @@ impl TrialCopy {
         if self.trial == Trial::Drawing {
             self.runner.draw(&mut Scene::new(tick, None))?;
         }
-        let mut agrees = self.runner.exact_checksum()? == expected;
+        let mut agrees = self.runner.newest_checksum()? == expected;
 
         let is_due = tick.0 < TICKS_RESTORED_EACH || tick.0.is_multiple_of(STRETCH_TICKS);
         if agrees && is_due && matches!(self.trial, Trial::SerdeRoundTrip | Trial::Snapshot) {
             if let Err(stop) = self.restore(history) {
                 return Ok(TrialResult::CannotRestore(stop.into_fault()?));
             }
-            agrees = self.runner.exact_checksum()? == expected;
+            agrees = self.runner.newest_checksum()? == expected;
         }
         Ok(if agrees { TrialResult::Agrees } else { TrialResult::Differs })
     }

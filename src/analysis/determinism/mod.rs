@@ -1,7 +1,7 @@
 //! Is the game deterministic?
 //!
 //! A [`Lockstep`] plays copies of it side by side, each put through a [`Trial`] that should not matter.
-//! The first copy to leave the others is a finding, and `cause` then works out the likely [`LikelyCause`].
+//! The first copy to diverge from the others is a finding, and `cause` then works out its [`LikelyCause`].
 //! A trial that cannot be run at all is [`Skipped`], and the others go on.
 
 mod cause;
@@ -26,11 +26,11 @@ use lockstep::{Finding, Lockstep};
 /// A game that reads the clock in milliseconds must see different times in different copies.
 const CLOCK_GAP: Duration = Duration::from_millis(2);
 /// A map of two entries has the same order in half of all runs, so a few more runs would often miss it.
-const MOST_REPEATS: usize = 24;
+const MAX_REPEATS: usize = 24;
 /// A slow game is repeated less often.
 const TIME_FOR_REPEATS: Duration = Duration::from_secs(2);
 
-/// What a copy of the game goes through. Earlier ones explain later ones.
+/// What a copy of the game goes through. If several fail on one tick, the first in this list is reported.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Trial {
@@ -91,7 +91,7 @@ pub fn verify_deeply(timeline: &Timeline, program: Option<&Path>, job: &Job) -> 
         return plain;
     }
     let hang = plain.hang.clone();
-    let repeats = (TIME_FOR_REPEATS.div_duration_f64(began.elapsed()) as usize).clamp(1, MOST_REPEATS);
+    let repeats = (TIME_FOR_REPEATS.div_duration_f64(began.elapsed()) as usize).clamp(1, MAX_REPEATS);
     let end = match (plain.status, plain.tick) {
         (Status::Reproduces, Some(fatal)) => fatal - 1,
         _ => timeline.history.last_good_tick(),
@@ -155,7 +155,7 @@ fn not_deterministic(timeline: &Timeline, finding: &Finding, likely_cause: Likel
     let tick = finding.tick;
     let mut summary = format!("the game is not deterministic: at tick {tick} {}", finding.trial.failure());
     if let Some(fault) = &finding.fault {
-        summary += &format!(", for {fault}");
+        summary += &format!(", because {fault}");
     }
     let fields = finding.fields(timeline);
     Verdict {

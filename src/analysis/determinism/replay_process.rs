@@ -13,7 +13,7 @@ use crate::inspect::{CborValue, Value};
 use crate::session::{GameHeader, History, Session, file};
 use crate::timeline::{Cursor, ReadOptions, Timeline};
 
-/// The hidden command that runs [`testify`].
+/// The hidden command that runs [`serve_replay`].
 pub const REPLAY_PROCESS_COMMAND: &str = "witness";
 /// A child of the window would open a console of its own.
 #[cfg(windows)]
@@ -112,7 +112,7 @@ pub fn serve_replay(timeline: &Timeline, job: &Job) -> Result<(), Error> {
         let reply = match serde_json::from_str(&line.map_err(Error::new)?).map_err(Error::new)? {
             ReplayRequest::ChecksumAt(tick) => {
                 cursor.seek(tick)?;
-                Reply::Checksum(cursor.runner().exact_checksum()?)
+                Reply::Checksum(cursor.runner().newest_checksum()?)
             }
             ReplayRequest::State => Reply::State(cursor.runner().save()?.state.bytes().to_vec()),
         };

@@ -11,7 +11,7 @@ use crate::game::scene::Point;
 use crate::sim::TickContext;
 
 /// Something that falls without end must not fill the memory.
-const MOST_CELLS: usize = 100_000;
+const MAX_CELLS: usize = 100_000;
 
 pub struct Heat {
     position: [Expression; 2],
@@ -39,7 +39,7 @@ impl Heat {
     pub(super) fn add(&self, points: &[Point]) {
         let mut visits = lock(&self.visits);
         for cell in points.iter().map(|point| [point.x, point.y].map(|at| (at / self.cell_size).floor() as i32)) {
-            if visits.len() < MOST_CELLS || visits.contains_key(&cell) {
+            if visits.len() < MAX_CELLS || visits.contains_key(&cell) {
                 visits.entry(cell).and_modify(|count| *count = count.saturating_add(1)).or_insert(1);
             }
         }

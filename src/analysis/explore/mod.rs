@@ -43,8 +43,8 @@ pub struct ExploreOptions {
     pub goal: Expression,
     /// What makes a situation new; without any, that is learnt from a few random runs.
     pub features: Vec<Expression>,
-    pub most_ticks: u64,
-    pub most_time: Option<Duration>,
+    pub max_ticks: u64,
+    pub max_time: Option<Duration>,
     pub heat: Option<Arc<Heat>>,
 }
 
@@ -130,14 +130,14 @@ fn confirm(timeline: &Timeline, inputs: &Inputs, goal: &Expression, job: &Job) -
 
 impl Explorer {
     fn run(&self, job: &Job) -> Result<(), Stop> {
-        let deadline = self.explore_options.most_time.and_then(|time| Instant::now().checked_add(time));
+        let deadline = self.explore_options.max_time.and_then(|time| Instant::now().checked_add(time));
         self.begin(job)?;
-        job.begin(self.explore_options.most_ticks);
+        job.begin(self.explore_options.max_ticks);
         let goes_on = || {
             let has_time = deadline.is_none_or(|deadline| Instant::now() < deadline) && !job.is_cancelled();
             has_time
                 && self.found.get().is_none()
-                && self.ticks_tried.load(Ordering::Relaxed) < self.explore_options.most_ticks
+                && self.ticks_tried.load(Ordering::Relaxed) < self.explore_options.max_ticks
         };
         let workers: Vec<_> = (0..core_count() as u64).collect();
         in_parallel("explore worker", &workers, |worker| {
@@ -213,14 +213,17 @@ impl Explorer {
                 if goal.holds() || new_key.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
             })?;
 
-            let leg = || Attempt { earlier: from.route.clone(), inputs: inputs.clone() };
+            let attempt = || Attempt { earlier: from.route.clone(), inputs: inputs.clone() };
             if goal.holds() {
-                let _ = self.found.set(leg().whole_route(players));
+                let _ = self.found.set(attempt().whole_route(players));
                 break;
             }
             if let Some(key) = new_key {
                 let evaluators = Mutex::new((goal.clone(), novelty.clone()));
-                self.keep(Situation { snapshot: runner.snapshot()?, evaluators, route: Some(Arc::new(leg())) }, key);
+                self.keep(
+                    Situation { snapshot: runner.snapshot()?, evaluators, route: Some(Arc::new(attempt())) },
+                    key,
+                );
             }
         }
         if let Some(heat) = &self.explore_options.heat {
@@ -262,21 +265,21 @@ impl Explorer {
 
 impl Attempt {
     fn whole_route(&self, players: usize) -> Inputs {
-        let legs: Vec<_> = std::iter::successors(Some(self), |leg| leg.earlier.as_deref()).collect();
+        let attempts: Vec<_> = std::iter::successors(Some(self), |attempt| attempt.earlier.as_deref()).collect();
         let mut route = Inputs::new(players);
-        for leg in legs.iter().rev() {
-            route.append(&leg.inputs, TickRange::new(Tick::ZERO, Tick::LIMIT));
+        for attempt in attempts.iter().rev() {
+            route.append(&attempt.inputs, TickRange::new(Tick::ZERO, Tick::LIMIT));
         }
         route
     }
 }
 
-/// In a loop, for a long route would overflow the stack.
+/// In a loop, because a long route would overflow the stack.
 impl Drop for Attempt {
     fn drop(&mut self) {
         let mut next = self.earlier.take();
-        while let Some(mut leg) = next.and_then(Arc::into_inner) {
-            next = leg.earlier.take();
+        while let Some(mut attempt) = next.and_then(Arc::into_inner) {
+            next = attempt.earlier.take();
         }
     }
 }

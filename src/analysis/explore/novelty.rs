@@ -18,16 +18,16 @@ const PROBE_TICKS: u32 = 90;
 /// A value that changes on a smaller share of ticks than this marks progress.
 const RARELY: f64 = 0.03;
 /// A count such as deaths must not make every place new again without end.
-const MOST_COUNTED: f64 = 3.0;
+const MAX_COUNTED: f64 = 3.0;
 const STEPS_PER_BUCKET: f64 = 8.0;
 /// Each multiplies the number of situations, so a large state keeps only its shallowest.
-const MOST_BUCKETED: usize = 6;
-const MOST_FEATURES: usize = 48;
+const MAX_BUCKETED: usize = 6;
+const MAX_FEATURES: usize = 48;
 
 #[derive(Clone, Copy, Debug)]
 enum Resolution {
     Exact,
-    /// The distance from where it began, up to [`MOST_COUNTED`].
+    /// The distance from where it began, up to [`MAX_COUNTED`].
     Count {
         start: f64,
     },
@@ -65,12 +65,12 @@ impl Novelty {
         leaves.retain(|(_, resolution)| {
             let is_bucketed = matches!(resolution, Resolution::Bucket { .. });
             bucketed += usize::from(is_bucketed);
-            !is_bucketed || bucketed <= MOST_BUCKETED
+            !is_bucketed || bucketed <= MAX_BUCKETED
         });
         let feature = |(path, resolution): (Path, Resolution)| {
             Some((resolution, Evaluator::new(&Expression::parse(&path.to_string(), timeline.symbols()).ok()?)))
         };
-        let (grains, features): (Vec<_>, _) = leaves.into_iter().filter_map(feature).take(MOST_FEATURES).unzip();
+        let (grains, features): (Vec<_>, _) = leaves.into_iter().filter_map(feature).take(MAX_FEATURES).unzip();
         Ok(Self { grains: grains.into(), features })
     }
 
@@ -80,7 +80,7 @@ impl Novelty {
             feature.push(context);
             let level = match (feature.value(), *resolution) {
                 (ValueRef::Number(number), Resolution::Count { start }) => {
-                    (number.to_f64() - start).clamp(-MOST_COUNTED, MOST_COUNTED)
+                    (number.to_f64() - start).clamp(-MAX_COUNTED, MAX_COUNTED)
                 }
                 (ValueRef::Number(number), Resolution::Bucket { width }) => (number.to_f64() / width).floor(),
                 (ValueRef::Bool(value), _) => u8::from(value).into(),
@@ -98,14 +98,14 @@ impl Novelty {
 /// The state from which inputs first make a difference, if they make none for a while, as in a countdown.
 fn first_responsive(timeline: &Timeline, runner: &mut Runner, from: &Snapshot) -> Option<Snapshot> {
     const STRIDE_TICKS: u32 = 30;
-    const MOST_STRIDES: u64 = 30;
+    const MAX_STRIDES: u64 = 30;
     let mut later = None;
-    for stride in 0..MOST_STRIDES {
+    for stride in 0..MAX_STRIDES {
         let checksum_after = |seed: u64| {
             runner.restore(later.as_ref().unwrap_or(from))?;
             RandomPlayer::new(timeline, stride * PROBES + seed)
                 .play(runner, STRIDE_TICKS, |_| ControlFlow::Continue(()))?;
-            runner.exact_checksum()
+            runner.newest_checksum()
         };
         let checksums: Result<BTreeSet<_>, Stop> = (0..PROBES / 2).map(checksum_after).collect();
         if !checksums.is_ok_and(|checksums| checksums.len() == 1) {
@@ -141,8 +141,8 @@ fn probe(timeline: &Timeline, runner: &mut Runner, from: &Snapshot) -> Result<BT
 
 fn add_leaves(value: &Value, path: &Path, schema: &Schema, leaves: &mut BTreeMap<Path, Samples>) {
     /// Bounds the probes' memory for a state as large as a physics world.
-    const MOST_LEAVES: usize = 2_000;
-    if leaves.len() >= MOST_LEAVES || schema.unhashed.iter().any(|pattern| pattern.covers(&path.0)) {
+    const MAX_LEAVES: usize = 2_000;
+    if leaves.len() >= MAX_LEAVES || schema.unhashed.iter().any(|pattern| pattern.covers(&path.0)) {
         return;
     }
     match value {

@@ -81,10 +81,10 @@ impl Overview {
     }
 
     pub(super) fn size_bytes(&self) -> usize {
-        let journals = [&self.transitions, &self.events, &self.code_breaks].map(EventLog::size_bytes);
+        let event_logs = [&self.transitions, &self.events, &self.code_breaks].map(EventLog::size_bytes);
         self.commands.values().map(Spans::size_bytes).sum::<usize>()
             + self.machine_bytes
-            + journals.iter().sum::<usize>()
+            + event_logs.iter().sum::<usize>()
             + self.draws.size_bytes()
     }
 }

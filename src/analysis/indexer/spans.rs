@@ -6,7 +6,7 @@ use super::pyramid::{Pyramid, Summary, in_force};
 use crate::base::{Tick, TickRange};
 
 /// Past this many distinct values a lane is free text, and the rest share the last state.
-const MOST_STATES: usize = 63;
+const MAX_STATES: usize = 63;
 const ALL_THE_REST: &str = "(other)";
 
 /// A state of one lane, numbered in order of first appearance.
@@ -82,9 +82,9 @@ impl Spans {
     }
 
     fn intern(&mut self, name: &str) -> StateId {
-        let position = self.names.iter().position(|known| known == name).unwrap_or(self.names.len().min(MOST_STATES));
+        let position = self.names.iter().position(|known| known == name).unwrap_or(self.names.len().min(MAX_STATES));
         if position == self.names.len() {
-            self.names.push(if position == MOST_STATES { ALL_THE_REST } else { name }.to_owned());
+            self.names.push(if position == MAX_STATES { ALL_THE_REST } else { name }.to_owned());
             self.closed_ticks.push(0);
         }
         StateId(position as u8)

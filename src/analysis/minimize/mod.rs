@@ -15,9 +15,9 @@ use crate::timeline::Timeline;
 use trial::{TickInput, Trials};
 
 /// Random changes go on until this many ticks have brought nothing shorter,
-const PATIENCE_TICKS: u64 = 4_000_000;
+const GIVE_UP_AFTER_TICKS: u64 = 4_000_000;
 /// or, in a slow game, this long. An unoptimised build needs about ten times as long for the same tries.
-const PATIENCE: Duration = Duration::from_secs(if cfg!(debug_assertions) { 30 } else { 3 });
+const GIVE_UP_AFTER: Duration = Duration::from_secs(if cfg!(debug_assertions) { 30 } else { 3 });
 const LONGEST_RANDOM_SPAN: usize = 24;
 const REPORT_INTERVAL: Duration = Duration::from_millis(300);
 
@@ -57,7 +57,7 @@ pub fn minimize(
     mut improved: impl FnMut(&History) + Send + 'static,
 ) -> Result<Option<Minimized>, Error> {
     if goal.condition.is_none() && timeline.history.crash.as_ref().is_some_and(Crash::is_hang) {
-        return Err(Error::new("a hang cannot be minimised, for each try would leave a thread behind in the game")
+        return Err(Error::new("a hang cannot be minimized, because each try would leave a thread behind in the game")
             .help("Give a condition that holds just before it."));
     }
     let best = Arc::new(Mutex::new(None));
@@ -109,7 +109,7 @@ pub fn minimal_session(original: &Session, history: History, timeline: &Timeline
     let mut reported = session.clone();
     reported.branch_mut().report = Some(Report { tick: end, ..report.clone() });
     let filed = super::prepare_report(&reported, &timeline.with_history(Arc::clone(session.history())), job);
-    // Minimised for another condition than its bug's, it no longer shows that bug.
+    // Minimized for another condition than its bug's, it no longer shows that bug.
     Ok(filed.unwrap_or(session))
 }
 
@@ -161,7 +161,7 @@ impl Minimizer<'_> {
     }
 
     /// Tries `replacement` on spans of falling size that overlap. It starts over whenever a
-    /// third of the run has gone, for large spans are cheap and may fit anew.
+    /// third of the run has gone, because large spans are cheap and may fit anew.
     fn sweep(&mut self, replacement: impl Fn(&mut Trials<'_>, Range<usize>) -> Vec<TickInput>) {
         let mut size = self.trials.len();
         let mut length_at_top = self.trials.len();
@@ -191,10 +191,10 @@ impl Minimizer<'_> {
     fn wander(&mut self) {
         let mut random = ParkMiller::new(1);
         let mut last_gain = (self.trials.ticks_tried, Instant::now());
-        self.job.begin(PATIENCE_TICKS);
+        self.job.begin(GIVE_UP_AFTER_TICKS);
         while self.trials.len() > 1
-            && self.trials.ticks_tried - last_gain.0 < PATIENCE_TICKS
-            && last_gain.1.elapsed() < PATIENCE
+            && self.trials.ticks_tried - last_gain.0 < GIVE_UP_AFTER_TICKS
+            && last_gain.1.elapsed() < GIVE_UP_AFTER
             && !self.job.is_cancelled()
         {
             let length = self.trials.len();
@@ -212,7 +212,7 @@ impl Minimizer<'_> {
             self.report_progress();
             if self.trials.len() < length {
                 last_gain = (self.trials.ticks_tried, Instant::now());
-                self.job.begin(PATIENCE_TICKS);
+                self.job.begin(GIVE_UP_AFTER_TICKS);
             }
         }
     }

@@ -32,19 +32,19 @@ pub enum Simplification {
     NoCommands { player: usize },
 }
 
-/// Ticks, then edits, then changes of input, then all that is held.
+/// Compared in order: the numbers of ticks, of edits, of changes of input, and of buttons and axes in use.
 pub type Cost = [usize; 4];
 
 #[derive(Clone)]
 struct GoalEvaluators {
     condition: Option<Evaluator>,
-    /// Until it has held.
+    /// The precondition; `None` once it has been true.
     given: Option<Evaluator>,
 }
 
 struct PrefixSnapshot {
     snapshot: Snapshot,
-    judges: GoalEvaluators,
+    evaluators: GoalEvaluators,
 }
 
 pub struct Trials<'a> {
@@ -53,9 +53,9 @@ pub struct Trials<'a> {
     job: &'a Job,
     start: Start,
     observation: Observation,
-    /// Each with how much it holds.
+    /// Every distinct input met so far, with the number of buttons, axes and commands in it.
     player_inputs: Vec<(Vec<PlayerInput>, usize)>,
-    frame_indices: HashMap<Vec<PlayerInput>, usize>,
+    input_indices: HashMap<Vec<PlayerInput>, usize>,
     /// Their ticks are those of the original run.
     edits: Vec<Vec<Edit>>,
     best: Vec<TickInput>,
@@ -76,7 +76,7 @@ impl<'a> Trials<'a> {
         let Some(edited) = Self::of(timeline, goal, history.start.clone(), history.edits(), job)? else {
             return Ok(None);
         };
-        for start in [history.start_in_force(Tick(edited.len() as u32)), history.start.clone()] {
+        for start in [history.setup_at(Tick(edited.len() as u32)), history.start.clone()] {
             if !history.edits().is_empty()
                 && let Ok(Some(clean)) = Self::of(timeline, goal, start, &[], job)
             {
@@ -97,24 +97,23 @@ impl<'a> Trials<'a> {
             goal.condition.iter().chain(&goal.given).map(|condition| condition.observation()).max().unwrap_or_default();
         let mut runner = Runner::new(timeline.backend(), job);
         runner.start(&start, observation)?;
-        let mut judges = GoalEvaluators {
+        let mut evaluators = GoalEvaluators {
             condition: goal.condition.as_ref().map(Evaluator::new),
             given: goal.given.as_ref().map(Evaluator::new),
         };
-        let is_reached = runner.read(&[], |context| judges.see(context))?;
-        let checkpoints = vec![PrefixSnapshot { snapshot: runner.snapshot()?, judges }];
-        let (player_inputs, frame_indices, best, best_cost) = Default::default();
+        let is_reached = runner.read(&[], |context| evaluators.push(context))?;
+        let checkpoints = vec![PrefixSnapshot { snapshot: runner.snapshot()?, evaluators }];
         let mut trials = Self {
             runner,
             timeline,
             job,
             start,
             observation,
-            player_inputs,
-            frame_indices,
+            player_inputs: Default::default(),
+            input_indices: Default::default(),
             edits: Vec::new(),
-            best,
-            best_cost,
+            best: Default::default(),
+            best_cost: Default::default(),
             confirmed: Vec::new(),
             checkpoints,
             trusts_snapshots: false,
@@ -197,7 +196,7 @@ impl<'a> Trials<'a> {
     }
 
     fn intern(&mut self, player_inputs: Vec<PlayerInput>) -> usize {
-        *self.frame_indices.entry(player_inputs).or_insert_with_key(|player_inputs| {
+        *self.input_indices.entry(player_inputs).or_insert_with_key(|player_inputs| {
             self.player_inputs.push((
                 player_inputs.clone(),
                 player_inputs
@@ -246,7 +245,7 @@ impl<'a> Trials<'a> {
         let best = self.best.clone();
         // Also when the search has been cancelled.
         self.runner.set_job(&self.job.sibling());
-        let reached = self.new_game().and_then(|judges| self.play_on(judges, &best, 0));
+        let reached = self.new_game().and_then(|evaluators| self.play_on(evaluators, &best, 0));
         self.runner.set_job(self.job);
         if reached == Some(best.len()) {
             self.confirmed = best;
@@ -261,24 +260,24 @@ impl<'a> Trials<'a> {
 
     fn new_game(&mut self) -> Option<GoalEvaluators> {
         self.runner.start(&self.start, self.observation).ok()?;
-        Some(self.checkpoints.first()?.judges.clone())
+        Some(self.checkpoints.first()?.evaluators.clone())
     }
 
     fn restored_game(&mut self, latest: usize) -> Option<GoalEvaluators> {
         let from = self.checkpoints.iter().rfind(|checkpoint| checkpoint.snapshot.tick.index() <= latest)?;
         self.runner.restore(&from.snapshot).ok()?;
-        Some(from.judges.clone())
+        Some(from.evaluators.clone())
     }
 
     /// The tick on which `tick_inputs` reach the goal. The first `shared` are those of the best run.
     fn play(&mut self, tick_inputs: &[TickInput], shared: usize) -> Option<usize> {
         let restored = if self.trusts_snapshots { self.restored_game(shared) } else { None };
-        let judges = restored.or_else(|| self.new_game())?;
-        self.play_on(judges, tick_inputs, shared)
+        let evaluators = restored.or_else(|| self.new_game())?;
+        self.play_on(evaluators, tick_inputs, shared)
     }
 
     /// Leaves snapshots along the part that is shared.
-    fn play_on(&mut self, mut judges: GoalEvaluators, tick_inputs: &[TickInput], shared: usize) -> Option<usize> {
+    fn play_on(&mut self, mut evaluators: GoalEvaluators, tick_inputs: &[TickInput], shared: usize) -> Option<usize> {
         let spacing = (tick_inputs.len() / CHECKPOINTS).max(CLOSEST_CHECKPOINTS);
         while self.runner.tick().index() < tick_inputs.len() {
             let from = self.runner.tick().index();
@@ -291,7 +290,7 @@ impl<'a> Trials<'a> {
                 player_inputs: &self.player_inputs[tick_input.player_inputs].0,
             });
             let until_reached = |context: &TickContext<'_>| {
-                if judges.see(context) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+                if evaluators.push(context) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
             };
             let played = self.runner.run(steps, BatchOptions { log: self.observation, checksum: None }, until_reached);
             let tick = self.runner.tick().index();
@@ -299,14 +298,14 @@ impl<'a> Trials<'a> {
             match played {
                 Ok(ControlFlow::Continue(())) => {}
                 Ok(ControlFlow::Break(())) => return Some(tick),
-                Err(Stop::Crashed(crash)) if judges.want_a_crash() && self.is_the_crash(&crash.fault) => {
+                Err(Stop::Crashed(crash)) if evaluators.want_a_crash() && self.is_the_crash(&crash.fault) => {
                     return Some(tick);
                 }
                 Err(_) => return None,
             }
             if keeps_snapshot {
                 self.checkpoints
-                    .push(PrefixSnapshot { snapshot: self.runner.snapshot().ok()?, judges: judges.clone() });
+                    .push(PrefixSnapshot { snapshot: self.runner.snapshot().ok()?, evaluators: evaluators.clone() });
             }
         }
         None
@@ -322,7 +321,7 @@ impl<'a> Trials<'a> {
     }
 
     pub fn history(&self) -> History {
-        let mut history = History::new(self.start.clone(), self.timeline.shape());
+        let mut history = History::new(self.start.clone(), self.timeline.shape_fingerprint());
         for tick_input in &self.best {
             for edit in tick_input.edits.iter().flat_map(|edits| &self.edits[*edits]) {
                 history.add_edit(Edit { tick: history.last_tick(), change: edit.change.clone() });
@@ -339,7 +338,7 @@ impl GoalEvaluators {
     }
 
     /// Whether the goal is reached on this tick.
-    fn see(&mut self, context: &TickContext<'_>) -> bool {
+    fn push(&mut self, context: &TickContext<'_>) -> bool {
         for evaluator in self.condition.iter_mut().chain(&mut self.given) {
             evaluator.push(context);
         }

@@ -10,7 +10,7 @@ use crate::game::{CallSite, Distribution, Draw};
 use crate::inspect::Number;
 
 /// Up to this many outcomes each get a bar of their own.
-const MOST_OUTCOMES: usize = 64;
+const MAX_OUTCOMES: usize = 64;
 const EVEN_BARS: usize = 20;
 /// Nineteen fair bars in twenty lie within this many standard deviations.
 const BAND_DEVIATIONS: f64 = 1.96;
@@ -123,7 +123,7 @@ fn outcomes(asked: &Distribution) -> Option<(i64, Vec<f64>)> {
     };
     let share = |offset| share_of(asked, first as f64 + offset as f64).1;
     // Results are kept as floats, which tell whole numbers apart only so far.
-    (count <= MOST_OUTCOMES && first.unsigned_abs() < 1 << 52).then(|| (first, (0..count).map(share).collect()))
+    (count <= MAX_OUTCOMES && first.unsigned_abs() < 1 << 52).then(|| (first, (0..count).map(share).collect()))
 }
 
 fn even_bars(asked: Option<&Distribution>) -> Vec<(String, f64)> {
@@ -190,7 +190,7 @@ impl Default for Experiment {
 }
 
 impl Experiment {
-    pub const MOST_DRAWS: u32 = 10_000_000;
+    pub const MAX_DRAWS: u32 = 10_000_000;
 
     /// The draws, numbered from 1 in place of their ticks.
     pub fn run(self) -> DrawLog {

@@ -12,7 +12,7 @@ use crate::base::{Direction, Error, Job, Tick, TickRange, files};
 use crate::cli::console::{
     CommandResult, fields_json, print_message, say, say_json, ticks_and_time, warn, warn_of_all,
 };
-use crate::cli::inputs::parse_expression;
+use crate::cli::open::parse_expression;
 use crate::condition::Expression;
 use crate::relay::{Client, ClientMessage, Connection, RoomPhase};
 use crate::session::file::GrowingFile;
@@ -26,7 +26,7 @@ use crate::timeline::{Budget, Timeline};
 const LOOK_AHEAD_SECONDS: f64 = 0.5;
 const WRITE_INTERVAL: Duration = Duration::from_millis(250);
 /// After the end, for the others' last checksums and states.
-const SETTLING_PATIENCE: Duration = Duration::from_secs(3);
+const SETTLING_TIMEOUT: Duration = Duration::from_secs(3);
 
 pub fn play(args: &JoinArgs, output: &Path, catalog: &Catalog) -> CommandResult {
     let (join_options, backend) = args.join_options(catalog)?;
@@ -121,7 +121,7 @@ impl HeadlessPlayer<'_> {
         let client_state = self.client.state();
         let is_explained = client_state.desync.as_ref().is_none_or(|desync| desync.against.is_some());
         let has_ended = client_state.status.phase == RoomPhase::Ended;
-        let has_waited = has_ended && ended.get_or_insert_with(Instant::now).elapsed() > SETTLING_PATIENCE;
+        let has_waited = has_ended && ended.get_or_insert_with(Instant::now).elapsed() > SETTLING_TIMEOUT;
         matches!(client_state.connection, Connection::Lost(_))
             || client_state.history.crash.is_some()
             || has_waited

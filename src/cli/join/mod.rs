@@ -80,7 +80,7 @@ impl JoinArgs {
         let backend = self.setup.backend(catalog)?;
         let (session, report) = Session::begin(&*backend, &self.setup.overrides())?;
         if let Some(output) = &self.output {
-            Output::session(output).apart_from(self.setup.files(&report))?.apart_from(&self.inputs)?;
+            Output::session(output).refuse_if_among(self.setup.files(&report))?.refuse_if_among(&self.inputs)?;
         }
         warn_of_all(&report.warnings);
         warn_of_all(&session.history().nan_warnings());

@@ -28,9 +28,9 @@ pub const FUNCTIONS: [(&str, &str); 16] = [
     ("sqrt", "sqrt(player.x)"),
 ];
 
-const MOST_PAST_LEVELS: u32 = 8;
+const MAX_PAST_LEVELS: u32 = 8;
 /// A minute at 60 ticks a second: each of these rows holds a whole collection.
-const MOST_ROWS: u32 = 3_600;
+const MAX_ROWS: u32 = 3_600;
 
 impl<'a> Checker<'a> {
     pub(super) fn call(&mut self, name: &str, arguments: &[Syntax<'a>], span: Span) -> Result<Checked, Diagnostic> {
@@ -112,12 +112,12 @@ impl<'a> Checker<'a> {
     ) -> Result<T, Diagnostic> {
         let outer = self.reach;
         self.reach = LookBack { ticks: outer.ticks + ticks, rows: outer.rows + rows, levels: outer.levels + 1 };
-        if self.reach.levels > MOST_PAST_LEVELS {
-            let message = format!("functions of the past are nested more than {MOST_PAST_LEVELS} deep");
+        if self.reach.levels > MAX_PAST_LEVELS {
+            let message = format!("functions of the past are nested more than {MAX_PAST_LEVELS} deep");
             return Err(Diagnostic::new(span, message, "Use `held` for a long stretch."));
         }
-        if self.reach.rows > MOST_ROWS {
-            let message = format!("inside `=>`, `held` looks back at most {MOST_ROWS} ticks");
+        if self.reach.rows > MAX_ROWS {
+            let message = format!("inside `=>`, `held` looks back at most {MAX_ROWS} ticks");
             return Err(Diagnostic::new(span, message, "Put `held` around the whole `any` or `all`."));
         }
         self.furthest.ticks = self.furthest.ticks.max(self.reach.ticks);

@@ -97,24 +97,22 @@ impl Default for Level {
 
 impl Level {
     pub fn bare(tiles: Tiles, player: Cell) -> Self {
-        let (name, patrols, coins, keys, coins_reset_on_death, gates, bats) = Default::default();
-        let (platforms, jetpack, exit, next, following, imported_origin) = Default::default();
         Self {
-            name,
+            name: String::new(),
             tiles,
             player,
-            patrols,
-            coins,
-            keys,
-            coins_reset_on_death,
-            gates,
-            bats,
-            platforms,
-            jetpack,
-            exit,
-            next,
-            following,
-            imported_origin,
+            patrols: Vec::new(),
+            coins: Vec::new(),
+            keys: Vec::new(),
+            coins_reset_on_death: false,
+            gates: Vec::new(),
+            bats: Vec::new(),
+            platforms: Vec::new(),
+            jetpack: None,
+            exit: None,
+            next: None,
+            following: Vec::new(),
+            imported_origin: None,
         }
     }
 

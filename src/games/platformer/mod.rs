@@ -53,10 +53,19 @@ impl Game for Platformer {
     }
 
     fn new(setup: &Setup<Self>) -> Self {
-        let (patrols, pickups, open_doors, bats, platforms, pilots, missiles) = Default::default();
         let players = vec![Player::at(setup.level().player); setup.players()];
-        let mut game =
-            Self { players, patrols, pickups, open_doors, won: false, stage: 0, bats, platforms, pilots, missiles };
+        let mut game = Self {
+            players,
+            patrols: Vec::new(),
+            pickups: Default::default(),
+            open_doors: Default::default(),
+            won: false,
+            stage: 0,
+            bats: Vec::new(),
+            platforms: Vec::new(),
+            pilots: Vec::new(),
+            missiles: Vec::new(),
+        };
         game.populate(setup.level());
         game.tuning_changed(setup);
         game

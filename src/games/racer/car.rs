@@ -81,25 +81,24 @@ impl Car {
     fn at_rest(layout: &Layout, progress: f64, share_to_the_right: f64) -> Self {
         let (Point { x, y }, heading) = layout.place(progress, share_to_the_right);
         let piece = &layout.pieces[layout.piece_at(progress).0];
-        let (height, vx, vy, climb, speed, falls) = Default::default();
         let surface = piece.surface;
         let segment = piece.segment;
         let lap = lap_at(progress, layout);
         Self {
             x,
             y,
-            height,
-            vx,
-            vy,
-            climb,
+            height: 0.0,
+            vx: 0.0,
+            vy: 0.0,
+            climb: 0.0,
             heading,
-            speed,
+            speed: 0.0,
             motion: Motion::Grip,
             surface,
             segment,
             progress,
             lap,
-            falls,
+            falls: 0,
         }
     }
 

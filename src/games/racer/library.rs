@@ -59,7 +59,7 @@ fn usable_runs(track: &Track, loader: &mut Loader) -> Vec<Ghost> {
     let mut slow = 0;
     for Keepsake { path, text, .. } in starter.chain(loader.library(&folder_of(track))) {
         match ron::from_str::<Ghost>(&text) {
-            Err(error) => loader.warn(format!("The ghost {path} is left out, for it cannot be read: {error}")),
+            Err(error) => loader.warn(format!("The ghost {path} is left out, because it cannot be read: {error}")),
             Ok(ghost) if ghost.track != track.fingerprint() => outdated += 1,
             Ok(ghost) if seconds(ghost.finish_ticks) > track.par_seconds => slow += 1,
             Ok(ghost) => runs.push(ghost),

@@ -9,7 +9,7 @@ use base64::engine::general_purpose::STANDARD as BASE64;
 use super::element::Element;
 use crate::base::{Error, words};
 use crate::import::SAVE_AGAIN;
-use crate::import::raw_map::{MOST_CELLS, check_size};
+use crate::import::raw_map::{MAX_CELLS, check_size};
 
 const KEPT_ELEMENTS: &str =
     "tileset tile layer data chunk objectgroup object group properties property point polygon polyline text";
@@ -18,7 +18,7 @@ const KEPT_ATTRIBUTES: &str =
 const WHOLE_NUMBERS: &str = "id gid firstgid tilewidth tileheight";
 const NUMBERS: &str = "x y width height rotation offsetx offsety";
 /// All the layers of a map together.
-const MOST_CELLS_IN_ALL: u64 = 4 * MOST_CELLS;
+const MAX_CELLS_IN_ALL: u64 = 4 * MAX_CELLS;
 const ID_BYTES: u64 = 4;
 /// Infinite maps stay this close to their origin, in tiles.
 const FARTHEST_CHUNK: f64 = 1e8;
@@ -147,8 +147,8 @@ impl Validator<'_> {
     ) -> Result<(), Error> {
         check_size([columns, rows])?;
         self.cells += columns * rows;
-        if self.cells > MOST_CELLS_IN_ALL {
-            return Err(Error::new(format!("the layers have more than the limit of {MOST_CELLS_IN_ALL} cells"))
+        if self.cells > MAX_CELLS_IN_ALL {
+            return Err(Error::new(format!("the layers have more than the limit of {MAX_CELLS_IN_ALL} cells"))
                 .help("Split the map."));
         }
         if encoding.is_empty() {

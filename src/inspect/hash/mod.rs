@@ -17,7 +17,7 @@ use encoder::Encoder;
 /// Named in every session's header. Any change to the encoding needs a new version.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum HashVersion {
-    /// Takes a marker for `None`.
+    /// Hashes a marker, such as `Some(())`, the same as `None`.
     V1,
     V2,
 }

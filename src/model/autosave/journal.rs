@@ -18,7 +18,7 @@ use crate::session::file::GrowingFile;
 const WRITE_INTERVAL: Duration = Duration::from_millis(250);
 const RETRY_INTERVAL: Duration = Duration::from_secs(2);
 const KEPT_FOR: Duration = Duration::from_secs(14 * 24 * 3600);
-const MOST_KEPT: usize = 10;
+const MAX_KEPT: usize = 10;
 
 /// The sole right to a journal.
 pub struct JournalLock {
@@ -62,7 +62,7 @@ pub fn abandoned(folder: &Path) -> Vec<(PathBuf, Duration)> {
     let journals = paths.filter(|path| files::has_extension(path, &["ticks"]));
     let mut found: Vec<_> = journals.filter_map(|path| Some((age(&path)?, JournalLock::take(&path)?))).collect();
     found.sort_by_key(|(age, _)| Reverse(*age));
-    let excess = found.len().saturating_sub(MOST_KEPT).max(found.partition_point(|(age, _)| *age > KEPT_FOR));
+    let excess = found.len().saturating_sub(MAX_KEPT).max(found.partition_point(|(age, _)| *age > KEPT_FOR));
     for (_, journal_lock) in found.drain(..excess) {
         journal_lock.delete();
     }

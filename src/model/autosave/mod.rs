@@ -65,7 +65,7 @@ impl Autosave {
     }
 
     /// Stops writing, and leaves the journal to be recovered.
-    pub fn leave_journal(&mut self) {
+    pub fn keep_journal_on_exit(&mut self) {
         if let Some(journal) = self.journal.take() {
             journal.leave();
         }

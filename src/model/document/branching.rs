@@ -11,7 +11,7 @@ impl Document {
     /// program is adding to the head.
     pub fn prepare_to_play_from(&mut self, tick: Tick, is_read_only: bool) {
         let Some(timeline) = self.source().timeline() else { return };
-        // A branch that goes on from what this build makes of the past must not keep a record that says otherwise.
+        // If this build replays the past differently, the new branch must drop the old checksums.
         let is_misrecorded = timeline.contradicts_record_by(tick);
         if is_misrecorded || is_read_only || tick < timeline.history.last_tick() {
             self.edit(EditKind::TakeOver, |session| {

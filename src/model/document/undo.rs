@@ -10,7 +10,7 @@ use crate::base::{Direction, TickRange};
 use crate::session::{Branch, BranchId, Fork, History, Session};
 
 /// Each step may hold a copy of a branch's inputs.
-const MOST_UNDO_STEPS: usize = 100;
+const MAX_UNDO_STEPS: usize = 100;
 
 #[derive(Default)]
 pub(super) struct UndoStack {
@@ -40,7 +40,7 @@ impl UndoStack {
         self.undone.clear();
     }
 
-    /// A redo that would remove the branch is given up, for the branch now has notes of its own.
+    /// A redo that would remove the branch is given up, because the branch now has notes of its own.
     pub fn note_annotation(&mut self, branch: &Branch) {
         if self.undone.iter().any(|step| step.branches.iter().all(|other| other.name != branch.name)) {
             self.undone.clear();
@@ -56,7 +56,7 @@ impl UndoStack {
         };
         step.subject = step.branches.iter().find(|old| !is_untouched(old)).map(|old| old.name.clone());
         self.done.push(step);
-        self.done.drain(..self.done.len().saturating_sub(MOST_UNDO_STEPS));
+        self.done.drain(..self.done.len().saturating_sub(MAX_UNDO_STEPS));
         self.undone.clear();
     }
 
@@ -99,6 +99,9 @@ impl UndoStack {
     }
 
     /// Brings into `restored` whatever was played or noted in `current` and is not there.
+    ///
+    /// If ticks were played after the change that is undone, the restored branch gets their inputs. Without the
+    /// change those make another run, so the run that the user saw is also kept, as the branch "as played".
     fn keep_work(&mut self, restored: &mut Session, current: &Session, subject: Option<&str>) {
         for branch in &current.branches {
             let is_played = self.played.contains(&branch.name) && !has_run(restored, &branch.history);

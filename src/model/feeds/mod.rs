@@ -9,6 +9,6 @@ mod reload;
 mod watched_file;
 
 pub use growing_file::{FileGrowth, GrowingFileFeed};
-pub use relay::RelaySession;
+pub use relay::RelayFeed;
 pub use reload::{LinkedFiles, Reloader};
 pub use watched_file::WatchedFile;

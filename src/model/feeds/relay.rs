@@ -8,12 +8,12 @@ use crate::model::platform::{InputDevice, Platform};
 use crate::relay::{Client, ClientMessage, Connection, RelayAddress, RoomPhase, Server};
 use crate::session::History;
 
-/// What is held is sent again this often, for the relay takes silence for a stall.
+/// What is held is sent again this often, because the relay takes silence for a stall.
 const REPEAT_INTERVAL: Duration = Duration::from_millis(120);
 /// However fast the display is.
 const SHORTEST_INPUT_INTERVAL: Duration = Duration::from_millis(4);
 
-pub struct RelaySession {
+pub struct RelayFeed {
     pub client: Client,
     pub game_name: String,
     pub relay_address: RelayAddress,
@@ -30,7 +30,7 @@ pub struct RelayUpdate {
     pub has_new_phase: bool,
 }
 
-impl RelaySession {
+impl RelayFeed {
     pub fn new(client: Client, game_name: String, relay_address: RelayAddress, server: Option<Server>) -> Self {
         Self { client, game_name, relay_address, server, warnings_read: 0, phase: RoomPhase::Waiting, last_sent: None }
     }

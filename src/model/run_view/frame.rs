@@ -17,29 +17,29 @@ use crate::source::Source;
 pub enum Motion {
     Seek(Tick),
     /// Stops early if a breakpoint fires after `from`.
-    Travel {
+    PlayTo {
         from: Tick,
         to: Tick,
     },
-    /// As `Travel` over ticks that are new, whose checksums it reports.
+    /// As `PlayTo` over ticks that are new, whose checksums it reports.
     Record {
         from: Tick,
         to: Tick,
     },
-    /// As `Travel`, but returns to `home` if nothing fires.
+    /// As `PlayTo`, but returns to `return_to` if nothing fires.
     Search {
         from: Tick,
         to: Tick,
-        home: Tick,
+        return_to: Tick,
     },
 }
 
 impl Motion {
     /// Where it ends if no breakpoint fires.
-    pub fn relay_address(self) -> Tick {
+    pub fn destination(self) -> Tick {
         match self {
-            Self::Seek(to) | Self::Travel { to, .. } | Self::Record { to, .. } => to,
-            Self::Search { home, .. } => home,
+            Self::Seek(to) | Self::PlayTo { to, .. } | Self::Record { to, .. } => to,
+            Self::Search { return_to, .. } => return_to,
         }
     }
 }
@@ -70,7 +70,7 @@ pub struct FrameResult {
     pub reached: Tick,
     pub checksums: Vec<u64>,
     pub hit: Option<Hit>,
-    /// The game said so on one of the new ticks.
+    /// The game reported its `finished` event on one of the new ticks.
     pub has_finished: bool,
     pub stop: Option<Stop>,
     pub frame: Option<Frame>,

@@ -57,7 +57,7 @@ impl FrameCapture {
         let mut result = FrameResult {
             motion: request.motion,
             is_wanted: true,
-            reached: request.motion.relay_address(),
+            reached: request.motion.destination(),
             checksums: Vec::new(),
             hit: None,
             has_finished: false,
@@ -90,7 +90,7 @@ impl FrameCapture {
     }
 
     fn travel(&mut self, motion: Motion, result: &mut FrameResult) -> Result<(), Stop> {
-        let (Motion::Travel { from, to } | Motion::Record { from, to } | Motion::Search { from, to, .. }) = motion
+        let (Motion::PlayTo { from, to } | Motion::Record { from, to } | Motion::Search { from, to, .. }) = motion
         else {
             return Ok(());
         };

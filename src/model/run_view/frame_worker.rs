@@ -54,7 +54,7 @@ impl FrameWorker {
         let _ = self.requests.send((request, job));
     }
 
-    pub fn disown(&mut self) {
+    pub fn mark_stale(&mut self) {
         if let Some(pending) = &mut self.pending {
             pending.is_wanted = false;
         }

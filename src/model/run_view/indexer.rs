@@ -26,7 +26,7 @@ pub enum QueryKey {
     Overview,
     Hits { condition: String, message: String },
     Curve(String),
-    Lane(String),
+    Spans(String),
 }
 
 struct IndexEntry {
@@ -48,9 +48,9 @@ pub struct Indexer {
     /// Reading failed, and would fail again until the source changes.
     has_failed: bool,
     /// Changes whenever any result does.
-    pub revision: u64,
+    pub generation: u64,
     /// Changes whenever ticks that were covered are dropped.
-    pub cuts: u64,
+    pub truncation_count: u64,
 }
 
 struct Pass {
@@ -71,7 +71,7 @@ pub struct IndexUpdate {
 }
 
 impl Indexer {
-    /// What the Events panel keeps for each entry of the journals.
+    /// What the Events panel keeps for each entry of the event logs.
     pub const LOG_ROW_BYTES: usize = 24;
 
     pub fn new(budget: Budget) -> Self {
@@ -83,8 +83,8 @@ impl Indexer {
             budget,
             is_full: false,
             has_failed: false,
-            revision: 0,
-            cuts: 0,
+            generation: 0,
+            truncation_count: 0,
         }
     }
 
@@ -141,13 +141,13 @@ impl Indexer {
                 None => entry.result = QueryResult::blank(&entry.query),
             }
             entry.covered = last_tick;
-            self.revision += 1;
-            self.cuts += 1;
+            self.generation += 1;
+            self.truncation_count += 1;
         }
     }
 
     pub fn collect(&mut self) -> IndexUpdate {
-        let mut news = IndexUpdate::default();
+        let mut update = IndexUpdate::default();
         let began = Instant::now();
         while let Some(pass) = &self.pass
             && began.elapsed() < MERGE_TIME
@@ -160,7 +160,7 @@ impl Indexer {
                         other => matches!(other, Err(Stop::Failed(_))),
                     };
                     self.pass = None;
-                    news.stop = result.err();
+                    update.stop = result.err();
                 }
                 Ok(Message::Pieces(until, pieces)) => {
                     for (query_key, mut piece) in pass.query_keys.iter().zip(pieces) {
@@ -168,16 +168,16 @@ impl Indexer {
                             continue;
                         };
                         if let PartialResult::Overview(overview) = &mut piece {
-                            news.checksums.extend(overview.checksums.take());
+                            update.checksums.extend(overview.checksums.take());
                         }
                         entry.result.append(piece);
                         entry.covered = Some(until);
-                        self.revision += 1;
+                        self.generation += 1;
                     }
                 }
             }
         }
-        news
+        update
     }
 
     /// Keeps the results of these queries alone, and works on whichever are furthest behind.
@@ -205,14 +205,14 @@ impl Indexer {
         }
         if self.account_for_memory(source) || has_changed {
             self.pass = None;
-            self.revision += 1;
+            self.generation += 1;
         }
         if self.pass.is_some() {
             return;
         }
         let Some(behind) = self.unfinished(span).map(|entry| entry.covered).min() else { return };
         if behind.is_none() || self.last_began.elapsed() >= TAIL_INTERVAL {
-            // As far as the next ones, which then join in.
+            // The queries that are furthest behind catch up with the next, and then all go on in one pass.
             let until =
                 self.unfinished(span).filter_map(|entry| entry.covered.filter(|tick| Some(*tick) > behind)).min();
             let laggards = self.unfinished(span).filter(|entry| entry.covered == behind);
@@ -235,7 +235,7 @@ impl Indexer {
     }
 
     /// The furthest tick from `from` up to which no breakpoint is known to fire.
-    pub fn clear_until(&self, breakpoints: &[QueryKey], from: Tick, direction: Direction) -> Tick {
+    pub fn no_hit_until(&self, breakpoints: &[QueryKey], from: Tick, direction: Direction) -> Tick {
         let nearest =
             |query_key: &QueryKey, ticks: &mut dyn Iterator<Item = Tick>| match (direction, self.covered(query_key)) {
                 (Direction::Forwards, Some(covered)) => {

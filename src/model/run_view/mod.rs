@@ -24,7 +24,7 @@ use frame_worker::FrameWorker;
 
 pub struct RunView {
     pub indexer: Indexer,
-    /// The tick on screen, which trails the cursor while that is being computed.
+    /// The tick on screen, which trails the playhead while that is being computed.
     pub frame: Option<Frame>,
     /// The one before it, to move smoothly from.
     pub earlier_frame: Option<Frame>,
@@ -70,9 +70,9 @@ impl RunView {
         self.requested = None;
     }
 
-    /// The user has gone elsewhere. The frame under way is still shown, but does not move the cursor.
-    pub fn disown_request(&mut self) {
-        self.worker.disown();
+    /// The user has gone elsewhere. The frame under way is still shown, but does not move the playhead.
+    pub fn mark_request_stale(&mut self) {
+        self.worker.mark_stale();
         self.invalidate_frame();
     }
 
@@ -106,9 +106,9 @@ impl RunView {
         self.indexer.ask(queries, source, span, &self.job, &self.platform);
     }
 
-    /// It must be asked again and again.
-    pub fn find_hang(&self, patience: Duration) -> Option<Crash> {
-        sim::find_hang(&self.job, patience)
+    /// Poll this regularly: a hang is a call that is still running at every poll.
+    pub fn find_hang(&self, timeout: Duration) -> Option<Crash> {
+        sim::find_hang(&self.job, timeout)
     }
 
     /// The threads that are in the game cannot be stopped, so they are left behind and replaced.

@@ -12,7 +12,7 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use proptest_state_machine::{ReferenceStateMachine, StateMachineTest, prop_state_machine};
 
-use super::{PATIENCE, TestPlatform, launch, sample};
+use super::{TIMEOUT, TestPlatform, launch, sample};
 use crate::base::Direction::{self, Backwards, Forwards};
 use crate::base::{Tick, TickRange};
 use crate::game::{LevelRequest, Observation, PlayerInput};
@@ -175,7 +175,7 @@ impl Driver {
             if !has_opened && !is_busy && self.model.file_jobs.progress().is_none() {
                 return;
             }
-            assert!(began.elapsed() < PATIENCE, "the model never came to rest");
+            assert!(began.elapsed() < TIMEOUT, "the model never came to rest");
             std::thread::sleep(Duration::from_micros(200));
         }
     }
@@ -235,7 +235,7 @@ impl Driver {
         let work = self.work();
         let history = self.session().history();
         let mut game = crate::tests::platformer().start(&history.start, Observation::Off).unwrap();
-        for tick in (0..=work.cursor().0).map(Tick) {
+        for tick in (0..=work.playhead().0).map(Tick) {
             if tick > Tick::ZERO {
                 game.step(history.inputs.at(tick), Observation::Off).unwrap();
             }
@@ -245,7 +245,7 @@ impl Driver {
             }
         }
         let frame = work.frame().unwrap();
-        assert_eq!(frame.tick, work.cursor());
+        assert_eq!(frame.tick, work.playhead());
         assert_eq!(frame.now.state, work.source().schema().present(game.state().tree()));
     }
 }

@@ -14,7 +14,7 @@ use crate::sim::Assignment;
 impl Workspace {
     pub(in crate::model) fn annotate(&mut self, change: impl FnOnce(&mut Annotations)) {
         self.document.annotate(EditKind::Annotations, change);
-        // It was said of other breakpoints.
+        // "No hit" was about the breakpoints as they were before.
         self.transport.stop_reason.take_if(|reason| matches!(reason, StopReason::NoHit(_)));
         self.check_queries();
     }
@@ -24,7 +24,7 @@ impl Workspace {
     }
 
     pub(in crate::model) fn add_mark(&mut self) {
-        let tick = self.cursor();
+        let tick = self.playhead();
         self.annotate_branch(|branch| {
             let position = branch.marks.partition_point(|mark| mark.tick <= tick);
             branch.marks.insert(position, Mark { tick, text: String::new(), screenshot: None });
@@ -38,7 +38,7 @@ impl Workspace {
 
     pub(in crate::model) fn take_over(&mut self) {
         let Some(timeline) = self.source().timeline() else { return };
-        let tick = self.cursor();
+        let tick = self.playhead();
         let is_misrecorded = timeline.contradicts_record_by(tick);
         let is_read_only = self.has_live_source() && self.session().is_some_and(|session| session.head == BranchId(0));
         self.stop_here();

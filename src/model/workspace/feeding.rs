@@ -38,7 +38,7 @@ impl Workspace {
             self.follow_from(self.span().from);
         }
         let has_grown = self.source().span() != before.span();
-        let is_untouched = self.playback().is_paused() && self.cursor() == before.span().from;
+        let is_untouched = self.playback().is_paused() && self.playhead() == before.span().from;
         if let Some(file) = &mut self.growing_file
             && has_grown
             && !file.has_grown

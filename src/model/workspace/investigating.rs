@@ -15,7 +15,7 @@ use crate::model::job::BackgroundJob;
 use crate::model::playback::StopReason;
 use crate::ops::ExploreRequest;
 use crate::session::{BranchId, Breakpoint, History, Report, Session};
-use crate::sim::HANG_PATIENCE;
+use crate::sim::HANG_TIMEOUT;
 use crate::source::Recording;
 
 /// The heat map's cells across what the game shows.
@@ -30,7 +30,7 @@ impl Workspace {
             || self.determinism_check.is_some()
     }
 
-    /// What was explored or minimised becomes a branch.
+    /// What was explored or minimized becomes a branch.
     pub(super) fn collect_investigations(&mut self) {
         if let Some(run) = &mut self.exploration
             && let Some(history) = run.collect()
@@ -42,7 +42,7 @@ impl Workspace {
         }
         if let Some((history, report)) = self.reporting.collect_minimized() {
             self.seek(Tick::ZERO);
-            self.edit(EditKind::Undoable("minimising".to_owned()), |session| {
+            self.edit(EditKind::Undoable("minimizing".to_owned()), |session| {
                 session.fork("minimal", Tick::ZERO, history);
                 session.branch_mut().report = Some(report);
             });
@@ -86,13 +86,13 @@ impl Workspace {
         let detail = self.detail();
         let is_recording = self.is_live() && !self.playback().is_paused();
         let Some(comparison) = &mut self.comparison else { return };
-        if let Some(hang) = comparison.view.find_hang(HANG_PATIENCE) {
+        if let Some(hang) = comparison.view.find_hang(HANG_TIMEOUT) {
             self.read_error =
-                Some(Error::new(format!("the comparison with {} has ended, for {hang}", comparison.name)));
+                Some(Error::new(format!("the comparison with {} has ended, because {hang}", comparison.name)));
             self.comparison = None;
             return;
         }
-        comparison.update_frame(&self.view, detail, self.covered_area, &self.queries);
+        comparison.update_frame(&self.view, detail, self.visible_area, &self.queries);
         comparison.update_curves(&self.queries);
         comparison.update_diff(self.document.recording(), is_recording, &self.platform);
     }
@@ -115,8 +115,10 @@ impl Workspace {
         self.stop_here();
         let Some(timeline) = self.source().timeline() else { return };
         let base = match from {
-            ExploreFrom::Start => History::new(timeline.history.start_in_force(self.cursor() + 1), timeline.shape()),
-            ExploreFrom::Cursor => timeline.history.until(self.cursor()),
+            ExploreFrom::Start => {
+                History::new(timeline.history.setup_at(self.playhead() + 1), timeline.shape_fingerprint())
+            }
+            ExploreFrom::Playhead => timeline.history.until(self.playhead()),
         };
         let seen = self.frame().and_then(|frame| frame.scene.camera.or_else(|| frame.scene.bounds()));
         let cell =
@@ -147,8 +149,8 @@ impl Workspace {
 
     fn condition_stopped_on(&self) -> Option<String> {
         let Some(StopReason::Hit(_)) = self.transport.stop_reason else { return None };
-        let (tick, breakpoint) = *self.fired_breakpoints(self.cursor()).first()?;
-        (tick == self.cursor()).then(|| breakpoint.condition.clone())
+        let (tick, breakpoint) = *self.fired_breakpoints(self.playhead()).first()?;
+        (tick == self.playhead()).then(|| breakpoint.condition.clone())
     }
 
     pub(in crate::model) fn set_report(&mut self, mut report: Option<Report>) {
@@ -163,7 +165,7 @@ impl Workspace {
 
     pub(in crate::model) fn go_to_report(&mut self, branch: BranchId) {
         self.switch_branch(branch);
-        self.seek(self.report().map_or(self.cursor(), |report| report.tick));
+        self.seek(self.report().map_or(self.playhead(), |report| report.tick));
     }
 
     /// The breakpoints that have fired by `tick`, the latest first.

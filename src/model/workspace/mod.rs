@@ -23,7 +23,7 @@ use super::autosave::Autosave;
 use super::comparison::Comparison;
 use super::document::{Document, DocumentVersion, EditKind};
 use super::exploring::ExploreRun;
-use super::feeds::{GrowingFileFeed, LinkedFiles, RelaySession, Reloader};
+use super::feeds::{GrowingFileFeed, LinkedFiles, RelayFeed, Reloader};
 use super::job::BackgroundJob;
 use super::platform::{InputDevice, Platform};
 use super::playback::{Playback, StopReason, Transport};
@@ -81,7 +81,7 @@ pub struct Workspace {
     pub(super) read_error: Option<Error>,
 
     growing_file: Option<GrowingFileFeed>,
-    pub relay: Option<RelaySession>,
+    pub relay: Option<RelayFeed>,
     pub reloader: Reloader,
 
     pub comparison: Option<Comparison>,
@@ -94,10 +94,10 @@ pub struct Workspace {
     keeping_in_library: Option<BackgroundJob<Option<String>>>,
 
     /// The part of the world that frames must show.
-    covered_area: Option<Area>,
+    visible_area: Option<Area>,
     trailing_since: Option<Instant>,
-    /// Whether what was read by way of a bad restore has been dropped.
-    has_dropped_restored: bool,
+    /// Set once the index and the frame have been thrown away because the snapshots restore badly.
+    has_handled_bad_restore: bool,
     budget: Budget,
     platform: Arc<dyn Platform>,
 }
@@ -135,9 +135,9 @@ impl Workspace {
             verdict: None,
             autosave,
             keeping_in_library: None,
-            covered_area: None,
+            visible_area: None,
             trailing_since: None,
-            has_dropped_restored: false,
+            has_handled_bad_restore: false,
             budget,
             platform: Arc::clone(platform),
         };
@@ -149,7 +149,7 @@ impl Workspace {
 
     fn start(&mut self, mode: StartMode) {
         match mode {
-            StartMode::Paused => self.seek(self.report().map_or(self.cursor(), |report| report.lead_in)),
+            StartMode::Paused => self.seek(self.report().map_or(self.playhead(), |report| report.lead_in)),
             StartMode::Growing => {}
             StartMode::Recovered => {
                 self.edit(EditKind::Work, |_| {});
@@ -173,7 +173,7 @@ impl Workspace {
             *own = Annotations { breakpoints, watches, tracks, ..Annotations::default() }
         });
         self.reloader.changed_in_file.clone_from(&last.reloader.changed_in_file);
-        self.change_queries(|queries| queries.is_silenced = last.queries.is_silenced);
+        self.change_queries(|queries| queries.are_breakpoints_off = last.queries.are_breakpoints_off);
     }
 
     pub(super) fn update(&mut self, device: &mut dyn InputDevice) {
@@ -195,8 +195,8 @@ impl Workspace {
 
     fn drop_what_was_badly_restored(&mut self) {
         let restores_badly = self.source().timeline().is_some_and(|timeline| timeline.store().bad_restore().is_some());
-        if restores_badly && !self.has_dropped_restored {
-            self.has_dropped_restored = true;
+        if restores_badly && !self.has_handled_bad_restore {
+            self.has_handled_bad_restore = true;
             self.view.indexer.truncate(None);
             self.view.invalidate_frame();
         }
@@ -276,13 +276,13 @@ impl Workspace {
     }
 
     /// The level, tuning and seed in force, to begin a new game with.
-    pub fn start_in_force(&self) -> Option<Start> {
-        Some(Start { snapshot: None, ..self.source().timeline()?.history.start_in_force(self.now() + 1) })
+    pub fn current_setup(&self) -> Option<Start> {
+        Some(Start { snapshot: None, ..self.source().timeline()?.history.setup_at(self.now() + 1) })
     }
 
     /// A new game on the set-up that is in force, with these differences.
     pub fn new_game(&self, changes: Overrides) -> OpenTarget {
-        let (Some(backend), Some(start)) = (self.backend(), self.start_in_force()) else {
+        let (Some(backend), Some(start)) = (self.backend(), self.current_setup()) else {
             return OpenTarget::Game(None);
         };
         let game = backend.info().name.clone();
@@ -349,8 +349,8 @@ impl Workspace {
         if let (None, Some(comparison)) = (shared_until, &mut self.comparison) {
             comparison.forget_diff();
         }
-        if Some(self.cursor()) > shared_until {
-            self.move_cursor(self.cursor());
+        if Some(self.playhead()) > shared_until {
+            self.move_playhead(self.playhead());
         }
         if !self.can_replay() || self.source().symbols().players != before.symbols().players {
             self.check_queries();
@@ -359,7 +359,7 @@ impl Workspace {
 
     fn record_checksums(&mut self, from: Tick, checksums: &[u64]) {
         let Some(timeline) = self.source().timeline().filter(|timeline| !timeline.has_changed_shape()) else { return };
-        let shape = timeline.shape();
+        let shape = timeline.shape_fingerprint();
         self.edit(EditKind::Bookkeeping, |session| {
             let history = session.history_mut();
             history.checksums.shape = shape;

@@ -1,6 +1,6 @@
 //! What the transport's buttons do: seek, pause, play, step and search.
 //!
-//! These only set the cursor and the [`Playback`]. On a relay, they ask everyone instead.
+//! These only set the playhead and the [`Playback`]. On a relay, they ask everyone instead.
 
 use std::sync::Arc;
 
@@ -15,13 +15,13 @@ use crate::model::playback::Playback;
 use crate::relay::{ClientMessage, RoomPhase};
 
 impl Workspace {
-    pub fn cursor(&self) -> Tick {
-        self.transport.cursor
+    pub fn playhead(&self) -> Tick {
+        self.transport.playhead
     }
 
-    /// The tick after which a change applies. In live play the cursor may trail the newest input.
+    /// The tick after which a change applies. In live play the playhead may trail the newest input.
     pub fn now(&self) -> Tick {
-        if self.is_live() || self.edits_go_to_relay() { self.source().span().to } else { self.cursor() }
+        if self.is_live() || self.edits_go_to_relay() { self.source().span().to } else { self.playhead() }
     }
 
     pub fn playback(&self) -> &Playback {
@@ -45,29 +45,29 @@ impl Workspace {
     /// Pauses there, which ends live play and leaves the others on a relay.
     pub(in crate::model) fn seek(&mut self, tick: Tick) {
         self.transport.begin(Playback::Paused);
-        self.move_cursor(tick);
+        self.move_playhead(tick);
     }
 
-    /// As a seek to where the cursor is.
+    /// As a seek to where the playhead is.
     pub(super) fn stop_here(&mut self) {
-        self.seek(self.cursor());
+        self.seek(self.playhead());
     }
 
     /// Leaves the playback as it is.
-    pub(super) fn move_cursor(&mut self, tick: Tick) {
-        self.view.disown_request();
-        self.transport.cursor = self.span().clamp(tick);
+    pub(super) fn move_playhead(&mut self, tick: Tick) {
+        self.view.mark_request_stale();
+        self.transport.playhead = self.span().clamp(tick);
     }
 
     pub(in crate::model) fn cover(&mut self, area: Area) {
-        self.covered_area = Some(area);
+        self.visible_area = Some(area);
         self.view.invalidate_frame();
     }
 
     pub(in crate::model) fn pause(&mut self) {
         self.tell_the_others(|_| pause_for_all());
         if matches!(self.playback(), Playback::Searching { .. }) {
-            self.view.disown_request();
+            self.view.mark_request_stale();
         }
         self.transport.pause();
     }
@@ -91,8 +91,8 @@ impl Workspace {
             (_, Forwards) => {}
         }
         let span = self.span();
-        if self.cursor() == direction.end_of(span) && !self.has_live_source() {
-            self.move_cursor(if direction == Forwards { span.from } else { span.to });
+        if self.playhead() == direction.end_of(span) && !self.has_live_source() {
+            self.move_playhead(if direction == Forwards { span.from } else { span.to });
         }
         self.transport.begin(Playback::Playing(direction));
     }
@@ -107,7 +107,7 @@ impl Workspace {
             steps.push(None);
             self.pause();
         } else {
-            self.seek(self.source().neighbour(self.cursor(), direction));
+            self.seek(self.source().neighbour(self.playhead(), direction));
         }
     }
 
@@ -137,13 +137,14 @@ impl Workspace {
         }
         self.stop_here();
         // What the indexer has already searched need not be searched again.
-        let from = self.span().clamp(self.indexer().clear_until(&self.queries.armed_keys, self.cursor(), direction));
+        let from = self.span().clamp(self.indexer().no_hit_until(&self.queries.armed_keys, self.playhead(), direction));
         let breakpoints = Arc::clone(&self.queries.armed_breakpoints);
         self.transport.begin(Playback::Searching { direction, from, breakpoints });
     }
 
     pub(in crate::model) fn go_to_last_change(&mut self, expression: &str) -> Result<(), Error> {
-        // A breakpoint fires on the first of consecutive changes. With odd and even ticks apart, each is a first.
+        // A breakpoint fires only when its condition becomes true, and would miss a change that follows another.
+        // So odd and even ticks each get a breakpoint of their own.
         let on_ticks_of = |parity: u32| -> Result<ArmedBreakpoint, Error> {
             let text = format!("(changed({expression}) || changed(exists({expression}))) && tick % 2 == {parity}");
             let condition = Expression::condition(&text, self.source().symbols())
@@ -153,7 +154,7 @@ impl Workspace {
         let breakpoints =
             Arc::new(ArmedBreakpoints { conditions: vec![on_ticks_of(0)?, on_ticks_of(1)?], code: CodeBreaks::None });
         self.stop_here();
-        self.transport.begin(Playback::Searching { direction: Backwards, from: self.cursor(), breakpoints });
+        self.transport.begin(Playback::Searching { direction: Backwards, from: self.playhead(), breakpoints });
         Ok(())
     }
 

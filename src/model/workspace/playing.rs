@@ -1,5 +1,5 @@
 //! Moving time. Each update decides from the [`Playback`] where the frame worker should go next, and acts
-//! on where it got: a new cursor, a breakpoint, a crash, or ticks to record.
+//! on where it got: a new playhead, a breakpoint, a crash, or ticks to record.
 
 use std::sync::Arc;
 use std::time::Instant;
@@ -32,19 +32,19 @@ impl Workspace {
         {
             self.accept(result, could_draw);
         }
-        if self.view.shown_for == Some(self.cursor()) || !self.is_moving() {
+        if self.view.shown_for == Some(self.playhead()) || !self.is_moving() {
             self.trailing_since = None;
         } else {
             self.trailing_since.get_or_insert_with(Instant::now);
         }
     }
 
-    /// The tick that the panels show. It trails the cursor while that is being computed.
+    /// The tick that the panels show. It trails the playhead while that is being computed.
     pub fn tick_shown(&self) -> Tick {
         self.view.shown_for.or(self.frame().map(|frame| frame.tick)).unwrap_or(self.span().from)
     }
 
-    /// Whether the panels have trailed the cursor for long enough to say so.
+    /// Whether the panels have trailed the playhead for long enough to say so.
     pub fn is_catching_up(&self) -> bool {
         self.trailing_since.is_some_and(|since| since.elapsed() > BUSY_INTERVAL)
     }
@@ -78,7 +78,7 @@ impl Workspace {
         }
         let motion = match self.next_motion(device) {
             Some(motion) => motion,
-            None if self.view.needs_frame(self.detail()) => Motion::Seek(self.cursor()),
+            None if self.view.needs_frame(self.detail()) => Motion::Seek(self.playhead()),
             None => return None,
         };
         let armed_breakpoints = match self.playback() {
@@ -90,7 +90,7 @@ impl Workspace {
             motion,
             armed_breakpoints: Arc::clone(armed_breakpoints),
             watches: Arc::clone(&self.queries.watch_list),
-            area: self.covered_area,
+            area: self.visible_area,
             detail: self.detail(),
             trajectory: if self.comparison.is_some() { self.queries.trajectory.clone() } else { None },
         })
@@ -98,16 +98,16 @@ impl Workspace {
 
     fn next_motion(&mut self, device: &mut dyn InputDevice) -> Option<Motion> {
         let span = self.span();
-        let cursor = self.cursor();
+        let playhead = self.playhead();
         match *self.playback() {
             Playback::Paused | Playback::Shared { is_running: false } => None,
             Playback::Playing(direction) => self.replay_owed_ticks(direction),
             Playback::Searching { direction, from, .. } => {
-                Some(Motion::Search { from: span.clamp(from), to: direction.end_of(span), home: cursor })
+                Some(Motion::Search { from: span.clamp(from), to: direction.end_of(span), return_to: playhead })
             }
             Playback::Live { .. } => self.record_ticks(device),
             Playback::Following | Playback::Shared { is_running: true } => {
-                (cursor < span.to).then_some(Motion::Travel { from: cursor, to: span.to })
+                (playhead < span.to).then_some(Motion::PlayTo { from: playhead, to: span.to })
             }
         }
     }
@@ -117,10 +117,10 @@ impl Workspace {
         if ticks == 0 {
             return None;
         }
-        let from = self.cursor();
+        let from = self.playhead();
         let bounds = self.looped().unwrap_or(self.span());
         if bounds.contains(from) && from != direction.end_of(bounds) {
-            return Some(Motion::Travel { from, to: bounds.clamp(direction.advance(from, ticks)) });
+            return Some(Motion::PlayTo { from, to: bounds.clamp(direction.advance(from, ticks)) });
         }
         match (self.looped(), direction) {
             (Some(looped), Direction::Forwards) => return Some(Motion::Seek(looped.from)),
@@ -137,7 +137,7 @@ impl Workspace {
         let timed =
             if self.waits_for_turns() { device.has_fresh_press().into() } else { self.transport.take_owed_ticks() };
         commands.resize(commands.len().max(timed as usize), None);
-        let from = self.cursor();
+        let from = self.playhead();
         if commands.is_empty() || from >= Tick::LIMIT {
             return None;
         }
@@ -170,7 +170,7 @@ impl Workspace {
         if let Motion::Record { from, .. } = result.motion {
             self.keep_recorded(from, &result);
         }
-        self.transport.cursor = result.reached;
+        self.transport.playhead = result.reached;
         if let Some(timeline) = self.source().timeline() {
             timeline.store().focus_on(result.reached);
         }
@@ -213,7 +213,7 @@ impl Workspace {
         match stop {
             Stop::Crashed(crash) if self.crash.as_ref().is_none_or(|known| crash.tick < known.tick) => {
                 self.crash = Some(*crash);
-                if self.cursor() > self.span().to {
+                if self.playhead() > self.span().to {
                     self.seek(self.span().to);
                 }
             }

@@ -1,6 +1,6 @@
 //! The run as a game on a relay.
 //!
-//! The first branch is the relay's game. While the playback is [`Playback::Shared`], the cursor is with the
+//! The first branch is the relay's game. While the playback is [`Playback::Shared`], the playhead is with the
 //! others', and pauses, steps and inputs go to them. A seek leaves them, to look at the past alone.
 
 use std::sync::Arc;
@@ -9,7 +9,7 @@ use super::Workspace;
 use crate::analysis::Hit;
 use crate::base::{Error, Tick};
 use crate::model::document::EditKind;
-use crate::model::feeds::RelaySession;
+use crate::model::feeds::RelayFeed;
 use crate::model::platform::InputDevice;
 use crate::model::playback::{Playback, StopReason};
 use crate::model::target::{Hosting, RelaySetup};
@@ -20,7 +20,7 @@ impl Workspace {
     /// A game on the set-up that is in force, with a second seat if the game has one.
     pub fn relay_setup(&self, hosting: Option<Hosting>) -> RelaySetup {
         let backend = self.backend();
-        let mut start = self.start_in_force();
+        let mut start = self.current_setup();
         if let (Some(start), Some(backend)) = (&mut start, &backend) {
             start.players = start.players.max(2).min(*backend.info().players.end());
         }
@@ -35,7 +35,7 @@ impl Workspace {
         RelaySetup { game, join_options, hosting, links: self.reloader.links.clone() }
     }
 
-    pub(in crate::model) fn join_relay(&mut self, relay: RelaySession) {
+    pub(in crate::model) fn join_relay(&mut self, relay: RelayFeed) {
         self.relay = Some(relay);
         self.rejoin_the_others();
     }
@@ -46,17 +46,17 @@ impl Workspace {
     }
 
     pub fn is_on_a_relay(&self) -> bool {
-        self.relay.as_ref().is_some_and(RelaySession::is_active)
+        self.relay.as_ref().is_some_and(RelayFeed::is_active)
     }
 
-    /// The relay, while there is one to talk to and the cursor is with the others'.
-    pub fn shared_relay(&self) -> Option<&RelaySession> {
+    /// The relay, while there is one to talk to and the playhead is with the others'.
+    pub fn shared_relay(&self) -> Option<&RelayFeed> {
         let Playback::Shared { .. } = self.playback() else { return None };
         self.relay.as_ref().filter(|relay| relay.is_active())
     }
 
     /// Whether the keyboard plays the game, here or through a relay.
-    pub fn has_the_keys(&self) -> bool {
+    pub fn game_has_keyboard(&self) -> bool {
         self.is_live() || self.shared_relay().is_some_and(|relay| relay.client.state().seat.is_some())
     }
 
@@ -69,15 +69,15 @@ impl Workspace {
         let update = relay.poll();
         let is_paused_for_all = matches!(relay.phase, RoomPhase::Paused { .. });
         self.take_relay_history(update.history);
-        // A pause brings every cursor, even one that had gone its own way.
+        // A pause brings every playhead, even one that had gone its own way.
         if update.has_new_phase && (is_paused_for_all || self.shared_relay().is_some()) {
             self.rejoin_the_others();
         }
-        if self.playback().is_following() && !self.has_live_source() && self.cursor() == self.span().to {
+        if self.playback().is_following() && !self.has_live_source() && self.playhead() == self.span().to {
             self.pause();
         }
         let needs_pointer = self.needs_pointer();
-        if self.has_the_keys()
+        if self.game_has_keyboard()
             && !self.is_live()
             && let Some(relay) = &mut self.relay
         {
@@ -103,10 +103,10 @@ impl Workspace {
         self.transport.begin(Playback::Shared { is_running: true });
         match phase {
             RoomPhase::Paused { at, by, reason } => {
-                self.move_cursor(at);
+                self.move_playhead(at);
                 self.transport.stop(StopReason::Hit(Hit { tick: at, reasons: vec![format!("{reason}, from {by}")] }));
             }
-            _ => self.move_cursor(self.span().to),
+            _ => self.move_playhead(self.span().to),
         }
     }
 
@@ -128,7 +128,7 @@ impl Workspace {
 
     pub(super) fn revise_for_all(&self, revision: &Revision) -> Result<(), Error> {
         let (Some(timeline), Some(relay)) = (self.source().timeline(), &self.relay) else { return Ok(()) };
-        // Past the newest tick, so that it comes out as edits, and as all of them.
+        // Revising after the newest tick turns the whole revision into edits on one tick, which can be sent.
         let after = timeline.history.last_tick() + 1;
         let revised = timeline.history.revised(revision, RevisionScope::FromNowOn, after, &**timeline.backend())?;
         for edit in revised.edits_at(after) {

@@ -25,12 +25,12 @@ impl GrowingFile {
         let failed = |error| files::write_error(&self.path, &error);
         self.open = Some(match self.open.take().filter(|(_, appender)| appender.can_continue(session)) {
             Some((mut file, mut appender)) => {
-                file.write_all(&appender.news(session, limit)?).map_err(failed)?;
+                file.write_all(&appender.pending_bytes(session, limit)?).map_err(failed)?;
                 (file, appender)
             }
             None => {
                 let mut appender = Appender::default();
-                (Output::session(&self.path).begin(&appender.news(session, limit)?)?, appender)
+                (Output::session(&self.path).begin(&appender.pending_bytes(session, limit)?)?, appender)
             }
         });
         Ok(())

@@ -12,7 +12,7 @@ use crate::inspect::Path;
 use crate::session::{BranchId, Checksums, Fork, Inputs};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ContentKind {
+pub enum ChunkKind {
     Game,
     Annotations,
     /// A level, tuning or state, which later chunks name by its position among these.
@@ -27,21 +27,21 @@ pub enum ContentKind {
     End,
 }
 
-const KINDS: [(ContentKind, &Tag, Requirement); 11] = [
-    (ContentKind::Game, b"GAME", Requirement::Required),
-    (ContentKind::Annotations, b"NOTE", Requirement::Optional),
-    (ContentKind::Data, b"DATA", Requirement::Required),
-    (ContentKind::Branch, b"BRCH", Requirement::Required),
-    (ContentKind::Edit, b"EDIT", Requirement::Required),
-    (ContentKind::Ticks, b"TICK", Requirement::Required),
-    (ContentKind::Keyframe, b"SNAP", Requirement::Optional),
-    (ContentKind::Marks, b"MARK", Requirement::Optional),
-    (ContentKind::Crash, b"CRSH", Requirement::Required),
-    (ContentKind::Head, b"HEAD", Requirement::Required),
-    (ContentKind::End, b"DONE", Requirement::Required),
+const KINDS: [(ChunkKind, &Tag, Requirement); 11] = [
+    (ChunkKind::Game, b"GAME", Requirement::Required),
+    (ChunkKind::Annotations, b"NOTE", Requirement::Optional),
+    (ChunkKind::Data, b"DATA", Requirement::Required),
+    (ChunkKind::Branch, b"BRCH", Requirement::Required),
+    (ChunkKind::Edit, b"EDIT", Requirement::Required),
+    (ChunkKind::Ticks, b"TICK", Requirement::Required),
+    (ChunkKind::Keyframe, b"SNAP", Requirement::Optional),
+    (ChunkKind::Marks, b"MARK", Requirement::Optional),
+    (ChunkKind::Crash, b"CRSH", Requirement::Required),
+    (ChunkKind::Head, b"HEAD", Requirement::Required),
+    (ChunkKind::End, b"DONE", Requirement::Required),
 ];
 
-impl ContentKind {
+impl ChunkKind {
     pub fn from_tag(tag: Tag) -> Option<Self> {
         KINDS.iter().find(|(_, own, _)| **own == tag).map(|(kind, ..)| *kind)
     }

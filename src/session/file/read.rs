@@ -6,7 +6,7 @@ use serde::de::DeserializeOwned;
 
 use super::chunk::{Chunk, ChunkReader, Damage, ForeignChunk, Requirement};
 use super::payload::{
-    BranchHead, ContentKind, DataId, OnBranch, StoredChange, StoredContent, StoredEdit, StoredKeyframe, StoredOrigin,
+    BranchHead, ChunkKind, DataId, OnBranch, StoredChange, StoredContent, StoredEdit, StoredKeyframe, StoredOrigin,
     StoredState, StoredTicks,
 };
 use crate::base::Error;
@@ -15,8 +15,8 @@ use crate::session::annotations::StoredAnnotations;
 use crate::session::{Branch, BranchId, GameHeader, History, Keyframe, Session};
 use crate::sim::{Change, Content, Edit, SavedState, Start};
 
-const MOST_BRANCHES: usize = 10_000;
-const MOST_INHERITED_BYTES: usize = 1 << 30;
+const MAX_BRANCHES: usize = 10_000;
+const MAX_INHERITED_BYTES: usize = 1 << 30;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ending {
@@ -56,7 +56,7 @@ pub fn decode(bytes: &[u8]) -> Result<(Session, Ending), Error> {
             Err(Damage::Damaged) => break Ending::Damaged { at_byte },
             Err(Damage::TooLarge) => return Err(Error::new("the session expands to more than the limit of 1 GiB")),
         };
-        if ContentKind::from_tag(chunk.tag) == Some(ContentKind::End) {
+        if ChunkKind::from_tag(chunk.tag) == Some(ChunkKind::End) {
             break Ending::Complete;
         }
         let place = format!("the `{}` chunk at byte {at_byte}", chunk.tag.escape_ascii());
@@ -92,41 +92,39 @@ fn parse<T: DeserializeOwned>(payload: &[u8]) -> Result<T, Error> {
 
 impl SessionParts {
     fn absorb(&mut self, Chunk { tag, need, payload }: Chunk) -> Result<(), Error> {
-        match ContentKind::from_tag(tag) {
+        match ChunkKind::from_tag(tag) {
             None if need == Requirement::Required => {
                 return Err(Error::new("it is needed, and this program does not know it")
                     .help("Open the file with a newer Tickscope."));
             }
             None => self.foreign.push(ForeignChunk { tag, payload }),
-            Some(ContentKind::Game) => self.game.insert(parse(&payload)?).check().map(drop)?,
-            Some(ContentKind::Annotations) => self.annotations = parse(&payload)?,
-            Some(ContentKind::Data) => self.data.push(CborValue::from_bytes(payload)),
-            Some(ContentKind::Branch) => self.add_branch(parse(&payload)?)?,
-            Some(ContentKind::Edit) => self.add_edit(parse(&payload)?)?,
-            Some(ContentKind::Ticks) => self.add_ticks(parse(&payload)?)?,
-            Some(ContentKind::Keyframe) => self.add_keyframe(parse(&payload)?)?,
-            Some(ContentKind::Marks) => {
+            Some(ChunkKind::Game) => self.game.insert(parse(&payload)?).check().map(drop)?,
+            Some(ChunkKind::Annotations) => self.annotations = parse(&payload)?,
+            Some(ChunkKind::Data) => self.data.push(CborValue::from_bytes(payload)),
+            Some(ChunkKind::Branch) => self.add_branch(parse(&payload)?)?,
+            Some(ChunkKind::Edit) => self.add_edit(parse(&payload)?)?,
+            Some(ChunkKind::Ticks) => self.add_ticks(parse(&payload)?)?,
+            Some(ChunkKind::Keyframe) => self.add_keyframe(parse(&payload)?)?,
+            Some(ChunkKind::Marks) => {
                 let OnBranch { branch, value } = parse(&payload)?;
                 self.branch(branch)?.marks = value;
             }
-            Some(ContentKind::Crash) => {
+            Some(ChunkKind::Crash) => {
                 let OnBranch { branch, value } = parse(&payload)?;
                 self.history(branch)?.crash = Some(value);
             }
-            Some(ContentKind::Head) => {
+            Some(ChunkKind::Head) => {
                 self.head = parse(&payload)?;
                 self.branch(self.head)?;
             }
-            Some(ContentKind::End) => {}
+            Some(ChunkKind::End) => {}
         }
         Ok(())
     }
 
     fn add_branch(&mut self, BranchHead { name, fork, origin }: BranchHead) -> Result<(), Error> {
-        if self.branches.len() >= MOST_BRANCHES || self.inherited_bytes > MOST_INHERITED_BYTES {
-            return Err(Error::new(format!(
-                "the branches are over the limit of {MOST_BRANCHES}, or of 1 GiB together"
-            )));
+        if self.branches.len() >= MAX_BRANCHES || self.inherited_bytes > MAX_INHERITED_BYTES {
+            return Err(Error::new(format!("the branches are over the limit of {MAX_BRANCHES}, or of 1 GiB together")));
         }
         let parent = fork.map(|fork| self.history(fork.parent)).transpose()?;
         let history = match origin {

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::chunk::{ChunkWriter, Requirement};
 use super::payload::{
-    BranchHead, ContentKind, DataId, OnBranch, StoredChange, StoredContent, StoredEdit, StoredInputs, StoredKeyframe,
+    BranchHead, ChunkKind, DataId, OnBranch, StoredChange, StoredContent, StoredEdit, StoredInputs, StoredKeyframe,
     StoredOrigin, StoredState, StoredTicks,
 };
 use crate::base::{Error, Tick, TickRange};
@@ -22,8 +22,8 @@ const RUNS_WORTH_PACKING_APART: usize = 64;
 
 pub fn encode(session: &Session) -> Result<Vec<u8>, Error> {
     let mut appender = Appender::default();
-    let mut bytes = appender.news(session, Tick::LIMIT)?;
-    appender.chunk(ContentKind::End, &())?;
+    let mut bytes = appender.pending_bytes(session, Tick::LIMIT)?;
+    appender.chunk(ChunkKind::End, &())?;
     bytes.append(&mut appender.chunks.bytes);
     Ok(bytes)
 }
@@ -68,17 +68,17 @@ impl Appender {
     }
 
     /// The bytes that bring the file up to date, as far as `limit`.
-    pub fn news(&mut self, session: &Session, limit: Tick) -> Result<Vec<u8>, Error> {
+    pub fn pending_bytes(&mut self, session: &Session, limit: Tick) -> Result<Vec<u8>, Error> {
         if self.branches.is_empty() {
             self.chunks.begin_file();
-            self.chunk(ContentKind::Game, &session.game)?;
+            self.chunk(ChunkKind::Game, &session.game)?;
             for chunk in &session.foreign {
                 self.chunks.write(chunk.tag, Requirement::Optional, &chunk.payload);
             }
         }
         let annotations = StoredAnnotations::of(session);
         if self.annotations != annotations {
-            self.chunk(ContentKind::Annotations, &annotations)?;
+            self.chunk(ChunkKind::Annotations, &annotations)?;
             self.annotations = annotations;
         }
         for (index, branch) in session.branches.iter().enumerate() {
@@ -89,7 +89,7 @@ impl Appender {
         }
         if self.head != session.head {
             self.head = session.head;
-            self.chunk(ContentKind::Head, &session.head)?;
+            self.chunk(ChunkKind::Head, &session.head)?;
         }
         Ok(std::mem::take(&mut self.chunks.bytes))
     }
@@ -127,7 +127,7 @@ impl Appender {
             marks: Vec::new(),
             crash: None,
         });
-        self.chunk(ContentKind::Branch, &BranchHead { name: branch.name.clone(), fork: branch.fork, origin })
+        self.chunk(ChunkKind::Branch, &BranchHead { name: branch.name.clone(), fork: branch.fork, origin })
     }
 
     /// Edits go before the ticks that they affect, so that a cut file never replays wrongly.
@@ -137,34 +137,34 @@ impl Appender {
         for edit in history.edits_before(end + 1).iter().skip(self.branches[id.0].edits.len()) {
             self.branches[id.0].edits.push(edit.clone());
             let change = self.change(&edit.change);
-            self.on_branch(ContentKind::Edit, id, StoredEdit { tick: edit.tick, change })?;
+            self.on_branch(ChunkKind::Edit, id, StoredEdit { tick: edit.tick, change })?;
         }
         if self.branches[id.0].marks != branch.marks {
             self.branches[id.0].marks.clone_from(&branch.marks);
-            self.on_branch(ContentKind::Marks, id, &branch.marks)?;
+            self.on_branch(ChunkKind::Marks, id, &branch.marks)?;
         }
         while let Some(ticks) = next_ticks(&mut self.branches[id.0], history, end) {
             let StoredTicks { inputs, checksums } = ticks;
             // Checksums are noise, which would spoil the packing of the inputs. They go first, so that no tick lacks one.
             if inputs.lengths.len() >= RUNS_WORTH_PACKING_APART {
-                self.on_branch(ContentKind::Ticks, id, StoredTicks { inputs: StoredInputs::default(), checksums })?;
-                self.on_branch(ContentKind::Ticks, id, StoredTicks { inputs, checksums: None })?;
+                self.on_branch(ChunkKind::Ticks, id, StoredTicks { inputs: StoredInputs::default(), checksums })?;
+                self.on_branch(ChunkKind::Ticks, id, StoredTicks { inputs, checksums: None })?;
             } else {
-                self.on_branch(ContentKind::Ticks, id, StoredTicks { inputs, checksums })?;
+                self.on_branch(ChunkKind::Ticks, id, StoredTicks { inputs, checksums })?;
             }
         }
         if let Some(crash) =
             history.crash.as_ref().filter(|crash| crash.tick <= end && self.branches[id.0].crash.is_none())
         {
             self.branches[id.0].crash = Some(crash.clone());
-            self.on_branch(ContentKind::Crash, id, crash)?;
+            self.on_branch(ChunkKind::Crash, id, crash)?;
         }
         for keyframe in history.keyframes.iter().take_while(|keyframe| keyframe.tick <= end) {
             if !self.branches[id.0].keyframes.contains(&keyframe.tick) {
                 self.branches[id.0].keyframes.push(keyframe.tick);
                 let data = self.data(&keyframe.saved.state);
                 let streams = keyframe.saved.streams.clone();
-                self.on_branch(ContentKind::Keyframe, id, StoredKeyframe { tick: keyframe.tick, data, streams })?;
+                self.on_branch(ChunkKind::Keyframe, id, StoredKeyframe { tick: keyframe.tick, data, streams })?;
             }
         }
         Ok(())
@@ -188,17 +188,17 @@ impl Appender {
     fn data(&mut self, cbor: &CborValue) -> DataId {
         let next = DataId(self.data.len());
         *self.data.entry(cbor.fingerprint()).or_insert_with(|| {
-            let (tag, need) = ContentKind::Data.framing();
+            let (tag, need) = ChunkKind::Data.framing();
             self.chunks.write(tag, need, cbor.bytes());
             next
         })
     }
 
-    fn on_branch(&mut self, kind: ContentKind, branch: BranchId, value: impl Serialize) -> Result<(), Error> {
+    fn on_branch(&mut self, kind: ChunkKind, branch: BranchId, value: impl Serialize) -> Result<(), Error> {
         self.chunk(kind, &OnBranch { branch, value })
     }
 
-    fn chunk(&mut self, kind: ContentKind, payload: &impl Serialize) -> Result<(), Error> {
+    fn chunk(&mut self, kind: ChunkKind, payload: &impl Serialize) -> Result<(), Error> {
         let (tag, need) = kind.framing();
         self.chunks.write(tag, need, CborValue::of(payload)?.bytes());
         Ok(())

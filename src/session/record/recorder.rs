@@ -80,18 +80,18 @@ impl<G: Game> Recorder<G> {
     }
 
     fn start(path: Option<&Path>, setup: Setup<G>) -> Result<Self, Error> {
-        let rules = SharedSpec::<G>::new();
-        if !rules.info.players.contains(&setup.players()) {
-            let error = Error::new(format!("{} cannot be played by {}", rules.info.name, setup.players()));
+        let spec = SharedSpec::<G>::new();
+        if !spec.info.players.contains(&setup.players()) {
+            let error = Error::new(format!("{} cannot be played by {}", spec.info.name, setup.players()));
             return Err(error.help("Allow that many with `Spec::players`."));
         }
-        let shared = SharedRecording::new(Session::starting(&rules.info, Start::given(&setup)?));
+        let shared = SharedRecording::new(Session::starting(&spec.info, Start::given(&setup)?));
         if let Some(path) = path {
             shared.write_to(path)?;
         }
-        let inputs = (0..setup.players()).map(|_| Input::neutral(&rules.controls)).collect();
+        let inputs = (0..setup.players()).map(|_| Input::neutral(&spec.controls)).collect();
         let held = vec![PlayerInput::default(); setup.players()];
-        let mut running = RunningGame::start(rules, setup, Observation::Off);
+        let mut running = RunningGame::start(spec, setup, Observation::Off);
         let checksum = running.checksum();
         {
             let mut recording_state = shared.state();

@@ -16,8 +16,8 @@ use crate::sim::{Crash, Fault, Phase};
 /// The most that a killed process loses, and how far a debugger that follows the file lags.
 const WRITE_INTERVAL: Duration = Duration::from_millis(250);
 
-/// The tapes that a panic must flush.
-static TAPES: Mutex<Vec<Weak<SharedRecording>>> = Mutex::new(Vec::new());
+/// The recordings that a panic must flush.
+static RECORDINGS: Mutex<Vec<Weak<SharedRecording>>> = Mutex::new(Vec::new());
 
 pub struct SharedRecording {
     recording_state: Mutex<RecordingState>,
@@ -43,15 +43,14 @@ pub struct RecordingState {
 impl SharedRecording {
     /// For a game that is about to start on this thread.
     pub fn new(session: Session) -> Arc<Self> {
-        let (confirmed, held, taken, write_error) = Default::default();
         let recording_state = RecordingState {
             session,
-            confirmed,
+            confirmed: None,
             running: Some(Phase::New),
             thread: this_thread(),
-            held,
-            taken,
-            write_error,
+            held: Vec::new(),
+            taken: Default::default(),
+            write_error: None,
         };
         Arc::new(Self { recording_state: Mutex::new(recording_state), file: Mutex::new(None), backlog: Backlog::new() })
     }
@@ -166,7 +165,7 @@ impl RecordingState {
 }
 
 fn thin_keyframes(session: &mut Session) {
-    let marked = session.branch().ticks_of_note();
+    let marked = session.branch().pinned_keyframe_ticks();
     session.history_mut().thin_keyframes(&marked);
 }
 
@@ -188,14 +187,14 @@ fn flush_on_panic(shared_recording: Weak<SharedRecording>) {
     HOOK.call_once(|| {
         let previous = panic::take_hook();
         panic::set_hook(Box::new(move |info| {
-            let tapes = lock_briefly(&TAPES).map(|tapes| tapes.clone()).unwrap_or_default();
-            for shared_recording in tapes.iter().filter_map(Weak::upgrade) {
+            let recordings = lock_briefly(&RECORDINGS).map(|recordings| recordings.clone()).unwrap_or_default();
+            for shared_recording in recordings.iter().filter_map(Weak::upgrade) {
                 shared_recording.on_panic(info);
             }
             previous(info);
         }));
     });
-    let mut tapes = lock(&TAPES);
-    tapes.retain(|shared_recording| shared_recording.strong_count() > 0);
-    tapes.push(shared_recording);
+    let mut recordings = lock(&RECORDINGS);
+    recordings.retain(|shared_recording| shared_recording.strong_count() > 0);
+    recordings.push(shared_recording);
 }

@@ -229,16 +229,17 @@ impl Cursor {
     ) -> Result<ControlFlow<()>, Stop> {
         let from = self.tick();
         let history = &self.timeline.history;
-        let gather = BatchOptions {
+        let options = BatchOptions {
             log,
             checksum: (self.read_options.checking == ChecksumMode::EveryTick).then_some(history.hash),
         };
-        let is_compared =
-            gather.checksum.is_some() && self.has_record() && self.timeline.mismatch().is_none_or(|known| known > from);
+        let is_compared = options.checksum.is_some()
+            && self.has_record()
+            && self.timeline.mismatch().is_none_or(|known| known > from);
         let timer = self.wants_snapshot_at(end).then(Instant::now);
 
         let mut is_mismatch = false;
-        let played = self.runner.run(history.steps(from, end), gather, |context| {
+        let played = self.runner.run(history.steps(from, end), options, |context| {
             self.checksum = context.checksum;
             is_mismatch = is_compared
                 && context.checksum.and_then(|hash| history.checksums.agrees(context.tick, hash)) == Some(false);

@@ -1,6 +1,6 @@
 //! Telling a game that restores badly from a build that plays differently.
 //!
-//! A straight replay from tick 0 is the judge. Once a restored game is seen to leave it, the store
+//! A straight replay from tick 0 is the judge. Once a restored game is seen to diverge from it, the store
 //! keeps no more snapshots: every seek is then slow, and right.
 
 use super::{ChecksumMode, Cursor, ReadOptions, SHORT_WAY_TICKS};
@@ -48,10 +48,10 @@ impl Cursor {
         let Some(snapshot) = self.timeline.store().latest_in(nearby, &self.timeline.history) else { return Ok(()) };
         let Some(mut copy) = self.restored_copy(&snapshot)? else { return Ok(()) };
         let played = copy.play(self.timeline.history.steps(snapshot.tick, self.tick()), Observation::Off);
-        let expected = self.runner.exact_checksum()?;
-        let agrees = played.and_then(|()| copy.exact_checksum()) == Ok(expected);
+        let expected = self.runner.newest_checksum()?;
+        let agrees = played.and_then(|()| copy.newest_checksum()) == Ok(expected);
         // A game that differs from one straight replay to the next is not deterministic at all.
-        if !agrees && self.straight_replay()?.runner.exact_checksum()? == expected {
+        if !agrees && self.straight_replay()?.runner.newest_checksum()? == expected {
             self.blame_snapshot(snapshot.tick);
         }
         Ok(())

@@ -36,7 +36,7 @@ pub const TAKE_OVER: Action =
     })
     .keys(&[plain(Key::T), plain(Key::F7)])
     .when(|state| state.work_is(Workspace::can_replay))
-    .switch(|state| state.work_is(Workspace::is_live));
+    .checked_when(|state| state.work_is(Workspace::is_live));
 
 pub const GO_LIVE: Action = Action::new(
     "Go live",
@@ -44,7 +44,7 @@ pub const GO_LIVE: Action = Action::new(
     |_| vec![WorkspaceCommand::GoLive.into()],
 )
 .when(|state| state.work_is(Workspace::has_live_source))
-.switch(|state| state.work_is(|work| work.playback().is_following()));
+.checked_when(|state| state.work_is(|work| work.playback().is_following()));
 
 pub const STEP: Action = Action::new("Step forwards", "One tick on", |_| vec![WorkspaceCommand::Step(Forwards).into()])
     .keys(&[plain(Key::S), plain(Key::ArrowRight), plain(Key::F10)])
@@ -93,14 +93,14 @@ pub const LOOP: Action =
         state.with_work(|work| WorkspaceCommand::SetLoop(work.transport.looped.xor(Some(work.span()))))
     })
     .keys(&[plain(Key::L)])
-    .switch(|state| state.work_is(|work| work.transport.looped.is_some()));
+    .checked_when(|state| state.work_is(|work| work.transport.looped.is_some()));
 
 pub const STOP_AT_BREAKPOINTS: Action =
     Action::new("Stop at breakpoints", "When off, only the game's forced breakpoints stop it", |_| {
         vec![WorkspaceCommand::ToggleBreakpoints.into()]
     })
     .keys(&[plain(Key::B)])
-    .switch(|state| state.work_is(|work| !work.queries.is_silenced));
+    .checked_when(|state| state.work_is(|work| !work.queries.are_breakpoints_off));
 
 pub const CHECK_DETERMINISM: Action =
     Action::new("Check determinism", "Replays from snapshots, through serde and in other processes", |_| {
@@ -109,11 +109,11 @@ pub const CHECK_DETERMINISM: Action =
     .when(|state| state.work_is(Workspace::can_replay));
 
 fn loop_from_here(work: &Workspace) -> WorkspaceCommand {
-    let end = work.transport.looped.map(|looped| looped.to).filter(|end| *end > work.cursor());
-    WorkspaceCommand::SetLoop(Some(TickRange::new(work.cursor(), end.unwrap_or(work.span().to))))
+    let end = work.transport.looped.map(|looped| looped.to).filter(|end| *end > work.playhead());
+    WorkspaceCommand::SetLoop(Some(TickRange::new(work.playhead(), end.unwrap_or(work.span().to))))
 }
 
 fn loop_to_here(work: &Workspace) -> WorkspaceCommand {
-    let start = work.transport.looped.map(|looped| looped.from).filter(|start| *start < work.cursor());
-    WorkspaceCommand::SetLoop(Some(TickRange::new(start.unwrap_or(work.span().from), work.cursor())))
+    let start = work.transport.looped.map(|looped| looped.from).filter(|start| *start < work.playhead());
+    WorkspaceCommand::SetLoop(Some(TickRange::new(start.unwrap_or(work.span().from), work.playhead())))
 }

@@ -12,14 +12,14 @@ pub const UNDO: Action =
     })
     .keys(&[ctrl(Key::Z)])
     .when(|state| state.undo_label(Backwards).is_some())
-    .naming(|state| state.undo_label(Backwards).map(str::to_owned))
+    .with_suffix(|state| state.undo_label(Backwards).map(str::to_owned))
     .repeating();
 
 pub const REDO: Action =
     Action::new("Redo", "Makes the undone change again", |_| vec![WorkspaceCommand::Undo(Forwards).into()])
         .keys(&[ctrl_shift(Key::Z), ctrl(Key::Y)])
         .when(|state| state.undo_label(Forwards).is_some())
-        .naming(|state| state.undo_label(Forwards).map(str::to_owned))
+        .with_suffix(|state| state.undo_label(Forwards).map(str::to_owned))
         .repeating();
 
 pub const ADD_BREAKPOINT: Action =

@@ -112,7 +112,7 @@ pub const QUIT: Action = Action::new("Quit", "Asks first if there is unsaved wor
     .when(|_| true);
 
 fn new_game(state: &WindowState<'_>, changes: fn(&Start) -> Overrides) -> Vec<Message> {
-    let like_the_open_one = state.work().and_then(|work| Some(work.new_game(changes(&work.start_in_force()?))));
+    let like_the_open_one = state.work().and_then(|work| Some(work.new_game(changes(&work.current_setup()?))));
     vec![Command::Open(like_the_open_one.unwrap_or(OpenTarget::Game(None))).into()]
 }
 

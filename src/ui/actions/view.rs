@@ -12,20 +12,20 @@ pub const FOLLOW: Action = Action::new("Follow", "Keeps the selected thing in th
     ]
 })
 .keys(&[plain(Key::F)])
-.switch(|state| state.overlays.follow);
+.checked_when(|state| state.overlays.follow);
 
 pub const TRAIL: Action =
     Action::new("Trail", "Where the selected thing has been, and dotted, where it will go", |state| {
         vec![Message::SetOverlays(Overlays { trail: !state.overlays.trail, ..state.overlays })]
     })
     .keys(&[plain(Key::R)])
-    .switch(|state| state.overlays.trail);
+    .checked_when(|state| state.overlays.trail);
 
 pub const HIT_BOXES: Action = Action::new("Hit boxes", "Outlines the boxes that the game collides with", |state| {
     vec![Message::SetOverlays(Overlays { hit_boxes: !state.overlays.hit_boxes, ..state.overlays })]
 })
 .keys(&[plain(Key::H)])
-.switch(|state| state.overlays.hit_boxes);
+.checked_when(|state| state.overlays.hit_boxes);
 
 pub const RESET_CAMERA: Action =
     Action::new("Reset the camera", "Undoes panning and zooming; or double-click the viewport", |_| {

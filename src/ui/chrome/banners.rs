@@ -2,14 +2,14 @@
 
 use eframe::egui::{Align, Frame, Label, Layout, Margin, Panel, Ui};
 
-use crate::model::{Command, Model, Notice, Severity, standing_notices};
+use crate::model::{Command, Model, Notice, Severity, persistent_notices};
 use crate::ui::action::Message;
 use crate::ui::keyboard::Keyboard;
 use crate::ui::theme;
 use crate::ui::widgets::Icon;
 
 pub fn banners(ui: &mut Ui, model: &Model, keyboard: &Keyboard, messages: &mut Vec<Message>) {
-    let mut standing = model.workspace.as_ref().map(standing_notices).unwrap_or_default();
+    let mut standing = model.workspace.as_ref().map(persistent_notices).unwrap_or_default();
     if let Some(cause) = keyboard.file_error() {
         standing.push(Notice::new(Severity::Error, format!("{cause}\nThe last good version is still in use.")));
     }

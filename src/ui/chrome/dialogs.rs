@@ -18,7 +18,7 @@ use crate::ui::keyboard::Keyboard;
 use crate::ui::{theme, widgets};
 
 const WIDTH: f32 = 460.0;
-const MOST_COMMANDS_SHOWN: usize = 12;
+const MAX_COMMANDS_SHOWN: usize = 12;
 
 pub enum Dialog {
     Palette {
@@ -117,7 +117,7 @@ fn palette(ui: &mut Ui, state: &WindowState<'_>, query: &mut String, chosen: &mu
     let mut picked = if is_submitted { found.get(*chosen) } else { None };
     ui.spacing_mut().item_spacing.y = 2.0;
     for (index, entry) in
-        found.iter().enumerate().skip((*chosen + 1).saturating_sub(MOST_COMMANDS_SHOWN)).take(MOST_COMMANDS_SHOWN)
+        found.iter().enumerate().skip((*chosen + 1).saturating_sub(MAX_COMMANDS_SHOWN)).take(MAX_COMMANDS_SHOWN)
     {
         let button =
             Button::selectable(index == *chosen, &entry.label).shortcut_text(shortcut_text(ui, entry.shortcuts));

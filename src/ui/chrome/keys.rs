@@ -8,7 +8,7 @@ use crate::ui::keyboard::{Binding, Focus, Keyboard, Keystroke, is_function_key};
 use crate::ui::theme;
 
 /// More columns than this would not fit, nor more people at one keyboard.
-const MOST_PLAYERS: usize = 4;
+const MAX_PLAYERS: usize = 4;
 const COLUMN_WIDTH: f32 = 84.0;
 
 #[derive(Default)]
@@ -27,7 +27,7 @@ impl Rebinding {
         }
 
         ui.heading("The game's keys");
-        self.table(ui, keyboard, MOST_PLAYERS.min(*info.players.end()));
+        self.table(ui, keyboard, MAX_PLAYERS.min(*info.players.end()));
         ui.weak("Click a key, then press its replacement. Backspace unbinds it.");
         for remark in &self.remarks {
             ui.colored_label(theme::of(ui).changed, remark);

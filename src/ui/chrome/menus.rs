@@ -23,8 +23,8 @@ pub struct MenuEntry {
 impl MenuEntry {
     fn of_action(action: &Action, state: &WindowState<'_>) -> Self {
         Self {
-            label: (action.object)(state)
-                .map_or(action.label.to_owned(), |object| format!("{} {object}", action.label)),
+            label: (action.label_suffix)(state)
+                .map_or(action.label.to_owned(), |suffix| format!("{} {suffix}", action.label)),
             help: action.help,
             shortcuts: action.shortcuts,
             is_available: (action.is_available)(state),

@@ -28,7 +28,7 @@ impl Scrubber {
         scale.paint_ruler(ui, rect);
         ui.painter().rect_filled(track, 3.0, theme.control);
         ui.painter().rect_filled(
-            track.with_max_x(scale.middle(work.cursor())),
+            track.with_max_x(scale.middle(work.playhead())),
             3.0,
             theme.control.lerp_to_gamma(theme.accent, 0.25),
         );
@@ -42,7 +42,7 @@ impl Scrubber {
         }
 
         let mut hits = |query_key: &QueryKey| {
-            self.hits.get(query_key.clone(), work.indexer().revision, scale, || {
+            self.hits.get(query_key.clone(), work.indexer().generation, scale, || {
                 match (work.indexer().hits(query_key), work.indexer().overview()) {
                     (Some(hits), _) => occupied(scale, next_range_in(&hits.ranges)),
                     (_, Some(overview)) if *query_key == QueryKey::Overview => {
@@ -75,9 +75,9 @@ impl Scrubber {
         }
 
         axis.interact(ui, view, &response, scale);
-        axis.paint_cursor(ui, view, rect, scale);
+        axis.paint_playhead(ui, view, rect, scale);
         ui.painter().circle(
-            eframe::egui::pos2(scale.middle(work.cursor()), track.top()),
+            eframe::egui::pos2(scale.middle(work.playhead()), track.top()),
             4.0,
             theme.strong,
             (1.0, theme.bar),

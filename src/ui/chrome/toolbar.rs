@@ -100,7 +100,7 @@ fn status(ui: &mut Ui, work: &Workspace) {
 
 fn describe_playback(work: &Workspace, theme: &Theme) -> (String, Color32) {
     if work.is_catching_up() {
-        return (format!("Going to tick {}…", work.cursor()), theme.accent);
+        return (format!("Going to tick {}…", work.playhead()), theme.accent);
     }
     let (text, color) = match (&work.transport.stop_reason, work.playback()) {
         (Some(StopReason::Hit(hit)), _) => return (format!("Stopped: {}", hit.reasons.join("; ")), theme.changed),

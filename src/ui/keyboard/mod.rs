@@ -1,6 +1,6 @@
 //! Keys: through the bindings to the game's controls, or else to the debugger's actions.
 //!
-//! [`Keyboard`] takes the key events of each frame. It knows a held key by its position, for what a key
+//! [`Keyboard`] takes the key events of each frame. It knows a held key by its position, because what a key
 //! types changes with Shift, and its release would then not match its press.
 
 pub mod bindings;
@@ -193,14 +193,14 @@ impl Keyboard {
         self.held.iter().any(|(holder, _)| matches!(holder, Holder::Key(key) if is_ctrl(*key)))
     }
 
-    /// Every player's.
+    /// The bindings that the keystroke triggers, for all players.
     pub fn bindings_of(&self, stroke: Keystroke) -> Vec<Binding> {
         let unshifted = match stroke.trigger() {
             PhysicalInput::Position(position) => self.layout.key_at(position),
             _ => stroke.key,
         };
         let by_label = |binding: &Binding| [stroke.key, unshifted].map(PhysicalInput::Label).contains(&binding.trigger);
-        // A key that a file names by its label is not also whichever key a US keyboard has there.
+        // A binding by label wins over the binding of the position that the key has in this layout.
         let is_claimed = unshifted != stroke.position && self.bindings.iter().any(by_label);
         let by_position = |binding: &Binding| binding.trigger == stroke.trigger() && !is_claimed;
         self.bindings.iter().copied().filter(|binding| by_label(binding) || by_position(binding)).collect()

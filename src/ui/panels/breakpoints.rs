@@ -16,8 +16,8 @@ use crate::ui::widgets::{self, ExpressionField, Icon};
 
 pub const KIND: PanelKind = PanelKind::of::<BreakpointsPanel>("Breakpoints", DockArea::TopRight);
 
-/// Of the hits nearest the cursor; the timeline shows them all.
-const MOST_HITS_LISTED: usize = 10;
+/// Of the hits nearest the playhead; the timeline shows them all.
+const MAX_HITS_LISTED: usize = 10;
 
 #[derive(Default)]
 struct BreakpointsPanel {
@@ -37,7 +37,7 @@ impl Panel for BreakpointsPanel {
             view.send(WorkspaceCommand::AddBreakpoint(Breakpoint::on(&std::mem::take(&mut self.draft))));
         }
         if entry.has_changed || entry.is_submitted {
-            view.send(WorkspaceCommand::Draft(self.draft.clone()));
+            view.send(WorkspaceCommand::SetDraftCondition(self.draft.clone()));
         }
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             if let Some(diagnostic) = &entry.diagnostic {
@@ -53,7 +53,7 @@ impl Panel for BreakpointsPanel {
             if work.annotations().breakpoints.is_empty() && self.draft.is_empty() {
                 widgets::empty_state(ui, "A breakpoint stops time when its condition becomes true. Start typing the name of a value; F1 shows examples.");
             }
-            actions::debug::STOP_AT_BREAKPOINTS.attach_to(ui.add(Checkbox::new(&mut !work.queries.is_silenced, actions::debug::STOP_AT_BREAKPOINTS.label)), view.messages);
+            actions::debug::STOP_AT_BREAKPOINTS.attach_to(ui.add(Checkbox::new(&mut !work.queries.are_breakpoints_off, actions::debug::STOP_AT_BREAKPOINTS.label)), view.messages);
         });
     }
 
@@ -148,32 +148,32 @@ fn hits(ui: &mut Ui, view: &mut View<'_>, axis: &mut TimeAxis, condition: &str, 
     let work = view.work;
     let Some(hits) = work.indexer().hits(query_key) else { return };
     let first = hits
-        .begun_by(work.cursor())
-        .saturating_sub(MOST_HITS_LISTED / 2)
-        .min(hits.ranges.len().saturating_sub(MOST_HITS_LISTED));
+        .begun_by(work.playhead())
+        .saturating_sub(MAX_HITS_LISTED / 2)
+        .min(hits.ranges.len().saturating_sub(MAX_HITS_LISTED));
     if !hits.ranges.is_empty() {
         ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().item_spacing.x = 3.0;
-            for range in hits.ranges.iter().skip(first).take(MOST_HITS_LISTED) {
+            for range in hits.ranges.iter().skip(first).take(MAX_HITS_LISTED) {
                 let text =
                     if range.count() == 1 { range.from.to_string() } else { format!("{}-{}", range.from, range.to) };
                 let chip =
-                    ui.add(Button::new(RichText::new(text).small()).small().selected(range.contains(work.cursor())));
+                    ui.add(Button::new(RichText::new(text).small()).small().selected(range.contains(work.playhead())));
                 axis.link(
                     view,
                     &chip.accessible_name(format!("Hit at {range}")).on_hover_text(format!("Go to {range}")),
                     range.from,
                 );
             }
-            if hits.ranges.len() > MOST_HITS_LISTED {
-                ui.weak(format!("and {} more", hits.ranges.len() - MOST_HITS_LISTED));
+            if hits.ranges.len() > MAX_HITS_LISTED {
+                ui.weak(format!("and {} more", hits.ranges.len() - MAX_HITS_LISTED));
             }
         });
     } else if let (Some(hits), Ok(expression)) =
         (complete_hits(view, query_key), Expression::condition(condition, work.source().symbols()))
     {
-        for doubt in hits.seen_names.warnings(&expression, work.frame().map(|frame| &frame.now.state)) {
-            ui.colored_label(view.theme.changed, doubt);
+        for warning in hits.seen_names.warnings(&expression, work.frame().map(|frame| &frame.now.state)) {
+            ui.colored_label(view.theme.changed, warning);
         }
     }
 }

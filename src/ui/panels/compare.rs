@@ -13,7 +13,7 @@ use crate::ui::{actions, widgets};
 
 pub const KIND: PanelKind = PanelKind::of::<ComparePanel>("Compare", DockArea::Bottom).showing_one_tick();
 
-const MOST_ROWS: usize = 200;
+const MAX_ROWS: usize = 200;
 /// Kept for the two columns of values, however long a path is.
 const VALUES_WIDTH: f32 = 140.0;
 
@@ -36,7 +36,7 @@ impl Panel for ComparePanel {
                 table(ui, view, comparison, "set-up", &setup_differences(view.work, comparison), false)
             });
             section(&mut columns[1], "First difference", |ui| first_difference(ui, view, axis, comparison));
-            section(&mut columns[2], "At the cursor", |ui| match (&comparison.view.frame, view.work.frame()) {
+            section(&mut columns[2], "At the playhead", |ui| match (&comparison.view.frame, view.work.frame()) {
                 (Some(theirs), Some(ours)) if theirs.tick == ours.tick => {
                     let schema = view.work.source().schema();
                     let mut differ = schema.comparison();
@@ -121,7 +121,7 @@ fn first_difference(ui: &mut Ui, view: &mut View<'_>, axis: &mut TimeAxis, compa
 
 fn setup_differences(work: &Workspace, comparison: &Comparison) -> Vec<Difference> {
     let (Some(theirs), Some(ours)) = (&comparison.recording.session, work.session()) else { return Vec::new() };
-    let [a, b] = [theirs, ours].map(|session| session.history().start_in_force(work.now() + 1));
+    let [a, b] = [theirs, ours].map(|session| session.history().setup_at(work.now() + 1));
     let [tuning_a, tuning_b] = [&a, &b].map(|start| start.tuning.cbor.value().unwrap_or_default());
     let mut found = Differ::default().differences(&tuning_a, &tuning_b);
     let mut add = |name: &'static str, differs: bool, [a, b]: [String; 2]| {
@@ -155,7 +155,7 @@ fn table(ui: &mut Ui, view: &mut View<'_>, comparison: &Comparison, salt: &str, 
         ui.colored_label(view.theme.comparison(), &comparison.name);
         ui.colored_label(view.theme.accent, own_name(view.work));
         ui.end_row();
-        for Difference { path, a, b } in fields.iter().take(MOST_ROWS) {
+        for Difference { path, a, b } in fields.iter().take(MAX_ROWS) {
             let name = ui.add(
                 Label::new(RichText::new(path.to_string()).monospace()).wrap().sense(eframe::egui::Sense::click()),
             );

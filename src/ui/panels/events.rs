@@ -27,7 +27,7 @@ struct EventsPanel {
     rows: Vec<EventRow>,
     /// The first tick that has no rows yet.
     next: Tick,
-    /// For each journal, whether each of its lines passes the filter.
+    /// For each event log, whether each of its lines passes the filter.
     passes: [Vec<bool>; 3],
     revealed_for: Option<Tick>,
     is_left_alone: bool,
@@ -93,10 +93,10 @@ impl Panel for EventsPanel {
                 },
             );
         }
-        let cursor = view.work.cursor();
-        let reached = self.rows.partition_point(|row| row.ticks.from <= cursor);
-        // It follows the cursor until the pointer comes to scroll or click, and again once the cursor moves.
-        let has_moved = self.revealed_for.replace(cursor) != Some(cursor);
+        let playhead = view.work.playhead();
+        let reached = self.rows.partition_point(|row| row.ticks.from <= playhead);
+        // It follows the playhead until the pointer comes to scroll or click, and again once the playhead moves.
+        let has_moved = self.revealed_for.replace(playhead) != Some(playhead);
         self.is_left_alone = ui.rect_contains_pointer(ui.max_rect()) || (self.is_left_alone && !has_moved);
         let reveal = (!self.is_left_alone).then_some(reached);
         widgets::rows(ui, "events", self.rows.len(), reveal, |ui, index, rect| {
@@ -108,7 +108,7 @@ impl Panel for EventsPanel {
 impl EventsPanel {
     /// Adds the rows for newly indexed ticks. Returns whether more are waiting.
     fn extend(&mut self, work: &Workspace) -> bool {
-        let key = Some((self.filter.clone(), work.indexer().cuts, work.annotations().breakpoints.clone()));
+        let key = Some((self.filter.clone(), work.indexer().truncation_count, work.annotations().breakpoints.clone()));
         if self.built_for != key {
             *self = Self { filter: self.filter.clone(), built_for: key, ..Self::default() };
         }
@@ -123,20 +123,20 @@ impl EventsPanel {
         else {
             return false;
         };
-        let journals = [&overview.events, &overview.transitions, &overview.code_breaks];
-        let limit_in = |journal: &&EventLog| {
-            journal.ticks.get(journal.within(TickRange::new(self.next, covered)).start + ENTRIES_PER_FRAME).copied()
+        let event_logs = [&overview.events, &overview.transitions, &overview.code_breaks];
+        let limit_in = |event_log: &&EventLog| {
+            event_log.ticks.get(event_log.within(TickRange::new(self.next, covered)).start + ENTRIES_PER_FRAME).copied()
         };
-        let range = TickRange::new(self.next, journals.iter().filter_map(limit_in).fold(covered, Tick::min));
+        let range = TickRange::new(self.next, event_logs.iter().filter_map(limit_in).fold(covered, Tick::min));
         if range.count() == 0 {
             return false;
         }
 
         let mut entries = Vec::new();
-        for (journal, passes) in journals.into_iter().zip(&mut self.passes) {
-            passes.extend(journal.lines.iter().skip(passes.len()).map(|line| self.filter.admits(line)));
-            let admitted = journal.within(range).filter(|entry| passes[journal.entries[*entry] as usize]);
-            entries.extend(admitted.map(|entry| (journal.ticks[entry], Arc::clone(journal.line(entry)))));
+        for (event_log, passes) in event_logs.into_iter().zip(&mut self.passes) {
+            passes.extend(event_log.lines.iter().skip(passes.len()).map(|line| self.filter.admits(line)));
+            let admitted = event_log.within(range).filter(|entry| passes[event_log.entries[*entry] as usize]);
+            entries.extend(admitted.map(|entry| (event_log.ticks[entry], Arc::clone(event_log.line(entry)))));
         }
         for (breakpoint, hits) in breakpoints
             .into_iter()
@@ -179,18 +179,18 @@ fn show_row(
     rect: Rect,
 ) {
     let theme = view.theme;
-    let cursor = view.work.cursor();
+    let playhead = view.work.playhead();
     let repeats = if *count > 1 { format!(" ×{count}") } else { String::new() };
     let label = || format!("{ticks}: {}{repeats} {}", line.subject, line.detail).trim_end().to_owned();
     let response = widgets::labelled(ui, rect, Id::unique(("event", index)), Sense::click(), label);
-    widgets::highlight_row(ui, &response, ticks.from == cursor || ticks.to == cursor);
+    widgets::highlight_row(ui, &response, ticks.from == playhead || ticks.to == playhead);
     let color = match line.kind {
         LineKind::Event => theme.ink(2),
         LineKind::Transition => theme.text,
         LineKind::Breakpoint | LineKind::ForcedBreakpoint => theme.changed,
     };
     let mut painter = ui.painter().clone();
-    painter.set_opacity(if ticks.from > cursor { 0.62 } else { 1.0 });
+    painter.set_opacity(if ticks.from > playhead { 0.62 } else { 1.0 });
     let number = format!("{:>width$}", ticks.from.0, width = view.work.span().to.to_string().len());
     let end = text_in(&painter, rect.with_min_x(rect.left() + 3.0), &number, theme::code_font(), theme.weak);
     let end = text_in(

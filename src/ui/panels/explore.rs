@@ -23,8 +23,7 @@ struct ExplorePanel {
 
 impl Default for ExplorePanel {
     fn default() -> Self {
-        let form =
-            ExploreRequest { goal: String::new(), features: Vec::new(), most_ticks: 10_000_000, most_time: None };
+        let form = ExploreRequest { goal: String::new(), features: Vec::new(), max_ticks: 10_000_000, max_time: None };
         Self { form, from: ExploreFrom::default(), feature: String::new() }
     }
 }
@@ -79,13 +78,13 @@ impl ExplorePanel {
         ui.label("From");
         ui.horizontal(|ui| {
             ui.selectable_value(&mut self.from, ExploreFrom::Start, "The start")
-                .on_hover_text("A new game, on the level and tuning in force at the cursor");
-            ui.selectable_value(&mut self.from, ExploreFrom::Cursor, "This tick");
-            let mut millions = self.form.most_ticks as f64 / 1e6;
+                .on_hover_text("A new game, on the level and tuning in force at the playhead");
+            ui.selectable_value(&mut self.from, ExploreFrom::Playhead, "This tick");
+            let mut millions = self.form.max_ticks as f64 / 1e6;
             let limit =
                 DragValue::new(&mut millions).range(0.01..=10_000.0).prefix("for up to ").suffix(" million ticks");
             ui.add(limit).accessible_name("Million ticks");
-            self.form.most_ticks = (millions * 1e6).round() as u64;
+            self.form.max_ticks = (millions * 1e6).round() as u64;
         });
         ui.end_row();
     }

@@ -64,8 +64,8 @@ impl Panel for InputsPanel {
         headings(ui, view, controls, width);
 
         self.stroke.take_if(|_| !ui.input(|input| input.pointer.primary_down()));
-        let has_moved = self.revealed_for.replace(work.cursor()) != Some(work.cursor());
-        let reveal = (has_moved && !ui.ui_contains_pointer()).then_some(work.cursor().index());
+        let has_moved = self.revealed_for.replace(work.playhead()) != Some(work.playhead());
+        let reveal = (has_moved && !ui.ui_contains_pointer()).then_some(work.playhead().index());
         widgets::rows(ui, "inputs", history.last_tick().index(), reveal, |ui, index, rect| {
             self.row(ui, view, axis, (controls, &history.inputs), Tick(index as u32 + 1), (rect, width));
         });
@@ -75,7 +75,7 @@ impl Panel for InputsPanel {
 impl InputsPanel {
     fn buttons(&mut self, ui: &mut Ui, view: &mut View<'_>, players: usize) {
         let work = view.work;
-        let tick = view.work.cursor();
+        let tick = view.work.playhead();
         ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().item_spacing.x = 3.0;
             for (label, help, edit) in [
@@ -119,7 +119,7 @@ impl InputsPanel {
         let response = widgets::labelled(ui, rect, Id::unique(("input row", tick)), Sense::click(), || {
             format!("Input of tick {tick}")
         });
-        widgets::highlight_row(ui, &response, tick == view.work.cursor());
+        widgets::highlight_row(ui, &response, tick == view.work.playhead());
         axis.link(view, &response, tick);
         ui.painter().text(
             rect.left_center() + vec2(3.0, 0.0),
@@ -178,7 +178,7 @@ impl InputsPanel {
         let label = || format!("{name} at tick {tick}: {}", if held { "held" } else { "free" });
         let response =
             widgets::labelled(ui, rect, Id::unique(("input cell", tick, button)), Sense::click_and_drag(), label);
-        let free = if response.hovered() { view.theme.line } else { view.theme.well };
+        let free = if response.hovered() { view.theme.line } else { view.theme.inset };
         ui.painter().rect_filled(rect, 3.0, if held { theme::series(1) } else { free });
         let mut paint = |ticks, held, gesture| {
             view.send(WorkspaceCommand::EditInputs(

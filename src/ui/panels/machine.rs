@@ -25,7 +25,7 @@ pub const KIND: PanelKind = PanelKind::of::<MachinePanel>("Machine", DockArea::B
 
 const NODE: Vec2 = vec2(66.0, 31.0);
 /// More than this cannot be told apart on a ring; the longest-lived are kept.
-const MOST_NODES: usize = 12;
+const MAX_NODES: usize = 12;
 const BOW_POINTS: f32 = 26.0;
 
 #[derive(Default)]
@@ -98,7 +98,7 @@ impl MachineGraph<'_> {
         let mut states: Vec<_> =
             self.spans.states().filter(|state| self.spans.ticks_in(*state, self.end) > 0).collect();
         states.sort_by_key(|state| std::cmp::Reverse(self.spans.ticks_in(*state, self.end)));
-        states.truncate(MOST_NODES);
+        states.truncate(MAX_NODES);
         states.sort();
         let around = |index: usize| {
             Vec2::angled(TAU * (index as f32 / states.len() as f32 + if states.len() == 2 { 0.5 } else { 0.75 }))
@@ -125,7 +125,7 @@ impl MachineGraph<'_> {
         let theme = view.theme;
         let name = self.spans.name(state);
         let ticks = self.spans.ticks_in(state, self.end);
-        let is_current = self.spans.at(view.work.cursor(), self.end).is_some_and(|span| span.state == Some(state));
+        let is_current = self.spans.at(view.work.playhead(), self.end).is_some_and(|span| span.state == Some(state));
         let color = state_color(self.spans, state).unwrap_or(theme::series(0));
         let (fill, text) = if is_current { (color, ON_SERIES) } else { (theme.wash(color), theme.text) };
         ui.painter().rect(
@@ -174,7 +174,7 @@ impl MachineGraph<'_> {
         let control =
             from.center().lerp(to.center(), 0.5) + (to.center() - from.center()).normalized().rot90() * BOW_POINTS;
         let rim = |node: Rect| node.expand(2.0).intersects_ray_from_center((control - node.center()).normalized());
-        let is_now = ticks.binary_search(&view.work.cursor()).is_ok();
+        let is_now = ticks.binary_search(&view.work.playhead()).is_ok();
         let color = if is_now {
             view.theme.strong
         } else {
@@ -215,7 +215,7 @@ impl MachineGraph<'_> {
         ui.painter().text(at, Align2::CENTER_CENTER, count, theme::small_font(), theme.text);
         // After the last, the next is the first.
         let next =
-            WorkspaceCommand::Seek(ticks[ticks.partition_point(|tick| *tick <= view.work.cursor()) % ticks.len()]);
+            WorkspaceCommand::Seek(ticks[ticks.partition_point(|tick| *tick <= view.work.playhead()) % ticks.len()]);
         response.context_menu(|ui| {
             if ui.button("Go to the next one").clicked() {
                 view.send(next.clone());

@@ -3,7 +3,6 @@
 //! A panel is one module with a `KIND`. Once that is in [`PANELS`], it is docked, and is in the View menu,
 //! the palette and the image tests.
 
-mod assertions;
 mod branches;
 mod breakpoints;
 mod compare;

@@ -3,7 +3,7 @@
 use eframe::egui::{Button, DragValue, Grid, ScrollArea, TextEdit, Ui};
 
 use crate::base::words;
-use crate::model::{Command, Hosting, OpenTarget, RelaySession, RelaySetup, WorkspaceCommand};
+use crate::model::{Command, Hosting, OpenTarget, RelayFeed, RelaySetup, WorkspaceCommand};
 use crate::relay::{Connection, DEFAULT_PORT, GameListing, RelayAddress, Role, RoomPhase};
 use crate::ui::action::Signal;
 use crate::ui::panel::{DockArea, Panel, PanelKind};
@@ -149,7 +149,7 @@ impl RelayPanel {
     }
 }
 
-fn membership(ui: &mut Ui, view: &mut View<'_>, relay: &RelaySession) {
+fn membership(ui: &mut Ui, view: &mut View<'_>, relay: &RelayFeed) {
     let (status, own_seat, connection) = {
         let client_state = relay.client.state();
         (client_state.status.clone(), client_state.seat, client_state.connection.clone())

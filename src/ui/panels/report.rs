@@ -19,7 +19,7 @@ pub const KIND: PanelKind = PanelKind::of::<ReportPanel>("Report", DockArea::Bot
 
 const DEFAULT_FOLDER: &str = "bug-reports";
 const LABEL_WIDTH: f32 = 74.0;
-const MOST_OFFERS: usize = 3;
+const MAX_OFFERS: usize = 3;
 
 #[derive(Default)]
 struct ReportPanel {
@@ -119,12 +119,12 @@ fn reports_elsewhere(ui: &mut Ui, view: &mut View<'_>) {
 }
 
 fn place(ui: &mut Ui, view: &mut View<'_>, axis: &mut TimeAxis, report: &mut Report) {
-    let cursor = view.work.cursor();
+    let playhead = view.work.playhead();
     ui.label("Seen at");
     ui.horizontal(|ui| {
         axis.link(view, &ui.link(format!("tick {}", report.tick)), report.tick);
-        if ui.add_enabled(cursor != report.tick, Button::new("Move it to the cursor")).clicked() {
-            report.tick = cursor;
+        if ui.add_enabled(playhead != report.tick, Button::new("Move it to the playhead")).clicked() {
+            report.tick = playhead;
         }
         actions::edit::ADD_MARK.attach_to(ui.button("Mark another tick"), view.messages);
         if ui.button("Drop the report").clicked() {
@@ -148,7 +148,7 @@ fn conditions(ui: &mut Ui, view: &View<'_>, report: &mut Report, width: f32) {
         ui.label("");
         ui.vertical(|ui| {
             ui.set_max_width(width);
-            let fired = view.work.fired_breakpoints(report.tick).into_iter().take(MOST_OFFERS);
+            let fired = view.work.fired_breakpoints(report.tick).into_iter().take(MAX_OFFERS);
             for (tick, breakpoint) in fired {
                 if ui
                     .add(Button::new(format!("Use the breakpoint of tick {tick}: {}", breakpoint.title())).truncate())
@@ -265,10 +265,10 @@ fn minimizing(ui: &mut Ui, view: &mut View<'_>, report: &Report) {
                 view.send(WorkspaceCommand::StopMinimizing);
             }
             let so_far = format!("{} so far", words::counted(lock(&reporting.shortest).0, "tick"));
-            ui.add(ProgressBar::new(job.fraction()).text(so_far)).accessible_name("Minimising");
+            ui.add(ProgressBar::new(job.fraction()).text(so_far)).accessible_name("Minimizing");
         }
         None => {
-            if ui.add_enabled(has_goal, Button::new("Minimise")).clicked() {
+            if ui.add_enabled(has_goal, Button::new("Minimize")).clicked() {
                 view.send(WorkspaceCommand::Minimize);
             }
             let about = if has_goal {

@@ -17,13 +17,13 @@ use crate::ui::widgets::{self, Icon, text_in};
 pub const KIND: PanelKind = PanelKind::of::<StatePanel>("State", DockArea::Left).showing_one_tick();
 
 const INDENT: f32 = 12.0;
-const MOST_RESULTS: usize = 500;
+const MAX_RESULTS: usize = 500;
 
 #[derive(Default)]
 struct StatePanel {
     query: String,
     only_changes: bool,
-    /// `None` until the first state has opened its first part.
+    /// The expanded rows. `None` until a state is shown, whose first container is then expanded.
     open: Option<HashSet<Path>>,
     rows: Vec<StateRow>,
     /// What `rows` was made from.
@@ -154,7 +154,7 @@ impl RowBuilder<'_> {
             let is_match = matched == self.terms.len()
                 || (!value.is_container() && has_term(value.brief(), matched) == self.terms.len());
             if is_filtered
-                && (self.rows.len() >= MOST_RESULTS
+                && (self.rows.len() >= MAX_RESULTS
                     || (self.only_changes && before.is_none_or(|old| old == Some(value))))
             {
                 continue;

@@ -26,7 +26,7 @@ fn random_gesture(window: &mut Window, random: &mut fastrand::Rng) {
 }
 
 #[test]
-fn the_window_comes_to_rest_on_the_cursor_after_any_action() {
+fn the_window_comes_to_rest_on_the_playhead_after_any_action() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("run.ticks");
     std::fs::copy(sample("ladder-top.ticks"), &path).unwrap();
@@ -44,7 +44,17 @@ fn the_window_comes_to_rest_on_the_cursor_after_any_action() {
         random_gesture(&mut window, &mut random);
         window.0.state_mut().model.apply(WorkspaceCommand::Pause);
         window.settle();
-        assert_eq!(window.tick(), window.work().cursor().0, "after {}", action.label);
+        assert_eq!(window.tick(), window.work().playhead().0, "after {}", action.label);
+    }
+}
+
+#[test]
+fn no_two_actions_share_a_shortcut() {
+    let mut taken = std::collections::HashSet::new();
+    for action in actions::all() {
+        for shortcut in action.shortcuts {
+            assert!(taken.insert(shortcut), "{} takes {shortcut:?} from another action", action.label);
+        }
     }
 }
 

@@ -167,7 +167,7 @@ fn a_bad_file_is_explained_and_the_open_session_kept() {
 #[test]
 fn the_demo_plays_with_a_hint_and_a_paused_window_asks_for_no_frames() {
     let mut window = Window::start(launch(None));
-    window.until("it has played a little", |window| window.work().cursor() > Tick(5));
+    window.until("it has played a little", |window| window.work().playhead() > Tick(5));
     assert!(window.shows("This is a demo"));
     assert!(!window.work().playback().is_paused());
     window.press(Key::U);

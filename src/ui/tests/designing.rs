@@ -42,7 +42,7 @@ impl Studio {
         let mut window =
             Window::start(Launch { overrides, bindings: Some(folder.path().join("keys.ron")), ..launch(None) });
         window.until("it has played", |window| {
-            window.work().cursor() > Tick(2) && window.work().reloader.tuning_in_file.is_some()
+            window.work().playhead() > Tick(2) && window.work().reloader.tuning_in_file.is_some()
         });
         window.press(Key::F6);
         Self { folder, window }

@@ -149,10 +149,10 @@ fn a_report_stays_on_its_branch() {
 }
 
 #[test]
-fn minimising_leaves_the_report_of_the_branch_that_it_began_on() {
+fn minimizing_leaves_the_report_of_the_branch_that_it_began_on() {
     let mut window = Window::open(&sample("reports/ladder-bug.ticks"));
     window.command("show report");
-    window.0.get_by_label("Minimise").click();
+    window.0.get_by_label("Minimize").click();
     window.until("it is shorter", |window| (1..232).contains(&crate::base::lock(&window.work().reporting.shortest).0));
     window.click("Stop, and keep it");
     assert!(window.shows(&format!("tick {}", window.work().span().to)));
@@ -169,6 +169,6 @@ fn a_saved_report_whose_failure_never_held_is_not_fixed() {
     window.press(Key::F8);
     window.submit("Failure condition", "player.y < -999");
     window.save_to(&path);
-    let verdict = crate::analysis::folder::judge_path(&path, &launch(None).catalog, &Default::default());
+    let verdict = crate::analysis::verify_file::judge_path(&path, &launch(None).catalog, &Default::default());
     assert!(verdict.to_string().starts_with("ok: all 269 ticks match; cannot tell"), "{verdict}");
 }

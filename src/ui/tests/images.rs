@@ -19,7 +19,7 @@ use crate::ui::panels::PANELS;
 use crate::{Color, Game, Image, Input, Scene, Setup, Spec};
 
 /// Systems round a little differently, but a changed letter is more than this.
-const MOST_DIFFERING_PIXELS: usize = 8;
+const MAX_DIFFERING_PIXELS: usize = 8;
 const CHANNEL_TOLERANCE: u8 = 24;
 
 /// Collects the names of the pictures that differ, so that one run writes them all.
@@ -33,9 +33,9 @@ impl Gallery {
         let new = decode(png.clone()).unwrap();
         let old = fs::read(path.with_extension("png")).ok().and_then(decode).filter(|old| old.size == new.size);
         let differs = |(a, b): &(&[u8], &[u8])| a.iter().zip(*b).any(|(a, b)| a.abs_diff(*b) > CHANNEL_TOLERANCE);
-        if old.is_none_or(|old| {
-            old.rgba.chunks(4).zip(new.rgba.chunks(4)).filter(differs).count() > MOST_DIFFERING_PIXELS
-        }) {
+        if old
+            .is_none_or(|old| old.rgba.chunks(4).zip(new.rgba.chunks(4)).filter(differs).count() > MAX_DIFFERING_PIXELS)
+        {
             fs::write(path.with_extension("new.png"), png).unwrap();
             self.0.push(name.to_owned());
         }

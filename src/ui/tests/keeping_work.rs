@@ -55,7 +55,7 @@ fn undoing_a_take_over_keeps_what_was_played() {
     let mut window = Window::open(&sample("ladder-top.ticks"));
     window.go_to(100);
     window.0.key_press(Key::F7);
-    window.until("it has played", |window| window.work().cursor() > Tick(110));
+    window.until("it has played", |window| window.work().playhead() > Tick(110));
     window.press(Key::F6);
     let end = window.tick();
     window.press_with_ctrl(Key::Z);

@@ -23,7 +23,7 @@ use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 
 use crate::inspect::Value;
-use crate::model::tests::{PATIENCE, TestPlatform, launch, sample};
+use crate::model::tests::{TIMEOUT, TestPlatform, launch, sample};
 use crate::model::{Launch, Workspace};
 use crate::ui::app::App;
 
@@ -76,7 +76,7 @@ impl Window {
     fn until(&mut self, what: &str, is_done: impl Fn(&Self) -> bool) {
         let began = Instant::now();
         while !is_done(self) {
-            assert!(began.elapsed() < PATIENCE, "gave up waiting until {what}");
+            assert!(began.elapsed() < TIMEOUT, "gave up waiting until {what}");
             self.0.step();
         }
     }

@@ -70,6 +70,6 @@ fn a_race_finished_live_goes_into_the_library() {
         window.0.key_press(Key::Plus);
     }
     window.expect("kept in the library as speedway/slot-");
-    assert!(window.work().cursor() > Tick(2_000));
+    assert!(window.work().playhead() > Tick(2_000));
     assert!(window.0.query_by_label_contains("left out").is_none());
 }

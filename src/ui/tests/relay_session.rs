@@ -11,7 +11,7 @@ use crate::relay::{JoinOptions, Role};
 fn until(windows: &mut [Window; 2], what: &str, is_done: impl Fn(&Window) -> bool) {
     let began = std::time::Instant::now();
     while !windows.iter().all(&is_done) {
-        assert!(began.elapsed() < super::PATIENCE, "gave up waiting until {what}");
+        assert!(began.elapsed() < super::TIMEOUT, "gave up waiting until {what}");
         for window in windows.iter_mut() {
             window.0.step();
         }
@@ -51,10 +51,10 @@ fn a_breakpoint_stops_both_on_its_tick_and_an_edit_reaches_both() {
 
     let newest = windows[0].work().span().to;
     windows[0].0.key_press(Key::F10);
-    until(&mut windows, "both have stepped", |window| window.work().cursor() == newest + 1);
+    until(&mut windows, "both have stepped", |window| window.work().playhead() == newest + 1);
     windows[1].0.key_press(Key::F6);
     until(&mut windows, "both run", |window| {
-        window.work().playback().is_following() && window.work().cursor() > newest + 5
+        window.work().playback().is_following() && window.work().playhead() > newest + 5
     });
     windows[0].0.key_press(Key::F6);
     until(&mut windows, "both have paused", |window| window.shows("by player 1: a pause"));
@@ -65,6 +65,26 @@ fn a_breakpoint_stops_both_on_its_tick_and_an_edit_reaches_both() {
     guest.expect("The session so far is kept");
     assert!(guest.work().span().to > newest);
     assert!(guest.work().document.has_unsaved_work());
+}
+
+#[test]
+fn a_player_who_finds_no_free_seat_is_told() {
+    let mut host = Window::open(&sample("play-through.ticks"));
+    host.command("show relay");
+    host.submit("Seats", "1");
+    host.click("Host on this computer");
+    host.until("it hosts", |host| host.work().relay.is_some());
+    let join_options = JoinOptions {
+        relay_address: host.work().relay.as_ref().unwrap().relay_address.clone(),
+        game_name: "platformer".to_owned(),
+        own_name: "late".to_owned(),
+        role: Role::Play,
+        start: None,
+    };
+    let mut guest = Window::start(Launch { join_options: Some(Box::new(join_options)), ..launch(None) });
+    guest.until("it has joined", |guest| guest.0.state().model.workspace.is_some());
+    guest.0.run_steps(2);
+    guest.expect("Every seat in this game is taken");
 }
 
 #[test]

@@ -23,7 +23,7 @@ fn live(data_folder: &Path) -> Window {
     let mut window = Window::start(Launch { demo: None, data_folder: data_folder.to_owned(), ..launch(None) });
     window.0.key_down(Key::ArrowRight);
     window.until("it has played", |window| {
-        window.work().cursor() > Tick(10) && window.work().document.has_unsaved_work()
+        window.work().playhead() > Tick(10) && window.work().document.has_unsaved_work()
     });
     window
 }
@@ -38,7 +38,7 @@ fn one_key_and_a_sentence_give_a_replay_and_a_gif() {
     let folder = tempfile::tempdir().unwrap();
     let mut window = live(folder.path());
     window.0.state_mut().preferences.report_folder = folder.path().display().to_string();
-    window.until("there is a lead-in", |window| window.work().cursor() > Tick(70));
+    window.until("there is a lead-in", |window| window.work().playhead() > Tick(70));
     window.press(Key::F8);
     let seen_at = window.tick();
     window.submit(TITLE, "Stuck in the *wall*");
@@ -59,14 +59,14 @@ fn one_key_and_a_sentence_give_a_replay_and_a_gif() {
 }
 
 #[test]
-fn the_breakpoint_that_fired_is_the_failure_and_the_run_is_minimised_to_it() {
+fn the_breakpoint_that_fired_is_the_failure_and_the_run_is_minimized_to_it() {
     let mut window = Window::open(&sample("play-through.ticks"));
     window.submit("New breakpoint condition", "player.x > 100 && input.left");
     window.press(Key::F5);
     let hit = window.tick();
     window.press(Key::F8);
     assert_eq!(window.work().report().unwrap().failure, "player.x > 100 && input.left");
-    window.0.get_by_label("Minimise").click();
+    window.0.get_by_label("Minimize").click();
     window.until("it is shorter", |window| (1..hit).contains(&crate::base::lock(&window.work().reporting.shortest).0));
     window.click("Stop, and keep it");
     assert!(window.work().session().unwrap().branch().name == "minimal 1");
@@ -137,8 +137,8 @@ fn a_journal_that_cannot_be_written_is_reported_and_play_goes_on() {
     let not_a_folder = tempfile::NamedTempFile::new().unwrap();
     let mut window = live(not_a_folder.path());
     window.expect("Play goes on, but would not survive a crash");
-    let tick = window.work().cursor();
-    window.until("it has played on", |window| window.work().cursor() > tick + 5);
+    let tick = window.work().playhead();
+    window.until("it has played on", |window| window.work().playhead() > tick + 5);
 }
 
 #[test]

@@ -9,7 +9,7 @@ use eframe::egui::{
 use crate::condition::{Completion, Diagnostic, Expression, SymbolTable, complete};
 use crate::ui::theme;
 
-const MOST_COMPLETIONS: usize = 8;
+const MAX_COMPLETIONS: usize = 8;
 
 pub struct ExpressionField<'a> {
     pub label: &'a str,
@@ -24,7 +24,7 @@ pub struct FieldResponse {
     pub has_changed: bool,
     /// Enter was pressed on a valid expression.
     pub is_submitted: bool,
-    /// Left out while completions are on offer, for the word is only half typed.
+    /// Left out while completions are on offer, because the word is only half typed.
     pub diagnostic: Option<Diagnostic>,
 }
 
@@ -81,7 +81,7 @@ impl ExpressionField<'_> {
             response.request_focus();
         }
         let diagnostic = diagnostic_in(text);
-        let pressed_enter = super::was_submitted(&response);
+        let pressed_enter = super::text_field::was_submitted(&response);
         let is_submitted = pressed_enter && diagnostic.is_none() && !text.trim().is_empty();
         if pressed_enter && diagnostic.is_some() {
             response.request_focus();
@@ -94,7 +94,7 @@ impl ExpressionField<'_> {
 
 impl Popup {
     fn offer(&mut self, mut offers: Vec<Completion>, cursor: usize) {
-        offers.truncate(MOST_COMPLETIONS);
+        offers.truncate(MAX_COMPLETIONS);
         if offers != self.offers {
             self.chosen = None;
         }

@@ -1,4 +1,4 @@
-//! Icons as shapes, for the default fonts lack most of them.
+//! Icons as shapes, because the default fonts lack most of them.
 
 use eframe::egui::{Color32, Id, Painter, Pos2, Rect, Response, Sense, Shape, Stroke, Ui, Vec2, vec2};
 

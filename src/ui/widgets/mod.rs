@@ -3,17 +3,18 @@
 mod expression_field;
 mod icons;
 mod label;
-
-pub use label::labelled;
+mod text_field;
 
 pub use expression_field::{ExpressionField, show_diagnostic};
 pub use icons::Icon;
+pub use label::labelled;
+pub use text_field::{search_field, was_submitted};
 
 use eframe::egui::containers::menu::{MenuButton, MenuConfig};
 use eframe::egui::text::{LayoutJob, TextWrapping};
 use eframe::egui::{
-    Color32, FontId, Key, Painter, PopupCloseBehavior, Rect, Response, RichText, ScrollArea, Sense, TextEdit, Ui,
-    UiBuilder, pos2, vec2,
+    Color32, FontId, Painter, PopupCloseBehavior, Rect, Response, RichText, ScrollArea, Sense, Ui, UiBuilder, pos2,
+    vec2,
 };
 use egui_plot::{Plot, PlotTransform, PlotUi};
 
@@ -33,7 +34,7 @@ pub fn text_in(painter: &Painter, rect: Rect, text: &str, font: FontId, color: C
     end
 }
 
-/// As [`text_in`] in the code font, but cut at the start, for paths differ at their ends.
+/// As [`text_in`] in the code font, but cut at the start, because paths differ at their ends.
 pub fn path_in(painter: &Painter, rect: Rect, path: &str, color: Color32) -> f32 {
     let room = (rect.width() / painter.fonts_mut(|fonts| fonts.glyph_width(&theme::code_font(), '0'))) as usize;
     let excess = path.chars().count().saturating_sub(room);
@@ -71,22 +72,13 @@ pub fn empty_state(ui: &mut Ui, text: &str) {
     ui.label(RichText::new(text).weak());
 }
 
-pub fn search_field(ui: &mut Ui, text: &mut String, label: &'static str, width: f32) -> Response {
-    ui.add(TextEdit::singleline(text).hint_text(label).desired_width(width).margin(vec2(5.0, 3.0)))
-        .accessible_name(label)
-}
-
-/// A menu that stays open on a click inside it, for it holds a field.
+/// A menu that stays open on a click inside it, because it holds a field.
 pub fn sticky_menu(ui: &mut Ui, title: &str, content: impl FnOnce(&mut Ui)) {
     let config = MenuConfig::new().close_behavior(PopupCloseBehavior::CloseOnClickOutside);
     MenuButton::new(title).config(config).ui(ui, |ui| {
         ui.set_max_width(200.0);
         content(ui);
     });
-}
-
-pub fn was_submitted(field: &Response) -> bool {
-    field.lost_focus() && field.ctx.input(|input| input.key_pressed(Key::Enter))
 }
 
 /// Whether `text` has every word of `query`, in any case.

@@ -19,7 +19,7 @@ use crate::ui::widgets::{self, text_in};
 pub const KIND: PanelKind = PanelKind::of::<RandomPanel>("Random", DockArea::Bottom);
 
 /// Enough to see any pattern, and quick enough to follow a drag.
-const MOST_LABORATORY_DRAWS: u32 = 200_000;
+const MAX_LABORATORY_DRAWS: u32 = 200_000;
 
 const COLUMN_LEFTS: [f32; 3] = [3.0, 52.0, 100.0];
 
@@ -52,7 +52,7 @@ impl Panel for RandomPanel {
             StatisticsSource::Laboratory(self.experiment)
         };
         if view.work.random_statistics.lacks(&source, view.work.indexer()) {
-            view.send(WorkspaceCommand::TestDraws(source));
+            view.send(WorkspaceCommand::TestRandomDraws(source));
         }
         let statistics = view.work.random_statistics.latest.clone();
         let serial = statistics.as_ref().map(|statistics| statistics.serial);
@@ -110,7 +110,7 @@ impl RandomPanel {
             let fields = [
                 ("Seed", DragValue::new(seed).range(0..=ParkMiller::PERIOD)),
                 ("Multiplier", DragValue::new(multiplier).range(1..=ParkMiller::PERIOD)),
-                ("Count", DragValue::new(count).range(1..=MOST_LABORATORY_DRAWS).speed(20)),
+                ("Count", DragValue::new(count).range(1..=MAX_LABORATORY_DRAWS).speed(20)),
             ];
             Grid::new("experiment").show(ui, |ui| {
                 for (name, _) in fields.iter() {
@@ -217,7 +217,7 @@ impl RandomPanel {
                 }
             };
             let response = widgets::labelled(ui, rect, Id::unique(("draw", row)), Sense::click(), label);
-            widgets::highlight_row(ui, &response, is_played && drawn.tick == view.work.cursor());
+            widgets::highlight_row(ui, &response, is_played && drawn.tick == view.work.playhead());
             let detail = if is_played { file_and_line(&site.to_string()).to_owned() } else { raw.clone() };
             let columns = [
                 (drawn.tick.to_string(), view.theme.weak),

@@ -14,7 +14,7 @@ use crate::ui::view::View;
 use crate::ui::widgets::{self, text_in};
 
 /// More points than this would fill the square and hide its pattern.
-const MOST_POINTS: usize = 4_000;
+const MAX_POINTS: usize = 4_000;
 const CAPTION_HEIGHT: f32 = 16.0;
 
 type Picked = Option<(String, Vec<usize>)>;
@@ -24,19 +24,19 @@ pub struct PlotShape {
     most: f64,
 }
 
-/// Writes a caption over a well, and returns the well.
+/// Writes a caption over an inset area, and returns the area.
 fn captioned(ui: &Ui, caption: &str, rect: Rect) -> Rect {
-    let (above, well) = rect.split_top_bottom_at_y(rect.top() + CAPTION_HEIGHT);
+    let (above, inset) = rect.split_top_bottom_at_y(rect.top() + CAPTION_HEIGHT);
     text_in(ui.painter(), above, caption, theme::small_font(), theme::of(ui).weak);
-    ui.painter().rect_filled(well, 3.0, theme::of(ui).well);
-    well
+    ui.painter().rect_filled(inset, 3.0, theme::of(ui).inset);
+    inset
 }
 
 pub fn histogram(ui: &mut Ui, report: &FairnessReport, rect: Rect) -> Picked {
     let theme = theme::of(ui);
     let asked = report.asked.as_ref().map_or("pooled".to_owned(), ToString::to_string);
-    let well = captioned(ui, &format!("Results and the fair band: {asked}"), rect);
-    let (area, labels) = well.shrink(3.0).split_top_bottom_at_y(well.bottom() - CAPTION_HEIGHT);
+    let inset = captioned(ui, &format!("Results and the fair band: {asked}"), rect);
+    let (area, labels) = inset.shrink(3.0).split_top_bottom_at_y(inset.bottom() - CAPTION_HEIGHT);
     let tallest = report.bars.iter().map(|bar| bar.band[1].max(bar.count as f64)).fold(1.0, f64::max);
     let mut counts = Vec::new();
     let mut bands = Vec::new();
@@ -68,11 +68,11 @@ pub fn histogram(ui: &mut Ui, report: &FairnessReport, rect: Rect) -> Picked {
     let mut picked = None;
     for (index, bar) in report.bars.iter().enumerate() {
         let column = Rect::from_center_size(
-            pos2(transform.position_from_point_x(index as f64), well.center().y),
-            vec2(width, well.height()),
+            pos2(transform.position_from_point_x(index as f64), inset.center().y),
+            vec2(width, inset.height()),
         );
         if index % label_every.max(1) == 0 {
-            ui.painter_at(well).text(
+            ui.painter_at(inset).text(
                 pos2(column.center().x, labels.center().y),
                 Align2::CENTER_CENTER,
                 &bar.label,
@@ -96,14 +96,14 @@ pub fn histogram(ui: &mut Ui, report: &FairnessReport, rect: Rect) -> Picked {
 
 pub fn lattice(ui: &mut Ui, report: &FairnessReport, rect: Rect) -> Picked {
     let theme = theme::of(ui);
-    let well = captioned(ui, "Each against the next", rect);
-    let points: Vec<_> = report.fractions.windows(2).take(MOST_POINTS).map(|pair| [pair[0], pair[1]]).collect();
+    let inset = captioned(ui, "Each against the next", rect);
+    let points: Vec<_> = report.fractions.windows(2).take(MAX_POINTS).map(|pair| [pair[0], pair[1]]).collect();
     let dots = Points::new("", points.clone())
         .radius(if points.len() > 1_000 { 0.8 } else { 1.4 })
         .color(theme.accent)
         .allow_hover(false);
-    let transform = widgets::still_plot(ui, "lattice", well.shrink(3.0), [[0.0, 1.0]; 2], |plot| plot.points(dots));
-    let response = widgets::labelled(ui, well, Id::unique("lattice points"), Sense::click(), || "Lattice".to_owned());
+    let transform = widgets::still_plot(ui, "lattice", inset.shrink(3.0), [[0.0, 1.0]; 2], |plot| plot.points(dots));
+    let response = widgets::labelled(ui, inset, Id::unique("lattice points"), Sense::click(), || "Lattice".to_owned());
     let response = response.on_hover_text("Fair draws fill the square evenly. Click a point for its two draws.");
     if !response.clicked() {
         return None;
@@ -146,16 +146,16 @@ pub fn per_tick(
         let most = line.iter().map(|[_, count]| *count).fold(1.0, f64::max);
         PlotShape { line, most }
     });
-    let well = captioned(ui, &format!("Draws per tick (at most {})", outline.most), rect);
+    let inset = captioned(ui, &format!("Draws per tick (at most {})", outline.most), rect);
     paint_curves(
         ui,
         "draws per tick",
         &[(std::slice::from_ref(&outline.line), view.theme.accent)],
         Some([0.0, outline.most]),
-        well,
+        inset,
         scale,
     );
-    let response = widgets::labelled(ui, well, Id::unique("draws per tick"), Sense::click_and_drag(), || {
+    let response = widgets::labelled(ui, inset, Id::unique("draws per tick"), Sense::click_and_drag(), || {
         "Draws per tick".to_owned()
     });
     axis.interact(ui, view, &response, scale);
@@ -163,5 +163,5 @@ pub fn per_tick(
     {
         axis.link(view, &response, drawn.tick);
     }
-    axis.paint_cursor(ui, view, well, scale);
+    axis.paint_playhead(ui, view, inset, scale);
 }

@@ -32,7 +32,7 @@ pub enum LaneContent<'a> {
     Spans(&'a Spans, Tick),
     Curve(&'a Curve, Tick),
     Hits(&'a [TickRange]),
-    Journal(&'a EventLog),
+    EventLog(&'a EventLog),
     Notes(Vec<(Tick, String)>),
 }
 
@@ -46,13 +46,13 @@ impl<'a> LaneContent<'a> {
             (Lane::Ai(who), _) => {
                 Some(Self::Spans(indexer.overview()?.commands.get(who)?, indexer.covered(&QueryKey::Overview)?))
             }
-            (Lane::Events, _) => Some(Self::Journal(&indexer.overview()?.events)),
-            (Lane::CodeBreaks, _) => Some(Self::Journal(&indexer.overview()?.code_breaks)),
+            (Lane::Events, _) => Some(Self::EventLog(&indexer.overview()?.events)),
+            (Lane::CodeBreaks, _) => Some(Self::EventLog(&indexer.overview()?.code_breaks)),
             (Lane::Notes, _) => Some(Self::Notes(crate::ui::view::notes(view.work))),
             (_, Some(query_key @ QueryKey::Curve(_))) => {
                 Some(Self::Curve(indexer.curve(query_key)?, indexer.covered(query_key)?))
             }
-            (_, Some(query_key @ QueryKey::Lane(_))) => {
+            (_, Some(query_key @ QueryKey::Spans(_))) => {
                 Some(Self::Spans(indexer.lane(query_key)?, indexer.covered(query_key)?))
             }
             (_, query_key) => Some(Self::Hits(&indexer.hits(query_key?)?.ranges)),
@@ -63,7 +63,7 @@ impl<'a> LaneContent<'a> {
     pub fn mark_in(&self, near: TickRange) -> Option<Tick> {
         let found = match self {
             Self::Hits(ranges) => buckets::next_range_in(ranges)(near.from)?.from,
-            Self::Journal(journal) => buckets::next_tick_in(&journal.ticks)(near.from)?.from,
+            Self::EventLog(event_log) => buckets::next_tick_in(&event_log.ticks)(near.from)?.from,
             Self::Notes(notes) => notes.iter().map(|(tick, _)| *tick).find(|tick| *tick >= near.from)?,
             Self::Spans(..) | Self::Curve(..) => return None,
         };
@@ -79,7 +79,7 @@ impl<'a> LaneContent<'a> {
     }
 
     pub fn describe(&self, view: &View<'_>, title: &str, tick: Tick, near: TickRange) -> Vec<String> {
-        const MOST_LINES: usize = 8;
+        const MAX_LINES: usize = 8;
         match self {
             Self::Spans(spans, end) => describe_span(view, spans, title, tick, *end),
             Self::Curve(..) => {
@@ -95,16 +95,16 @@ impl<'a> LaneContent<'a> {
                 .filter(|(tick, _)| near.contains(*tick))
                 .map(|(tick, text)| format!("tick {tick}: {text}"))
                 .collect(),
-            Self::Journal(journal) => {
+            Self::EventLog(event_log) => {
                 let line = |entry| {
                     format!(
                         "tick {}: {}  {}",
-                        journal.ticks[entry],
-                        journal.line(entry).subject,
-                        journal.line(entry).detail
+                        event_log.ticks[entry],
+                        event_log.line(entry).subject,
+                        event_log.line(entry).detail
                     )
                 };
-                journal.within(near).take(MOST_LINES).map(line).collect()
+                event_log.within(near).take(MAX_LINES).map(line).collect()
             }
         }
     }
@@ -149,7 +149,7 @@ impl LanePainter {
         rect: Rect,
         scale: Scale,
     ) {
-        let revision = view.work.indexer().revision;
+        let revision = view.work.indexer().generation;
         let theme = view.theme;
         let mut stretches =
             |compute: &dyn Fn() -> Vec<TickRange>| self.stretches.get(row.lane.clone(), revision, scale, compute);
@@ -193,13 +193,13 @@ impl LanePainter {
                     color,
                 );
             }
-            (LaneContent::Journal(journal), lane) => {
+            (LaneContent::EventLog(event_log), lane) => {
                 let color = if *lane == Lane::Events { theme.ink(2) } else { theme.error };
                 paint_stretches(
                     ui,
                     rect,
                     scale,
-                    &stretches(&|| buckets::occupied(scale, buckets::next_tick_in(&journal.ticks))),
+                    &stretches(&|| buckets::occupied(scale, buckets::next_tick_in(&event_log.ticks))),
                     color,
                 );
             }
@@ -220,7 +220,7 @@ impl LanePainter {
 fn paint_blocks(ui: &Ui, spans: &Spans, blocks: &[Block], rect: Rect, scale: Scale) {
     let painter = ui.painter_at(rect);
     let colors: Vec<_> = spans.states().map(|state| state_color(spans, state)).collect();
-    // One mesh, for a dense lane has thousands of stripes.
+    // One mesh, because a dense lane has thousands of stripes.
     let mut mesh = Mesh::default();
     let backdrop = painter.add(Shape::Noop);
     for block in blocks {

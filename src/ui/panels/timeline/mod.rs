@@ -48,7 +48,8 @@ impl Panel for TimelinePanel {
         let work = view.work;
         self.controls(ui, view, axis);
         let key = (
-            work.indexer().overview().map_or(0, |overview| overview.machines_revision) + work.indexer().cuts,
+            work.indexer().overview().map_or(0, |overview| overview.machines_revision)
+                + work.indexer().truncation_count,
             work.queries
                 .inputs
                 .iter()
@@ -107,7 +108,7 @@ impl Panel for TimelinePanel {
             }
             ui.allocate_space(vec2(1.0, y));
         });
-        axis.paint_cursor(ui, view, tracks, scale);
+        axis.paint_playhead(ui, view, tracks, scale);
         self.listed = Some(listed);
     }
 }
@@ -137,7 +138,7 @@ impl TimelinePanel {
                     .on_hover_text("Or hold Ctrl and turn the wheel")
                     .clicked()
                 {
-                    axis.zoom_around(f64::from(view.work.cursor().0) + 0.5, factor);
+                    axis.zoom_around(f64::from(view.work.playhead().0) + 0.5, factor);
                 }
             }
             actions::view::FIT_TIMELINE.attach_to(ui.add_enabled(axis.is_zoomed(), Button::new("Fit")), view.messages);
@@ -161,7 +162,7 @@ impl TimelinePanel {
             }
         }
         let Some(content) = content else { return };
-        ui.painter().rect_filled(painted, 2.0, view.theme.well);
+        ui.painter().rect_filled(painted, 2.0, view.theme.inset);
         self.painter.paint(ui, view, row, &content, painted, scale);
 
         let response = widgets::labelled(ui, track, Id::unique(("lane", &row.lane)), Sense::click_and_drag(), || {
@@ -225,7 +226,7 @@ impl TimelinePanel {
             name,
             color,
         );
-        let value = content.and_then(|content| content.value_at(view.work.cursor())).filter(|value| value != "false");
+        let value = content.and_then(|content| content.value_at(view.work.playhead())).filter(|value| value != "false");
         text_in(
             ui.painter(),
             line.with_min_x(end + 7.0).with_max_x(right),

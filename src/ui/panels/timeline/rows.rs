@@ -67,7 +67,7 @@ pub fn leading(work: &Workspace, choices: &Choices) -> Vec<LaneRow> {
         .iter()
         .enumerate()
         .map(|(index, breakpoint)| LaneRow::new(Lane::Hits(index), breakpoint.title()));
-    let journals = [
+    let event_logs = [
         (
             Lane::CodeBreaks,
             "breakpoints in code",
@@ -76,10 +76,10 @@ pub fn leading(work: &Workspace, choices: &Choices) -> Vec<LaneRow> {
         (Lane::Notes, "marks and edits", !crate::ui::view::notes(work).is_empty()),
         (Lane::Events, "events", overview.is_some_and(|overview| !overview.events.ticks.is_empty())),
     ];
-    let journals =
-        journals.into_iter().filter(|(.., has_any)| *has_any).map(|(lane, title, _)| LaneRow::new(lane, title));
+    let event_logs =
+        event_logs.into_iter().filter(|(.., has_any)| *has_any).map(|(lane, title, _)| LaneRow::new(lane, title));
     let tracks = notes.tracks.iter().enumerate().map(|(index, text)| LaneRow::new(Lane::Track(index), text));
-    hits.chain(journals)
+    hits.chain(event_logs)
         .chain(tracks)
         .filter(|row| choices.pinned.contains(&row.title) || matches_query(&row.title, &choices.query))
         .collect()
@@ -102,7 +102,7 @@ pub fn grouped(work: &Workspace, choices: &Choices) -> (Vec<LaneRow>, Vec<LaneRo
         choices.shows_constant || work.indexer().lane(query_key).is_none_or(|spans| spans.has_changed())
     };
     let inputs = work.queries.inputs.iter().filter(is_used).filter_map(|query_key| {
-        let (QueryKey::Lane(text) | QueryKey::Curve(text)) = query_key else { return None };
+        let (QueryKey::Spans(text) | QueryKey::Curve(text)) = query_key else { return None };
         Some((text.split('.').next()?.to_owned(), LaneRow::new(Lane::Input(query_key.clone()), text)))
     });
     let told = work.indexer().overview().into_iter().flat_map(|overview| &overview.commands);

@@ -16,7 +16,7 @@ use crate::ui::widgets::{self, Icon};
 const EDITOR_WIDTH: f32 = 92.0;
 /// Dragging this far covers a value's range or, without one, doubles it.
 const DRAG_POINTS: f64 = 300.0;
-const MOST_ELEMENTS: usize = 200;
+const MAX_ELEMENTS: usize = 200;
 
 pub struct Fields<'a> {
     pub guide: &'a TuningHints,
@@ -30,7 +30,7 @@ impl Fields<'_> {
         if !value.is_container() {
             return self.row(ui, path, value);
         }
-        for (step, child) in value.children(&[]).into_iter().take(MOST_ELEMENTS) {
+        for (step, child) in value.children(&[]).into_iter().take(MAX_ELEMENTS) {
             let path = path.join(step.clone());
             if child.is_container() {
                 let header = CollapsingHeader::new(step.label()).id_salt(&path).default_open(path.0.len() == 1);

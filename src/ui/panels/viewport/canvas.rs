@@ -12,9 +12,9 @@ use crate::game::scene::{Color, Image, Point, Primitive, Scene};
 use crate::ui::theme::{self, Theme};
 
 /// Past this many, a game is making images on the fly, and the old ones are dropped.
-const MOST_TEXTURES: usize = 1_024;
+const MAX_TEXTURES: usize = 1_024;
 /// More labels than this would hide the picture.
-const MOST_LABELS: usize = 60;
+const MAX_LABELS: usize = 60;
 const LABEL_LIFT: Vec2 = vec2(0.0, 7.0);
 const TEXT_POINTS: std::ops::RangeInclusive<f32> = 4.0..=160.0;
 
@@ -34,7 +34,7 @@ fn color32(Color([red, green, blue, opacity]): Color) -> Color32 {
 impl Canvas<'_> {
     /// `shifts` moves each of the scene's entities.
     pub fn scene(&mut self, scene: &Scene, shifts: &[Point], with_hit_boxes: bool) {
-        self.painter.rect_filled(self.transform.screen, 0.0, scene.background.map_or(self.theme.well, color32));
+        self.painter.rect_filled(self.transform.screen, 0.0, scene.background.map_or(self.theme.inset, color32));
         let transform = self.transform;
         let mut labels = Vec::new();
         let is_in_view = |primitive: &Primitive| {
@@ -110,7 +110,7 @@ impl Canvas<'_> {
                 let kind = label.split(['[', '.']).next().unwrap_or_default();
                 painter.circle_filled(at(point), 5.0, self.theme.ink(kind.bytes().map(usize::from).sum()));
                 // A label that would cover another is left to the hover.
-                if labels.len() < MOST_LABELS {
+                if labels.len() < MAX_LABELS {
                     let galley = painter.layout_no_wrap(label.clone(), theme::small_font(), self.theme.text);
                     let rect = Align2::CENTER_BOTTOM.anchor_size(at(point) - LABEL_LIFT, galley.size());
                     if !labels.iter().any(|other| other.intersects(rect)) {
@@ -123,7 +123,7 @@ impl Canvas<'_> {
     }
 
     fn texture(&mut self, image: &Image) -> Option<&TextureHandle> {
-        if self.textures.len() > MOST_TEXTURES {
+        if self.textures.len() > MAX_TEXTURES {
             self.textures.clear();
         }
         let ctx = self.painter.ctx();

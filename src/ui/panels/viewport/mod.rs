@@ -41,7 +41,7 @@ struct DraggedEntity {
     position: Position,
     /// From the pointer to the thing.
     offset: Point,
-    /// As it was when the drag began, for a game's camera follows the thing.
+    /// As it was when the drag began, because a game's camera follows the thing.
     transform: ViewTransform,
     gesture: Gesture,
 }
@@ -116,13 +116,14 @@ impl ViewportPanel {
         let wanted = seen.scaled(1.2);
         let is_fit = |area: Area| area.contains(wanted) && area.size().length() < wanted.size().length() * 3.0;
         if wanted.size().is_finite() && !drawn.is_some_and(is_fit) && !self.requested_area.is_some_and(is_fit) {
-            view.send(WorkspaceCommand::Cover(*self.requested_area.insert(seen.scaled(1.8))));
+            view.send(WorkspaceCommand::SetVisibleArea(*self.requested_area.insert(seen.scaled(1.8))));
         }
     }
 
     fn interact(&mut self, ui: &Ui, view: &mut View<'_>, response: &Response, frame: &Frame, transform: ViewTransform) {
         let pointer = response.hover_pos();
-        let is_playing = view.work.has_the_keys() && (!view.work.playback().is_paused() || view.work.waits_for_turns());
+        let is_playing =
+            view.work.game_has_keyboard() && (!view.work.playback().is_paused() || view.work.waits_for_turns());
         let in_world =
             if is_playing { pointer.map(|pos| transform.point(pos)).map(|Point { x, y }| [x, y]) } else { None };
         if in_world != view.keyboard.pointer {

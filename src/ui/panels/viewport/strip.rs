@@ -9,7 +9,7 @@ use crate::source::Source;
 use crate::ui::view::View;
 use crate::ui::{actions, widgets};
 
-const MOST_OFFERS: usize = 12;
+const MAX_OFFERS: usize = 12;
 
 #[derive(Default)]
 pub struct Strip {
@@ -25,7 +25,7 @@ impl Strip {
             }
             level_line(ui, view);
             tuning_line(ui, view);
-            if work.has_the_keys() {
+            if work.game_has_keyboard() {
                 self.live_controls(ui, view);
             }
             ui.horizontal(|ui| {
@@ -65,12 +65,12 @@ impl Strip {
         if work.pace() == Pace::Turns || !offers.is_empty() {
             ui.horizontal_wrapped(|ui| {
                 if widgets::was_submitted(&widgets::search_field(ui, &mut self.typed_command, "Type a move", 130.0)) {
-                    view.send(WorkspaceCommand::Play(self.typed_command.clone()));
+                    view.send(WorkspaceCommand::SendGameCommand(self.typed_command.clone()));
                 }
                 for offer in
-                    offers.iter().take(MOST_OFFERS).filter(|offer| ui.button(RichText::new(*offer).small()).clicked())
+                    offers.iter().take(MAX_OFFERS).filter(|offer| ui.button(RichText::new(*offer).small()).clicked())
                 {
-                    view.send(WorkspaceCommand::Play(offer.clone()));
+                    view.send(WorkspaceCommand::SendGameCommand(offer.clone()));
                 }
             });
         }
@@ -131,7 +131,7 @@ fn status(view: &View<'_>) -> String {
     match (view.work.frame(), view.work.source()) {
         (None, _) => String::new(),
         (Some(frame), Source::Keyframes(_)) => format!("The embedded snapshot of tick {}", frame.tick),
-        (Some(frame), Source::Trace(_)) if frame.tick != view.work.cursor() => {
+        (Some(frame), Source::Trace(_)) if frame.tick != view.work.playhead() => {
             format!("The line of tick {}", frame.tick)
         }
         (Some(frame), _) => frame.scene.status.join("  ·  "),

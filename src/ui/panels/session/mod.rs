@@ -1,12 +1,13 @@
 //! What the session is: its note, its marks, its set-up, and whether it is deterministic.
 
+mod assertions;
+
 use std::collections::HashMap;
 
 use eframe::egui::{
     ColorImage, Grid, Image, Label, ProgressBar, ScrollArea, TextEdit, TextureHandle, TextureOptions, Ui,
 };
 
-use super::assertions::Assertions;
 use crate::base::{Tick, words};
 use crate::model::WorkspaceCommand;
 use crate::session::{Mark, Session};
@@ -16,6 +17,7 @@ use crate::ui::panel::{DockArea, Panel, PanelKind};
 use crate::ui::time_axis::TimeAxis;
 use crate::ui::view::View;
 use crate::ui::widgets::{self, Icon};
+use assertions::Assertions;
 
 pub const KIND: PanelKind = PanelKind::of::<SessionPanel>("Session", DockArea::TopRight);
 

@@ -1,7 +1,7 @@
 //! The notices that have a cause in the workspace, and stay until it is gone.
 
 use super::command::{Command, WorkspaceCommand};
-use super::feeds::RelaySession;
+use super::feeds::RelayFeed;
 use super::notice::{Notice, Severity};
 use super::platform::FilePurpose;
 use super::workspace::Workspace;
@@ -11,12 +11,12 @@ use crate::relay::Connection;
 use crate::sim::Crash;
 use crate::timeline::Timeline;
 
-const MOST_RELAY_WARNINGS: usize = 3;
+const MAX_RELAY_WARNINGS: usize = 3;
 const INDEX_IS_FULL: &str = "Lanes, plots and draws have filled their share of memory, and end early. \
     Start with a larger --memory to see the rest.";
 
 /// The gravest first.
-pub fn standing_notices(work: &Workspace) -> Vec<Notice> {
+pub fn persistent_notices(work: &Workspace) -> Vec<Notice> {
     let mut notices = Vec::new();
     if let Some(hang) = &work.hang {
         let text = format!("The game has not returned from tick {}. The session is safe.", hang.tick);
@@ -63,7 +63,7 @@ fn warning(text: impl ToString) -> Notice {
 
 fn crash_notice(work: &Workspace, Crash { tick, fault }: &Crash) -> Notice {
     let notice = error(format!("At tick {tick} {fault}\nThe session keeps the fatal input, and reproduces this."));
-    if work.cursor() == work.span().to {
+    if work.playhead() == work.span().to {
         notice
             .offering("Report it", WorkspaceCommand::BeginReport(None))
             .offering("Save the session…", Command::ChooseFile(FilePurpose::Save))
@@ -84,7 +84,7 @@ fn mismatch_notice(work: &Workspace, timeline: &Timeline) -> Option<Notice> {
     })
 }
 
-fn add_relay_notices(relay: &RelaySession, notices: &mut Vec<Notice>) {
+fn add_relay_notices(relay: &RelayFeed, notices: &mut Vec<Notice>) {
     let state = relay.client.state();
     match &state.connection {
         Connection::Connected => {}
@@ -101,7 +101,7 @@ fn add_relay_notices(relay: &RelaySession, notices: &mut Vec<Notice>) {
     }
     let unread = &state.warnings[relay.warnings_read..];
     if !unread.is_empty() {
-        let latest = &unread[unread.len().saturating_sub(MOST_RELAY_WARNINGS)..];
+        let latest = &unread[unread.len().saturating_sub(MAX_RELAY_WARNINGS)..];
         notices.push(
             warning(latest.join(" ")).offering("Dismiss", WorkspaceCommand::DismissRelayWarnings(state.warnings.len())),
         );

@@ -92,8 +92,8 @@ pub fn judge_file(
 
     let assertions = &session.annotations.assertions;
     if !assertions.is_empty() {
-        let promised = judge_assertions(&Source::Replay(timeline.clone()), assertions, job);
-        verdict = with_assertions(verdict, promised, !overrides.is_empty() && !has_bug)?;
+        let assertion_verdict = judge_assertions(&Source::Replay(timeline.clone()), assertions, job);
+        verdict = with_assertions(verdict, assertion_verdict, !overrides.is_empty() && !has_bug)?;
     } else if verdict.status == Status::Ok && !has_bug && shows_a_bug(session, recording.is_branch_named) {
         verdict = verdict.cannot_tell("it has a mark but no failure condition");
     }
@@ -111,8 +111,8 @@ fn avoiding_hang(timeline: Timeline, replay: &Verdict) -> Timeline {
     replay.hang.clone().map_or_else(|| timeline.clone(), |hang| timeline.with_hang(hang))
 }
 
-/// The reports on other branches than the head that bear on the verdict. For a branch that was asked for
-/// by name, that is only its own bug from the same start, which it may have merely been steered around.
+/// The reports on other branches than the head that bear on the verdict. For a branch that the user
+/// named, those are only reports of the same bug from the same start: other inputs may merely avoid the bug.
 fn reports_elsewhere(session: &Session, is_branch_named: bool) -> impl Iterator<Item = (&Branch, &Report)> {
     let others = session.reports().filter(|(id, _)| *id != session.head);
     others.map(|(id, report)| (&session.branches[id.0], report)).filter(move |(branch, report)| {
@@ -127,21 +127,25 @@ fn shows_a_bug(session: &Session, is_branch_named: bool) -> bool {
     ends_on_a_mark || session.report().is_some() || reports_elsewhere(session, is_branch_named).next().is_some()
 }
 
-fn with_assertions(mut verdict: Verdict, promised: Result<Verdict, Error>, may_differ: bool) -> Result<Verdict, Error> {
+fn with_assertions(
+    mut verdict: Verdict,
+    assertion_verdict: Result<Verdict, Error>,
+    may_differ: bool,
+) -> Result<Verdict, Error> {
     if !verdict.status.passes() && verdict.status != Status::Diverged {
-        verdict.warnings.extend(promised.into_iter().flat_map(|promised| promised.warnings));
+        verdict.warnings.extend(assertion_verdict.into_iter().flat_map(|assertion_verdict| assertion_verdict.warnings));
         return Ok(verdict);
     }
-    let mut promised = promised?;
-    if promised.status == Status::Failed {
-        return Ok(verdict.replaced_by(promised));
+    let mut assertion_verdict = assertion_verdict?;
+    if assertion_verdict.status == Status::Failed {
+        return Ok(verdict.replaced_by(assertion_verdict));
     }
     if verdict.status == Status::Diverged && may_differ && !verdict.has_new_fault {
-        promised.summary += ", though the run differs from its record";
-        return Ok(verdict.replaced_by(promised));
+        assertion_verdict.summary += ", though the run differs from its record";
+        return Ok(verdict.replaced_by(assertion_verdict));
     }
-    verdict.summary += &format!("; {}", promised.summary);
-    verdict.warnings.extend(promised.warnings);
+    verdict.summary += &format!("; {}", assertion_verdict.summary);
+    verdict.warnings.extend(assertion_verdict.warnings);
     Ok(verdict)
 }
 

@@ -70,7 +70,7 @@ pub fn parse_expression(
 }
 
 /// Prints the warnings of a pass that has ended, and returns them for `--json`.
-pub fn conclude(
+pub fn print_pass_warnings(
     source: &Source,
     stop: Option<Stop>,
     searched: &[(&Expression, SeenNames)],

@@ -97,7 +97,7 @@ fn warnings(ui: &mut Ui, view: &View<'_>, condition: &str, query_key: &QueryKey)
     else {
         return;
     };
-    for doubt in hits.seen_names.warnings(&condition, work.frame().map(|frame| &frame.now.state)) {
-        ui.label(RichText::new(doubt.replace('`', "")).small().color(view.theme.changed));
+    for warning in hits.seen_names.warnings(&condition, work.frame().map(|frame| &frame.now.state)) {
+        ui.label(RichText::new(warning.replace('`', "")).small().color(view.theme.changed));
     }
 }
