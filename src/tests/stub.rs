@@ -51,8 +51,10 @@ impl Game for Stub {
     fn draw(&self, _: &Setup<Self>, scene: &mut Scene) {
         scene.circle([0, 0], 1.0, Color::hex(0xFFFFFF));
         assert!(!self.is_ugly, "too ugly to draw");
-        while self.is_undrawable {
-            std::thread::park();
+        if self.is_undrawable {
+            loop {
+                std::thread::park();
+            }
         }
     }
 }
