@@ -3,12 +3,22 @@
 use std::process::ExitCode;
 
 use crate::base::Error;
+#[cfg(feature = "cli")]
 use crate::bench::Loops;
+#[cfg(feature = "cli")]
 use crate::cli::{self, WindowArgs};
 use crate::game::Game;
+use crate::protocol::CONNECT_VARIABLE;
+use crate::server;
 use crate::sim::{Catalog, NativeBackend};
 
+/// As the commands have it.
+const ERROR_STATUS: u8 = 2;
+
 /// The window and every command, for the games that you register.
+///
+/// Started by another debugger's `--project`, it serves the games to that one instead. With only the feature
+/// `serve`, that is all that it does.
 ///
 /// ```no_run
 /// # fn main_for<MyGame: tickscope::Game>() -> std::process::ExitCode {
@@ -19,6 +29,7 @@ use crate::sim::{Catalog, NativeBackend};
 #[must_use]
 pub struct Debugger {
     catalog: Catalog,
+    #[cfg(feature = "cli")]
     loops: Vec<Loops>,
     #[cfg_attr(not(feature = "window"), expect(dead_code))]
     demo: Option<&'static [u8]>,
@@ -39,7 +50,8 @@ impl Debugger {
         let backend = NativeBackend::<G>::backend();
         let name = &backend.info().name;
         assert!(self.catalog.find(name).is_none(), "two games are named `{name}`");
-        self.catalog.0.push(backend);
+        self.catalog.games.push(backend);
+        #[cfg(feature = "cli")]
         self.loops.push(Loops::of::<G>());
         self
     }
@@ -51,14 +63,29 @@ impl Debugger {
 
     /// Does what the command line asks. Return the result from `main`.
     pub fn run(self) -> ExitCode {
-        cli::main(&self.catalog, &self.loops, |arguments| self.open_window(arguments))
+        let Some(address) = std::env::var_os(CONNECT_VARIABLE) else { return self.run_command_line() };
+        server::serve(&self.catalog, &address.to_string_lossy()).map_or_else(|error| fail(&error), |()| ExitCode::SUCCESS)
+    }
+
+    #[cfg(feature = "cli")]
+    fn run_command_line(&self) -> ExitCode {
+        let linked = Catalog::of(self.catalog.games.iter().cloned().map(crate::replay_only::adapt).collect());
+        cli::main(&linked, &self.loops, |arguments, catalog| self.open_window(arguments, catalog))
+    }
+
+    #[cfg(not(feature = "cli"))]
+    fn run_command_line(&self) -> ExitCode {
+        fail(&Error::new("this program only serves its game to a debugger")
+            .help("Name it under `run` in a tickscope.ron, and open that with `tickscope --project`."))
     }
 
     #[cfg(feature = "window")]
-    fn open_window(&self, arguments: WindowArgs) -> Result<(), Error> {
+    fn open_window(&self, arguments: WindowArgs, catalog: &Catalog) -> Result<(), Error> {
         crate::ui::run(crate::model::Launch {
-            catalog: self.catalog.clone(),
-            demo: self.demo,
+            catalog: catalog.clone(),
+            demo: self.demo.filter(|_| arguments.project.is_none()),
+            project: arguments.project,
+            tick: arguments.tick.map(crate::base::Tick),
             overrides: arguments.setup.overrides(),
             game: arguments.setup.game,
             file: arguments.file,
@@ -71,8 +98,13 @@ impl Debugger {
         })
     }
 
-    #[cfg(not(feature = "window"))]
-    fn open_window(&self, _: WindowArgs) -> Result<(), Error> {
+    #[cfg(all(feature = "cli", not(feature = "window")))]
+    fn open_window(&self, _: WindowArgs, _: &Catalog) -> Result<(), Error> {
         Err(Error::new("this program was built without the window").help("Use one of the commands that --help lists."))
     }
+}
+
+fn fail(error: &Error) -> ExitCode {
+    eprintln!("error: {error}");
+    ExitCode::from(ERROR_STATUS)
 }

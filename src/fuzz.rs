@@ -45,7 +45,7 @@ pub fn session<G: Game>(bytes: &[u8]) {
         let saved = file::encode(&session).and_then(|bytes| file::decode(&bytes));
         assert_eq!(saved.map(|(saved, _)| inputs(&saved)), Ok(inputs(&session)), "what opens must save and open again");
         let _ = (text::write(&session), crate::analysis::markdown(&session, "", None));
-        let catalog = Catalog(vec![NativeBackend::<G>::backend()]);
+        let catalog = Catalog::of(vec![NativeBackend::<G>::backend()]);
         if let Ok(Recording { source: Source::Replay(timeline), .. }) =
             Recording::of_session(session, &catalog, Budget::NONE)
         {

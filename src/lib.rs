@@ -6,10 +6,12 @@
 //! - [`Recorder`] records it from inside your own loop, with `default-features = false`;
 //! - [`verify`] replays a folder of sessions as a test.
 //!
+//! A game whose state cannot be saved implements [`ReplayGame`] instead, and records with [`EngineRecorder`].
+//!
 //! [`TraceWriter`] needs no trait and no determinism: it logs states for the debugger to inspect.
 //!
 //! Inside `new` and `step`, at any depth, a game can call [`rng`], [`event!`], [`transition`] and
-//! [`breakpoint`].
+//! [`breakpoint`]. Its worker threads do so through a [`StepHandle`].
 
 #![deny(unsafe_code)]
 #![warn(missing_docs)]
@@ -19,9 +21,11 @@ mod base;
 #[cfg(feature = "cli")]
 mod bench;
 #[cfg(feature = "cli")]
+mod child;
+#[cfg(feature = "cli")]
 mod cli;
 mod condition;
-#[cfg(feature = "cli")]
+#[cfg(feature = "serve")]
 mod debugger;
 mod game;
 #[cfg(feature = "import")]
@@ -32,9 +36,17 @@ mod model;
 #[cfg(feature = "cli")]
 mod ops;
 #[cfg(feature = "cli")]
+mod project;
+#[cfg(feature = "serve")]
+mod protocol;
+#[cfg(feature = "cli")]
 mod relay;
 #[cfg(feature = "cli")]
 mod render;
+#[cfg(feature = "cli")]
+mod replay_only;
+#[cfg(feature = "serve")]
+mod server;
 mod session;
 mod sim;
 mod source;
@@ -46,14 +58,14 @@ mod watch;
 
 pub use analysis::verify_file::verify_path as verify;
 pub use base::{Error, Tick};
-#[cfg(feature = "cli")]
+#[cfg(feature = "serve")]
 pub use debugger::Debugger;
 pub use game::random::{Stream, report_draw, report_outcome, rng};
 pub use game::scene::{Color, Image, Point, Scene};
-pub use game::{Game, Input, Keepsake, Loader, Setup, Spec, breakpoint, forced_breakpoint, report_command, transition};
+pub use game::{Game, Input, Keepsake, Loader, ReplayGame, ReplayOnly, Setup, Spec, StepHandle, breakpoint, forced_breakpoint, report_command, transition};
 #[cfg(feature = "import")]
 pub use import::{MapObject, Meaning, TileMap};
-pub use session::record::{Checkpoint, Recorder, TraceWriter};
+pub use session::record::{Checkpoint, EngineRecorder, Recorder, TraceWriter};
 
 /// Keeps the guide's code compiling.
 #[cfg(all(doctest, feature = "cli"))]

@@ -12,6 +12,7 @@ use super::hits::{Edge, Trigger};
 use crate::base::{Direction, Job, Tick, TickRange};
 use crate::condition::Expression;
 use crate::game::{CodeBreak, Observation};
+use crate::inspect::Projection;
 use crate::sim::{Stop, TickContext};
 use crate::source::{Reader, Source};
 use crate::timeline::{ChecksumMode, ReadOptions};
@@ -109,8 +110,26 @@ impl BreakpointSearch {
         }
     }
 
-    /// The first hit met when crossing `range` in `direction`. `visit` sees each tick crossed forwards.
+    /// The first hit met when crossing `range` in `direction`. `visit` sees each tick crossed forwards, and may
+    /// evaluate the `watches` on it.
     pub fn search(
+        &mut self,
+        range: TickRange,
+        direction: Direction,
+        watches: &[Expression],
+        visit: &mut dyn FnMut(&TickContext<'_>),
+    ) -> Result<Option<Hit>, Stop> {
+        if self.source.timeline().is_some_and(|timeline| timeline.backend().is_child()) {
+            let armed = self.armed_breakpoints.conditions.iter();
+            let expressions = armed.flat_map(|armed| armed.name.expressions().chain([&armed.condition])).chain(watches);
+            self.reader.limit_to(Some(Projection::union(expressions.map(Expression::projection))));
+        }
+        let hit = self.cross(range, direction, visit);
+        self.reader.limit_to(None);
+        hit
+    }
+
+    fn cross(
         &mut self,
         range: TickRange,
         direction: Direction,
@@ -232,7 +251,9 @@ struct HitCounter {
 impl HitCounter {
     fn new(source: &Source, armed_breakpoint: &ArmedBreakpoint, job: &Job) -> Self {
         let trigger = Trigger::new(&armed_breakpoint.condition, &Template::default());
-        Self { reader: Reader::new(source, NEEDS, job), trigger, started: false, hits: Vec::new() }
+        let mut reader = Reader::new(source, NEEDS, job);
+        reader.limit_to(Some(trigger.paths.clone()));
+        Self { reader, trigger, started: false, hits: Vec::new() }
     }
 
     fn has_reached(&mut self, count: u32, tick: Tick) -> Result<bool, Stop> {

@@ -39,7 +39,7 @@ impl Report {
     }
 
     /// The report in a part of its run that begins at `first`.
-    pub(super) fn counted_from(&self, first: Tick) -> Self {
+    pub fn counted_from(&self, first: Tick) -> Self {
         Self {
             tick: self.tick - first.0,
             lead_in: self.lead_in - first.0,

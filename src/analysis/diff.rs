@@ -3,8 +3,11 @@
 //! [`RunDiff`] also says what the answer rests on: its [`Basis`] is the kind of data that was compared, and its
 //! [`Coverage`] the ticks that both runs have.
 
+use std::sync::Arc;
+
 use serde::Serialize;
 
+use super::fast_forward::{Agreement, SameState};
 use super::{Status, verify};
 use crate::base::{Error, Job, Tick, TickRange, words};
 use crate::game::{Draw, Observation};
@@ -126,6 +129,8 @@ struct Comparer<'a> {
     schema: &'a Schema,
     comparison: Differ,
     is_exact: bool,
+    /// The fields that only one of two builds has. They are ignored.
+    unshared: Vec<Path>,
 }
 
 impl<'a> Comparer<'a> {
@@ -147,7 +152,15 @@ impl<'a> Comparer<'a> {
         }
         // An exported trace holds each alias as a field of its own.
         comparison.ignored.extend(schema.aliases.iter().map(|(alias, _)| Path(vec![Segment::Name(alias.clone())])));
-        Ok(Self { schema, comparison, is_exact: options.tolerance == 0.0 && options.ignored.is_empty() })
+        let unshared = match runs.map(|run| run.source.timeline()) {
+            [Some(a), Some(b)] if !Arc::ptr_eq(a.backend(), b.backend()) => {
+                a.symbols().schema.shape.unshared_fields(&b.symbols().schema.shape)
+            }
+            _ => Vec::new(),
+        };
+        comparison.ignored.extend(unshared.iter().cloned());
+        let is_exact = options.tolerance == 0.0 && options.ignored.is_empty() && unshared.is_empty();
+        Ok(Self { schema, comparison, is_exact, unshared })
     }
 
     fn differences(&self, a: Value, b: Value) -> Vec<Difference> {
@@ -176,7 +189,12 @@ fn by_states(sources: [&Source; 2], from: Tick, judge: &Comparer<'_>, job: &Job)
     let both_draw = sources.iter().all(|source| source.timeline().is_some());
     job.begin(found.ends[0].min(found.ends[1]).0.into());
     readers.iter_mut().try_for_each(|reader| reader.seek(from))?;
+    if !judge.unshared.is_empty() {
+        found.notes.push(format!("Left out, because only one build has them: {}.", words::listed(&judge.unshared)));
+    }
     let mut coverage = Coverage::default();
+    let has_a_child = sources.iter().filter_map(|source| source.timeline()).any(|timeline| timeline.backend().is_child());
+    let mut fast_forwarded_with = None;
     while found.first_tick.is_none() || (both_draw && found.first_draw.is_none()) {
         let ticks = readers.each_ref().map(Reader::tick);
         // The one that is behind goes on, because a trace may skip ticks.
@@ -186,6 +204,13 @@ fn by_states(sources: [&Source; 2], from: Tick, judge: &Comparer<'_>, job: &Job)
             coverage.compared += u32::from(found.first_tick.is_none());
             coverage.shared_span.get_or_insert(TickRange::new(tick, tick)).to = tick;
             compare_tick(&mut readers, judge, &mut found)?;
+            let findings = Some((found.first_tick, found.first_draw.is_some()));
+            if has_a_child && fast_forwarded_with != findings {
+                fast_forwarded_with = findings;
+                let passed = fast_forward(&mut readers, judge, &found)?;
+                coverage.compared += if found.first_tick.is_none() { passed } else { 0 };
+                coverage.shared_span.get_or_insert(TickRange::new(tick, tick)).to = tick + passed;
+            }
         } else if coverage.shared_span.is_none_or(|shared| shared.to < tick) {
             coverage.unmatched[side] += 1;
             coverage.first_unmatched.get_or_insert(tick);
@@ -222,6 +247,20 @@ fn by_states(sources: [&Source; 2], from: Tick, judge: &Comparer<'_>, job: &Job)
         }
     }
     Ok(RunDiff { coverage, ..found })
+}
+
+/// Returns how many ticks it passed.
+fn fast_forward([a, b]: &mut [Reader; 2], judge: &Comparer<'_>, found: &RunDiff) -> Result<u32, Stop> {
+    let from = a.tick();
+    let are_same = |a, b| judge.differences(a, b).is_empty();
+    let same_state = if judge.is_exact { SameState::Exactly } else { SameState::By(&are_same) };
+    let agreement = Agreement { states: found.first_tick.is_none().then_some(same_state), draws: found.first_draw.is_none() };
+    if let (Some(a), Some(b)) = (a.cursor(), b.cursor())
+        && (agreement.states.is_some() || agreement.draws)
+    {
+        agreement.fast_forward([a, b])?;
+    }
+    Ok(a.tick().since(from))
 }
 
 fn compare_tick([a, b]: &mut [Reader; 2], judge: &Comparer<'_>, found: &mut RunDiff) -> Result<(), Stop> {
@@ -275,7 +314,7 @@ fn by_record(
     let comparison = Differ { ignores_markers: sees_markers != [true; 2], ..judge.comparison.clone() };
     let state_at = |side: usize, tick: Tick| -> Result<Option<Value>, Error> {
         match histories[side].keyframes.iter().find(|keyframe| keyframe.tick == tick) {
-            Some(keyframe) => keyframe.saved.state.value().map(Some),
+            Some(keyframe) => keyframe.saved.shown().value().map(Some),
             None if faithful[side] && tick <= histories[side].last_good_tick() => {
                 let mut reader = Reader::new(&runs[side].source, ReadOptions::default(), job);
                 reader.seek(tick)?;

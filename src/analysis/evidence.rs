@@ -1,7 +1,7 @@
 //! Comparing a replay with the states that a session embeds.
 
 use crate::base::{Job, Tick};
-use crate::inspect::{CborValue, Differ, Difference, Segment, Shape};
+use crate::inspect::{Differ, Difference, Segment, Shape};
 use crate::sim::Stop;
 use crate::timeline::{Cursor, ReadOptions, Timeline};
 
@@ -21,8 +21,8 @@ impl Evidence {
         for keyframe in timeline.history.keyframes.iter().filter(|keyframe| keyframe.tick >= from) {
             cursor.seek(keyframe.tick)?;
             // Both through CBOR, so that neither side has a form that the other lacks.
-            let replayed: CborValue = cursor.runner().save()?.state;
-            let mut fields = schema.differences(&comparison, keyframe.saved.state.value()?, replayed.value()?);
+            let replayed = cursor.runner().save()?;
+            let mut fields = schema.differences(&comparison, keyframe.saved.shown().value()?, replayed.shown().value()?);
             if timeline.has_changed_shape() {
                 fields.retain(|field| {
                     let parent = schema.expand(&field.path).parent();

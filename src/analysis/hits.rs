@@ -7,6 +7,7 @@ use super::template::TemplateWriter;
 use super::{Collector, Template};
 use crate::base::{Tick, TickRange};
 use crate::condition::{Evaluator, Expression, SeenNames};
+use crate::inspect::Projection;
 use crate::sim::TickContext;
 use crate::timeline::ReadOptions;
 
@@ -57,6 +58,7 @@ pub(super) struct Trigger {
     pub name: TemplateWriter,
     pub look_back: u32,
     pub read_options: ReadOptions,
+    pub paths: Projection,
     held: bool,
 }
 
@@ -79,6 +81,7 @@ impl Trigger {
                 observation: expressions().map(Expression::observation).max().unwrap_or_default(),
                 ..ReadOptions::default()
             },
+            paths: Projection::union(expressions().map(Expression::projection)),
             held: false,
         }
     }
@@ -136,6 +139,10 @@ impl Collector for HitCollector {
 
     fn read_options(&self) -> ReadOptions {
         self.trigger.read_options
+    }
+
+    fn paths(&self) -> Option<Projection> {
+        Some(self.trigger.paths.clone())
     }
 
     fn look_back(&self) -> u32 {

@@ -8,6 +8,8 @@ mod assertions;
 #[cfg(feature = "cli")]
 mod breakpoint_search;
 mod bug;
+#[cfg(feature = "window")]
+pub mod builds;
 #[cfg(feature = "cli")]
 mod clip;
 #[cfg(feature = "cli")]
@@ -17,6 +19,8 @@ mod diff;
 mod evidence;
 #[cfg(feature = "cli")]
 pub mod explore;
+#[cfg(feature = "cli")]
+mod fast_forward;
 #[cfg(feature = "cli")]
 mod filing;
 mod hits;

@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 
 use crate::base::threads::{core_count, spawn_in};
 use crate::base::{Job, Tick, TickRange};
+use crate::inspect::Projection;
 use crate::sim::{Stop, TickContext};
 use crate::source::{Reader, Source};
 use crate::timeline::ReadOptions;
@@ -27,6 +28,9 @@ pub trait Collector {
     type Piece: Send;
 
     fn read_options(&self) -> ReadOptions;
+
+    /// All that it extracts from a state, as a [union](Projection::union); `None` if it needs the whole.
+    fn paths(&self) -> Option<Projection>;
 
     /// How many states it must see before its first result is right.
     fn look_back(&self) -> u32;
@@ -136,6 +140,7 @@ fn scan_segment<C: Collector>(
     emit: &mut impl FnMut(Tick, C::Piece),
 ) -> Result<(), Stop> {
     let mut reader = Reader::new(source, collector.read_options(), job);
+    reader.limit_to(collector.paths());
     let mut visited = None;
     let mut reported = segment.from;
     let mut pacer = Pacer::new();

@@ -130,6 +130,10 @@ impl Collector for ColumnCollector<'_> {
         self.hits.read_options()
     }
 
+    fn paths(&self) -> Option<Projection> {
+        self.hits.paths()
+    }
+
     fn look_back(&self) -> u32 {
         self.hits.look_back()
     }

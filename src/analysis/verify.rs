@@ -233,6 +233,7 @@ fn replay_watched(timeline: &Timeline, job: &Job) -> Result<(Option<Tick>, Optio
 
 fn replay(timeline: &Timeline, job: &Job) -> Result<(), Stop> {
     let mut cursor = Cursor::new(timeline, ReadOptions::CHECKSUMS, job);
+    cursor.paths = Some(Arc::default());
     job.begin(timeline.history.last_tick().0.into());
     cursor.seek(Tick::ZERO)?;
     cursor.read_to(Tick::LIMIT, |_| {

@@ -24,7 +24,7 @@ use crate::timeline::{Budget, Timeline};
 /// # }
 /// ```
 pub fn verify_path<G: Game>(session_or_folder: impl AsRef<Path>) -> Result<(), Error> {
-    let catalog = Catalog(vec![NativeBackend::<G>::backend()]);
+    let catalog = Catalog::of(vec![NativeBackend::<G>::backend()]);
     let paths = session_files(session_or_folder.as_ref())?;
     let verdicts = in_parallel("verify file", &paths, |path| judge_path(path, &catalog, &Job::default()));
     for (path, verdict) in paths.iter().zip(&verdicts) {

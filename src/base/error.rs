@@ -3,12 +3,16 @@
 use std::fmt;
 use std::path::Path;
 
+use serde::{Deserialize, Serialize};
+
 /// What went wrong, where, and how to fix it.
 #[derive(Clone, PartialEq, Eq)]
-pub struct Error(Box<Details>);
+pub struct Error(Box<ErrorDetails>);
 
-#[derive(Clone, Default, PartialEq, Eq)]
-struct Details {
+/// In this form an error comes from another process.
+#[derive(Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ErrorDetails {
     file: Option<String>,
     line: Option<usize>,
     column: Option<usize>,
@@ -20,7 +24,7 @@ struct Details {
 impl Error {
     /// An error that says what went wrong.
     pub fn new(message: impl fmt::Display) -> Self {
-        Self(Box::new(Details { message: message.to_string(), ..Details::default() }))
+        Self(Box::new(ErrorDetails { message: message.to_string(), ..ErrorDetails::default() }))
     }
 
     /// Adds what the user can do about it.
@@ -50,6 +54,16 @@ impl Error {
         self
     }
 
+    #[cfg(feature = "cli")]
+    pub(crate) fn from_details(details: ErrorDetails) -> Self {
+        Self(Box::new(details))
+    }
+
+    #[cfg(feature = "serve")]
+    pub(crate) fn into_details(self) -> ErrorDetails {
+        *self.0
+    }
+
     pub(crate) fn at_line(mut self, line: usize) -> Self {
         self.0.line = Some(line);
         self
@@ -66,6 +80,12 @@ impl Error {
         self
     }
 
+    #[cfg(feature = "window")]
+    pub(crate) fn without_excerpt(mut self) -> (Self, Option<String>) {
+        let excerpt = self.0.excerpt.take();
+        (self, excerpt)
+    }
+
     /// Puts what was being done before the message.
     pub(crate) fn during(mut self, activity: impl fmt::Display) -> Self {
         self.0.message = format!("{activity}: {}", self.0.message);
@@ -75,7 +95,7 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Details { file, line, column, message, excerpt, help } = &*self.0;
+        let ErrorDetails { file, line, column, message, excerpt, help } = &*self.0;
         let place =
             [file.clone(), line.map(|line| format!("line {line}")), column.map(|column| format!("column {column}"))];
         let place: Vec<_> = place.into_iter().flatten().collect();

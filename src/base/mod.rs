@@ -3,6 +3,8 @@
 
 mod error;
 pub mod files;
+#[cfg(feature = "serve")]
+mod intern;
 mod job;
 pub mod memory;
 mod output;
@@ -13,6 +15,10 @@ mod watchdog;
 pub mod words;
 
 pub use error::Error;
+#[cfg(feature = "serve")]
+pub use error::ErrorDetails;
+#[cfg(feature = "serve")]
+pub use intern::intern;
 pub use job::Job;
 pub use output::{Fingerprint, Output};
 pub use scratch::{Offset, Scratch};

@@ -20,6 +20,12 @@ pub struct Call {
     pub kind: u8,
 }
 
+impl Call {
+    fn unpack(heartbeat: u64) -> Self {
+        Self { tick: Tick(heartbeat as u32), kind: (heartbeat >> 32) as u8 }
+    }
+}
+
 pub struct Heartbeat {
     /// From the top: 24 bits that count the calls, the kind, and the tick.
     current: Arc<AtomicU64>,
@@ -31,6 +37,15 @@ impl Heartbeat {
     pub fn enter(&mut self, call: Call) {
         self.calls += 1;
         self.current.store(self.calls << 40 | u64::from(call.kind) << 32 | u64::from(call.tick.0), Ordering::Relaxed);
+    }
+
+    /// Says that the call is long but not stuck.
+    #[cfg(feature = "cli")]
+    pub fn renew(&mut self) {
+        let current = self.current.load(Ordering::Relaxed);
+        if current != IDLE {
+            self.enter(Call::unpack(current));
+        }
     }
 
     #[inline]
@@ -78,6 +93,6 @@ impl Watched {
         self.last_seen = current;
         self.last_poll = Instant::now();
         (current != IDLE && self.unchanged_for >= timeout)
-            .then_some(Call { tick: Tick(current as u32), kind: (current >> 32) as u8 })
+            .then_some(Call::unpack(current))
     }
 }

@@ -8,6 +8,7 @@ use clap::{Args, ValueEnum};
 
 use crate::base::{Error, Tick, TickRange};
 use crate::game::{LevelReport, LevelRequest};
+use crate::project::Project;
 use crate::relay::JoinOptions;
 use crate::sim::{Assignment, Backend, Catalog, Overrides};
 
@@ -19,11 +20,17 @@ pub struct WindowArgs {
     #[cfg_attr(not(feature = "window"), expect(dead_code))]
     #[arg(skip)]
     pub join_options: Option<Box<JoinOptions>>,
+    #[cfg_attr(not(feature = "window"), expect(dead_code))]
+    #[arg(skip)]
+    pub project: Option<Project>,
     /// A session, trace or level to open in the window; without one, a demo plays
     pub file: Option<PathBuf>,
     /// Open this branch instead of the head
     #[arg(long, value_name = "NAME", requires = "file")]
     pub branch: Option<String>,
+    /// Open at this tick
+    #[arg(long, value_name = "N", requires = "file")]
+    pub tick: Option<u32>,
     /// A RON file that binds keys to the game's controls
     #[arg(long, value_name = "FILE")]
     pub bindings: Option<PathBuf>,
@@ -74,7 +81,11 @@ impl SetupArgs {
     }
 
     pub fn backend(&self, catalog: &Catalog) -> Result<Arc<dyn Backend>, Error> {
-        catalog.choose_for(self.game.as_deref(), self.overrides().level.as_ref())
+        catalog.choose_for(self.game.as_deref(), self.for_new_game(catalog).level.as_ref())
+    }
+
+    pub fn for_new_game(&self, catalog: &Catalog) -> Overrides {
+        catalog.for_new_game(&self.overrides())
     }
 
     pub fn overrides(&self) -> Overrides {

@@ -4,16 +4,19 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use clap::Args;
+use serde::Serialize;
+
+use super::Games;
 
 use super::args::{DEFAULT_MEGABYTES, SetupArgs};
 use super::console::{CommandResult, ExitStatus, say, say_json, with_progress};
 use super::open::parse_expression;
 use crate::analysis::explore::random_inputs;
 use crate::base::{Error, Tick};
-use crate::bench::{Figures, Loops, measure};
+use crate::bench::{ChildFigures, Figures, measure, measure_child};
 use crate::condition::Expression;
 use crate::session::Session;
-use crate::sim::Catalog;
+
 use crate::timeline::{Budget, Timeline};
 
 #[derive(Args)]
@@ -37,11 +40,15 @@ pub struct BenchArgs {
     setup: SetupArgs,
 }
 
-/// `loops` are in the order of the catalog.
-pub fn run(args: &BenchArgs, catalog: &Catalog, loops: &[Loops]) -> CommandResult {
-    let backend = args.setup.backend(catalog)?;
-    let loops = loops[catalog.names().position(|name| name == backend.info().name).unwrap_or_default()];
-    let (mut session, _) = Session::begin(&*backend, &args.setup.overrides())?;
+/// With a project, its game is measured against the same one linked.
+pub fn run(args: &BenchArgs, Games { linked, loops, project, catalog }: &Games<'_>) -> CommandResult {
+    let name = args.setup.backend(catalog)?.info().name.clone();
+    let backend = linked.find(&name).ok_or_else(|| {
+        Error::new(format!("there is no bare loop to measure against, because this program does not contain `{name}`"))
+            .help("Run `bench` with the game's own debugger.")
+    })?;
+    let loops = loops[linked.names().position(|own| own == name).unwrap_or_default()];
+    let (mut session, _) = Session::begin(&*backend, &args.setup.for_new_game(catalog))?;
     let timeline = Timeline::new(backend, Arc::clone(session.history()), Budget::NONE);
     let parse = |text: &str| parse_expression(text, |text| Expression::condition(text, timeline.symbols()));
     let conditions = [parse(&args.condition)?, parse(&args.changed)?];
@@ -53,13 +60,38 @@ pub fn run(args: &BenchArgs, catalog: &Catalog, loops: &[Loops]) -> CommandResul
     let timeline = timeline.with_history(Arc::clone(session.history()));
     let budget = Budget::megabytes(DEFAULT_MEGABYTES);
     let duration = Duration::from_secs(args.seconds);
+    if let Some(project) = project {
+        let figures = measure_child(&session, &timeline, loops, project, &conditions[0], (budget, duration))?;
+        return print(&figures, &child_rows(&figures), args.json);
+    }
     let figures = measure(&session, &timeline, loops, &conditions, budget, duration)?;
-    if args.json {
-        say_json(&figures)?;
+    print(&figures, &rows(&figures), args.json)
+}
+
+fn print(figures: &impl Serialize, rows: &[(&str, String)], as_json: bool) -> CommandResult {
+    if as_json {
+        say_json(figures)?;
     } else {
-        rows(&figures).iter().try_for_each(|(label, figure)| say(format!("{label:<44}{figure:>12}")))?;
+        rows.iter().try_for_each(|(label, figure)| say(format!("{label:<44}{figure:>12}")))?;
     }
     Ok(ExitStatus::Yes)
+}
+
+fn child_rows(figures: &ChildFigures) -> [(&'static str, String); 7] {
+    let cached = &figures.replay_only;
+    [
+        ("find as a child, in linked finds", format!("{:.2}x", figures.find_child / figures.find_linked)),
+        ("a child's start", format!("{:.0} ms", figures.start * 1e3)),
+        ("reload, without the start, in bare replays", format!("{:.2}x", (figures.reload - figures.start) / figures.bare)),
+        ("replay-only: indexing, in bare replays", format!("{:.1}x", cached.indexing / figures.bare)),
+        ("replay-only: seek, 99th percentile", format!("{:.1} ms", cached.seek_99th_percentile * 1e3)),
+        ("replay-only: steps played in all seeks", cached.steps_played.to_string()),
+        ("replay-only: memory grown", megabytes(cached.grown_bytes)),
+    ]
+}
+
+fn megabytes(bytes: Option<usize>) -> String {
+    bytes.map_or("unknown".to_owned(), |bytes| format!("{} MB", bytes >> 20))
 }
 
 fn rows(figures: &Figures) -> [(&'static str, String); 12] {
@@ -79,7 +111,7 @@ fn rows(figures: &Figures) -> [(&'static str, String); 12] {
         ),
         ("saved", format!("{:.0} kB", figures.file_bytes as f64 / 1e3)),
         ("caches", format!("{} MB", figures.cache_bytes >> 20)),
-        ("memory grown", figures.grown_bytes.map_or("unknown".to_owned(), |bytes| format!("{} MB", bytes >> 20))),
+        ("memory grown", megabytes(figures.grown_bytes)),
         ("find and recording together", format!("{:.3} s", figures.find + figures.recording)),
     ]
 }

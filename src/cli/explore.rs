@@ -48,7 +48,7 @@ pub fn run(args: &ExploreArgs, catalog: &Catalog) -> CommandResult {
         Some(session) => RunArgs { session: session.clone(), branch: None, setup: args.setup.clone() }.open(catalog)?,
         None => {
             let recording =
-                ops::new_game(&*args.setup.backend(catalog)?, &args.setup.overrides(), catalog, Budget::NONE)?;
+                ops::new_game(&*args.setup.backend(catalog)?, &args.setup.for_new_game(catalog), catalog, Budget::NONE)?;
             warn_of_all(&recording.warnings());
             recording
         }

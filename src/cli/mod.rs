@@ -30,7 +30,8 @@ mod verify;
 
 pub use args::WindowArgs;
 
-use std::path::Path;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
@@ -40,18 +41,30 @@ use tracing_subscriber::prelude::*;
 use crate::analysis::REPLAY_PROCESS_COMMAND;
 use crate::base::{Error, words};
 use crate::bench::Loops;
+use crate::project::Project;
 use crate::sim::Catalog;
-use console::{CommandResult, ExitStatus, Failure};
+use console::{CommandResult, ExitStatus, Failure, with_progress};
+
+/// What a command can play.
+struct Games<'a> {
+    /// The project's, or else those that are linked.
+    catalog: &'a Catalog,
+    project: Option<&'a Project>,
+    linked: &'a Catalog,
+    /// In the order of `linked`.
+    loops: &'a [Loops],
+}
 
 /// Makes the enum that clap parses, and the function that runs it, from one list.
 macro_rules! commands {
-    (|$args:ident, $catalog:ident, $loops:ident| $($(#[$attribute:meta])* $name:ident($type:ty) => $run:expr,)*) => {
+    (|$args:ident, $catalog:ident, $games:ident| $($(#[$attribute:meta])* $name:ident($type:ty) => $run:expr,)*) => {
         #[derive(Subcommand)]
         enum CliCommand {
             $($(#[$attribute])* $name($type),)*
         }
 
-        fn dispatch(command: CliCommand, $catalog: &Catalog, $loops: &[Loops]) -> CommandResult {
+        fn dispatch(command: CliCommand, $games: &Games<'_>) -> CommandResult {
+            let $catalog = $games.catalog;
             match command {
                 $(CliCommand::$name($args) => $run,)*
             }
@@ -59,7 +72,7 @@ macro_rules! commands {
     };
 }
 
-commands! { |args, catalog, loops|
+commands! { |args, catalog, games|
     /// Record a session from an input script
     Run(run::RecordArgs) => run::run(&args, catalog),
     /// Say what is in a session or trace
@@ -93,7 +106,7 @@ commands! { |args, catalog, loops|
     /// Join a game on a relay, or create it; in the window, or headless with -o
     Join(join::JoinArgs) => join::run(&args, catalog),
     /// Measure what the debugger costs on a game, against a bare loop over its step
-    Bench(bench::BenchArgs) => bench::run(&args, catalog, loops),
+    Bench(bench::BenchArgs) => bench::run(&args, games),
     /// Print a script that completes these commands in a shell
     Completions(completions::CompletionsArgs) => completions::run(&args, Arguments::command()),
     #[command(name = REPLAY_PROCESS_COMMAND, hide = true)]
@@ -117,6 +130,7 @@ const EXAMPLES: &str = r#"Examples:
   tickscope serve
   tickscope join 127.0.0.1 --name "bug 12" --players 2
   tickscope verify --deep replays
+  tickscope --project my-game bug.ticks --tick 40000
 
 Exit status: 0 yes, 1 no (no hit, diverged, differs), 2 error."#;
 
@@ -126,11 +140,18 @@ Exit status: 0 yes, 1 no (no hit, diverged, differs), 2 error."#;
 struct Arguments {
     #[command(subcommand)]
     command: Option<CliCommand>,
+    /// A tickscope.ron, or its folder: build that project, and run its game in another process
+    #[arg(long, global = true, value_name = "PATH", display_order = 0)]
+    project: Option<PathBuf>,
     #[command(flatten)]
     window: WindowArgs,
 }
 
-pub fn main(catalog: &Catalog, loops: &[Loops], open_window: impl FnOnce(WindowArgs) -> Result<(), Error>) -> ExitCode {
+pub fn main(
+    catalog: &Catalog,
+    loops: &[Loops],
+    open_window: impl FnOnce(WindowArgs, &Catalog) -> Result<(), Error>,
+) -> ExitCode {
     start_logging();
     let status = match parse_and_run(catalog, loops, open_window) {
         Ok(status) => status,
@@ -144,19 +165,48 @@ pub fn main(catalog: &Catalog, loops: &[Loops], open_window: impl FnOnce(WindowA
 }
 
 fn parse_and_run(
-    catalog: &Catalog,
+    linked: &Catalog,
     loops: &[Loops],
-    open_window: impl FnOnce(WindowArgs) -> Result<(), Error>,
+    open_window: impl FnOnce(WindowArgs, &Catalog) -> Result<(), Error>,
 ) -> CommandResult {
     refuse_mistyped_command()?;
-    let arguments = Arguments::parse();
-    let window = match arguments.command {
-        Some(CliCommand::Join(args)) if args.wants_the_window() => args.into_window_args(catalog)?,
-        Some(command) => return dispatch(command, catalog, loops),
-        None => arguments.window,
+    let Arguments { command, project, window } = Arguments::parse_from(command_first(std::env::args_os().collect()));
+    let project = project.as_deref().map(Project::load).transpose();
+    let Some(command) = command else {
+        open_window(WindowArgs { project: project?, ..window }, linked)?;
+        return Ok(ExitStatus::Yes);
     };
-    open_window(window)?;
-    Ok(ExitStatus::Yes)
+    let start = |project: &Project| with_progress("Building", |job| project.start(linked, job));
+    let catalog = match (project.clone().and_then(|project| project.as_ref().map(start).transpose()), &command) {
+        (Err(error), CliCommand::Verify(args)) if args.bisect => {
+            console::print_error(&error);
+            return Ok(ExitStatus::Skip);
+        }
+        (started, _) => started?.unwrap_or_else(|| linked.clone()),
+    };
+    let status = match command {
+        CliCommand::Join(args) if args.wants_the_window() => {
+            open_window(args.into_window_args(&catalog)?, &catalog)?;
+            Ok(ExitStatus::Yes)
+        }
+        command => dispatch(command, &Games { catalog: &catalog, project: project?.as_ref(), linked, loops }),
+    };
+    // A program's games all have the same warnings.
+    console::warn_of_all(&catalog.games.first().map(|game| game.warnings()).unwrap_or_default());
+    status
+}
+
+/// clap takes whatever follows a flag for the window's file, so `--project PATH` is moved behind a command.
+fn command_first(mut arguments: Vec<OsString>) -> Vec<OsString> {
+    let position = match arguments.get(1).and_then(|first| first.to_str()) {
+        Some("--project") => 3,
+        Some(flag) if flag.starts_with("--project=") => 2,
+        _ => return arguments,
+    };
+    if arguments.get(position).is_some_and(|word| Arguments::command().find_subcommand(word).is_some()) {
+        arguments[1..=position].rotate_right(1);
+    }
+    arguments
 }
 
 /// `TICKSCOPE_LOG=debug` prints what the debugger does to standard error. A game's own subscriber is left in place.

@@ -46,7 +46,7 @@ pub struct RecordArgs {
 
 pub fn run(args: &RecordArgs, catalog: &Catalog) -> CommandResult {
     let backend = args.setup.backend(catalog)?;
-    let (mut session, report) = Session::begin(&*backend, &args.setup.overrides())?;
+    let (mut session, report) = Session::begin(&*backend, &args.setup.for_new_game(catalog))?;
     let output =
         Output::session(&args.output).refuse_if_among(args.setup.files(&report))?.refuse_if_among([&args.inputs])?;
     let warnings = [report.warnings, session.history().nan_warnings()].concat();

@@ -38,7 +38,7 @@ pub struct VerifyArgs {
     accept: bool,
     /// Exit with 125 for "diverged" and "error", which `git bisect run` skips
     #[arg(long)]
-    bisect: bool,
+    pub bisect: bool,
     /// Also write the results as JUnit XML
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,

@@ -60,7 +60,10 @@ fn shape_at_end(text: &str, symbols: &SymbolTable) -> Option<Shape> {
 
 fn members(owner: &str, symbols: &SymbolTable) -> Vec<(String, &'static str)> {
     match (last_path(owner).split('[').next(), &symbols.controls) {
-        (Some("input"), Some(controls)) => controls.names().map(|name| (name.to_owned(), "control")).collect(),
+        (Some("input"), Some(controls)) => {
+            let names = controls.names().map(str::to_owned).chain(controls.other_names().map(str::to_owned));
+            names.map(|name| (name, "control")).collect()
+        }
         (Some("rng"), Some(_)) => vec![("draws".to_owned(), Shape::Number.noun())],
         _ => shape_at_end(owner, symbols).map(|shape| fields(&shape)).unwrap_or_default(),
     }

@@ -4,10 +4,11 @@ use std::cell::Cell;
 use std::cmp::Ordering;
 use std::sync::Arc;
 
-use super::program::{Op, Program, Quantifier, TickRead};
+use super::program::{Op, Program, Quantifier, RawPart, TickRead};
 use super::warnings::{SeenName, SeenNames};
 use super::{Expression, ValueRef};
 use crate::base::{Tick, words};
+use crate::game::{PlayerInput, RawInput};
 use crate::inspect::{Name, Number, Value};
 use crate::sim::TickContext;
 
@@ -262,12 +263,22 @@ fn read(reading: &TickRead, context: &TickContext<'_>) -> Option<Value> {
     let controller = |player: &usize| {
         context.player_inputs.get(*player).map(|player_input| player_input.controller).unwrap_or_default()
     };
+    let point = |[x, y]: [f64; 2]| {
+        Value::Struct(vec![(Name::Borrowed("x"), Value::float(x)), (Name::Borrowed("y"), Value::float(y))])
+    };
     Some(match reading {
         TickRead::Button { player, button } => Value::Bool(controller(player).is_held(*button)),
         TickRead::Axis { player, axis } => Value::float(controller(player).axis(*axis)),
-        TickRead::Pointer { player } => {
-            let [x, y] = controller(player).pointer()?.map(Value::float);
-            Value::Struct(vec![(Name::Borrowed("x"), x), (Name::Borrowed("y"), y)])
+        TickRead::Pointer { player } => point(controller(player).pointer()?),
+        TickRead::Raw { player, part } => {
+            let raw = context.player_inputs.get(*player).map_or(RawInput::NONE, PlayerInput::raw);
+            match part {
+                RawPart::Key(name) => Value::Bool(raw.is_held(name)),
+                RawPart::Motion => point(raw.motion()),
+                RawPart::Wheel => point(raw.wheel()),
+                RawPart::Text => Value::Text(raw.text.clone().into()),
+                RawPart::TimeStep => Value::float(raw.time_step()?),
+            }
         }
         TickRead::Command { player } => {
             let command = context.player_inputs.get(*player)?.commands.first()?;

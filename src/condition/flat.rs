@@ -20,7 +20,7 @@ impl Expression {
     /// `None` if it needs the game's events or draws, or ranges over a collection.
     pub fn flat(&self) -> Option<FlatExpression> {
         let mut program = Program::clone(&self.0);
-        let slots = self.0.projection.slot_paths();
+        let slots = self.0.projection.slots();
         let mut paths = Vec::new();
         let mut reads = Vec::new();
         let mut is_possible = program.observation == Observation::Off;
@@ -28,8 +28,8 @@ impl Expression {
             let (base, steps) = if let Op::Member(base, steps) = op { (&**base, &steps[..]) } else { (op, &[][..]) };
             slots
                 .iter()
-                .find(|(slot, _)| matches!(base, Op::Slot(own) if own == slot))
-                .map(|(_, path)| path.extended(steps))
+                .find(|(slot, ..)| matches!(base, Op::Slot(own) if own == slot))
+                .map(|(_, path, _)| path.extended(steps))
         };
         let mut pending: Vec<_> = program.streaks.iter_mut().chain([&mut program.root]).collect();
         while let Some(op) = pending.pop() {

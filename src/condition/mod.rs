@@ -27,7 +27,7 @@ pub use warnings::SeenNames;
 use std::sync::Arc;
 
 use crate::game::{Controls, Observation};
-use crate::inspect::{Schema, Shape};
+use crate::inspect::{Projection, Schema, Shape};
 use program::Program;
 
 /// The names that an expression can use.
@@ -64,6 +64,11 @@ impl Expression {
 
     pub fn shape(&self) -> &Shape {
         &self.0.shape
+    }
+
+    /// All that it reads of a state.
+    pub fn projection(&self) -> &Projection {
+        &self.0.projection
     }
 
     /// How many earlier ticks its value depends on.

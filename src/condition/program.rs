@@ -101,6 +101,10 @@ pub enum TickRead {
     Pointer {
         player: usize,
     },
+    Raw {
+        player: usize,
+        part: RawPart,
+    },
     /// The name of the tick's first command.
     Command {
         player: usize,
@@ -120,4 +124,13 @@ pub enum Expectation {
     Event(String),
     /// A value that is compared with a name is that name at some tick. Holds what to say if not.
     Label(String),
+}
+
+#[derive(Clone, Debug)]
+pub enum RawPart {
+    Key(String),
+    Motion,
+    Wheel,
+    Text,
+    TimeStep,
 }

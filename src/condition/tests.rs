@@ -55,7 +55,7 @@ fn world(tick: u32) -> World {
 fn symbols() -> SymbolTable {
     let aliases = vec![("hero".into(), Path::parse("units[id=2]").unwrap())];
     let schema = Schema { shape: Shape::of::<World>(), aliases, id_fields: vec!["id".into()], ..Schema::default() };
-    let controls = Controls { buttons: vec!["right".into()], axes: vec!["steer".into()], pointer: false };
+    let controls = Controls { buttons: vec!["right".into()], axes: vec!["steer".into()], pointer: false, raw: false };
     SymbolTable { schema, controls: Some(controls), has_commands: false, players: 1 }
 }
 
@@ -67,7 +67,7 @@ fn run(expression: &Expression, state_at: &dyn Fn(u32) -> Box<dyn Inspect>) -> (
         controller.set_axis(0, -0.5);
         let hit = Event { name: "hit", fields: Value::Struct(vec![("damage".into(), Value::int(tick.into()))]) };
         let log = TickLog { events: (tick >= 4).then_some(hit).into_iter().collect(), ..TickLog::default() };
-        let player_inputs = [PlayerInput { controller, commands: Vec::new() }];
+        let player_inputs = [PlayerInput { controller, ..PlayerInput::default() }];
         evaluator.push(&TickContext {
             tick: Tick(tick),
             state: &*state_at(tick),

@@ -7,7 +7,7 @@ use std::fmt::Display;
 use serde::Serialize;
 
 use super::random::Streams;
-use super::{AiCommand, CallSite, CodeBreak, Event, Observation, TickLog, Transition};
+use super::{AiCommand, CallSite, CodeBreak, Event, Observation, StepHandle, TickLog, Transition};
 use crate::inspect::{Name, Value, variant_name};
 
 pub struct StepContext {
@@ -52,10 +52,21 @@ impl StepContext {
 
     #[inline]
     pub(super) fn with<R>(work: impl FnOnce(&mut Self) -> R) -> Option<R> {
-        let mut context = CURRENT.take()?;
+        let Some(mut context) = CURRENT.take() else { return StepHandle::with_entered(work) };
         let result = work(&mut context);
         CURRENT.set(Some(context));
         Some(result)
+    }
+
+    pub(super) fn swap_current(context: Option<Box<Self>>) -> Option<Box<Self>> {
+        CURRENT.replace(context)
+    }
+
+    /// Takes out the order in which threads happened to run, as far as their names tell them apart.
+    pub(super) fn sort(&mut self) {
+        self.streams.sort();
+        self.log.draws.sort_by_key(|draw| draw.stream);
+        self.log.events.sort_by_cached_key(|event| (event.name, event.fields.to_string()));
     }
 
     #[inline]

@@ -2,36 +2,68 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::{RAW_INPUT_NAMES, RawInput};
 use crate::base::{Error, words};
 use crate::inspect::Name;
 
 const MAX_BUTTONS: usize = u64::BITS as usize;
 const MAX_AXES: usize = 8;
 /// Axes and the pointer are kept in thousandths, so that scripts hold them exactly.
-const STEPS_PER_UNIT: f64 = 1000.0;
+pub(super) const STEPS_PER_UNIT: f64 = 1000.0;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Controls {
     pub buttons: Vec<Name>,
     pub axes: Vec<Name>,
     pub pointer: bool,
+    /// Whether the game takes a [`RawInput`] too.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub raw: bool,
 }
 
 impl Controls {
     pub(super) fn declare_button(&mut self, name: &'static str) {
         self.buttons.push(Name::Borrowed(name));
-        self.assert_valid(name);
+        self.assert_valid();
     }
 
     pub(super) fn declare_axis(&mut self, name: &'static str) {
         self.axes.push(Name::Borrowed(name));
-        self.assert_valid(name);
+        self.assert_valid();
     }
 
-    fn assert_valid(&self, newest: &str) {
-        assert!(words::is_identifier(newest), "the control `{newest}` needs a name of letters, digits and `_`");
-        assert!(self.names().filter(|name| *name == newest).count() == 1, "the control `{newest}` is declared twice");
-        assert!(self.fit_a_controller(), "a game has at most {MAX_BUTTONS} buttons and {MAX_AXES} axes");
+    pub(super) fn declare_raw_input(&mut self) {
+        self.raw = true;
+        self.assert_valid();
+    }
+
+    fn assert_valid(&self) {
+        self.check().unwrap_or_else(|error| panic!("{error}"));
+    }
+
+    pub fn check(&self) -> Result<(), Error> {
+        if !self.fit_a_controller() {
+            return Err(Error::new(format!("a game has at most {MAX_BUTTONS} buttons and {MAX_AXES} axes")));
+        }
+        for name in self.names() {
+            let problem = if !words::is_identifier(name) {
+                "needs a name of letters, digits and `_`"
+            } else if self.names().filter(|own| *own == name).count() > 1 {
+                "is declared twice"
+            } else if self.raw && RAW_INPUT_NAMES.contains(&name) {
+                "has the name of a part of the raw input"
+            } else {
+                continue;
+            };
+            return Err(Error::new(format!("the control `{name}` {problem}")));
+        }
+        Ok(())
+    }
+
+    /// Of what is neither a button nor an axis, as scripts and conditions call it.
+    pub fn other_names(&self) -> impl Iterator<Item = &'static str> {
+        let raw: &[&str] = if self.raw { &RAW_INPUT_NAMES } else { &[] };
+        self.pointer.then_some("pointer").into_iter().chain(raw.iter().copied())
     }
 
     pub fn fit_a_controller(&self) -> bool {
@@ -81,7 +113,7 @@ pub struct ControllerState {
     pointer: Option<[i32; 2]>,
 }
 
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+pub(super) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 
@@ -162,6 +194,40 @@ pub struct PlayerInput {
     /// The game's own commands, each in RON.
     #[serde(rename = "c", skip_serializing_if = "Vec::is_empty")]
     pub commands: Vec<String>,
+    /// `None` where it would be empty.
+    #[serde(rename = "r", skip_serializing_if = "Option::is_none")]
+    pub raw: Option<Box<RawInput>>,
+}
+
+impl PlayerInput {
+    pub fn raw(&self) -> &RawInput {
+        self.raw.as_deref().unwrap_or(RawInput::NONE)
+    }
+
+    pub fn change_raw<T>(&mut self, change: impl FnOnce(&mut RawInput) -> T) -> T {
+        let result = change(self.raw.get_or_insert_default());
+        self.raw.take_if(|raw| **raw == *RawInput::NONE);
+        result
+    }
+
+    #[cfg(feature = "serve")]
+    pub fn set_raw(&mut self, raw: RawInput) {
+        self.raw = (raw != *RawInput::NONE).then(|| Box::new(raw));
+    }
+
+    /// What lasts until it is released. Commands, motion and text happen once.
+    #[cfg(feature = "cli")]
+    pub fn held_part(&self) -> Self {
+        let mut held = Self { controller: self.controller, ..Self::default() };
+        held.set_raw(self.raw().held_part());
+        held
+    }
+
+    /// Besides its own size.
+    pub fn heap_bytes(&self) -> usize {
+        let commands: usize = self.commands.iter().map(|command| command.len() + size_of::<String>()).sum();
+        commands + self.raw.as_ref().map_or(0, |raw| size_of::<RawInput>() + raw.heap_bytes())
+    }
 }
 
 /// What a key can work.
@@ -186,7 +252,7 @@ impl Control {
         }
     }
 
-    #[cfg(feature = "window")]
+    #[cfg(feature = "serve")]
     pub fn label(self, controls: &Controls) -> String {
         match self {
             Self::Button(button) => controls.buttons[button].to_string(),

@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::scene::Point;
-use super::{ControllerState, Controls, PlayerInput};
+use super::{ControllerState, Controls, PlayerInput, RawInput};
 use crate::base::Error;
 use crate::inspect::ron_text;
 
@@ -14,11 +14,13 @@ use crate::inspect::ron_text;
 ///
 /// # Panics
 ///
-/// Methods panic on a button or axis that the game's [`Spec`](crate::Spec) does not declare.
+/// Methods panic on a button or axis that the game's [`Spec`](crate::Spec) does not declare. Those that
+/// set raw input panic without [`Spec::raw_input`](crate::Spec::raw_input).
 pub struct Input<C = ()> {
     controls: Arc<Controls>,
     controller: ControllerState,
     commands: Vec<C>,
+    raw: Option<Box<RawInput>>,
 }
 
 impl<C> Input<C> {
@@ -43,6 +45,36 @@ impl<C> Input<C> {
     /// The commands given in this tick.
     pub fn commands(&self) -> &[C] {
         &self.commands
+    }
+
+    /// Whether a key or mouse button is down, by a name such as `"A"`, `"Space"` or `"Click"`, in any case.
+    pub fn key(&self, name: &str) -> bool {
+        self.raw().is_held(name)
+    }
+
+    /// The names of the keys that are down, in alphabetical order.
+    pub fn keys(&self) -> impl Iterator<Item = &str> {
+        self.raw().keys()
+    }
+
+    /// How far the mouse moved in this tick, in steps of 0.001.
+    pub fn motion(&self) -> [f64; 2] {
+        self.raw().motion()
+    }
+
+    /// How many lines the wheel turned in this tick, in steps of 0.001.
+    pub fn wheel(&self) -> [f64; 2] {
+        self.raw().wheel()
+    }
+
+    /// What was typed in this tick.
+    pub fn text(&self) -> &str {
+        &self.raw().text
+    }
+
+    /// This tick's length in seconds, in whole microseconds, if it is not the usual one.
+    pub fn time_step(&self) -> Option<f64> {
+        self.raw().time_step()
     }
 
     /// Holds or releases a button.
@@ -72,6 +104,51 @@ impl<C> Input<C> {
         self
     }
 
+    /// Holds or releases a key, whose name is of letters, digits and `_`.
+    #[track_caller]
+    pub fn set_key(&mut self, name: &str, held: bool) -> &mut Self {
+        self.raw_mut().hold(name, held).unwrap_or_else(|error| panic!("{error}"));
+        self
+    }
+
+    /// Moves the mouse.
+    #[track_caller]
+    pub fn set_motion(&mut self, motion: [f64; 2]) -> &mut Self {
+        self.raw_mut().set_motion(motion);
+        self
+    }
+
+    /// Turns the wheel.
+    #[track_caller]
+    pub fn set_wheel(&mut self, lines: [f64; 2]) -> &mut Self {
+        self.raw_mut().set_wheel(lines);
+        self
+    }
+
+    /// Adds to what is typed.
+    #[track_caller]
+    pub fn type_text(&mut self, text: &str) -> &mut Self {
+        self.raw_mut().text.push_str(text);
+        self
+    }
+
+    /// Gives this tick a length of its own.
+    #[track_caller]
+    pub fn set_time_step(&mut self, seconds: f64) -> &mut Self {
+        self.raw_mut().set_time_step(Some(seconds));
+        self
+    }
+
+    fn raw(&self) -> &RawInput {
+        self.raw.as_deref().unwrap_or(RawInput::NONE)
+    }
+
+    #[track_caller]
+    fn raw_mut(&mut self) -> &mut RawInput {
+        assert!(self.controls.raw, "the game takes no raw input; declare it with `Spec::raw_input`");
+        self.raw.get_or_insert_default()
+    }
+
     #[inline]
     #[track_caller]
     fn declared(&self, index: Option<usize>, name: &str) -> usize {
@@ -84,12 +161,13 @@ impl<C> Input<C> {
 
 impl<C: Serialize + DeserializeOwned> Input<C> {
     pub(crate) fn neutral(controls: &Arc<Controls>) -> Self {
-        Self { controls: Arc::clone(controls), controller: ControllerState::default(), commands: Vec::new() }
+        Self { controls: Arc::clone(controls), controller: ControllerState::default(), commands: Vec::new(), raw: None }
     }
 
     #[inline]
     pub(crate) fn load(&mut self, player_input: &PlayerInput) -> Result<(), Error> {
         self.controller = player_input.controller;
+        self.raw.clone_from(&player_input.raw);
         self.commands.clear();
         for command in &player_input.commands {
             self.commands
@@ -101,6 +179,7 @@ impl<C: Serialize + DeserializeOwned> Input<C> {
     /// Writes the input to `player_input` and reads it back, so that the game gets what a replay will.
     pub(crate) fn pass_through(&mut self, player_input: &mut PlayerInput) -> Result<(), Error> {
         player_input.controller = self.controller;
+        player_input.raw = self.raw.take().filter(|raw| **raw != *RawInput::NONE);
         player_input.commands.clear();
         for command in &self.commands {
             player_input.commands.push(ron_text::one_line(command)?);
@@ -111,12 +190,14 @@ impl<C: Serialize + DeserializeOwned> Input<C> {
     /// Commands never count as repeated.
     #[inline]
     pub(crate) fn repeats(&self, player_input: &PlayerInput) -> bool {
-        self.controller == player_input.controller && self.commands.is_empty() && player_input.commands.is_empty()
+        let has_commands = !self.commands.is_empty() || !player_input.commands.is_empty();
+        self.controller == player_input.controller && self.raw == player_input.raw && !has_commands
     }
 
     #[inline]
     pub(crate) fn release(&mut self) {
         self.controller = ControllerState::default();
+        self.raw = None;
         self.commands.clear();
     }
 }

@@ -23,6 +23,8 @@ pub struct TickLog {
     pub draws: Vec<Draw>,
     pub breaks: Vec<CodeBreak>,
     pub commands: Vec<AiCommand>,
+    /// The lines that a child printed.
+    pub output: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,7 +40,7 @@ impl TickLog {
         transitions: Vec::new(),
         draws: Vec::new(),
         breaks: Vec::new(),
-        commands: Vec::new(),
+        commands: Vec::new(), output: Vec::new(),
     };
 
     pub(super) fn clear(&mut self) {
@@ -46,7 +48,7 @@ impl TickLog {
         self.transitions.clear();
         self.draws.clear();
         self.breaks.clear();
-        self.commands.clear();
+        self.commands.clear(); self.output.clear();
     }
 }
 
@@ -116,9 +118,9 @@ impl fmt::Display for Distribution {
 /// A line of the game's code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct CallSite {
-    file: &'static str,
-    line: u32,
-    column: u32,
+    pub file: &'static str,
+    pub line: u32,
+    pub column: u32,
 }
 
 impl CallSite {

@@ -10,20 +10,30 @@ mod keepsake;
 mod loader;
 mod log;
 pub mod random;
+mod raw_input;
+mod replay_game;
 pub mod scene;
 mod setup;
 mod spec;
+mod step_handle;
+mod view;
 
 pub use context::{EventField, StepContext, breakpoint, forced_breakpoint, record_event, report_command, transition};
 pub use controls::{Bindings, Control, ControllerState, Controls, KeyBinding, PlayerInput};
 pub use input::Input;
 pub use keepsake::Keepsake;
+#[cfg(feature = "serve")]
+pub use loader::LayerReport;
 pub use loader::{LevelReport, LevelRequest, Loader};
 pub use log::{AiCommand, CallSite, CodeBreak, Distribution, Draw, Event, Observation, TickLog, Transition};
+pub use raw_input::{RAW_INPUT_NAMES, RawInput};
+pub use replay_game::{ReplayGame, ReplayOnly};
 pub use setup::Setup;
-#[cfg(feature = "window")]
+#[cfg(feature = "serve")]
 pub use spec::TuningHints;
 pub use spec::{GameInfo, Pace, SnapshotMethod, Spec};
+pub use step_handle::StepHandle;
+pub use view::View;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;

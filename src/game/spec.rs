@@ -2,10 +2,12 @@
 //! type.
 
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Bindings, Control, Controls, Game, KeyBinding};
+use super::{Bindings, Control, Controls, Game, KeyBinding, View};
+use crate::base::Error;
 use crate::inspect::{CborValue, Name, Path, Schema, Shape};
 
 /// How ticks relate to time.
@@ -47,9 +49,31 @@ pub struct GameInfo {
     pub bindings: Bindings,
     pub schema: Schema,
     pub single_threaded: bool,
+    /// False for a replay-only game.
+    pub restores: bool,
+    /// Whether what is shown differs from what is restored.
+    pub has_view: bool,
     /// Buttons that a search for inputs leaves alone.
     pub unexplored: Vec<usize>,
     pub tuning: TuningHints,
+}
+
+impl GameInfo {
+    pub fn shows_its_state(&self) -> bool {
+        self.restores && !self.has_view
+    }
+
+    pub fn check_restores(&self) -> Result<(), Error> {
+        if self.restores { Ok(()) } else { Err(Error::new("a replay-only game cannot be restored")) }
+    }
+
+    pub fn check_state_is_editable(&self) -> Result<(), Error> {
+        if self.shows_its_state() {
+            return Ok(());
+        }
+        Err(Error::new("this game shows a view of its state, which cannot be edited")
+            .help("Change the tuning, the level or the inputs instead."))
+    }
 }
 
 /// What the Tuning panel knows besides the values. Paths may be patterns.
@@ -73,6 +97,7 @@ pub struct TuningHints {
 pub struct Spec<G> {
     pub(crate) info: GameInfo,
     pub(crate) copying: SnapshotMethod<G>,
+    pub(crate) view: Option<Arc<dyn View<G>>>,
 }
 
 /// How the snapshots in memory are taken. Those in files are always CBOR.
@@ -98,10 +123,12 @@ impl<G> Spec<G> {
             bindings: Bindings::default(),
             schema: Schema::default(),
             single_threaded: false,
+            restores: true,
+            has_view: false,
             unexplored: Vec::new(),
             tuning: TuningHints::default(),
         };
-        Self { info, copying: SnapshotMethod::SelfDescribing }
+        Self { info, copying: SnapshotMethod::SelfDescribing, view: None }
     }
 
     /// The game's version, kept in its sessions: usually `env!("CARGO_PKG_VERSION")`.
@@ -172,6 +199,13 @@ impl<G> Spec<G> {
         self
     }
 
+    /// The game also reads keys that it has not declared, mouse motion, the wheel, text or a time step: see
+    /// [`Input::key`](crate::Input::key). In live play it then gets every key but the function keys.
+    pub fn raw_input(mut self) -> Self {
+        self.info.controls.declare_raw_input();
+        self
+    }
+
     /// Takes snapshots with `Clone`, which is far cheaper than the default, a serde round trip.
     pub fn clone_snapshots(mut self) -> Self
     where
@@ -185,6 +219,17 @@ impl<G> Spec<G> {
     /// smaller and faster. The state must not use serde's `untagged`, `tag`, `flatten` or `skip_serializing_if`.
     pub fn compact_snapshots(mut self) -> Self {
         self.copying = SnapshotMethod::Compact;
+        self
+    }
+
+    /// Shows, searches and checksums what `view` makes of the state, instead of the state itself. That suits a
+    /// large or opaque state. Paths are then those of the view, and values cannot be edited.
+    pub fn view<V: Serialize + 'static>(mut self, view: fn(&G) -> V) -> Self
+    where
+        G: 'static,
+    {
+        self.info.has_view = true;
+        self.view = Some(Arc::new(view));
         self
     }
 

@@ -1,5 +1,7 @@
 //! Reading a few paths out of a state while skipping all the rest.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 
 use super::walk::{Container, EndOfWalk, Flow, Place, Scalar, Visitor, walk};
@@ -9,29 +11,61 @@ use super::{FieldFilter, Path, Segment, Value};
 ///
 /// Paths go through structs, lists and maps. One that goes on into a variant's data or picks
 /// an element by id ends before that step, and the caller takes the rest on the extracted value.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Projection {
     children: Vec<(Segment, Projection)>,
     slots: Vec<(usize, Option<FieldFilter>)>,
 }
 
 impl Projection {
+    pub const NONE: &Self = &Self { children: Vec::new(), slots: Vec::new() };
+
     pub fn add(&mut self, steps: &[Segment], slot: usize, filter: Option<FieldFilter>) {
-        let Some((step, rest)) = steps.split_first() else {
-            return self.slots.push((slot, filter));
-        };
+        self.node_at(steps).slots.push((slot, filter));
+    }
+
+    fn node_at(&mut self, steps: &[Segment]) -> &mut Self {
+        let Some((step, rest)) = steps.split_first() else { return self };
         let position = self.children.iter().position(|(own, _)| own == step).unwrap_or_else(|| {
             self.children.push((step.clone(), Self::default()));
             self.children.len() - 1
         });
-        self.children[position].1.add(rest, slot, filter);
+        self.children[position].1.node_at(rest)
     }
 
-    pub fn slot_paths(&self) -> Vec<(usize, Path)> {
-        let below = self.children.iter().flat_map(|(step, node)| {
-            node.slot_paths().into_iter().map(|(slot, path)| (slot, Path(vec![step.clone()]).extended(&path.0)))
-        });
-        self.slots.iter().map(|(slot, _)| (*slot, Path::default())).chain(below).collect()
+    /// One slot for each path that any of them has, numbered from 0 in the order of [`Self::slots`].
+    pub fn union<'a>(projections: impl IntoIterator<Item = &'a Self>) -> Self {
+        let mut filters = BTreeMap::new();
+        for (_, path, filter) in projections.into_iter().flat_map(Self::slots) {
+            let agrees = filters.get(&path).is_none_or(|other| *other == filter);
+            filters.insert(path, if agrees { filter } else { None });
+        }
+        let mut union = Self::default();
+        for (slot, (path, filter)) in filters.into_iter().enumerate() {
+            union.add(&path.0, slot, filter.cloned());
+        }
+        union
+    }
+
+    /// Fills `row` from `known_row`, which was extracted by a union that includes this projection.
+    #[cfg(feature = "cli")]
+    pub fn copy_from(&self, union: &Self, known_row: &[Option<Value>], row: &mut [Option<Value>]) {
+        for (slot, _) in &self.slots {
+            row[*slot] = union.slots.first().and_then(|(known, _)| known_row[*known].clone());
+        }
+        for (step, node) in &self.children {
+            node.copy_from(union.child(|own| own == step).unwrap_or(Self::NONE), known_row, row);
+        }
+    }
+
+    pub fn slots(&self) -> Vec<(usize, Path, Option<&FieldFilter>)> {
+        let mut slots: Vec<_> =
+            self.slots.iter().map(|(slot, filter)| (*slot, Path::default(), filter.as_ref())).collect();
+        for (step, node) in &self.children {
+            let below = node.slots().into_iter();
+            slots.extend(below.map(|(slot, path, filter)| (slot, Path(vec![step.clone()]).extended(&path.0), filter)));
+        }
+        slots
     }
 
     #[inline]

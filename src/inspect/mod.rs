@@ -6,6 +6,8 @@
 mod cbor;
 mod decode;
 mod diff;
+#[cfg(feature = "cli")]
+mod evolution;
 mod extract;
 mod hash;
 mod json;
@@ -95,7 +97,7 @@ impl Inspect for Value {
 
     #[cfg(feature = "window")]
     fn leaves(&self, filter: &LeafFilter, visit: &mut dyn FnMut(&Leaf<'_>)) {
-        filter.visit(self, visit);
+        filter.visit(&value_serde::AsTyped(self), visit);
     }
 }
 

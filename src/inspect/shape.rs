@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3Default;
 
 use super::{Name, Segment, Value};
@@ -9,7 +10,8 @@ use super::{Name, Segment, Value};
 /// More distinct keys than this are a map's keys, and more distinct strings are free text.
 const MAX_NAMES: usize = 256;
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Shape {
     /// Nothing has been seen here yet, or only `None`.
     #[default]

@@ -1,12 +1,12 @@
 //! Building a [`Value`] from a state, whole or with only some fields.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::walk::{Container, EndOfWalk, Flow, Place, Scalar, Visitor, walk};
 use super::{Name, Value};
 
 /// The struct fields to keep, at any depth.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct FieldFilter {
     /// Kept, with their own fields filtered in turn.
     pub on_the_way: Vec<Name>,

@@ -31,6 +31,24 @@ impl Serialize for Value {
     }
 }
 
+/// Writes a value's variants as variants, so that it is walked as the type that it was made of.
+#[cfg(feature = "window")]
+pub struct AsTyped<'a>(pub &'a Value);
+
+#[cfg(feature = "window")]
+impl Serialize for AsTyped<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self.0 {
+            Value::Variant(name, None) => serializer.serialize_unit_variant("", 0, name),
+            Value::Variant(name, Some(payload)) => serializer.serialize_newtype_variant("", 0, name, &Self(payload)),
+            Value::List(items) => serializer.collect_seq(items.iter().map(Self)),
+            Value::Struct(fields) => serializer.collect_map(fields.iter().map(|(name, value)| (name, Self(value)))),
+            Value::Map(entries) => serializer.collect_map(entries.iter().map(|(key, value)| (Self(key), Self(value)))),
+            single => single.serialize(serializer),
+        }
+    }
+}
+
 impl<'de> Deserialize<'de> for Value {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         deserializer.deserialize_any(AnyValue)

@@ -8,6 +8,7 @@ use super::platform::FilePurpose;
 use super::playback::Speed;
 use super::random_statistics::StatisticsSource;
 use super::target::OpenTarget;
+use super::workspace::ResumeFrom;
 use crate::base::{Direction, Tick, TickRange};
 use crate::game::scene::Area;
 use crate::inspect::Path;
@@ -39,6 +40,11 @@ pub enum Command {
     DismissNotice(usize),
     DiscardJournal(PathBuf),
     ListRelayGames(RelayAddress),
+    /// The answers to whether the project's commands may be run.
+    TrustProject,
+    DistrustProject,
+    /// Although no watched file has changed.
+    RebuildProject,
     Workspace(WorkspaceCommand),
 }
 
@@ -102,6 +108,9 @@ pub enum WorkspaceCommand {
     Minimize,
     StopMinimizing,
     CheckDeterminism,
+    /// Makes a branch on which this build goes on from a state that another reached.
+    Resume(ResumeFrom),
+    DismissBuildVerdict,
     /// `None` ends the comparison.
     CompareWith(Option<BranchId>),
     Explore(ExploreRequest, ExploreFrom),

@@ -15,8 +15,7 @@ use crate::timeline::Budget;
 
 pub struct Comparison {
     pub name: String,
-    /// Of the open session, and not another file.
-    pub(super) is_branch: bool,
+    pub(super) origin: ComparedRun,
     pub recording: Recording,
     pub view: RunView,
     /// The last result, which stays on screen while the next is computed.
@@ -28,16 +27,24 @@ pub struct Comparison {
     requested_for: Option<u64>,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum ComparedRun {
+    /// Of the open session.
+    Branch,
+    File,
+    OldBuild,
+}
+
 impl Comparison {
     pub(super) fn new(
         name: String,
-        is_branch: bool,
+        origin: ComparedRun,
         recording: Recording,
         budget: Budget,
         platform: &Arc<dyn Platform>,
     ) -> Self {
         let view = RunView::new(&recording.source, budget.for_comparison(), platform);
-        Self { name, is_branch, recording, view, diff: None, diffing: None, diffed: None, requested_for: None }
+        Self { name, origin, recording, view, diff: None, diffing: None, diffed: None, requested_for: None }
     }
 
     /// A trace that has begun again may be as long as it was.
@@ -92,7 +99,7 @@ impl Comparison {
         }
         self.diffed = Some(extent);
         let runs = [self.recording.clone(), head.clone()];
-        let compare = if self.is_branch { analysis::diff_as_replayed } else { analysis::diff };
+        let compare = if self.origin == ComparedRun::File { analysis::diff } else { analysis::diff_as_replayed };
         self.diffing = Some(BackgroundJob::spawn("Comparing", platform, move |job| {
             compare(runs.each_ref(), &DiffOptions::default(), job)
         }));

@@ -1,6 +1,7 @@
 //! The one place where commands are matched with what they do.
 
 use super::command::{Command, WorkspaceCommand};
+use super::feeds::ProjectFeed;
 use super::platform::FilePurpose;
 use super::state::{Model, ModelEvent};
 use super::workspace::Workspace;
@@ -44,6 +45,9 @@ impl Model {
             Command::DismissNotice(index) => remove(&mut self.notices, index),
             Command::DiscardJournal(path) => self.discard_journal(&path),
             Command::ListRelayGames(address) => self.list_relay_games(address),
+            Command::TrustProject => self.project.iter_mut().try_for_each(ProjectFeed::trust)?,
+            Command::DistrustProject => self.distrust_project(),
+            Command::RebuildProject => self.project.iter_mut().for_each(ProjectFeed::rebuild),
             Command::Workspace(command) => {
                 if let Some(work) = &mut self.workspace {
                     work.run_command(command)?;
@@ -114,6 +118,8 @@ impl Workspace {
             Minimize => self.minimize(),
             StopMinimizing => self.reporting.stop_minimizing(),
             CheckDeterminism => self.check_determinism(),
+            Resume(from) => self.resume_from(from),
+            DismissBuildVerdict => self.builds.dismiss_verdict(),
             CompareWith(Some(id)) => self.compare_with_branch(id),
             CompareWith(None) => self.comparison = None,
             Explore(request, from) => self.explore(request, from),

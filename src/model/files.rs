@@ -117,7 +117,7 @@ impl Model {
         }
     }
 
-    fn replace_workspace(&mut self, Opened { recording, origin, notices, journal_lock, relay }: Opened) {
+    fn replace_workspace(&mut self, Opened { recording, origin, notices, tick, journal_lock, relay }: Opened) {
         let recovered = journal_lock.as_ref().map(|lock| lock.path.as_path());
         self.notices.retain(|notice| notice.journal().is_some_and(|journal| Some(journal) != recovered));
         self.notices.splice(0..0, notices);
@@ -129,6 +129,9 @@ impl Model {
         let mut work = Workspace::new(recording, origin, autosave, self.launch.budget, &self.platform);
         if is_new_game && let Some(last) = &self.workspace {
             work.carry_over(last);
+        }
+        if let Some(tick) = tick {
+            work.seek(tick);
         }
         if let Some(relay) = relay {
             work.join_relay(relay);

@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use super::feeds::LinkedFiles;
-use crate::base::words;
+use crate::base::{Tick, words};
+use crate::project::Project;
 use crate::relay::JoinOptions;
 use crate::session::Session;
 use crate::sim::{Catalog, Overrides};
@@ -12,9 +13,12 @@ use crate::timeline::Budget;
 #[derive(Clone, Default)]
 pub struct Launch {
     pub catalog: Catalog,
+    /// Its games replace the catalog's when it has been built.
+    pub project: Option<Project>,
     pub demo: Option<&'static [u8]>,
     pub file: Option<PathBuf>,
     pub branch: Option<String>,
+    pub tick: Option<Tick>,
     pub game: Option<String>,
     pub overrides: Overrides,
     pub bindings: Option<PathBuf>,
@@ -28,6 +32,10 @@ pub struct Launch {
 impl Launch {
     pub(super) fn journals(&self) -> PathBuf {
         self.data_folder.join("journals")
+    }
+
+    pub(super) fn trusted_projects(&self) -> PathBuf {
+        self.data_folder.join("trusted-projects")
     }
 
     pub(super) fn library(&self, game: &str) -> PathBuf {

@@ -6,7 +6,7 @@
 //! - the `Document` owns the session and its undo, and knows whether it is saved;
 //! - [`Playback`] says how the playhead moves;
 //! - a `RunView` computes the frame on screen and the results for the whole run;
-//! - the feeds bring in a growing file, the relay and reloaded files.
+//! - the feeds bring in a growing file, the relay, reloaded files and new builds.
 //!
 //! Threads, time and dialogs come from a [`Platform`], so nothing here knows egui.
 
@@ -41,7 +41,7 @@ pub use command::{Command, WorkspaceCommand};
 pub use comparison::Comparison;
 pub use document::{Gesture, InputEdit};
 pub use exploring::{ExploreFrom, ExploreRun};
-pub use feeds::{RelayFeed, WatchedFile};
+pub use feeds::{ProjectFeed, RelayFeed, WatchedFile};
 pub use launch::Launch;
 pub use notice::{Notice, Severity};
 pub use persistent_notices::persistent_notices;
@@ -52,7 +52,7 @@ pub use reporting::FiledReport;
 pub use run_view::{Frame, Indexer, QueryKey, TickValues};
 pub use state::{Model, ModelEvent};
 pub use target::{Hosting, OpenTarget, RelaySetup};
-pub use workspace::Workspace;
+pub use workspace::{ResumeFrom, Workspace};
 
 #[cfg(test)]
 pub mod tests;

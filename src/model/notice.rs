@@ -3,12 +3,14 @@
 use std::path::Path;
 
 use super::command::Command;
+use crate::base::Error;
 
 const LONGEST_TEXT: usize = 600;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Severity {
     Hint,
+    Success,
     Warning,
     Error,
 }
@@ -17,6 +19,8 @@ pub enum Severity {
 pub struct Notice {
     pub severity: Severity,
     pub text: String,
+    /// What a program printed, to be shown as it is.
+    pub output: String,
     /// Each with the label of its button.
     pub offers: Vec<(&'static str, Command)>,
 }
@@ -32,7 +36,13 @@ impl Notice {
             text[..1].make_ascii_uppercase();
         }
         text.truncate(text.floor_char_boundary(LONGEST_TEXT));
-        Self { severity, text, offers: Vec::new() }
+        Self { severity, text, output: String::new(), offers: Vec::new() }
+    }
+
+    /// With the error's excerpt kept apart.
+    pub(super) fn of_error(error: &Error) -> Self {
+        let (error, excerpt) = error.clone().without_excerpt();
+        Self { output: excerpt.unwrap_or_default(), ..Self::new(Severity::Error, error) }
     }
 
     pub(super) fn offering(mut self, label: &'static str, command: impl Into<Command>) -> Self {

@@ -12,7 +12,7 @@ use super::notice::{Notice, Severity};
 use super::platform::Platform;
 use super::target::{NewGame, OpenTarget};
 use super::workspace::{DocumentOrigin, StartMode};
-use crate::base::{Error, Job, files};
+use crate::base::{Error, Job, Tick, files};
 use crate::game::LevelRequest;
 use crate::ops::{self, OpenOptions};
 use crate::session::Session;
@@ -27,6 +27,8 @@ pub struct Opened {
     pub recording: Recording,
     pub origin: DocumentOrigin,
     pub notices: Vec<Notice>,
+    /// Where the user asked to begin.
+    pub tick: Option<Tick>,
     /// Of the journal that it was recovered from.
     pub journal_lock: Option<JournalLock>,
     pub relay: Option<RelayFeed>,
@@ -34,7 +36,7 @@ pub struct Opened {
 
 impl Opened {
     fn new(recording: Recording, origin: DocumentOrigin) -> Self {
-        Self { recording, origin, notices: Vec::new(), journal_lock: None, relay: None }
+        Self { recording, origin, notices: Vec::new(), tick: None, journal_lock: None, relay: None }
     }
 }
 
@@ -66,6 +68,17 @@ pub fn open(target: &OpenTarget, launch: &Launch, platform: &Arc<dyn Platform>, 
         (OpenTarget::NewGame(new), _) => new_game_like(new, launch)?,
     };
     opened.notices = first_notices(&opened.recording, target, launch);
+    if *target == OpenTarget::AsLaunched
+        && let Some(tick) = launch.tick
+    {
+        let span = opened.recording.source.span();
+        let nearest = span.clamp(tick);
+        opened.tick = Some(nearest);
+        if nearest != tick {
+            let text = format!("There is no tick {tick}. The run has {span}.");
+            opened.notices.push(Notice::new(Severity::Warning, text));
+        }
+    }
     Ok(opened)
 }
 
@@ -129,6 +142,7 @@ fn open_file(
 }
 
 fn new_game(name: Option<&str>, overrides: &Overrides, launch: &Launch) -> Result<Opened, Error> {
+    let overrides = &launch.catalog.for_new_game(overrides);
     let backend = launch.catalog.choose_for(name, overrides.level.as_ref())?;
     let name = &backend.info().name;
     let level = Some(overrides.level.clone().unwrap_or_default());

@@ -1,14 +1,16 @@
-//! The notices that have a cause in the workspace, and stay until it is gone.
+//! The notices that have a cause in the project or the workspace, and stay until it is gone.
 
 use super::command::{Command, WorkspaceCommand};
-use super::feeds::RelayFeed;
+use super::comparison::ComparedRun;
+use super::feeds::{ProjectFeed, RelayFeed};
 use super::notice::{Notice, Severity};
 use super::platform::FilePurpose;
-use super::workspace::Workspace;
-use crate::analysis::Evidence;
+use super::state::Model;
+use super::workspace::{ResumeFrom, Workspace};
+use crate::analysis::{Evidence, Status};
 use crate::inspect::Difference;
 use crate::relay::Connection;
-use crate::sim::Crash;
+use crate::sim::{Crash, Fault};
 use crate::timeline::Timeline;
 
 const MAX_RELAY_WARNINGS: usize = 3;
@@ -16,23 +18,49 @@ const INDEX_IS_FULL: &str = "Lanes, plots and draws have filled their share of m
     Start with a larger --memory to see the rest.";
 
 /// The gravest first.
-pub fn persistent_notices(work: &Workspace) -> Vec<Notice> {
+pub fn persistent_notices(model: &Model) -> Vec<Notice> {
+    let of_project = model.project.as_ref().and_then(project_notice);
+    of_project.into_iter().chain(model.workspace.iter().flat_map(workspace_notices)).collect()
+}
+
+fn project_notice(feed: &ProjectFeed) -> Option<Notice> {
+    if feed.awaits_trust {
+        let question = format!(
+            "The project in {} runs these commands, which can do anything that you can. Do you trust it?",
+            feed.project.folder.display()
+        );
+        let notice = Notice { output: feed.project.commands().join("\n"), ..warning(question) };
+        return Some(notice.offering("Trust and run", Command::TrustProject).offering("Do not run", Command::DistrustProject));
+    }
+    let mut notice = Notice::of_error(feed.error().filter(|_| !feed.is_building())?);
+    if feed.has_been_built {
+        notice.text = format!("{}. The old build runs on.", notice.text.trim_end_matches('.'));
+    }
+    Some(notice.offering("Build again", Command::RebuildProject))
+}
+
+fn workspace_notices(work: &Workspace) -> Vec<Notice> {
     let mut notices = Vec::new();
     if let Some(hang) = &work.hang {
         let text = format!("The game has not returned from tick {}. The session is safe.", hang.tick);
         notices.push(error(text).offering("Abandon this step", WorkspaceCommand::AbandonHang));
     }
+    notices.extend(build_notice(work));
     if let Some(crash) = &work.crash {
         notices.push(crash_notice(work, crash));
     }
     if let Some(cause) = work.read_error.as_ref().or(work.document.error.as_ref()) {
-        notices.push(error(cause));
+        notices.push(Notice::of_error(cause));
     }
     if let Some(cause) = work.autosave.error() {
         notices.push(warning(format!("Play goes on, but would not survive a crash. {cause}")));
     }
     if let Some(timeline) = work.source().timeline() {
-        notices.extend(mismatch_notice(work, timeline));
+        // Beside the old build, the Compare panel tells more of a change that was meant.
+        if work.comparison.as_ref().is_none_or(|comparison| comparison.origin != ComparedRun::OldBuild) {
+            notices.extend(mismatch_notice(work, timeline));
+        }
+        notices.extend(timeline.backend().warnings().into_iter().map(warning));
         notices.extend(timeline.restore_warning().map(warning));
         let tuning = timeline.history.tuning_at(work.now()).content;
         notices.extend(tuning.nan_warnings().into_iter().map(|text| warning(text.replace('`', ""))));
@@ -62,7 +90,9 @@ fn warning(text: impl ToString) -> Notice {
 }
 
 fn crash_notice(work: &Workspace, Crash { tick, fault }: &Crash) -> Notice {
-    let notice = error(format!("At tick {tick} {fault}\nThe session keeps the fatal input, and reproduces this."));
+    let summary = Fault { output: String::new(), ..fault.clone() };
+    let notice = error(format!("At tick {tick} {summary}\nThe session keeps the fatal input, and reproduces this."));
+    let notice = Notice { output: fault.output.clone(), ..notice };
     if work.playhead() == work.span().to {
         notice
             .offering("Report it", WorkspaceCommand::BeginReport(None))
@@ -70,6 +100,39 @@ fn crash_notice(work: &Workspace, Crash { tick, fault }: &Crash) -> Notice {
     } else {
         notice.offering("Go to the last good tick", WorkspaceCommand::Seek(work.span().to))
     }
+}
+
+/// What a new build did to the bug, and to the run.
+fn build_notice(work: &Workspace) -> Option<Notice> {
+    let comparison = work.comparison.as_ref().filter(|comparison| comparison.origin == ComparedRun::OldBuild);
+    let diff = comparison.and_then(|comparison| comparison.diff.as_ref()?.as_ref().ok());
+    let verdict = work.builds.verdict();
+    let (severity, headline) = match verdict.map(|verdict| (verdict.status, &verdict.summary)) {
+        Some((Status::Fixed, summary)) => (Severity::Success, Some(format!("Fixed in this build: {summary}."))),
+        Some((Status::Reproduces, summary)) => (Severity::Warning, Some(format!("Still in this build: {summary}."))),
+        Some((_, summary)) => (Severity::Warning, Some(format!("Not known to be fixed: {summary}."))),
+        None if work.builds.is_judging() => (Severity::Hint, Some("Looking for the bug in this build…".to_owned())),
+        None => (Severity::Hint, None),
+    };
+    let difference = diff.filter(|_| !work.builds.is_dismissed).map(|diff| match diff.first_tick {
+        Some(tick) => format!("The new build first differs from the old at tick {tick}."),
+        None => "The new build plays this run as the old one did.".to_owned(),
+    });
+    let parts: Vec<_> = [headline, difference, work.builds.note.clone()].into_iter().flatten().collect();
+    if parts.is_empty() {
+        return None;
+    }
+    let mut notice = Notice::new(severity, parts.join(" "));
+    if let Some(tick) = diff.and_then(|diff| diff.first_tick) {
+        notice = notice.offering("Go to the difference", WorkspaceCommand::Seek(tick));
+    }
+    let is_in_doubt = verdict.is_some_and(|verdict| verdict.status == Status::Diverged);
+    for (label, from) in [("Start from the old state", ResumeFrom::OldBuild), ("Start from the snapshot", ResumeFrom::Snapshot)] {
+        if is_in_doubt && work.resume_tick(from).is_some() {
+            notice = notice.offering(label, WorkspaceCommand::Resume(from));
+        }
+    }
+    Some(notice.offering("Dismiss", WorkspaceCommand::DismissBuildVerdict))
 }
 
 fn mismatch_notice(work: &Workspace, timeline: &Timeline) -> Option<Notice> {

@@ -150,7 +150,7 @@ fn write_files(
     files::create_folder(folder)?;
     let path = files::unused_path(folder, stem.as_deref().unwrap_or("bug"), &["ticks", "gif"]);
     let written = ops::write_report(session, timeline, &Output::session(&path), job)?;
-    let summary = ops::summarize_report(&path, None, &Catalog(vec![Arc::clone(timeline.backend())]), job)?;
+    let summary = ops::summarize_report(&path, None, &Catalog::of(vec![Arc::clone(timeline.backend())]), job)?;
     let gif = path.with_extension("gif");
     let reported = Recording { session: Some(written), ..recording };
     ops::save_picture(&reported, PictureTicks::Default, render::DEFAULT_WIDTH, &gif, &[], job)

@@ -7,6 +7,7 @@ use std::time::Duration;
 use super::autosave::{self, JournalLock};
 use super::command::Command;
 use super::document::Gesture;
+use super::feeds::ProjectFeed;
 use super::file_jobs::FileJobs;
 use super::job::BackgroundJob;
 use super::launch::Launch;
@@ -31,6 +32,7 @@ pub struct Model {
     pub notices: Vec<Notice>,
     pub presets: Presets,
     pub file_jobs: FileJobs,
+    pub project: Option<ProjectFeed>,
     pub listing_relay_games: Option<BackgroundJob<Vec<GameListing>>>,
     pub relay_games: Option<Result<Vec<GameListing>, Error>>,
     /// What the user was about to do when they chose to save first.
@@ -43,6 +45,8 @@ pub struct Model {
 pub enum ModelEvent {
     /// There is a new workspace.
     Opened,
+    /// The workspace runs another build of its game, whose controls may differ.
+    Reloaded,
     /// It belongs among the recent files.
     UsedFile(PathBuf),
     ComparedWithFile,
@@ -54,10 +58,14 @@ pub enum ModelEvent {
 }
 
 impl Model {
-    /// Begins to open what was launched.
+    /// Begins to open what was launched or, with a project, to build that first.
     pub fn new(launch: Launch, platform: Arc<dyn Platform>) -> Self {
         let mut file_jobs = FileJobs::default();
-        file_jobs.open(OpenTarget::at_launch(&launch), &launch, &platform);
+        let follow = |project| ProjectFeed::start(project, launch.catalog.clone(), launch.trusted_projects(), &platform);
+        let project = launch.project.clone().map(follow);
+        if project.is_none() {
+            file_jobs.open(OpenTarget::at_launch(&launch), &launch, &platform);
+        }
         let journals = autosave::abandoned(&launch.journals()).into_iter().take(MAX_JOURNALS_OFFERED);
         Self {
             notices: journals.map(|(path, age)| recovery_offer(path, age)).collect(),
@@ -65,8 +73,7 @@ impl Model {
             launch,
             platform,
             workspace: None,
-            file_jobs,
-            listing_relay_games: None,
+            file_jobs, project, listing_relay_games: None,
             relay_games: None,
             after_saving: None,
             events: Vec::new(),
@@ -76,6 +83,7 @@ impl Model {
     /// Collects what has been done in the background, moves time on, and starts more work.
     pub fn update(&mut self, device: &mut dyn InputDevice) {
         self.collect_file_jobs();
+        self.poll_project();
         if let Some(games) = BackgroundJob::finish(&mut self.listing_relay_games) {
             self.relay_games = Some(games);
         }
@@ -84,9 +92,32 @@ impl Model {
             return self.platform.wake();
         }
         let Some(work) = &mut self.workspace else { return };
+        match work.collect_new_build() {
+            Ok(has_reloaded) => self.events.extend(has_reloaded.then_some(ModelEvent::Reloaded)),
+            Err(error) => self.notices.push(Notice::new(Severity::Error, error)),
+        }
         work.update(device);
         if let Some(message) = work.take_library_message() {
             self.notices.push(Notice::new(Severity::Hint, message));
+        }
+    }
+
+    fn poll_project(&mut self) {
+        let Some(feed) = &mut self.project else { return };
+        let Some(catalog) = feed.poll(&self.platform) else { return };
+        self.launch.catalog = catalog;
+        let is_first = !std::mem::replace(&mut feed.has_been_built, true);
+        match &mut self.workspace {
+            None if is_first => self.file_jobs.open(OpenTarget::at_launch(&self.launch), &self.launch, &self.platform),
+            Some(work) if feed.project.has_own_games() => work.use_build(&self.launch.catalog),
+            _ => {}
+        }
+    }
+
+    /// Goes on as if no project had been named.
+    pub(super) fn distrust_project(&mut self) {
+        if self.project.take().is_some_and(|feed| !feed.has_been_built) && self.launch.file.is_some() {
+            self.file_jobs.open(OpenTarget::AsLaunched, &self.launch, &self.platform);
         }
     }
 

@@ -76,6 +76,9 @@ impl Replica {
         outbox: Outbox,
         job: &Job,
     ) -> Result<Self, Error> {
+        if backend.info().controls.raw && !game.controls.raw {
+            return Err(Error::new("this relay would drop the game's raw input").help("Update the relay."));
+        }
         let mut history = History::checked(start)?;
         history.checksums.shape = backend.info().schema.shape.fingerprint();
         let runner = Runner::started(&backend, &history.start, job)?;
@@ -219,7 +222,7 @@ impl Replica {
         }
         for _ in 0..ticks {
             self.history.inputs.push(&player_inputs, 1);
-            let stepped = self.runner.play([Step { edits: &[], player_inputs: &player_inputs }], Observation::Off);
+            let stepped = self.runner.play(std::iter::once(Step { edits: &[], player_inputs: &player_inputs }), Observation::Off);
             if let Err(Stop::Crashed(crash)) = stepped.and_then(|()| self.record_tick()) {
                 self.send(ClientMessage::Pause { at: Some(crash.tick - 1), reason: crash.fault.to_string() });
                 self.runner.drop_game();
@@ -282,12 +285,12 @@ impl Replica {
     /// The state that had this client's checksum, if it is still kept or a replay gives it again.
     fn state_at(&self, tick: Tick) -> Option<CborValue> {
         if let Some(snapshot) = self.recent.iter().find(|snapshot| snapshot.tick == tick) {
-            return Some(self.restored(snapshot).ok()?.save().ok()?.state);
+            return Some(self.restored(snapshot).ok()?.save().ok()?.shown().clone());
         }
         let mut replay = Runner::started(&self.backend, &self.history.start, self.runner.job()).ok()?;
         replay.play(self.history.steps(Tick::ZERO, tick.min(self.history.last_tick())), Observation::Off).ok()?;
         let [_, exact] = *self.hashes.get(tick.index())?;
-        if replay.newest_checksum() == Ok(exact) { Some(replay.save().ok()?.state) } else { None }
+        if replay.newest_checksum() == Ok(exact) { Some(replay.save().ok()?.shown().clone()) } else { None }
     }
 
     fn compare(&self, peer: String, theirs: &CborValue) -> Option<()> {

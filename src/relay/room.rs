@@ -10,12 +10,14 @@ use super::member::Member;
 use super::protocol::{
     ClientMessage, GameListing, JoinRequest, Role, RoomPhase, RoomStatus, ServerMessage, Welcome, sanitize,
 };
-use super::seat::{Seat, command_bytes};
+use super::seat::Seat;
 use crate::base::Tick;
 use crate::game::{Pace, PlayerInput};
 use crate::inspect::CborValue;
 use crate::session::{GameHeader, History};
 use crate::sim::{Change, Content, Edit};
+
+const NO_RAW_INPUT: &str = "this game takes no raw input";
 
 /// Between the last player's arrival and the first tick, for its first inputs to come in.
 const GRACE: Duration = Duration::from_millis(300);
@@ -196,9 +198,12 @@ impl Room {
         let Some(member) = self.members.get_mut(&id) else { return Ok(()) };
         let last_tick = self.history.last_tick();
         let by = member.name.clone();
-        let is_too_large = |player_input: &PlayerInput| command_bytes(player_input) > limits::COMMAND_BYTES;
+        let is_too_large = |player_input: &PlayerInput| player_input.heap_bytes() > limits::COMMAND_BYTES;
+        let is_raw = |player_input: &PlayerInput| player_input.raw.is_some() && !self.game.controls.raw;
         match (message, member.seat.map(|seat| &mut self.seats[seat]), &self.status.phase) {
             (ClientMessage::List | ClientMessage::Join(_), ..) => return refuse("it is in a game already", ""),
+            (ClientMessage::Input(player_input), ..) if is_raw(&player_input) => return refuse(NO_RAW_INPUT, ""),
+            (ClientMessage::Plan(_, player_inputs), ..) if player_inputs.iter().any(is_raw) => return refuse(NO_RAW_INPUT, ""),
             (ClientMessage::Input(player_input), Some(seat), _) if !is_too_large(&player_input) => {
                 seat.hold(player_input, now)
             }
@@ -300,7 +305,7 @@ impl Room {
         self.bytes += size_of::<[u64; 2]>();
         if is_new {
             self.bytes +=
-                player_inputs.iter().map(|input| size_of::<PlayerInput>() + command_bytes(input)).sum::<usize>();
+                player_inputs.iter().map(|input| size_of::<PlayerInput>() + input.heap_bytes()).sum::<usize>();
         }
         self.history.inputs.push(&player_inputs, 1);
     }

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::limits;
 use crate::base::Tick;
-use crate::game::{ControllerState, PlayerInput};
+use crate::game::PlayerInput;
 
 /// A player who has said nothing for this long has stalled, and holds nothing.
 const STALL: Duration = Duration::from_millis(500);
@@ -13,22 +13,19 @@ const MAX_PLANNED_TICKS: u32 = 1_024;
 
 #[derive(Default)]
 pub struct Seat {
-    held: Option<(ControllerState, Instant)>,
+    held: Option<(PlayerInput, Instant)>,
     /// All that was pressed or ordered since the last tick, so that a tap between two is not lost.
     pressed: PlayerInput,
     plan: BTreeMap<Tick, PlayerInput>,
     pub done_at: Option<Tick>,
 }
 
-pub fn command_bytes(player_input: &PlayerInput) -> usize {
-    player_input.commands.iter().map(|command| command.len() + size_of::<String>()).sum()
-}
-
 impl Seat {
     pub fn hold(&mut self, player_input: PlayerInput, now: Instant) {
-        let before =
-            self.held.replace((player_input.controller, now)).map(|(controller, _)| controller).unwrap_or_default();
-        self.press(PlayerInput { controller: player_input.controller.without(before), ..player_input });
+        let (before, _) = self.held.replace((player_input.held_part(), now)).unwrap_or((PlayerInput::default(), now));
+        let mut new = PlayerInput { controller: player_input.controller.without(before.controller), ..player_input };
+        new.set_raw(new.raw().without(before.raw()));
+        self.press(new);
     }
 
     /// An input that comes too late for its tick counts as a tap.
@@ -48,7 +45,8 @@ impl Seat {
 
     fn press(&mut self, mut player_input: PlayerInput) {
         self.pressed.controller = player_input.controller.over(self.pressed.controller);
-        if command_bytes(&self.pressed) + command_bytes(&player_input) <= limits::COMMAND_BYTES {
+        if self.pressed.heap_bytes() + player_input.heap_bytes() <= limits::COMMAND_BYTES {
+            self.pressed.change_raw(|raw| raw.absorb(player_input.raw()));
             self.pressed.commands.append(&mut player_input.commands);
         }
     }
@@ -59,9 +57,9 @@ impl Seat {
     }
 
     pub fn take_input(&mut self, tick: Tick, now: Instant) -> PlayerInput {
-        let held =
-            self.held.filter(|(_, since)| now - *since < STALL).map(|(controller, _)| controller).unwrap_or_default();
-        self.press(PlayerInput { controller: held, commands: Vec::new() });
+        if let Some((held, _)) = self.held.clone().filter(|(_, since)| now - *since < STALL) {
+            self.press(held);
+        }
         if let Some(planned) = self.plan.remove(&tick) {
             self.press(planned);
         }

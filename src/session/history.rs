@@ -102,7 +102,7 @@ impl History {
 
     /// What takes a game from `from` to `to`.
     #[inline]
-    pub fn steps(&self, from: Tick, to: Tick) -> impl Iterator<Item = Step<'_>> {
+    pub fn steps(&self, from: Tick, to: Tick) -> impl Iterator<Item = Step<'_>> + Clone {
         let mut input_run = 0;
         (from.0..to.0).map(Tick).map(move |tick| Step {
             edits: if self.edits.is_empty() { &[] } else { self.edits_at(tick) },

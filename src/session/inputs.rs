@@ -1,6 +1,8 @@
 //! The players' inputs for a whole run, kept as runs of equal ticks.
 
-use xxhash_rust::xxh3::xxh3_64_with_seed;
+use std::hash::Hash;
+
+use xxhash_rust::xxh3::{Xxh3, xxh3_64_with_seed};
 
 use crate::base::{Error, Tick, TickRange};
 use crate::game::{ControllerState, PlayerInput};
@@ -50,6 +52,11 @@ impl Inputs {
                     .commands
                     .iter()
                     .fold(lineage, |hash, command| xxh3_64_with_seed(command.as_bytes(), hash));
+                if let Some(raw) = &player_input.raw {
+                    let mut hasher = Xxh3::with_seed(lineage);
+                    raw.hash(&mut hasher);
+                    lineage = hasher.digest();
+                }
             }
             self.runs.push(InputRun { from, lineage });
             self.player_inputs.extend_from_slice(player_inputs);
@@ -75,7 +82,19 @@ impl Inputs {
     }
 
     pub fn size_bytes(&self) -> usize {
-        size_of_val(&self.runs[..]) + size_of_val(&self.player_inputs[..])
+        let on_the_heap: usize = self.player_inputs.iter().map(PlayerInput::heap_bytes).sum();
+        size_of_val(&self.runs[..]) + size_of_val(&self.player_inputs[..]) + on_the_heap
+    }
+
+    /// Every undeclared key that is ever held.
+    #[cfg(feature = "cli")]
+    pub fn key_names(&self) -> Vec<String> {
+        let names: std::collections::BTreeSet<_> = self.player_inputs.iter().flat_map(|input| input.raw().keys()).collect();
+        names.into_iter().map(str::to_owned).collect()
+    }
+
+    pub fn has_raw_input(&self) -> bool {
+        self.player_inputs.iter().any(|player_input| player_input.raw.is_some())
     }
 
     pub fn append(&mut self, other: &Self, range: TickRange) {

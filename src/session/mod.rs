@@ -270,6 +270,9 @@ impl Session {
         if *controls == self.game.controls {
             return Ok(());
         }
+        if !controls.raw && self.branches.iter().any(|branch| branch.history.inputs.has_raw_input()) {
+            return Err(Error::new("its inputs cannot be replayed: the game no longer takes raw input"));
+        }
         for branch in &mut self.branches {
             let inputs = branch
                 .history

@@ -5,8 +5,11 @@ use std::fmt::Write;
 
 use super::Inputs;
 use crate::base::{Error, words};
-use crate::game::{Controls, PlayerInput};
+use crate::game::{Controls, PlayerInput, RAW_INPUT_NAMES, RawInput};
 use crate::sim::Backend;
+
+/// In seconds: as many microseconds as 32 bits hold.
+const MAX_TIME_STEP: f64 = u32::MAX as f64 / 1e6;
 
 pub struct ScriptParser<'a> {
     pub controls: &'a Controls,
@@ -24,6 +27,15 @@ impl ScriptParser<'_> {
             self.parse_line(line, &commands, &mut inputs).map_err(placed)?;
         }
         Ok(inputs)
+    }
+
+    /// A line without its number of ticks.
+    #[cfg(feature = "window")]
+    pub fn parse_tick(&self, text: &str) -> Result<Vec<PlayerInput>, Error> {
+        let mut inputs = Inputs::new(self.players);
+        let commands = self.backend.map(Backend::command_names).unwrap_or_default();
+        self.parse_line(&format!("1 {text}"), &commands, &mut inputs).map_err(|(_, error)| error)?;
+        Ok(inputs.at(inputs.last_tick()).to_vec())
     }
 
     fn parse_line(&self, line: &str, commands: &[String], inputs: &mut Inputs) -> Result<(), (usize, Error)> {
@@ -62,7 +74,10 @@ impl ScriptParser<'_> {
             (Some(_), _) => return Err(Error::new(format!("`{name}` is a button")).help("Write its name alone.")),
             (_, Some(axis)) => player_input.controller.set_axis(axis, parse_axis(name, value)?),
             _ if name == "pointer" && self.controls.pointer => {
-                player_input.controller.set_pointer(Some(parse_point(value)?))
+                player_input.controller.set_pointer(Some(parse_point(name, value)?))
+            }
+            _ if self.controls.raw && RAW_INPUT_NAMES.contains(&name) => {
+                player_input.change_raw(|raw| parse_raw(name, value, raw))?
             }
             _ => player_input.commands.push(self.parse_command(word, name, commands)?),
         }
@@ -74,6 +89,7 @@ impl ScriptParser<'_> {
         backend.parse_command(word).map_err(|error| {
             if words::is_identifier(name) && !commands.iter().any(|command| command == name) {
                 let known = self.controls.names().chain(commands.iter().map(String::as_str));
+                let known = known.chain(self.controls.other_names().map(|name| -> &str { name }));
                 Error::new(format!("the game has no command `{name}`")).help(words::suggest(name, known))
             } else {
                 error.during(format!("the command `{word}`"))
@@ -90,11 +106,31 @@ fn parse_axis(name: &str, value: Option<&str>) -> Result<f64, Error> {
     value.and_then(|value| value.parse().ok()).filter(|value| (-1.0..=1.0).contains(value)).ok_or_else(invalid)
 }
 
-fn parse_point(value: Option<&str>) -> Result<[f64; 2], Error> {
+fn parse_raw(name: &str, value: Option<&str>, raw: &mut RawInput) -> Result<(), Error> {
+    let needs = |what: &str, example: &str| {
+        Error::new(format!("`{name}` needs {what}")).help(format!("Write it like `{name}={example}`."))
+    };
+    match name {
+        "key" => raw.hold(value.ok_or_else(|| needs("a name", "Space"))?, true)?,
+        "motion" => raw.set_motion(parse_point(name, value)?),
+        "wheel" => raw.set_wheel(parse_point(name, value)?),
+        "text" => {
+            let text: Option<String> = value.and_then(|value| serde_json::from_str(value).ok());
+            raw.text += &text.ok_or_else(|| needs("a string as JSON writes it", "\"hello\""))?;
+        }
+        _ => {
+            let seconds = value.and_then(|value| value.parse().ok()).filter(|seconds| (0.0..=MAX_TIME_STEP).contains(seconds));
+            raw.set_time_step(Some(seconds.ok_or_else(|| needs("a number of seconds from 0 to 4294", "0.016"))?));
+        }
+    }
+    Ok(())
+}
+
+fn parse_point(name: &str, value: Option<&str>) -> Result<[f64; 2], Error> {
     let coordinate = |text: &str| text.trim().parse().ok().filter(|value: &f64| value.is_finite());
     let pair = value.and_then(|value| value.strip_prefix('(')?.strip_suffix(')')?.split_once(','));
     pair.and_then(|(x, y)| Some([coordinate(x)?, coordinate(y)?]))
-        .ok_or_else(|| Error::new("the pointer needs two coordinates").help("Write it like `pointer=(40, 12.5)`."))
+        .ok_or_else(|| Error::new(format!("the {name} needs two coordinates")).help(format!("Write it like `{name}=(40, 12.5)`.")))
 }
 
 /// The words of a line with their offsets, up to its comment. Brackets and quotes hold a word together.
@@ -142,7 +178,7 @@ pub fn lines<'a>(inputs: &'a Inputs, controls: &'a Controls) -> impl Iterator<It
 #[cfg(feature = "cli")]
 pub fn describe(player_inputs: &[PlayerInput], controls: &Controls) -> String {
     let mut text = String::new();
-    for (player, PlayerInput { controller, commands }) in player_inputs.iter().enumerate() {
+    for (player, player_input @ PlayerInput { controller, commands, .. }) in player_inputs.iter().enumerate() {
         let buttons = controls
             .buttons
             .iter()
@@ -153,7 +189,8 @@ pub fn describe(player_inputs: &[PlayerInput], controls: &Controls) -> String {
         let axes = axes.map(|(index, name)| format!("{name}={}", controller.axis(index)));
         let pointer = controller.pointer().map(|[x, y]| format!("pointer=({x}, {y})"));
         let separator = (player > 0).then(|| "|".to_owned());
-        for word in separator.into_iter().chain(buttons).chain(axes).chain(pointer).chain(commands.iter().cloned()) {
+        let controls = separator.into_iter().chain(buttons).chain(axes).chain(pointer);
+        for word in controls.chain(player_input.raw().words()).chain(commands.iter().cloned()) {
             let _ = write!(text, "{word} ");
         }
     }

@@ -20,6 +20,9 @@ pub struct Fault {
     pub phase: Phase,
     pub message: String,
     pub location: Option<String>,
+    /// The last lines that a child printed before it died or hung.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub output: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -29,6 +32,8 @@ pub enum Cause {
     Hang,
     /// Stored data does not fit this build of the game.
     BadData,
+    /// Its process ended: by a signal, an abort or an exit.
+    Death,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -110,22 +115,22 @@ impl From<Crash> for Stop {
 }
 
 impl Fault {
+    pub fn new(cause: Cause, phase: Phase, message: impl fmt::Display) -> Self {
+        Self { cause, phase, message: message.to_string(), location: None, output: String::new() }
+    }
+
     pub fn bad_data(phase: Phase, message: impl fmt::Display) -> Self {
-        Self { cause: Cause::BadData, phase, message: message.to_string(), location: None }
+        Self::new(Cause::BadData, phase, message)
     }
 
     pub fn hang(phase: Phase) -> Self {
-        Self { cause: Cause::Hang, phase, message: "it never returned".to_owned(), location: None }
+        Self::new(Cause::Hang, phase, "it never returned")
     }
 
     pub fn of_panic(phase: Phase, info: &PanicHookInfo<'_>) -> Self {
         let message = words::without_folders(info.payload_as_str().unwrap_or("(no message)"));
-        Self {
-            cause: Cause::Panic,
-            phase,
-            message,
-            location: info.location().map(|place| CallSite::describe(place.file(), place.line())),
-        }
+        let location = info.location().map(|place| CallSite::describe(place.file(), place.line()));
+        Self { location, ..Self::new(Cause::Panic, phase, message) }
     }
 }
 
@@ -135,6 +140,7 @@ impl fmt::Display for Fault {
             Cause::Panic => "panicked",
             Cause::Hang => "hung",
             Cause::BadData => "failed",
+            Cause::Death => "died",
         };
         let phase = match self.phase {
             Phase::Load => "while loading",
@@ -148,7 +154,11 @@ impl fmt::Display for Fault {
         if let Some(location) = &self.location {
             write!(f, " at {location}")?;
         }
-        write!(f, ": {}", self.message)
+        write!(f, ": {}", self.message)?;
+        if !self.output.is_empty() {
+            write!(f, "\nIts last output:\n{}", self.output)?;
+        }
+        Ok(())
     }
 }
 
@@ -166,8 +176,8 @@ pub fn guard<R>(phase: Phase, work: impl FnOnce() -> R) -> Result<R, Fault> {
     let result = panic::catch_unwind(AssertUnwindSafe(work));
     GUARDED.set(outer);
     result.map_err(|_| {
-        let message = "(the message was lost to another panic hook or thread)".to_owned();
-        CAUGHT.take().unwrap_or(Fault { cause: Cause::Panic, phase, message, location: None })
+        let message = "(the message was lost to another panic hook or thread)";
+        CAUGHT.take().unwrap_or_else(|| Fault::new(Cause::Panic, phase, message))
     })
 }
 

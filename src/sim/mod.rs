@@ -7,7 +7,10 @@ mod catalog;
 mod compact;
 mod fault;
 mod hang;
+mod monitor;
 mod native;
+#[cfg(feature = "cli")]
+mod route;
 mod runner;
 mod running;
 mod start;
@@ -17,12 +20,18 @@ pub use fault::{Cause, Crash, Fault, Phase, Stop, guard};
 pub use hang::supervise;
 #[cfg(feature = "cli")]
 pub use hang::{HANG_TIMEOUT, WATCH_INTERVAL, find_hang};
+pub use monitor::{CallError, Monitor};
 pub use native::NativeBackend;
+#[cfg(feature = "cli")]
+pub use route::{Move, Route, RouteKey};
 pub use runner::{BatchOptions, Runner, Snapshot, Step, TickContext};
 pub use running::{GameSnapshot, RunningGame, SharedSpec};
 #[cfg(feature = "cli")]
 pub use start::Assignment;
 pub use start::{Change, Content, Edit, Overrides, SavedState, Start};
+
+#[cfg(feature = "cli")]
+use std::sync::Arc;
 
 use crate::base::Error;
 use crate::game::scene::Scene;
@@ -35,7 +44,7 @@ pub trait Backend: Send + Sync {
     /// The shape that the state's `Deserialize` reads, corrected by what its `Serialize` writes.
     fn written_shape(&self) -> &Shape;
 
-    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
+    #[cfg_attr(not(feature = "serve"), expect(dead_code))]
     fn default_start(&self) -> Result<Start, Error>;
 
     fn load_level(&self, request: &LevelRequest) -> (Result<Content, Error>, LevelReport);
@@ -47,12 +56,12 @@ pub trait Backend: Send + Sync {
 
     /// The tuning as its type serialises it, with every default filled in.
     fn tuning_value(&self, tuning: &CborValue) -> Result<Value, Error>;
-    #[cfg_attr(not(feature = "window"), expect(dead_code))]
+    #[cfg_attr(not(feature = "serve"), expect(dead_code))]
     fn tuning_text(&self, tuning: &CborValue) -> Result<String, Error>;
     /// Checks that `value` is a state of this game.
-    #[cfg_attr(not(feature = "window"), expect(dead_code))]
+    #[cfg_attr(not(feature = "serve"), expect(dead_code))]
     fn check_state(&self, value: &Value) -> Result<(), Error>;
-    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
+    #[cfg_attr(not(feature = "serve"), expect(dead_code))]
     fn keepsake(
         &self,
         start: &Start,
@@ -63,29 +72,77 @@ pub trait Backend: Send + Sync {
 
     fn command_names(&self) -> Vec<String>;
 
+    /// Whether the game runs in other processes, where a call is dear and a hang can be ended.
+    fn is_child(&self) -> bool {
+        false
+    }
+
+    /// For a child: the same game, with none of the processes that this backend has used.
+    #[cfg(feature = "cli")]
+    fn in_fresh_processes(&self) -> Option<Arc<dyn Backend>> {
+        None
+    }
+
+    /// What has gone wrong without changing any result, such as a child that died once and then did not.
+    #[cfg(feature = "cli")]
+    fn warnings(&self) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// For a replay-only game: the same, remembering what it has shown in this many bytes and then on disk.
+    #[cfg(feature = "cli")]
+    fn with_view_cache(&self, _bytes: usize) -> Option<Arc<dyn Backend>> {
+        None
+    }
+
     /// For [`Runner`] alone, as is `resume`.
-    fn start(&self, start: &Start, observation: Observation) -> Result<Box<dyn Instance>, Error>;
-    fn resume(&self, start: &Start, saved: &SavedState) -> Result<Box<dyn Instance>, Error>;
+    fn start(&self, start: &Start, log: Observation, monitor: &mut Monitor) -> Result<Box<dyn Instance>, CallError>;
+    fn resume(&self, start: &Start, saved: &SavedState, monitor: &mut Monitor) -> Result<Box<dyn Instance>, CallError>;
 }
+
+/// The inputs of the ticks that are about to be played.
+pub type Upcoming<'a, 'inputs> = &'a mut dyn Iterator<Item = &'inputs [PlayerInput]>;
 
 /// A game at some tick. Only a [`Runner`] holds one, because any of these calls may panic or hang.
 pub trait Instance: Send {
-    fn step(&mut self, player_inputs: &[PlayerInput], observation: Observation) -> Result<(), Error>;
-    fn apply(&mut self, change: &Change) -> Result<(), Error>;
+    /// Announces steps, so that a child can play many in one go. Returns how many of them, at least one, may now
+    /// be taken. The caller may stop short of that.
+    fn prepare(&mut self, _: Upcoming<'_, '_>, _: BatchOptions<'_>, _: &mut Monitor) -> Result<u32, CallError> {
+        Ok(u32::MAX)
+    }
+
+    /// Whether it has played prepared steps that were then not taken, and must replay to be drawn or saved.
+    fn has_run_ahead(&self) -> bool {
+        false
+    }
+
+    fn step(&mut self, inputs: &[PlayerInput], log: Observation, monitor: &mut Monitor) -> Result<(), CallError>;
+    fn apply(&mut self, change: &Change, monitor: &mut Monitor) -> Result<(), CallError>;
+
+    /// Makes the whole of `state` readable. After a step, only the paths of its batch are.
+    fn load_state(&mut self, _: &mut Monitor) -> Result<(), CallError> {
+        Ok(())
+    }
+
     fn state(&self) -> &dyn Inspect;
     /// What the last step reported, if it was observed.
     fn log(&self) -> &TickLog;
-    fn checksum(&mut self, version: HashVersion) -> u64;
-    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
-    fn draw(&mut self, scene: &mut Scene) -> Result<(), Error>;
-    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
-    fn offered_commands(&mut self) -> Result<Vec<String>, Error>;
-    fn copy(&mut self) -> Result<Box<dyn InstanceSnapshot>, Error>;
-    fn save(&mut self) -> Result<SavedState, Error>;
+    fn checksum(&mut self, version: HashVersion, monitor: &mut Monitor) -> Result<u64, CallError>;
+    #[cfg_attr(not(feature = "serve"), expect(dead_code))]
+    fn draw(&mut self, scene: &mut Scene, monitor: &mut Monitor) -> Result<(), CallError>;
+    #[cfg_attr(not(feature = "serve"), expect(dead_code))]
+    fn offered_commands(&mut self, monitor: &mut Monitor) -> Result<Vec<String>, CallError>;
+    #[cfg(feature = "window")]
+    fn wake(&mut self, _: &mut Monitor) -> Result<(), CallError> {
+        Ok(())
+    }
+
+    fn copy(&mut self, monitor: &mut Monitor) -> Result<Box<dyn InstanceSnapshot>, CallError>;
+    fn save(&mut self, monitor: &mut Monitor) -> Result<SavedState, CallError>;
 }
 
 /// What a [`Snapshot`] holds.
 pub trait InstanceSnapshot: Send + Sync {
-    fn restore(&self) -> Result<Box<dyn Instance>, Error>;
+    fn restore(&self, monitor: &mut Monitor) -> Result<Box<dyn Instance>, CallError>;
     fn size_bytes(&self) -> usize;
 }

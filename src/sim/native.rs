@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 
 use super::{
-    Backend, Change, Content, GameSnapshot, Instance, InstanceSnapshot, Phase, RunningGame, SavedState, SharedSpec,
+    Backend, CallError, Change, Content, GameSnapshot, Instance, InstanceSnapshot, Monitor, Phase, RunningGame, SavedState, SharedSpec,
     Start, guard,
 };
 use crate::base::{Error, lock};
@@ -36,7 +36,7 @@ impl<G: Game> Backend for NativeBackend<G> {
         self.written_shape.get_or_init(|| {
             let mut shape = self.spec.info.schema.shape.clone();
             // A conversion may panic on a made-up value, or reach for the state of the whole process.
-            if cfg!(panic = "unwind") && !self.spec.info.single_threaded {
+            if cfg!(panic = "unwind") && !self.spec.info.single_threaded && self.spec.info.shows_its_state() {
                 shape.admit_specimens(|route| guard(Phase::Serde, || specimen::<G>(route)).ok().flatten());
             }
             shape
@@ -105,6 +105,7 @@ impl<G: Game> Backend for NativeBackend<G> {
     }
 
     fn check_state(&self, value: &Value) -> Result<(), Error> {
+        self.spec.info.check_state_is_editable()?;
         loading(|| value.decode::<G>().map(drop))
     }
 
@@ -119,13 +120,14 @@ impl<G: Game> Backend for NativeBackend<G> {
         }
     }
 
-    fn start(&self, start: &Start, observation: Observation) -> Result<Box<dyn Instance>, Error> {
+    fn start(&self, start: &Start, observation: Observation, _: &mut Monitor) -> Result<Box<dyn Instance>, CallError> {
         NativeInstance::create(&self.spec, || {
             Ok(RunningGame::start(Arc::clone(&self.spec), start.decode()?, observation))
         })
     }
 
-    fn resume(&self, start: &Start, saved: &SavedState) -> Result<Box<dyn Instance>, Error> {
+    fn resume(&self, start: &Start, saved: &SavedState, _: &mut Monitor) -> Result<Box<dyn Instance>, CallError> {
+        self.spec.info.check_restores()?;
         NativeInstance::create(&self.spec, || RunningGame::resume(Arc::clone(&self.spec), start.decode()?, saved))
     }
 }
@@ -161,69 +163,71 @@ impl<G: Game> NativeInstance<G> {
     fn create(
         spec: &SharedSpec<G>,
         make: impl FnOnce() -> Result<RunningGame<G>, Error>,
-    ) -> Result<Box<dyn Instance>, Error> {
+    ) -> Result<Box<dyn Instance>, CallError> {
         let mut turn = spec.info.single_threaded.then(take_turn);
         let copy = turn.as_mut().map(|last_to_run| {
-            **last_to_run = None;
-            CopyId::next()
+            let copy = CopyId::next();
+            // A replay-only game cannot put its globals back, and `new` has just set them up.
+            **last_to_run = (!spec.info.restores).then_some(copy);
+            copy
         });
         Ok(Box::new(Self { running: make()?, copy }))
     }
 
     #[inline]
-    fn run<T>(&mut self, work: impl FnOnce(&mut RunningGame<G>) -> Result<T, Error>) -> Result<T, Error> {
-        let Some(copy) = self.copy else { return work(&mut self.running) };
+    fn run<T>(&mut self, work: impl FnOnce(&mut RunningGame<G>) -> Result<T, Error>) -> Result<T, CallError> {
+        let Some(copy) = self.copy else { return Ok(work(&mut self.running)?) };
         let mut last_to_run = take_turn();
         if last_to_run.replace(copy) != Some(copy) {
             self.running.state.0.restored(&self.running.setup);
         }
-        work(&mut self.running)
+        Ok(work(&mut self.running)?)
     }
 }
 
 impl<G: Game> Instance for NativeInstance<G> {
-    fn step(&mut self, player_inputs: &[PlayerInput], observation: Observation) -> Result<(), Error> {
-        self.run(|running| running.step(player_inputs, observation))
+    fn step(&mut self, inputs: &[PlayerInput], log: Observation, _: &mut Monitor) -> Result<(), CallError> {
+        self.run(|running| running.step(inputs, log))
     }
 
-    fn apply(&mut self, change: &Change) -> Result<(), Error> {
+    fn apply(&mut self, change: &Change, _: &mut Monitor) -> Result<(), CallError> {
         self.run(|running| running.apply(change))
     }
 
     fn state(&self) -> &dyn Inspect {
-        &self.running.state
+        self.running.shown()
     }
 
     fn log(&self) -> &TickLog {
         self.running.log()
     }
 
-    fn checksum(&mut self, version: HashVersion) -> u64 {
-        self.running.checksum_by(version)
+    fn checksum(&mut self, version: HashVersion, _: &mut Monitor) -> Result<u64, CallError> {
+        Ok(self.running.checksum_by(version))
     }
 
-    fn draw(&mut self, scene: &mut Scene) -> Result<(), Error> {
+    fn draw(&mut self, scene: &mut Scene, _: &mut Monitor) -> Result<(), CallError> {
         self.run(|running| {
             running.state.0.draw(&running.setup, scene);
             Ok(())
         })
     }
 
-    fn offered_commands(&mut self) -> Result<Vec<String>, Error> {
+    fn offered_commands(&mut self, _: &mut Monitor) -> Result<Vec<String>, CallError> {
         self.run(|running| running.state.0.offer_commands(&running.setup).iter().map(ron_text::one_line).collect())
     }
 
-    fn copy(&mut self) -> Result<Box<dyn InstanceSnapshot>, Error> {
+    fn copy(&mut self, _: &mut Monitor) -> Result<Box<dyn InstanceSnapshot>, CallError> {
         Ok(Box::new(self.run(|running| running.snapshot())?))
     }
 
-    fn save(&mut self) -> Result<SavedState, Error> {
+    fn save(&mut self, _: &mut Monitor) -> Result<SavedState, CallError> {
         self.run(|running| running.save())
     }
 }
 
 impl<G: Game> InstanceSnapshot for GameSnapshot<G> {
-    fn restore(&self) -> Result<Box<dyn Instance>, Error> {
+    fn restore(&self, _: &mut Monitor) -> Result<Box<dyn Instance>, CallError> {
         NativeInstance::create(&self.spec, || self.restore())
     }
 

@@ -2,19 +2,24 @@
 //!
 //! A [`Runner`] holds one copy of a game. It starts, restores, steps, reads and hashes it, always under the
 //! panic guard and with a heartbeat for its job's watchdog, so any of its calls can fail with a
-//! [`Crash`] at an exact tick. It steps in batches: a series of [`Step`]s, and what to read after each.
+//! [`Crash`](super::Crash) at an exact tick. It steps in batches: a series of [`Step`]s, and what to read after each.
 
+use std::iter;
 use std::ops::ControlFlow;
 use std::sync::Arc;
+#[cfg(feature = "cli")]
+use std::time::Duration;
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "serve")]
 use super::Change;
-use super::{Backend, Crash, Edit, Fault, Instance, InstanceSnapshot, Phase, SavedState, Start, Stop, guard};
-use crate::base::{Call, Error, Heartbeat, Job, Tick};
-#[cfg(feature = "cli")]
+use super::{
+    Backend, CallError, Edit, Fault, Instance, InstanceSnapshot, Monitor, Phase, SavedState, Start, Stop, guard,
+};
+use crate::base::{Call, Job, Tick};
+#[cfg(feature = "serve")]
 use crate::game::scene::Scene;
 use crate::game::{Observation, PlayerInput, TickLog};
-use crate::inspect::{HashVersion, Inspect, Value};
+use crate::inspect::{HashVersion, Inspect, Projection, Value};
 
 /// What leads from one tick to the next.
 #[derive(Clone, Copy)]
@@ -25,11 +30,21 @@ pub struct Step<'a> {
     pub player_inputs: &'a [PlayerInput],
 }
 
-/// What a batch gathers on each tick. The state's paths are read only as they are asked for.
+/// What a batch gathers on each tick.
 #[derive(Clone, Copy, Default)]
-pub struct BatchOptions {
+pub struct BatchOptions<'a> {
     pub log: Observation,
     pub checksum: Option<HashVersion>,
+    /// All that will be extracted from the state, so that a child need send no more. `None` is the whole state.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
+    pub paths: Option<&'a Projection>,
+    /// Whether each tick will be drawn too.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
+    pub scenes: bool,
+}
+
+impl BatchOptions<'_> {
+    pub const NOTHING: Self = Self { log: Observation::Off, checksum: None, paths: Some(Projection::NONE), scenes: false };
 }
 
 /// All that can be known of one tick.
@@ -68,8 +83,7 @@ pub struct Runner {
     /// `None` before the first start, and after a step or an edit has failed.
     instance: Option<Box<dyn Instance>>,
     tick: Tick,
-    job: Job,
-    heartbeat: Heartbeat,
+    monitor: Monitor,
 }
 
 impl Runner {
@@ -78,8 +92,7 @@ impl Runner {
             backend: Arc::clone(backend),
             instance: None,
             tick: Tick::ZERO,
-            job: job.clone(),
-            heartbeat: job.watchdog().add(),
+            monitor: Monitor::new(job),
         }
     }
 
@@ -90,15 +103,21 @@ impl Runner {
     }
 
     pub fn job(&self) -> &Job {
-        &self.job
+        &self.monitor.job
     }
 
     #[cfg(feature = "cli")]
     pub fn set_job(&mut self, job: &Job) {
-        if !std::ptr::eq(job.watchdog(), self.job.watchdog()) {
-            self.heartbeat = job.watchdog().add();
+        if !std::ptr::eq(job.watchdog(), self.job().watchdog()) {
+            self.monitor.heartbeat = job.watchdog().add();
         }
-        self.job = job.clone();
+        self.monitor.job = job.clone();
+    }
+
+    /// How long a child may take over one call. Returns the time that it had.
+    #[cfg(feature = "cli")]
+    pub fn set_hang_timeout(&mut self, timeout: Duration) -> Duration {
+        std::mem::replace(&mut self.monitor.hang_timeout, timeout)
     }
 
     pub fn tick(&self) -> Tick {
@@ -109,6 +128,11 @@ impl Runner {
         self.instance.is_some()
     }
 
+    /// If so, a snapshot is likely to be the quicker way to its tick.
+    pub fn has_run_ahead(&self) -> bool {
+        self.instance.as_ref().is_some_and(|instance| instance.has_run_ahead())
+    }
+
     pub fn drop_game(&mut self) {
         self.instance = None;
     }
@@ -116,28 +140,28 @@ impl Runner {
     pub fn start(&mut self, start: &Start, log: Observation) -> Result<(), Stop> {
         match &start.snapshot {
             Some(saved) => self.resume(start, saved, Tick::ZERO),
-            None => self.load(Tick::ZERO, Phase::New, |backend| backend.start(start, log)),
+            None => self.load(Tick::ZERO, Phase::New, |backend, monitor| backend.start(start, log, monitor)),
         }
     }
 
     /// From a state as a file holds it. `start` has the level and tuning in force there.
     pub fn resume(&mut self, start: &Start, saved: &SavedState, tick: Tick) -> Result<(), Stop> {
-        self.load(tick, Phase::Serde, |backend| backend.resume(start, saved))
+        self.load(tick, Phase::Serde, |backend, monitor| backend.resume(start, saved, monitor))
     }
 
     pub fn restore(&mut self, snapshot: &Snapshot) -> Result<(), Stop> {
-        self.load(snapshot.tick, Phase::Serde, |_| snapshot.copy.restore())
+        self.load(snapshot.tick, Phase::Serde, |_, monitor| snapshot.copy.restore(monitor))
     }
 
     fn load(
         &mut self,
         tick: Tick,
         phase: Phase,
-        make: impl FnOnce(&dyn Backend) -> Result<Box<dyn Instance>, Error>,
+        make: impl FnOnce(&dyn Backend, &mut Monitor) -> Result<Box<dyn Instance>, CallError>,
     ) -> Result<(), Stop> {
         self.instance = None;
         self.tick = tick;
-        self.instance = Some(watched(&mut self.heartbeat, tick, phase, || make(&*self.backend))?);
+        self.instance = Some(watched(&mut self.monitor, tick, phase, |monitor| make(&*self.backend, monitor))?);
         Ok(())
     }
 
@@ -145,83 +169,87 @@ impl Runner {
     #[inline]
     pub fn run<'a>(
         &mut self,
-        steps: impl IntoIterator<Item = Step<'a>>,
-        options: BatchOptions,
+        mut steps: impl Iterator<Item = Step<'a>> + Clone,
+        options: BatchOptions<'_>,
         mut visit: impl FnMut(&TickContext<'_>) -> ControlFlow<()>,
     ) -> Result<ControlFlow<()>, Stop> {
-        let Self { instance: Some(instance), tick, job, heartbeat, .. } = self else { return Err(Stop::Cancelled) };
+        let Self { instance: Some(instance), tick, monitor, .. } = self else { return Err(Stop::Cancelled) };
         let mut phase = Phase::Step;
         // One guard for the whole batch, because `visit` runs the game's `Serialize`.
         let played = guard(Phase::Step, || {
-            for Step { edits, player_inputs } in steps {
-                if job.is_cancelled() {
+            let mut prepared = 0;
+            while let Some(Step { edits, player_inputs }) = steps.next() {
+                if monitor.is_cancelled() {
                     return Ok(None);
                 }
                 *tick = *tick + 1;
-                heartbeat.enter(Call { tick: *tick, kind: Phase::Step as u8 });
+                monitor.heartbeat.enter(Call { tick: *tick, kind: Phase::Step as u8 });
                 phase = Phase::Edit;
                 for edit in edits {
-                    instance.apply(&edit.change)?;
+                    instance.apply(&edit.change, monitor)?;
                 }
                 phase = Phase::Step;
-                instance.step(player_inputs, options.log)?;
+                if prepared == 0 {
+                    let until_an_edit = steps.clone().take_while(|step| step.edits.is_empty());
+                    let mut upcoming = iter::once(player_inputs).chain(until_an_edit.map(|step| step.player_inputs));
+                    prepared = instance.prepare(&mut upcoming, options, monitor)?;
+                }
+                prepared -= 1;
+                instance.step(player_inputs, options.log, monitor)?;
                 phase = Phase::Serde;
-                let checksum = options.checksum.map(|version| instance.checksum(version));
-                heartbeat.leave();
-                if visit(&TickContext {
-                    tick: *tick,
-                    state: instance.state(),
-                    player_inputs,
-                    log: instance.log(),
-                    checksum,
-                })
-                .is_break()
-                {
+                let checksum = options.checksum.map(|version| instance.checksum(version, monitor)).transpose()?;
+                monitor.heartbeat.leave();
+                let context =
+                    TickContext { tick: *tick, state: instance.state(), player_inputs, log: instance.log(), checksum };
+                if visit(&context).is_break() {
                     return Ok(Some(ControlFlow::Break(())));
                 }
             }
-            Ok::<_, Error>(Some(ControlFlow::Continue(())))
+            Ok::<_, CallError>(Some(ControlFlow::Continue(())))
         });
-        heartbeat.leave();
-        let fault = match played {
+        monitor.heartbeat.leave();
+        let stop = match played {
             Ok(Ok(flow)) => return flow.ok_or(Stop::Cancelled),
-            Ok(Err(error)) => Fault::bad_data(phase, error),
-            Err(fault) => Fault { phase, ..fault },
+            Ok(Err(error)) => error.at(self.tick, phase),
+            Err(fault) => Stop::crash(self.tick, Fault { phase, ..fault }),
         };
         self.instance = None;
-        Err(Stop::crash(self.tick, fault))
+        Err(stop)
     }
 
     /// As [`Self::run`], where only the last tick matters.
-    pub fn play<'a>(&mut self, steps: impl IntoIterator<Item = Step<'a>>, log: Observation) -> Result<(), Stop> {
-        self.run(steps, BatchOptions { log, checksum: None }, |_| ControlFlow::Continue(())).map(drop)
+    pub fn play<'a>(&mut self, steps: impl Iterator<Item = Step<'a>> + Clone, log: Observation) -> Result<(), Stop> {
+        self.run(steps, BatchOptions { log, ..BatchOptions::NOTHING }, |_| ControlFlow::Continue(())).map(drop)
     }
 
     /// Applies an edit without stepping on.
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "serve")]
     pub fn apply(&mut self, change: &Change) -> Result<(), Stop> {
-        self.call(Phase::Edit, |instance| instance.apply(change)).inspect_err(|_| self.instance = None)
+        self.call(Phase::Edit, |instance, monitor| instance.apply(change, monitor)).inspect_err(|_| self.instance = None)
     }
 
     /// Shows the current tick to `read`. `player_inputs` led to it.
-    pub fn read<T>(&self, player_inputs: &[PlayerInput], read: impl FnOnce(&TickContext<'_>) -> T) -> Result<T, Stop> {
+    pub fn read<T>(
+        &mut self,
+        player_inputs: &[PlayerInput],
+        read: impl FnOnce(&TickContext<'_>) -> T,
+    ) -> Result<T, Stop> {
+        self.call(Phase::Serde, |instance, monitor| instance.load_state(monitor))?;
         let instance = self.instance.as_ref().ok_or(Stop::Cancelled)?;
-        let context = TickContext {
-            tick: self.tick,
-            state: instance.state(),
-            player_inputs,
-            log: instance.log(),
-            checksum: None,
-        };
+        let context =
+            TickContext { tick: self.tick, state: instance.state(), player_inputs, log: instance.log(), checksum: None };
         guard(Phase::Serde, || read(&context)).map_err(|fault| Stop::crash(self.tick, fault))
     }
 
     pub fn state(&mut self) -> Result<Value, Stop> {
-        self.call(Phase::Serde, |instance| Ok(instance.state().tree()))
+        self.call(Phase::Serde, |instance, monitor| {
+            instance.load_state(monitor)?;
+            Ok(instance.state().tree())
+        })
     }
 
     pub fn checksum(&mut self, version: HashVersion) -> Result<u64, Stop> {
-        self.call(Phase::Serde, |instance| Ok(instance.checksum(version)))
+        self.call(Phase::Serde, |instance, monitor| instance.checksum(version, monitor))
     }
 
     /// By the newest hash, which tells the most states apart.
@@ -229,41 +257,50 @@ impl Runner {
         self.checksum(HashVersion::NEWEST)
     }
 
+    /// Makes a replay-only game ready to step on, where its tick came from the view cache.
+    #[cfg(feature = "window")]
+    pub fn wake(&mut self) -> Result<(), Stop> {
+        self.call(Phase::Step, |instance, monitor| instance.wake(monitor))
+    }
+
     pub fn snapshot(&mut self) -> Result<Snapshot, Stop> {
-        Ok(Snapshot { tick: self.tick, copy: self.call(Phase::Serde, |instance| instance.copy())? })
+        Ok(Snapshot { tick: self.tick, copy: self.call(Phase::Serde, |instance, monitor| instance.copy(monitor))? })
     }
 
     /// The state as a file can hold it.
     pub fn save(&mut self) -> Result<SavedState, Stop> {
-        self.call(Phase::Serde, |instance| instance.save())
+        self.call(Phase::Serde, |instance, monitor| instance.save(monitor))
     }
 
     /// After a failure, the scene holds what was drawn until then.
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "serve")]
     pub fn draw(&mut self, scene: &mut Scene) -> Result<(), Stop> {
-        self.call(Phase::Draw, |instance| instance.draw(scene))
+        self.call(Phase::Draw, |instance, monitor| instance.draw(scene, monitor))
     }
 
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "serve")]
     pub fn offered_commands(&mut self) -> Result<Vec<String>, Stop> {
-        self.call(Phase::Draw, |instance| instance.offered_commands())
+        self.call(Phase::Draw, |instance, monitor| instance.offered_commands(monitor))
     }
 
-    fn call<T>(&mut self, phase: Phase, work: impl FnOnce(&mut dyn Instance) -> Result<T, Error>) -> Result<T, Stop> {
+    fn call<T>(
+        &mut self,
+        phase: Phase,
+        work: impl FnOnce(&mut dyn Instance, &mut Monitor) -> Result<T, CallError>,
+    ) -> Result<T, Stop> {
         let instance = self.instance.as_deref_mut().ok_or(Stop::Cancelled)?;
-        watched(&mut self.heartbeat, self.tick, phase, || work(instance))
+        watched(&mut self.monitor, self.tick, phase, |monitor| work(instance, monitor))
     }
 }
 
 fn watched<T>(
-    heartbeat: &mut Heartbeat,
+    monitor: &mut Monitor,
     tick: Tick,
     phase: Phase,
-    work: impl FnOnce() -> Result<T, Error>,
+    work: impl FnOnce(&mut Monitor) -> Result<T, CallError>,
 ) -> Result<T, Stop> {
-    heartbeat.enter(Call { tick, kind: phase as u8 });
-    let result = guard(phase, work);
-    heartbeat.leave();
-    let result = result.and_then(|returned| returned.map_err(|error| Fault::bad_data(phase, error)));
-    result.map_err(|fault| Stop::Crashed(Box::new(Crash { tick, fault })))
+    monitor.heartbeat.enter(Call { tick, kind: phase as u8 });
+    let result = guard(phase, || work(monitor));
+    monitor.heartbeat.leave();
+    result.map_err(|fault| Stop::crash(tick, fault))?.map_err(|error| error.at(tick, phase))
 }

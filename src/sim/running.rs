@@ -3,13 +3,17 @@
 
 use std::sync::{Arc, Mutex};
 
+use serde::Serialize;
+
 use super::{Change, Content, SavedState, Start, compact};
 use crate::base::{Error, lock};
 use crate::game::random::Streams;
 use crate::game::{
-    Controls, Game, GameInfo, Input, Observation, PlayerInput, Setup, SnapshotMethod, Spec, StepContext, TickLog,
+    Controls, Game, GameInfo, Input, Observation, PlayerInput, Setup, SnapshotMethod, Spec, StepContext, TickLog, View,
 };
-use crate::inspect::{CborValue, HashRules, HashVersion, Shape, Typed, Value, estimate_size, state_hash};
+#[cfg(feature = "window")]
+use crate::inspect::{Leaf, LeafFilter};
+use crate::inspect::{CborValue, HashRules, HashVersion, Inspect, Projection, Shape, Typed, Value, estimate_size, state_hash};
 
 /// What all runs of a game share.
 pub struct SharedSpec<G> {
@@ -17,15 +21,22 @@ pub struct SharedSpec<G> {
     pub controls: Arc<Controls>,
     hash: HashRules,
     copying: SnapshotMethod<G>,
+    view: Option<Arc<dyn View<G>>>,
 }
 
 impl<G: Game> SharedSpec<G> {
     pub fn new() -> Arc<Self> {
-        let Spec { mut info, copying } = G::spec();
-        info.schema.shape = Shape::of::<G>();
+        let Spec { mut info, copying, view } = G::spec();
+        // A view has no `Deserialize` to learn its shape from.
+        info.schema.shape = if info.shows_its_state() { Shape::of::<G>() } else { Shape::anything() };
         info.tuning.shape = Shape::of::<G::Tuning>();
         let hash = HashRules::new(&info.schema.unhashed, &info.schema.unordered);
-        Arc::new(Self { controls: Arc::new(info.controls.clone()), info, hash, copying })
+        Arc::new(Self { controls: Arc::new(info.controls.clone()), info, hash, copying, view })
+    }
+
+    #[inline]
+    pub fn checksum_of<V: Serialize + ?Sized>(&self, view: &V, version: HashVersion) -> u64 {
+        state_hash(view, &self.hash, version)
     }
 }
 
@@ -105,6 +116,7 @@ impl<G: Game> RunningGame<G> {
             Change::Level(level) => self.setup = previous.clone().with_level(level.cbor.decode()?),
             Change::Tuning(tuning) => self.setup = previous.clone().with_tuning(tuning.cbor.decode()?),
             Change::State { path, value, keeps_markers } => {
+                self.spec.info.check_state_is_editable()?;
                 let mut tree = Value::of(&self.state.0);
                 if !keeps_markers {
                     tree.erase_markers();
@@ -134,7 +146,22 @@ impl<G: Game> RunningGame<G> {
 
     #[inline]
     pub fn checksum_by(&mut self, version: HashVersion) -> u64 {
-        state_hash(&self.state.0, &self.spec.hash, version)
+        match &self.spec.view {
+            Some(view) => view.checksum(&self.state.0, &self.spec.hash, version),
+            None => self.spec.checksum_of(&self.state.0, version),
+        }
+    }
+
+    /// Its view, or else its state.
+    #[inline]
+    pub fn shown(&self) -> &dyn Inspect {
+        if self.spec.view.is_some() { self } else { &self.state }
+    }
+
+    fn inspect_view(&self, read: &mut dyn FnMut(&dyn Inspect)) {
+        if let Some(view) = &self.spec.view {
+            view.inspect(&self.state.0, read);
+        }
     }
 
     fn streams(&self) -> Streams {
@@ -142,10 +169,12 @@ impl<G: Game> RunningGame<G> {
     }
 
     pub fn save(&self) -> Result<SavedState, Error> {
-        Ok(SavedState { state: CborValue::of(&self.state.0)?, streams: self.streams() })
+        let view = self.spec.view.as_ref().map(|view| view.cbor(&self.state.0)).transpose()?;
+        Ok(SavedState { state: CborValue::of(&self.state.0)?, streams: self.streams(), view })
     }
 
     pub fn snapshot(&self) -> Result<GameSnapshot<G>, Error> {
+        self.spec.info.check_restores()?;
         let state = match self.spec.copying {
             SnapshotMethod::Clone(clone) => {
                 SnapshotData::Cloned { state: Mutex::new(clone(&self.state.0)), streams: self.streams(), clone }
@@ -156,6 +185,24 @@ impl<G: Game> RunningGame<G> {
             SnapshotMethod::SelfDescribing => SnapshotData::Serialised(self.save()?),
         };
         Ok(GameSnapshot { spec: Arc::clone(&self.spec), setup: self.setup.clone(), state })
+    }
+}
+
+/// For a game that has a view.
+impl<G: Game> Inspect for RunningGame<G> {
+    fn extract(&self, projection: &Projection, row: &mut [Option<Value>]) {
+        self.inspect_view(&mut |view| view.extract(projection, row));
+    }
+
+    fn tree(&self) -> Value {
+        let mut tree = Value::Null;
+        self.inspect_view(&mut |view| tree = view.tree());
+        tree
+    }
+
+    #[cfg(feature = "window")]
+    fn leaves(&self, filter: &LeafFilter, visit: &mut dyn FnMut(&Leaf<'_>)) {
+        self.inspect_view(&mut |view| view.leaves(filter, visit));
     }
 }
 

@@ -189,6 +189,20 @@ impl fmt::Display for Change {
 pub struct SavedState {
     pub state: CborValue,
     pub streams: Streams,
+    /// For a game whose view is not its state.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub view: Option<CborValue>,
+}
+
+impl SavedState {
+    /// For a replay-only game. It is evidence, and nothing resumes from it.
+    pub fn of_view(view: CborValue, seed: u64) -> Self {
+        Self { state: view, streams: Streams::new(seed), view: None }
+    }
+    /// What the debugger shows of it.
+    pub fn shown(&self) -> &CborValue {
+        self.view.as_ref().unwrap_or(&self.state)
+    }
 }
 
 /// `FIELD=VALUE`.

@@ -57,7 +57,7 @@ impl Source {
     #[cfg(feature = "window")]
     pub fn is_same(&self, other: &Self) -> bool {
         match (self, other) {
-            (Self::Replay(a), Self::Replay(b)) => Arc::ptr_eq(&a.history, &b.history),
+            (Self::Replay(a), Self::Replay(b)) => Arc::ptr_eq(&a.history, &b.history) && Arc::ptr_eq(a.backend(), b.backend()),
             (Self::Trace(a), Self::Trace(b)) => Arc::ptr_eq(a, b),
             (Self::Keyframes(a), Self::Keyframes(b)) => Arc::ptr_eq(a, b),
             _ => false,
@@ -101,6 +101,7 @@ impl Source {
     pub fn entry_point(&self, range: TickRange) -> Option<Tick> {
         match self {
             Self::Replay(timeline) if timeline.backend().info().single_threaded => None,
+            Self::Replay(timeline) if !timeline.backend().info().restores => None,
             Self::Replay(timeline) => timeline.store().latest_tick_in(range, &timeline.history),
             Self::Trace(trace) => trace.entry_point(range),
             Self::Keyframes(_) => None,
@@ -111,7 +112,8 @@ impl Source {
     #[cfg(feature = "cli")]
     pub fn shared_until(&self, earlier: &Self) -> Option<Tick> {
         match (self, earlier) {
-            (Self::Replay(now), Self::Replay(before)) => now.history.shared_until(&before.history),
+            // Another build may play the same inputs differently.
+            (Self::Replay(now), Self::Replay(before)) if Arc::ptr_eq(now.backend(), before.backend()) => now.history.shared_until(&before.history),
             (Self::Trace(now), Self::Trace(before)) => now.continues(before).then(|| before.span().to),
             (Self::Keyframes(now), Self::Keyframes(before)) => Arc::ptr_eq(now, before).then_some(now.last_tick),
             _ => None,

@@ -213,27 +213,28 @@ impl Recording {
     }
 }
 
-/// States that the game has written: the embedded snapshots or, in a new session, the first state.
+/// States that the game has written: the embedded snapshots and, where those will not do, the first state.
 fn sample_states(timeline: &Timeline) -> Vec<Value> {
     let history = &timeline.history;
-    if !history.keyframes.is_empty() && !timeline.has_changed_shape() {
-        return history.keyframes.iter().filter_map(|keyframe| keyframe.saved.state.value().ok()).collect();
+    let keyframes = if timeline.has_changed_shape() { &[][..] } else { &history.keyframes };
+    let mut states: Vec<_> = keyframes.iter().filter_map(|keyframe| keyframe.saved.shown().value().ok()).collect();
+    // A view has no fingerprint, so it may have gained fields since the recording.
+    let needs_first_state = states.is_empty() || !timeline.backend().info().shows_its_state();
+    if needs_first_state && history.crash.as_ref().is_none_or(|crash| crash.tick > Tick::ZERO) {
+        // A new game that hangs is reported by whatever plays it next.
+        let backend = Arc::clone(timeline.backend());
+        let start = history.start.clone();
+        let first = supervise("first state", &Job::default(), move |job| Runner::started(&backend, &start, job)?.state());
+        states.extend(first.into_iter().flatten());
     }
-    if history.crash.as_ref().is_some_and(|crash| crash.tick == Tick::ZERO) {
-        return Vec::new();
-    }
-    // A new game that hangs is reported by whatever plays it next.
-    let backend = Arc::clone(timeline.backend());
-    let start = history.start.clone();
-    let first = supervise("first state", &Job::default(), move |job| Runner::started(&backend, &start, job)?.state());
-    first.into_iter().flatten().collect()
+    states
 }
 
 fn missing_game(session: &Session, catalog: &Catalog) -> Error {
-    let here = if catalog.0.is_empty() { "none".to_owned() } else { words::listed(catalog.names()) };
+    let here = if catalog.games.is_empty() { "none".to_owned() } else { words::listed(catalog.names()) };
     Error::new(format!(
         "this is a session of the game `{}`, which this program does not contain (it has {here})",
         session.game.title()
     ))
-    .help("Replay it with that game's own debugger. Here its notes, inputs and embedded snapshots can be read.")
+    .help("Replay it with that game's own debugger, or name its project with --project. Here its notes, inputs and embedded snapshots can be read.")
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::trace::TraceReader;
 use super::{KeyframeSource, Source};
 use crate::base::{Job, Tick, TickRange};
-use crate::inspect::Value;
+use crate::inspect::{Projection, Value};
 use crate::sim::{Stop, TickContext};
 use crate::timeline::{Cursor, ReadOptions};
 
@@ -45,6 +45,13 @@ impl Reader {
                 *self = Self::new(source, read_options, job);
                 false
             }
+        }
+    }
+
+    /// Promises that only these paths are extracted from the states that `read_to` shows. `None` is all of them.
+    pub fn limit_to(&mut self, paths: Option<Projection>) {
+        if let Self::Replay(cursor) = self {
+            cursor.paths = paths.map(Arc::new);
         }
     }
 

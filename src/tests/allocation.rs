@@ -9,7 +9,8 @@ use crate::sim::{Backend, NativeBackend, Overrides};
 fn allocations_in_random_play(backend: &dyn Backend, level: &str) -> u64 {
     let overrides = Overrides { level: Some(LevelRequest::new(level.as_ref())), ..Overrides::default() };
     let (session, _) = Session::begin(backend, &overrides).unwrap();
-    let mut instance = backend.start(&session.history().start, Observation::Off).unwrap();
+    let monitor = &mut crate::sim::Monitor::new(&crate::base::Job::default());
+    let mut instance = backend.start(&session.history().start, Observation::Off, monitor).unwrap();
     let mut random = fastrand::Rng::with_seed(7);
     let mut player_inputs = [PlayerInput::default()];
     let mut play = |ticks: u32| {
@@ -21,8 +22,8 @@ fn allocations_in_random_play(backend: &dyn Backend, level: &str) -> u64 {
                 player_inputs[0].controller.set_axis(0, random.f64() - 0.5);
                 player_inputs[0].controller.set_pointer(Some([random.f64() * 600.0, random.f64() * 200.0]));
             }
-            instance.step(&player_inputs, Observation::Off).unwrap();
-            instance.checksum(session.history().hash);
+            instance.step(&player_inputs, Observation::Off, monitor).unwrap();
+            instance.checksum(session.history().hash, monitor).unwrap();
         }
     };
     // Each random stream is made on its first draw.

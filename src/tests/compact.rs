@@ -42,7 +42,7 @@ impl<T: Default + Serialize + DeserializeOwned + Send + 'static> Game for Holder
 }
 
 fn step(runner: &mut Runner) -> Result<u64, Stop> {
-    runner.play([Step { edits: &[], player_inputs: &[PlayerInput::default()] }], Observation::Off)?;
+    runner.play([Step { edits: &[], player_inputs: &[PlayerInput::default()] }].into_iter(), Observation::Off)?;
     runner.newest_checksum()
 }
 

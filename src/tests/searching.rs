@@ -59,7 +59,7 @@ fn firings(
             Direction::Forwards => TickRange::new(left.from, left.clamp(left.from + length)),
             Direction::Backwards => TickRange::new(left.clamp(left.to - length), left.to),
         };
-        let hit = search.search(stretch, direction, &mut |_| {}).unwrap().map(|hit| hit.tick);
+        let hit = search.search(stretch, direction, &[], &mut |_| {}).unwrap().map(|hit| hit.tick);
         found.extend(hit);
         match (hit.unwrap_or(direction.end_of(stretch)), direction) {
             (reached, _) if reached == direction.end_of(left) => break,

@@ -16,14 +16,15 @@ const TINY: Budget = Budget(8_000);
 
 /// With no snapshot, cursor or cache.
 fn straight_replay(history: &History, tick: Tick) -> SavedState {
-    let mut instance = platformer().start(&history.start, Observation::Off).unwrap();
+    let monitor = &mut crate::sim::Monitor::new(&Job::default());
+    let mut instance = platformer().start(&history.start, Observation::Off, monitor).unwrap();
     for reached in (0..tick.0).map(Tick) {
         for edit in history.edits().iter().filter(|edit| edit.tick == reached) {
-            instance.apply(&edit.change).unwrap();
+            instance.apply(&edit.change, monitor).unwrap();
         }
-        instance.step(history.inputs.at(reached + 1), Observation::Off).unwrap();
+        instance.step(history.inputs.at(reached + 1), Observation::Off, monitor).unwrap();
     }
-    instance.save().unwrap()
+    instance.save(monitor).unwrap()
 }
 
 fn random_change(history: &History, random: &mut fastrand::Rng) -> Change {

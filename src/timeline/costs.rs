@@ -1,7 +1,10 @@
 //! What a game's steps and snapshots were last seen to cost, and so how far apart snapshots belong.
 
+use std::ops::RangeInclusive;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::Duration;
+
+use crate::sim::Backend;
 
 /// Taking snapshots may add one part in this many to a replay.
 const REPLAY_TO_SNAPSHOT_COST: f64 = 16.0;
@@ -10,23 +13,37 @@ const LEAST_REPLAY_TO_SNAPSHOT_COST: f64 = 4.0;
 const LONG_WAIT: Duration = Duration::from_millis(1);
 const CLOSEST_SPACING: u32 = 8;
 /// Keeps a seek in an hour's session near a thousandth of a straight replay.
-const WIDEST_SPACING: u32 = 64;
+const LINKED_BATCH_TICKS: u32 = 64;
+/// Each batch of a child costs a round trip, and so does its checksum.
+const CHILD_BATCH_TICKS: u32 = 1_024;
+
+/// The most ticks that are played between two checksums or snapshots.
+pub fn batch_ticks(backend: &dyn Backend) -> u32 {
+    if backend.is_child() { CHILD_BATCH_TICKS } else { LINKED_BATCH_TICKS }
+}
 
 pub struct Costs {
     /// A power of two.
     spacing: AtomicU32,
+    allowed: RangeInclusive<u32>,
 }
 
 impl Costs {
-    pub fn new() -> Self {
-        Self { spacing: CLOSEST_SPACING.into() }
+    pub fn of(backend: &dyn Backend) -> Self {
+        let widest = batch_ticks(backend);
+        // The steps from a replay-only game's snapshot are read from its view cache, and cost next to nothing.
+        Self::new(if backend.info().restores { CLOSEST_SPACING } else { widest }..=widest)
+    }
+
+    fn new(allowed: RangeInclusive<u32>) -> Self {
+        Self { spacing: AtomicU32::new(*allowed.start()), allowed }
     }
 
     pub fn learn(&self, step: Duration, snapshot: Duration) {
         let replay =
             LONG_WAIT.clamp(snapshot.mul_f64(LEAST_REPLAY_TO_SNAPSHOT_COST), snapshot.mul_f64(REPLAY_TO_SNAPSHOT_COST));
         let ticks = replay.div_duration_f64(step) as u32;
-        self.spacing.store(ticks.clamp(CLOSEST_SPACING, WIDEST_SPACING).next_power_of_two(), Ordering::Relaxed);
+        self.spacing.store(ticks.clamp(*self.allowed.start(), *self.allowed.end()).next_power_of_two(), Ordering::Relaxed);
     }
 
     #[inline]
@@ -38,7 +55,7 @@ impl Costs {
 #[test]
 fn snapshots_are_closer_where_steps_are_slow() {
     let spacing = |[step, snapshot]: [u64; 2]| {
-        let costs = Costs::new();
+        let costs = Costs::new(CLOSEST_SPACING..=LINKED_BATCH_TICKS);
         costs.learn(Duration::from_micros(step), Duration::from_micros(snapshot));
         costs.spacing()
     };

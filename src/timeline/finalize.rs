@@ -33,6 +33,7 @@ impl Timeline {
             return Ok(history);
         }
         let mut cursor = Cursor::new(self, ReadOptions::CHECKSUMS, job);
+        cursor.paths = Some(Arc::default());
         match self.add_checksums(&mut cursor, &mut history) {
             Err(Stop::Crashed(crash)) => history.crash = history.crash.take().or(Some(*crash)),
             other => other?,

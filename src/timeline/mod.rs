@@ -25,7 +25,13 @@ use crate::base::Tick;
 use crate::condition::SymbolTable;
 use crate::inspect::{Schema, Value};
 use crate::session::History;
+#[cfg(feature = "window")]
+use crate::sim::Stop;
 use crate::sim::{Backend, Crash};
+
+/// A replay-only game's views take one part in this many of the budget, which its snapshots hardly need.
+#[cfg(feature = "cli")]
+const BUDGET_TO_VIEW_CACHE: usize = 4;
 
 /// A history with the game that can replay it. Clones share their snapshots and findings.
 #[derive(Clone)]
@@ -40,9 +46,13 @@ pub struct Timeline {
 #[derive(Clone)]
 struct SharedParts {
     backend: Arc<dyn Backend>,
+    /// What cursors play: for a replay-only game, the backend behind a view cache.
+    cached_backend: Arc<dyn Backend>,
     symbols: SymbolTable,
     shape: u64,
     store: Arc<SnapshotStore>,
+    /// A hang that an older build recorded, and that this one may not have.
+    outdated_hang: Option<Crash>,
 }
 
 impl Timeline {
@@ -67,13 +77,40 @@ impl Timeline {
     pub fn with_hang(&self, hang: Crash) -> Self {
         let mut history = History::clone(&self.history);
         history.crash = Some(hang);
-        self.with_history(Arc::new(history))
+        let mut timeline = self.with_history(Arc::new(history));
+        Arc::make_mut(&mut timeline.shared).outdated_hang = None;
+        timeline
+    }
+
+    /// For a new build: the step that hung when it was recorded is taken again.
+    #[cfg(feature = "window")]
+    pub fn doubt_recorded_hang(&mut self) {
+        Arc::make_mut(&mut self.shared).outdated_hang = self.history.crash.clone();
+    }
+
+    /// A step that is known never to return.
+    fn known_hang(&self) -> Option<&Crash> {
+        self.history.crash.as_ref().filter(|crash| crash.is_hang() && self.shared.outdated_hang.as_ref() != Some(crash))
+    }
+
+    /// Leaves a live copy of a replay-only game shortly before `tick`, for a change there to go on from.
+    #[cfg(feature = "window")]
+    pub fn pause_copy_before(&self, tick: Tick, job: &Job) -> Result<(), Stop> {
+        // A round tick, so that the copy outlasts some steps back.
+        const SPACING: u32 = 256;
+        let mut cursor = Cursor::new(self, ReadOptions::default(), job);
+        cursor.seek(tick - tick.0 % SPACING)?;
+        cursor.runner().wake()
     }
 
     /// The same history with no snapshots and no findings, so that every tick is played from the first.
     pub fn without_snapshots(&self) -> Self {
         let shared =
-            SharedParts { store: Arc::new(SnapshotStore::new(Budget::NONE)), ..SharedParts::clone(&self.shared) };
+            SharedParts {
+            store: Arc::new(SnapshotStore::new(Budget::NONE, &**self.backend())),
+            cached_backend: Arc::clone(self.backend()),
+            ..SharedParts::clone(&self.shared)
+        };
         Self {
             history: Arc::clone(&self.history),
             shared: Arc::new(shared),
@@ -121,6 +158,12 @@ impl Timeline {
     #[cfg(feature = "window")]
     pub fn contradicts_record_by(&self, tick: Tick) -> bool {
         self.has_changed_shape() || self.mismatch().is_some_and(|mismatch| mismatch <= tick)
+    }
+
+    /// As [`Self::contradicts_record_by`], for a tick that this build has reached: so it is past any recorded crash.
+    #[cfg(feature = "window")]
+    pub fn is_misrecorded_at(&self, tick: Tick) -> bool {
+        self.contradicts_record_by(tick) || self.history.last_good_tick() < tick
     }
 
     /// What to tell the user if the states are not known to be the recorded ones.
@@ -171,7 +214,10 @@ impl SharedParts {
             has_commands: !backend.command_names().is_empty(),
             players,
         };
-        let store = Arc::new(SnapshotStore::new(budget));
-        Arc::new(Self { shape: info.schema.shape.fingerprint(), backend, symbols, store })
+        let store = Arc::new(SnapshotStore::new(budget, &*backend));
+        let cached_backend = Arc::clone(&backend);
+        #[cfg(feature = "cli")]
+        let cached_backend = backend.with_view_cache(budget.0 / BUDGET_TO_VIEW_CACHE).unwrap_or(cached_backend);
+        Arc::new(Self { shape: info.schema.shape.fingerprint(), backend, cached_backend, symbols, store, outdated_hang: None })
     }
 }

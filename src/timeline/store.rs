@@ -12,7 +12,7 @@ use super::costs::Costs;
 use crate::base::{Tick, TickRange, lock, memory};
 use crate::inspect::Path;
 use crate::session::{History, Lineage};
-use crate::sim::Snapshot;
+use crate::sim::{Backend, Snapshot};
 
 /// Columns may take one part in this many of the budget.
 const BUDGET_TO_COLUMNS: usize = 8;
@@ -65,10 +65,10 @@ struct Cache {
 }
 
 impl SnapshotStore {
-    pub(super) fn new(budget: Budget) -> Self {
+    pub(super) fn new(budget: Budget, backend: &dyn Backend) -> Self {
         Self {
             budget,
-            costs: Costs::new(),
+            costs: Costs::of(backend),
             cache: Mutex::default(),
             snapshots_taken: 0.into(),
             bad_restore: OnceLock::new(),

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use eframe::egui::{Key, KeyboardShortcut, Modifiers, Response, Ui};
 
 use super::overlays::Overlays;
-use crate::base::Direction;
+use crate::base::{Direction, Tick};
 use crate::inspect::Path;
 use crate::model::{Command, Model, Workspace, WorkspaceCommand};
 
@@ -50,6 +50,7 @@ pub enum DialogKind {
     GoToTick,
     Keys,
     EditValue(Path),
+    EditInput(Tick),
 }
 
 impl From<Command> for Message {

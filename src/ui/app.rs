@@ -82,6 +82,9 @@ impl App {
         for event in self.model.take_events() {
             match event {
                 ModelEvent::Opened => self.begin_workspace(),
+                ModelEvent::Reloaded => {
+                    self.keyboard.use_game(self.model.workspace.as_ref().and_then(Workspace::backend), &self.model);
+                }
                 ModelEvent::UsedFile(path) => self.remember(&path),
                 ModelEvent::ComparedWithFile => self.signal(&Signal::ComparedWithFile),
                 ModelEvent::AskToSave(next) => self.dialog = Some(Dialog::Unsaved(next)),

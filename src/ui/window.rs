@@ -20,7 +20,7 @@ pub fn run(launch: Launch) -> Result<(), Error> {
     const NO_WINDOW: &str =
         "These commands need no display: run, info, find, verify, diff, render and the others in --help.";
     // A misnamed default key is the programmer's mistake, and should show on the first start.
-    for backend in &launch.catalog.0 {
+    for backend in &launch.catalog.games {
         keyboard::bindings::defaults(backend.info())?;
     }
     for file in launch.file.iter().chain(&launch.bindings) {

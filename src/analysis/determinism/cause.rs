@@ -10,7 +10,7 @@ use std::thread;
 use serde::Serialize;
 
 use super::lockstep::{Finding, TrialSnapshot};
-use super::replay_process::{ReplayProcess, SessionFile};
+use super::replay_process::Launcher;
 use super::{CLOCK_GAP, Trial};
 use crate::base::{Job, Tick};
 use crate::game::Observation;
@@ -31,6 +31,7 @@ pub enum LikelyCause {
     LossySerde,
     IncompleteClone,
     Drawing,
+    Batching,
     ChangedBuild,
 }
 
@@ -49,9 +50,11 @@ impl LikelyCause {
         repeats: usize,
         job: &Job,
     ) -> Self {
+        if finding.trial == Trial::Batches {
+            return Self::Batching;
+        }
         let count = repeats.max(FEWEST_SAMPLES);
-        let processes =
-            program.map(|program| in_fresh_processes(program, timeline, finding.tick, count)).unwrap_or_default();
+        let processes = in_fresh_processes(program, timeline, finding.tick, count, job);
         let runs: Vec<_> = (0..count).map(|_| in_this_process(timeline, finding.tick, job)).collect();
         let [reference, copy] = &finding.states;
         let is_reordered = |samples: &[Rerun]| samples.iter().any(|sample| has_other_order(reference, &sample.state));
@@ -107,6 +110,9 @@ impl LikelyCause {
                 "a snapshot that shares or drops part of the state. Make `Clone` deep, or remove `clone_snapshots` or `compact_snapshots`."
             }
             Self::Drawing => "`draw` changes the state, through a `Cell` or the like. Move that change to `step`.",
+            Self::Batching => {
+                "something that happens between two batches, such as a frame, a timer or a physics thread. Do all of a tick's work in its step."
+            }
             Self::ChangedBuild => {
                 "this build agrees with itself, so the code, the set-up or the system's maths differ from the recording's, or the game reads something slow to change, such as the date or a file."
             }
@@ -114,10 +120,10 @@ impl LikelyCause {
     }
 }
 
-fn in_fresh_processes(program: &Path, timeline: &Timeline, tick: Tick, count: usize) -> Vec<Rerun> {
-    let Ok(session) = SessionFile::of(timeline) else { return Vec::new() };
+fn in_fresh_processes(program: Option<&Path>, timeline: &Timeline, tick: Tick, count: usize, job: &Job) -> Vec<Rerun> {
+    let Ok(Some(launcher)) = Launcher::new(timeline, program) else { return Vec::new() };
     let sample = |_| {
-        let mut replay_process = ReplayProcess::start(program, &session).ok()?;
+        let mut replay_process = launcher.start(job).ok()?;
         Some(Rerun { checksum: Some(replay_process.checksum_at(tick).ok()?), state: replay_process.state().ok()? })
     };
     (0..count).filter_map(sample).collect()

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::thread;
 
-use super::replay_process::{ReplayProcess, SessionFile};
+use super::replay_process::{Launcher, ReplayProcess};
 use super::{CLOCK_GAP, Skipped, Trial};
 use crate::base::{Job, Tick};
 use crate::game::Observation;
@@ -18,6 +18,7 @@ const TICKS_RESTORED_EACH: u32 = 1_024;
 /// After those. Short, so that a skipped field is likely to be in use when a stretch begins.
 const STRETCH_TICKS: u32 = 32;
 const TICKS_WITH_CLOCK_GAP: u32 = 16;
+const MAX_BATCH_TICKS: u32 = 64;
 
 pub struct Finding {
     pub trial: Trial,
@@ -94,7 +95,8 @@ impl<'a> Lockstep<'a> {
     pub fn play(&mut self, end: Tick, repeats: usize) -> Result<Option<Finding>, Stop> {
         let mut reference = self.new_game()?;
         let repeated = std::iter::repeat_n(Trial::RunAgain, repeats);
-        for trial in repeated.chain([Trial::SerdeRoundTrip, Trial::Snapshot, Trial::Drawing]) {
+        let others = [Trial::SerdeRoundTrip, Trial::Snapshot, Trial::Drawing, Trial::Batches];
+        for trial in repeated.chain(others).filter(|trial| trial.applies_to(&**self.timeline.backend())) {
             self.copies.push(TrialCopy { trial, runner: self.new_game()?, restore_point: None });
         }
         self.start_replay_processes();
@@ -116,12 +118,9 @@ impl<'a> Lockstep<'a> {
     }
 
     fn start_replay_processes(&mut self) {
-        let Some(program) = self.program else { return };
-        let pair = SessionFile::of(self.timeline).and_then(|session| {
-            Ok([ReplayProcess::start(program, &session)?, ReplayProcess::start(program, &session)?])
-        });
-        match pair {
-            Ok(pair) => self.replay_processes = Some(pair),
+        let start_pair = |launcher: Launcher| Ok([launcher.start(self.job)?, launcher.start(self.job)?]);
+        match Launcher::new(self.timeline, self.program).and_then(|launcher| launcher.map(start_pair).transpose()) {
+            Ok(pair) => self.replay_processes = pair,
             Err(error) => self.skip(Trial::BetweenProcesses, Tick::ZERO, &error),
         }
     }
@@ -193,8 +192,13 @@ fn let_the_clock_move(tick: Tick) {
 
 impl TrialCopy {
     fn reach(&mut self, tick: Tick, expected: u64, history: &History) -> Result<TrialResult, Stop> {
+        // The others play one tick at a time. These batches grow, and then begin again from two ticks.
+        let batch_ticks = 2 + self.runner.tick().0.isqrt() % MAX_BATCH_TICKS;
+        if self.trial == Trial::Batches && tick.since(self.runner.tick()) < batch_ticks && tick < history.last_good_tick() {
+            return Ok(TrialResult::Agrees);
+        }
         // Observing must not matter either.
-        self.runner.play(history.steps(tick - 1, tick), Observation::On)?;
+        self.runner.play(history.steps(self.runner.tick(), tick), Observation::On)?;
         if self.trial == Trial::Drawing {
             self.runner.draw(&mut Scene::new(tick, None))?;
         }

@@ -19,7 +19,7 @@ use serde::Serialize;
 
 use super::{Evidence, Status, Verdict, verify};
 use crate::base::{Error, Job, Tick};
-use crate::sim::{Phase, Stop, supervise};
+use crate::sim::{Backend, Phase, Stop, supervise};
 use crate::timeline::Timeline;
 use lockstep::{Finding, Lockstep};
 
@@ -27,6 +27,8 @@ use lockstep::{Finding, Lockstep};
 const CLOCK_GAP: Duration = Duration::from_millis(2);
 /// A map of two entries has the same order in half of all runs, so a few more runs would often miss it.
 const MAX_REPEATS: usize = 24;
+/// Each is a process.
+const MAX_CHILD_REPEATS: usize = 8;
 /// A slow game is repeated less often.
 const TIME_FOR_REPEATS: Duration = Duration::from_secs(2);
 
@@ -41,11 +43,21 @@ pub enum Trial {
     SerdeRoundTrip,
     Snapshot,
     Drawing,
+    Batches,
 }
 
 impl Trial {
-    const REPORTED: [Self; 5] =
-        [Self::RunAgain, Self::Snapshot, Self::SerdeRoundTrip, Self::Drawing, Self::BetweenProcesses];
+    const REPORTED: [Self; 6] =
+        [Self::RunAgain, Self::Snapshot, Self::SerdeRoundTrip, Self::Drawing, Self::Batches, Self::BetweenProcesses];
+
+    fn applies_to(self, backend: &dyn Backend) -> bool {
+        match self {
+            Self::Snapshot | Self::SerdeRoundTrip => backend.info().restores,
+            // A linked game cannot tell where a batch ends.
+            Self::Batches => backend.is_child(),
+            _ => true,
+        }
+    }
 
     fn name(self) -> &'static str {
         match self {
@@ -54,6 +66,7 @@ impl Trial {
             Self::SerdeRoundTrip => "through serde",
             Self::Snapshot => "from snapshots",
             Self::Drawing => "while drawing",
+            Self::Batches => "in batches of other sizes",
         }
     }
 
@@ -65,6 +78,7 @@ impl Trial {
             Self::SerdeRoundTrip => "a run from a serde round trip differs",
             Self::Snapshot => "a run from a snapshot differs",
             Self::Drawing => "a run that draws each tick differs",
+            Self::Batches => "a run in longer batches differs",
         }
     }
 }
@@ -83,7 +97,8 @@ impl fmt::Display for Skipped {
     }
 }
 
-/// As [`verify`], after checking that the game is deterministic. `program` is run for the other processes.
+/// As [`verify`], after checking that the game is deterministic. `program` is run for the other processes
+/// of a linked game.
 pub fn verify_deeply(timeline: &Timeline, program: Option<&Path>, job: &Job) -> Verdict {
     let began = Instant::now();
     let plain = verify(timeline, job);
@@ -91,7 +106,8 @@ pub fn verify_deeply(timeline: &Timeline, program: Option<&Path>, job: &Job) -> 
         return plain;
     }
     let hang = plain.hang.clone();
-    let repeats = (TIME_FOR_REPEATS.div_duration_f64(began.elapsed()) as usize).clamp(1, MAX_REPEATS);
+    let most = if timeline.backend().is_child() { MAX_CHILD_REPEATS } else { MAX_REPEATS };
+    let repeats = (TIME_FOR_REPEATS.div_duration_f64(began.elapsed()) as usize).clamp(1, most);
     let end = match (plain.status, plain.tick) {
         (Status::Reproduces, Some(fatal)) => fatal - 1,
         _ => timeline.history.last_good_tick(),
@@ -105,7 +121,7 @@ pub fn verify_deeply(timeline: &Timeline, program: Option<&Path>, job: &Job) -> 
     let (outcome, skipped) = trials.unwrap_or_else(|hang| (Err(hang.into()), Vec::new()));
     let verdict = match outcome {
         Ok(Some(verdict)) => verdict,
-        Ok(None) => without_finding(plain, &skipped, program.is_some()),
+        Ok(None) => without_finding(plain, &skipped, &**timeline.backend(), program.is_some()),
         Err(Stop::Crashed(crash)) if !plain.status.passes() => {
             let warning = format!("The deep checks end early: {crash}");
             Verdict { warnings: vec![warning], ..plain }
@@ -134,12 +150,13 @@ fn run_trials(
     (outcome.map(|finding| finding.map(explain)), skipped)
 }
 
-fn without_finding(plain: Verdict, skipped: &[Skipped], has_processes: bool) -> Verdict {
+fn without_finding(plain: Verdict, skipped: &[Skipped], backend: &dyn Backend, has_program: bool) -> Verdict {
     if plain.status == Status::Diverged {
         return Verdict { likely_cause: skipped.is_empty().then_some(LikelyCause::ChangedBuild), ..plain };
     }
     let has_run = |trial: &Trial| {
-        (has_processes || *trial != Trial::BetweenProcesses) && skipped.iter().all(|skipped| skipped.check != *trial)
+        let is_possible = *trial != Trial::BetweenProcesses || has_program || backend.is_child();
+        is_possible && trial.applies_to(backend) && skipped.iter().all(|skipped| skipped.check != *trial)
     };
     let mut names: Vec<_> = Trial::REPORTED.into_iter().filter(has_run).map(Trial::name).collect();
     let last = names.pop().unwrap_or_default();

@@ -1,7 +1,7 @@
 //! A second process that replays a session one tick at a time, on request.
 
 use std::io::{self, BufRead, BufReader, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
 use std::sync::Arc;
 
@@ -11,7 +11,7 @@ use tempfile::TempPath;
 use crate::base::{Error, Job, Tick};
 use crate::inspect::{CborValue, Value};
 use crate::session::{GameHeader, History, Session, file};
-use crate::timeline::{Cursor, ReadOptions, Timeline};
+use crate::timeline::{Budget, Cursor, ReadOptions, Timeline};
 
 /// The hidden command that runs [`serve_replay`].
 pub const REPLAY_PROCESS_COMMAND: &str = "witness";
@@ -33,7 +33,56 @@ enum Reply {
     State(Vec<u8>),
 }
 
-pub struct ReplayProcess {
+/// Where other processes come from.
+pub enum Launcher {
+    /// This program, with the hidden command.
+    Linked(PathBuf, SessionFile),
+    Child(Timeline),
+}
+
+impl Launcher {
+    /// `program` has this one's linked games.
+    pub fn new(timeline: &Timeline, program: Option<&Path>) -> Result<Option<Self>, Error> {
+        if timeline.backend().is_child() {
+            return Ok(Some(Self::Child(timeline.clone())));
+        }
+        program.map(|program| Ok(Self::Linked(program.to_owned(), SessionFile::of(timeline)?))).transpose()
+    }
+
+    pub fn start(&self, job: &Job) -> Result<ReplayProcess, Error> {
+        match self {
+            Self::Linked(program, session) => OwnProcess::start(program, session).map(ReplayProcess::Linked),
+            Self::Child(timeline) => {
+                let backend = timeline.backend().in_fresh_processes().ok_or_else(|| failed("it has no program"))?;
+                let timeline = Timeline::new(backend, Arc::clone(&timeline.history), Budget::NONE);
+                Ok(ReplayProcess::Child(Cursor::new(&timeline, ReadOptions::default(), job)))
+            }
+        }
+    }
+}
+
+pub enum ReplayProcess {
+    Linked(OwnProcess),
+    Child(Cursor),
+}
+
+impl ReplayProcess {
+    pub fn checksum_at(&mut self, tick: Tick) -> Result<u64, Error> {
+        match self {
+            Self::Linked(process) => process.checksum_at(tick),
+            Self::Child(cursor) => Ok(cursor.seek(tick).and_then(|()| cursor.runner().newest_checksum())?),
+        }
+    }
+
+    pub fn state(&mut self) -> Result<Value, Error> {
+        match self {
+            Self::Linked(process) => process.state(),
+            Self::Child(cursor) => Ok(cursor.runner().state()?),
+        }
+    }
+}
+
+pub struct OwnProcess {
     child: Child,
     requests: ChildStdin,
     replies: BufReader<ChildStdout>,
@@ -45,7 +94,7 @@ pub struct ReplayProcess {
 pub struct SessionFile(Arc<TempPath>);
 
 impl SessionFile {
-    pub fn of(timeline: &Timeline) -> Result<Self, Error> {
+    fn of(timeline: &Timeline) -> Result<Self, Error> {
         let session = Session::new(GameHeader::of(timeline.backend().info()), History::clone(&timeline.history));
         let mut file = tempfile::NamedTempFile::new().map_err(failed)?;
         file.write_all(&file::encode(&session)?).map_err(failed)?;
@@ -58,8 +107,8 @@ fn failed(reason: impl std::fmt::Display) -> Error {
         .help("The program must pass its arguments to `Debugger::run`.")
 }
 
-impl ReplayProcess {
-    pub fn start(program: &Path, session: &SessionFile) -> Result<Self, Error> {
+impl OwnProcess {
+    fn start(program: &Path, session: &SessionFile) -> Result<Self, Error> {
         let mut command = Command::new(program);
         command.arg(REPLAY_PROCESS_COMMAND).arg(session.0.as_os_str());
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
@@ -71,14 +120,14 @@ impl ReplayProcess {
         Ok(Self { child, requests, replies: BufReader::new(replies), _session: session.clone() })
     }
 
-    pub fn checksum_at(&mut self, tick: Tick) -> Result<u64, Error> {
+    fn checksum_at(&mut self, tick: Tick) -> Result<u64, Error> {
         match self.ask(&ReplayRequest::ChecksumAt(tick))? {
             Reply::Checksum(checksum) => Ok(checksum),
             Reply::State(_) => Err(failed("it answered out of turn")),
         }
     }
 
-    pub fn state(&mut self) -> Result<Value, Error> {
+    fn state(&mut self) -> Result<Value, Error> {
         match self.ask(&ReplayRequest::State)? {
             Reply::State(bytes) => CborValue::from_bytes(bytes).value(),
             Reply::Checksum(_) => Err(failed("it answered out of turn")),
@@ -97,7 +146,7 @@ impl ReplayProcess {
     }
 }
 
-impl Drop for ReplayProcess {
+impl Drop for OwnProcess {
     fn drop(&mut self) {
         let _ = self.child.kill();
         let _ = self.child.wait();
@@ -114,7 +163,7 @@ pub fn serve_replay(timeline: &Timeline, job: &Job) -> Result<(), Error> {
                 cursor.seek(tick)?;
                 Reply::Checksum(cursor.runner().newest_checksum()?)
             }
-            ReplayRequest::State => Reply::State(cursor.runner().save()?.state.bytes().to_vec()),
+            ReplayRequest::State => Reply::State(cursor.runner().save()?.shown().bytes().to_vec()),
         };
         writeln!(io::stdout(), "{MARKER}{}", serde_json::to_string(&reply).map_err(Error::new)?).map_err(Error::new)?;
     }

@@ -19,6 +19,8 @@ pub struct RandomPlayer {
     random: ParkMiller,
     buttons: Vec<usize>,
     axes: usize,
+    /// Undeclared keys, which only the run so far can name.
+    keys: Vec<String>,
     has_commands: bool,
     player_inputs: Vec<PlayerInput>,
 }
@@ -31,6 +33,7 @@ impl RandomPlayer {
             random: ParkMiller::new(xxh3_64(&seed.to_le_bytes())),
             buttons: (0..info.controls.buttons.len()).filter(|button| !info.unexplored.contains(button)).collect(),
             axes: info.controls.axes.len(),
+            keys: timeline.history.inputs.key_names(),
             has_commands: symbols.has_commands,
             player_inputs: vec![PlayerInput::default(); symbols.players],
         }
@@ -41,8 +44,12 @@ impl RandomPlayer {
     }
 
     fn next_controllers(&mut self) -> &[PlayerInput] {
-        for PlayerInput { controller, .. } in &mut self.player_inputs {
+        for player_input in &mut self.player_inputs {
             if self.random.next_float() < CHANCE_TO_CHANGE {
+                for key in &self.keys {
+                    let _ = player_input.change_raw(|raw| raw.hold(key, self.random.next_float() < CHANCE_TO_HOLD));
+                }
+                let controller = &mut player_input.controller;
                 for button in &self.buttons {
                     controller.hold(*button, self.random.next_float() < CHANCE_TO_HOLD);
                 }
@@ -75,7 +82,7 @@ impl RandomPlayer {
             }
             let steps =
                 std::iter::repeat_n(Step { edits: &[], player_inputs: &self.player_inputs }, held_ticks as usize);
-            if runner.run(steps, BatchOptions { log: Observation::On, checksum: None }, &mut visit)?.is_break() {
+            if runner.run(steps, BatchOptions { log: Observation::On, ..BatchOptions::default() }, &mut visit)?.is_break() {
                 break;
             }
         }

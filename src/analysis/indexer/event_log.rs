@@ -1,4 +1,4 @@
-//! The events, transitions and code breakpoints of a run, in order of tick.
+//! The events, transitions, code breakpoints and output of a run, in order of tick.
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -12,12 +12,14 @@ pub enum LineKind {
     Transition,
     Breakpoint,
     ForcedBreakpoint,
+    /// A line that a child printed.
+    Output,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct LogLine {
     pub kind: LineKind,
-    /// The event's name, the machine's path, or the breakpoint's message.
+    /// The event's name, the machine's path, the breakpoint's message, or the printed line.
     pub subject: String,
     pub detail: String,
 }

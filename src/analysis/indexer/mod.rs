@@ -18,6 +18,7 @@ use super::{Collector, HitCollector, Hits, Template};
 use crate::base::Tick;
 use crate::condition::{Evaluator, Expression, ValueRef};
 use crate::inspect::{Name, Value};
+use crate::inspect::Projection;
 use crate::sim::TickContext;
 use crate::source::Source;
 use crate::timeline::ReadOptions;
@@ -182,6 +183,15 @@ impl Collector for QueryCollector {
             checking: a.checking.max(b.checking),
         };
         self.0.iter().map(|single| single.demands().0).fold(ReadOptions::default(), both)
+    }
+
+    fn paths(&self) -> Option<Projection> {
+        let of_single = |single: &SingleCollector| match single {
+            SingleCollector::Overview(_) => None,
+            SingleCollector::Hits(collector) => collector.paths(),
+            SingleCollector::Values(sampler) => Some(sampler.expression.projection().clone()),
+        };
+        Some(Projection::union(&self.0.iter().map(of_single).collect::<Option<Vec<_>>>()?))
     }
 
     fn look_back(&self) -> u32 {

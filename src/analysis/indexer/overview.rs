@@ -21,6 +21,7 @@ pub struct Overview {
     pub transitions: EventLog,
     pub events: EventLog,
     pub code_breaks: EventLog,
+    pub output: EventLog,
     pub draws: Arc<DrawLog>,
     machine_bytes: usize,
 }
@@ -36,7 +37,13 @@ impl Overview {
             spans.push(tick, Some(command).filter(|command| !command.is_empty()), "");
         }
         for (tick, line) in piece.lines {
-            if line.kind == LineKind::Event { &mut self.events } else { &mut self.code_breaks }.push(tick, line);
+            let event_log = match line.kind {
+                LineKind::Event => &mut self.events,
+                LineKind::Transition => &mut self.transitions,
+                LineKind::Breakpoint | LineKind::ForcedBreakpoint => &mut self.code_breaks,
+                LineKind::Output => &mut self.output,
+            };
+            event_log.push(tick, line);
         }
         if !piece.draws.is_empty() {
             let draws = Arc::make_mut(&mut self.draws);
@@ -70,18 +77,22 @@ impl Overview {
         self.machines.retain(|_, spans| spans.at(last_tick, last_tick).is_some());
         self.machine_bytes = self.machines.values().map(Spans::size_bytes).sum();
         self.machines_revision += 1;
-        for event_log in [&mut self.transitions, &mut self.events, &mut self.code_breaks] {
+        for event_log in [&mut self.transitions, &mut self.events, &mut self.code_breaks, &mut self.output] {
             event_log.truncate(last_tick);
         }
         Arc::make_mut(&mut self.draws).truncate(last_tick);
     }
 
+    pub fn event_logs(&self) -> [&EventLog; 4] {
+        [&self.events, &self.transitions, &self.code_breaks, &self.output]
+    }
+
     pub fn log_entries(&self) -> usize {
-        self.transitions.ticks.len() + self.events.ticks.len() + self.code_breaks.ticks.len()
+        self.event_logs().iter().map(|event_log| event_log.ticks.len()).sum()
     }
 
     pub(super) fn size_bytes(&self) -> usize {
-        let event_logs = [&self.transitions, &self.events, &self.code_breaks].map(EventLog::size_bytes);
+        let event_logs = self.event_logs().map(EventLog::size_bytes);
         self.commands.values().map(Spans::size_bytes).sum::<usize>()
             + self.machine_bytes
             + event_logs.iter().sum::<usize>()

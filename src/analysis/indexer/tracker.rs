@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use super::{LineKind, LogLine};
-use crate::base::Tick;
+use crate::base::{Tick, words};
 use crate::game::{AiCommand, Draw, TickLog, Transition};
 use crate::inspect::{Leaf, LeafFilter, LeafKind, Name, Path, Scalar, Schema, Segment, Value};
 use crate::sim::TickContext;
@@ -152,7 +152,8 @@ impl OverviewCollector {
             subject: found.message.clone(),
             detail: found.site.to_string(),
         });
-        self.piece.lines.extend(events.chain(breaks).map(|line| (tick, line)));
+        let printed = |line: &String| LogLine { kind: LineKind::Output, subject: words::printable(&line.replace('\t', " ")), detail: String::new() };
+        self.piece.lines.extend(events.chain(breaks).chain(log.output.iter().map(printed)).map(|line| (tick, line)));
         self.piece.draws.extend(log.draws.iter().map(|draw| (tick, draw.clone())));
     }
 }

@@ -39,6 +39,10 @@ impl Goal {
         }
         Ok(Self { condition, given })
     }
+
+    fn is_a_hang(&self, timeline: &Timeline) -> bool {
+        self.condition.is_none() && timeline.history.crash.as_ref().is_some_and(Crash::is_hang)
+    }
 }
 
 pub struct Minimized {
@@ -56,9 +60,9 @@ pub fn minimize(
     job: &Job,
     mut improved: impl FnMut(&History) + Send + 'static,
 ) -> Result<Option<Minimized>, Error> {
-    if goal.condition.is_none() && timeline.history.crash.as_ref().is_some_and(Crash::is_hang) {
+    if goal.is_a_hang(timeline) && !timeline.backend().is_child() {
         return Err(Error::new("a hang cannot be minimized, because each try would leave a thread behind in the game")
-            .help("Give a condition that holds just before it."));
+            .help("Give a condition that holds just before it, or run the game as a child with --project."));
     }
     let best = Arc::new(Mutex::new(None));
     let searched = supervise("minimize", job, {

@@ -2,11 +2,13 @@
 
 use std::collections::HashMap;
 use std::ops::{ControlFlow, Range};
+use std::time::Duration;
 
 use super::{Acceptance, Goal};
 use crate::base::{Error, Job, Tick};
-use crate::condition::Evaluator;
+use crate::condition::{Evaluator, Expression};
 use crate::game::{Observation, PlayerInput};
+use crate::inspect::Projection;
 use crate::session::History;
 use crate::sim::{BatchOptions, Edit, Fault, Runner, Snapshot, Start, Step, Stop, TickContext};
 use crate::timeline::Timeline;
@@ -14,6 +16,8 @@ use crate::timeline::Timeline;
 /// However long the run, it keeps about this many snapshots.
 const CHECKPOINTS: usize = 128;
 const CLOSEST_CHECKPOINTS: usize = 12;
+/// The result is confirmed with the usual, far longer time.
+const TRIAL_HANG_TIMEOUT: Duration = Duration::from_millis(200);
 
 /// One tick: the edits before it and its input, each as an index into a table.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -30,6 +34,12 @@ pub enum Simplification {
     Round { player: usize, axis: usize },
     NoPointer { player: usize },
     NoCommands { player: usize },
+    /// By its position among the keys that the run has.
+    ReleaseKey { player: usize, key: usize },
+    NoMotion { player: usize },
+    NoWheel { player: usize },
+    NoText { player: usize },
+    UsualTimeStep { player: usize },
 }
 
 /// Compared in order: the numbers of ticks, of edits, of changes of input, and of buttons and axes in use.
@@ -53,9 +63,15 @@ pub struct Trials<'a> {
     job: &'a Job,
     start: Start,
     observation: Observation,
+    /// All that the goal reads.
+    paths: Projection,
+    /// Set where the goal is a hang: the time after which a trial is taken to have hung.
+    hang_timeout: Option<Duration>,
     /// Every distinct input met so far, with the number of buttons, axes and commands in it.
     player_inputs: Vec<(Vec<PlayerInput>, usize)>,
     input_indices: HashMap<Vec<PlayerInput>, usize>,
+    /// The undeclared keys of the original run.
+    keys: Vec<String>,
     /// Their ticks are those of the original run.
     edits: Vec<Vec<Edit>>,
     best: Vec<TickInput>,
@@ -109,6 +125,8 @@ impl<'a> Trials<'a> {
             job,
             start,
             observation,
+            paths: Projection::union(goal.condition.iter().chain(&goal.given).map(Expression::projection)),
+            hang_timeout: goal.is_a_hang(timeline).then_some(TRIAL_HANG_TIMEOUT),
             player_inputs: Default::default(),
             input_indices: Default::default(),
             edits: Vec::new(),
@@ -163,10 +181,15 @@ impl<'a> Trials<'a> {
         let of_player = |player| {
             let buttons = (0..controls.buttons.len()).map(move |button| Release { player, button });
             let axes = (0..controls.axes.len()).flat_map(move |axis| [Center { player, axis }, Round { player, axis }]);
-            buttons.chain(axes).chain([NoPointer { player }, NoCommands { player }])
+            let keys = (0..self.keys.len()).map(move |key| ReleaseKey { player, key });
+            let raw = [NoMotion { player }, NoWheel { player }, NoText { player }, UsualTimeStep { player }];
+            let raw = keys.chain(raw).filter(|_| controls.raw);
+            buttons.chain(axes).chain([NoPointer { player }, NoCommands { player }]).chain(raw)
         };
         [NoEdits].into_iter().chain((0..self.start.players).flat_map(of_player)).collect()
     }
+
+    
 
     /// The input of a tick, without its edits.
     pub fn input_of(&self, index: usize) -> TickInput {
@@ -191,6 +214,13 @@ impl<'a> Trials<'a> {
             }
             Simplification::NoPointer { player } => player_inputs[player].controller.set_pointer(None),
             Simplification::NoCommands { player } => player_inputs[player].commands.clear(),
+            Simplification::ReleaseKey { player, key } => {
+                let _ = player_inputs[player].change_raw(|raw| raw.hold(&self.keys[key], false));
+            }
+            Simplification::NoMotion { player } => player_inputs[player].change_raw(|raw| raw.set_motion([0.0; 2])),
+            Simplification::NoWheel { player } => player_inputs[player].change_raw(|raw| raw.set_wheel([0.0; 2])),
+            Simplification::NoText { player } => player_inputs[player].change_raw(|raw| raw.text.clear()),
+            Simplification::UsualTimeStep { player } => player_inputs[player].change_raw(|raw| raw.set_time_step(None)),
         }
         TickInput { player_inputs: self.intern(player_inputs), ..tick_input }
     }
@@ -201,7 +231,7 @@ impl<'a> Trials<'a> {
                 player_inputs.clone(),
                 player_inputs
                     .iter()
-                    .map(|player_input| player_input.controller.effort() + player_input.commands.len())
+                    .map(|player_input| player_input.controller.effort() + player_input.commands.len() + player_input.raw().words().len())
                     .sum(),
             ));
             self.player_inputs.len() - 1
@@ -273,7 +303,12 @@ impl<'a> Trials<'a> {
     fn play(&mut self, tick_inputs: &[TickInput], shared: usize) -> Option<usize> {
         let restored = if self.trusts_snapshots { self.restored_game(shared) } else { None };
         let evaluators = restored.or_else(|| self.new_game())?;
-        self.play_on(evaluators, tick_inputs, shared)
+        let usual_timeout = self.hang_timeout.map(|short| self.runner.set_hang_timeout(short));
+        let reached = self.play_on(evaluators, tick_inputs, shared);
+        if let Some(timeout) = usual_timeout {
+            self.runner.set_hang_timeout(timeout);
+        }
+        reached
     }
 
     /// Leaves snapshots along the part that is shared.
@@ -292,7 +327,8 @@ impl<'a> Trials<'a> {
             let until_reached = |context: &TickContext<'_>| {
                 if evaluators.push(context) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
             };
-            let played = self.runner.run(steps, BatchOptions { log: self.observation, checksum: None }, until_reached);
+            let options = BatchOptions { log: self.observation, paths: Some(&self.paths), ..BatchOptions::default() };
+            let played = self.runner.run(steps, options, until_reached);
             let tick = self.runner.tick().index();
             self.ticks_tried += (tick - from) as u64;
             match played {
@@ -315,8 +351,8 @@ impl<'a> Trials<'a> {
     fn is_the_crash(&self, fault: &Fault) -> bool {
         let words = |fault: &Fault| fault.message.replace(|c: char| !c.is_alphabetic(), "");
         self.timeline.history.crash.as_ref().is_some_and(|crash| {
-            crash.fault.cause == fault.cause
-                && (crash.fault.location == fault.location || words(&crash.fault) == words(fault))
+            let is_at_same_line = fault.location.is_some() && crash.fault.location == fault.location;
+            crash.fault.cause == fault.cause && (is_at_same_line || words(&crash.fault) == words(fault))
         })
     }
 

@@ -8,6 +8,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use crate::analysis::{Collector, Split, scan};
 use crate::base::{Job, Tick, TickRange};
 use crate::game::{CallSite, Distribution, Draw, Observation};
+use crate::inspect::Projection;
 use crate::sim::{Stop, TickContext};
 use crate::source::Source;
 use crate::timeline::ReadOptions;
@@ -147,6 +148,10 @@ impl Collector for DrawCollector {
 
     fn read_options(&self) -> ReadOptions {
         ReadOptions { observation: Observation::On, ..ReadOptions::default() }
+    }
+
+    fn paths(&self) -> Option<Projection> {
+        Some(Projection::default())
     }
 
     fn look_back(&self) -> u32 {

@@ -33,7 +33,7 @@ pub fn play(args: &JoinArgs, output: &Path, catalog: &Catalog) -> CommandResult 
     let asked_for = join_options.start.clone();
     // All that can be wrong with the arguments is found before a seat is taken.
     let script = args.inputs.as_ref().map(|path| read_script(path, &*backend)).transpose()?;
-    let blank = Session::begin(&*backend, &args.setup.overrides())?.0;
+    let blank = Session::begin(&*backend, &args.setup.for_new_game(catalog))?.0;
     let mut timeline = Recording::of_session(blank, catalog, Budget::NONE)?.replay(catalog)?.clone();
     let armed_breakpoints = Arc::new(armed_breakpoints(&args.breakpoints, &timeline)?);
 
@@ -149,7 +149,7 @@ impl HeadlessPlayer<'_> {
         }
         if let Some(from) = from {
             self.search.prepare(&Source::Replay(timeline.clone()), armed_breakpoints, &Job::default());
-            if let Some(hit) = self.search.search(TickRange::new(from + 1, last), Direction::Forwards, &mut |_| {})? {
+            if let Some(hit) = self.search.search(TickRange::new(from + 1, last), Direction::Forwards, &[], &mut |_| {})? {
                 self.client.send(ClientMessage::Pause { at: Some(hit.tick), reason: hit.reasons.join("; ") });
             }
         }

@@ -64,7 +64,7 @@ impl JoinArgs {
         self.setup.game = Some(backend.info().name.clone());
         Ok(WindowArgs {
             join_options: Some(Box::new(join_options)),
-            file: None,
+            project: None, file: None, tick: None,
             branch: None,
             bindings: None,
             memory: DEFAULT_MEGABYTES,
@@ -78,7 +78,7 @@ impl JoinArgs {
 
     pub fn join_options(&self, catalog: &Catalog) -> Result<(JoinOptions, Arc<dyn Backend>), Error> {
         let backend = self.setup.backend(catalog)?;
-        let (session, report) = Session::begin(&*backend, &self.setup.overrides())?;
+        let (session, report) = Session::begin(&*backend, &self.setup.for_new_game(catalog))?;
         if let Some(output) = &self.output {
             Output::session(output).refuse_if_among(self.setup.files(&report))?.refuse_if_among(&self.inputs)?;
         }

@@ -4,7 +4,7 @@ use super::{Checked, Checker, Slot};
 use crate::base::words;
 use crate::condition::diagnostic::{Diagnostic, Span};
 use crate::condition::parse::{Form, Syntax};
-use crate::condition::program::{Expectation, Op, TickRead};
+use crate::condition::program::{Expectation, Op, RawPart, TickRead};
 use crate::game::Controls;
 use crate::inspect::{FieldFilter, Name, Path, RESERVED_NAMES, Segment, Shape, Value};
 
@@ -220,19 +220,29 @@ impl<'a> Checker<'a> {
             }
             _ => (0, members),
         };
-        let choices = || controls.names().chain(controls.pointer.then_some("pointer")).chain(["command"]);
+        let choices = || controls.names().chain(controls.other_names().map(|name| -> &str { name })).chain(["command"]);
         let [(step, span), rest @ ..] = members else {
             let help = format!("Pick one: {}.", words::listed(choices().map(|name| format!("`input.{name}`"))));
             return Err(Diagnostic::new(root, "`input` alone has no value", help));
         };
         let name = step.label();
+        let point = || Shape::Struct(["x", "y"].map(|axis| (Name::Borrowed(axis), Shape::Number)).into());
+        let raw = |part| TickRead::Raw { player, part };
         let (reading, shape) = match (controls.button(&name), controls.axis(&name), name.as_str()) {
             (Some(button), ..) => (TickRead::Button { player, button }, Shape::Bool),
             (_, Some(axis), _) => (TickRead::Axis { player, axis }, Shape::Number),
-            (.., "pointer") if controls.pointer => (
-                TickRead::Pointer { player },
-                Shape::Struct(["x", "y"].map(|axis| (Name::Borrowed(axis), Shape::Number)).into()),
-            ),
+            (.., "pointer") if controls.pointer => (TickRead::Pointer { player }, point()),
+            (.., "key") if controls.raw => {
+                let [(key, span), after @ ..] = rest else {
+                    return Err(Diagnostic::new(span.clone(), "which key?", "Write it like `input.key.Space`."));
+                };
+                let op = self.add_slot(Slot::Reading(raw(RawPart::Key(key.label()))));
+                return self.members_of(Checked { op, shape: Shape::Bool }, span.clone(), after);
+            }
+            (.., "motion") if controls.raw => (raw(RawPart::Motion), point()),
+            (.., "wheel") if controls.raw => (raw(RawPart::Wheel), point()),
+            (.., "text") if controls.raw => (raw(RawPart::Text), Shape::Text(None)),
+            (.., "dt") if controls.raw => (raw(RawPart::TimeStep), Shape::Number),
             (.., "command") => (TickRead::Command { player }, Shape::Text(None)),
             _ => {
                 return Err(Diagnostic::new(

@@ -23,6 +23,20 @@ impl Streams {
         Self { seed, generators: Vec::new() }
     }
 
+    #[cfg(feature = "serve")]
+    pub fn resumed(seed: u64, generators: Vec<(Name, ParkMiller)>) -> Self {
+        Self { seed, generators }
+    }
+
+    #[cfg(feature = "serve")]
+    pub fn generators(&self) -> &[(Name, ParkMiller)] {
+        &self.generators
+    }
+
+    pub fn sort(&mut self) {
+        self.generators.sort_by(|(a, _), (b, _)| a.cmp(b));
+    }
+
     #[inline]
     fn generator(&mut self, name: &'static str) -> &mut ParkMiller {
         let position = self.generators.iter().position(|(own, _)| own == name).unwrap_or_else(|| {

@@ -69,6 +69,11 @@ impl Area {
         Self::at(corner).union(Self::at(corner + size))
     }
 
+    #[cfg(feature = "serve")]
+    pub fn from_corners(min: Point, max: Point) -> Self {
+        Self { min, max }
+    }
+
     pub fn from_center(center: Point, size: Point) -> Self {
         Self::from_corner(center - size * 0.5, size)
     }

@@ -34,10 +34,10 @@ pub struct Scene {
 
 #[derive(Clone, Debug)]
 pub struct DrawItem {
-    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
+    #[cfg_attr(not(feature = "serve"), expect(dead_code))]
     pub primitive: Primitive,
     /// An index into the scene's entities.
-    #[cfg_attr(not(feature = "window"), expect(dead_code))]
+    #[cfg_attr(not(feature = "serve"), expect(dead_code))]
     pub owner: Option<usize>,
 }
 
@@ -45,47 +45,47 @@ pub struct DrawItem {
 pub enum Primitive {
     Rect {
         area: Area,
-        #[cfg_attr(not(feature = "cli"), expect(dead_code))]
+        #[cfg_attr(not(feature = "serve"), expect(dead_code))]
         radius: f64,
-        #[cfg_attr(not(feature = "cli"), expect(dead_code))]
+        #[cfg_attr(not(feature = "serve"), expect(dead_code))]
         color: Color,
     },
     Circle {
         center: Point,
         radius: f64,
-        #[cfg_attr(not(feature = "cli"), expect(dead_code))]
+        #[cfg_attr(not(feature = "serve"), expect(dead_code))]
         color: Color,
     },
     Polygon {
         points: Vec<Point>,
-        #[cfg_attr(not(feature = "cli"), expect(dead_code))]
+        #[cfg_attr(not(feature = "serve"), expect(dead_code))]
         color: Color,
     },
     Line {
         points: Vec<Point>,
-        #[cfg_attr(not(feature = "cli"), expect(dead_code))]
+        #[cfg_attr(not(feature = "serve"), expect(dead_code))]
         width: f64,
-        #[cfg_attr(not(feature = "cli"), expect(dead_code))]
+        #[cfg_attr(not(feature = "serve"), expect(dead_code))]
         color: Color,
     },
     Text {
         center: Point,
-        #[cfg_attr(not(feature = "cli"), expect(dead_code))]
+        #[cfg_attr(not(feature = "serve"), expect(dead_code))]
         height: f64,
-        #[cfg_attr(not(feature = "cli"), expect(dead_code))]
+        #[cfg_attr(not(feature = "serve"), expect(dead_code))]
         text: String,
-        #[cfg_attr(not(feature = "cli"), expect(dead_code))]
+        #[cfg_attr(not(feature = "serve"), expect(dead_code))]
         color: Color,
     },
     Image {
         corner: Point,
         size: Point,
-        #[cfg_attr(not(feature = "cli"), expect(dead_code))]
+        #[cfg_attr(not(feature = "serve"), expect(dead_code))]
         image: Image,
     },
     HitBox(Area),
     /// A labelled dot of a fixed size on screen.
-    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
+    #[cfg_attr(not(feature = "serve"), expect(dead_code))]
     Marker {
         at: Point,
         label: String,
@@ -94,9 +94,9 @@ pub enum Primitive {
 
 #[derive(Clone, Debug)]
 pub struct Entity {
-    #[cfg_attr(not(feature = "window"), expect(dead_code))]
+    #[cfg_attr(not(feature = "serve"), expect(dead_code))]
     pub path: Path,
-    #[cfg_attr(not(feature = "window"), expect(dead_code))]
+    #[cfg_attr(not(feature = "serve"), expect(dead_code))]
     pub at: Point,
     pub bounds: Area,
 }
@@ -192,7 +192,7 @@ impl Scene {
         }
     }
 
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "serve")]
     pub(crate) fn new(tick: Tick, visible: Option<Area>) -> Self {
         Self {
             tick,
@@ -243,7 +243,7 @@ impl Scene {
         self.visible
     }
 
-    fn add_entity(&mut self, path: Path, at: Point, draw: impl FnOnce(&mut Self)) {
+    pub(crate) fn add_entity(&mut self, path: Path, at: Point, draw: impl FnOnce(&mut Self)) {
         let outer = self.open_entity.replace(self.entities.len());
         self.entities.push(Entity { path, at, bounds: Area::at(at) });
         draw(self);
@@ -251,10 +251,14 @@ impl Scene {
     }
 
     fn add(&mut self, primitive: Primitive) {
-        if let (Some(owner), Some(bounds)) = (self.open_entity, primitive.bounds()) {
+        self.add_to(self.open_entity, primitive);
+    }
+
+    pub(crate) fn add_to(&mut self, owner: Option<usize>, primitive: Primitive) {
+        if let (Some(owner), Some(bounds)) = (owner, primitive.bounds()) {
             self.entities[owner].bounds = self.entities[owner].bounds.union(bounds);
         }
-        self.items.push(DrawItem { primitive, owner: self.open_entity });
+        self.items.push(DrawItem { primitive, owner });
     }
 }
 

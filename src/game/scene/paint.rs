@@ -26,7 +26,7 @@ impl Color {
 /// Pixels for [`Scene::image`](crate::Scene::image). Make each once: the window keeps it as a texture.
 #[derive(Clone, Debug)]
 pub struct Image {
-    #[cfg_attr(not(feature = "window"), expect(dead_code))]
+    #[cfg_attr(not(feature = "serve"), expect(dead_code))]
     pub(crate) fingerprint: u64,
     pub(crate) size: [usize; 2],
     pub(crate) rgba: Arc<[u8]>,

@@ -12,7 +12,7 @@ impl Document {
     pub fn prepare_to_play_from(&mut self, tick: Tick, is_read_only: bool) {
         let Some(timeline) = self.source().timeline() else { return };
         // If this build replays the past differently, the new branch must drop the old checksums.
-        let is_misrecorded = timeline.contradicts_record_by(tick);
+        let is_misrecorded = timeline.is_misrecorded_at(tick);
         if is_misrecorded || is_read_only || tick < timeline.history.last_tick() {
             self.edit(EditKind::TakeOver, |session| {
                 let mut history = session.history().until(tick);

@@ -1,6 +1,7 @@
 //! A change to the recorded inputs, as the Inputs panel makes it.
 
 use crate::base::{Tick, TickRange};
+use crate::game::PlayerInput;
 use crate::session::Inputs;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -17,6 +18,8 @@ pub enum InputEdit {
         axis: usize,
         value: f64,
     },
+    /// Every player's input.
+    Replace(Tick, Vec<PlayerInput>),
     /// A copy of this tick's input, before it.
     Insert(Tick),
     Delete(Tick),
@@ -33,6 +36,7 @@ impl InputEdit {
     pub fn applied_to(&self, old: &Inputs, players: usize) -> Inputs {
         let (ticks, copies) = match *self {
             Self::Hold { ticks, .. } | Self::Axis { ticks, .. } => (ticks, 1),
+            Self::Replace(tick, _) => (TickRange::new(tick, tick), 1),
             Self::Insert(tick) => (TickRange::new(tick, tick), 2),
             Self::Delete(tick) => (TickRange::new(tick, tick), 0),
         };
@@ -43,6 +47,7 @@ impl InputEdit {
             match *self {
                 Self::Hold { player, button, held, .. } => player_inputs[player].controller.hold(button, held),
                 Self::Axis { player, axis, value, .. } => player_inputs[player].controller.set_axis(axis, value),
+                Self::Replace(_, ref replacement) => player_inputs.clone_from(replacement),
                 Self::Insert(_) | Self::Delete(_) => {}
             }
             new.push(&player_inputs, run.count() * copies);

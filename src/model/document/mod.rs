@@ -18,6 +18,7 @@ use crate::base::{Direction, Error, Fingerprint, files};
 use crate::session::file::Ending;
 use crate::session::{Annotations, Session};
 use crate::source::{Recording, Source, Trace};
+use crate::timeline::Timeline;
 use undo::UndoStack;
 
 pub struct Document {
@@ -120,6 +121,23 @@ impl Document {
     /// What Undo or Redo would change, such as "the change to the tuning".
     pub fn undo_label(&self, direction: Direction) -> Option<&str> {
         self.undo.label(direction)
+    }
+
+    /// Replays the session with another build of its game from now on.
+    pub fn use_build(&mut self, timeline: Timeline) -> Result<(), Error> {
+        let Some(mut session) = self.session().cloned() else { return Ok(()) };
+        let controls = &timeline.backend().info().controls;
+        if session.game.controls != *controls {
+            session.adopt_controls(controls)?;
+            // Its steps hold inputs by the old controls.
+            self.undo = UndoStack::default();
+        }
+        let mut timeline = timeline.with_history(Arc::clone(session.history()));
+        timeline.doubt_recorded_hang();
+        self.recording.source = Source::Replay(timeline);
+        self.recording.session = Some(session);
+        self.error = None;
+        Ok(())
     }
 
     /// Takes the file as it has now grown.

@@ -55,7 +55,7 @@ impl RelayFeed {
         }
         let input = device.take_inputs(1, needs_pointer).swap_remove(0);
         let is_holding = input != PlayerInput::default();
-        let is_new = self.last_sent.as_ref().is_none_or(|(last, _)| *last != input);
+        let is_new = self.last_sent.as_ref().is_none_or(|(last, _)| *last != input) || input != input.held_part();
         let is_due = is_new || (is_holding && waited >= REPEAT_INTERVAL);
         if is_due && self.client.send(ClientMessage::Input(input.clone())) {
             self.last_sent = Some((input, Instant::now()));

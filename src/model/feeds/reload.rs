@@ -81,6 +81,16 @@ impl Reloader {
         }));
     }
 
+    /// The files are read by another build from now on.
+    pub fn use_backend(&mut self, backend: Arc<dyn Backend>, platform: &Arc<dyn Platform>) {
+        if let (Some(request), Some(in_force)) = (self.links.level.clone(), self.level_in_file.clone()) {
+            self.watch_level(request, in_force, Arc::clone(&backend), platform);
+        }
+        if let Some(path) = self.links.tuning.clone() {
+            self.watch_tuning(path, None, backend, platform);
+        }
+    }
+
     pub fn poll_level(&mut self) -> Option<Revision> {
         let (level, report) = self.level.as_mut()?.poll()?;
         self.level_report = report;

@@ -13,7 +13,7 @@ use crate::analysis::{BreakpointSearch, FINISHED_EVENT};
 use crate::base::{Direction, Job, Tick, TickRange};
 use crate::condition::{Evaluator, Expression};
 use crate::game::scene::{Point, Scene};
-use crate::inspect::Schema;
+use crate::inspect::{Projection, Schema};
 use crate::sim::{Fault, Phase, Runner, Stop, TickContext};
 use crate::source::{Reader, Source};
 use crate::timeline::{Cursor, ReadOptions};
@@ -104,7 +104,8 @@ impl FrameCapture {
             self.search.gather_checksums();
         }
         let feeds_watches = self.watches.last_tick == Some(from);
-        result.hit = self.search.search(range, direction, &mut |context| {
+        let watches = Arc::clone(&self.watches.expressions);
+        result.hit = self.search.search(range, direction, &watches, &mut |context| {
             if feeds_watches {
                 self.watches.push(context);
             }
@@ -124,7 +125,7 @@ impl FrameCapture {
         let tick = self.search.reader.tick();
         // The next tick is played from the state with the edits that follow it, so that is what is shown.
         let mut edited = self.search.reader.cursor().map(Cursor::edited_copy).transpose()?.flatten();
-        let now = Arc::new(self.read(edited.as_ref())?);
+        let now = Arc::new(self.read(edited.as_mut())?);
         self.last_reading = Some((tick, Arc::clone(&now)));
 
         let mut scene = Scene::new(tick, request.area);
@@ -175,7 +176,7 @@ impl FrameCapture {
         Ok(before.map(Arc::new))
     }
 
-    fn read(&mut self, edited: Option<&Runner>) -> Result<TickValues, Stop> {
+    fn read(&mut self, edited: Option<&mut Runner>) -> Result<TickValues, Stop> {
         let schema = self.source.schema();
         self.search.reader.read(|played| match edited {
             Some(runner) => runner
@@ -190,7 +191,9 @@ impl FrameCapture {
         let mut trajectory = Vec::new();
         let began = Instant::now();
         let range = TickRange::new(now - TRAJECTORY_TICKS / 2, now + TRAJECTORY_TICKS);
-        let _ = Reader::new(&self.source, ReadOptions::default(), &self.job).read_range(range, |context| {
+        let mut reader = Reader::new(&self.source, ReadOptions::default(), &self.job);
+        reader.limit_to(Some(Projection::union(position.iter().map(Expression::projection))));
+        let _ = reader.read_range(range, |context| {
             if let Some(point) = point_at(&mut coordinates, context) {
                 trajectory.push((context.tick, point));
             }

@@ -59,7 +59,7 @@ pub fn sample(name: &str) -> PathBuf {
 
 pub fn launch(file: Option<&Path>) -> Launch {
     Launch {
-        catalog: Catalog(vec![
+        catalog: Catalog::of(vec![
             crate::tests::platformer(),
             NativeBackend::<Stub>::backend(),
             NativeBackend::<Racer>::backend(),

@@ -234,14 +234,16 @@ impl Driver {
     fn check_frame(&self) {
         let work = self.work();
         let history = self.session().history();
-        let mut game = crate::tests::platformer().start(&history.start, Observation::Off).unwrap();
+        let monitor = &mut crate::sim::Monitor::new(&crate::base::Job::default());
+        let mut game = crate::tests::platformer().start(&history.start, Observation::Off, monitor).unwrap();
         for tick in (0..=work.playhead().0).map(Tick) {
             if tick > Tick::ZERO {
-                game.step(history.inputs.at(tick), Observation::Off).unwrap();
+                game.step(history.inputs.at(tick), Observation::Off, monitor).unwrap();
             }
-            assert_ne!(history.checksums.agrees(tick, game.checksum(history.hash)), Some(false), "at tick {tick}");
+            let checksum = game.checksum(history.hash, monitor).unwrap();
+            assert_ne!(history.checksums.agrees(tick, checksum), Some(false), "at tick {tick}");
             for edit in history.edits_at(tick) {
-                game.apply(&edit.change).unwrap();
+                game.apply(&edit.change, monitor).unwrap();
             }
         }
         let frame = work.frame().unwrap();

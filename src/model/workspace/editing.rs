@@ -39,7 +39,7 @@ impl Workspace {
     pub(in crate::model) fn take_over(&mut self) {
         let Some(timeline) = self.source().timeline() else { return };
         let tick = self.playhead();
-        let is_misrecorded = timeline.contradicts_record_by(tick);
+        let is_misrecorded = timeline.is_misrecorded_at(tick);
         let is_read_only = self.has_live_source() && self.session().is_some_and(|session| session.head == BranchId(0));
         self.stop_here();
         self.change_document(|document| document.prepare_to_play_from(tick, is_read_only));

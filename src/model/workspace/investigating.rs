@@ -8,7 +8,7 @@ use super::Workspace;
 use crate::analysis::explore::Heat;
 use crate::analysis::{self, Status, Verdict};
 use crate::base::{Error, Tick};
-use crate::model::comparison::Comparison;
+use crate::model::comparison::{ComparedRun, Comparison};
 use crate::model::document::EditKind;
 use crate::model::exploring::{ExploreFrom, ExploreRun};
 use crate::model::job::BackgroundJob;
@@ -28,6 +28,7 @@ impl Workspace {
             || self.reporting.is_busy()
             || self.random_statistics.is_busy()
             || self.determinism_check.is_some()
+            || self.builds.is_busy()
     }
 
     /// What was explored or minimized becomes a branch.
@@ -59,7 +60,7 @@ impl Workspace {
     }
 
     pub fn comparison_branch(&self) -> Option<BranchId> {
-        let comparison = self.comparison.as_ref().filter(|comparison| comparison.is_branch)?;
+        let comparison = self.comparison.as_ref().filter(|comparison| comparison.origin == ComparedRun::Branch)?;
         self.session()?.branch_named(&comparison.name)
     }
 
@@ -69,15 +70,15 @@ impl Workspace {
         let mut recording =
             Recording { session: Some(Session { head: id, ..session.clone() }), ..self.document.recording().clone() };
         self.read_error = recording.follow_head().err();
-        self.compare(name, true, recording);
+        self.compare(name, ComparedRun::Branch, recording);
     }
 
     pub(in crate::model) fn compare_with_file(&mut self, name: String, recording: Recording) {
-        self.compare(name, false, recording);
+        self.compare(name, ComparedRun::File, recording);
     }
 
-    fn compare(&mut self, name: String, is_branch: bool, recording: Recording) {
-        self.comparison = Some(Comparison::new(name, is_branch, recording, self.budget, &self.platform));
+    pub(super) fn compare(&mut self, name: String, origin: ComparedRun, recording: Recording) {
+        self.comparison = Some(Comparison::new(name, origin, recording, self.budget, &self.platform));
         self.view.invalidate_frame();
     }
 
@@ -99,7 +100,7 @@ impl Workspace {
 
     /// The branch may have changed, gone, or become the head, by an undo or a deletion.
     fn follow_compared_branch(&mut self) {
-        let (Some(comparison @ Comparison { is_branch: true, .. }), Some(session)) = (&self.comparison, self.session())
+        let (Some(comparison @ Comparison { origin: ComparedRun::Branch, .. }), Some(session)) = (&self.comparison, self.session())
         else {
             return;
         };
@@ -147,7 +148,7 @@ impl Workspace {
         self.set_report(Some(Report { tick: self.now(), failure, ..draft }));
     }
 
-    fn condition_stopped_on(&self) -> Option<String> {
+    pub(super) fn condition_stopped_on(&self) -> Option<String> {
         let Some(StopReason::Hit(_)) = self.transport.stop_reason else { return None };
         let (tick, breakpoint) = *self.fired_breakpoints(self.playhead()).first()?;
         (tick == self.playhead()).then(|| breakpoint.condition.clone())

@@ -6,6 +6,7 @@
 //! - `moving` seeks, steps, plays and searches, and `playing` turns that into frame requests;
 //! - `editing` changes branches, inputs, tuning and state;
 //! - `feeding` takes in a growing file and reloads, and `sharing` the relay;
+//! - `reloading` goes over to a new build of the game;
 //! - `investigating` compares, explores, reports and checks.
 
 mod editing;
@@ -13,7 +14,10 @@ mod feeding;
 mod investigating;
 mod moving;
 mod playing;
+mod reloading;
 mod sharing;
+
+pub use reloading::ResumeFrom;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -41,6 +45,7 @@ use crate::session::{Annotations, Report, RevisionScope, Session};
 use crate::sim::{Backend, Crash, Overrides, Start};
 use crate::source::{Recording, Source};
 use crate::timeline::Budget;
+use reloading::Builds;
 
 /// This long in one call to the game is worth asking the user about.
 const OFFER_TO_ABANDON_AFTER: Duration = Duration::from_secs(2);
@@ -84,6 +89,7 @@ pub struct Workspace {
     pub relay: Option<RelayFeed>,
     pub reloader: Reloader,
 
+    pub builds: Builds,
     pub comparison: Option<Comparison>,
     pub exploration: Option<ExploreRun>,
     pub reporting: Reporting,
@@ -93,6 +99,8 @@ pub struct Workspace {
     pub(super) autosave: Autosave,
     keeping_in_library: Option<BackgroundJob<Option<String>>>,
 
+    /// For a replay-only game, with the number of the frame that it is for.
+    pausing_a_copy: Option<(u64, BackgroundJob<()>)>,
     /// The part of the world that frames must show.
     visible_area: Option<Area>,
     trailing_since: Option<Instant>,
@@ -127,6 +135,7 @@ impl Workspace {
             growing_file,
             relay: None,
             reloader: Reloader::default(),
+            builds: Builds::default(),
             comparison: None,
             exploration: None,
             reporting: Reporting::default(),
@@ -135,6 +144,7 @@ impl Workspace {
             verdict: None,
             autosave,
             keeping_in_library: None,
+            pausing_a_copy: None,
             visible_area: None,
             trailing_since: None,
             has_handled_bad_restore: false,
@@ -183,13 +193,32 @@ impl Workspace {
         self.collect_investigations();
         self.drop_what_was_badly_restored();
         self.play(device);
-        self.update_index();
-        self.update_comparison();
+        self.update_builds();
+        // The way back to the tick has every core to itself.
+        if !self.builds.is_arriving() {
+            self.update_index();
+            self.update_comparison();
+            self.keep_a_copy_paused();
+        }
         self.random_statistics.update(&self.view.indexer, &self.platform);
         self.autosave.update(&self.document, &self.platform);
         self.hang = self.view.find_hang(OFFER_TO_ABANDON_AFTER);
         if self.is_busy() {
             self.platform.wake_after(BUSY_INTERVAL);
+        }
+    }
+
+    /// While the user rests on a tick of a replay-only game, a live copy is brought there for them to take over.
+    fn keep_a_copy_paused(&mut self) {
+        let frame = self.view.frames_received;
+        if self.is_moving() || self.is_live() || self.indexer().progress(self.span()).is_some() {
+            self.pausing_a_copy = None;
+        } else if self.pausing_a_copy.as_ref().is_none_or(|(known, _)| *known != frame)
+            && let Some(timeline) = self.source().timeline().filter(|timeline| !timeline.backend().info().restores).cloned()
+        {
+            let tick = self.playhead();
+            let job = BackgroundJob::spawn("Pausing a copy", &self.platform, move |job| Ok(timeline.pause_copy_before(tick, job)?));
+            self.pausing_a_copy = Some((frame, job));
         }
     }
 

@@ -20,6 +20,8 @@ pub enum ChunkKind {
     Branch,
     Edit,
     Ticks,
+    /// As `Ticks`. It has its own tag, so that a reader that would drop the raw input refuses the file.
+    RawTicks,
     Keyframe,
     Marks,
     Crash,
@@ -27,13 +29,14 @@ pub enum ChunkKind {
     End,
 }
 
-const KINDS: [(ChunkKind, &Tag, Requirement); 11] = [
+const KINDS: [(ChunkKind, &Tag, Requirement); 12] = [
     (ChunkKind::Game, b"GAME", Requirement::Required),
     (ChunkKind::Annotations, b"NOTE", Requirement::Optional),
     (ChunkKind::Data, b"DATA", Requirement::Required),
     (ChunkKind::Branch, b"BRCH", Requirement::Required),
     (ChunkKind::Edit, b"EDIT", Requirement::Required),
     (ChunkKind::Ticks, b"TICK", Requirement::Required),
+    (ChunkKind::RawTicks, b"RAWT", Requirement::Required),
     (ChunkKind::Keyframe, b"SNAP", Requirement::Optional),
     (ChunkKind::Marks, b"MARK", Requirement::Optional),
     (ChunkKind::Crash, b"CRSH", Requirement::Required),
@@ -145,6 +148,10 @@ impl StoredInputs {
         }
     }
 
+    pub fn chunk_kind(&self) -> ChunkKind {
+        if self.rest.iter().any(|rest| rest.raw.is_some()) { ChunkKind::RawTicks } else { ChunkKind::Ticks }
+    }
+
     pub fn append_to(self, inputs: &mut Inputs, players: usize) -> Result<(), Error> {
         if self.buttons.len() != self.lengths.len() * players || ![0, self.buttons.len()].contains(&self.rest.len()) {
             return Err(Error::new("its columns of inputs differ in length"));
@@ -166,10 +173,14 @@ pub struct StoredKeyframe {
     pub tick: Tick,
     pub data: DataId,
     pub streams: Streams,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub view: Option<DataId>,
 }
 
 #[derive(Serialize, Deserialize)]
 pub struct StoredState {
     pub data: DataId,
     pub streams: Streams,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub view: Option<DataId>,
 }

@@ -103,7 +103,7 @@ impl SessionParts {
             Some(ChunkKind::Data) => self.data.push(CborValue::from_bytes(payload)),
             Some(ChunkKind::Branch) => self.add_branch(parse(&payload)?)?,
             Some(ChunkKind::Edit) => self.add_edit(parse(&payload)?)?,
-            Some(ChunkKind::Ticks) => self.add_ticks(parse(&payload)?)?,
+            Some(ChunkKind::Ticks | ChunkKind::RawTicks) => self.add_ticks(parse(&payload)?)?,
             Some(ChunkKind::Keyframe) => self.add_keyframe(parse(&payload)?)?,
             Some(ChunkKind::Marks) => {
                 let OnBranch { branch, value } = parse(&payload)?;
@@ -138,9 +138,7 @@ impl SessionParts {
                 inherited
             }
             StoredOrigin::Own { seed, players, level, tuning, snapshot } => {
-                let snapshot = snapshot
-                    .map(|StoredState { data, streams }| self.cbor(data).map(|state| SavedState { state, streams }))
-                    .transpose()?;
+                let snapshot = snapshot.map(|stored| self.saved_state(stored)).transpose()?;
                 History::checked(Start {
                     seed,
                     players,
@@ -173,9 +171,14 @@ impl SessionParts {
     }
 
     fn add_keyframe(&mut self, OnBranch { branch, value }: OnBranch<StoredKeyframe>) -> Result<(), Error> {
-        let saved = SavedState { state: self.cbor(value.data)?, streams: value.streams };
-        self.history(branch)?.add_keyframe(Keyframe { tick: value.tick, saved });
+        let StoredKeyframe { tick, data, streams, view } = value;
+        let saved = self.saved_state(StoredState { data, streams, view })?;
+        self.history(branch)?.add_keyframe(Keyframe { tick, saved });
         Ok(())
+    }
+
+    fn saved_state(&self, StoredState { data, streams, view }: StoredState) -> Result<SavedState, Error> {
+        Ok(SavedState { state: self.cbor(data)?, streams, view: view.map(|view| self.cbor(view)).transpose()? })
     }
 
     fn branch(&mut self, id: BranchId) -> Result<&mut Branch, Error> {

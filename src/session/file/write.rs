@@ -13,7 +13,7 @@ use crate::base::{Error, Tick, TickRange};
 use crate::inspect::CborValue;
 use crate::session::annotations::StoredAnnotations;
 use crate::session::{Branch, BranchId, History, Lineage, Mark, Session};
-use crate::sim::{Change, Content, Crash, Edit};
+use crate::sim::{Change, Content, Crash, Edit, SavedState};
 
 /// Damage costs at most this many ticks before it, and the framing stays under 2% of the file.
 const TICKS_PER_CHUNK: u32 = 4_096;
@@ -112,7 +112,7 @@ impl Appender {
                     .start
                     .snapshot
                     .as_ref()
-                    .map(|saved| StoredState { data: self.data(&saved.state), streams: saved.streams.clone() });
+                    .map(|saved| self.saved_state(saved));
                 StoredOrigin::Own { seed: history.start.seed, players: history.start.players, level, tuning, snapshot }
             }
         };
@@ -148,9 +148,9 @@ impl Appender {
             // Checksums are noise, which would spoil the packing of the inputs. They go first, so that no tick lacks one.
             if inputs.lengths.len() >= RUNS_WORTH_PACKING_APART {
                 self.on_branch(ChunkKind::Ticks, id, StoredTicks { inputs: StoredInputs::default(), checksums })?;
-                self.on_branch(ChunkKind::Ticks, id, StoredTicks { inputs, checksums: None })?;
+                self.on_branch(inputs.chunk_kind(), id, StoredTicks { inputs, checksums: None })?;
             } else {
-                self.on_branch(ChunkKind::Ticks, id, StoredTicks { inputs, checksums })?;
+                self.on_branch(inputs.chunk_kind(), id, StoredTicks { inputs, checksums })?;
             }
         }
         if let Some(crash) =
@@ -162,9 +162,8 @@ impl Appender {
         for keyframe in history.keyframes.iter().take_while(|keyframe| keyframe.tick <= end) {
             if !self.branches[id.0].keyframes.contains(&keyframe.tick) {
                 self.branches[id.0].keyframes.push(keyframe.tick);
-                let data = self.data(&keyframe.saved.state);
-                let streams = keyframe.saved.streams.clone();
-                self.on_branch(ChunkKind::Keyframe, id, StoredKeyframe { tick: keyframe.tick, data, streams })?;
+                let StoredState { data, streams, view } = self.saved_state(&keyframe.saved);
+                self.on_branch(ChunkKind::Keyframe, id, StoredKeyframe { tick: keyframe.tick, data, streams, view })?;
             }
         }
         Ok(())
@@ -178,6 +177,10 @@ impl Appender {
                 StoredChange::State { path: path.clone(), data: self.data(value), keeps_markers: *keeps_markers }
             }
         }
+    }
+
+    fn saved_state(&mut self, SavedState { state, streams, view }: &SavedState) -> StoredState {
+        StoredState { data: self.data(state), streams: streams.clone(), view: view.as_ref().map(|view| self.data(view)) }
     }
 
     fn content(&mut self, content: &Content) -> StoredContent {

@@ -2,15 +2,14 @@
 
 use std::path::Path;
 use std::sync::Arc;
-use std::thread::{self, ThreadId};
+use std::thread;
 
-use super::backlog::Backlog;
-use super::shared_recording::{SharedRecording, this_thread};
+use super::tick_writer::TickWriter;
 use crate::base::{Error, Tick};
 use crate::game::scene::Image;
-use crate::game::{Game, Input, Observation, PlayerInput, Setup};
-use crate::session::{Keyframe, Lineage, Mark, Screenshot, Session, file};
-use crate::sim::{Change, Content, Edit, GameSnapshot, RunningGame, SharedSpec, Start};
+use crate::game::{Game, Input, Observation, Setup};
+use crate::session::{Keyframe, Lineage};
+use crate::sim::{Change, Content, GameSnapshot, RunningGame, SharedSpec};
 
 /// Runs a game inside your own loop and records it as a session.
 ///
@@ -32,13 +31,7 @@ use crate::sim::{Change, Content, Edit, GameSnapshot, RunningGame, SharedSpec, S
 /// ```
 pub struct Recorder<G: Game> {
     running: RunningGame<G>,
-    tick: Tick,
-    inputs: Vec<Input<G::Command>>,
-    /// The input that was last added to the recording. While it repeats, a step needs no lock.
-    held: Vec<PlayerInput>,
-    /// The thread that told it, unless the telling failed.
-    holder: Option<ThreadId>,
-    shared: Arc<SharedRecording>,
+    writer: TickWriter<G>,
 }
 
 /// A tick that a [`Recorder`] can roll back to. Cheap to clone.
@@ -81,24 +74,10 @@ impl<G: Game> Recorder<G> {
 
     fn start(path: Option<&Path>, setup: Setup<G>) -> Result<Self, Error> {
         let spec = SharedSpec::<G>::new();
-        if !spec.info.players.contains(&setup.players()) {
-            let error = Error::new(format!("{} cannot be played by {}", spec.info.name, setup.players()));
-            return Err(error.help("Allow that many with `Spec::players`."));
-        }
-        let shared = SharedRecording::new(Session::starting(&spec.info, Start::given(&setup)?));
-        if let Some(path) = path {
-            shared.write_to(path)?;
-        }
-        let inputs = (0..setup.players()).map(|_| Input::neutral(&spec.controls)).collect();
-        let held = vec![PlayerInput::default(); setup.players()];
+        let writer = TickWriter::new(path, &spec, &setup)?;
         let mut running = RunningGame::start(spec, setup, Observation::Off);
-        let checksum = running.checksum();
-        {
-            let mut recording_state = shared.state();
-            recording_state.session.history_mut().checksums.push(checksum);
-            recording_state.running = None;
-        }
-        let recorder = Self { running, tick: Tick::ZERO, inputs, held, holder: None, shared };
+        writer.note_start(running.checksum());
+        let recorder = Self { running, writer };
         recorder.add_keyframe()?;
         Ok(recorder)
     }
@@ -115,7 +94,7 @@ impl<G: Game> Recorder<G> {
 
     /// The number of steps taken.
     pub fn tick(&self) -> Tick {
-        self.tick
+        self.writer.tick
     }
 
     /// The input of a player (from 0) for the next step. It is neutral again after each step.
@@ -124,44 +103,21 @@ impl<G: Game> Recorder<G> {
     ///
     /// If the set-up has no such player.
     pub fn input(&mut self, player: usize) -> &mut Input<G::Command> {
-        &mut self.inputs[player]
+        &mut self.writer.inputs[player]
     }
 
     /// Records the inputs, then advances the game one tick with them.
     ///
     /// It fails only if a command or the state does not survive serde.
     pub fn step(&mut self) -> Result<(), Error> {
-        let is_due = self.tick.index().is_multiple_of(Backlog::CAPACITY) || self.tick >= Tick::LIMIT;
-        let is_repeat = self.inputs.iter().zip(&self.held).all(|(input, player_input)| input.repeats(player_input));
-        if is_due || !is_repeat || self.holder != Some(this_thread()) {
-            self.hold_inputs().inspect_err(|_| self.inputs.iter_mut().for_each(Input::release))?;
-        }
-        self.shared.backlog.begin_step();
-        self.running.step_with(&self.inputs);
-        self.inputs.iter_mut().for_each(Input::release);
-        self.shared.backlog.end_step(self.running.checksum());
-        self.tick = self.tick + 1;
-        if Keyframe::is_due_at(self.tick) { self.add_keyframe() } else { Ok(()) }
-    }
-
-    fn hold_inputs(&mut self) -> Result<(), Error> {
-        self.holder = None;
-        self.inputs
-            .iter_mut()
-            .zip(&mut self.held)
-            .try_for_each(|(input, player_input)| input.pass_through(player_input))?;
-        self.shared.hold(&self.held)?;
-        self.holder = Some(this_thread());
-        Ok(())
+        self.writer.begin_step()?;
+        self.running.step_with(&self.writer.inputs);
+        self.writer.end_step(self.running.checksum());
+        if Keyframe::is_due_at(self.writer.tick) { self.add_keyframe() } else { Ok(()) }
     }
 
     fn add_keyframe(&self) -> Result<(), Error> {
-        // After an edit, the state is no longer the one that this tick was checksummed with.
-        if self.shared.state().session.history().edits_at(self.tick).is_empty() {
-            let keyframe = Keyframe { tick: self.tick, saved: self.running.save()? };
-            self.shared.state().add_keyframe(keyframe);
-        }
-        Ok(())
+        self.writer.add_keyframe(|| self.running.save())
     }
 
     /// Replaces the level from now on, as a recorded edit.
@@ -176,7 +132,7 @@ impl<G: Game> Recorder<G> {
 
     fn edit(&mut self, change: Change) -> Result<(), Error> {
         self.running.apply(&change)?;
-        self.shared.state().session.history_mut().add_edit(Edit { tick: self.tick, change });
+        self.writer.add_edit(change);
         Ok(())
     }
 
@@ -185,14 +141,14 @@ impl<G: Game> Recorder<G> {
     pub fn checkpoint(&mut self) -> Result<Checkpoint<G>, Error> {
         let saved = Arc::new(self.running.snapshot()?);
         let checksum = self.running.checksum();
-        let mut recording_state = self.shared.state();
-        recording_state.confirmed.get_or_insert(self.tick);
+        let mut recording_state = self.writer.shared.state();
+        recording_state.confirmed.get_or_insert(self.writer.tick);
         let history = recording_state.session.history();
         Ok(Checkpoint {
             saved,
-            tick: self.tick,
+            tick: self.writer.tick,
             checksum,
-            lineage: history.lineage(self.tick),
+            lineage: history.lineage(self.writer.tick),
             edit_count: history.edits().len(),
         })
     }
@@ -201,9 +157,9 @@ impl<G: Game> Recorder<G> {
     pub fn roll_back(&mut self, checkpoint: &Checkpoint<G>) -> Result<(), Error> {
         let restored = checkpoint.saved.restore()?;
         let tick = checkpoint.tick;
-        let mut recording_state = self.shared.state();
+        let mut recording_state = self.writer.shared.state();
         let history = recording_state.session.history_mut();
-        if tick > self.tick || history.lineage(tick) != checkpoint.lineage {
+        if tick > self.writer.tick || history.lineage(tick) != checkpoint.lineage {
             return Err(Error::new(format!("the checkpoint of tick {tick} is not in this run's past"))
                 .help("Rolling back replaces the ticks after it: take their checkpoints again."));
         }
@@ -211,33 +167,26 @@ impl<G: Game> Recorder<G> {
         history.keep_first_edits(checkpoint.edit_count);
         recording_state.confirmed = recording_state.confirmed.min(Some(tick));
         self.running = restored;
-        self.tick = tick;
+        self.writer.tick = tick;
         Ok(())
     }
 
     /// Says that no tick up to this one will be rolled back.
     pub fn confirm(&mut self, tick: Tick) {
-        let mut recording_state = self.shared.state();
-        recording_state.confirmed = recording_state.confirmed.max(Some(tick.min(self.tick)));
+        let mut recording_state = self.writer.shared.state();
+        recording_state.confirmed = recording_state.confirmed.max(Some(tick.min(self.writer.tick)));
     }
 
     /// For the game's own "report a bug" key: marks this tick with a note, and saves the session
     /// so far as a file of its own. Recording goes on.
     pub fn report_bug(&mut self, path: impl AsRef<Path>, note: &str, screenshot: Option<&Image>) -> Result<(), Error> {
-        let mark =
-            Mark { tick: self.tick, text: note.to_owned(), screenshot: screenshot.map(Screenshot::of).transpose()? };
         self.add_keyframe()?;
-        let report = {
-            let mut recording_state = self.shared.state();
-            recording_state.session.branch_mut().marks.push(mark);
-            recording_state.compact()
-        };
-        file::save(&report, path.as_ref())
+        self.writer.report_bug(path.as_ref(), note, screenshot)
     }
 
     /// Why the latest write to the file failed, if it did. Writing is tried again until it works.
     pub fn write_error(&self) -> Option<Error> {
-        self.shared.state().write_error.clone()
+        self.writer.shared.state().write_error.clone()
     }
 
     /// Completes the file. Dropping the recorder does so too, but cannot report a failure.
@@ -246,9 +195,9 @@ impl<G: Game> Recorder<G> {
     }
 
     fn close(&mut self) -> Result<(), Error> {
-        let is_between_steps = self.shared.state().running.is_none();
+        let is_between_steps = self.writer.shared.state().running.is_none();
         let kept_last = if is_between_steps && !thread::panicking() { self.add_keyframe() } else { Ok(()) };
-        self.shared.finish().and(kept_last)
+        self.writer.shared.finish().and(kept_last)
     }
 }
 

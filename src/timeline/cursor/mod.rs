@@ -9,10 +9,11 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::Timeline;
+use super::{Timeline, costs};
 use crate::base::{Job, Tick, TickRange};
 use crate::game::Observation;
-use crate::sim::{BatchOptions, Crash, Runner, Snapshot, Stop, TickContext};
+use crate::inspect::Projection;
+use crate::sim::{BatchOptions, Runner, Snapshot, Stop, TickContext};
 
 /// Sampling this often finds a divergence at a few percent of the cost of hashing every tick.
 const SAMPLE_EVERY_TICKS: u32 = 64;
@@ -23,7 +24,7 @@ const CLOSE_SPACING: u32 = 4;
 /// How often a replay is hashed, and compared with the record.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum ChecksumMode {
-    /// Every 64th tick, the last, and wherever a longer seek ends.
+    /// Every 64th tick or, for a child, at the end of each batch; the last, and wherever a longer seek ends.
     #[default]
     Sampled,
     /// Each tick is also shown with its checksum.
@@ -45,6 +46,8 @@ impl ReadOptions {
 pub struct Cursor {
     timeline: Timeline,
     pub read_options: ReadOptions,
+    /// All that is extracted from the states that `read_to` shows. `None` is the whole of them.
+    pub paths: Option<Arc<Projection>>,
     runner: Runner,
     /// Whether the game's log is that of its tick.
     has_log: bool,
@@ -59,8 +62,8 @@ fn ignore(_: &TickContext<'_>) -> ControlFlow<()> {
 
 impl Cursor {
     pub fn new(timeline: &Timeline, read_options: ReadOptions, job: &Job) -> Self {
-        let runner = Runner::new(timeline.backend(), job);
-        Self { timeline: timeline.clone(), read_options, runner, has_log: false, checksum: None, origin: None }
+        let runner = Runner::new(&timeline.shared.cached_backend, job);
+        Self { timeline: timeline.clone(), read_options, paths: None, runner, has_log: false, checksum: None, origin: None }
     }
 
     /// Moves to another timeline, and says whether its own tick is the same there.
@@ -102,6 +105,9 @@ impl Cursor {
     pub fn seek(&mut self, target: Tick) -> Result<(), Stop> {
         let target = target.min(self.timeline.history.last_tick());
         let wants_log = self.read_options.observation == Observation::On;
+        if self.runner.has_run_ahead() {
+            self.drop_game();
+        }
         if self.runner.has_game() && self.tick() == target && (self.has_log || !wants_log) {
             return Ok(());
         }
@@ -111,11 +117,11 @@ impl Cursor {
         let latest = if wants_log { target.0.checked_sub(1).map(Tick) } else { Some(target) };
         self.rewind_to_at_most(latest)?;
         let unobserved_until = latest.unwrap_or_default();
-        if is_short_way_back {
+        if is_short_way_back && self.timeline.backend().info().restores {
             self.play_leaving_snapshots(unobserved_until)?;
         }
-        self.play_to(unobserved_until, Observation::Off, &mut ignore)?;
-        self.play_to(target, self.read_options.observation, &mut ignore)?;
+        self.pass_to(unobserved_until, Observation::Off)?;
+        self.pass_to(target, self.read_options.observation)?;
         // Those ticks were just checked, and a hash would cost more than the steps.
         if is_short_way_back { Ok(()) } else { self.check() }
     }
@@ -123,7 +129,7 @@ impl Cursor {
     fn play_leaving_snapshots(&mut self, target: Tick) -> Result<(), Stop> {
         let first = (self.tick() + 1).max(target - SHORT_WAY_TICKS).0.next_multiple_of(CLOSE_SPACING);
         for tick in (first..=target.0).step_by(CLOSE_SPACING as usize) {
-            self.play_to(Tick(tick), Observation::Off, &mut ignore)?;
+            self.pass_to(Tick(tick), Observation::Off)?;
             self.keep_snapshot(None)?;
         }
         Ok(())
@@ -136,7 +142,14 @@ impl Cursor {
         limit: Tick,
         mut visit: impl FnMut(&TickContext<'_>) -> ControlFlow<()>,
     ) -> Result<(), Stop> {
-        self.play_to(limit.min(self.timeline.history.last_tick()), self.read_options.observation, &mut visit)
+        let paths = self.paths.clone();
+        let options =
+            BatchOptions { log: self.read_options.observation, paths: paths.as_deref(), ..BatchOptions::default() };
+        self.play_to(limit.min(self.timeline.history.last_tick()), options, &mut visit)
+    }
+
+    fn pass_to(&mut self, target: Tick, log: Observation) -> Result<(), Stop> {
+        self.play_to(target, BatchOptions { log, ..BatchOptions::NOTHING }, &mut ignore)
     }
 
     /// Steps one tick, or returns false at the end.
@@ -177,7 +190,7 @@ impl Cursor {
                 Err(stop) => self.timeline.store().distrust_snapshots(stop.into_fault()?.message),
             }
         }
-        if let Some(hang) = self.known_hang().filter(|hang| hang.tick == Tick::ZERO) {
+        if let Some(hang) = self.timeline.known_hang().filter(|hang| hang.tick == Tick::ZERO) {
             return Err(hang.clone().into());
         }
         self.runner.start(&self.timeline.history.start, self.read_options.observation)?;
@@ -192,28 +205,25 @@ impl Cursor {
         origin.or_else(|| self.timeline.store().latest_in(TickRange::new(earliest, latest), &self.timeline.history))
     }
 
-    /// A step that is known never to return is not taken again.
-    fn known_hang(&self) -> Option<&Crash> {
-        self.timeline.history.crash.as_ref().filter(|crash| crash.is_hang())
-    }
+    
 
     #[inline]
     fn play_to(
         &mut self,
         target: Tick,
-        log: Observation,
+        options: BatchOptions<'_>,
         visit: &mut impl FnMut(&TickContext<'_>) -> ControlFlow<()>,
     ) -> Result<(), Stop> {
         while self.tick() < target {
-            let spacing = self.timeline.store().spacing().unwrap_or(SAMPLE_EVERY_TICKS);
+            let spacing = self.timeline.store().spacing().unwrap_or_else(|| costs::batch_ticks(&**self.timeline.backend()));
             let mut end = Tick((self.tick().0 | (spacing - 1)) + 1).min(target);
-            if let Some(hang) = self.known_hang().filter(|hang| hang.tick > self.tick()) {
+            if let Some(hang) = self.timeline.known_hang().filter(|hang| hang.tick > self.tick()) {
                 if hang.tick == self.tick() + 1 {
                     return Err(hang.clone().into());
                 }
                 end = end.min(hang.tick - 1);
             }
-            if self.play_batch(end, log, visit)?.is_break() {
+            if self.play_batch(end, options, visit)?.is_break() {
                 break;
             }
         }
@@ -224,15 +234,13 @@ impl Cursor {
     fn play_batch(
         &mut self,
         end: Tick,
-        log: Observation,
+        options: BatchOptions<'_>,
         visit: &mut impl FnMut(&TickContext<'_>) -> ControlFlow<()>,
     ) -> Result<ControlFlow<()>, Stop> {
         let from = self.tick();
         let history = &self.timeline.history;
-        let options = BatchOptions {
-            log,
-            checksum: (self.read_options.checking == ChecksumMode::EveryTick).then_some(history.hash),
-        };
+        let checksum = (self.read_options.checking == ChecksumMode::EveryTick).then_some(history.hash);
+        let options = BatchOptions { checksum, ..options };
         let is_compared = options.checksum.is_some()
             && self.has_record()
             && self.timeline.mismatch().is_none_or(|known| known > from);
@@ -246,7 +254,7 @@ impl Cursor {
             if is_mismatch { ControlFlow::Break(()) } else { visit(context) }
         });
         if self.tick() > from {
-            self.has_log = log == Observation::On;
+            self.has_log = options.log == Observation::On;
         }
         let mut flow = played?;
         let step_cost = timer.map(|timer| timer.elapsed() / self.tick().since(from)).filter(|cost| !cost.is_zero());
@@ -254,7 +262,9 @@ impl Cursor {
             self.explain_mismatch()?;
             flow = self.read(visit)?;
         }
-        self.arrive(step_cost)?;
+        if !self.runner.has_run_ahead() {
+            self.arrive(step_cost)?;
+        }
         Ok(flow)
     }
 
@@ -299,7 +309,8 @@ impl Cursor {
         if let Some((step_cost, began)) = timed {
             store.costs.learn(step_cost, began.elapsed());
         }
-        if self.origin.is_none() && store.is_audit_due() { self.audit_snapshots() } else { Ok(()) }
+        let can_restore_badly = self.timeline.backend().info().restores;
+        if can_restore_badly && self.origin.is_none() && store.is_audit_due() { self.audit_snapshots() } else { Ok(()) }
     }
 
     /// The hash of the state at the cursor, as the record would have it.

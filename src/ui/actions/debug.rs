@@ -1,10 +1,10 @@
-//! The Debug menu: the transport, the loop, breakpoints and the determinism check.
+//! The Debug menu: the transport, the loop, breakpoints, the determinism check and new builds.
 
 use eframe::egui::Key;
 
 use crate::base::Direction::{Backwards, Forwards};
 use crate::base::TickRange;
-use crate::model::{Workspace, WorkspaceCommand};
+use crate::model::{Command, ResumeFrom, Workspace, WorkspaceCommand};
 use crate::ui::action::{Action, DialogKind, Signal, ctrl, plain, shift};
 
 pub const PLAY_OR_PAUSE: Action = Action::new("Play or pause", "Playing stops at breakpoints", |_| {
@@ -107,6 +107,27 @@ pub const CHECK_DETERMINISM: Action =
         vec![WorkspaceCommand::CheckDeterminism.into(), Signal::CheckBegun.into()]
     })
     .when(|state| state.work_is(Workspace::can_replay));
+
+pub const REBUILD: Action =
+    Action::new("Rebuild", "Builds the project, and comes back to this tick with the new code", |_| {
+        vec![Command::RebuildProject.into()]
+    })
+    .keys(&[ctrl(Key::B)])
+    .when(|state| state.model.project.is_some());
+
+pub const RESUME_FROM_OLD_BUILD: Action = Action::new(
+    "Start from the old build's state",
+    "Makes a branch that begins where the old build was, shortly before the bug or at this tick",
+    |_| vec![WorkspaceCommand::Resume(ResumeFrom::OldBuild).into()],
+)
+.when(|state| state.work_is(|work| work.resume_tick(ResumeFrom::OldBuild).is_some()));
+
+pub const RESUME_FROM_SNAPSHOT: Action = Action::new(
+    "Start from the embedded snapshot",
+    "Makes a branch that begins at the last state that the session holds before the bug or this tick",
+    |_| vec![WorkspaceCommand::Resume(ResumeFrom::Snapshot).into()],
+)
+.when(|state| state.work_is(|work| work.resume_tick(ResumeFrom::Snapshot).is_some()));
 
 fn loop_from_here(work: &Workspace) -> WorkspaceCommand {
     let end = work.transport.looped.map(|looped| looped.to).filter(|end| *end > work.playhead());

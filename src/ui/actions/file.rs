@@ -11,7 +11,7 @@ pub const NEW_GAME: Action =
         new_game(state, |_| Overrides::default())
     })
     .keys(&[ctrl(Key::N)])
-    .when(|state| !state.model.launch.catalog.0.is_empty());
+    .when(|state| !state.model.launch.catalog.games.is_empty());
 
 pub const NEW_SEED: Action =
     Action::new("New game with the next seed", "The same level and tuning, with other random numbers", |state| {

@@ -65,6 +65,7 @@ pub const MENUS: &[Menu] = &[
             Actions(&[debug::TO_START, debug::TO_END, debug::GO_TO_TICK]),
             Actions(&[debug::LOOP_FROM_HERE, debug::LOOP_TO_HERE, debug::LOOP]),
             Actions(&[debug::STOP_AT_BREAKPOINTS, debug::CHECK_DETERMINISM]),
+            Actions(&[debug::REBUILD, debug::RESUME_FROM_OLD_BUILD, debug::RESUME_FROM_SNAPSHOT]),
         ],
     },
     Menu { title: "Help", sections: &[Actions(&[help::PALETTE, help::KEYS_AND_CONDITIONS])] },

@@ -1,6 +1,6 @@
 //! Notices across the top. Those with a cause stay until it is gone; the rest can be dismissed.
 
-use eframe::egui::{Align, Frame, Label, Layout, Margin, Panel, Ui};
+use eframe::egui::{Align, Frame, Label, Layout, Margin, Panel, RichText, ScrollArea, Ui};
 
 use crate::model::{Command, Model, Notice, Severity, persistent_notices};
 use crate::ui::action::Message;
@@ -8,8 +8,11 @@ use crate::ui::keyboard::Keyboard;
 use crate::ui::theme;
 use crate::ui::widgets::Icon;
 
+/// About eight lines.
+const OUTPUT_HEIGHT: f32 = 120.0;
+
 pub fn banners(ui: &mut Ui, model: &Model, keyboard: &Keyboard, messages: &mut Vec<Message>) {
-    let mut standing = model.workspace.as_ref().map(persistent_notices).unwrap_or_default();
+    let mut standing = persistent_notices(model);
     if let Some(cause) = keyboard.file_error() {
         standing.push(Notice::new(Severity::Error, format!("{cause}\nThe last good version is still in use.")));
     }
@@ -31,6 +34,7 @@ fn banner(ui: &mut Ui, notice: &Notice, dismiss: Option<Command>, messages: &mut
     let theme = theme::of(ui);
     let color = match notice.severity {
         Severity::Hint => theme.accent,
+        Severity::Success => theme.ink(2),
         Severity::Warning => theme.changed,
         Severity::Error => theme.error,
     };
@@ -49,6 +53,13 @@ fn banner(ui: &mut Ui, notice: &Notice, dismiss: Option<Command>, messages: &mut
             ui.with_layout(Layout::top_down(Align::Min), |ui| {
                 ui.add_space(2.0);
                 ui.add(Label::new(&notice.text).wrap().selectable(true));
+                if !notice.output.is_empty() {
+                    ui.add_space(4.0);
+                    let area = ScrollArea::vertical().id_salt(&notice.text).auto_shrink([false, true]);
+                    area.max_height(OUTPUT_HEIGHT).min_scrolled_height(OUTPUT_HEIGHT).show(ui, |ui| {
+                        ui.add(Label::new(RichText::new(&notice.output).monospace()).wrap().selectable(true));
+                    });
+                }
             });
         });
     });

@@ -10,8 +10,9 @@ use super::help;
 use super::menus::MenuEntry;
 use crate::base::Tick;
 use crate::inspect::{Path, Shape, Value};
-use crate::model::{Command, FilePurpose, Gesture, Workspace, WorkspaceCommand};
+use crate::model::{Command, FilePurpose, Gesture, InputEdit, Workspace, WorkspaceCommand};
 use crate::session::Revision;
+use crate::session::script::{self, ScriptParser};
 use crate::sim::Assignment;
 use crate::ui::action::{DialogKind, Message, WindowState, shortcut_text};
 use crate::ui::keyboard::Keyboard;
@@ -28,6 +29,7 @@ pub enum Dialog {
     GoToTick(String),
     Keys(super::keys::Rebinding),
     EditValue(Path, String),
+    EditInput(Tick, String),
     Path(FilePurpose, String),
     /// Holds what will be done once the question is answered.
     Unsaved(Command),
@@ -41,6 +43,10 @@ impl Dialog {
             DialogKind::Help => Self::Help,
             DialogKind::GoToTick => Self::GoToTick(String::new()),
             DialogKind::Keys => Self::Keys(super::keys::Rebinding::default()),
+            DialogKind::EditInput(tick) => {
+                let session = work?.session()?;
+                Self::EditInput(tick, script::describe(session.history().inputs.at(tick), &session.game.controls))
+            }
             DialogKind::EditValue(path) => {
                 let text = work?.frame()?.now.state.get(&path.0)?.to_string();
                 Self::EditValue(path, text)
@@ -64,6 +70,7 @@ impl Dialog {
                 Self::GoToTick(text) => go_to_tick(ui, state, text),
                 Self::Path(purpose, text) => path(ui, *purpose, text),
                 Self::EditValue(path, text) => edit_value(ui, state.work()?, path, text),
+                Self::EditInput(tick, text) => edit_input(ui, state.work()?, *tick, text),
                 Self::Keys(rebinding) => {
                     rebinding.show(ui, keyboard);
                     None
@@ -164,6 +171,23 @@ fn path(ui: &mut Ui, purpose: FilePurpose, text: &mut String) -> Option<Message>
     };
     let is_confirmed = confirm(ui, label, is_named) || (is_submitted && is_named && !would_replace);
     is_confirmed.then(|| Command::UseFile(purpose, path).into())
+}
+
+fn edit_input(ui: &mut Ui, work: &Workspace, tick: Tick, text: &mut String) -> Option<Message> {
+    let backend = work.backend()?;
+    let controls = &backend.info().controls;
+    ui.heading(format!("Set the input of tick {tick}"));
+    let is_submitted = prompt(ui, text, "As a line of a script");
+    let parser = ScriptParser { controls, backend: Some(&*backend), players: work.source().symbols().players };
+    let parsed = parser.parse_tick(text);
+    match &parsed {
+        Ok(_) if controls.raw => ui.weak(r#"As in a script: key=Space motion=(3, -1) wheel=(0, 1) text="hi" dt=0.02"#),
+        Ok(_) => ui.weak("As in a script, with | between players."),
+        Err(error) => ui.colored_label(theme::of(ui).error, error.to_string()),
+    };
+    let is_confirmed = confirm(ui, "Set", parsed.is_ok());
+    let edit = InputEdit::Replace(tick, parsed.ok()?);
+    (is_submitted || is_confirmed).then(|| WorkspaceCommand::EditInputs(edit, Gesture::Begins).into())
 }
 
 fn edit_value(ui: &mut Ui, work: &Workspace, path: &Path, text: &mut String) -> Option<Message> {

@@ -98,7 +98,7 @@ fn things_to_open(ui: &mut Ui, state: &WindowState<'_>, recent_files: &[PathBuf]
         }
     });
     let catalog = &state.model.launch.catalog;
-    if catalog.0.len() > 1 {
+    if catalog.games.len() > 1 {
         ui.menu_button("Play a game", |ui| {
             for name in catalog.names() {
                 if ui.button(name).clicked() {

@@ -8,7 +8,7 @@ use eframe::egui::{Align, Button, Color32, Label, Layout, MenuBar, ProgressBar, 
 use super::menus::menus;
 use crate::base::Direction::{Backwards, Forwards};
 use crate::base::words;
-use crate::model::{Model, Playback, Speed, StopReason, Workspace, WorkspaceCommand};
+use crate::model::{Model, Playback, ProjectFeed, Speed, StopReason, Workspace, WorkspaceCommand};
 use crate::ui::action::{Message, WindowState};
 use crate::ui::actions::{debug, edit};
 use crate::ui::theme::{self, Theme};
@@ -122,6 +122,10 @@ fn describe_playback(work: &Workspace, theme: &Theme) -> (String, Color32) {
 }
 
 fn progress(ui: &mut Ui, model: &Model) {
+    if model.project.as_ref().is_some_and(ProjectFeed::is_building) {
+        ui.label("Building");
+        ui.spinner();
+    }
     let indexing = model.workspace.as_ref().and_then(|work| {
         let done = work.indexer().progress(work.span())?;
         let ticks_left = (1.0 - done) * work.span().count() as f32;

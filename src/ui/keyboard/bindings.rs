@@ -55,7 +55,7 @@ impl PhysicalInput {
         }
     }
 
-    fn name(self) -> String {
+    pub(super) fn name(self) -> String {
         match self {
             Self::Position(key) => format!("{POSITION_PREFIX}{}", key.name()),
             Self::Label(key) => key.name().to_owned(),

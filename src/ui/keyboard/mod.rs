@@ -5,6 +5,7 @@
 
 pub mod bindings;
 mod layout;
+mod raw;
 mod shortcuts;
 
 pub use bindings::{Binding, PhysicalInput};
@@ -21,6 +22,7 @@ use crate::base::Error;
 use crate::game::{Controls, GameInfo, PlayerInput};
 use crate::model::{InputDevice, Model, WatchedFile};
 use crate::sim::Backend;
+use raw::RawEvents;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Keystroke {
@@ -61,6 +63,8 @@ pub struct Keyboard {
     held: Vec<(Holder, Binding)>,
     /// Pressed since the last tick. Without these, a tap between two ticks would be lost.
     tapped: Vec<Binding>,
+    /// Only for a game that takes raw input.
+    raw: RawEvents,
 }
 
 /// The file in which the user binds keys for the open game.
@@ -123,6 +127,9 @@ impl Keyboard {
         let mut actions = Vec::new();
         let mut for_widgets = Vec::new();
         for event in ctx.input_mut(|input| std::mem::take(&mut input.events)) {
+            if self.controls.raw && focus == Focus::Game {
+                self.raw.note(&event, self.pointer.is_some());
+            }
             match event {
                 Event::Key { key, physical_key, pressed: true, modifiers, .. } => {
                     if self.press(Keystroke::new(key, physical_key), modifiers, focus, &mut actions) {
@@ -137,6 +144,7 @@ impl Keyboard {
                 Event::Key { key, physical_key, .. } => {
                     let position = physical_key.unwrap_or(key);
                     self.down.retain(|down| *down != position);
+                    self.raw.hold(position.name(), false);
                     self.held.retain(|(holder, _)| *holder != Holder::Key(position));
                 }
                 Event::PointerButton { button, pressed, .. } => self.click(button, pressed && self.pointer.is_some()),
@@ -174,9 +182,13 @@ impl Keyboard {
             return true;
         }
         if focus == Focus::Game && !is_shortcut {
+            let is_raw = self.controls.raw && !is_function_key(stroke.key);
+            if is_raw {
+                self.raw.hold(stroke.position.name(), true);
+            }
             let mut bindings = self.bindings_of(stroke);
             bindings.retain(|binding| binding.player < self.players);
-            if !bindings.is_empty() {
+            if is_raw || !bindings.is_empty() {
                 self.hold(holder, &bindings, !is_repeat);
                 return true;
             }
@@ -208,6 +220,9 @@ impl Keyboard {
 
     fn click(&mut self, button: PointerButton, is_down: bool) {
         self.held.retain(|(holder, _)| *holder != Holder::Mouse(button));
+        if self.controls.raw && matches!(button, PointerButton::Primary | PointerButton::Secondary) {
+            self.raw.hold(&PhysicalInput::Mouse(button).name(), is_down);
+        }
         if is_down {
             let is_bound =
                 |binding: &Binding| binding.trigger == PhysicalInput::Mouse(button) && binding.player < self.players;
@@ -228,10 +243,11 @@ impl Keyboard {
     fn release_all(&mut self) {
         self.held.clear();
         self.tapped.clear();
+        self.raw = RawEvents::default();
     }
 
     pub fn uses_the_mouse(&self) -> bool {
-        self.bindings.iter().any(|binding| matches!(binding.trigger, PhysicalInput::Mouse(_)))
+        self.controls.raw || self.bindings.iter().any(|binding| matches!(binding.trigger, PhysicalInput::Mouse(_)))
     }
 
     /// The keys of each player in the run who has any.
@@ -242,7 +258,9 @@ impl Keyboard {
                 (label, key) => format!("{key} ({label})"),
             };
         let of_player = |player| {
-            self.bindings.iter().filter(|binding| binding.player == player).map(describe).collect::<Vec<_>>().join(", ")
+            let bound = self.bindings.iter().filter(|binding| binding.player == player).map(describe);
+            let raw = (self.controls.raw && player == 0).then(|| "any key but F1 to F12, and the mouse".to_owned());
+            bound.chain(raw).collect::<Vec<_>>().join(", ")
         };
         (0..self.players).map(of_player).filter(|legend| !legend.is_empty()).collect()
     }
@@ -250,7 +268,7 @@ impl Keyboard {
 
 impl InputDevice for Keyboard {
     fn has_fresh_press(&self) -> bool {
-        !self.tapped.is_empty()
+        !self.tapped.is_empty() || self.raw.has_fresh_press()
     }
 
     fn take_inputs(&mut self, players: usize, needs_pointer: bool) -> Vec<PlayerInput> {
@@ -264,6 +282,7 @@ impl InputDevice for Keyboard {
                 }
             }
         }
+        player_inputs[0].set_raw(self.raw.take());
         let is_clicking = active.iter().any(|binding| matches!(binding.trigger, PhysicalInput::Mouse(_)));
         if self.controls.pointer && (needs_pointer || is_clicking) {
             player_inputs[0].controller.set_pointer(self.pointer);

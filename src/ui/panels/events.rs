@@ -1,4 +1,4 @@
-//! What happened, in order: events, transitions and breakpoint hits. Repeats fold into one row.
+//! What happened, in order: events, transitions, breakpoint hits and a child's output. Repeats fold into one row.
 
 use std::sync::Arc;
 
@@ -18,6 +18,7 @@ pub const KIND: PanelKind = PanelKind::of::<EventsPanel>("Events", DockArea::Bot
 
 /// Rows are built this many entries a frame, so that a long log never stalls the window.
 const ENTRIES_PER_FRAME: usize = 50_000;
+const SWITCH_WIDTH: f32 = 56.0;
 
 #[derive(Default)]
 struct EventsPanel {
@@ -28,7 +29,7 @@ struct EventsPanel {
     /// The first tick that has no rows yet.
     next: Tick,
     /// For each event log, whether each of its lines passes the filter.
-    passes: [Vec<bool>; 3],
+    passes: [Vec<bool>; 4],
     revealed_for: Option<Tick>,
     is_left_alone: bool,
 }
@@ -39,6 +40,7 @@ struct Filter {
     hides_events: bool,
     hides_transitions: bool,
     hides_hits: bool,
+    hides_output: bool,
 }
 
 struct EventRow {
@@ -55,6 +57,7 @@ impl Filter {
             LineKind::Event => self.hides_events,
             LineKind::Transition => self.hides_transitions,
             LineKind::Breakpoint | LineKind::ForcedBreakpoint => self.hides_hits,
+            LineKind::Output => self.hides_output,
         };
         !is_hidden && matches_query(&format!("{} {}", line.subject, line.detail), &self.query)
     }
@@ -63,15 +66,18 @@ impl Filter {
 impl Panel for EventsPanel {
     fn show(&mut self, ui: &mut Ui, view: &mut View<'_>, axis: &mut TimeAxis) {
         ui.horizontal(|ui| {
-            let Filter { query, hides_events, hides_transitions, hides_hits } = &mut self.filter;
+            let Filter { query, hides_events, hides_transitions, hides_hits, hides_output } = &mut self.filter;
             ui.spacing_mut().item_spacing.x = 3.0;
-            let width = (ui.available_width() - 168.0).max(40.0);
-            widgets::search_field(ui, query, "Search the log", width);
-            for (is_hidden, label, kind) in [
+            let has_output = view.work.indexer().overview().is_some_and(|overview| !overview.output.ticks.is_empty());
+            let switches = [
                 (hides_events, "Events", "events"),
                 (hides_transitions, "States", "transitions"),
                 (hides_hits, "Hits", "hits"),
-            ] {
+            ];
+            let switches: Vec<_> = switches.into_iter().chain(has_output.then_some((hides_output, "Output", "output"))).collect();
+            let width = (ui.available_width() - SWITCH_WIDTH * switches.len() as f32).max(40.0);
+            widgets::search_field(ui, query, "Search the log", width);
+            for (is_hidden, label, kind) in switches {
                 *is_hidden ^= ui
                     .selectable_label(!*is_hidden, label)
                     .accessible_name(format!("List {kind}"))
@@ -123,7 +129,7 @@ impl EventsPanel {
         else {
             return false;
         };
-        let event_logs = [&overview.events, &overview.transitions, &overview.code_breaks];
+        let event_logs = overview.event_logs();
         let limit_in = |event_log: &&EventLog| {
             event_log.ticks.get(event_log.within(TickRange::new(self.next, covered)).start + ENTRIES_PER_FRAME).copied()
         };
@@ -188,6 +194,7 @@ fn show_row(
         LineKind::Event => theme.ink(2),
         LineKind::Transition => theme.text,
         LineKind::Breakpoint | LineKind::ForcedBreakpoint => theme.changed,
+        LineKind::Output => theme.weak,
     };
     let mut painter = ui.painter().clone();
     painter.set_opacity(if ticks.from > playhead { 0.62 } else { 1.0 });
@@ -213,7 +220,7 @@ fn show_row(
                 }
             });
         }
-        LineKind::Breakpoint | LineKind::ForcedBreakpoint => {}
+        LineKind::Breakpoint | LineKind::ForcedBreakpoint | LineKind::Output => {}
     }
     response.on_hover_ui(|ui| {
         ui.label(label());

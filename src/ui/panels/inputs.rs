@@ -10,6 +10,7 @@ use crate::base::{Tick, TickRange};
 use crate::game::{Controls, PlayerInput};
 use crate::model::{Gesture, InputEdit, WorkspaceCommand};
 use crate::session::Inputs;
+use crate::ui::action::DialogKind;
 use crate::ui::actions;
 use crate::ui::panel::{DockArea, Panel, PanelKind};
 use crate::ui::theme::{self, ROW_HEIGHT};
@@ -23,6 +24,7 @@ const TICK_WIDTH: f32 = 52.0;
 const WIDEST_COLUMN: f32 = 64.0;
 /// The columns' share of a row that also shows the pointer or commands.
 const SHARE_BESIDE_TEXT: f32 = 0.7;
+const SHARE_BESIDE_RAW_INPUT: f32 = 0.35;
 const HEADING_HEIGHT: f32 = 14.0;
 const LONGEST_UPRIGHT_HEADING: f32 = 60.0;
 
@@ -58,8 +60,12 @@ impl Panel for InputsPanel {
                 "Each tick that is played gets a row here. Click or drag in a column to change it; the future is replayed on a branch.",
             );
         }
-        let has_text = controls.pointer || work.source().symbols().has_commands;
-        let room = (ui.available_width() - TICK_WIDTH - 10.0) * if has_text { SHARE_BESIDE_TEXT } else { 1.0 };
+        let share = match text_heading(view, controls) {
+            None => 1.0,
+            Some(_) if controls.raw => SHARE_BESIDE_RAW_INPUT,
+            Some(_) => SHARE_BESIDE_TEXT,
+        };
+        let room = (ui.available_width() - TICK_WIDTH - 10.0) * share;
         let width = (room / controls.names().count().max(1) as f32).clamp(1.0, WIDEST_COLUMN);
         headings(ui, view, controls, width);
 
@@ -90,6 +96,10 @@ impl InputsPanel {
                     view.send(WorkspaceCommand::EditInputs(edit, Gesture::Begins));
                 }
             }
+            let edit = ui.add_enabled(work.can_replay() && tick > Tick::ZERO, Button::new("Edit…"));
+            if edit.on_hover_text("Types this tick's input, as in a script").clicked() {
+                view.send(DialogKind::EditInput(tick));
+            }
             for action in [actions::edit::UNDO, actions::edit::REDO] {
                 action.attach_to(
                     ui.add_enabled((action.is_available)(&view.window), Button::new(action.label)),
@@ -113,7 +123,7 @@ impl InputsPanel {
         tick: Tick,
         (rect, width): (Rect, f32),
     ) {
-        let Some(PlayerInput { controller, commands }) = inputs.at(tick).get(self.player) else { return };
+        let Some(input @ PlayerInput { controller, commands, .. }) = inputs.at(tick).get(self.player) else { return };
         let theme = view.theme;
         let player = self.player;
         let response = widgets::labelled(ui, rect, Id::unique(("input row", tick)), Sense::click(), || {
@@ -121,6 +131,9 @@ impl InputsPanel {
         });
         widgets::highlight_row(ui, &response, tick == view.work.playhead());
         axis.link(view, &response, tick);
+        if response.double_clicked() && view.work.can_replay() {
+            view.send(DialogKind::EditInput(tick));
+        }
         ui.painter().text(
             rect.left_center() + vec2(3.0, 0.0),
             Align2::LEFT_CENTER,
@@ -156,6 +169,7 @@ impl InputsPanel {
             .pointer()
             .map(|[x, y]| format!("({x}, {y})"))
             .into_iter()
+            .chain(input.raw().words())
             .chain(commands.iter().cloned())
             .collect();
         text_in(
@@ -223,10 +237,16 @@ fn headings(ui: &mut Ui, view: &View<'_>, controls: &Controls, width: f32) {
             TextShape::new(pos2(middle - name.size().x / 2.0, header.top()), name, color)
         });
     }
-    if controls.pointer || view.work.source().symbols().has_commands {
+    if let Some(heading) = text_heading(view, controls) {
         let rest = last_line.with_min_x(cell(header, controls.names().count(), width).left());
-        text_in(ui.painter(), rest, if controls.pointer { "pointer" } else { "command" }, theme::small_font(), color);
+        text_in(ui.painter(), rest, heading, theme::small_font(), color);
     }
+}
+
+/// Of the last column, if there is anything but buttons and axes.
+fn text_heading(view: &View<'_>, controls: &Controls) -> Option<&'static str> {
+    let kinds = [(controls.raw, "keys and mouse"), (controls.pointer, "pointer"), (view.work.source().symbols().has_commands, "command")];
+    kinds.into_iter().find_map(|(is_used, heading)| is_used.then_some(heading))
 }
 
 fn cell(row: Rect, column: usize, width: f32) -> Rect {

@@ -56,7 +56,7 @@ fn counter_session(is_slow: bool) -> (tempfile::TempDir, Launch) {
         game.step().unwrap();
     }
     game.finish().unwrap();
-    (folder, Launch { catalog: Catalog(vec![NativeBackend::<Counter>::backend()]), ..launch(Some(&path)) })
+    (folder, Launch { catalog: Catalog::of(vec![NativeBackend::<Counter>::backend()]), ..launch(Some(&path)) })
 }
 
 #[test]

@@ -86,7 +86,7 @@ fn unplayed(backend: std::sync::Arc<dyn Backend>) -> Window {
     let (mut session, _) = Session::begin(&*backend, &Overrides::default()).unwrap();
     session.game.system = "linux x86_64".to_owned();
     file::save(&session, &path).unwrap();
-    let mut window = Window::start(Launch { catalog: Catalog(vec![backend]), ..launch(Some(&path)) });
+    let mut window = Window::start(Launch { catalog: Catalog::of(vec![backend]), ..launch(Some(&path)) });
     window.settle();
     window
 }

@@ -44,7 +44,7 @@ fn echo(bindings: &str) -> (Window, TempDir) {
     fs::write(&path, bindings).unwrap();
     (
         Window::paused(Launch {
-            catalog: Catalog(vec![NativeBackend::<Echo>::backend()]),
+            catalog: Catalog::of(vec![NativeBackend::<Echo>::backend()]),
             bindings: Some(path),
             ..launch(None)
         }),

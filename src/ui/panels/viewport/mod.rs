@@ -133,7 +133,10 @@ impl ViewportPanel {
         if !is_games_mouse && self.drag_thing(ui, view, response, frame, transform) {
             return;
         }
-        self.camera.steer(ui, response, transform, is_games_mouse);
+        // Raw input includes the wheel.
+        if !(is_playing && view.keyboard.controls.raw) {
+            self.camera.steer(ui, response, transform, is_games_mouse);
+        }
         if is_games_mouse {
             return;
         }

@@ -1,5 +1,9 @@
 //! What the debugger costs, as multiples of a bare loop over a game's `step`.
 
+mod child;
+
+pub use child::{ChildFigures, measure_child};
+
 use std::hint::black_box;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -100,11 +104,8 @@ fn best_times<const N: usize>(
 
 fn time<T, E: Into<Error>>(work: impl FnOnce() -> Result<T, E>) -> Result<f64, Error> {
     let began = Instant::now();
-    work()
-        .map(|result| {
-            black_box(result);
-        })
-        .map_err(Into::into)?;
+    // Dropping the result is not part of the time.
+    let _result = black_box(work().map_err(Into::into)?);
     Ok(began.elapsed().as_secs_f64())
 }
 

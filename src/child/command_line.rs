@@ -1,0 +1,72 @@
+//! A command from a project, and the errors that name it.
+
+use std::fmt::{self, Display};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::Arc;
+
+use crate::base::Error;
+
+/// A program with its arguments. No shell reads them.
+#[derive(Clone)]
+pub struct CommandLine {
+    /// As the user wrote them; never empty.
+    pub words: Vec<String>,
+    pub folder: PathBuf,
+    pub build: Option<Arc<dyn Build>>,
+}
+
+/// One version of a program that may be built again. All the processes of a backend must run the same one.
+pub trait Build: Send + Sync {
+    /// To run in the program's place.
+    fn program(&self) -> Option<&Path> {
+        None
+    }
+
+    /// False once a new process would run another version.
+    fn is_intact(&self) -> bool {
+        true
+    }
+}
+
+impl CommandLine {
+    /// Where the program is, unless it is a bare name that the system must look for.
+    pub fn program_path(&self) -> Option<PathBuf> {
+        let path = self.folder.join(&self.words[0]);
+        let with_suffix = path.with_added_extension(std::env::consts::EXE_EXTENSION);
+        self.words[0].contains(['/', '\\']).then(|| if with_suffix.is_file() { with_suffix } else { path })
+    }
+
+    pub fn to_command(&self) -> Command {
+        let program = self.build.as_ref().and_then(|build| build.program()).map(Path::to_owned).or_else(|| self.program_path());
+        let mut command = Command::new(program.unwrap_or_else(|| PathBuf::from(&self.words[0])));
+        command.args(&self.words[1..]).current_dir(&self.folder);
+        command
+    }
+
+    pub fn error(&self, problem: impl Display, output: &str) -> Error {
+        let output = if output.is_empty() { "It printed nothing.".to_owned() } else { format!("Its last output:\n{output}") };
+        Error::new(format!("`{self}` failed: {problem}")).with_excerpt(output)
+    }
+
+    pub fn start_error(&self, error: &io::Error) -> Error {
+        let problem = match error.kind() {
+            io::ErrorKind::NotFound => format!("there is no program `{}`", self.words[0]),
+            _ => error.to_string(),
+        };
+        Error::new(format!("`{self}` cannot be started: {problem}")).help(
+            "Check the command in tickscope.ron. A path is from the project's folder, and a bare name is looked for on PATH.",
+        )
+    }
+}
+
+impl Display for CommandLine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let quoted = |word: &String| {
+            let is_plain = !word.is_empty() && !word.contains(|c: char| c.is_whitespace() || c.is_control());
+            if is_plain { word.clone() } else { format!("{word:?}") }
+        };
+        f.write_str(&self.words.iter().map(quoted).collect::<Vec<_>>().join(" "))
+    }
+}

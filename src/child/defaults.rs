@@ -1,0 +1,35 @@
+//! What the debugger does itself for a child that does not support a request. Its levels and tunings are then JSON.
+
+use crate::base::{Error, files, words};
+use crate::game::{LevelReport, LevelRequest, Loader};
+use crate::inspect::{CborValue, Json, Path, Segment, Value};
+
+pub fn load_level(request: &LevelRequest, built_in: &CborValue) -> (Result<CborValue, Error>, LevelReport) {
+    let read = || parse_json(&files::read_text(&request.path)?).and_then(|level| CborValue::of(&level));
+    let level = match &request.part {
+        Some(part) => Err(Error::new(format!("there is only one level, so `#{part}` picks none")).help("Leave it out.")),
+        None if request.is_built_in() => Ok(built_in.clone()),
+        None => read().map_err(|error| error.in_file(&request.path)),
+    };
+    (level, Loader::for_request(request.clone()).report)
+}
+
+/// Fields that the text leaves out keep their built-in values.
+pub fn parse_tuning(text: &str, built_in: &CborValue) -> Result<CborValue, Error> {
+    let mut tuning = built_in.value()?;
+    overlay(&mut tuning, &Path::default(), parse_json(text)?)?;
+    CborValue::of(&tuning)
+}
+
+fn overlay(tuning: &mut Value, path: &Path, given: Value) -> Result<(), Error> {
+    let Value::Struct(fields) = given else { return tuning.set(path, given) };
+    fields.into_iter().try_for_each(|(name, value)| overlay(tuning, &path.extended(&[Segment::Name(name)]), value))
+}
+
+pub fn tuning_text(tuning: &CborValue) -> Result<String, Error> {
+    serde_json::to_string_pretty(&Json(&tuning.value()?)).map_err(Error::new)
+}
+
+fn parse_json(text: &str) -> Result<Value, Error> {
+    serde_json::from_str(text).map_err(|error| Error::new(words::json_problem(&error)).at(error.line(), error.column()))
+}

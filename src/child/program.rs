@@ -1,0 +1,93 @@
+//! The command that serves a project's games, and those of its processes that wait for work.
+
+use std::sync::Mutex;
+use std::time::Duration;
+
+use serde::de::DeserializeOwned;
+
+use super::CommandLine;
+use super::process::{Process, Wait};
+use crate::base::{Error, Job, Tick, lock, threads};
+use crate::protocol::{Reply, Request};
+use crate::sim::{CallError, Cause, Fault, Monitor, Phase};
+
+/// Loading a level may rightly wait for a disk.
+const LOADING_TIMEOUT: Duration = Duration::from_secs(60);
+/// Idle processes, besides one for each core.
+const SPARE_PROCESSES: usize = 2;
+
+pub struct Program {
+    // First, so that the processes end before the copy that they run is removed.
+    idle: Mutex<Vec<Process>>,
+    pub command: CommandLine,
+    /// The first death that a second try did not repeat.
+    stray_death: Mutex<Option<Fault>>,
+}
+
+/// Whether a process that has been waiting will do.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Attempt {
+    First,
+    /// Whatever ended the first process may have ended the idle ones too.
+    InFreshProcess,
+}
+
+impl Program {
+    pub fn new(command: CommandLine) -> Self {
+        Self { idle: Mutex::default(), command, stray_death: Mutex::default() }
+    }
+
+    pub fn take_process(&self, attempt: Attempt, monitor: &mut Monitor) -> Result<Process, CallError> {
+        let mut idle = lock(&self.idle);
+        idle.retain_mut(Process::is_running);
+        let waiting = idle.pop_if(|_| attempt == Attempt::First);
+        drop(idle);
+        waiting.map_or_else(|| Process::start(&self.command, monitor), Ok)
+    }
+
+    pub fn give_back(&self, process: Process) {
+        let mut idle = lock(&self.idle);
+        if idle.len() < threads::core_count() + SPARE_PROCESSES {
+            idle.push(process);
+        }
+    }
+
+    /// A death is the game's fault only if it happens twice, since anyone may kill a process.
+    pub fn try_twice<T>(&self, mut work: impl FnMut(Attempt) -> Result<T, CallError>) -> Result<T, CallError> {
+        match work(Attempt::First) {
+            Err(CallError::Fault(fault)) if fault.cause == Cause::Death => {
+                work(Attempt::InFreshProcess).inspect(|_| self.note_stray_death(*fault))
+            }
+            result => result,
+        }
+    }
+
+    pub fn note_stray_death(&self, fault: Fault) {
+        tracing::warn!(%fault, "a child died once");
+        lock(&self.stray_death).get_or_insert(fault);
+    }
+
+    pub fn warnings(&self) -> Vec<String> {
+        let warning = |fault: &Fault| format!("Once, and not when it was tried again, {fault}");
+        lock(&self.stray_death).iter().map(warning).collect()
+    }
+
+    /// A request that needs no running game. `None` if the child does not support it.
+    pub fn ask<T: DeserializeOwned>(&self, request: &Request, job: &Job) -> Result<Option<T>, Error> {
+        let monitor = &mut Monitor::new(job);
+        let answer = self.try_twice(|attempt| {
+            let mut process = self.take_process(attempt, monitor)?;
+            let reply = process.ask(request, Phase::Load, Wait::Unwatched(LOADING_TIMEOUT), monitor)?;
+            self.give_back(process);
+            Ok(reply)
+        });
+        match answer {
+            Ok(Reply::Ok(value)) => Ok(Some(value)),
+            Ok(Reply::Unsupported) => Ok(None),
+            Ok(Reply::Error(details)) => Err(Error::from_details(details)),
+            Ok(Reply::Fault(fault)) => Err(Error::new(fault.into_fault(Phase::Load))),
+            Err(CallError::Fault(fault)) => Err(Error::new(format!("`{}` failed: {fault}", self.command))),
+            Err(error) => Err(error.at(Tick::ZERO, Phase::Load).into()),
+        }
+    }
+}

@@ -1,0 +1,136 @@
+//! A `tickscope.ron`: how to build and run a game in another process. `docs/projects.md` is the reference.
+//!
+//! This is the only place that a command to run comes from, and a project is read only when the user names it.
+
+mod build;
+mod program_copy;
+mod sources;
+#[cfg(feature = "window")]
+mod trust;
+
+#[cfg(feature = "window")]
+pub use trust::TrustedProjects;
+
+use std::collections::BTreeMap;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde::Deserialize;
+
+use crate::base::{Error, Job, files};
+use crate::child::{self, Build, CommandLine};
+use crate::inspect::ron_text;
+use crate::sim::Catalog;
+use program_copy::ProgramCopy;
+
+const FILE_NAME: &str = "tickscope.ron";
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Project {
+    /// As the user named it.
+    pub file: PathBuf,
+    /// Absolute.
+    pub folder: PathBuf,
+    settings: Settings,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(default)]
+struct Settings {
+    run: Vec<String>,
+    build: Vec<String>,
+    watch: Vec<PathBuf>,
+    level: PathBuf,
+    tuning: PathBuf,
+    // These are read, so that a project may have them, and have no effect.
+    page: String,
+    debug_build: Vec<String>,
+    debug_run: Vec<String>,
+    viewer: String,
+    sessions: PathBuf,
+    measures: BTreeMap<String, String>,
+}
+
+impl Project {
+    /// `path` is the file or its folder.
+    pub fn load(path: &Path) -> Result<Self, Error> {
+        let file = if path.is_dir() { path.join(FILE_NAME) } else { path.to_owned() };
+        let settings: Settings = ron_text::parse_or_default(&files::read_text(&file)?).map_err(|error| error.in_file(&file))?;
+        if !settings.page.is_empty() {
+            return Err(Error::new("this debugger cannot run a `page`").help("Give a program in `run`.").in_file(&file));
+        }
+        let folder = std::path::absolute(files::folder_of(&file)).map_err(|error| files::read_error(&file, &error))?;
+        Ok(Self { file, folder, settings })
+    }
+
+    /// Builds the project and starts its program. Without one to run, the games are those that are `linked`.
+    pub fn start(&self, linked: &Catalog, job: &Job) -> Result<Catalog, Error> {
+        if let Some(command) = self.command(&self.settings.build) {
+            build::run(&command, job)?;
+        }
+        self.connect(linked, job)
+    }
+
+    /// As [`Self::start`], without the build.
+    pub fn connect(&self, linked: &Catalog, job: &Job) -> Result<Catalog, Error> {
+        let games = match self.command(&self.settings.run) {
+            Some(command) => child::connect(self.pinned(command)?, job)?,
+            None => linked.games.clone(),
+        };
+        Ok(Catalog { games, level: self.path(&self.settings.level), tuning: self.path(&self.settings.tuning) })
+    }
+
+    /// Whether its games take the place of the linked ones.
+    #[cfg(feature = "window")]
+    pub fn has_own_games(&self) -> bool {
+        !self.settings.run.is_empty()
+    }
+
+    /// All that it may run, each with the name of its field.
+    #[cfg(feature = "window")]
+    pub fn commands(&self) -> Vec<String> {
+        let Settings { build, run, .. } = &self.settings;
+        let line = |(field, words): (&str, &Vec<String>)| Some(format!("{field}: {}", self.command(words)?));
+        [("build", build), ("run", run)].into_iter().filter_map(line).collect()
+    }
+
+    fn command(&self, words: &[String]) -> Option<CommandLine> {
+        (!words.is_empty()).then(|| CommandLine { words: words.to_vec(), folder: self.folder.clone(), build: None })
+    }
+
+    fn path(&self, relative: &Path) -> Option<PathBuf> {
+        (!relative.as_os_str().is_empty()).then(|| files::folder_of(&self.file).join(relative))
+    }
+
+    /// The command, such that it goes on running this build or not at all.
+    fn pinned(&self, command: CommandLine) -> Result<CommandLine, Error> {
+        if self.settings.build.is_empty() && self.settings.watch.is_empty() {
+            return Ok(command);
+        }
+        let own_program = command.program_path().filter(|program| program.starts_with(&self.folder));
+        let build: Arc<dyn Build> = match own_program.and_then(|program| ProgramCopy::of(&program).ok()) {
+            Some(copy) => Arc::new(copy),
+            None => Arc::new(SourcesAsBuilt { project: self.clone(), fingerprint: self.fingerprint_sources(&mut Vec::new())? }),
+        };
+        Ok(CommandLine { build: Some(build), ..command })
+    }
+}
+
+impl Build for ProgramCopy {
+    fn program(&self) -> Option<&Path> {
+        Some(&self.path)
+    }
+}
+
+/// For a program that cannot be copied with its game, such as an interpreter.
+struct SourcesAsBuilt {
+    project: Project,
+    fingerprint: u64,
+}
+
+impl Build for SourcesAsBuilt {
+    fn is_intact(&self) -> bool {
+        self.project.fingerprint_sources(&mut Vec::new()) == Ok(self.fingerprint)
+    }
+}

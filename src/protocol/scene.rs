@@ -1,0 +1,208 @@
+//! A scene on the wire. An image's pixels are sent only if the scene before did not use it.
+
+use std::collections::{BTreeMap, HashMap};
+
+use serde::{Deserialize, Serialize};
+
+use super::value::{Base64, Real};
+use crate::base::Error;
+use crate::game::scene::{Area, Color, Image, Point, Primitive, Scene};
+use crate::inspect::Path;
+
+/// By the ids that the scenes give them.
+pub type Images = HashMap<String, Image>;
+
+type WirePoint = [Real; 2];
+/// Red, green, blue and opacity.
+type WireColor = [u8; 4];
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct WireScene {
+    background: Option<WireColor>,
+    /// Its least and its greatest corner.
+    camera: Option<[WirePoint; 2]>,
+    y_up: bool,
+    pointer_only_on_click: bool,
+    shapes: Vec<WireItem>,
+    entities: Vec<WireEntity>,
+    status: Vec<String>,
+    images: BTreeMap<String, WireImage>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+struct WireItem {
+    #[serde(flatten)]
+    shape: WireShape,
+    /// An index into `entities`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    entity: Option<usize>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(tag = "shape", rename_all = "snake_case")]
+enum WireShape {
+    Rect { corners: [WirePoint; 2], radius: Real, color: WireColor },
+    Circle { center: WirePoint, radius: Real, color: WireColor },
+    Polygon { points: Vec<WirePoint>, color: WireColor },
+    Line { points: Vec<WirePoint>, width: Real, color: WireColor },
+    Text { center: WirePoint, height: Real, text: String, color: WireColor },
+    Image { corner: WirePoint, size: WirePoint, image: String },
+    HitBox { corners: [WirePoint; 2] },
+    Marker { at: WirePoint, label: String },
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+struct WireEntity {
+    path: Path,
+    at: WirePoint,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+struct WireImage {
+    width: usize,
+    height: usize,
+    rgba: Base64,
+}
+
+impl WireScene {
+    /// Without the pixels of its images, which it returns.
+    pub fn without_pixels(scene: &Scene) -> (Self, Images) {
+        let mut images = Images::new();
+        let item = |item: &crate::game::scene::DrawItem| WireItem {
+            shape: WireShape::of(&item.primitive, &mut images),
+            entity: item.owner,
+        };
+        let wire = Self {
+            background: scene.background.map(|color| color.0),
+            camera: scene.camera.map(corners),
+            y_up: scene.y_up,
+            pointer_only_on_click: scene.ignores_hovering,
+            shapes: scene.items.iter().map(item).collect(),
+            entities: scene.entities.iter().map(|entity| WireEntity { path: entity.path.clone(), at: pair(entity.at) }).collect(),
+            status: scene.status.clone(),
+            images: BTreeMap::new(),
+        };
+        (wire, images)
+    }
+
+    /// `sent` holds the images of the scene before, and is left with those of this one.
+    pub fn of(scene: &Scene, sent: &mut Images) -> Self {
+        let (mut wire, used) = Self::without_pixels(scene);
+        for (id, image) in used.iter().filter(|(id, _)| !sent.contains_key(*id)) {
+            let [width, height] = image.size;
+            wire.images.insert(id.clone(), WireImage { width, height, rgba: Base64(image.rgba.to_vec()) });
+        }
+        *sent = used;
+        wire
+    }
+
+    /// The images that it uses: from its own pixels, or else from those `known`.
+    pub fn take_images(&mut self, known: &Images) -> Result<Images, Error> {
+        let mut used = Images::new();
+        for (id, WireImage { width, height, rgba: Base64(rgba) }) in std::mem::take(&mut self.images) {
+            if rgba.is_empty() || width.saturating_mul(height).saturating_mul(4) != rgba.len() {
+                return Err(Error::new(format!("the image `{id}` is {width}×{height}, but has {} bytes", rgba.len())));
+            }
+            used.insert(id, Image::from_rgba(width, height, &rgba));
+        }
+        for item in &self.shapes {
+            if let WireShape::Image { image: id, .. } = &item.shape
+                && !used.contains_key(id)
+            {
+                used.insert(id.clone(), image_of(id, known)?);
+            }
+        }
+        Ok(used)
+    }
+
+    pub fn draw_into(self, scene: &mut Scene, images: &Images) -> Result<(), Error> {
+        scene.background = self.background.map(Color);
+        scene.camera = self.camera.map(area);
+        scene.y_up = self.y_up;
+        scene.ignores_hovering = self.pointer_only_on_click;
+        scene.status = self.status;
+        for WireEntity { path, at } in self.entities {
+            scene.add_entity(path, point(at), |_| {});
+        }
+        for WireItem { shape, entity } in self.shapes {
+            if entity.is_some_and(|index| index >= scene.entities.len()) {
+                return Err(Error::new("a shape belongs to an entity that the scene does not have"));
+            }
+            scene.add_to(entity, shape.into_primitive(images)?);
+        }
+        Ok(())
+    }
+}
+
+impl WireShape {
+    fn of(primitive: &Primitive, images: &mut Images) -> Self {
+        let pairs = |points: Vec<Point>| points.into_iter().map(pair).collect();
+        match primitive.clone() {
+            Primitive::Rect { area, radius, color } => {
+                Self::Rect { corners: corners(area), radius: Real(radius), color: color.0 }
+            }
+            Primitive::Circle { center, radius, color } => {
+                Self::Circle { center: pair(center), radius: Real(radius), color: color.0 }
+            }
+            Primitive::Polygon { points, color } => Self::Polygon { points: pairs(points), color: color.0 },
+            Primitive::Line { points, width, color } => {
+                Self::Line { points: pairs(points), width: Real(width), color: color.0 }
+            }
+            Primitive::Text { center, height, text, color } => {
+                Self::Text { center: pair(center), height: Real(height), text, color: color.0 }
+            }
+            Primitive::Image { corner, size, image } => {
+                let id = format!("{:x}", image.fingerprint);
+                images.insert(id.clone(), image);
+                Self::Image { corner: pair(corner), size: pair(size), image: id }
+            }
+            Primitive::HitBox(area) => Self::HitBox { corners: corners(area) },
+            Primitive::Marker { at, label } => Self::Marker { at: pair(at), label },
+        }
+    }
+
+    fn into_primitive(self, images: &Images) -> Result<Primitive, Error> {
+        let all = |pairs: Vec<WirePoint>| pairs.into_iter().map(point).collect();
+        Ok(match self {
+            Self::Rect { corners, radius, color } => {
+                Primitive::Rect { area: area(corners), radius: radius.0, color: Color(color) }
+            }
+            Self::Circle { center, radius, color } => {
+                Primitive::Circle { center: point(center), radius: radius.0, color: Color(color) }
+            }
+            Self::Polygon { points, color } => Primitive::Polygon { points: all(points), color: Color(color) },
+            Self::Line { points, width, color } => {
+                Primitive::Line { points: all(points), width: width.0, color: Color(color) }
+            }
+            Self::Text { center, height, text, color } => {
+                Primitive::Text { center: point(center), height: height.0, text, color: Color(color) }
+            }
+            Self::Image { corner, size, image } => {
+                Primitive::Image { corner: point(corner), size: point(size), image: image_of(&image, images)? }
+            }
+            Self::HitBox { corners } => Primitive::HitBox(area(corners)),
+            Self::Marker { at, label } => Primitive::Marker { at: point(at), label },
+        })
+    }
+}
+
+fn image_of(id: &str, images: &Images) -> Result<Image, Error> {
+    images.get(id).cloned().ok_or_else(|| Error::new(format!("a scene uses the image `{id}`, whose pixels are not known")))
+}
+
+fn pair(Point { x, y }: Point) -> WirePoint {
+    [Real(x), Real(y)]
+}
+
+fn point([Real(x), Real(y)]: WirePoint) -> Point {
+    Point { x, y }
+}
+
+fn corners(area: Area) -> [WirePoint; 2] {
+    [pair(area.min), pair(area.max)]
+}
+
+fn area([min, max]: [WirePoint; 2]) -> Area {
+    Area::from_corners(point(min), point(max))
+}

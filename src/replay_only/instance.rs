@@ -1,0 +1,336 @@
+//! A replay-only game at some tick, which is played only when the view cache cannot answer.
+
+use std::sync::atomic::Ordering;
+
+use super::{LIVE_STEPS, ReplayOnlyBackend};
+use super::view_cache::{CachedTick, ViewCache};
+use crate::base::Tick;
+use crate::game::scene::Scene;
+use crate::game::{Observation, PlayerInput, TickLog};
+use crate::inspect::{CborValue, HashVersion, Inspect, Projection, Value};
+use crate::protocol::{WireLog, WireScene, WireValue};
+use crate::sim::{
+    BatchOptions, CallError, Cause, Change, Instance, InstanceSnapshot, Monitor, Move, Phase, Route, RouteKey,
+    SavedState, Upcoming, guard,
+};
+
+const MAX_STRETCH_TICKS: usize = 1_024;
+
+pub struct LazyInstance {
+    backend: ReplayOnlyBackend,
+    route: Route,
+    tick: u32,
+    /// At the end of the route.
+    live: Option<Box<dyn Instance>>,
+    /// What the cache has of this tick, once it has been read.
+    cached: Option<ShownTick>,
+    plan: Plan,
+}
+
+struct ShownTick {
+    view: Value,
+    log: TickLog,
+    scene: Option<WireScene>,
+    offered_commands: Vec<String>,
+}
+
+/// How the prepared steps are taken.
+#[derive(Clone, Copy)]
+enum Plan {
+    /// Nothing is read of them.
+    Skip,
+    ReadFromCache,
+    Play,
+    PlayAndCache,
+}
+
+/// One link of a route.
+#[derive(Clone, Copy)]
+enum Link<'a> {
+    Step(&'a [PlayerInput]),
+    Edit(&'a Change),
+}
+
+impl LazyInstance {
+    pub fn new(backend: &ReplayOnlyBackend, route: Route, tick: u32) -> Self {
+        Self { backend: backend.clone(), route, tick, live: None, cached: None, plan: Plan::Play }
+    }
+
+    pub fn begin(&mut self, log: Observation, monitor: &mut Monitor) -> Result<(), CallError> {
+        if self.read_cache()? {
+            return Ok(());
+        }
+        let is_cached = self.views().is_some();
+        let log = if is_cached { Observation::On } else { log };
+        self.live = Some(self.backend.game.start(&self.route.start, log, monitor)?);
+        if is_cached { self.fill_cache(monitor) } else { Ok(()) }
+    }
+
+    fn views(&self) -> Option<&ViewCache> {
+        self.backend.views.as_deref()
+    }
+
+    /// False if the cache does not have this tick.
+    fn read_cache(&mut self) -> Result<bool, CallError> {
+        if self.cached.is_none()
+            && let Some(CachedTick { view, log, scene, offered_commands }) = self.views().and_then(|views| views.get(self.route.key()))
+        {
+            self.cached = Some(ShownTick { view: view.0, log: log.into_log()?, scene, offered_commands });
+        }
+        Ok(self.cached.is_some())
+    }
+
+    fn fill_cache(&mut self, monitor: &mut Monitor) -> Result<(), CallError> {
+        let Some(views) = self.backend.views.clone() else { return Ok(()) };
+        let key = self.route.key();
+        let tick = Tick(self.tick);
+        let (view, log, checksum) = self.with_live(monitor, |live, monitor| {
+            live.load_state(monitor)?;
+            Ok((live.state().tree(), WireLog::of(live.log()), live.checksum(HashVersion::NEWEST, monitor)?))
+        })?;
+        let mut cached = CachedTick { view: WireValue(view), log, scene: None, offered_commands: Vec::new() };
+        if let Some(live) = self.live.as_deref_mut().filter(|_| views.keeps_scenes()) {
+            let mut scene = Scene::new(tick, None);
+            // A failure is met again, and reported, when the tick is drawn for the user.
+            match guard(Phase::Draw, || live.draw(&mut scene, monitor).and_then(|()| live.offered_commands(monitor))) {
+                Ok(Ok(commands)) => {
+                    let (scene, images) = WireScene::without_pixels(&scene);
+                    cached.scene = views.keep_images(images).then_some(scene);
+                    cached.offered_commands = commands;
+                }
+                Ok(Err(CallError::Fault(fault))) if fault.cause != Cause::Panic => views.stop_drawing(),
+                Ok(Err(error @ (CallError::Cancelled | CallError::Failed(_)))) => return Err(error),
+                _ => {}
+            }
+        }
+        views.insert(key, checksum, &cached);
+        Ok(())
+    }
+
+    /// A copy that fails or panics is dropped, and so never paused.
+    fn with_live<T>(
+        &mut self,
+        monitor: &mut Monitor,
+        work: impl FnOnce(&mut dyn Instance, &mut Monitor) -> Result<T, CallError>,
+    ) -> Result<T, CallError> {
+        let mut live = match self.live.take() {
+            Some(live) => live,
+            None => self.catch_up(monitor)?,
+        };
+        let value = work(&mut *live, monitor)?;
+        self.live = Some(live);
+        Ok(value)
+    }
+
+    fn catch_up(&self, monitor: &mut Monitor) -> Result<Box<dyn Instance>, CallError> {
+        let links = links_of(&self.route);
+        let keys = keys_along(&self.route, &links);
+        let (mut reached, mut live) = match self.backend.paused.take_furthest(&keys) {
+            Some(paused) => paused,
+            None => (0, self.backend.game.start(&self.route.start, Observation::Off, monitor)?),
+        };
+        tracing::debug!(steps = links.len() - reached, "replaying a replay-only game");
+        while reached < links.len() {
+            if monitor.is_cancelled() {
+                self.backend.paused.add(keys[reached], live);
+                return Err(CallError::Cancelled);
+            }
+            reached += follow_some(&mut *live, &links[reached..], monitor)?;
+        }
+        Ok(live)
+    }
+
+    fn pause_live(&mut self) {
+        if let Some(live) = self.live.take().filter(|live| !live.has_run_ahead()) {
+            self.backend.paused.add(self.route.key(), live);
+        }
+    }
+
+    /// Whether the cache has the first of the steps, and for how many of them that stays so.
+    fn cached_stretch(&self, steps: &[&[PlayerInput]]) -> (bool, usize) {
+        let Some(views) = self.views() else { return (false, steps.len()) };
+        let mut key = self.route.key();
+        let mut are_cached = steps.iter().map(|inputs| {
+            key = key.after_step(inputs);
+            views.checksum(key).is_some()
+        });
+        let is_first_cached = are_cached.next() == Some(true);
+        (is_first_cached, 1 + are_cached.take_while(|is_cached| *is_cached == is_first_cached).count())
+    }
+}
+
+impl Instance for LazyInstance {
+    fn prepare(&mut self, upcoming: Upcoming<'_, '_>, options: BatchOptions<'_>, monitor: &mut Monitor) -> Result<u32, CallError> {
+        let steps: Vec<_> = upcoming.take(MAX_STRETCH_TICKS).collect();
+        let (is_cached, count) = self.cached_stretch(&steps);
+        let is_observed = options.log == Observation::On;
+        if is_cached && options.checksum.is_none_or(|version| version == HashVersion::NEWEST) {
+            let is_read = is_observed || options.paths != Some(Projection::NONE);
+            self.plan = if is_read { Plan::ReadFromCache } else { Plan::Skip };
+            return Ok(count as u32);
+        }
+        let fills_cache = is_observed && self.views().is_some_and(ViewCache::has_room);
+        self.plan = if fills_cache { Plan::PlayAndCache } else { Plan::Play };
+        let scenes = self.views().is_some_and(ViewCache::keeps_scenes);
+        let everything = BatchOptions { log: Observation::On, checksum: Some(HashVersion::NEWEST), paths: None, scenes };
+        let options = if fills_cache { everything } else { options };
+        // What a child offers is not part of a batch, so it must not run ahead of the question.
+        let count = if fills_cache && self.backend.game.is_child() && !self.backend.game.command_names().is_empty() { 1 } else { count };
+        let prepared = self.with_live(monitor, |live, monitor| live.prepare(&mut steps[..count].iter().copied(), options, monitor))?;
+        Ok(prepared.min(count as u32))
+    }
+
+    fn has_run_ahead(&self) -> bool {
+        self.live.as_ref().is_some_and(|live| live.has_run_ahead())
+    }
+
+    fn step(&mut self, inputs: &[PlayerInput], log: Observation, monitor: &mut Monitor) -> Result<(), CallError> {
+        match self.plan {
+            Plan::Skip | Plan::ReadFromCache => self.pause_live(),
+            Plan::Play | Plan::PlayAndCache => self.with_live(monitor, |live, monitor| step_live(live, inputs, log, monitor))?,
+        }
+        self.route.add_step(inputs);
+        self.tick += 1;
+        self.cached = None;
+        match self.plan {
+            Plan::Skip | Plan::Play => Ok(()),
+            Plan::ReadFromCache => self.load_state(monitor),
+            Plan::PlayAndCache => self.fill_cache(monitor),
+        }
+    }
+
+    /// Without a live copy the edit waits, because the cache may have the ticks that follow it.
+    fn apply(&mut self, change: &Change, monitor: &mut Monitor) -> Result<(), CallError> {
+        if self.live.is_some() {
+            self.with_live(monitor, |live, monitor| live.apply(change, monitor))?;
+        }
+        self.route.add_edit(change);
+        self.cached = None;
+        Ok(())
+    }
+
+    fn load_state(&mut self, monitor: &mut Monitor) -> Result<(), CallError> {
+        if self.read_cache()? { Ok(()) } else { self.with_live(monitor, |live, monitor| live.load_state(monitor)) }
+    }
+
+    fn state(&self) -> &dyn Inspect {
+        match (&self.cached, &self.live) {
+            (Some(cached), _) => &cached.view,
+            (None, Some(live)) => live.state(),
+            (None, None) => &Value::Null,
+        }
+    }
+
+    fn log(&self) -> &TickLog {
+        match (&self.cached, &self.live) {
+            (Some(cached), _) => &cached.log,
+            (None, Some(live)) => live.log(),
+            (None, None) => TickLog::EMPTY,
+        }
+    }
+
+    fn checksum(&mut self, version: HashVersion, monitor: &mut Monitor) -> Result<u64, CallError> {
+        match self.views().filter(|_| version == HashVersion::NEWEST).and_then(|views| views.checksum(self.route.key())) {
+            Some(checksum) => Ok(checksum),
+            None => self.with_live(monitor, |live, monitor| live.checksum(version, monitor)),
+        }
+    }
+
+    fn draw(&mut self, scene: &mut Scene, monitor: &mut Monitor) -> Result<(), CallError> {
+        self.read_cache()?;
+        match self.cached.as_ref().and_then(|cached| cached.scene.clone()).zip(self.views()) {
+            Some((cached, views)) => Ok(cached.draw_into(scene, &views.images())?),
+            None => self.with_live(monitor, |live, monitor| live.draw(scene, monitor)),
+        }
+    }
+
+    fn offered_commands(&mut self, monitor: &mut Monitor) -> Result<Vec<String>, CallError> {
+        self.read_cache()?;
+        match self.cached.as_ref().filter(|cached| cached.scene.is_some()) {
+            Some(cached) => Ok(cached.offered_commands.clone()),
+            None => self.with_live(monitor, |live, monitor| live.offered_commands(monitor)),
+        }
+    }
+
+    #[cfg(feature = "window")]
+    fn wake(&mut self, monitor: &mut Monitor) -> Result<(), CallError> {
+        self.with_live(monitor, |_, _| Ok(()))
+    }
+
+    fn copy(&mut self, _: &mut Monitor) -> Result<Box<dyn InstanceSnapshot>, CallError> {
+        let (route, bytes) = self.route.share();
+        Ok(Box::new(RouteSnapshot { backend: self.backend.clone(), route, tick: self.tick, bytes }))
+    }
+
+    fn save(&mut self, monitor: &mut Monitor) -> Result<SavedState, CallError> {
+        self.load_state(monitor)?;
+        Ok(SavedState::of_view(CborValue::of(&self.state().tree())?, self.route.start.seed))
+    }
+}
+
+impl Drop for LazyInstance {
+    fn drop(&mut self) {
+        self.pause_live();
+    }
+}
+
+struct RouteSnapshot {
+    backend: ReplayOnlyBackend,
+    route: Route,
+    tick: u32,
+    bytes: usize,
+}
+
+impl InstanceSnapshot for RouteSnapshot {
+    fn restore(&self, _: &mut Monitor) -> Result<Box<dyn Instance>, CallError> {
+        Ok(Box::new(LazyInstance::new(&self.backend, self.route.clone(), self.tick)))
+    }
+
+    fn size_bytes(&self) -> usize {
+        self.bytes
+    }
+}
+
+fn step_live(live: &mut dyn Instance, inputs: &[PlayerInput], log: Observation, monitor: &mut Monitor) -> Result<(), CallError> {
+    LIVE_STEPS.fetch_add(1, Ordering::Relaxed);
+    live.step(inputs, log, monitor)
+}
+
+fn links_of(route: &Route) -> Vec<Link<'_>> {
+    let mut links = Vec::new();
+    for next in route.moves() {
+        match next {
+            Move::Hold { inputs, ticks } => links.extend(std::iter::repeat_n(Link::Step(inputs), *ticks as usize)),
+            Move::Edit(change) => links.push(Link::Edit(change)),
+        }
+    }
+    links
+}
+
+/// Before the first link, and after each.
+fn keys_along(route: &Route, links: &[Link<'_>]) -> Vec<RouteKey> {
+    let mut keys = vec![RouteKey::of_start(&route.start)];
+    for (index, link) in links.iter().enumerate() {
+        keys.push(match link {
+            Link::Step(inputs) => keys[index].after_step(inputs),
+            Link::Edit(change) => keys[index].after_edit(change),
+        });
+    }
+    keys
+}
+
+/// Follows an edit or a batch of steps, and returns how many links that was.
+fn follow_some(live: &mut dyn Instance, links: &[Link<'_>], monitor: &mut Monitor) -> Result<usize, CallError> {
+    if let Link::Edit(change) = links[0] {
+        return live.apply(change, monitor).map(|()| 1);
+    }
+    let inputs_of = |link| if let Link::Step(inputs) = link { Some(inputs) } else { None };
+    let steps: Vec<_> = links.iter().copied().map_while(inputs_of).take(MAX_STRETCH_TICKS).collect();
+    let prepared = live.prepare(&mut steps.iter().copied(), BatchOptions::NOTHING, monitor)?;
+    let count = steps.len().min(prepared as usize);
+    for inputs in &steps[..count] {
+        step_live(live, inputs, Observation::Off, monitor)?;
+        monitor.note_progress();
+    }
+    Ok(count)
+}

@@ -1,0 +1,133 @@
+//! The running game of a child, and the requests that are about it.
+
+use std::io::{self, Write};
+use std::iter;
+use std::ops::ControlFlow;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use crate::base::{Error, Job, Tick};
+use crate::game::scene::{Area, Scene};
+use crate::game::{Observation, PlayerInput};
+use crate::inspect::{HashVersion, Projection, Value};
+use crate::protocol::{
+    Batch, Column, Created, Decimal, END_OF_TICK, Gather, HeldInputs, Images, WireChange, WireFault, WireLog,
+    WireSavedState, WireScene, WireValue,
+};
+use crate::sim::{Backend, BatchOptions, Runner, Start, Step, Stop};
+
+pub struct ServedGame {
+    backend: Arc<dyn Backend>,
+    runner: Runner,
+    sent_images: Images,
+}
+
+/// A batch that is being played.
+struct Gathering<'a> {
+    gather: &'a Gather,
+    options: BatchOptions<'a>,
+    projection: Projection,
+    columns: Vec<Vec<Option<Value>>>,
+    row: Vec<Option<Value>>,
+    batch: Batch,
+}
+
+impl ServedGame {
+    pub fn create(backend: Arc<dyn Backend>, start: &Start, log: bool) -> Result<(Self, Created), Stop> {
+        let mut runner = Runner::new(&backend, &Job::default());
+        runner.start(start, observation(log))?;
+        let log = runner.read(&[], |context| WireLog::of(context.log))?;
+        flush_output();
+        Ok((Self { backend, runner, sent_images: Images::new() }, Created { log }))
+    }
+
+    pub fn edit(&mut self, change: WireChange) -> Result<(), Stop> {
+        self.runner.apply(&change.into_change()?)
+    }
+
+    pub fn run(&mut self, steps: &[HeldInputs], gather: &Gather, milliseconds: u64) -> Result<Batch, Stop> {
+        let began = Instant::now();
+        let checksum = gather.checksum.as_deref().map(hash_named).transpose()?;
+        let mut gathering = Gathering {
+            gather,
+            options: BatchOptions { log: observation(gather.log), checksum, ..BatchOptions::default() },
+            projection: gather.projection(),
+            columns: vec![Vec::new(); gather.paths.len()],
+            row: vec![None; gather.paths.len()],
+            batch: Batch::default(),
+        };
+        'steps: for held in steps {
+            let inputs = held.player_inputs(&self.backend.info().controls)?;
+            for _ in 0..held.ticks {
+                if let Err(stop) = self.play_tick(&inputs, &mut gathering) {
+                    gathering.batch.fault = Some(WireFault::of(stop.into_fault()?));
+                    break 'steps;
+                }
+                if began.elapsed() >= Duration::from_millis(milliseconds) {
+                    break 'steps;
+                }
+            }
+        }
+        flush_output();
+        Ok(Batch { columns: gathering.columns.into_iter().map(Column::of).collect(), ..gathering.batch })
+    }
+
+    fn play_tick(&mut self, player_inputs: &[PlayerInput], gathering: &mut Gathering<'_>) -> Result<(), Stop> {
+        let Gathering { gather, options, projection, columns, row, batch } = gathering;
+        let _ = self.runner.run(iter::once(Step { edits: &[], player_inputs }), *options, |context| {
+            // The game's `Serialize` may panic, so nothing is added until all is read.
+            context.state.extract(projection, row);
+            batch.views.extend(gather.view.then(|| WireValue(context.state.tree())));
+            batch.logs.extend(gather.log.then(|| WireLog::of(context.log)));
+            batch.checksums.extend(context.checksum.map(Decimal));
+            for (column, value) in columns.iter_mut().zip(&mut *row) {
+                column.push(value.take());
+            }
+            ControlFlow::Continue(())
+        })?;
+        batch.ticks += 1;
+        if gather.scene {
+            batch.scenes.push(self.draw(self.runner.tick().0, None).ok());
+        }
+        if gather.log {
+            print!("{END_OF_TICK}");
+            flush_output();
+        }
+        Ok(())
+    }
+
+    pub fn view(&mut self) -> Result<WireValue, Stop> {
+        self.runner.state().map(WireValue)
+    }
+
+    pub fn checksum(&mut self, hash: &str) -> Result<Decimal<u64>, Stop> {
+        self.runner.checksum(hash_named(hash)?).map(Decimal)
+    }
+
+    pub fn draw(&mut self, tick: u32, visible: Option<[f64; 4]>) -> Result<WireScene, Stop> {
+        let visible = visible.map(|[left, top, right, bottom]| Area::from_corners([left, top].into(), [right, bottom].into()));
+        let mut scene = Scene::new(Tick(tick), visible);
+        self.runner.draw(&mut scene)?;
+        Ok(WireScene::of(&scene, &mut self.sent_images))
+    }
+
+    pub fn offer_commands(&mut self) -> Result<Vec<String>, Stop> {
+        self.runner.offered_commands()
+    }
+
+    pub fn save(&mut self) -> Result<WireSavedState, Stop> {
+        Ok(WireSavedState::of(&self.runner.save()?, true)?)
+    }
+}
+
+fn observation(log: bool) -> Observation {
+    if log { Observation::On } else { Observation::Off }
+}
+
+fn hash_named(name: &str) -> Result<HashVersion, Error> {
+    HashVersion::named(name).ok_or_else(|| Error::new(format!("this game does not know the hash `{name}`")))
+}
+
+fn flush_output() {
+    let _ = io::stdout().flush();
+}
