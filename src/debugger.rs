@@ -64,7 +64,8 @@ impl Debugger {
     /// Does what the command line asks. Return the result from `main`.
     pub fn run(self) -> ExitCode {
         let Some(address) = std::env::var_os(CONNECT_VARIABLE) else { return self.run_command_line() };
-        server::serve(&self.catalog, &address.to_string_lossy()).map_or_else(|error| fail(&error), |()| ExitCode::SUCCESS)
+        server::serve(&self.catalog, &address.to_string_lossy())
+            .map_or_else(|error| fail(&error), |()| ExitCode::SUCCESS)
     }
 
     #[cfg(feature = "cli")]
@@ -75,8 +76,10 @@ impl Debugger {
 
     #[cfg(not(feature = "cli"))]
     fn run_command_line(&self) -> ExitCode {
-        fail(&Error::new("this program only serves its game to a debugger")
-            .help("Name it under `run` in a tickscope.ron, and open that with `tickscope --project`."))
+        fail(
+            &Error::new("this program only serves its game to a debugger")
+                .help("Name it under `run` in a tickscope.ron, and open that with `tickscope --project`."),
+        )
     }
 
     #[cfg(feature = "window")]

@@ -62,7 +62,10 @@ pub use base::{Error, Tick};
 pub use debugger::Debugger;
 pub use game::random::{Stream, report_draw, report_outcome, rng};
 pub use game::scene::{Color, Image, Point, Scene};
-pub use game::{Game, Input, Keepsake, Loader, ReplayGame, ReplayOnly, Setup, Spec, StepHandle, breakpoint, forced_breakpoint, report_command, transition};
+pub use game::{
+    Game, Input, Keepsake, Loader, ReplayGame, ReplayOnly, Setup, Spec, StepHandle, breakpoint, forced_breakpoint,
+    report_command, transition,
+};
 #[cfg(feature = "import")]
 pub use import::{MapObject, Meaning, TileMap};
 pub use session::record::{Checkpoint, EngineRecorder, Recorder, TraceWriter};

@@ -193,7 +193,8 @@ fn by_states(sources: [&Source; 2], from: Tick, judge: &Comparer<'_>, job: &Job)
         found.notes.push(format!("Left out, because only one build has them: {}.", words::listed(&judge.unshared)));
     }
     let mut coverage = Coverage::default();
-    let has_a_child = sources.iter().filter_map(|source| source.timeline()).any(|timeline| timeline.backend().is_child());
+    let has_a_child =
+        sources.iter().filter_map(|source| source.timeline()).any(|timeline| timeline.backend().is_child());
     let mut fast_forwarded_with = None;
     while found.first_tick.is_none() || (both_draw && found.first_draw.is_none()) {
         let ticks = readers.each_ref().map(Reader::tick);
@@ -254,7 +255,8 @@ fn fast_forward([a, b]: &mut [Reader; 2], judge: &Comparer<'_>, found: &RunDiff)
     let from = a.tick();
     let are_same = |a, b| judge.differences(a, b).is_empty();
     let same_state = if judge.is_exact { SameState::Exactly } else { SameState::By(&are_same) };
-    let agreement = Agreement { states: found.first_tick.is_none().then_some(same_state), draws: found.first_draw.is_none() };
+    let agreement =
+        Agreement { states: found.first_tick.is_none().then_some(same_state), draws: found.first_draw.is_none() };
     if let (Some(a), Some(b)) = (a.cursor(), b.cursor())
         && (agreement.states.is_some() || agreement.draws)
     {

@@ -22,7 +22,8 @@ impl Evidence {
             cursor.seek(keyframe.tick)?;
             // Both through CBOR, so that neither side has a form that the other lacks.
             let replayed = cursor.runner().save()?;
-            let mut fields = schema.differences(&comparison, keyframe.saved.shown().value()?, replayed.shown().value()?);
+            let mut fields =
+                schema.differences(&comparison, keyframe.saved.shown().value()?, replayed.shown().value()?);
             if timeline.has_changed_shape() {
                 fields.retain(|field| {
                     let parent = schema.expand(&field.path).parent();

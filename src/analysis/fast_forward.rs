@@ -38,7 +38,8 @@ impl Agreement<'_> {
             let from = cursors[0].tick();
             let ours = self.sample(cursors[0], from + CHUNK_TICKS)?;
             let theirs = self.sample(cursors[1], from + CHUNK_TICKS)?;
-            let agreeing = ours.into_iter().zip(theirs).map(|(a, b)| self.holds(a, b)).take_while(|holds| *holds).count() as u32;
+            let agreeing =
+                ours.into_iter().zip(theirs).map(|(a, b)| self.holds(a, b)).take_while(|holds| *holds).count() as u32;
             cursors[0].job().advance(agreeing.into());
             if agreeing < CHUNK_TICKS {
                 return cursors.iter_mut().try_for_each(|cursor| cursor.seek(from + agreeing));
@@ -49,7 +50,8 @@ impl Agreement<'_> {
     /// A crash only ends the samples. The diff meets it again.
     fn sample(&self, cursor: &mut Cursor, last: Tick) -> Result<Vec<Sample>, Stop> {
         let needs_states = matches!(self.states, Some(SameState::By(_)));
-        let is_hashed = matches!(self.states, Some(SameState::Exactly)) && cursor.timeline().history.hash == HashVersion::NEWEST;
+        let is_hashed =
+            matches!(self.states, Some(SameState::Exactly)) && cursor.timeline().history.hash == HashVersion::NEWEST;
         let checking = if is_hashed { ChecksumMode::EveryTick } else { ChecksumMode::Sampled };
         let usual_checking = std::mem::replace(&mut cursor.read_options.checking, checking);
         cursor.paths = (!needs_states).then(Default::default);

@@ -92,7 +92,6 @@ impl Watched {
         self.unchanged_for = if current == self.last_seen { self.unchanged_for + gap } else { Duration::ZERO };
         self.last_seen = current;
         self.last_poll = Instant::now();
-        (current != IDLE && self.unchanged_for >= timeout)
-            .then_some(Call::unpack(current))
+        (current != IDLE && self.unchanged_for >= timeout).then_some(Call::unpack(current))
     }
 }

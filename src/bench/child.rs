@@ -53,7 +53,8 @@ pub fn measure_child(
     (budget, duration): (Budget, Duration),
 ) -> Result<ChildFigures, Error> {
     let job = Job::default();
-    let open = |catalog: &Catalog, budget| Recording::of_session(session.clone(), catalog, budget)?.replay(catalog).cloned();
+    let open =
+        |catalog: &Catalog, budget| Recording::of_session(session.clone(), catalog, budget)?.replay(catalog).cloned();
     let connect = || project.connect(&Catalog::default(), &job);
     let search = |timeline: &Timeline| find(&Source::Replay(timeline.clone()), condition, &job).1.map_or(Ok(()), Err);
     let child = open(&connect()?, Budget::NONE)?;

@@ -52,7 +52,8 @@ impl ChildBackend {
         let info = description.info()?;
         let default_start = description.default_start()?;
         let hash_rules = HashRules::new(&info.schema.unhashed, &info.schema.unordered);
-        let game = ChildGame { program: Arc::clone(program), description, info, hash_rules, slowest_step_millis: 0.into() };
+        let game =
+            ChildGame { program: Arc::clone(program), description, info, hash_rules, slowest_step_millis: 0.into() };
         Ok(Self { game: Arc::new(game), default_start, last_tuning: Mutex::default() })
     }
 
@@ -83,7 +84,8 @@ impl Backend for ChildBackend {
     }
 
     fn load_level(&self, request: &LevelRequest) -> (Result<Content, Error>, LevelReport) {
-        let (level, report) = match self.ask(&Request::LoadLevel { game: self.name(), level: LevelQuery::of(request) }) {
+        let (level, report) = match self.ask(&Request::LoadLevel { game: self.name(), level: LevelQuery::of(request) })
+        {
             Ok(Some(loaded)) => LoadedLevel::into_parts(loaded),
             Ok(None) => defaults::load_level(request, &self.default_start.level.cbor),
             Err(error) => (Err(error), LevelReport { files: vec![request.path.clone()], ..LevelReport::default() }),
@@ -160,6 +162,11 @@ impl Backend for ChildBackend {
 
     fn resume(&self, start: &Start, saved: &SavedState, monitor: &mut Monitor) -> Result<Box<dyn Instance>, CallError> {
         self.game.info.check_restores()?;
-        ChildInstance::create(&self.game, Start { snapshot: Some(saved.clone()), ..start.clone() }, Observation::Off, monitor)
+        ChildInstance::create(
+            &self.game,
+            Start { snapshot: Some(saved.clone()), ..start.clone() },
+            Observation::Off,
+            monitor,
+        )
     }
 }

@@ -39,14 +39,16 @@ impl CommandLine {
     }
 
     pub fn to_command(&self) -> Command {
-        let program = self.build.as_ref().and_then(|build| build.program()).map(Path::to_owned).or_else(|| self.program_path());
+        let program =
+            self.build.as_ref().and_then(|build| build.program()).map(Path::to_owned).or_else(|| self.program_path());
         let mut command = Command::new(program.unwrap_or_else(|| PathBuf::from(&self.words[0])));
         command.args(&self.words[1..]).current_dir(&self.folder);
         command
     }
 
     pub fn error(&self, problem: impl Display, output: &str) -> Error {
-        let output = if output.is_empty() { "It printed nothing.".to_owned() } else { format!("Its last output:\n{output}") };
+        let output =
+            if output.is_empty() { "It printed nothing.".to_owned() } else { format!("Its last output:\n{output}") };
         Error::new(format!("`{self}` failed: {problem}")).with_excerpt(output)
     }
 

@@ -7,7 +7,9 @@ use crate::inspect::{CborValue, Json, Path, Segment, Value};
 pub fn load_level(request: &LevelRequest, built_in: &CborValue) -> (Result<CborValue, Error>, LevelReport) {
     let read = || parse_json(&files::read_text(&request.path)?).and_then(|level| CborValue::of(&level));
     let level = match &request.part {
-        Some(part) => Err(Error::new(format!("there is only one level, so `#{part}` picks none")).help("Leave it out.")),
+        Some(part) => {
+            Err(Error::new(format!("there is only one level, so `#{part}` picks none")).help("Leave it out."))
+        }
         None if request.is_built_in() => Ok(built_in.clone()),
         None => read().map_err(|error| error.in_file(&request.path)),
     };

@@ -49,7 +49,8 @@ impl ChildInstance {
         log: Observation,
         monitor: &mut Monitor,
     ) -> Result<Box<dyn Instance>, CallError> {
-        let (process, log) = game.program.try_twice(|attempt| create_in_process(game, &start, log, attempt, monitor))?;
+        let (process, log) =
+            game.program.try_twice(|attempt| create_in_process(game, &start, log, attempt, monitor))?;
         let mut now = PlayedTick::default();
         now.log = log;
         Ok(Box::new(Self {
@@ -98,7 +99,12 @@ impl ChildInstance {
         Ok(process)
     }
 
-    fn replay_steps(&self, mut steps: &[&[PlayerInput]], process: &mut Process, monitor: &mut Monitor) -> Result<(), CallError> {
+    fn replay_steps(
+        &self,
+        mut steps: &[&[PlayerInput]],
+        process: &mut Process,
+        monitor: &mut Monitor,
+    ) -> Result<(), CallError> {
         while !steps.is_empty() {
             if monitor.is_cancelled() {
                 return Err(CallError::Cancelled);
@@ -111,7 +117,9 @@ impl ChildInstance {
             if let Some(fault) = batch.fault {
                 let fault = fault.into_fault(Phase::Step);
                 let error = Error::new(format!("in a tick that it has played before, {fault}"));
-                return Err(CallError::Failed(error.help("The game is not deterministic. `verify --deep` may say why.")));
+                return Err(CallError::Failed(
+                    error.help("The game is not deterministic. `verify --deep` may say why."),
+                ));
             }
             steps = &steps[batch.ticks as usize..];
         }
@@ -142,7 +150,12 @@ impl ChildInstance {
         Ok(reply)
     }
 
-    fn ask<T: DeserializeOwned>(&mut self, request: &Request, phase: Phase, monitor: &mut Monitor) -> Result<Reply<T>, CallError> {
+    fn ask<T: DeserializeOwned>(
+        &mut self,
+        request: &Request,
+        phase: Phase,
+        monitor: &mut Monitor,
+    ) -> Result<Reply<T>, CallError> {
         let program = Arc::clone(&self.game.program);
         program.try_twice(|attempt| self.ask_once(request, phase, Wait::UntilHang, attempt, monitor))
     }
@@ -167,7 +180,12 @@ impl ChildInstance {
     }
 
     /// `None` where the steps must be played one at a time.
-    fn try_batch(&mut self, steps: &[&[PlayerInput]], order: &Order, monitor: &mut Monitor) -> Result<Option<Reply<Batch>>, CallError> {
+    fn try_batch(
+        &mut self,
+        steps: &[&[PlayerInput]],
+        order: &Order,
+        monitor: &mut Monitor,
+    ) -> Result<Option<Reply<Batch>>, CallError> {
         if steps.len() == 1 || self.retracing.is_some() {
             return Ok(None);
         }
@@ -182,7 +200,12 @@ impl ChildInstance {
         }
     }
 
-    fn play_one(&mut self, inputs: &[PlayerInput], order: &Order, monitor: &mut Monitor) -> Result<Reply<Batch>, CallError> {
+    fn play_one(
+        &mut self,
+        inputs: &[PlayerInput],
+        order: &Order,
+        monitor: &mut Monitor,
+    ) -> Result<Reply<Batch>, CallError> {
         // It is drawn by a request of its own, so that a death in `draw` is not blamed on the step.
         let request = self.run_request(&[inputs], Gather { scene: false, ..order.gather.clone() });
         let began = self.process.is_some().then(Instant::now);
@@ -198,7 +221,12 @@ impl ChildInstance {
 }
 
 impl Instance for ChildInstance {
-    fn prepare(&mut self, upcoming: Upcoming<'_, '_>, options: BatchOptions<'_>, monitor: &mut Monitor) -> Result<u32, CallError> {
+    fn prepare(
+        &mut self,
+        upcoming: Upcoming<'_, '_>,
+        options: BatchOptions<'_>,
+        monitor: &mut Monitor,
+    ) -> Result<u32, CallError> {
         let steps: Vec<_> = upcoming.take(MAX_BATCH_TICKS).collect();
         let order = Order::new(options, self.game.description.hashes);
         match self.ahead.covers(&order, self.route.key(), &steps) {
@@ -265,7 +293,9 @@ impl Instance for ChildInstance {
             self.retracing = None;
         }
         let Some(drawn) = optional(reply?, Phase::Draw)? else { return Ok(()) };
-        self.interpret(|process| with_images(drawn, process).and_then(|(drawn, images)| drawn.draw_into(scene, &images)))
+        self.interpret(|process| {
+            with_images(drawn, process).and_then(|(drawn, images)| drawn.draw_into(scene, &images))
+        })
     }
 
     fn offered_commands(&mut self, monitor: &mut Monitor) -> Result<Vec<String>, CallError> {
@@ -353,5 +383,7 @@ fn required<T>(reply: Reply<T>, request: &str, phase: Phase) -> Result<T, CallEr
 }
 
 fn unsupported(request: &str) -> CallError {
-    CallError::Failed(Error::new(format!("the game's program does not support the request `{request}`, which this needs")))
+    CallError::Failed(Error::new(format!(
+        "the game's program does not support the request `{request}`, which this needs"
+    )))
 }

@@ -14,8 +14,8 @@ mod program;
 mod read_ahead;
 mod tether;
 
-pub use output::OutputFile;
 pub use command_line::{Build, CommandLine};
+pub use output::OutputFile;
 pub use tether::Tethered;
 
 use std::sync::Arc;
@@ -35,7 +35,8 @@ pub fn connect(command: CommandLine, job: &Job) -> Result<Vec<Arc<dyn Backend>>,
         return Err(program.command.error("it serves no game", "").help("Register one with `Debugger::game`."));
     };
     let backend = |description| {
-        let backend = ChildBackend::new(&program, Arc::new(description)).map_err(|error| program.command.error(error, ""))?;
+        let backend =
+            ChildBackend::new(&program, Arc::new(description)).map_err(|error| program.command.error(error, ""))?;
         Ok(replay_only::adapt(Arc::new(backend)))
     };
     games.into_iter().map(backend).collect()

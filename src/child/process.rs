@@ -34,7 +34,6 @@ pub struct Process {
     pub output: OutputFile,
     /// Those of the last scene that it sent.
     pub images: Images,
-    
 }
 
 /// How long to wait for a reply.
@@ -68,8 +67,7 @@ impl Process {
                  Slow work, such as compiling, belongs in `build`.",
             )),
         })?;
-        let mut process =
-            Self { child, stream, command: command.clone(), output, images: Images::new() };
+        let mut process = Self { child, stream, command: command.clone(), output, images: Images::new() };
         process.check_hello(&token, monitor)?;
         Ok(process)
     }

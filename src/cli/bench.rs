@@ -82,7 +82,10 @@ fn child_rows(figures: &ChildFigures) -> [(&'static str, String); 7] {
     [
         ("find as a child, in linked finds", format!("{:.2}x", figures.find_child / figures.find_linked)),
         ("a child's start", format!("{:.0} ms", figures.start * 1e3)),
-        ("reload, without the start, in bare replays", format!("{:.2}x", (figures.reload - figures.start) / figures.bare)),
+        (
+            "reload, without the start, in bare replays",
+            format!("{:.2}x", (figures.reload - figures.start) / figures.bare),
+        ),
         ("replay-only: indexing, in bare replays", format!("{:.1}x", cached.indexing / figures.bare)),
         ("replay-only: seek, 99th percentile", format!("{:.1} ms", cached.seek_99th_percentile * 1e3)),
         ("replay-only: steps played in all seeks", cached.steps_played.to_string()),

@@ -47,8 +47,12 @@ pub fn run(args: &ExploreArgs, catalog: &Catalog) -> CommandResult {
     let recording = match &args.after {
         Some(session) => RunArgs { session: session.clone(), branch: None, setup: args.setup.clone() }.open(catalog)?,
         None => {
-            let recording =
-                ops::new_game(&*args.setup.backend(catalog)?, &args.setup.for_new_game(catalog), catalog, Budget::NONE)?;
+            let recording = ops::new_game(
+                &*args.setup.backend(catalog)?,
+                &args.setup.for_new_game(catalog),
+                catalog,
+                Budget::NONE,
+            )?;
             warn_of_all(&recording.warnings());
             recording
         }

@@ -40,7 +40,8 @@ impl TickLog {
         transitions: Vec::new(),
         draws: Vec::new(),
         breaks: Vec::new(),
-        commands: Vec::new(), output: Vec::new(),
+        commands: Vec::new(),
+        output: Vec::new(),
     };
 
     pub(super) fn clear(&mut self) {
@@ -48,7 +49,8 @@ impl TickLog {
         self.transitions.clear();
         self.draws.clear();
         self.breaks.clear();
-        self.commands.clear(); self.output.clear();
+        self.commands.clear();
+        self.output.clear();
     }
 }
 

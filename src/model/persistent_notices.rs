@@ -30,7 +30,9 @@ fn project_notice(feed: &ProjectFeed) -> Option<Notice> {
             feed.project.folder.display()
         );
         let notice = Notice { output: feed.project.commands().join("\n"), ..warning(question) };
-        return Some(notice.offering("Trust and run", Command::TrustProject).offering("Do not run", Command::DistrustProject));
+        return Some(
+            notice.offering("Trust and run", Command::TrustProject).offering("Do not run", Command::DistrustProject),
+        );
     }
     let mut notice = Notice::of_error(feed.error().filter(|_| !feed.is_building())?);
     if feed.has_been_built {
@@ -127,7 +129,9 @@ fn build_notice(work: &Workspace) -> Option<Notice> {
         notice = notice.offering("Go to the difference", WorkspaceCommand::Seek(tick));
     }
     let is_in_doubt = verdict.is_some_and(|verdict| verdict.status == Status::Diverged);
-    for (label, from) in [("Start from the old state", ResumeFrom::OldBuild), ("Start from the snapshot", ResumeFrom::Snapshot)] {
+    for (label, from) in
+        [("Start from the old state", ResumeFrom::OldBuild), ("Start from the snapshot", ResumeFrom::Snapshot)]
+    {
         if is_in_doubt && work.resume_tick(from).is_some() {
             notice = notice.offering(label, WorkspaceCommand::Resume(from));
         }

@@ -61,7 +61,8 @@ impl Model {
     /// Begins to open what was launched or, with a project, to build that first.
     pub fn new(launch: Launch, platform: Arc<dyn Platform>) -> Self {
         let mut file_jobs = FileJobs::default();
-        let follow = |project| ProjectFeed::start(project, launch.catalog.clone(), launch.trusted_projects(), &platform);
+        let follow =
+            |project| ProjectFeed::start(project, launch.catalog.clone(), launch.trusted_projects(), &platform);
         let project = launch.project.clone().map(follow);
         if project.is_none() {
             file_jobs.open(OpenTarget::at_launch(&launch), &launch, &platform);
@@ -73,7 +74,9 @@ impl Model {
             launch,
             platform,
             workspace: None,
-            file_jobs, project, listing_relay_games: None,
+            file_jobs,
+            project,
+            listing_relay_games: None,
             relay_games: None,
             after_saving: None,
             events: Vec::new(),

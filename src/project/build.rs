@@ -60,9 +60,13 @@ fn placed(error: Error, place: &str) -> Option<Error> {
 #[test]
 fn the_first_error_is_placed_for_each_kind_of_compiler() {
     let first = |output| first_error(output).map(|error| error.to_string());
-    let rustc = "warning: unused\n --> src/a.rs:1:1\n\nerror[E0425]: no `x`\n  --> src/b.rs:12:5\n12 | x\n\nerror: aborting";
+    let rustc =
+        "warning: unused\n --> src/a.rs:1:1\n\nerror[E0425]: no `x`\n  --> src/b.rs:12:5\n12 | x\n\nerror: aborting";
     assert_eq!(first(rustc).unwrap(), "src/b.rs, line 12, column 5: error[E0425]: no `x`\n12 | x");
     assert_eq!(first(r"C:\game\a.c:3:9: error: expected `;`").unwrap(), r"C:\game\a.c, line 3, column 9: expected `;`");
-    assert_eq!(first("Game.cs(7,2): error CS1002: ; expected").unwrap(), "Game.cs, line 7, column 2: error CS1002: ; expected");
+    assert_eq!(
+        first("Game.cs(7,2): error CS1002: ; expected").unwrap(),
+        "Game.cs, line 7, column 2: error CS1002: ; expected"
+    );
     assert_eq!(first("ld: error: no such library"), None);
 }

@@ -56,9 +56,12 @@ impl Project {
     /// `path` is the file or its folder.
     pub fn load(path: &Path) -> Result<Self, Error> {
         let file = if path.is_dir() { path.join(FILE_NAME) } else { path.to_owned() };
-        let settings: Settings = ron_text::parse_or_default(&files::read_text(&file)?).map_err(|error| error.in_file(&file))?;
+        let settings: Settings =
+            ron_text::parse_or_default(&files::read_text(&file)?).map_err(|error| error.in_file(&file))?;
         if !settings.page.is_empty() {
-            return Err(Error::new("this debugger cannot run a `page`").help("Give a program in `run`.").in_file(&file));
+            return Err(Error::new("this debugger cannot run a `page`")
+                .help("Give a program in `run`.")
+                .in_file(&file));
         }
         let folder = std::path::absolute(files::folder_of(&file)).map_err(|error| files::read_error(&file, &error))?;
         Ok(Self { file, folder, settings })
@@ -111,7 +114,10 @@ impl Project {
         let own_program = command.program_path().filter(|program| program.starts_with(&self.folder));
         let build: Arc<dyn Build> = match own_program.and_then(|program| ProgramCopy::of(&program).ok()) {
             Some(copy) => Arc::new(copy),
-            None => Arc::new(SourcesAsBuilt { project: self.clone(), fingerprint: self.fingerprint_sources(&mut Vec::new())? }),
+            None => Arc::new(SourcesAsBuilt {
+                project: self.clone(),
+                fingerprint: self.fingerprint_sources(&mut Vec::new())?,
+            }),
         };
         Ok(CommandLine { build: Some(build), ..command })
     }

@@ -36,7 +36,12 @@ impl ProgramCopy {
 fn remove_leftovers(folder: &Path, suffix: &str) -> io::Result<()> {
     for entry in fs::read_dir(folder)?.flatten() {
         let name = files::name_of(&entry.path());
-        let is_old = || entry.metadata().and_then(|file| file.modified()).is_ok_and(|time| time.elapsed().is_ok_and(|age| age.as_secs() > 60));
+        let is_old = || {
+            entry
+                .metadata()
+                .and_then(|file| file.modified())
+                .is_ok_and(|time| time.elapsed().is_ok_and(|age| age.as_secs() > 60))
+        };
         let is_unused = || File::open(entry.path()).is_ok_and(|file| file.try_lock().is_ok());
         if name.starts_with(PREFIX) && name.ends_with(suffix) && is_old() && is_unused() {
             let _ = fs::remove_file(entry.path());

@@ -47,9 +47,12 @@ fn sources_in(folder: &Path) -> Vec<PathBuf> {
     let is_source = |path: &PathBuf| {
         let name = files::name_of(path);
         let is_skipped = name.starts_with(['.', '#']) || name.ends_with('~') || SKIPPED_FOLDERS.contains(&&*name);
-        !is_skipped && !files::has_extension(path, &["ticks"]) && (path.is_file() || (path.is_dir() && !path.is_symlink()))
+        !is_skipped
+            && !files::has_extension(path, &["ticks"])
+            && (path.is_file() || (path.is_dir() && !path.is_symlink()))
     };
-    let mut paths: Vec<_> = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).filter(is_source).collect();
+    let mut paths: Vec<_> =
+        fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).filter(is_source).collect();
     paths.sort();
     paths
 }

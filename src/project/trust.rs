@@ -12,7 +12,8 @@ pub struct TrustedProjects(pub PathBuf);
 
 impl TrustedProjects {
     pub fn includes(&self, project: &Project) -> bool {
-        project.commands().is_empty() || files::read_text(&self.file_for(project)).is_ok_and(|text| text == record_of(project))
+        project.commands().is_empty()
+            || files::read_text(&self.file_for(project)).is_ok_and(|text| text == record_of(project))
     }
 
     pub fn add(&self, project: &Project) -> Result<(), Error> {

@@ -132,8 +132,9 @@ impl Gather {
         };
         let mut slots = union.slots();
         slots.sort_by_key(|(slot, ..)| *slot);
-        let paths =
-            slots.iter().map(|(_, path, keep)| WirePath { steps: path.0.iter().map(step).collect(), keep: keep.cloned() });
+        let paths = slots
+            .iter()
+            .map(|(_, path, keep)| WirePath { steps: path.0.iter().map(step).collect(), keep: keep.cloned() });
         Self { paths: paths.collect(), ..self }
     }
 

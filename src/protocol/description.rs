@@ -105,13 +105,18 @@ impl Description {
             unexplored: info.unexplored.iter().map(|button| controls.buttons[*button].clone()).collect(),
             buttons: controls.buttons,
             axes: controls.axes,
-            pointer: controls.pointer, raw_input: controls.raw,
+            pointer: controls.pointer,
+            raw_input: controls.raw,
             keys: info.bindings.0.iter().map(binding).collect(),
             commands: Vec::new(),
             level: Data::default(),
             tuning: Data::default(),
             tuning_shape: tuning.shape,
-            tuning_ranges: tuning.ranges.into_iter().map(|(path, range)| (path, Real(*range.start()), Real(*range.end()))).collect(),
+            tuning_ranges: tuning
+                .ranges
+                .into_iter()
+                .map(|(path, range)| (path, Real(*range.start()), Real(*range.end())))
+                .collect(),
             tuning_help: tuning.help,
             presets: tuning.presets.into_iter().map(|(name, cbor)| (name, Data::cbor(&cbor))).collect(),
             shape: schema.shape,
@@ -131,7 +136,13 @@ impl Description {
 
     pub fn default_start(&self) -> Result<Start, Error> {
         let content = |data: &Data| data.clone().into_cbor().map(|cbor| Content::new(String::new(), cbor));
-        Ok(Start { seed: 1, players: self.players[0], level: content(&self.level)?, tuning: content(&self.tuning)?, snapshot: None })
+        Ok(Start {
+            seed: 1,
+            players: self.players[0],
+            level: content(&self.level)?,
+            tuning: content(&self.tuning)?,
+            snapshot: None,
+        })
     }
 
     pub fn info(&self) -> Result<GameInfo, Error> {
@@ -140,7 +151,10 @@ impl Description {
         }
         let [fewest, most] = self.players;
         if fewest == 0 || fewest > most || most > Spec::<()>::MAX_PLAYERS {
-            return Err(Error::new(format!("a game has 1 to {} players, not {fewest} to {most}", Spec::<()>::MAX_PLAYERS)));
+            return Err(Error::new(format!(
+                "a game has 1 to {} players, not {fewest} to {most}",
+                Spec::<()>::MAX_PLAYERS
+            )));
         }
         let controls = self.controls()?;
         let binding = |WireBinding { player, key, control }: &WireBinding| {
@@ -166,7 +180,12 @@ impl Description {
     }
 
     fn controls(&self) -> Result<Controls, Error> {
-        let controls = Controls { buttons: self.buttons.clone(), axes: self.axes.clone(), pointer: self.pointer, raw: self.raw_input };
+        let controls = Controls {
+            buttons: self.buttons.clone(),
+            axes: self.axes.clone(),
+            pointer: self.pointer,
+            raw: self.raw_input,
+        };
         controls.check().map(|()| controls)
     }
 

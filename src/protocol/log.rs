@@ -129,7 +129,13 @@ impl WireDraw {
             Distribution::Chance(chance) => WireDistribution::Chance(Real(*chance)),
             Distribution::Weighted(weights) => WireDistribution::Weighted(weights.iter().copied().map(Real).collect()),
         };
-        Self { stream: draw.stream.into(), site: WireSite::of(draw.site), raw: draw.raw, result: Real(draw.result), asked }
+        Self {
+            stream: draw.stream.into(),
+            site: WireSite::of(draw.site),
+            raw: draw.raw,
+            result: Real(draw.result),
+            asked,
+        }
     }
 
     fn read(self) -> Result<Draw, Error> {
@@ -137,7 +143,9 @@ impl WireDraw {
             WireDistribution::Uniform(Real(low), Real(high)) => Distribution::Uniform { low, high },
             WireDistribution::Integer(Decimal(low), Decimal(high)) => Distribution::Integer { low, high },
             WireDistribution::Chance(Real(chance)) => Distribution::Chance(chance),
-            WireDistribution::Weighted(weights) => Distribution::Weighted(weights.iter().map(|weight| weight.0).collect()),
+            WireDistribution::Weighted(weights) => {
+                Distribution::Weighted(weights.iter().map(|weight| weight.0).collect())
+            }
         };
         Ok(Draw { stream: intern(&self.stream)?, site: self.site.read()?, raw: self.raw, result: self.result.0, asked })
     }

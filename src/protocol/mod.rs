@@ -17,14 +17,14 @@ mod value;
 
 pub use batch::{Batch, Column, Gather, HeldInputs};
 pub use description::Description;
+#[cfg(feature = "cli")]
+pub use framing::MAX_HELLO_BYTES;
+pub use framing::MAX_MESSAGE_BYTES;
 pub use framing::{read_message, write_message};
 pub use log::WireLog;
 pub use scene::{Images, WireScene};
 pub use setup::{Data, LevelQuery, LoadedLevel, WireChange, WireSavedState, WireSetup};
 pub use value::{Decimal, WireValue};
-#[cfg(feature = "cli")]
-pub use framing::MAX_HELLO_BYTES;
-pub use framing::MAX_MESSAGE_BYTES;
 
 use serde::{Deserialize, Serialize};
 
@@ -49,23 +49,64 @@ pub enum Request {
     Describe,
 
     // These need no running game.
-    LoadLevel { game: String, level: LevelQuery },
-    ParseTuning { game: String, text: String },
-    EncodeTuning { game: String, value: WireValue },
-    DecodeTuning { game: String, tuning: Data },
-    FormatTuning { game: String, tuning: Data },
-    CheckState { game: String, value: WireValue },
-    ParseCommand { game: String, text: String },
-    Keepsake { game: String, setup: WireSetup, steps: Vec<HeldInputs> },
+    LoadLevel {
+        game: String,
+        level: LevelQuery,
+    },
+    ParseTuning {
+        game: String,
+        text: String,
+    },
+    EncodeTuning {
+        game: String,
+        value: WireValue,
+    },
+    DecodeTuning {
+        game: String,
+        tuning: Data,
+    },
+    FormatTuning {
+        game: String,
+        tuning: Data,
+    },
+    CheckState {
+        game: String,
+        value: WireValue,
+    },
+    ParseCommand {
+        game: String,
+        text: String,
+    },
+    Keepsake {
+        game: String,
+        setup: WireSetup,
+        steps: Vec<HeldInputs>,
+    },
 
     /// Replaces the running game, if there is one.
-    Create { game: String, setup: WireSetup, from: Option<WireSavedState>, log: bool },
-    Edit { change: WireChange },
+    Create {
+        game: String,
+        setup: WireSetup,
+        from: Option<WireSavedState>,
+        log: bool,
+    },
+    Edit {
+        change: WireChange,
+    },
     /// The child may stop after any tick but the first, and should once the time is up.
-    Run { steps: Vec<HeldInputs>, gather: Gather, milliseconds: u64 },
+    Run {
+        steps: Vec<HeldInputs>,
+        gather: Gather,
+        milliseconds: u64,
+    },
     View,
-    Checksum { hash: String },
-    Draw { tick: u32, visible: Option<[f64; 4]> },
+    Checksum {
+        hash: String,
+    },
+    Draw {
+        tick: u32,
+        visible: Option<[f64; 4]>,
+    },
     OfferCommands,
     Save,
 }

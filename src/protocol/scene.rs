@@ -79,7 +79,11 @@ impl WireScene {
             y_up: scene.y_up,
             pointer_only_on_click: scene.ignores_hovering,
             shapes: scene.items.iter().map(item).collect(),
-            entities: scene.entities.iter().map(|entity| WireEntity { path: entity.path.clone(), at: pair(entity.at) }).collect(),
+            entities: scene
+                .entities
+                .iter()
+                .map(|entity| WireEntity { path: entity.path.clone(), at: pair(entity.at) })
+                .collect(),
             status: scene.status.clone(),
             images: BTreeMap::new(),
         };
@@ -188,7 +192,10 @@ impl WireShape {
 }
 
 fn image_of(id: &str, images: &Images) -> Result<Image, Error> {
-    images.get(id).cloned().ok_or_else(|| Error::new(format!("a scene uses the image `{id}`, whose pixels are not known")))
+    images
+        .get(id)
+        .cloned()
+        .ok_or_else(|| Error::new(format!("a scene uses the image `{id}`, whose pixels are not known")))
 }
 
 fn pair(Point { x, y }: Point) -> WirePoint {

@@ -1,6 +1,5 @@
 //! Levels, tunings, edits and saved states on the wire.
 
-
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
@@ -128,7 +127,9 @@ impl WireChange {
         Ok(match self {
             Self::Level(level) => Change::Level(level.into_content()?),
             Self::Tuning(tuning) => Change::Tuning(tuning.into_content()?),
-            Self::State { path, value, keeps_markers } => Change::State { path, value: value.into_cbor()?, keeps_markers },
+            Self::State { path, value, keeps_markers } => {
+                Change::State { path, value: value.into_cbor()?, keeps_markers }
+            }
         })
     }
 }

@@ -222,7 +222,8 @@ impl Replica {
         }
         for _ in 0..ticks {
             self.history.inputs.push(&player_inputs, 1);
-            let stepped = self.runner.play(std::iter::once(Step { edits: &[], player_inputs: &player_inputs }), Observation::Off);
+            let stepped =
+                self.runner.play(std::iter::once(Step { edits: &[], player_inputs: &player_inputs }), Observation::Off);
             if let Err(Stop::Crashed(crash)) = stepped.and_then(|()| self.record_tick()) {
                 self.send(ClientMessage::Pause { at: Some(crash.tick - 1), reason: crash.fault.to_string() });
                 self.runner.drop_game();

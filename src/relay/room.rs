@@ -203,7 +203,9 @@ impl Room {
         match (message, member.seat.map(|seat| &mut self.seats[seat]), &self.status.phase) {
             (ClientMessage::List | ClientMessage::Join(_), ..) => return refuse("it is in a game already", ""),
             (ClientMessage::Input(player_input), ..) if is_raw(&player_input) => return refuse(NO_RAW_INPUT, ""),
-            (ClientMessage::Plan(_, player_inputs), ..) if player_inputs.iter().any(is_raw) => return refuse(NO_RAW_INPUT, ""),
+            (ClientMessage::Plan(_, player_inputs), ..) if player_inputs.iter().any(is_raw) => {
+                return refuse(NO_RAW_INPUT, "");
+            }
             (ClientMessage::Input(player_input), Some(seat), _) if !is_too_large(&player_input) => {
                 seat.hold(player_input, now)
             }

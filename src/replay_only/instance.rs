@@ -2,8 +2,8 @@
 
 use std::sync::atomic::Ordering;
 
-use super::{LIVE_STEPS, ReplayOnlyBackend};
 use super::view_cache::{CachedTick, ViewCache};
+use super::{LIVE_STEPS, ReplayOnlyBackend};
 use crate::base::Tick;
 use crate::game::scene::Scene;
 use crate::game::{Observation, PlayerInput, TickLog};
@@ -73,7 +73,8 @@ impl LazyInstance {
     /// False if the cache does not have this tick.
     fn read_cache(&mut self) -> Result<bool, CallError> {
         if self.cached.is_none()
-            && let Some(CachedTick { view, log, scene, offered_commands }) = self.views().and_then(|views| views.get(self.route.key()))
+            && let Some(CachedTick { view, log, scene, offered_commands }) =
+                self.views().and_then(|views| views.get(self.route.key()))
         {
             self.cached = Some(ShownTick { view: view.0, log: log.into_log()?, scene, offered_commands });
         }
@@ -160,7 +161,12 @@ impl LazyInstance {
 }
 
 impl Instance for LazyInstance {
-    fn prepare(&mut self, upcoming: Upcoming<'_, '_>, options: BatchOptions<'_>, monitor: &mut Monitor) -> Result<u32, CallError> {
+    fn prepare(
+        &mut self,
+        upcoming: Upcoming<'_, '_>,
+        options: BatchOptions<'_>,
+        monitor: &mut Monitor,
+    ) -> Result<u32, CallError> {
         let steps: Vec<_> = upcoming.take(MAX_STRETCH_TICKS).collect();
         let (is_cached, count) = self.cached_stretch(&steps);
         let is_observed = options.log == Observation::On;
@@ -172,11 +178,17 @@ impl Instance for LazyInstance {
         let fills_cache = is_observed && self.views().is_some_and(ViewCache::has_room);
         self.plan = if fills_cache { Plan::PlayAndCache } else { Plan::Play };
         let scenes = self.views().is_some_and(ViewCache::keeps_scenes);
-        let everything = BatchOptions { log: Observation::On, checksum: Some(HashVersion::NEWEST), paths: None, scenes };
+        let everything =
+            BatchOptions { log: Observation::On, checksum: Some(HashVersion::NEWEST), paths: None, scenes };
         let options = if fills_cache { everything } else { options };
         // What a child offers is not part of a batch, so it must not run ahead of the question.
-        let count = if fills_cache && self.backend.game.is_child() && !self.backend.game.command_names().is_empty() { 1 } else { count };
-        let prepared = self.with_live(monitor, |live, monitor| live.prepare(&mut steps[..count].iter().copied(), options, monitor))?;
+        let count = if fills_cache && self.backend.game.is_child() && !self.backend.game.command_names().is_empty() {
+            1
+        } else {
+            count
+        };
+        let prepared = self
+            .with_live(monitor, |live, monitor| live.prepare(&mut steps[..count].iter().copied(), options, monitor))?;
         Ok(prepared.min(count as u32))
     }
 
@@ -187,7 +199,9 @@ impl Instance for LazyInstance {
     fn step(&mut self, inputs: &[PlayerInput], log: Observation, monitor: &mut Monitor) -> Result<(), CallError> {
         match self.plan {
             Plan::Skip | Plan::ReadFromCache => self.pause_live(),
-            Plan::Play | Plan::PlayAndCache => self.with_live(monitor, |live, monitor| step_live(live, inputs, log, monitor))?,
+            Plan::Play | Plan::PlayAndCache => {
+                self.with_live(monitor, |live, monitor| step_live(live, inputs, log, monitor))?
+            }
         }
         self.route.add_step(inputs);
         self.tick += 1;
@@ -230,7 +244,8 @@ impl Instance for LazyInstance {
     }
 
     fn checksum(&mut self, version: HashVersion, monitor: &mut Monitor) -> Result<u64, CallError> {
-        match self.views().filter(|_| version == HashVersion::NEWEST).and_then(|views| views.checksum(self.route.key())) {
+        match self.views().filter(|_| version == HashVersion::NEWEST).and_then(|views| views.checksum(self.route.key()))
+        {
             Some(checksum) => Ok(checksum),
             None => self.with_live(monitor, |live, monitor| live.checksum(version, monitor)),
         }
@@ -291,7 +306,12 @@ impl InstanceSnapshot for RouteSnapshot {
     }
 }
 
-fn step_live(live: &mut dyn Instance, inputs: &[PlayerInput], log: Observation, monitor: &mut Monitor) -> Result<(), CallError> {
+fn step_live(
+    live: &mut dyn Instance,
+    inputs: &[PlayerInput],
+    log: Observation,
+    monitor: &mut Monitor,
+) -> Result<(), CallError> {
     LIVE_STEPS.fetch_add(1, Ordering::Relaxed);
     live.step(inputs, log, monitor)
 }

@@ -115,8 +115,12 @@ impl ViewCache {
         if store.is_full || store.entries.contains_key(&key) {
             return;
         }
-        let entry =
-            Entry { chunk: store.chunks.len() as u32, start: store.open_chunk.len() as u32, length: json.len() as u32, checksum };
+        let entry = Entry {
+            chunk: store.chunks.len() as u32,
+            start: store.open_chunk.len() as u32,
+            length: json.len() as u32,
+            checksum,
+        };
         store.entries.insert(key, entry);
         store.open_chunk.extend(json);
         if store.open_chunk.len() >= CHUNK_BYTES

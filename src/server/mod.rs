@@ -12,8 +12,8 @@ use serde::Serialize;
 
 use crate::base::{Error, threads};
 use crate::protocol::{
-    CONNECT_VARIABLE, Data, Description, Games, Hello, HeldInputs, LoadedLevel, MAX_MESSAGE_BYTES, Reply, Request, VERSION,
-    WireFault, WireKeepsake, WireSetup, WireValue, read_message, write_message,
+    CONNECT_VARIABLE, Data, Description, Games, HeldInputs, Hello, LoadedLevel, MAX_MESSAGE_BYTES, Reply, Request,
+    VERSION, WireFault, WireKeepsake, WireSetup, WireValue, read_message, write_message,
 };
 use crate::sim::{Backend, Catalog, Stop};
 use served_game::ServedGame;
@@ -22,7 +22,8 @@ use served_game::ServedGame;
 pub fn serve(catalog: &Catalog, address: &str) -> Result<(), Error> {
     let parts = address.split_once(':').and_then(|(port, token)| Some((port.parse::<u16>().ok()?, token.to_owned())));
     let (port, token) = parts.ok_or_else(|| {
-        Error::new(format!("{CONNECT_VARIABLE} is set, but not to PORT:TOKEN")).help("Only the debugger sets it. Unset it.")
+        Error::new(format!("{CONNECT_VARIABLE} is set, but not to PORT:TOKEN"))
+            .help("Only the debugger sets it. Unset it.")
     })?;
     let catalog = catalog.clone();
     // On a stack of the size that a linked game gets.
@@ -74,7 +75,9 @@ impl Server {
             }
             Request::CheckState { game, value } => self.ask_backend(&game, |backend| backend.check_state(&value.0)),
             Request::ParseCommand { game, text } => self.ask_backend(&game, |backend| backend.parse_command(&text)),
-            Request::Keepsake { game, setup, steps } => self.ask_backend(&game, |backend| keepsake(backend, setup, &steps)),
+            Request::Keepsake { game, setup, steps } => {
+                self.ask_backend(&game, |backend| keepsake(backend, setup, &steps))
+            }
 
             Request::Create { game, setup, from, log } => {
                 self.game = None;
@@ -86,7 +89,9 @@ impl Server {
                 self.reply(created)
             }
             Request::Edit { change } => self.ask_game(|game| game.edit(change)),
-            Request::Run { steps, gather, milliseconds } => self.ask_game(|game| game.run(&steps, &gather, milliseconds)),
+            Request::Run { steps, gather, milliseconds } => {
+                self.ask_game(|game| game.run(&steps, &gather, milliseconds))
+            }
             Request::View => self.ask_game(ServedGame::view),
             Request::Checksum { hash } => self.ask_game(|game| game.checksum(&hash)),
             Request::Draw { tick, visible } => self.ask_game(|game| game.draw(tick, visible)),
@@ -96,14 +101,20 @@ impl Server {
     }
 
     fn describe(&self) -> Result<Games, Error> {
-        Ok(Games { games: self.catalog.games.iter().map(|backend| Description::of(&**backend)).collect::<Result<_, _>>()? })
+        Ok(Games {
+            games: self.catalog.games.iter().map(|backend| Description::of(&**backend)).collect::<Result<_, _>>()?,
+        })
     }
 
     fn backend(&self, name: &str) -> Result<Arc<dyn Backend>, Error> {
         self.catalog.find(name).ok_or_else(|| Error::new(format!("this program has no game `{name}`")))
     }
 
-    fn ask_backend<T: Serialize>(&self, game: &str, ask: impl FnOnce(&dyn Backend) -> Result<T, Error>) -> io::Result<()> {
+    fn ask_backend<T: Serialize>(
+        &self,
+        game: &str,
+        ask: impl FnOnce(&dyn Backend) -> Result<T, Error>,
+    ) -> io::Result<()> {
         self.reply(self.backend(game).and_then(|backend| ask(&*backend)).map_err(Stop::Failed))
     }
 

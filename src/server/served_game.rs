@@ -105,7 +105,8 @@ impl ServedGame {
     }
 
     pub fn draw(&mut self, tick: u32, visible: Option<[f64; 4]>) -> Result<WireScene, Stop> {
-        let visible = visible.map(|[left, top, right, bottom]| Area::from_corners([left, top].into(), [right, bottom].into()));
+        let visible =
+            visible.map(|[left, top, right, bottom]| Area::from_corners([left, top].into(), [right, bottom].into()));
         let mut scene = Scene::new(Tick(tick), visible);
         self.runner.draw(&mut scene)?;
         Ok(WireScene::of(&scene, &mut self.sent_images))

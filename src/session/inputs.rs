@@ -89,7 +89,8 @@ impl Inputs {
     /// Every undeclared key that is ever held.
     #[cfg(feature = "cli")]
     pub fn key_names(&self) -> Vec<String> {
-        let names: std::collections::BTreeSet<_> = self.player_inputs.iter().flat_map(|input| input.raw().keys()).collect();
+        let names: std::collections::BTreeSet<_> =
+            self.player_inputs.iter().flat_map(|input| input.raw().keys()).collect();
         names.into_iter().map(str::to_owned).collect()
     }
 

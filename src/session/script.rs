@@ -119,7 +119,8 @@ fn parse_raw(name: &str, value: Option<&str>, raw: &mut RawInput) -> Result<(), 
             raw.text += &text.ok_or_else(|| needs("a string as JSON writes it", "\"hello\""))?;
         }
         _ => {
-            let seconds = value.and_then(|value| value.parse().ok()).filter(|seconds| (0.0..=MAX_TIME_STEP).contains(seconds));
+            let seconds =
+                value.and_then(|value| value.parse().ok()).filter(|seconds| (0.0..=MAX_TIME_STEP).contains(seconds));
             raw.set_time_step(Some(seconds.ok_or_else(|| needs("a number of seconds from 0 to 4294", "0.016"))?));
         }
     }
@@ -129,8 +130,9 @@ fn parse_raw(name: &str, value: Option<&str>, raw: &mut RawInput) -> Result<(), 
 fn parse_point(name: &str, value: Option<&str>) -> Result<[f64; 2], Error> {
     let coordinate = |text: &str| text.trim().parse().ok().filter(|value: &f64| value.is_finite());
     let pair = value.and_then(|value| value.strip_prefix('(')?.strip_suffix(')')?.split_once(','));
-    pair.and_then(|(x, y)| Some([coordinate(x)?, coordinate(y)?]))
-        .ok_or_else(|| Error::new(format!("the {name} needs two coordinates")).help(format!("Write it like `{name}=(40, 12.5)`.")))
+    pair.and_then(|(x, y)| Some([coordinate(x)?, coordinate(y)?])).ok_or_else(|| {
+        Error::new(format!("the {name} needs two coordinates")).help(format!("Write it like `{name}=(40, 12.5)`."))
+    })
 }
 
 /// The words of a line with their offsets, up to its comment. Brackets and quotes hold a word together.

@@ -4,8 +4,8 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 
 use super::{
-    Backend, CallError, Change, Content, GameSnapshot, Instance, InstanceSnapshot, Monitor, Phase, RunningGame, SavedState, SharedSpec,
-    Start, guard,
+    Backend, CallError, Change, Content, GameSnapshot, Instance, InstanceSnapshot, Monitor, Phase, RunningGame,
+    SavedState, SharedSpec, Start, guard,
 };
 use crate::base::{Error, lock};
 use crate::game::random::Streams;

@@ -36,7 +36,13 @@ pub struct RouteKey(u64);
 impl RouteKey {
     pub fn of_start(start: &Start) -> Self {
         let saved = start.snapshot.as_ref().map(|saved| saved.state.fingerprint());
-        Self(0).then((start.seed, start.players, start.level.cbor.fingerprint(), start.tuning.cbor.fingerprint(), saved))
+        Self(0).then((
+            start.seed,
+            start.players,
+            start.level.cbor.fingerprint(),
+            start.tuning.cbor.fingerprint(),
+            saved,
+        ))
     }
 
     pub fn after_step(self, inputs: &[PlayerInput]) -> Self {
@@ -83,7 +89,8 @@ impl Route {
     /// A copy that shares its moves with this one, and the bytes of those that no earlier copy had.
     pub fn share(&mut self) -> (Self, usize) {
         let moves = std::mem::take(&mut self.recent);
-        let bytes = size_of::<Self>() + moves.len() * (size_of::<Move>() + self.start.players * size_of::<PlayerInput>());
+        let bytes =
+            size_of::<Self>() + moves.len() * (size_of::<Move>() + self.start.players * size_of::<PlayerInput>());
         if !moves.is_empty() {
             self.earlier = Some(Arc::new(Stretch { earlier: self.earlier.take(), moves }));
         }

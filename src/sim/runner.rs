@@ -44,7 +44,8 @@ pub struct BatchOptions<'a> {
 }
 
 impl BatchOptions<'_> {
-    pub const NOTHING: Self = Self { log: Observation::Off, checksum: None, paths: Some(Projection::NONE), scenes: false };
+    pub const NOTHING: Self =
+        Self { log: Observation::Off, checksum: None, paths: Some(Projection::NONE), scenes: false };
 }
 
 /// All that can be known of one tick.
@@ -88,12 +89,7 @@ pub struct Runner {
 
 impl Runner {
     pub fn new(backend: &Arc<dyn Backend>, job: &Job) -> Self {
-        Self {
-            backend: Arc::clone(backend),
-            instance: None,
-            tick: Tick::ZERO,
-            monitor: Monitor::new(job),
-        }
+        Self { backend: Arc::clone(backend), instance: None, tick: Tick::ZERO, monitor: Monitor::new(job) }
     }
 
     pub fn started(backend: &Arc<dyn Backend>, start: &Start, job: &Job) -> Result<Self, Stop> {
@@ -225,7 +221,8 @@ impl Runner {
     /// Applies an edit without stepping on.
     #[cfg(feature = "serve")]
     pub fn apply(&mut self, change: &Change) -> Result<(), Stop> {
-        self.call(Phase::Edit, |instance, monitor| instance.apply(change, monitor)).inspect_err(|_| self.instance = None)
+        self.call(Phase::Edit, |instance, monitor| instance.apply(change, monitor))
+            .inspect_err(|_| self.instance = None)
     }
 
     /// Shows the current tick to `read`. `player_inputs` led to it.
@@ -236,8 +233,13 @@ impl Runner {
     ) -> Result<T, Stop> {
         self.call(Phase::Serde, |instance, monitor| instance.load_state(monitor))?;
         let instance = self.instance.as_ref().ok_or(Stop::Cancelled)?;
-        let context =
-            TickContext { tick: self.tick, state: instance.state(), player_inputs, log: instance.log(), checksum: None };
+        let context = TickContext {
+            tick: self.tick,
+            state: instance.state(),
+            player_inputs,
+            log: instance.log(),
+            checksum: None,
+        };
         guard(Phase::Serde, || read(&context)).map_err(|fault| Stop::crash(self.tick, fault))
     }
 

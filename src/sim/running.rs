@@ -11,9 +11,11 @@ use crate::game::random::Streams;
 use crate::game::{
     Controls, Game, GameInfo, Input, Observation, PlayerInput, Setup, SnapshotMethod, Spec, StepContext, TickLog, View,
 };
+use crate::inspect::{
+    CborValue, HashRules, HashVersion, Inspect, Projection, Shape, Typed, Value, estimate_size, state_hash,
+};
 #[cfg(feature = "window")]
 use crate::inspect::{Leaf, LeafFilter};
-use crate::inspect::{CborValue, HashRules, HashVersion, Inspect, Projection, Shape, Typed, Value, estimate_size, state_hash};
 
 /// What all runs of a game share.
 pub struct SharedSpec<G> {

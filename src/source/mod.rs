@@ -57,7 +57,9 @@ impl Source {
     #[cfg(feature = "window")]
     pub fn is_same(&self, other: &Self) -> bool {
         match (self, other) {
-            (Self::Replay(a), Self::Replay(b)) => Arc::ptr_eq(&a.history, &b.history) && Arc::ptr_eq(a.backend(), b.backend()),
+            (Self::Replay(a), Self::Replay(b)) => {
+                Arc::ptr_eq(&a.history, &b.history) && Arc::ptr_eq(a.backend(), b.backend())
+            }
             (Self::Trace(a), Self::Trace(b)) => Arc::ptr_eq(a, b),
             (Self::Keyframes(a), Self::Keyframes(b)) => Arc::ptr_eq(a, b),
             _ => false,
@@ -113,7 +115,9 @@ impl Source {
     pub fn shared_until(&self, earlier: &Self) -> Option<Tick> {
         match (self, earlier) {
             // Another build may play the same inputs differently.
-            (Self::Replay(now), Self::Replay(before)) if Arc::ptr_eq(now.backend(), before.backend()) => now.history.shared_until(&before.history),
+            (Self::Replay(now), Self::Replay(before)) if Arc::ptr_eq(now.backend(), before.backend()) => {
+                now.history.shared_until(&before.history)
+            }
             (Self::Trace(now), Self::Trace(before)) => now.continues(before).then(|| before.span().to),
             (Self::Keyframes(now), Self::Keyframes(before)) => Arc::ptr_eq(now, before).then_some(now.last_tick),
             _ => None,

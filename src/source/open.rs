@@ -224,7 +224,8 @@ fn sample_states(timeline: &Timeline) -> Vec<Value> {
         // A new game that hangs is reported by whatever plays it next.
         let backend = Arc::clone(timeline.backend());
         let start = history.start.clone();
-        let first = supervise("first state", &Job::default(), move |job| Runner::started(&backend, &start, job)?.state());
+        let first =
+            supervise("first state", &Job::default(), move |job| Runner::started(&backend, &start, job)?.state());
         states.extend(first.into_iter().flatten());
     }
     states

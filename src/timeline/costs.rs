@@ -43,7 +43,8 @@ impl Costs {
         let replay =
             LONG_WAIT.clamp(snapshot.mul_f64(LEAST_REPLAY_TO_SNAPSHOT_COST), snapshot.mul_f64(REPLAY_TO_SNAPSHOT_COST));
         let ticks = replay.div_duration_f64(step) as u32;
-        self.spacing.store(ticks.clamp(*self.allowed.start(), *self.allowed.end()).next_power_of_two(), Ordering::Relaxed);
+        self.spacing
+            .store(ticks.clamp(*self.allowed.start(), *self.allowed.end()).next_power_of_two(), Ordering::Relaxed);
     }
 
     #[inline]

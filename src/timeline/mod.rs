@@ -105,8 +105,7 @@ impl Timeline {
 
     /// The same history with no snapshots and no findings, so that every tick is played from the first.
     pub fn without_snapshots(&self) -> Self {
-        let shared =
-            SharedParts {
+        let shared = SharedParts {
             store: Arc::new(SnapshotStore::new(Budget::NONE, &**self.backend())),
             cached_backend: Arc::clone(self.backend()),
             ..SharedParts::clone(&self.shared)
@@ -218,6 +217,13 @@ impl SharedParts {
         let cached_backend = Arc::clone(&backend);
         #[cfg(feature = "cli")]
         let cached_backend = backend.with_view_cache(budget.0 / BUDGET_TO_VIEW_CACHE).unwrap_or(cached_backend);
-        Arc::new(Self { shape: info.schema.shape.fingerprint(), backend, cached_backend, symbols, store, outdated_hang: None })
+        Arc::new(Self {
+            shape: info.schema.shape.fingerprint(),
+            backend,
+            cached_backend,
+            symbols,
+            store,
+            outdated_hang: None,
+        })
     }
 }

@@ -194,7 +194,10 @@ impl TrialCopy {
     fn reach(&mut self, tick: Tick, expected: u64, history: &History) -> Result<TrialResult, Stop> {
         // The others play one tick at a time. These batches grow, and then begin again from two ticks.
         let batch_ticks = 2 + self.runner.tick().0.isqrt() % MAX_BATCH_TICKS;
-        if self.trial == Trial::Batches && tick.since(self.runner.tick()) < batch_ticks && tick < history.last_good_tick() {
+        if self.trial == Trial::Batches
+            && tick.since(self.runner.tick()) < batch_ticks
+            && tick < history.last_good_tick()
+        {
             return Ok(TrialResult::Agrees);
         }
         // Observing must not matter either.

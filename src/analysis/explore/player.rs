@@ -82,7 +82,10 @@ impl RandomPlayer {
             }
             let steps =
                 std::iter::repeat_n(Step { edits: &[], player_inputs: &self.player_inputs }, held_ticks as usize);
-            if runner.run(steps, BatchOptions { log: Observation::On, ..BatchOptions::default() }, &mut visit)?.is_break() {
+            if runner
+                .run(steps, BatchOptions { log: Observation::On, ..BatchOptions::default() }, &mut visit)?
+                .is_break()
+            {
                 break;
             }
         }

@@ -152,7 +152,11 @@ impl OverviewCollector {
             subject: found.message.clone(),
             detail: found.site.to_string(),
         });
-        let printed = |line: &String| LogLine { kind: LineKind::Output, subject: words::printable(&line.replace('\t', " ")), detail: String::new() };
+        let printed = |line: &String| LogLine {
+            kind: LineKind::Output,
+            subject: words::printable(&line.replace('\t', " ")),
+            detail: String::new(),
+        };
         self.piece.lines.extend(events.chain(breaks).chain(log.output.iter().map(printed)).map(|line| (tick, line)));
         self.piece.draws.extend(log.draws.iter().map(|draw| (tick, draw.clone())));
     }

@@ -29,17 +29,41 @@ pub struct TickInput {
 #[derive(Clone, Copy)]
 pub enum Simplification {
     NoEdits,
-    Release { player: usize, button: usize },
-    Center { player: usize, axis: usize },
-    Round { player: usize, axis: usize },
-    NoPointer { player: usize },
-    NoCommands { player: usize },
+    Release {
+        player: usize,
+        button: usize,
+    },
+    Center {
+        player: usize,
+        axis: usize,
+    },
+    Round {
+        player: usize,
+        axis: usize,
+    },
+    NoPointer {
+        player: usize,
+    },
+    NoCommands {
+        player: usize,
+    },
     /// By its position among the keys that the run has.
-    ReleaseKey { player: usize, key: usize },
-    NoMotion { player: usize },
-    NoWheel { player: usize },
-    NoText { player: usize },
-    UsualTimeStep { player: usize },
+    ReleaseKey {
+        player: usize,
+        key: usize,
+    },
+    NoMotion {
+        player: usize,
+    },
+    NoWheel {
+        player: usize,
+    },
+    NoText {
+        player: usize,
+    },
+    UsualTimeStep {
+        player: usize,
+    },
 }
 
 /// Compared in order: the numbers of ticks, of edits, of changes of input, and of buttons and axes in use.
@@ -129,6 +153,7 @@ impl<'a> Trials<'a> {
             hang_timeout: goal.is_a_hang(timeline).then_some(TRIAL_HANG_TIMEOUT),
             player_inputs: Default::default(),
             input_indices: Default::default(),
+            keys: timeline.history.inputs.key_names(),
             edits: Vec::new(),
             best: Default::default(),
             best_cost: Default::default(),
@@ -189,8 +214,6 @@ impl<'a> Trials<'a> {
         [NoEdits].into_iter().chain((0..self.start.players).flat_map(of_player)).collect()
     }
 
-    
-
     /// The input of a tick, without its edits.
     pub fn input_of(&self, index: usize) -> TickInput {
         TickInput { edits: None, ..self.best[index] }
@@ -231,7 +254,11 @@ impl<'a> Trials<'a> {
                 player_inputs.clone(),
                 player_inputs
                     .iter()
-                    .map(|player_input| player_input.controller.effort() + player_input.commands.len() + player_input.raw().words().len())
+                    .map(|player_input| {
+                        player_input.controller.effort()
+                            + player_input.commands.len()
+                            + player_input.raw().words().len()
+                    })
                     .sum(),
             ));
             self.player_inputs.len() - 1

@@ -149,7 +149,9 @@ impl HeadlessPlayer<'_> {
         }
         if let Some(from) = from {
             self.search.prepare(&Source::Replay(timeline.clone()), armed_breakpoints, &Job::default());
-            if let Some(hit) = self.search.search(TickRange::new(from + 1, last), Direction::Forwards, &[], &mut |_| {})? {
+            if let Some(hit) =
+                self.search.search(TickRange::new(from + 1, last), Direction::Forwards, &[], &mut |_| {})?
+            {
                 self.client.send(ClientMessage::Pause { at: Some(hit.tick), reason: hit.reasons.join("; ") });
             }
         }

@@ -64,7 +64,9 @@ impl JoinArgs {
         self.setup.game = Some(backend.info().name.clone());
         Ok(WindowArgs {
             join_options: Some(Box::new(join_options)),
-            project: None, file: None, tick: None,
+            project: None,
+            file: None,
+            tick: None,
             branch: None,
             bindings: None,
             memory: DEFAULT_MEGABYTES,

@@ -100,7 +100,8 @@ impl Workspace {
 
     /// The branch may have changed, gone, or become the head, by an undo or a deletion.
     fn follow_compared_branch(&mut self) {
-        let (Some(comparison @ Comparison { origin: ComparedRun::Branch, .. }), Some(session)) = (&self.comparison, self.session())
+        let (Some(comparison @ Comparison { origin: ComparedRun::Branch, .. }), Some(session)) =
+            (&self.comparison, self.session())
         else {
             return;
         };

@@ -214,10 +214,13 @@ impl Workspace {
         if self.is_moving() || self.is_live() || self.indexer().progress(self.span()).is_some() {
             self.pausing_a_copy = None;
         } else if self.pausing_a_copy.as_ref().is_none_or(|(known, _)| *known != frame)
-            && let Some(timeline) = self.source().timeline().filter(|timeline| !timeline.backend().info().restores).cloned()
+            && let Some(timeline) =
+                self.source().timeline().filter(|timeline| !timeline.backend().info().restores).cloned()
         {
             let tick = self.playhead();
-            let job = BackgroundJob::spawn("Pausing a copy", &self.platform, move |job| Ok(timeline.pause_copy_before(tick, job)?));
+            let job = BackgroundJob::spawn("Pausing a copy", &self.platform, move |job| {
+                Ok(timeline.pause_copy_before(tick, job)?)
+            });
             self.pausing_a_copy = Some((frame, job));
         }
     }

@@ -101,7 +101,9 @@ impl Workspace {
 
     fn switch_to_build(&mut self, loaded: Result<Timeline, Error>) -> Result<(), Error> {
         if self.is_on_a_relay() {
-            return Err(Error::new("everyone on a relay must play the same one").help("Leave, and choose Debug > Rebuild."));
+            return Err(
+                Error::new("everyone on a relay must play the same one").help("Leave, and choose Debug > Rebuild.")
+            );
         }
         let old = self.document.recording().clone();
         let baseline = self.next_baseline();
@@ -112,7 +114,11 @@ impl Workspace {
         self.builds = Builds { arriving: Some(old), baseline, wanted_tick: tick, ..Builds::default() };
         self.forget_old_build();
         let was_playing = matches!(self.playback(), Playback::Playing(_) | Playback::Following);
-        if was_playing { self.move_playhead(tick) } else { self.seek(tick) }
+        if was_playing {
+            self.move_playhead(tick)
+        } else {
+            self.seek(tick)
+        }
         Ok(())
     }
 
@@ -142,11 +148,15 @@ impl Workspace {
     fn next_baseline(&mut self) -> Option<Baseline> {
         let timeline = self.source().timeline()?.clone();
         let is_gone = self.builds.verdict().is_some_and(|verdict| verdict.status != Status::Reproduces);
-        let has_stayed = self.playhead() == self.span().clamp(self.builds.wanted_tick) && self.condition_stopped_on().is_none();
-        let is_same_run = |last: &Baseline| last.timeline.history.shared_until(&timeline.history) >= Some(self.playhead());
+        let has_stayed =
+            self.playhead() == self.span().clamp(self.builds.wanted_tick) && self.condition_stopped_on().is_none();
+        let is_same_run =
+            |last: &Baseline| last.timeline.history.shared_until(&timeline.history) >= Some(self.playhead());
         let last = self.builds.baseline.as_ref().filter(|last| has_stayed && last.bug.is_some() && is_same_run(last));
         Some(match last {
-            Some(last) if is_gone || self.builds.is_busy() => Baseline { timeline: last.timeline.clone(), bug: last.bug.clone() },
+            Some(last) if is_gone || self.builds.is_busy() => {
+                Baseline { timeline: last.timeline.clone(), bug: last.bug.clone() }
+            }
             Some(last) => Baseline { timeline, bug: last.bug.clone() },
             None => Baseline { timeline, bug: self.bug_in_hand() },
         })
@@ -154,7 +164,8 @@ impl Workspace {
 
     fn bug_in_hand(&self) -> Option<Bug> {
         let reported = self.report().filter(|report| !report.failure.trim().is_empty()).cloned();
-        let stopped_on = || Some(Report { tick: self.playhead(), failure: self.condition_stopped_on()?, ..Report::default() });
+        let stopped_on =
+            || Some(Report { tick: self.playhead(), failure: self.condition_stopped_on()?, ..Report::default() });
         reported.or_else(stopped_on).map(Bug::Condition).or_else(|| self.crash.clone().map(Bug::Crash))
     }
 
@@ -178,11 +189,15 @@ impl Workspace {
         }
         // It says nothing of other inputs or another tuning.
         let head = self.document.source().timeline().map(|timeline| &timeline.history);
-        self.builds.verdict.take_if(|(_, judged)| head.is_none_or(|head| head.shared_until(judged) != Some(judged.last_tick())));
+        self.builds
+            .verdict
+            .take_if(|(_, judged)| head.is_none_or(|head| head.shared_until(judged) != Some(judged.last_tick())));
     }
 
     fn judge_build(&mut self) {
-        let (Some(Baseline { timeline: old, bug: Some(bug) }), Some(new)) = (&self.builds.baseline, self.source().timeline()) else {
+        let (Some(Baseline { timeline: old, bug: Some(bug) }), Some(new)) =
+            (&self.builds.baseline, self.source().timeline())
+        else {
             return;
         };
         let bug = bug.clone();
@@ -197,20 +212,26 @@ impl Workspace {
         let timeline = self.source().timeline().filter(|timeline| timeline.backend().info().restores)?;
         let baseline = self.builds.baseline.as_ref();
         let lead = (LEAD_IN_SECONDS * self.pace().playback_ticks_per_second()) as u32;
-        let bug = baseline.and_then(|baseline| baseline.bug.as_ref()).map(Bug::tick).or(self.report().map(|report| report.tick));
+        let bug = baseline
+            .and_then(|baseline| baseline.bug.as_ref())
+            .map(Bug::tick)
+            .or(self.report().map(|report| report.tick));
         let latest = bug.map_or(self.playhead(), |bug| bug - lead);
         let tick = match from {
             ResumeFrom::OldBuild => {
                 (baseline?.timeline.history.shared_until(&timeline.history) >= Some(latest)).then_some(latest)
             }
-            ResumeFrom::Snapshot => timeline.history.keyframes.iter().map(|keyframe| keyframe.tick).rfind(|tick| *tick <= latest),
+            ResumeFrom::Snapshot => {
+                timeline.history.keyframes.iter().map(|keyframe| keyframe.tick).rfind(|tick| *tick <= latest)
+            }
         };
         tick.filter(|tick| *tick > Tick::ZERO)
     }
 
     pub(in crate::model) fn resume_from(&mut self, source: ResumeFrom) {
         let (Some(from), Some(new)) = (self.resume_tick(source), self.source().timeline().cloned()) else { return };
-        let old = self.builds.baseline.as_ref().map(|baseline| baseline.timeline.with_history(Arc::clone(&new.history)));
+        let old =
+            self.builds.baseline.as_ref().map(|baseline| baseline.timeline.with_history(Arc::clone(&new.history)));
         self.stop_here();
         self.builds.resuming = Some(BackgroundJob::spawn("Resuming", &self.platform, move |job| {
             let embedded = new.history.keyframes.iter().find(|keyframe| keyframe.tick == from);
@@ -244,7 +265,8 @@ impl Workspace {
     }
 
     fn recording_of(&self, timeline: Timeline) -> Recording {
-        let session = self.session().map(|session| Session::new(session.game.clone(), History::clone(&timeline.history)));
+        let session =
+            self.session().map(|session| Session::new(session.game.clone(), History::clone(&timeline.history)));
         Recording { source: Source::Replay(timeline), session, ..self.document.recording().clone() }
     }
 }

@@ -108,11 +108,7 @@ impl Appender {
             None => {
                 let level = self.content(&history.start.level);
                 let tuning = self.content(&history.start.tuning);
-                let snapshot = history
-                    .start
-                    .snapshot
-                    .as_ref()
-                    .map(|saved| self.saved_state(saved));
+                let snapshot = history.start.snapshot.as_ref().map(|saved| self.saved_state(saved));
                 StoredOrigin::Own { seed: history.start.seed, players: history.start.players, level, tuning, snapshot }
             }
         };
@@ -180,7 +176,11 @@ impl Appender {
     }
 
     fn saved_state(&mut self, SavedState { state, streams, view }: &SavedState) -> StoredState {
-        StoredState { data: self.data(state), streams: streams.clone(), view: view.as_ref().map(|view| self.data(view)) }
+        StoredState {
+            data: self.data(state),
+            streams: streams.clone(),
+            view: view.as_ref().map(|view| self.data(view)),
+        }
     }
 
     fn content(&mut self, content: &Content) -> StoredContent {

@@ -68,7 +68,10 @@ impl<G: Game> TickWriter<G> {
 
     fn hold_inputs(&mut self) -> Result<(), Error> {
         self.holder = None;
-        self.inputs.iter_mut().zip(&mut self.held).try_for_each(|(input, player_input)| input.pass_through(player_input))?;
+        self.inputs
+            .iter_mut()
+            .zip(&mut self.held)
+            .try_for_each(|(input, player_input)| input.pass_through(player_input))?;
         self.shared.hold(&self.held)?;
         self.holder = Some(this_thread());
         Ok(())
@@ -89,7 +92,8 @@ impl<G: Game> TickWriter<G> {
 
     /// Marks this tick, and saves the session so far as a file of its own.
     pub fn report_bug(&self, path: &Path, note: &str, screenshot: Option<&Image>) -> Result<(), Error> {
-        let mark = Mark { tick: self.tick, text: note.to_owned(), screenshot: screenshot.map(Screenshot::of).transpose()? };
+        let mark =
+            Mark { tick: self.tick, text: note.to_owned(), screenshot: screenshot.map(Screenshot::of).transpose()? };
         let report = {
             let mut recording_state = self.shared.state();
             recording_state.session.branch_mut().marks.push(mark);

@@ -63,7 +63,15 @@ fn ignore(_: &TickContext<'_>) -> ControlFlow<()> {
 impl Cursor {
     pub fn new(timeline: &Timeline, read_options: ReadOptions, job: &Job) -> Self {
         let runner = Runner::new(&timeline.shared.cached_backend, job);
-        Self { timeline: timeline.clone(), read_options, paths: None, runner, has_log: false, checksum: None, origin: None }
+        Self {
+            timeline: timeline.clone(),
+            read_options,
+            paths: None,
+            runner,
+            has_log: false,
+            checksum: None,
+            origin: None,
+        }
     }
 
     /// Moves to another timeline, and says whether its own tick is the same there.
@@ -205,8 +213,6 @@ impl Cursor {
         origin.or_else(|| self.timeline.store().latest_in(TickRange::new(earliest, latest), &self.timeline.history))
     }
 
-    
-
     #[inline]
     fn play_to(
         &mut self,
@@ -215,7 +221,8 @@ impl Cursor {
         visit: &mut impl FnMut(&TickContext<'_>) -> ControlFlow<()>,
     ) -> Result<(), Stop> {
         while self.tick() < target {
-            let spacing = self.timeline.store().spacing().unwrap_or_else(|| costs::batch_ticks(&**self.timeline.backend()));
+            let spacing =
+                self.timeline.store().spacing().unwrap_or_else(|| costs::batch_ticks(&**self.timeline.backend()));
             let mut end = Tick((self.tick().0 | (spacing - 1)) + 1).min(target);
             if let Some(hang) = self.timeline.known_hang().filter(|hang| hang.tick > self.tick()) {
                 if hang.tick == self.tick() + 1 {

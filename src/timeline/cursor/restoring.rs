@@ -34,7 +34,12 @@ impl Cursor {
             Some(first) => self.timeline.note_mismatch(first),
             None => {
                 self.blame_snapshot(restored_at);
-                *self = Self { timeline: self.timeline.clone(), read_options: self.read_options, paths: self.paths.take(), ..straight };
+                *self = Self {
+                    timeline: self.timeline.clone(),
+                    read_options: self.read_options,
+                    paths: self.paths.take(),
+                    ..straight
+                };
             }
         }
         Ok(())

@@ -74,7 +74,8 @@ impl Panel for EventsPanel {
                 (hides_transitions, "States", "transitions"),
                 (hides_hits, "Hits", "hits"),
             ];
-            let switches: Vec<_> = switches.into_iter().chain(has_output.then_some((hides_output, "Output", "output"))).collect();
+            let switches: Vec<_> =
+                switches.into_iter().chain(has_output.then_some((hides_output, "Output", "output"))).collect();
             let width = (ui.available_width() - SWITCH_WIDTH * switches.len() as f32).max(40.0);
             widgets::search_field(ui, query, "Search the log", width);
             for (is_hidden, label, kind) in switches {

@@ -245,7 +245,11 @@ fn headings(ui: &mut Ui, view: &View<'_>, controls: &Controls, width: f32) {
 
 /// Of the last column, if there is anything but buttons and axes.
 fn text_heading(view: &View<'_>, controls: &Controls) -> Option<&'static str> {
-    let kinds = [(controls.raw, "keys and mouse"), (controls.pointer, "pointer"), (view.work.source().symbols().has_commands, "command")];
+    let kinds = [
+        (controls.raw, "keys and mouse"),
+        (controls.pointer, "pointer"),
+        (view.work.source().symbols().has_commands, "command"),
+    ];
     kinds.into_iter().find_map(|(is_used, heading)| is_used.then_some(heading))
 }
 
