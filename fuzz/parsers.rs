@@ -16,7 +16,8 @@ static PARSER: LazyLock<fn(&[u8])> = LazyLock::new(|| match std::env::var("PARSE
     Ok("script") => fuzz::input_script::<Platformer>,
     Ok("level") => fuzz::level::<Platformer>,
     Ok("relay") => fuzz::relay::<Platformer>,
-    _ => panic!("set PARSER to session, condition, script, level or relay"),
+    Ok("protocol") => fuzz::protocol::<Platformer>,
+    _ => panic!("set PARSER to session, condition, script, level, relay or protocol"),
 });
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| PARSER(bytes));

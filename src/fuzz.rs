@@ -13,6 +13,7 @@ use crate::sim::{Catalog, NativeBackend, Overrides};
 use crate::source::{Recording, Source};
 use crate::timeline::{Budget, Timeline};
 
+pub use crate::protocol::fuzz::{protocol, protocol_seeds};
 pub use crate::relay::fuzz::{relay, relay_seed};
 
 const LONGEST_REPLAY: Tick = Tick(300);

@@ -223,8 +223,14 @@ fn by_states(sources: [&Source; 2], from: Tick, judge: &Comparer<'_>, job: &Job)
             Err(Stop::Crashed(crash)) => {
                 found.ends[side] = crash.tick - 1;
                 found.notes.push(format!("In {}, {crash}", ["A", "B"][side]));
-                if side == 0 && matches!(readers[1].advance_within(crash.tick), Err(Stop::Crashed(_))) {
+                if side == 0
+                    && let Err(Stop::Crashed(other)) = readers[1].advance_within(crash.tick)
+                {
                     found.ends[1] = crash.tick - 1;
+                    if other.fault.message != crash.fault.message {
+                        found.first_tick.get_or_insert(crash.tick);
+                        found.notes.push(format!("In B, {other}"));
+                    }
                 }
                 break;
             }

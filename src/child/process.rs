@@ -3,7 +3,7 @@
 use std::io::{self, ErrorKind, Read};
 use std::net::{Ipv4Addr, TcpListener, TcpStream};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use serde::de::DeserializeOwned;
 
@@ -19,6 +19,8 @@ use crate::sim::{CallError, Cause, Fault, Monitor, Phase};
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 const CONNECT_INTERVAL: Duration = Duration::from_millis(1);
 const READ_INTERVAL: Duration = Duration::from_millis(50);
+/// A read that took longer was interrupted, as when the computer sleeps, and the child had no time either.
+const LONGEST_COUNTED_WAIT: Duration = Duration::from_millis(500);
 /// Cancelling a call costs its process, so one that is about to return is left to.
 const WORTH_CANCELLING: Duration = Duration::from_millis(250);
 /// For a process that has closed its connection to end.
@@ -133,7 +135,7 @@ impl Process {
     }
 }
 
-/// Reads a reply. It counts its waits instead of asking the clock, which runs on while a computer sleeps.
+/// Reads a reply, for as long as its `Wait` allows.
 struct Waiting<'a> {
     process: &'a mut Process,
     wait: Wait,
@@ -144,11 +146,12 @@ struct Waiting<'a> {
 impl Read for Waiting<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         loop {
+            let began = Instant::now();
             match self.process.stream.read(buffer) {
                 Err(error) if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::TimedOut) => {}
                 result => return result,
             }
-            self.waited += READ_INTERVAL;
+            self.waited += began.elapsed().min(LONGEST_COUNTED_WAIT);
             self.process.output.limit_size();
             let timeout = match self.wait {
                 Wait::UntilHang => self.monitor.hang_timeout,

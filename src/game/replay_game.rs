@@ -129,9 +129,4 @@ impl<R: ReplayGame> Game for ReplayOnly<R> {
     fn tuning_changed(&mut self, setup: &Setup<Self>) {
         self.0.setup_changed(setup);
     }
-
-    /// Reached only in a `single_threaded` game, when another copy has run in this process.
-    fn restored(&mut self, _: &Setup<Self>) {
-        panic!("a replay-only game with process-wide state needs a process for each copy: run it with --project");
-    }
 }

@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
+use super::builds::ResumeFrom;
 use super::document::{Gesture, InputEdit};
 use super::exploring::ExploreFrom;
 use super::platform::FilePurpose;
 use super::playback::Speed;
 use super::random_statistics::StatisticsSource;
 use super::target::OpenTarget;
-use super::workspace::ResumeFrom;
 use crate::base::{Direction, Tick, TickRange};
 use crate::game::scene::Area;
 use crate::inspect::Path;

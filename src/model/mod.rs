@@ -11,6 +11,7 @@
 //! Threads, time and dialogs come from a [`Platform`], so nothing here knows egui.
 
 mod autosave;
+mod builds;
 mod command;
 mod comparison;
 mod dispatch;
@@ -37,6 +38,7 @@ mod target;
 mod tuning_file;
 mod workspace;
 
+pub use builds::ResumeFrom;
 pub use command::{Command, WorkspaceCommand};
 pub use comparison::Comparison;
 pub use document::{Gesture, InputEdit};
@@ -52,7 +54,7 @@ pub use reporting::FiledReport;
 pub use run_view::{Frame, Indexer, QueryKey, TickValues};
 pub use state::{Model, ModelEvent};
 pub use target::{Hosting, OpenTarget, RelaySetup};
-pub use workspace::{ResumeFrom, Workspace};
+pub use workspace::Workspace;
 
 #[cfg(test)]
 pub mod tests;

@@ -1,12 +1,13 @@
 //! The notices that have a cause in the project or the workspace, and stay until it is gone.
 
+use super::builds::ResumeFrom;
 use super::command::{Command, WorkspaceCommand};
 use super::comparison::ComparedRun;
 use super::feeds::{ProjectFeed, RelayFeed};
 use super::notice::{Notice, Severity};
 use super::platform::FilePurpose;
 use super::state::Model;
-use super::workspace::{ResumeFrom, Workspace};
+use super::workspace::Workspace;
 use crate::analysis::{Evidence, Status};
 use crate::inspect::Difference;
 use crate::relay::Connection;

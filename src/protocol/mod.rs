@@ -10,6 +10,8 @@
 mod batch;
 mod description;
 mod framing;
+#[cfg(all(any(test, fuzzing), feature = "cli", feature = "import"))]
+pub mod fuzz;
 mod log;
 mod scene;
 mod setup;

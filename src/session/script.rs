@@ -87,7 +87,10 @@ impl ScriptParser<'_> {
     fn parse_command(&self, word: &str, name: &str, commands: &[String]) -> Result<String, Error> {
         let Some(backend) = self.backend else { return Ok(word.to_owned()) };
         backend.parse_command(word).map_err(|error| {
-            if words::is_identifier(name) && !commands.iter().any(|command| command == name) {
+            if RAW_INPUT_NAMES.contains(&name) && word != name {
+                Error::new(format!("`{name}=` is raw input, which the game does not take"))
+                    .help("Declare it with `Spec::raw_input`.")
+            } else if words::is_identifier(name) && !commands.iter().any(|command| command == name) {
                 let known = self.controls.names().chain(commands.iter().map(String::as_str));
                 let known = known.chain(self.controls.other_names().map(|name| -> &str { name }));
                 Error::new(format!("the game has no command `{name}`")).help(words::suggest(name, known))

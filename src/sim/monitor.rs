@@ -6,7 +6,7 @@ use super::{Fault, Phase, Stop};
 use crate::base::{Error, Heartbeat, Job, Tick};
 
 /// Just short of the watchdog's, so that a child is killed before its caller is left behind.
-const CHILD_TIMEOUT: Duration = Duration::from_secs(9);
+const CHILD_TIMEOUT: Duration = Duration::from_secs(8);
 
 /// A linked game has no use for it. A call that waits for a child, or replays its way to a tick, looks here for
 /// whether to go on, and says that it is not stuck.

@@ -179,6 +179,11 @@ impl<G: Game> NativeInstance<G> {
         let Some(copy) = self.copy else { return Ok(work(&mut self.running)?) };
         let mut last_to_run = take_turn();
         if last_to_run.replace(copy) != Some(copy) {
+            if !self.running.spec.info.restores {
+                let error =
+                    Error::new("this needs two copies of the game, and its process-wide state cannot be restored");
+                return Err(CallError::Failed(error.help("Run it with --project, which gives each copy a process.")));
+            }
             self.running.state.0.restored(&self.running.setup);
         }
         Ok(work(&mut self.running)?)

@@ -1,10 +1,13 @@
 //! Tests that cross modules, on the built-in platformer and on a stub game.
 
 mod allocation;
+pub mod child;
 mod compact;
+mod engine_recording;
 #[path = "../games/mod.rs"]
 pub mod games;
 mod imports;
+mod kinds_of_game;
 mod mutation;
 mod recording;
 

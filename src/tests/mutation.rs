@@ -13,7 +13,7 @@ struct Target {
     seeds: Vec<Vec<u8>>,
 }
 
-fn targets() -> [Target; 5] {
+fn targets() -> [Target; 6] {
     let read = |path: &str| fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join(path)).unwrap();
     let texts = |texts: &[&str]| texts.iter().map(|text| text.as_bytes().to_vec()).collect::<Vec<_>>();
     let report = read("sample-sessions/reports/ladder-bug.ticks");
@@ -43,6 +43,11 @@ fn targets() -> [Target; 5] {
             seeds: [&levels[..], &texts(&["0,0,6\n1,-1,1\n"])].concat(),
         },
         Target { name: "relay", parse: fuzz::relay::<Platformer>, seeds: vec![fuzz::relay_seed()] },
+        Target {
+            name: "protocol",
+            parse: fuzz::protocol::<Platformer>,
+            seeds: fuzz::protocol_seeds::<Platformer>().unwrap(),
+        },
     ]
 }
 

@@ -46,7 +46,7 @@ fn random_change(history: &History, random: &mut fastrand::Rng) -> Change {
     }
 }
 
-fn change_at_random(session: &mut Session, tick: Tick, random: &mut fastrand::Rng) {
+pub fn change_at_random(session: &mut Session, tick: Tick, random: &mut fastrand::Rng) {
     let mut history = History::clone(session.history());
     match random.u8(..8) {
         0 => {

@@ -1,6 +1,7 @@
 //! The programs as their users run them. One binary, to keep linking short.
 
 mod bad_input;
+mod children;
 mod commands;
 mod earned_passes;
 mod faults;
@@ -12,6 +13,7 @@ mod platformer;
 mod racer;
 mod relay;
 mod release_1;
+mod replay_only;
 mod reports;
 mod standard_rules;
 mod traces;
@@ -34,6 +36,13 @@ struct Ran {
     code: i32,
     out: String,
     err: String,
+}
+
+fn example(name: &str) -> PathBuf {
+    let folder = Path::new(env!("CARGO_BIN_EXE_tickscope")).with_file_name("examples");
+    let program = folder.join(name).with_extension(std::env::consts::EXE_EXTENSION);
+    assert!(program.exists(), "run `cargo build --examples` first, as a plain `cargo test` does");
+    program
 }
 
 fn released(name: &str) -> PathBuf {
@@ -59,10 +68,12 @@ impl Shell {
     }
 
     fn with_example(self, name: &str) -> Self {
-        let program =
-            self.program.with_file_name("examples").join(name).with_extension(std::env::consts::EXE_EXTENSION);
-        assert!(program.exists(), "run `cargo build --examples` first, as a plain `cargo test` does");
-        Self { program, ..self }
+        Self { program: example(name), ..self }
+    }
+
+    /// Writes the project `NAME.ron`, which runs the program.
+    fn write_project(&self, name: &str, program: &Path, argument: &str) {
+        self.write(&format!("{name}.ron"), format!("(run: [{program:?}, {argument:?}])"));
     }
 
     fn path(&self, name: &str) -> PathBuf {

@@ -25,7 +25,7 @@ impl Drop for Process {
 }
 
 #[track_caller]
-fn wait_until(mut is_done: impl FnMut() -> bool) {
+pub fn wait_until(mut is_done: impl FnMut() -> bool) {
     let began = Instant::now();
     while !is_done() {
         assert!(began.elapsed() < PATIENCE, "gave up waiting");
@@ -123,6 +123,18 @@ fn scripted_players_and_a_late_watcher_end_with_the_same_session() {
     relay.assert_same(&["a", "b", "c"]);
     assert!(!relay.shell.hits("a.ticks", "input[0].right && input[1].left").is_empty());
     assert_eq!(relay.shell.hits("a.ticks", "input[0].jump").len(), 1);
+}
+
+#[test]
+fn raw_input_reaches_a_child_and_a_linked_game_alike() {
+    let shell = Shell::new().with_example("served");
+    shell.write_project("served", &crate::example("served"), "");
+    let mut relay = Relay::start(shell, "");
+    let first = relay.join("a", "20 key=Enter\n1 text=\"é\"\n9", "--players 2 --game typist --project served.ron");
+    let second = relay.join("b", "25\n1 text=\"b\" motion=(2, -1)", "--game typist");
+    assert_eq!([first, second].map(|process| process.finish(0)["ticks"].clone()), [30, 30]);
+    relay.assert_same(&["a", "b"]);
+    assert_eq!(relay.shell.hits("a.ticks", "page == 'éb' && serial == 20 && look[0] == 2"), [[26, 30]]);
 }
 
 #[cfg(unix)]

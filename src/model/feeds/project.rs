@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::WatchedFile;
+use super::watched_file::WatchedFile;
 use crate::base::Error;
 use crate::model::job::BackgroundJob;
 use crate::model::platform::Platform;

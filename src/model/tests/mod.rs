@@ -1,5 +1,6 @@
 //! The model with no window, and the platform and games that the window's tests share.
 
+mod reloading;
 mod state_machine;
 
 use std::path::{Path, PathBuf};

@@ -17,13 +17,12 @@ mod playing;
 mod reloading;
 mod sharing;
 
-pub use reloading::ResumeFrom;
-
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::autosave::Autosave;
+use super::builds::Builds;
 use super::comparison::Comparison;
 use super::document::{Document, DocumentVersion, EditKind};
 use super::exploring::ExploreRun;
@@ -45,7 +44,6 @@ use crate::session::{Annotations, Report, RevisionScope, Session};
 use crate::sim::{Backend, Crash, Overrides, Start};
 use crate::source::{Recording, Source};
 use crate::timeline::Budget;
-use reloading::Builds;
 
 /// This long in one call to the game is worth asking the user about.
 const OFFER_TO_ABANDON_AFTER: Duration = Duration::from_secs(2);

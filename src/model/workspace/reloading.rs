@@ -6,9 +6,10 @@
 use std::sync::Arc;
 
 use super::Workspace;
-use crate::analysis::builds::{self, Bug, Resumed};
-use crate::analysis::{Status, Verdict};
+use crate::analysis::Status;
+use crate::analysis::builds::{self, Bug};
 use crate::base::{Error, Tick};
+use crate::model::builds::{Baseline, Builds, ResumeFrom, ResumedRuns};
 use crate::model::comparison::ComparedRun;
 use crate::model::document::EditKind;
 use crate::model::job::BackgroundJob;
@@ -21,67 +22,6 @@ use crate::timeline::Timeline;
 
 /// How long before the bug a resumed run begins.
 const LEAD_IN_SECONDS: f64 = 2.0;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ResumeFrom {
-    OldBuild,
-    /// The nearest that the session embeds.
-    Snapshot,
-}
-
-#[derive(Default)]
-pub struct Builds {
-    /// On the bug, with the head's history that it is about.
-    verdict: Option<(Verdict, Arc<History>)>,
-    /// What the user should know of a resumed run.
-    pub note: Option<String>,
-    pub is_dismissed: bool,
-    loading: Option<BackgroundJob<Timeline>>,
-    /// The run that becomes the comparison once the playhead's tick is on screen.
-    arriving: Option<Recording>,
-    /// The last build in which the bug was still there.
-    baseline: Option<Baseline>,
-    judging: Option<BackgroundJob<(Verdict, Arc<History>)>>,
-    resuming: Option<BackgroundJob<ResumedRuns>>,
-    /// Where the user was, which a build that crashes earlier cannot reach.
-    wanted_tick: Tick,
-}
-
-struct Baseline {
-    timeline: Timeline,
-    bug: Option<Bug>,
-}
-
-struct ResumedRuns {
-    from: Tick,
-    new: Resumed,
-    old: Option<Timeline>,
-}
-
-impl Builds {
-    pub(super) fn is_arriving(&self) -> bool {
-        self.arriving.is_some()
-    }
-
-    pub(super) fn is_busy(&self) -> bool {
-        self.is_arriving() || self.loading.is_some() || self.judging.is_some() || self.resuming.is_some()
-    }
-
-    pub fn is_judging(&self) -> bool {
-        self.judging.is_some()
-    }
-
-    pub fn verdict(&self) -> Option<&Verdict> {
-        self.verdict.as_ref().map(|(verdict, _)| verdict)
-    }
-
-    pub(in crate::model) fn dismiss_verdict(&mut self) {
-        self.is_dismissed = true;
-        self.judging = None;
-        self.verdict = None;
-        self.note = None;
-    }
-}
 
 impl Workspace {
     pub(in crate::model) fn use_build(&mut self, catalog: &Catalog) {
