@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::value::Base64;
 use super::{Decimal, WireValue};
-use crate::base::{Error, ErrorDetails, intern};
+use crate::base::{Error, ErrorDetails};
 use crate::game::random::{ParkMiller, Streams};
 use crate::game::{LayerReport, LevelReport, LevelRequest};
 use crate::inspect::{CborValue, Name, Path};
@@ -197,7 +197,7 @@ impl LoadedLevel {
     #[cfg(feature = "cli")]
     pub fn into_parts(self) -> (Result<CborValue, Error>, LevelReport) {
         let Self { level, error, name, imported_from, layers, notes, warnings, parts, files } = self;
-        let imported_from = imported_from.and_then(|editor| intern(&editor).ok());
+        let imported_from = imported_from.and_then(|editor| crate::base::intern(&editor).ok());
         let level = error.map_or_else(|| level.into_cbor(), |error| Err(Error::from_details(error)));
         (level, LevelReport { name, imported_from, layers, notes, warnings, parts, files })
     }

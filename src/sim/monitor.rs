@@ -42,8 +42,7 @@ pub enum CallError {
     Fault(Box<Fault>),
     #[cfg(feature = "cli")]
     Cancelled,
-    /// Not the game's doing: its process could not be started, or broke the protocol.
-    #[cfg(feature = "cli")]
+    /// Not the game's doing, as when its process could not be started or broke the protocol.
     Failed(Error),
 }
 
@@ -55,7 +54,6 @@ impl CallError {
             Self::Fault(fault) => Stop::crash(tick, *fault),
             #[cfg(feature = "cli")]
             Self::Cancelled => Stop::Cancelled,
-            #[cfg(feature = "cli")]
             Self::Failed(error) => Stop::Failed(error),
         }
     }
