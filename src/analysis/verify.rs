@@ -159,7 +159,7 @@ fn judge(timeline: &Timeline, job: &Job) -> Result<Verdict, Stop> {
         }
         _ if let Some(tick) = mismatch => Ok(diverged(timeline, tick, job)),
         (_, Some(crash)) => {
-            Ok(Verdict::new(Status::Diverged, format!("{crash}, which it did not when recorded")).at(crash.tick))
+            Ok(Verdict::new(Status::Diverged, format!("unlike when it was recorded, {crash}")).at(crash.tick))
         }
         (_, None) if timeline.has_changed_shape() => by_keyframes(timeline, job),
         (Some(recorded), None) => {

@@ -113,7 +113,15 @@ fn build_notice(work: &Workspace) -> Option<Notice> {
     let (severity, headline) = match verdict.map(|verdict| (verdict.status, &verdict.summary)) {
         Some((Status::Fixed, summary)) => (Severity::Success, Some(format!("Fixed in this build: {summary}."))),
         Some((Status::Reproduces, summary)) => (Severity::Warning, Some(format!("Still in this build: {summary}."))),
-        Some((_, summary)) => (Severity::Warning, Some(format!("Not known to be fixed: {summary}."))),
+        // The crash has a notice of its own.
+        _ if verdict.is_some_and(|verdict| verdict.has_new_fault && verdict.status == Status::Diverged) => {
+            (Severity::Warning, Some("Not known to be fixed: this build crashes.".to_owned()))
+        }
+        Some((_, summary)) => {
+            // The rest compares with the record, which the old build does better.
+            let reason = summary.split("; ").next().unwrap_or_default();
+            (Severity::Warning, Some(format!("Not known to be fixed: {reason}.")))
+        }
         None if work.builds.is_judging() => (Severity::Hint, Some("Looking for the bug in this build…".to_owned())),
         None => (Severity::Hint, None),
     };
@@ -129,7 +137,7 @@ fn build_notice(work: &Workspace) -> Option<Notice> {
     if let Some(tick) = diff.and_then(|diff| diff.first_tick) {
         notice = notice.offering("Go to the difference", WorkspaceCommand::Seek(tick));
     }
-    let is_in_doubt = verdict.is_some_and(|verdict| verdict.status == Status::Diverged);
+    let is_in_doubt = verdict.is_some_and(|verdict| verdict.status == Status::Diverged && !verdict.has_new_fault);
     for (label, from) in
         [("Start from the old state", ResumeFrom::OldBuild), ("Start from the snapshot", ResumeFrom::Snapshot)]
     {
