@@ -95,6 +95,7 @@ fn history_of(timeline: &Timeline, range: TickRange, job: &Job) -> Result<Histor
     }
     let refusal =
         |problem: String| Error::new(format!("a clip from tick {} would be another run: {problem}", range.from));
+    timeline.backend().info().check_restores().map_err(|error| error.help("Leave out --from."))?;
     let CheckedSnapshot { saved, divergence } = CheckedSnapshot::of(timeline, range, job)?;
     if let Some(tick) = first_mismatch(timeline, job)?.filter(|tick| *tick <= range.to) {
         return Err(refusal(format!("this build does not replay tick {tick} as it was recorded"))

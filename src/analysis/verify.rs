@@ -6,6 +6,7 @@
 use std::fmt;
 use std::ops::ControlFlow;
 use std::sync::Arc;
+use std::time::Duration;
 
 use serde::Serialize;
 
@@ -221,17 +222,18 @@ fn by_keyframes(timeline: &Timeline, job: &Job) -> Result<Verdict, Stop> {
 /// The first tick that differs from the record, and the crash or hang that ends the replay.
 fn replay_watched(timeline: &Timeline, job: &Job) -> Result<(Option<Tick>, Option<Crash>), Stop> {
     let mut history = History::clone(&timeline.history);
-    history.crash = None;
+    let fatal_tick = history.crash.take().map(|crash| crash.tick);
     let fresh = Timeline::new(Arc::clone(timeline.backend()), Arc::new(history), crate::timeline::Budget::NONE);
     let replayed = fresh.clone();
-    let result = supervise("verify", job, move |job| replay(&replayed, job)).unwrap_or_else(|hang| Err(hang.into()));
+    let result =
+        supervise("verify", job, move |job| replay(&replayed, fatal_tick, job)).unwrap_or_else(|hang| Err(hang.into()));
     match result {
         Err(Stop::Crashed(crash)) => Ok((fresh.mismatch(), Some(*crash))),
         other => other.map(|()| (fresh.mismatch(), None)),
     }
 }
 
-fn replay(timeline: &Timeline, job: &Job) -> Result<(), Stop> {
+fn replay(timeline: &Timeline, fatal_tick: Option<Tick>, job: &Job) -> Result<(), Stop> {
     let mut cursor = Cursor::new(timeline, ReadOptions::CHECKSUMS, job);
     cursor.paths = Some(Arc::default());
     job.begin(timeline.history.last_tick().0.into());
@@ -239,5 +241,17 @@ fn replay(timeline: &Timeline, job: &Job) -> Result<(), Stop> {
     cursor.read_to(Tick::LIMIT, |_| {
         job.advance(1);
         ControlFlow::Continue(())
-    })
+    })?;
+    fatal_tick.filter(|_| timeline.backend().is_child()).map_or(Ok(()), |tick| approach_slowly(timeline, tick, job))
+}
+
+/// A child may die between two batches, as in a timer's callback, and one long batch would pass over that.
+fn approach_slowly(timeline: &Timeline, fatal_tick: Tick, job: &Job) -> Result<(), Stop> {
+    const TICKS: u32 = 256;
+    const TIME_FOR_CALLBACKS: Duration = Duration::from_millis(50);
+    let mut cursor = Cursor::new(timeline, ReadOptions::default(), job);
+    cursor.seek(fatal_tick - TICKS)?;
+    while cursor.tick() < fatal_tick && cursor.advance()? {}
+    std::thread::sleep(TIME_FOR_CALLBACKS);
+    cursor.runner().save().map(drop)
 }

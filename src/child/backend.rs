@@ -100,7 +100,7 @@ impl Backend for ChildBackend {
 
     fn encode_tuning(&self, value: &Value) -> Result<CborValue, Error> {
         let encoded = self.ask(&Request::EncodeTuning { game: self.name(), value: WireValue(value.clone()) })?;
-        encoded.map_or_else(|| CborValue::of(value), Data::into_cbor)
+        encoded.map_or_else(|| defaults::encode_tuning(value, &self.default_start.tuning.cbor), Data::into_cbor)
     }
 
     fn tuning_value(&self, tuning: &CborValue) -> Result<Value, Error> {

@@ -107,7 +107,9 @@ impl Process {
         monitor.note_progress();
         reply.map_err(|error| {
             let fault = match error.kind() {
-                ErrorKind::InvalidData => return self.broke_protocol(error),
+                ErrorKind::InvalidData => {
+                    return self.broke_protocol(format!("asked to `{}`, {error}", request.name()));
+                }
                 _ if monitor.is_cancelled() => return CallError::Cancelled,
                 ErrorKind::TimedOut | ErrorKind::WouldBlock => Fault::hang(phase),
                 _ => Fault::new(Cause::Death, phase, self.manner_of_death()),

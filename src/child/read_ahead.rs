@@ -146,7 +146,7 @@ fn keys_after<'a>(mut key: RouteKey, steps: impl Iterator<Item = &'a [PlayerInpu
 pub fn check_lengths(batch: &Batch, gather: &Gather, asked: usize) -> Result<(), Error> {
     let ticks = batch.ticks as usize;
     if !(1..=asked).contains(&(ticks + usize::from(batch.fault.is_some()))) {
-        return Err(Error::new(format!("it was asked for 1 to {asked} ticks, and played {ticks}")));
+        return Err(Error::new(format!("it was asked for 1 to {asked} ticks, and its reply's `ticks` is {ticks}")));
     }
     // A child may send views in place of columns.
     let needs_views = gather.view || batch.columns.len() != gather.paths.len();

@@ -53,7 +53,7 @@ pub struct SetupArgs {
     /// What the layers and tiles of an imported map mean [default: NAME.mapping.ron or mapping.ron beside it]
     #[arg(long, value_name = "FILE")]
     pub mapping: Option<PathBuf>,
-    /// A RON file of tuning values
+    /// A file of tuning values: RON for a Rust game, or else JSON
     #[arg(long, value_name = "FILE")]
     tuning: Option<PathBuf>,
     /// One of the game's own tunings, by name

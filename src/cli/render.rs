@@ -6,7 +6,7 @@ use clap::Args;
 use serde_json::json;
 
 use super::args::{RangeArgs, RunArgs};
-use super::console::{CommandResult, ExitStatus, say, say_json, with_progress};
+use super::console::{CommandResult, ExitStatus, say, say_json, warn, with_progress};
 use super::open::print_pass_warnings;
 use crate::base::Tick;
 use crate::ops::{self, PictureTicks};
@@ -43,9 +43,11 @@ pub fn run(args: &RenderArgs, catalog: &Catalog) -> CommandResult {
         None => PictureTicks::Range(args.range.within(recording.span_with_states())?),
     };
     let inputs = args.run.files(&recording);
-    let shown =
+    let saved =
         with_progress("Drawing", |job| ops::save_picture(&recording, ticks, args.width, &args.output, &inputs, job))?;
-    let warnings = print_pass_warnings(&recording.source, None, &[])?;
+    let mut warnings = print_pass_warnings(&recording.source, None, &[])?;
+    warnings.extend(saved.warning.inspect(|warning| warn(warning)));
+    let shown = saved.ticks;
     if args.json {
         say_json(
             &json!({ "file": args.output.display().to_string(), "from": shown.from, "to": shown.to, "warnings": warnings }),

@@ -15,7 +15,12 @@ pub enum PictureTicks {
     Range(TickRange),
 }
 
-/// Returns the ticks that were drawn. None of the `inputs` is replaced.
+pub struct SavedPicture {
+    pub ticks: TickRange,
+    pub warning: Option<String>,
+}
+
+/// None of the `inputs` is replaced.
 pub fn save_picture(
     recording: &Recording,
     ticks: PictureTicks,
@@ -23,15 +28,17 @@ pub fn save_picture(
     path: &Path,
     inputs: &[PathBuf],
     job: &Job,
-) -> Result<TickRange, Error> {
+) -> Result<SavedPicture, Error> {
     let format = ImageFormat::of(path)?;
     let output = Output::file(path).refuse_if_among(inputs)?;
     let mut range = choose_range(recording, ticks, format)?;
     if format == ImageFormat::Png {
         range.from = range.to;
     }
-    output.write(&render::render(&recording.source, range, format, width, job)?)?;
-    Ok(range)
+    let rendered = render::render(&recording.source, range, format, width, job)?;
+    output.write(&rendered.file)?;
+    let warning = rendered.draw_failure.map(|crash| format!("The picture is incomplete: {crash}"));
+    Ok(SavedPicture { ticks: range, warning })
 }
 
 fn choose_range(recording: &Recording, ticks: PictureTicks, format: ImageFormat) -> Result<TickRange, Error> {

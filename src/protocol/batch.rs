@@ -157,6 +157,7 @@ impl Gather {
 pub struct Batch {
     pub ticks: u32,
     /// That of the tick after the last. The child then has no game.
+    #[serde(alias = "error")]
     pub fault: Option<WireFault>,
     pub logs: Vec<WireLog>,
     pub views: Vec<WireValue>,

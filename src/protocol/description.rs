@@ -160,6 +160,7 @@ impl Description {
         let binding = |WireBinding { player, key, control }: &WireBinding| {
             Ok(KeyBinding { player: *player, key: key.clone(), control: Control::parse(control, &controls)? })
         };
+        let in_list = |key: &'static str| move |error: Error| error.during(format!("in `{key}` of its description"));
         let button = |name: &Name| controls.button(name).ok_or_else(|| controls.unknown(name));
         Ok(GameInfo {
             name: self.name.clone(),
@@ -167,8 +168,8 @@ impl Description {
             build: self.build.clone(),
             pace: self.ticks_per_second.map_or(Pace::Turns, Pace::TicksPerSecond),
             players: fewest..=most,
-            bindings: Bindings(self.keys.iter().map(binding).collect::<Result<_, Error>>()?),
-            unexplored: self.unexplored.iter().map(button).collect::<Result<_, _>>()?,
+            bindings: Bindings(self.keys.iter().map(binding).collect::<Result<_, Error>>().map_err(in_list("keys"))?),
+            unexplored: self.unexplored.iter().map(button).collect::<Result<_, _>>().map_err(in_list("unexplored"))?,
             schema: self.schema(),
             // Each copy has a process of its own.
             single_threaded: false,

@@ -27,8 +27,12 @@ pub fn read_message<T: DeserializeOwned>(mut stream: impl Read, limit: usize) ->
     check_length(length, limit)?;
     let mut json = vec![0; length];
     stream.read_exact(&mut json)?;
-    serde_json::from_slice(&json)
-        .map_err(|error| io::Error::new(ErrorKind::InvalidData, format!("a message is not the JSON expected: {error}")))
+    serde_json::from_slice(&json).map_err(|error| {
+        // Read again, because keeping track of the path would slow down every good message.
+        let placed = serde_path_to_error::deserialize::<_, T>(&mut serde_json::Deserializer::from_slice(&json));
+        let problem = placed.err().map_or_else(|| error.to_string(), |placed| placed.to_string());
+        io::Error::new(ErrorKind::InvalidData, format!("a message is not the JSON expected: {problem}"))
+    })
 }
 
 fn check_length(length: usize, limit: usize) -> io::Result<()> {

@@ -113,6 +113,12 @@ pub enum Request {
     Save,
 }
 
+impl Request {
+    pub fn name(&self) -> String {
+        serde_json::to_value(self).unwrap_or_default()["request"].as_str().unwrap_or_default().to_owned()
+    }
+}
+
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Reply<T> {

@@ -12,7 +12,7 @@ use crate::base::{Error, Job, Tick, TickRange, files};
 use crate::game::Pace;
 use crate::game::scene::{Area, Color, Image, Point, Scene};
 use crate::session::{Screenshot, Session, script};
-use crate::sim::Stop;
+use crate::sim::{Crash, Stop};
 use crate::source::{Reader, Source};
 use crate::timeline::ReadOptions;
 use animation::Animation;
@@ -54,8 +54,20 @@ pub fn bug_range(session: &Session) -> Option<TickRange> {
     Some(TickRange::new(report.lead_in.min(end), end))
 }
 
-/// The bytes of the file. A PNG shows the last tick of the range.
-pub fn render(source: &Source, range: TickRange, format: ImageFormat, width: u32, job: &Job) -> Result<Vec<u8>, Error> {
+pub struct Rendered {
+    pub file: Vec<u8>,
+    /// The first. A picture that the game fails to finish still shows something of the bug.
+    pub draw_failure: Option<Crash>,
+}
+
+/// A PNG shows the last tick of the range.
+pub fn render(
+    source: &Source,
+    range: TickRange,
+    format: ImageFormat,
+    width: u32,
+    job: &Job,
+) -> Result<Rendered, Error> {
     let pace = source.timeline().map_or(Pace::OF_A_TRACE, |timeline| timeline.backend().info().pace);
     let ticks_a_frame = (pace.playback_ticks_per_second() / MAX_FRAMES_PER_SECOND).ceil() as u32;
     let stride = ticks_a_frame.max(range.count().div_ceil(MAX_FRAMES));
@@ -69,8 +81,8 @@ pub fn render(source: &Source, range: TickRange, format: ImageFormat, width: u32
     job.begin(ticks.len() as u64);
     if format == ImageFormat::Png {
         let picture = camera.scene_at(range.to)?;
-        return Screenshot::of(&Image::from_rgba(picture.width() as usize, picture.height() as usize, picture.data()))
-            .map(Screenshot::into_png);
+        let image = Image::from_rgba(picture.width() as usize, picture.height() as usize, picture.data());
+        return Ok(Rendered { file: Screenshot::of(&image)?.into_png(), draw_failure: camera.draw_failure });
     }
     let mut animation = Animation::new(camera.size, f64::from(ticks_a_frame) / pace.playback_ticks_per_second())?;
     for (index, tick) in ticks.iter().enumerate() {
@@ -80,7 +92,7 @@ pub fn render(source: &Source, range: TickRange, format: ImageFormat, width: u32
         }
         job.advance(1);
     }
-    animation.finish()
+    Ok(Rendered { file: animation.finish()?, draw_failure: camera.draw_failure })
 }
 
 struct SceneReader<'a> {
@@ -90,13 +102,21 @@ struct SceneReader<'a> {
     fitted: Area,
     size: [u32; 2],
     caption_height: f32,
+    draw_failure: Option<Crash>,
 }
 
 impl<'a> SceneReader<'a> {
     fn new(source: &'a Source, ticks: &[Tick], width: u32, job: &Job) -> Result<Self, Stop> {
         let reader = Reader::new(source, ReadOptions::default(), job);
         let caption_height = (width as f32 / 26.0).max(18.0).round();
-        let mut camera = Self { source, reader, fitted: Area::at(Point::default()), size: [width, 0], caption_height };
+        let mut camera = Self {
+            source,
+            reader,
+            fitted: Area::at(Point::default()),
+            size: [width, 0],
+            caption_height,
+            draw_failure: None,
+        };
         let framed = match camera.scene(ticks[0])?.camera {
             Some(area) => area,
             None => {
@@ -122,9 +142,10 @@ impl<'a> SceneReader<'a> {
     fn scene(&mut self, tick: Tick) -> Result<Scene, Stop> {
         self.reader.seek(tick)?;
         let mut scene = Scene::new(self.reader.tick(), None);
-        // A picture that the game fails to finish still shows something of the bug.
-        if let Some(cursor) = self.reader.cursor() {
-            let _ = cursor.runner().draw(&mut scene);
+        if let Some(cursor) = self.reader.cursor()
+            && let Err(stop) = cursor.runner().draw(&mut scene)
+        {
+            self.draw_failure.get_or_insert(Crash { tick, fault: stop.into_fault()? });
         }
         if scene.is_blank() {
             scene.mark_positions(&self.reader.state()?, self.source.schema());

@@ -40,11 +40,17 @@ impl Counter {
             }
             "run" if flaw == "short" => json!({"ticks": 0}),
             "run" => {
-                let batch = self.run(request["steps"].as_array().map_or(&[], Vec::as_slice));
+                let mut batch = self.run(request["steps"].as_array().map_or(&[], Vec::as_slice));
+                if flaw == "columns" && request["gather"]["paths"] != json!([]) {
+                    let zeros = vec![[0]; batch["views"].take().as_array().map_or(0, Vec::len)];
+                    batch["views"] = json!([]);
+                    batch["columns"] = json!([{"values": zeros}]);
+                }
                 self.count += i64::from(flaw == "batching");
                 batch
             }
             "view" => self.view(),
+            "draw" if flaw == "scene" => json!({"background": "red"}),
             _ => return json!("unsupported"),
         };
         json!({"ok": ok})
@@ -91,6 +97,7 @@ fn serve(flaw: &str) -> io::Result<()> {
         match flaw {
             "garbage" => send(&stream, b"<html>")?,
             "oversized" => stream.write_all(&u32::MAX.to_le_bytes())?,
+            "timer" if counter.count >= 5 => std::process::exit(1),
             "parent" => {
                 Command::new(std::env::current_exe()?).arg("grandchild").spawn()?;
                 linger_with_lock(flaw)?;

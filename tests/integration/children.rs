@@ -39,7 +39,6 @@ fn every_command_says_of_a_child_what_it_says_of_the_linked_game() {
         ("export ladder.ticks --from 200 -o clip.ticks", "clip.ticks"),
         ("render ladder.ticks --from 228 --to 232 -o out.gif", "out.gif"),
         ("report ladder.ticks --title Falls --failure player.y>150 -o bug.ticks", "bug.ticks"),
-        ("minimize ladder.ticks player.keys==1 -o short.ticks", "short.ticks"),
     ] {
         let [linked, child] = ["", "--project game.ron"].map(|flag| {
             let ran = shell.run(&format!("{command} {flag}"), &[]);
@@ -52,7 +51,9 @@ fn every_command_says_of_a_child_what_it_says_of_the_linked_game() {
     }
     shell.ok("--project game.ron explore player.x>150 -o far.ticks", &[]);
     shell.ok("assert far.ticks --eventually player.x>150 --project game.ron", &[]);
-    shell.ok("verify far.ticks", &[]);
+    shell.ok("minimize far.ticks player.x>150 --seconds 2 -o short.ticks --project game.ron", &[]);
+    shell.ok("verify far.ticks short.ticks", &[]);
+    assert_eq!(shell.hits("short.ticks", "player.x > 150").len(), 1);
 }
 
 #[test]
@@ -83,14 +84,16 @@ fn a_death_in_draw_leaves_the_state_readable() {
     let verdict = shell.verdict(1, "run.ticks --deep --project game.ron");
     assert_eq!(verdict["first_tick"], 4);
     assert_says(&verdict["message"], "died in `draw`");
+    let drawn = shell.json(0, "render run.ticks --tick 4 -o run.png --project game.ron", &[]);
+    assert_says(&drawn["warnings"], "incomplete: at tick 4 the game died in `draw`");
 }
 
 #[test]
 fn a_hang_is_a_fault_at_its_tick_that_verifies_and_minimizes() {
     let shell = with_project("served", "");
-    shell.write("inputs.txt", "3 add\n70\n1 hang\n50");
+    shell.write("inputs.txt", "3 add\n7\n1 hang\n50");
     let crash = shell.json(1, "run --inputs inputs.txt -o run.ticks --project game.ron", &[])["crash"].take();
-    assert_eq!(crash["tick"], 74);
+    assert_eq!(crash["tick"], 11);
     assert_eq!(crash["fault"]["cause"], "Hang");
     assert_says(&crash["fault"]["output"], "waiting for ever");
     assert!(shell.json(0, "minimize run.ticks -o short.ticks --project game.ron", &[])["ticks"].as_u64() <= Some(4));
@@ -107,9 +110,9 @@ fn a_child_that_cannot_be_used_is_named_with_its_last_output() {
         ("quits", "before it connected"),
         ("token", "a token other than"),
         ("version", "version 99 of the protocol"),
-        ("garbage", "not the JSON expected"),
+        ("garbage", "asked to `describe`, a message is not the JSON expected"),
         ("oversized", "over the limit"),
-        ("short", "played 0"),
+        ("short", "`ticks` is 0"),
     ] {
         shell.write_project("flawed", &example("mock_child"), flaw);
         let told = ["mock_child", flaw, told, "the mock has started"];
@@ -143,6 +146,24 @@ fn four_requests_are_enough_for_the_commands() {
     shell.ok("render run.ticks --tick 7 -o run.png --project game.ron", &[]);
     shell.refuses("find run.ticks count>1 --set bye=2 --project game.ron", &[], &["bye"]);
     shell.refuses("export run.ticks --from 7 -o clip.ticks --project game.ron", &[], &["replay-only"]);
+    shell.refuses("diff run.ticks --set by=abc --project game.ron", &[], &["`by` needs a number"]);
+    shell.write("tuning.ron", "(by: 3)");
+    shell.refuses("diff run.ticks --tuning tuning.ron --project game.ron", &[], &["tuning.ron, line 1", "JSON"]);
+}
+
+#[test]
+fn a_childs_slips_earn_no_pass() {
+    let shell = with_project("mock_child", "columns");
+    shell.record("9 add", "--project game.ron");
+    assert_says(&shell.verdict(2, "run.ticks --deep --project game.ron")["message"], "column for `count`");
+
+    shell.write_project("game", &example("mock_child"), "scene");
+    shell.refuses("render run.ticks -o run.png --project game.ron", &[], &["`draw`", "ok.background"]);
+
+    shell.write_project("game", &example("mock_child"), "timer");
+    shell.write("inputs.txt", "300 add");
+    shell.json(1, "run --inputs inputs.txt -o run.ticks --project game.ron", &[]);
+    assert_eq!(shell.verdict(1, "run.ticks --project game.ron")["status"], "reproduces");
 }
 
 #[test]

@@ -137,6 +137,18 @@ fn raw_input_reaches_a_child_and_a_linked_game_alike() {
     assert_eq!(relay.shell.hits("a.ticks", "page == 'éb' && serial == 20 && look[0] == 2"), [[26, 30]]);
 }
 
+#[test]
+fn a_peer_cannot_have_a_project_run() {
+    let shell = Shell::new();
+    shell.write_project("tickscope", &crate::example("mock_child"), "leaves-a-trace");
+    let mut relay = Relay::start(shell, "");
+    let peers = [relay.join("tickscope.ron", "9 right", "--players 2"), relay.join("b", "9", "")];
+    assert_eq!(peers.map(|process| process.finish(0)["ticks"].clone()), [9, 9]);
+    assert!(!relay.shell.path("ran").exists());
+    relay.shell.run("info b.ticks --project .", &[]);
+    assert!(relay.shell.path("ran").exists());
+}
+
 #[cfg(unix)]
 #[test]
 fn a_stalled_player_goes_neutral_and_catches_up() {

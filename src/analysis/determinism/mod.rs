@@ -5,6 +5,7 @@
 //! A trial that cannot be run at all is [`Skipped`], and the others go on.
 
 mod cause;
+mod columns;
 mod lockstep;
 mod replay_process;
 
@@ -143,7 +144,10 @@ fn run_trials(
     job: &Job,
 ) -> (Result<Option<Verdict>, Stop>, Vec<Skipped>) {
     let mut lockstep = Lockstep::new(timeline, program, job);
-    let outcome = lockstep.play(end, repeats);
+    let outcome = match lockstep.play(end, repeats) {
+        Ok(None) if timeline.backend().is_child() => columns::check(timeline, end, job).map(|()| None),
+        outcome => outcome,
+    };
     let skipped = lockstep.into_skipped();
     let explain =
         |finding| not_deterministic(timeline, &finding, LikelyCause::of(&finding, timeline, program, repeats, job));

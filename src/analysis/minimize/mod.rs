@@ -121,7 +121,7 @@ struct Minimizer<'a> {
     trials: Trials<'a>,
     job: &'a Job,
     improved: &'a mut dyn FnMut(History),
-    /// When, and at which length.
+    /// When the next is due, and the length that the last had.
     last_report: Option<(Instant, usize)>,
 }
 
@@ -135,11 +135,13 @@ impl Minimizer<'_> {
 
     /// Asked after every attempt, so that a gain that came too soon to be reported is not forgotten.
     fn report_progress(&mut self) {
-        if self.last_report.is_none_or(|(when, length)| self.trials.len() < length && when.elapsed() >= REPORT_INTERVAL)
-        {
+        if self.last_report.is_none_or(|(due, length)| self.trials.len() < length && Instant::now() >= due) {
+            let began = Instant::now();
             self.trials.confirm();
             (self.improved)(self.trials.history());
-            self.last_report = Some((Instant::now(), self.trials.len()));
+            // Confirming a hang takes long, and must not crowd out the search.
+            let pause = REPORT_INTERVAL.max(2 * began.elapsed());
+            self.last_report = Some((Instant::now() + pause, self.trials.len()));
         }
     }
 

@@ -171,7 +171,8 @@ fn every_figure_in_the_window_and_in_the_exporter() {
     for (name, mut window) in [("figures", unplayed(NativeBackend::<Figures>::backend())), ("platformer", ladder)] {
         gallery.add_panel(&format!("scene-{name}-window"), &mut window, "Viewport");
         let first_tick = TickRange::new(Tick::ZERO, Tick::ZERO);
-        let png = render::render(window.work().source(), first_tick, ImageFormat::Png, 640, &Job::default()).unwrap();
+        let png =
+            render::render(window.work().source(), first_tick, ImageFormat::Png, 640, &Job::default()).unwrap().file;
         gallery.compare(&format!("scene-{name}-export"), png);
     }
     gallery.check();
