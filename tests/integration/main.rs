@@ -19,7 +19,8 @@ mod standard_rules;
 mod traces;
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Stdio};
+use std::sync::Once;
 
 use serde_json::Value;
 use tempfile::TempDir;
@@ -38,8 +39,21 @@ struct Ran {
     err: String,
 }
 
+/// With a drive, which a cross build's path lacks.
+fn tickscope() -> PathBuf {
+    std::path::absolute(env!("CARGO_BIN_EXE_tickscope")).unwrap()
+}
+
+/// Wine starts its desktop from the first program run, whose pipes would then never close.
+fn start_once_without_pipes() {
+    static STARTED: Once = Once::new();
+    STARTED.call_once(|| {
+        Command::new(tickscope()).arg("--version").stdout(Stdio::null()).stderr(Stdio::null()).status().unwrap();
+    });
+}
+
 fn example(name: &str) -> PathBuf {
-    let folder = Path::new(env!("CARGO_BIN_EXE_tickscope")).with_file_name("examples");
+    let folder = tickscope().with_file_name("examples");
     let program = folder.join(name).with_extension(std::env::consts::EXE_EXTENSION);
     assert!(program.exists(), "run `cargo build --examples` first, as a plain `cargo test` does");
     program
@@ -57,10 +71,9 @@ fn assert_says(text: impl ToString, words: &str) {
 
 impl Shell {
     fn new() -> Self {
-        let shell = Self {
-            program: env!("CARGO_BIN_EXE_tickscope").into(),
-            folder: tempfile::Builder::new().prefix("é and space").tempdir().unwrap(),
-        };
+        start_once_without_pipes();
+        let folder = tempfile::Builder::new().prefix("é and space").tempdir().unwrap();
+        let shell = Self { program: tickscope(), folder };
         for (name, copy) in [("ladder-top.ticks", "ladder.ticks"), ("unfair-loot.ticks", "loot.ticks")] {
             std::fs::copy(Path::new(ROOT).join("sample-sessions").join(name), shell.path(copy)).unwrap();
         }

@@ -24,8 +24,9 @@ fn room(glyph: char) -> String {
 }
 
 struct Studio {
-    folder: TempDir,
+    /// Dropped first: under Wine, removing a folder that is still watched can spin for ever.
     window: Window,
+    folder: TempDir,
 }
 
 impl Studio {
@@ -45,7 +46,7 @@ impl Studio {
             window.work().playhead() > Tick(2) && window.work().reloader.tuning_in_file.is_some()
         });
         window.press(Key::F6);
-        Self { folder, window }
+        Self { window, folder }
     }
 
     fn path(&self, name: &str) -> PathBuf {

@@ -11,7 +11,8 @@ fn pinned() -> Value {
 /// Every key of `form` is there, with a value of the same type. A list's first element stands for all.
 #[track_caller]
 pub fn assert_form(value: &Value, form: &Value, place: &str) {
-    if form.is_null() {
+    // Release 1 too knew a process's memory only on Linux.
+    if form.is_null() || (place.ends_with(".grown_bytes") && !cfg!(target_os = "linux")) {
         return;
     }
     assert_eq!(std::mem::discriminant(value), std::mem::discriminant(form), "{place} is {value}");
