@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::{Loops, SEEKS, best_times, time};
 use crate::analysis::find;
@@ -36,6 +36,8 @@ pub struct ChildFigures {
 
 #[derive(serde::Serialize)]
 pub struct ReplayOnlyFigures {
+    /// As many as could be indexed in the time.
+    pub ticks: Tick,
     pub indexing: f64,
     pub seek_99th_percentile: f64,
     /// In all the seeks, each with a step back.
@@ -59,7 +61,7 @@ pub fn measure_child(
     let search = |timeline: &Timeline| find(&Source::Replay(timeline.clone()), condition, &job).1.map_or(Ok(()), Err);
     let child = open(&connect()?, Budget::NONE)?;
     // First, because the system tells only the peak of the whole process.
-    let replay_only = measure_replay_only(&child, budget, &job)?;
+    let replay_only = measure_replay_only(&child, budget, duration, &job)?;
     let reload = || -> Result<_, Error> {
         let timeline = open(&connect()?, budget)?;
         show(&mut Cursor::new(&timeline, OBSERVED, &job), timeline.history.last_tick())?;
@@ -73,28 +75,44 @@ pub fn measure_child(
     Ok(ChildFigures { bare, find_linked, find_child, start, reload, replay_only })
 }
 
-fn measure_replay_only(child: &Timeline, budget: Budget, job: &Job) -> Result<ReplayOnlyFigures, Error> {
+/// Indexing and seeking each stop after `duration`, because an hour of a large view takes hours.
+fn measure_replay_only(
+    child: &Timeline,
+    budget: Budget,
+    duration: Duration,
+    job: &Job,
+) -> Result<ReplayOnlyFigures, Error> {
     let resident = memory::resident_bytes();
     let backend = replay_only::without_restoring(Arc::clone(child.backend()));
     let timeline = Timeline::new(backend, Arc::clone(&child.history), budget);
-    let last = timeline.history.last_tick();
     let mut cursor = Cursor::new(&timeline, OBSERVED, job);
-    let indexing = time(|| cursor.seek(Tick::ZERO).and_then(|()| cursor.read_to(last, |_| ControlFlow::Continue(()))))?;
+    let indexing = time(|| index_for(duration, &mut cursor))?;
+    let last = cursor.tick();
     let steps_before = LIVE_STEPS.load(Ordering::Relaxed);
     let mut random = ParkMiller::new(1);
     let mut seeks = Vec::new();
-    for _ in 0..SEEKS {
+    let began = Instant::now();
+    while seeks.is_empty() || (seeks.len() < SEEKS && began.elapsed() < duration) {
         let tick = Tick(random.next_up_to(last.0.into()) as u32);
         seeks.push(time(|| show(&mut cursor, tick))?);
         show(&mut cursor, tick - 1)?;
     }
     seeks.sort_by(f64::total_cmp);
     Ok(ReplayOnlyFigures {
+        ticks: last,
         indexing,
-        seek_99th_percentile: seeks[SEEKS * 99 / 100],
+        seek_99th_percentile: seeks[seeks.len() * 99 / 100],
         steps_played: LIVE_STEPS.load(Ordering::Relaxed) - steps_before,
         grown_bytes: memory::peak_resident_bytes().zip(resident).map(|(peak, before)| peak.saturating_sub(before)),
     })
+}
+
+fn index_for(duration: Duration, cursor: &mut Cursor) -> Result<(), Stop> {
+    let began = Instant::now();
+    let last = cursor.timeline().history.last_tick();
+    cursor.seek(Tick::ZERO)?;
+    cursor
+        .read_to(last, |_| if began.elapsed() < duration { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
 }
 
 fn show(cursor: &mut Cursor, tick: Tick) -> Result<(), Stop> {

@@ -7,7 +7,6 @@ use clap::Args;
 use serde::Serialize;
 
 use super::Games;
-
 use super::args::{DEFAULT_MEGABYTES, SetupArgs};
 use super::console::{CommandResult, ExitStatus, say, say_json, with_progress};
 use super::open::parse_expression;
@@ -16,7 +15,6 @@ use crate::base::{Error, Tick};
 use crate::bench::{ChildFigures, Figures, measure, measure_child};
 use crate::condition::Expression;
 use crate::session::Session;
-
 use crate::timeline::{Budget, Timeline};
 
 #[derive(Args)]
@@ -77,7 +75,7 @@ fn print(figures: &impl Serialize, rows: &[(&str, String)], as_json: bool) -> Co
     Ok(ExitStatus::Yes)
 }
 
-fn child_rows(figures: &ChildFigures) -> [(&'static str, String); 7] {
+fn child_rows(figures: &ChildFigures) -> [(&'static str, String); 8] {
     let cached = &figures.replay_only;
     [
         ("find as a child, in linked finds", format!("{:.2}x", figures.find_child / figures.find_linked)),
@@ -86,7 +84,8 @@ fn child_rows(figures: &ChildFigures) -> [(&'static str, String); 7] {
             "reload, without the start, in bare replays",
             format!("{:.2}x", (figures.reload - figures.start) / figures.bare),
         ),
-        ("replay-only: indexing, in bare replays", format!("{:.1}x", cached.indexing / figures.bare)),
+        ("replay-only: ticks indexed in the time", cached.ticks.to_string()),
+        ("replay-only: indexing a tick", format!("{:.2} ms", cached.indexing * 1e3 / f64::from(cached.ticks.0))),
         ("replay-only: seek, 99th percentile", format!("{:.1} ms", cached.seek_99th_percentile * 1e3)),
         ("replay-only: steps played in all seeks", cached.steps_played.to_string()),
         ("replay-only: memory grown", megabytes(cached.grown_bytes)),

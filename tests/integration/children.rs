@@ -57,6 +57,16 @@ fn every_command_says_of_a_child_what_it_says_of_the_linked_game() {
 }
 
 #[test]
+fn bench_measures_a_child_and_seeks_without_a_step() {
+    let shell = Shell::new();
+    shell.write_project("game", &shell.program, "");
+    let figures = shell.json(0, "bench won !won --ticks 1000 --seconds 1 --project game.ron", &[]);
+    assert!(figures["find_child"].as_f64() > Some(0.0));
+    assert!(figures["replay_only"]["ticks"].as_u64() > Some(0));
+    assert_eq!(figures["replay_only"]["steps_played"], 0);
+}
+
+#[test]
 fn a_death_is_a_fault_at_its_tick_that_verifies_and_minimizes() {
     let shell = with_project("served", "");
     for button in ["segfault", "abort", "exit", "overflow"] {
