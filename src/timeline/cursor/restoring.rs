@@ -3,10 +3,13 @@
 //! A straight replay from tick 0 is the judge. Once a restored game is seen to diverge from it, the store
 //! keeps no more snapshots: every seek is then slow, and right.
 
-use super::{ChecksumMode, Cursor, ReadOptions, SHORT_WAY_TICKS};
+use super::{ChecksumMode, Cursor, ReadOptions};
 use crate::base::{Tick, TickRange};
 use crate::game::Observation;
 use crate::sim::{Runner, Snapshot, Stop};
+
+/// The most ticks that an audit plays again. A child's snapshots are often hundreds of ticks apart.
+const MAX_AUDIT_TICKS: u32 = 512;
 
 impl Cursor {
     fn straight_replay(&self) -> Result<Self, Stop> {
@@ -49,7 +52,7 @@ impl Cursor {
     /// restore where there is no record yet, and so before a wrong one is made.
     #[cold]
     pub(super) fn audit_snapshots(&mut self) -> Result<(), Stop> {
-        let nearby = TickRange::new(self.tick() - SHORT_WAY_TICKS, self.tick() - 1);
+        let nearby = TickRange::new(self.tick() - MAX_AUDIT_TICKS, self.tick() - 1);
         let Some(snapshot) = self.timeline.store().latest_in(nearby, &self.timeline.history) else { return Ok(()) };
         let Some(mut copy) = self.restored_copy(&snapshot)? else { return Ok(()) };
         let played = copy.play(self.timeline.history.steps(snapshot.tick, self.tick()), Observation::Off);
@@ -81,5 +84,59 @@ impl Cursor {
             }
         }
         Ok(self.straight_replay()?.runner)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use serde::{Deserialize, Serialize};
+
+    use super::*;
+    use crate::base::Job;
+    use crate::game::PlayerInput;
+    use crate::session::Session;
+    use crate::sim::{NativeBackend, Overrides};
+    use crate::timeline::{Budget, Timeline};
+    use crate::{Game, Input, Setup, Spec};
+
+    #[derive(Serialize, Deserialize)]
+    struct Forgetful {
+        distance: u32,
+        #[serde(skip)]
+        speed: u32,
+    }
+
+    impl Game for Forgetful {
+        type Level = ();
+        type Tuning = ();
+        type Command = ();
+
+        fn spec() -> Spec<Self> {
+            Spec::new("forgetful")
+        }
+
+        fn new(_: &Setup<Self>) -> Self {
+            Self { distance: 0, speed: 1 }
+        }
+
+        fn step(&mut self, _: &Setup<Self>, _: &[Input]) {
+            self.distance += self.speed;
+        }
+    }
+
+    #[test]
+    fn an_audit_reaches_a_snapshot_as_far_back_as_a_childs() {
+        let backend = NativeBackend::<Forgetful>::backend();
+        let (mut session, _) = Session::begin(&*backend, &Overrides::default()).unwrap();
+        session.history_mut().inputs.push(&[PlayerInput::default()], 512);
+        let timeline = Timeline::new(backend, Arc::clone(session.history()), Budget(1 << 20));
+        let mut cursor = Cursor::new(&timeline, ReadOptions::default(), &Job::default());
+        cursor.seek(Tick::ZERO).unwrap();
+        cursor.runner.play(timeline.history.steps(Tick::ZERO, Tick(512)), Observation::Off).unwrap();
+
+        cursor.audit_snapshots().unwrap();
+        assert_eq!(timeline.store().bad_restore(), Some("restored at tick 0, it is another game by tick 512"));
     }
 }
