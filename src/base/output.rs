@@ -217,3 +217,22 @@ fn retry<T>(
         }
     }
 }
+
+#[cfg(windows)]
+#[test]
+fn a_file_that_another_program_holds_for_a_moment_is_replaced() {
+    use std::os::windows::fs::OpenOptionsExt;
+
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("held.txt");
+    fs::write(&path, "old").unwrap();
+    let held = File::options().read(true).share_mode(0).open(&path).unwrap();
+    assert!(fs::write(&path, "refused").is_err());
+    let scanner = thread::spawn(move || {
+        thread::sleep(BUSY_TIMEOUT / 10);
+        drop(held);
+    });
+    Output::file(&path).write(b"new").unwrap();
+    scanner.join().unwrap();
+    assert_eq!(fs::read_to_string(&path).unwrap(), "new");
+}
