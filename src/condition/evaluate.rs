@@ -194,6 +194,13 @@ impl Evaluator {
             Op::Arithmetic(kind, left, right) => {
                 self.operand(left, age, bound).combine(*kind, self.operand(right, age, bound))
             }
+            Op::Bitwise { kind, left, right, expectation } => {
+                let operands = [left, right].map(|side| self.operand(side, age, bound));
+                let [ValueRef::Number(left), ValueRef::Number(right)] = operands else { return ValueRef::Absent };
+                let result = kind.apply(left, right);
+                self.note(*expectation, result.is_none());
+                result.map_or(ValueRef::Absent, ValueRef::Number)
+            }
             Op::Apply(function, operand) => self.evaluate(operand, age, bound).apply(*function),
             Op::Previous(operand) => self.evaluate(operand, age + 1, bound),
             Op::Quantify { quantifier, collection: collection_op, depth, test } => {

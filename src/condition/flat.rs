@@ -77,6 +77,7 @@ impl Op {
             | Self::Or(one, other)
             | Self::Compare(_, one, other)
             | Self::Arithmetic(_, one, other)
+            | Self::Bitwise { left: one, right: other, .. }
             | Self::Quantify { collection: one, test: other, .. } => vec![one, other],
         }
     }

@@ -129,6 +129,11 @@ impl<'a> ValueRef<'a> {
             (Function::Len, Self::Text(text)) => count(text.chars().count()),
             (Function::Len, Self::Other(value)) if value.is_container() => count(value.child_count()),
             (Function::Sqrt, Self::Number(number)) => Self::Number(Number::Double(number.to_f64().sqrt())),
+            (Function::Floor, Self::Number(number)) => Self::Number(rounded(number, f64::floor)),
+            (Function::Ceil, Self::Number(number)) => Self::Number(rounded(number, f64::ceil)),
+            (Function::Round, Self::Number(number)) => Self::Number(rounded(number, f64::round)),
+            (Function::Number, Self::Number(_)) => self,
+            (Function::Number, Self::Text(text)) => number_in(text).map_or(Self::Absent, Self::Number),
             (Function::Abs, Self::Number(number)) if number.to_f64().is_sign_positive() => self,
             (Function::Abs | Function::Negate, Self::Number(number)) => Self::Number(match number {
                 Number::Single(value) => Number::Single(-value),
@@ -140,6 +145,15 @@ impl<'a> ValueRef<'a> {
             _ => Self::Absent,
         }
     }
+}
+
+/// An integer, unless it is NaN or too large for one.
+fn rounded(number: Number, round: fn(f64) -> f64) -> Number {
+    if number.is_float() { Number::Double(round(number.to_f64())).to_integer().unwrap_or(number) } else { number }
+}
+
+pub(super) fn number_in(text: &str) -> Option<Number> {
+    Number::parse(text.trim()).or_else(|| Number::parse_prefixed(text.trim()))
 }
 
 impl Relation {

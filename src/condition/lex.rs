@@ -8,8 +8,9 @@ use crate::inspect::Number;
 const MAX_TOKENS: usize = 600;
 
 /// Longer symbols first, so that `<=` is not read as `<`.
-const SYMBOLS: [&str; 22] = [
-    "&&", "||", "==", "!=", "<=", ">=", "=>", "<", ">", "!", "=", "+", "-", "*", "/", "%", "(", ")", "[", "]", ".", ",",
+const SYMBOLS: [&str; 26] = [
+    "&&", "||", "==", "!=", "<=", ">=", "=>", "<<", ">>", "<", ">", "!", "=", "&", "|", "+", "-", "*", "/", "%", "(",
+    ")", "[", "]", ".", ",",
 ];
 
 #[derive(Clone, Debug)]
@@ -61,7 +62,8 @@ fn length_while(text: &str, keep: impl Fn(char) -> bool) -> usize {
 fn number_length(text: &str) -> usize {
     let length = length_while(text, |c| c == '.' || words::is_word_character(c));
     match text[length..].strip_prefix(['-', '+']) {
-        Some(exponent) if text[..length].ends_with(['e', 'E']) => {
+        // The `e` of `0x1e+2` is a digit.
+        Some(exponent) if text[..length].ends_with(['e', 'E']) && Number::radix_of(text).is_none() => {
             length + 1 + length_while(exponent, |c| c.is_ascii_digit())
         }
         _ => length,
@@ -70,10 +72,13 @@ fn number_length(text: &str) -> usize {
 
 fn number(text: &str, start: usize, length: usize) -> Result<(Token<'static>, usize), Diagnostic> {
     let digits = &text[..length];
-    let malformed = || {
-        Diagnostic::new(start..start + length, format!("`{digits}` is not a number"), "Write it like 12, 0.5 or 1e-9.")
+    let (number, help) = match Number::radix_of(digits) {
+        Some(16) => (Number::parse_prefixed(digits), "After `0x`, write up to 32 of the digits 0 to 9 and A to F."),
+        Some(_) => (Number::parse_prefixed(digits), "After `0b`, write up to 128 of the digits 0 and 1."),
+        None => (Number::parse(&digits.replace('_', "")), "Write it like 12, 0.5, 1e-9, 0x75 or 0b101."),
     };
-    Ok((Token::Number(Number::parse(&digits.replace('_', "")).ok_or_else(malformed)?), length))
+    let malformed = || Diagnostic::new(start..start + length, format!("`{digits}` is not a number"), help);
+    Ok((Token::Number(number.ok_or_else(malformed)?), length))
 }
 
 fn word(word: &str, is_field: bool) -> (Token<'_>, usize) {
@@ -105,8 +110,9 @@ fn symbol(text: &str, start: usize, first: char) -> Result<(Token<'static>, usiz
         return Ok((Token::Symbol(symbol), symbol.len()));
     }
     let help = match first {
-        '&' => "Write `&&` or `and`.",
-        '|' => "Write `||` or `or`; a function of each element is `p => p.x > 0`.",
+        '^' => "Write `xor(a, b)`.",
+        '~' => "Flip bits with `xor`, as in `xor(a, 0xFF)`.",
+        '$' => "Write a hexadecimal number like `0x75`.",
         ':' => "Write a variant by its bare name, as in `player.motion == Fall`.",
         '“' | '”' | '‘' | '’' => "Use straight quotes.",
         '−' | '–' => "Use a plain `-`.",

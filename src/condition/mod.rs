@@ -3,6 +3,7 @@
 //! Text goes through `lex`, `parse` and `check` to become an [`Expression`], or else a [`Diagnostic`]. The
 //! [`SymbolTable`] has the names that it may use. An [`Evaluator`] is then shown consecutive ticks.
 
+mod bits;
 mod check;
 #[cfg(feature = "window")]
 mod complete;

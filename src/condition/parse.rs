@@ -39,6 +39,7 @@ pub enum Operator {
     And,
     Compare(Relation),
     Arithmetic(Arithmetic),
+    Bitwise(Bitwise),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,6 +63,15 @@ pub enum Arithmetic {
     Max,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Bitwise {
+    And,
+    Or,
+    Xor,
+    ShiftLeft,
+    ShiftRight,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Precedence {
     Loosest,
@@ -69,6 +79,9 @@ enum Precedence {
     /// `not` binds just tighter, so `not x > 3` negates the comparison.
     And,
     Comparison,
+    BitOr,
+    BitAnd,
+    Shift,
     Sum,
     Product,
 }
@@ -84,6 +97,10 @@ fn operator_for(symbol: &str) -> Option<(Operator, Precedence)> {
         "<=" => compare(Relation::LessOrEqual),
         ">" => compare(Relation::Greater),
         ">=" => compare(Relation::GreaterOrEqual),
+        "|" => (Operator::Bitwise(Bitwise::Or), Precedence::BitOr),
+        "&" => (Operator::Bitwise(Bitwise::And), Precedence::BitAnd),
+        "<<" => (Operator::Bitwise(Bitwise::ShiftLeft), Precedence::Shift),
+        ">>" => (Operator::Bitwise(Bitwise::ShiftRight), Precedence::Shift),
         "+" => (Operator::Arithmetic(Arithmetic::Add), Precedence::Sum),
         "-" => (Operator::Arithmetic(Arithmetic::Subtract), Precedence::Sum),
         "*" => (Operator::Arithmetic(Arithmetic::Multiply), Precedence::Product),
@@ -99,7 +116,18 @@ pub fn parse(text: &str) -> Result<Syntax<'_>, Diagnostic> {
     match parser.peek(0) {
         Token::End => Ok(syntax),
         Token::Symbol(")" | "]") => Err(parser.unexpected("Remove it, or open it earlier.")),
+        Token::Word("xor") => Err(parser.unexpected("Write `xor(a, b)`.")),
         _ => Err(parser.unexpected("Join two conditions with `&&` or `||`.")),
+    }
+}
+
+/// `a > 1 & b > 2` is a chain too, because `&` binds tighter.
+fn help_with_chain(comparison: &Syntax<'_>) -> &'static str {
+    let Form::Binary(_, _, right) = &comparison.form else { return "" };
+    match right.form {
+        Form::Binary(Operator::Bitwise(Bitwise::And), ..) => "`&` works on bits. Join conditions with `&&`.",
+        Form::Binary(Operator::Bitwise(Bitwise::Or), ..) => "`|` works on bits. Join conditions with `||`.",
+        _ => "Write `a < b && b < c`.",
     }
 }
 
@@ -172,7 +200,7 @@ impl<'a> Parser<'a> {
             && let Some((operator, binding)) = operator_for(symbol).filter(|(_, binding)| *binding > looser)
         {
             if binding == Precedence::Comparison && previous == binding {
-                return Err(Diagnostic::new(self.here(), "comparisons do not chain", "Write `a < b && b < c`."));
+                return Err(Diagnostic::new(self.here(), "comparisons do not chain", help_with_chain(&left)));
             }
             self.position += 1;
             let right = self.expression(binding)?;
@@ -225,7 +253,10 @@ impl<'a> Parser<'a> {
         self.expect("]")?;
         let key = match &index.form {
             Form::Literal(value) => Some(value.as_key()),
-            Form::Negate(_) => self.text[index.span.clone()].parse().ok().map(Segment::Number),
+            Form::Negate(_) => {
+                let text = &self.text[index.span.clone()];
+                text.parse().ok().map(Segment::Number).or_else(|| Segment::prefixed(text))
+            }
             Form::Name(name) if id_field.is_some() => Some(Segment::named((*name).to_owned())),
             _ => None,
         };
@@ -252,6 +283,7 @@ impl<'a> Parser<'a> {
                 self.expect(")")?;
                 return Ok(self.finish(start, inner.form));
             }
+            Token::Symbol("|") => return Err(self.unexpected("A function of each element is `p => p.x > 0`.")),
             _ => return Err(self.unexpected("Put a number, a path or a `(` here.")),
         };
         self.position += 1;

@@ -1,6 +1,6 @@
 //! A checked expression, ready to evaluate.
 
-use super::parse::{Arithmetic, Relation};
+use super::parse::{Arithmetic, Bitwise, Relation};
 use crate::game::Observation;
 use crate::inspect::{Name, Path, Projection, Segment, Shape, Value};
 
@@ -46,6 +46,13 @@ pub enum Op {
     Or(Box<Op>, Box<Op>),
     Compare(Relation, Box<Op>, Box<Op>),
     Arithmetic(Arithmetic, Box<Op>, Box<Op>),
+    /// Notes, as the expectation of this number, whether two numbers ever gave no result.
+    Bitwise {
+        kind: Bitwise,
+        left: Box<Op>,
+        right: Box<Op>,
+        expectation: usize,
+    },
     Apply(Function, Box<Op>),
     Previous(Box<Op>),
     Changed(Box<Op>),
@@ -76,6 +83,10 @@ pub enum Function {
     Negate,
     Abs,
     Sqrt,
+    Floor,
+    Ceil,
+    Round,
+    Number,
     Len,
     IsNan,
     Exists,
@@ -122,8 +133,10 @@ pub enum Expectation {
         path: Option<Path>,
     },
     Event(String),
-    /// A value that is compared with a name is that name at some tick. Holds what to say if not.
-    Label(String),
+    /// Something is so at some tick, such as that a value is the name it is compared with. Holds what to say if not.
+    Sometimes(String),
+    /// Something is so at no tick. Holds what to say if it is.
+    Never(String),
 }
 
 #[derive(Clone, Debug)]

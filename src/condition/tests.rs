@@ -1,3 +1,5 @@
+mod numbers;
+
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
@@ -191,8 +193,7 @@ fn what_was_never_met_is_said() {
 
 #[test]
 fn no_text_panics_the_checker_or_the_evaluator() {
-    let pieces =
-        "hero units armour . [ ] ( ) , => u 1 0.5 == < && ! - % hp motion Fall any prev held len é \" id = tick";
+    let pieces = "hero units armour . [ ] ( ) , => u 1 0.5 == < && & | << >> 0x7f xor floor number ! - % hp motion Fall any prev held len é \" id = tick";
     let pieces: Vec<_> = pieces.split(' ').collect();
     let mut random = fastrand::Rng::with_seed(1);
     let symbols = symbols();

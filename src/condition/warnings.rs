@@ -58,7 +58,8 @@ impl SeenNames {
                 };
                 Some(format!("No event \"{name}\" happened. {others}"))
             }
-            Expectation::Label(doubt) if *seen_name == SeenName::Missed => Some(doubt.clone()),
+            Expectation::Sometimes(doubt) if *seen_name == SeenName::Missed => Some(doubt.clone()),
+            Expectation::Never(doubt) if *seen_name == SeenName::Found => Some(doubt.clone()),
             _ => None,
         };
         let mut warnings: Vec<_> = expression.0.expectations.iter().zip(&self.paths).filter_map(doubt).collect();

@@ -29,6 +29,28 @@ impl Number {
         integer.ok().or_else(|| text.parse().ok().map(Self::Double))
     }
 
+    /// An integer in hexadecimal or binary, such as `0x75`, `-0xFF` or `0b1010_0001`.
+    pub fn parse_prefixed(text: &str) -> Option<Self> {
+        let unsigned = text.strip_prefix('-').unwrap_or(text);
+        let radix = Self::radix_of(unsigned)?;
+        let digits = Some(unsigned[2..].replace('_', "")).filter(|digits| !digits.starts_with('+'))?;
+        let size = u128::from_str_radix(&digits, radix).ok()?;
+        if text.starts_with('-') {
+            0_i128.checked_sub_unsigned(size).map(Self::signed)
+        } else {
+            Some(Self::unsigned(size))
+        }
+    }
+
+    /// What a leading `0x` or `0b` says.
+    pub fn radix_of(text: &str) -> Option<u32> {
+        match text.as_bytes() {
+            [b'0', b'x' | b'X', ..] => Some(16),
+            [b'0', b'b' | b'B', ..] => Some(2),
+            _ => None,
+        }
+    }
+
     #[inline]
     pub fn to_f64(self) -> f64 {
         match self {
@@ -45,6 +67,14 @@ impl Number {
             Self::Int(value) => Some(value.into()),
             Self::Wide(value) => Some(value),
             Self::Huge(_) | Self::Single(_) | Self::Double(_) => None,
+        }
+    }
+
+    /// The same number as an integer, unless it has a fraction or is too large.
+    pub fn to_integer(self) -> Option<Self> {
+        match self.whole()? {
+            (true, size) => 0_i128.checked_sub_unsigned(size).map(Self::signed),
+            (false, size) => Some(Self::unsigned(size)),
         }
     }
 

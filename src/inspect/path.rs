@@ -5,6 +5,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use super::Number;
 use crate::base::{Error, words};
 
 pub type Name = Cow<'static, str>;
@@ -32,6 +33,11 @@ impl Segment {
             Ok(number) if number.to_string() == name => Self::Number(number),
             _ => Self::Name(name),
         }
+    }
+
+    /// The index that `0x75` or `0b101` stands for.
+    pub fn prefixed(text: &str) -> Option<Self> {
+        Number::parse_prefixed(text)?.to_i128()?.try_into().ok().map(Self::Number)
     }
 
     pub fn index(index: usize) -> Self {
@@ -104,7 +110,7 @@ impl Path {
     pub fn parse(text: &str) -> Result<Self, Error> {
         let invalid = || {
             Error::new(format!("`{text}` is not a path"))
-                .help("Write it like `player.x`, `patrols[0].x`, `units[id=7]` or `patrols[*].x`.")
+                .help("Write it like `player.x`, `patrols[0].x`, `units[id=7]`, `ram[0x75]` or `patrols[*].x`.")
         };
         let trimmed = text.trim();
         let rooted = trimmed.strip_prefix("state").filter(|rest| {
@@ -127,14 +133,20 @@ fn parse_step(text: &str) -> Option<(Segment, &str)> {
     if let Some(rest) = text.strip_prefix('.') {
         return parse_key(rest);
     }
-    let (key, rest) = parse_key(text.strip_prefix('[')?)?;
+    let (key, rest) = parse_subscript(text.strip_prefix('[')?)?;
     match (key, rest.strip_prefix('=')) {
         (Segment::Name(field), Some(rest)) => {
-            let (id, rest) = parse_key(rest)?;
+            let (id, rest) = parse_subscript(rest)?;
             Some((Segment::Id { field, id: Box::new(id) }, rest.strip_prefix(']')?))
         }
         (key, _) => Some((key, rest.strip_prefix(']')?)),
     }
+}
+
+/// Only between brackets is `0x75` a number. After a dot or in quotes it is a name.
+fn parse_subscript(text: &str) -> Option<(Segment, &str)> {
+    let (key, rest) = parse_key(text)?;
+    Some((Segment::prefixed(&text[..text.len() - rest.len()]).unwrap_or(key), rest))
 }
 
 fn parse_key(text: &str) -> Option<(Segment, &str)> {

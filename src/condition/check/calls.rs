@@ -4,28 +4,34 @@ use super::paths::states_only;
 use super::{Checked, Checker, LookBack, Scope, Slot};
 use crate::base::{Tick, words};
 use crate::condition::diagnostic::{Diagnostic, Span};
-use crate::condition::parse::{Arithmetic, Form, Relation, Syntax};
+use crate::condition::item::number_in;
+use crate::condition::parse::{Arithmetic, Bitwise, Form, Relation, Syntax};
 use crate::condition::program::{Expectation, Function, Op, Quantifier, TickRead};
 use crate::inspect::{FieldFilter, Number, Shape, Value};
 
 /// Each function with an example of its use.
-pub const FUNCTIONS: [(&str, &str); 16] = [
+pub const FUNCTIONS: [(&str, &str); 21] = [
     ("abs", "abs(player.vx)"),
     ("all", "all(patrols, p => p.x > 0)"),
     ("any", "any(patrols, p => p.x > 0)"),
+    ("ceil", "ceil(player.x)"),
     ("changed", "changed(player.coins)"),
     ("count", "count(patrols, p => p.x > 0)"),
     ("entered", "entered(player.motion, Fall)"),
     ("event", "event(\"hit\", e => e.damage > 3)"),
     ("exists", "exists(patrols[2])"),
     ("exited", "exited(player.motion, Fall)"),
+    ("floor", "floor(player.x / 16)"),
     ("held", "held(player.vx == 0, 30)"),
     ("is_nan", "is_nan(player.x)"),
     ("len", "len(patrols)"),
     ("max", "max(player.vx, 0)"),
     ("min", "min(player.vx, 0)"),
+    ("number", "number(label)"),
     ("prev", "prev(player.y)"),
+    ("round", "round(player.x)"),
     ("sqrt", "sqrt(player.x)"),
+    ("xor", "xor(flags, prev(flags))"),
 ];
 
 const MAX_PAST_LEVELS: u32 = 8;
@@ -38,6 +44,11 @@ impl<'a> Checker<'a> {
             ("Some", [x]) => self.check(x),
             ("abs", [x]) => Ok(Checked::number(Op::Apply(Function::Abs, self.number(x)?))),
             ("sqrt", [x]) => Ok(Checked::number(Op::Apply(Function::Sqrt, self.number(x)?))),
+            ("floor", [x]) => Ok(Checked::number(Op::Apply(Function::Floor, self.number(x)?))),
+            ("ceil", [x]) => Ok(Checked::number(Op::Apply(Function::Ceil, self.number(x)?))),
+            ("round", [x]) => Ok(Checked::number(Op::Apply(Function::Round, self.number(x)?))),
+            ("xor", [left, right]) => self.bitwise(Bitwise::Xor, [left, right], span),
+            ("number", [text]) => self.number_from(text),
             ("is_nan", [x]) => Ok(Checked::truth(Op::Apply(Function::IsNan, self.number(x)?))),
             ("exists", [x]) => Ok(Checked::truth(Op::Apply(Function::Exists, Box::new(self.check(x)?.op)))),
             ("len", [x]) => self.len(x),
@@ -82,6 +93,21 @@ impl<'a> Checker<'a> {
             .iter()
             .try_fold(first, |so_far, next| Ok(Op::Arithmetic(kind, Box::new(so_far), self.number(next)?)))?;
         Ok(Checked::number(op))
+    }
+
+    fn number_from(&mut self, text: &Syntax<'a>) -> Result<Checked, Diagnostic> {
+        let Checked { op, shape } = self.check(text)?;
+        let quoted = self.quote(text);
+        let problem = match (&op, &shape) {
+            (Op::Constant(Value::Text(literal)), _) if number_in(literal).is_none() => "spells no number".to_owned(),
+            (_, Shape::Text(_) | Shape::Number | Shape::Unseen | Shape::Open(_)) => {
+                let expectation = Expectation::Sometimes(format!("`{quoted}` never spelt a number."));
+                return Ok(Checked::number(self.expect(expectation, Op::Apply(Function::Number, Box::new(op)))));
+            }
+            _ => format!("is {}, not text", shape.noun()),
+        };
+        let help = "`number` reads text such as \"12\", \"-0.5\" or \"0x75\".";
+        Err(Diagnostic::new(text.span.clone(), format!("`{quoted}` {problem}"), help))
     }
 
     fn len(&mut self, collection: &Syntax<'a>) -> Result<Checked, Diagnostic> {

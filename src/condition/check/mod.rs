@@ -1,5 +1,6 @@
 //! Resolving names and checking types: from syntax to a [`Program`].
 
+mod bits;
 mod calls;
 mod paths;
 
@@ -136,7 +137,7 @@ impl<'a> Checker<'a> {
             Form::Index(base, index) => self.index(base, index),
             Form::Not(operand) => Ok(Checked::truth(Op::Not(self.truth(operand)?))),
             Form::Negate(operand) => Ok(Checked::number(Op::Apply(Function::Negate, self.number(operand)?))),
-            Form::Binary(operator, left, right) => self.binary(*operator, left, right),
+            Form::Binary(operator, left, right) => self.binary(*operator, [left, right], syntax.span.clone()),
             Form::Call(name, arguments) => self.call(name, arguments, syntax.span.clone()),
             Form::Lambda { .. } => Err(Diagnostic::new(
                 syntax.span.clone(),
@@ -146,13 +147,19 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn binary(&mut self, operator: Operator, left: &Syntax<'a>, right: &Syntax<'a>) -> Result<Checked, Diagnostic> {
+    fn binary(
+        &mut self,
+        operator: Operator,
+        [left, right]: [&Syntax<'a>; 2],
+        span: Span,
+    ) -> Result<Checked, Diagnostic> {
         Ok(match operator {
             Operator::And => Checked::truth(Op::And(self.truth(left)?, self.truth(right)?)),
             Operator::Or => Checked::truth(Op::Or(self.truth(left)?, self.truth(right)?)),
             Operator::Arithmetic(kind) => {
                 Checked::number(Op::Arithmetic(kind, self.number(left)?, self.number(right)?))
             }
+            Operator::Bitwise(kind) => self.bitwise(kind, [left, right], span)?,
             Operator::Compare(relation @ (Relation::Equal | Relation::NotEqual)) => {
                 Checked::truth(self.equality(relation, left, right)?)
             }
@@ -169,12 +176,17 @@ impl<'a> Checker<'a> {
     }
 
     fn number(&mut self, syntax: &Syntax<'a>) -> Result<Box<Op>, Diagnostic> {
-        let Checked { op, shape } = self.check(syntax)?;
+        let checked = self.check(syntax)?;
+        self.require_number(checked, syntax)
+    }
+
+    fn require_number(&self, Checked { op, shape }: Checked, syntax: &Syntax<'_>) -> Result<Box<Op>, Diagnostic> {
         let quoted = self.quote(syntax);
         let help = match &shape {
             Shape::Number | Shape::Unseen | Shape::Open(_) => return Ok(Box::new(op)),
             Shape::Struct(_) => format!("Pick a field: {}.", words::listed(shape.names())),
             Shape::List(_) | Shape::Map(_) | Shape::Tuple(_) => format!("Pick an element, or use `len({quoted})`."),
+            Shape::Text(_) => format!("Compare it with `==` or `!=`, or read it with `number({quoted})`."),
             _ => "Compare it with `==` or `!=`.".to_owned(),
         };
         Err(Diagnostic::new(syntax.span.clone(), format!("`{quoted}` is {}, not a number", shape.noun()), help))
@@ -210,7 +222,7 @@ impl<'a> Checker<'a> {
         }
         let comparison = Op::Compare(relation, Box::new(checked.op), Box::new(other.op));
         let Some(doubt) = doubt else { return Ok(comparison) };
-        self.expectations.push(Expectation::Label(doubt));
+        self.expectations.push(Expectation::Sometimes(doubt));
         Ok(Op::ExpectTrue(self.expectations.len() - 1, Box::new(comparison)))
     }
 

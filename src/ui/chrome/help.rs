@@ -5,9 +5,11 @@ use eframe::egui::{Grid, ScrollArea, Ui};
 use crate::ui::action::shortcut_text;
 use crate::ui::actions;
 
-const CONDITIONS: [(&str, &str); 12] = [
+const CONDITIONS: [(&str, &str); 14] = [
     ("player.y > 150 && player.vy >= 5", "also and, or, not, + - * / %"),
     ("abs(player.vx) > 2", "also min, max, sqrt, len, is_nan, exists"),
+    ("floor(player.x / 16) == 3", "also ceil, round, and number of a text"),
+    ("ram[0x75] & 0b100 != 0", "bits; also |, <<, >> and xor"),
     ("player.motion == Climb", "a variant, by its bare name"),
     ("entered(player.motion, Fall)", "also exited"),
     ("changed(player.coins)", "differs from the tick before"),
