@@ -3,18 +3,20 @@
 /// `None` where the system does not tell.
 #[cfg(feature = "cli")]
 pub fn resident_bytes() -> Option<usize> {
-    status_in_bytes("VmRSS:")
+    memory_stats::memory_stats().map(|stats| stats.physical_mem)
 }
 
+/// Nothing has a budget in such a build.
+#[cfg(not(feature = "cli"))]
+pub fn resident_bytes() -> Option<usize> {
+    None
+}
+
+/// Only on Linux.
 #[cfg(feature = "cli")]
 pub fn peak_resident_bytes() -> Option<usize> {
-    status_in_bytes("VmHWM:")
-}
-
-#[cfg(feature = "cli")]
-fn status_in_bytes(key: &str) -> Option<usize> {
     let status = cfg!(target_os = "linux").then(|| std::fs::read_to_string("/proc/self/status"))?.ok()?;
-    let kilobytes = status.lines().find_map(|line| line.strip_prefix(key)?.strip_suffix("kB"))?;
+    let kilobytes = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB"))?;
     Some(kilobytes.trim().parse::<usize>().ok()? << 10)
 }
 

@@ -1,5 +1,7 @@
 //! How much memory a value takes, roughly.
 
+use std::any::type_name;
+
 use serde::Serialize;
 
 use super::walk::{Container, Flow, Place, Scalar, Visitor, walk};
@@ -11,7 +13,7 @@ pub fn estimate_size<T: Serialize>(state: &T) -> usize {
     counter.0
 }
 
-/// A word for each value, plus text and the overhead of each collection.
+/// A word for each value but a byte in a list, plus text and the overhead of each collection.
 struct SizeCounter(usize);
 
 impl Visitor for SizeCounter {
@@ -34,7 +36,19 @@ impl Visitor for SizeCounter {
         let _ = walk(key, self);
     }
 
-    fn child<T: Serialize + ?Sized>(&mut self, _: Place, value: &T) -> Flow {
+    fn child<T: Serialize + ?Sized>(&mut self, place: Place, value: &T) -> Flow {
+        // An emulator's state is mostly such bytes, and a scalar does not tell its width.
+        if matches!((place, type_name::<T>()), (Place::Index(_), "u8" | "&u8")) {
+            self.0 += 1;
+            return Ok(());
+        }
         walk(value, self)
     }
+}
+
+#[test]
+fn a_list_of_bytes_counts_a_byte_for_each() {
+    assert_eq!(estimate_size(&vec![0_u8; 10_000]) / 1_000, 10);
+    assert_eq!(estimate_size(&serde_bytes::ByteBuf::from([0; 10_000])) / 1_000, 10);
+    assert_eq!(estimate_size(&vec![0_u64; 10_000]) / 1_000, 80);
 }

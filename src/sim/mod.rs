@@ -145,4 +145,9 @@ pub trait Instance: Send {
 pub trait InstanceSnapshot: Send + Sync {
     fn restore(&self, monitor: &mut Monitor) -> Result<Box<dyn Instance>, CallError>;
     fn size_bytes(&self) -> usize;
+
+    /// If so, its size is an estimate that misses what serde skips.
+    fn is_clone(&self) -> bool {
+        false
+    }
 }

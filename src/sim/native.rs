@@ -239,4 +239,8 @@ impl<G: Game> InstanceSnapshot for GameSnapshot<G> {
     fn size_bytes(&self) -> usize {
         GameSnapshot::size_bytes(self)
     }
+
+    fn is_clone(&self) -> bool {
+        GameSnapshot::is_clone(self)
+    }
 }

@@ -77,6 +77,10 @@ impl Snapshot {
     pub fn size_bytes(&self) -> usize {
         self.copy.size_bytes()
     }
+
+    pub fn is_clone(&self) -> bool {
+        self.copy.is_clone()
+    }
 }
 
 pub struct Runner {

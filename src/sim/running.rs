@@ -245,6 +245,10 @@ impl<G: Game> GameSnapshot<G> {
         }
     }
 
+    pub fn is_clone(&self) -> bool {
+        matches!(self.state, SnapshotData::Cloned { .. })
+    }
+
     pub fn size_bytes(&self) -> usize {
         let state = match &self.state {
             SnapshotData::Serialised(saved) => saved.state.bytes().len(),

@@ -9,12 +9,15 @@ mod cursor;
 
 mod finalize;
 mod store;
+mod weighing;
 
 pub use columns::Changes;
 #[cfg(feature = "cli")]
 pub use cursor::ChecksumMode;
 pub use cursor::{Cursor, ReadOptions};
 pub use store::{Budget, SnapshotStore};
+#[cfg(feature = "cli")]
+pub use weighing::{Holdings, Scale};
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};

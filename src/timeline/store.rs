@@ -6,13 +6,15 @@
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
+use std::time::Duration;
 
 use super::columns::{Changes, Columns};
 use super::costs::Costs;
+use super::weighing::{Holdings, Scale};
 use crate::base::{Tick, TickRange, lock, memory};
 use crate::inspect::Path;
 use crate::session::{History, Lineage};
-use crate::sim::{Backend, Snapshot};
+use crate::sim::{Backend, Runner, Snapshot, Stop};
 
 /// Columns may take one part in this many of the budget.
 const BUDGET_TO_COLUMNS: usize = 8;
@@ -21,7 +23,7 @@ const BUDGET_TO_SLACK: usize = 16;
 /// The map's own share of an entry.
 const ENTRY_BYTES: usize = 96;
 /// Freeing less than this is not worth a call to the system.
-const BYTES_WORTH_GIVING_BACK: usize = 4 << 20;
+const BYTES_WORTH_GIVING_BACK: usize = 1 << 20;
 
 /// The bytes that all caches of a session may take.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -46,6 +48,7 @@ impl Budget {
 pub struct SnapshotStore {
     budget: Budget,
     pub(super) costs: Costs,
+    scale: Scale,
     cache: Mutex<Cache>,
     snapshots_taken: AtomicU64,
     /// Why the game's snapshots cannot be used. From then on, nothing is kept.
@@ -55,7 +58,9 @@ pub struct SnapshotStore {
 #[derive(Default)]
 struct Cache {
     snapshots: BTreeMap<(Tick, Lineage), (Arc<Snapshot>, usize)>,
-    used_bytes: usize,
+    /// The sum of the snapshots' own estimates, and what each holds besides.
+    estimated_bytes: usize,
+    hidden_bytes: usize,
     columns: Columns,
     /// Taken by the other caches.
     reserved_bytes: usize,
@@ -69,6 +74,7 @@ impl SnapshotStore {
         Self {
             budget,
             costs: Costs::of(backend),
+            scale: Scale::default(),
             cache: Mutex::default(),
             snapshots_taken: 0.into(),
             bad_restore: OnceLock::new(),
@@ -94,7 +100,7 @@ impl SnapshotStore {
     #[cfg(feature = "cli")]
     pub fn used_bytes(&self) -> usize {
         let cache = lock(&self.cache);
-        cache.used_bytes + cache.reserved_bytes + cache.columns.size_bytes()
+        cache.used_bytes() + cache.reserved_bytes + cache.columns.size_bytes()
     }
 
     #[inline]
@@ -138,16 +144,20 @@ impl SnapshotStore {
             return false;
         }
         let cache = lock(&self.cache);
-        let has_room = cache.used_bytes < cache.room(self.budget) / 4 * 3;
+        let has_room = cache.used_bytes() < cache.room(self.budget) / 4 * 3;
         (has_room || cache.worth_of_ours(tick) > cache.worth_dropped) && !cache.snapshots.contains_key(&(tick, lineage))
     }
 
-    pub(super) fn insert(&self, key: (Tick, Lineage), history: &History, snapshot: Snapshot) {
+    /// Takes a snapshot and files it. Returns what taking it cost.
+    pub(super) fn keep(&self, key: (Tick, Lineage), history: &History, runner: &mut Runner) -> Result<Duration, Stop> {
+        let (snapshot, cost) = self.scale.snapshot(runner, || lock(&self.cache).holdings())?;
         let bytes = snapshot.size_bytes() + ENTRY_BYTES;
         let mut cache = lock(&self.cache);
         let replaced = cache.snapshots.insert(key, (snapshot.into(), bytes));
-        cache.used_bytes = cache.used_bytes + bytes - replaced.map_or(0, |(_, bytes)| bytes);
+        cache.estimated_bytes = cache.estimated_bytes + bytes - replaced.map_or(0, |(_, bytes)| bytes);
+        cache.hidden_bytes = self.scale.hidden_bytes();
         cache.shrink_to(self.budget, history);
+        Ok(cost)
     }
 
     /// The latest snapshot of this history in `range`.
@@ -169,6 +179,14 @@ impl SnapshotStore {
 }
 
 impl Cache {
+    fn holdings(&self) -> Holdings {
+        Holdings { count: self.snapshots.len(), estimated_bytes: self.estimated_bytes }
+    }
+
+    fn used_bytes(&self) -> usize {
+        self.holdings().bytes(self.hidden_bytes)
+    }
+
     fn room(&self, budget: Budget) -> usize {
         budget.0.saturating_sub(budget.0 / BUDGET_TO_SLACK + self.reserved_bytes + self.columns.size_bytes())
     }
@@ -176,20 +194,20 @@ impl Cache {
     /// Frees an eighth more than it must, so that the sorting is paid for rarely.
     fn shrink_to(&mut self, budget: Budget, history: &History) {
         let room = self.room(budget);
-        if self.used_bytes <= room {
+        if self.used_bytes() <= room {
             return;
         }
-        let used_before = self.used_bytes;
+        let used_before = self.used_bytes();
         let mut ranked: Vec<_> = self.snapshots.keys().map(|&key| (self.worth(key, history), key)).collect();
         ranked.sort_by(|(a, _), (b, _)| a.total_cmp(b));
         for (worth, key) in ranked.into_iter().take_while(|(worth, _)| worth.is_finite()) {
-            if self.used_bytes <= room - room / 8 {
+            if self.used_bytes() <= room - room / 8 {
                 break;
             }
             self.worth_dropped = worth;
-            self.used_bytes -= self.snapshots.remove(&key).map_or(0, |(_, bytes)| bytes);
+            self.estimated_bytes -= self.snapshots.remove(&key).map_or(0, |(_, bytes)| bytes);
         }
-        give_back(used_before - self.used_bytes);
+        give_back(used_before - self.used_bytes());
     }
 
     /// Other branches go first.
@@ -214,8 +232,9 @@ impl Cache {
 
 impl Drop for Cache {
     fn drop(&mut self) {
+        let used_bytes = self.used_bytes();
         self.snapshots.clear();
-        give_back(self.used_bytes);
+        give_back(used_bytes);
     }
 }
 

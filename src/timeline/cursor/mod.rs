@@ -311,10 +311,9 @@ impl Cursor {
         if !store.would_keep(key.0, key.1) {
             return Ok(());
         }
-        let timed = step_cost.map(|cost| (cost, Instant::now()));
-        store.insert(key, history, self.runner.snapshot()?);
-        if let Some((step_cost, began)) = timed {
-            store.costs.learn(step_cost, began.elapsed());
+        let snapshot_cost = store.keep(key, history, &mut self.runner)?;
+        if let Some(step_cost) = step_cost {
+            store.costs.learn(step_cost, snapshot_cost);
         }
         let can_restore_badly = self.timeline.backend().info().restores;
         if can_restore_badly && self.origin.is_none() && store.is_audit_due() { self.audit_snapshots() } else { Ok(()) }
