@@ -1,10 +1,12 @@
 //! The handle that links long work to whoever waits for it: progress and heartbeats go one way, and
 //! cancelling the other. Its clones are the same job.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, Weak};
 
 use super::Watchdog;
+#[cfg(feature = "cli")]
+use super::lock;
 
 #[derive(Clone, Debug, Default)]
 pub struct Job {
@@ -17,6 +19,11 @@ struct Progress {
     is_cancelled: AtomicBool,
     done: AtomicU64,
     total: AtomicU64,
+    /// The units that are under way.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
+    parts: Mutex<Vec<Weak<Progress>>>,
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
+    status: Mutex<String>,
 }
 
 #[derive(Debug, Default)]
@@ -30,6 +37,16 @@ impl Job {
     #[cfg(feature = "cli")]
     pub fn sibling(&self) -> Self {
         Self { progress: Arc::default(), supervision: Arc::clone(&self.supervision) }
+    }
+
+    /// A sibling for one unit of this job's work, whose progress shows in this job's until it is dropped.
+    #[cfg(feature = "cli")]
+    pub fn part(&self) -> Self {
+        let part = self.sibling();
+        let mut parts = lock(&self.progress.parts);
+        parts.retain(|part| part.strong_count() > 0);
+        parts.push(Arc::downgrade(&part.progress));
+        part
     }
 
     /// The same job under a watchdog of its own.
@@ -66,10 +83,49 @@ impl Job {
         self.progress.done.fetch_add(units, Ordering::Relaxed);
     }
 
+    /// For work that knows how far it is, rather than each step that it takes.
+    #[cfg(feature = "cli")]
+    pub fn set_fraction(&self, fraction: f64) {
+        const UNITS: u64 = 10_000;
+        self.progress.total.store(UNITS, Ordering::Relaxed);
+        self.progress.done.store((fraction * UNITS as f64) as u64, Ordering::Relaxed);
+    }
+
     #[cfg(feature = "cli")]
     pub fn fraction(&self) -> f32 {
-        let done = self.progress.done.load(Ordering::Relaxed);
-        let total = self.progress.total.load(Ordering::Relaxed);
-        (done as f32 / total.max(1) as f32).min(1.0)
+        self.progress.fraction()
     }
+
+    /// A few words on what it is doing or has found, such as "57 ticks so far".
+    #[cfg(feature = "cli")]
+    pub fn set_status(&self, status: impl Into<String>) {
+        *lock(&self.progress.status) = status.into();
+    }
+
+    #[cfg(feature = "cli")]
+    pub fn status(&self) -> String {
+        lock(&self.progress.status).clone()
+    }
+}
+
+#[cfg(feature = "cli")]
+impl Progress {
+    fn fraction(&self) -> f32 {
+        let under_way: f32 = lock(&self.parts).iter().filter_map(Weak::upgrade).map(|part| part.fraction()).sum();
+        let done = self.done.load(Ordering::Relaxed) as f32 + under_way;
+        (done / self.total.load(Ordering::Relaxed).max(1) as f32).min(1.0)
+    }
+}
+
+#[test]
+fn a_part_counts_while_it_is_under_way() {
+    let job = Job::default();
+    job.begin(2);
+    let part = job.part();
+    part.begin(10);
+    part.advance(5);
+    assert_eq!(job.fraction(), 0.25);
+    drop(part);
+    job.advance(1);
+    assert_eq!(job.fraction(), 0.5);
 }

@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use serde::Serialize;
 use serde_json::{Value as JsonValue, json};
@@ -114,17 +114,19 @@ fn watch<R>(activity: Option<&str>, work: impl FnOnce(&Job) -> R) -> R {
     thread::scope(|scope| {
         let job = &job;
         threads::spawn_in(scope, "progress", move || {
-            let mut line = String::new();
+            let began = Instant::now();
+            let mut width = 0;
             let mut hang = None;
             while hang.is_none() && ended.recv_timeout(WATCH_INTERVAL) == Err(RecvTimeoutError::Timeout) {
                 hang = find_hang(job, HANG_TIMEOUT);
                 if let Some(activity) = activity {
-                    line = format!("{activity} {:3.0}%", job.fraction() * 100.0);
-                    let _ = write!(io::stderr(), "\r{line}");
+                    let line = progress_line(activity, job, began.elapsed());
+                    width = width.max(line.len());
+                    let _ = write!(io::stderr(), "\r{line:width$}");
                 }
             }
-            if !line.is_empty() {
-                let _ = write!(io::stderr(), "\r{}\r", " ".repeat(line.len()));
+            if width > 0 {
+                let _ = write!(io::stderr(), "\r{}\r", " ".repeat(width));
             }
             // The thread that is in the game can never be joined.
             if let Some(hang) = hang {
@@ -135,6 +137,12 @@ fn watch<R>(activity: Option<&str>, work: impl FnOnce(&Job) -> R) -> R {
         let _working = working;
         work(job)
     })
+}
+
+/// The clock moves even where the work cannot say how far it is.
+fn progress_line(activity: &str, job: &Job, elapsed: Duration) -> String {
+    let clock = words::clock_time(elapsed.as_secs_f64());
+    format!("{activity} {:3.0}%  {clock}  {}", job.fraction() * 100.0, job.status())
 }
 
 /// Cancels the job when the time is up, unless what this returns is dropped first.

@@ -15,6 +15,8 @@ use crate::sim::Catalog;
 use crate::timeline::Budget;
 
 const DEFAULT_TICKS: u64 = 10_000_000;
+/// Those ticks would take a slow game hours.
+const DEFAULT_TIME_IF_SLOW: Duration = Duration::from_secs(120);
 
 #[derive(Args)]
 pub struct ExploreArgs {
@@ -30,7 +32,7 @@ pub struct ExploreArgs {
     /// Give up after trying this many ticks [default: 10000000, unless --seconds is given]
     #[arg(long, value_name = "N")]
     ticks: Option<u64>,
-    /// Give up after this long
+    /// Give up after this long [default: 120 for a slow game, unless --ticks is given]
     #[arg(long, value_name = "N", value_parser = parse_seconds)]
     seconds: Option<Duration>,
     /// What makes a situation new, such as "player.x / 20"; may be repeated
@@ -67,6 +69,7 @@ pub fn run(args: &ExploreArgs, catalog: &Catalog) -> CommandResult {
         features: args.features.clone(),
         max_ticks: args.ticks.unwrap_or(if args.seconds.is_some() { u64::MAX } else { DEFAULT_TICKS }),
         max_time: args.seconds,
+        max_time_if_slow: (args.ticks.is_none() && args.seconds.is_none()).then_some(DEFAULT_TIME_IF_SLOW),
     };
     let found = with_progress("Exploring", |job| ops::explore(timeline, &request, None, job))?;
     warn_of_all(&found.warning);
@@ -94,7 +97,7 @@ pub fn run(args: &ExploreArgs, catalog: &Catalog) -> CommandResult {
             args.output.display()
         ))?,
         None => say(format!(
-            "Not found in {effort}. It may still be possible: try more --ticks, or say what matters with --by."
+            "Not found in {effort}. It may still be possible: try more --ticks or --seconds, or say what matters with --by."
         ))?,
     }
     Ok(length.is_some().into())

@@ -43,8 +43,8 @@ pub fn run(args: &MinimizeArgs, catalog: &Catalog) -> CommandResult {
     let save = {
         let session = session.clone();
         let timeline = timeline.clone();
-        move |history: &History| {
-            output.write(&file::encode(&minimal_session(&session, history.clone(), &timeline, &Job::default())?)?)
+        move |history: &History, job: &Job| {
+            output.write(&file::encode(&minimal_session(&session, history.clone(), &timeline, job)?)?)
         }
     };
     let found = with_progress("Minimizing", |job| {
@@ -52,11 +52,11 @@ pub fn run(args: &MinimizeArgs, catalog: &Catalog) -> CommandResult {
         let save = save.clone();
         // A failure to write is met again, and reported, at the end.
         ops::minimize(session, timeline, args.condition.as_deref(), job, move |best| {
-            let _ = save(best);
+            let _ = save(best, &Job::default());
         })
     })?;
     if let Some(shortest) = &found.shortest {
-        save(shortest)?;
+        with_progress("Recording", |job| save(shortest, job))?;
     }
     let warnings = found.warnings;
     warn_of_all(&warnings);

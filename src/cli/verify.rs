@@ -69,7 +69,7 @@ fn verify_all(args: &VerifyArgs, catalog: &Catalog) -> CommandResult {
     let verdicts = with_progress("Verifying", |all| {
         all.begin(paths.len() as u64);
         in_parallel("verify file", &paths, |path| {
-            let job = if paths.len() == 1 { all.clone() } else { all.sibling() };
+            let job = if paths.len() == 1 { all.clone() } else { all.part() };
             let verdict = judge(path, program.as_deref(), args, catalog, &job);
             all.advance(1);
             verdict

@@ -52,6 +52,10 @@ impl<T: Send + 'static> BackgroundJob<T> {
         self.job.fraction()
     }
 
+    pub fn status(&self) -> String {
+        self.job.status()
+    }
+
     /// Asks it to end early. Unlike dropping it, this keeps its result.
     pub fn cancel(&self) {
         self.job.cancel();

@@ -16,6 +16,8 @@ pub struct ExploreRequest {
     pub features: Vec<String>,
     pub max_ticks: u64,
     pub max_time: Option<Duration>,
+    /// In place of `max_time`, for a game whose ticks are found to be slow.
+    pub max_time_if_slow: Option<Duration>,
 }
 
 pub struct Explored {
@@ -40,6 +42,7 @@ pub fn explore(
         features: request.features.iter().map(parse_feature).collect::<Result<_, _>>()?,
         max_ticks: request.max_ticks,
         max_time: request.max_time,
+        max_time_if_slow: request.max_time_if_slow,
         heat,
     };
     let found = explore::explore(timeline, &options, job)?;

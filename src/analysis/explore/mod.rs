@@ -1,11 +1,12 @@
 //! Searching for inputs that reach a condition.
 //!
 //! The search keeps a snapshot of each new situation that it meets, goes back to one of them, and plays on at
-//! random from there. `novelty` says when a situation is new, and `player` makes the inputs.
+//! random from there. `novelty` says when a situation is new, from the runs of `probing`, and `player` makes the inputs.
 
 mod heat;
 mod novelty;
 mod player;
+mod probing;
 
 pub use heat::{Heat, point_at};
 
@@ -17,14 +18,15 @@ use std::time::{Duration, Instant};
 
 use super::find;
 use crate::base::threads::{core_count, in_parallel};
-use crate::base::{Error, Job, Tick, TickRange, lock};
+use crate::base::{Error, Job, Tick, TickRange, lock, words};
 use crate::condition::{Evaluator, Expression};
 use crate::session::{History, Inputs};
 use crate::sim::{Fault, Runner, Snapshot, Stop, supervise};
 use crate::source::Source;
-use crate::timeline::{Cursor, ReadOptions, Timeline};
+use crate::timeline::{Cursor, Holdings, ReadOptions, Scale, Timeline};
 use novelty::Novelty;
 use player::RandomPlayer;
+use probing::{ProbePlan, Prober};
 
 pub use player::random_inputs;
 
@@ -37,6 +39,9 @@ const LONGEST_ATTEMPT: u32 = 900;
 const CANDIDATES_PER_PICK: usize = 8;
 /// Past this, a new situation takes the place of a much-picked one.
 const ARCHIVE_BYTES: usize = 256 << 20;
+const STATUS_INTERVAL: Duration = Duration::from_millis(100);
+/// An attempt reads the clock once in this many ticks.
+const TICKS_PER_LOOK: u32 = 8;
 
 #[derive(Clone)]
 pub struct ExploreOptions {
@@ -45,6 +50,8 @@ pub struct ExploreOptions {
     pub features: Vec<Expression>,
     pub max_ticks: u64,
     pub max_time: Option<Duration>,
+    /// In place of `max_time`, for a game too slow to be probed in full.
+    pub max_time_if_slow: Option<Duration>,
     pub heat: Option<Arc<Heat>>,
 }
 
@@ -74,13 +81,15 @@ struct Archive {
     seen: HashSet<u64>,
     /// Each with the number of times that it was picked.
     situations: Vec<(Arc<Situation>, u32)>,
-    bytes: usize,
+    holdings: Holdings,
 }
 
 struct Explorer {
     timeline: Timeline,
     explore_options: ExploreOptions,
+    began: Instant,
     archive: Mutex<Archive>,
+    scale: Scale,
     ticks_tried: AtomicU64,
     found: OnceLock<Inputs>,
     fault: OnceLock<Fault>,
@@ -91,7 +100,9 @@ pub fn explore(timeline: &Timeline, explore_options: &ExploreOptions, job: &Job)
     let search = Arc::new(Explorer {
         timeline: timeline.clone(),
         explore_options: explore_options.clone(),
+        began: Instant::now(),
         archive: Mutex::default(),
+        scale: Scale::default(),
         ticks_tried: AtomicU64::new(0),
         found: OnceLock::new(),
         fault: OnceLock::new(),
@@ -104,6 +115,7 @@ pub fn explore(timeline: &Timeline, explore_options: &ExploreOptions, job: &Job)
 
     let inputs = search.found.get().cloned();
     if let Some(inputs) = inputs.clone() {
+        job.set_status("checking what was found");
         let timeline = timeline.clone();
         let goal = explore_options.goal.clone();
         supervise("explore", job, move |job| confirm(&timeline, &inputs, &goal, &job.sibling()))
@@ -130,25 +142,25 @@ fn confirm(timeline: &Timeline, inputs: &Inputs, goal: &Expression, job: &Job) -
 
 impl Explorer {
     fn run(&self, job: &Job) -> Result<(), Stop> {
-        let deadline = self.explore_options.max_time.and_then(|time| Instant::now().checked_add(time));
-        self.begin(job)?;
-        job.begin(self.explore_options.max_ticks);
-        let goes_on = || {
-            let has_time = deadline.is_none_or(|deadline| Instant::now() < deadline) && !job.is_cancelled();
-            has_time
-                && self.found.get().is_none()
-                && self.ticks_tried.load(Ordering::Relaxed) < self.explore_options.max_ticks
-        };
+        let max_time = self.begin(job)?;
+        let deadline = self.deadline(max_time);
         let workers: Vec<_> = (0..core_count() as u64).collect();
         in_parallel("explore worker", &workers, |worker| {
             let mut player =
                 RandomPlayer::new(&self.timeline, self.timeline.history.start.seed.wrapping_add(worker << 32));
             let mut runner = Runner::new(self.timeline.backend(), job);
-            while goes_on() {
+            let mut status_due = Instant::now();
+            while !self.is_over(deadline)
+                && !job.is_cancelled()
+                && self.ticks_tried.load(Ordering::Relaxed) < self.explore_options.max_ticks
+            {
+                if Instant::now() >= status_due {
+                    self.show_progress(max_time, job);
+                    status_due = Instant::now() + STATUS_INTERVAL;
+                }
                 let (from, ticks) = self.pick(&mut player);
                 self.ticks_tried.fetch_add(ticks.into(), Ordering::Relaxed);
-                job.advance(ticks.into());
-                if let Err(Stop::Crashed(crash)) = self.attempt(&from, ticks, &mut player, &mut runner) {
+                if let Err(Stop::Crashed(crash)) = self.attempt(&from, ticks, deadline, &mut player, &mut runner) {
                     let _ = self.fault.set(crash.fault);
                 }
             }
@@ -156,11 +168,31 @@ impl Explorer {
         Ok(())
     }
 
-    fn begin(&self, job: &Job) -> Result<(), Stop> {
+    fn deadline(&self, max_time: Option<Duration>) -> Option<Instant> {
+        self.began.checked_add(max_time?)
+    }
+
+    fn is_over(&self, deadline: Option<Instant>) -> bool {
+        self.found.get().is_some() || deadline.is_some_and(|deadline| Instant::now() >= deadline)
+    }
+
+    /// Towards whichever limit is nearer.
+    fn show_progress(&self, max_time: Option<Duration>, job: &Job) {
+        let ticks = self.ticks_tried.load(Ordering::Relaxed);
+        let of_time = max_time.map_or(0.0, |limit| self.began.elapsed().div_duration_f64(limit));
+        job.set_fraction(of_time.max(ticks as f64 / self.explore_options.max_ticks as f64));
+        let situations = lock(&self.archive).seen.len();
+        job.set_status(format!("{}, {}", words::counted(ticks, "tick"), words::counted(situations, "situation")));
+    }
+
+    /// Keeps the first situation. Returns the time limit, which may depend on what a tick costs.
+    fn begin(&self, job: &Job) -> Result<Option<Duration>, Stop> {
+        let ExploreOptions { goal, features, max_time, max_time_if_slow, .. } = &self.explore_options;
         let end = self.timeline.history.last_tick();
-        let mut goal = Evaluator::new(&self.explore_options.goal);
         let mut cursor = Cursor::new(&self.timeline, ReadOptions::EVERYTHING, job);
-        cursor.seek(end - self.explore_options.goal.look_back())?;
+        job.set_status("replaying the run");
+        self.seek_with_progress(&mut cursor, end - goal.look_back())?;
+        let mut goal = Evaluator::new(goal);
         cursor.read(|context| goal.push(context))?;
         cursor.read_to(end, |context| {
             goal.push(context);
@@ -174,20 +206,38 @@ impl Explorer {
             Some(mut edited) => edited.snapshot()?,
             None => cursor.runner().snapshot()?,
         };
-        let mut novelty = match &self.explore_options.features[..] {
-            [] => Novelty::learn(&self.timeline, &mut Runner::new(self.timeline.backend(), job), &snapshot)?,
+        job.set_status("learning what is new");
+        job.set_fraction(0.0);
+        let prober = Prober { timeline: &self.timeline, job, deadline: self.deadline(*max_time) };
+        let plan = prober.plan(&snapshot, *max_time)?;
+        let mut novelty = match &features[..] {
+            [] if !goal.holds() => Novelty::learn(&prober, &snapshot, plan)?,
             named => Novelty::named(named),
         };
         let key = cursor.read(|context| novelty.key(context))?;
         lock(&self.archive).seen.insert(key);
         self.keep(Situation { snapshot, evaluators: Mutex::new((goal, novelty)), route: None }, 0);
-        Ok(())
+        Ok(max_time_if_slow.filter(|_| plan != ProbePlan::FULL).or(*max_time))
+    }
+
+    fn seek_with_progress(&self, cursor: &mut Cursor, target: Tick) -> Result<(), Stop> {
+        const SHORTEST_LEG_TICKS: u32 = 64;
+        let known = self.timeline.store().latest_tick_in(TickRange::new(Tick::ZERO, target), &self.timeline.history);
+        let from = known.unwrap_or_default();
+        let leg = SHORTEST_LEG_TICKS.max(target.since(from) / 100);
+        cursor.job().begin(target.since(from).into());
+        for tick in (from.0 + leg..target.0).step_by(leg as usize) {
+            cursor.seek(Tick(tick))?;
+            cursor.job().advance(leg.into());
+        }
+        cursor.seek(target)
     }
 
     fn attempt(
         &self,
         from: &Situation,
         ticks: u32,
+        deadline: Option<Instant>,
         player: &mut RandomPlayer,
         runner: &mut Runner,
     ) -> Result<(), Stop> {
@@ -200,7 +250,8 @@ impl Explorer {
 
         runner.restore(&from.snapshot)?;
         let end = runner.tick() + ticks;
-        while runner.tick() < end {
+        let mut is_over = false;
+        while runner.tick() < end && !is_over {
             let mut new_key = None;
             player.play(runner, end.since(runner.tick()), |context| {
                 inputs.push(context.player_inputs, 1);
@@ -210,7 +261,9 @@ impl Explorer {
                 if last_key.replace(key) != Some(key) && lock(&self.archive).seen.insert(key) {
                     new_key = Some(key);
                 }
-                if goal.holds() || new_key.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+                is_over = context.tick.0.is_multiple_of(TICKS_PER_LOOK) && self.is_over(deadline);
+                let must_pause = goal.holds() || new_key.is_some() || is_over;
+                if must_pause { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
             })?;
 
             let attempt = || Attempt { earlier: from.route.clone(), inputs: inputs.clone() };
@@ -220,11 +273,12 @@ impl Explorer {
             }
             if let Some(key) = new_key {
                 let evaluators = Mutex::new((goal.clone(), novelty.clone()));
-                self.keep(
-                    Situation { snapshot: runner.snapshot()?, evaluators, route: Some(Arc::new(attempt())) },
-                    key,
-                );
+                let (snapshot, _) = self.scale.snapshot(runner, || lock(&self.archive).holdings)?;
+                self.keep(Situation { snapshot, evaluators, route: Some(Arc::new(attempt())) }, key);
             }
+        }
+        if is_over {
+            self.ticks_tried.fetch_sub(end.since(runner.tick()).into(), Ordering::Relaxed);
         }
         if let Some(heat) = &self.explore_options.heat {
             heat.add(&visited);
@@ -250,8 +304,9 @@ impl Explorer {
         let bytes = situation.snapshot.size_bytes() + OVERHEAD_BYTES;
         let entry = (Arc::new(situation), 0);
         let mut archive = lock(&self.archive);
-        if archive.bytes < ARCHIVE_BYTES {
-            archive.bytes += bytes;
+        if archive.holdings.bytes(self.scale.hidden_bytes()) < ARCHIVE_BYTES {
+            archive.holdings.count += 1;
+            archive.holdings.estimated_bytes += bytes;
             archive.situations.push(entry);
         } else {
             let first = key as usize % archive.situations.len();

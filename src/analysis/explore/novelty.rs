@@ -1,20 +1,16 @@
 //! Telling whether an exploration has met a new situation: by the user's expressions, or else by fields of the
 //! state that are picked from a few random runs.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::ops::ControlFlow;
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::player::RandomPlayer;
+use super::probing::{ProbePlan, Prober, Samples};
 use crate::condition::{Evaluator, Expression, ValueRef};
 use crate::inspect::{Path, Schema, Value};
-use crate::sim::{Runner, Snapshot, Stop, TickContext};
-use crate::timeline::Timeline;
+use crate::sim::{Snapshot, Stop, TickContext};
 
-const PROBES: u64 = 16;
-const PROBE_TICKS: u32 = 90;
 /// A value that changes on a smaller share of ticks than this marks progress.
 const RARELY: f64 = 0.03;
 /// A count such as deaths must not make every place new again without end.
@@ -42,9 +38,6 @@ pub struct Novelty {
     features: Vec<Evaluator>,
 }
 
-/// A leaf's value at each tick of each probe.
-type Samples = Vec<Vec<Option<Value>>>;
-
 impl Novelty {
     /// Numbers count as new by their whole part.
     pub fn named(features: &[Expression]) -> Self {
@@ -54,10 +47,22 @@ impl Novelty {
         }
     }
 
-    pub fn learn(timeline: &Timeline, runner: &mut Runner, from: &Snapshot) -> Result<Self, Stop> {
-        let responsive = first_responsive(timeline, runner, from);
-        let mut leaves: Vec<_> = probe(timeline, runner, responsive.as_ref().unwrap_or(from))?
+    /// From the leaves of the state at which inputs begin to count.
+    pub fn learn(prober: &Prober<'_>, from: &Snapshot, plan: ProbePlan) -> Result<Self, Stop> {
+        let symbols = prober.timeline.symbols();
+        let responsive = prober.first_responsive(from, plan);
+        let from = responsive.as_ref().unwrap_or(from);
+        let mut runner = prober.runner();
+        runner.restore(from)?;
+        let mut paths = BTreeSet::new();
+        add_leaves(&runner.state()?, &Path::default(), &symbols.schema, &mut paths);
+        drop(runner);
+
+        let paths = Vec::from_iter(paths);
+        let samples = prober.sample(from, &paths, plan)?;
+        let mut leaves: Vec<_> = paths
             .into_iter()
+            .zip(samples)
             .filter_map(|(path, samples)| Some((path, resolution_for(&samples)?)))
             .collect();
         leaves.sort_by_key(|(path, _)| path.0.len());
@@ -68,7 +73,7 @@ impl Novelty {
             !is_bucketed || bucketed <= MAX_BUCKETED
         });
         let feature = |(path, resolution): (Path, Resolution)| {
-            Some((resolution, Evaluator::new(&Expression::parse(&path.to_string(), timeline.symbols()).ok()?)))
+            Some((resolution, Evaluator::new(&Expression::parse(&path.to_string(), symbols).ok()?)))
         };
         let (grains, features): (Vec<_>, _) = leaves.into_iter().filter_map(feature).take(MAX_FEATURES).unzip();
         Ok(Self { grains: grains.into(), features })
@@ -95,51 +100,7 @@ impl Novelty {
     }
 }
 
-/// The state from which inputs first make a difference, if they make none for a while, as in a countdown.
-fn first_responsive(timeline: &Timeline, runner: &mut Runner, from: &Snapshot) -> Option<Snapshot> {
-    const STRIDE_TICKS: u32 = 30;
-    const MAX_STRIDES: u64 = 30;
-    let mut later = None;
-    for stride in 0..MAX_STRIDES {
-        let checksum_after = |seed: u64| {
-            runner.restore(later.as_ref().unwrap_or(from))?;
-            RandomPlayer::new(timeline, stride * PROBES + seed)
-                .play(runner, STRIDE_TICKS, |_| ControlFlow::Continue(()))?;
-            runner.newest_checksum()
-        };
-        let checksums: Result<BTreeSet<_>, Stop> = (0..PROBES / 2).map(checksum_after).collect();
-        if !checksums.is_ok_and(|checksums| checksums.len() == 1) {
-            break;
-        }
-        later = runner.snapshot().ok();
-    }
-    later
-}
-
-/// Follows the leaves of the initial state through a few random runs.
-fn probe(timeline: &Timeline, runner: &mut Runner, from: &Snapshot) -> Result<BTreeMap<Path, Samples>, Stop> {
-    let mut leaves = BTreeMap::new();
-    runner.restore(from)?;
-    let initial = runner.state()?;
-    add_leaves(&initial, &Path::default(), &timeline.symbols().schema, &mut leaves);
-    for seed in 0..PROBES {
-        for (path, samples) in &mut leaves {
-            samples.push(vec![initial.get(&path.0).cloned()]);
-        }
-        runner.restore(from)?;
-        // A probe that crashes has still shown something; the search reports the crash.
-        let _ = RandomPlayer::new(timeline, seed).play(runner, PROBE_TICKS - 1, |context| {
-            let state = context.state.tree();
-            for (path, samples) in &mut leaves {
-                samples[seed as usize].push(state.get(&path.0).cloned());
-            }
-            ControlFlow::Continue(())
-        });
-    }
-    Ok(leaves)
-}
-
-fn add_leaves(value: &Value, path: &Path, schema: &Schema, leaves: &mut BTreeMap<Path, Samples>) {
+fn add_leaves(value: &Value, path: &Path, schema: &Schema, leaves: &mut BTreeSet<Path>) {
     /// Bounds the probes' memory for a state as large as a physics world.
     const MAX_LEAVES: usize = 2_000;
     if leaves.len() >= MAX_LEAVES || schema.unhashed.iter().any(|pattern| pattern.covers(&path.0)) {
@@ -153,7 +114,7 @@ fn add_leaves(value: &Value, path: &Path, schema: &Schema, leaves: &mut BTreeMap
             }
         }
         _ => {
-            leaves.insert(path.clone(), Vec::new());
+            leaves.insert(path.clone());
         }
     }
 }

@@ -1,25 +1,31 @@
 //! Deleting and simplifying inputs for as long as a condition, or the same panic, is still reached.
 
+mod slow;
+#[cfg(test)]
+mod tests;
 mod trial;
 
 use std::ops::Range;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use crate::base::{Error, Job, lock};
+use crate::base::{Error, Job, lock, words};
 use crate::condition::Expression;
 use crate::game::random::ParkMiller;
 use crate::session::{History, Report, Session};
 use crate::sim::{Crash, supervise};
 use crate::timeline::Timeline;
-use trial::{TickInput, Trials};
+use slow::Patience;
+use trial::{Cost, TickInput, Trials};
 
 /// Random changes go on until this many ticks have brought nothing shorter,
 const GIVE_UP_AFTER_TICKS: u64 = 4_000_000;
-/// or, in a slow game, this long. An unoptimised build needs about ten times as long for the same tries.
+/// or for this long. An unoptimised build needs about ten times as long for the same tries.
 const GIVE_UP_AFTER: Duration = Duration::from_secs(if cfg!(debug_assertions) { 30 } else { 3 });
 const LONGEST_RANDOM_SPAN: usize = 24;
 const REPORT_INTERVAL: Duration = Duration::from_millis(300);
+/// A report replays the best run twice, so a slow game searches for this many replays between two.
+const REPLAYS_BETWEEN_REPORTS: u64 = 8;
 
 #[derive(Clone)]
 pub struct Goal {
@@ -70,10 +76,16 @@ pub fn minimize(
         let goal = goal.clone();
         let best = Arc::clone(&best);
         move |job| {
-            search(&timeline, &goal, job, &mut |history| {
+            job.set_status("replaying the run");
+            let Some(trials) = Trials::begin(&timeline, &goal, job)? else { return Ok(None) };
+            *lock(&best) = Some(trials.history());
+            let mut report = |history| {
                 improved(&history);
                 *lock(&best) = Some(history);
-            })
+            };
+            let mut search = Minimizer::new(trials, job, &mut report);
+            search.run();
+            Ok::<_, Error>(Some(search.trials.history()))
         }
     });
     match searched {
@@ -83,23 +95,6 @@ pub fn minimize(
             Ok(Some(Minimized { history, hang: Some(hang) }))
         }
     }
-}
-
-fn search(
-    timeline: &Timeline,
-    goal: &Goal,
-    job: &Job,
-    improved: &mut dyn FnMut(History),
-) -> Result<Option<History>, Error> {
-    let Some(trials) = Trials::begin(timeline, goal, job)? else { return Ok(None) };
-    let mut search = Minimizer { trials, job, improved, last_report: None };
-    search.report_progress();
-    search.shrink();
-    if !search.trials.confirm() {
-        search.shrink();
-        search.trials.confirm();
-    }
-    Ok(Some(search.trials.history()))
 }
 
 /// `history` as a session of its own, with the notes of `original` that do not depend on its ticks.
@@ -123,31 +118,81 @@ struct Minimizer<'a> {
     improved: &'a mut dyn FnMut(History),
     /// When the next is due, and the length that the last had.
     last_report: Option<(Instant, usize)>,
+    effort_at_last_report: u64,
+    last_cost: Option<Cost>,
+    /// Only in a slow game.
+    patience: Option<Patience>,
 }
 
-impl Minimizer<'_> {
+impl<'a> Minimizer<'a> {
+    fn new(trials: Trials<'a>, job: &'a Job, improved: &'a mut dyn FnMut(History)) -> Self {
+        Self {
+            job,
+            improved,
+            last_report: None,
+            effort_at_last_report: trials.effort(),
+            last_cost: None,
+            patience: trials.slow_tick.map(Patience::new),
+            trials,
+        }
+    }
+
+    fn run(&mut self) {
+        self.after_attempt();
+        self.shrink();
+        if !self.trials.confirm() {
+            self.shrink();
+            self.trials.confirm();
+        }
+    }
+
     fn shrink(&mut self) {
+        if self.patience.is_some() {
+            return self.shrink_slow_game();
+        }
         self.until_stable(Self::delete_windows);
         self.until_stable(Self::all_passes);
         self.wander();
         self.until_stable(Self::all_passes);
     }
 
-    /// Asked after every attempt, so that a gain that came too soon to be reported is not forgotten.
-    fn report_progress(&mut self) {
-        if self.last_report.is_none_or(|(due, length)| self.trials.len() < length && Instant::now() >= due) {
+    fn is_over(&self) -> bool {
+        self.job.is_cancelled() || self.patience.as_ref().is_some_and(|left| left.share_spent(&self.trials) >= 1.0)
+    }
+
+    /// Also after one that failed, so that a gain that came too soon to be reported is not forgotten.
+    fn after_attempt(&mut self) {
+        let cost = self.trials.cost();
+        if self.last_cost.is_none_or(|last| cost < last) {
+            self.last_cost = Some(cost);
+            self.job.set_status(format!("{} so far", words::counted(self.trials.len(), "tick")));
+            if let Some(patience) = &mut self.patience {
+                patience.renew(&self.trials);
+            }
+        }
+        if self.is_report_due() {
             let began = Instant::now();
-            self.trials.confirm();
+            if !self.trials.confirm() {
+                self.last_cost = None;
+            }
             (self.improved)(self.trials.history());
             // Confirming a hang takes long, and must not crowd out the search.
             let pause = REPORT_INTERVAL.max(2 * began.elapsed());
             self.last_report = Some((Instant::now() + pause, self.trials.len()));
+            self.effort_at_last_report = self.trials.effort();
         }
+    }
+
+    fn is_report_due(&self) -> bool {
+        let length = self.trials.len();
+        let searched = self.trials.effort() - self.effort_at_last_report;
+        let is_affordable = self.patience.is_none() || searched >= REPLAYS_BETWEEN_REPORTS * length as u64;
+        is_affordable && self.last_report.is_none_or(|(due, reported)| length < reported && Instant::now() >= due)
     }
 
     fn until_stable(&mut self, pass: fn(&mut Self)) {
         let mut before = None;
-        while before.replace(self.trials.cost()) != Some(self.trials.cost()) && !self.job.is_cancelled() {
+        while before.replace(self.trials.cost()) != Some(self.trials.cost()) && !self.is_over() {
             pass(self);
         }
     }
@@ -157,9 +202,17 @@ impl Minimizer<'_> {
         for simplification in self.trials.simplifications() {
             self.sweep(|trials, span| span.map(|index| trials.simplified(index, simplification)).collect());
         }
-        // Holding on to what was held before leaves fewer changes of input.
-        self.sweep(|trials, span| vec![trials.input_of(span.start.saturating_sub(1)); span.len()]);
-        self.sweep(|trials, span| vec![trials.input_of(span.end.min(trials.len() - 1)); span.len()]);
+        self.sweep(Self::held_from_before);
+        self.sweep(Self::held_from_after);
+    }
+
+    /// Holding on to what was held before leaves fewer changes of input.
+    fn held_from_before(trials: &mut Trials<'_>, span: Range<usize>) -> Vec<TickInput> {
+        vec![trials.input_of(span.start.saturating_sub(1)); span.len()]
+    }
+
+    fn held_from_after(trials: &mut Trials<'_>, span: Range<usize>) -> Vec<TickInput> {
+        vec![trials.input_of(span.end.min(trials.len() - 1)); span.len()]
     }
 
     fn delete_windows(&mut self) {
@@ -174,14 +227,14 @@ impl Minimizer<'_> {
         self.job.begin(u64::from(size.max(1).ilog2()) * 2);
         while size > 0 {
             let mut from = 0;
-            while from < self.trials.len() && !self.job.is_cancelled() {
+            while from < self.trials.len() && !self.is_over() {
                 let span = from..(from + size).min(self.trials.len());
                 let length = self.trials.len();
                 let tick_inputs = replacement(&mut self.trials, span.clone());
                 if !self.trials.attempt(span, &tick_inputs, Acceptance::Better) || self.trials.len() >= length {
                     from += (size / 4).max(1);
                 }
-                self.report_progress();
+                self.after_attempt();
             }
             self.job.advance(1);
             size = size * 2 / 3;
@@ -197,14 +250,17 @@ impl Minimizer<'_> {
     fn wander(&mut self) {
         let mut random = ParkMiller::new(1);
         let mut last_gain = (self.trials.ticks_tried, Instant::now());
-        self.job.begin(GIVE_UP_AFTER_TICKS);
-        while self.trials.len() > 1
-            && self.trials.ticks_tried - last_gain.0 < GIVE_UP_AFTER_TICKS
-            && last_gain.1.elapsed() < GIVE_UP_AFTER
-            && !self.job.is_cancelled()
-        {
+        while self.trials.len() > 1 && !self.job.is_cancelled() {
+            let of_ticks = (self.trials.ticks_tried - last_gain.0) as f64 / GIVE_UP_AFTER_TICKS as f64;
+            let spent = match &self.patience {
+                Some(patience) => patience.share_spent(&self.trials),
+                None => of_ticks.max(last_gain.1.elapsed().div_duration_f64(GIVE_UP_AFTER)),
+            };
+            if spent >= 1.0 {
+                break;
+            }
+            self.job.set_fraction(spent);
             let length = self.trials.len();
-            let tried = self.trials.ticks_tried;
             let mut below = |count: usize| random.next_up_to(count as u64 - 1) as usize;
             let from = below(length);
             let longest = 1 + below(LONGEST_RANDOM_SPAN);
@@ -214,11 +270,9 @@ impl Minimizer<'_> {
             self.trials.attempt(span, &tick_inputs, Acceptance::NoLonger);
             // An attempt that changes nothing plays no tick.
             self.trials.ticks_tried += 1;
-            self.job.advance(self.trials.ticks_tried - tried);
-            self.report_progress();
+            self.after_attempt();
             if self.trials.len() < length {
                 last_gain = (self.trials.ticks_tried, Instant::now());
-                self.job.begin(GIVE_UP_AFTER_TICKS);
             }
         }
     }

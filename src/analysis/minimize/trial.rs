@@ -1,8 +1,9 @@
 //! The best run so far, and trying a changed copy of it from the nearest snapshot.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
+use std::hash::{BuildHasher, RandomState};
 use std::ops::{ControlFlow, Range};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::{Acceptance, Goal};
 use crate::base::{Error, Job, Tick};
@@ -16,11 +17,17 @@ use crate::timeline::Timeline;
 /// However long the run, it keeps about this many snapshots.
 const CHECKPOINTS: usize = 128;
 const CLOSEST_CHECKPOINTS: usize = 12;
+const CLOSEST_CHECKPOINTS_IF_SLOW: usize = 3;
+/// A game is slow if its ticks take this long on average.
+const SLOW_TICK: Duration = Duration::from_micros(500);
+/// A replay that takes this long is not repeated in full to test the snapshots; only its last ticks are.
+const LONG_REPLAY: Duration = Duration::from_secs(1);
+const TICKS_TO_TEST_SNAPSHOTS: usize = 64;
 /// The result is confirmed with the usual, far longer time.
 const TRIAL_HANG_TIMEOUT: Duration = Duration::from_millis(200);
 
 /// One tick: the edits before it and its input, each as an index into a table.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct TickInput {
     player_inputs: usize,
     edits: Option<usize>,
@@ -107,6 +114,13 @@ pub struct Trials<'a> {
     /// False once a restored game has played differently.
     trusts_snapshots: bool,
     pub ticks_tried: u64,
+    /// The ticks that restoring a replay-only game has played again, at most.
+    ticks_restored: u64,
+    /// What a tick costs, in a slow game.
+    pub slow_tick: Option<Duration>,
+    /// In a slow game, the hashes of the runs that missed the goal. Deleting any part of a held input gives the same run.
+    misses: HashSet<u64>,
+    hasher: RandomState,
 }
 
 impl<'a> Trials<'a> {
@@ -161,6 +175,10 @@ impl<'a> Trials<'a> {
             checkpoints,
             trusts_snapshots: false,
             ticks_tried: 0,
+            ticks_restored: 0,
+            slow_tick: None,
+            misses: HashSet::new(),
+            hasher: RandomState::new(),
         };
         let mut tick_inputs = Vec::new();
         for (run, player_inputs) in timeline.history.inputs.runs() {
@@ -175,6 +193,8 @@ impl<'a> Trials<'a> {
             }
             trials.edits.push(same_tick.to_vec());
         }
+        job.begin(tick_inputs.len() as u64);
+        let began = Instant::now();
         let Some(length) = is_reached.then_some(0).or_else(|| trials.play(&tick_inputs, tick_inputs.len())) else {
             return if job.is_cancelled() {
                 Err(Error::new("it was stopped before it had replayed the run"))
@@ -184,12 +204,45 @@ impl<'a> Trials<'a> {
         };
         tick_inputs.truncate(length);
         trials.best_cost = trials.cost_of(&tick_inputs);
-        trials.trusts_snapshots = true;
-        trials.trusts_snapshots =
-            [0, length / 2].into_iter().all(|shared| trials.play(&tick_inputs, shared) == Some(length));
+        trials.test_snapshots(&tick_inputs, began.elapsed());
         trials.confirmed.clone_from(&tick_inputs);
         trials.best = tick_inputs;
         Ok(Some(trials))
+    }
+
+    /// Plays the run again from snapshots. The least of the timings says whether the game is slow, so that a busy
+    /// machine does not change the search for a fast one.
+    fn test_snapshots(&mut self, tick_inputs: &[TickInput], first_replay: Duration) {
+        let length = tick_inputs.len();
+        let mut tick_cost = first_replay / length.max(1) as u32;
+        let is_long = first_replay >= LONG_REPLAY && tick_cost >= SLOW_TICK;
+        let starts = if is_long { vec![length.saturating_sub(TICKS_TO_TEST_SNAPSHOTS)] } else { vec![0, length / 2] };
+        self.trusts_snapshots = true;
+        self.trusts_snapshots = starts.into_iter().all(|shared| {
+            let began = Instant::now();
+            let played_before = self.effort();
+            let reached = self.play(tick_inputs, shared);
+            if !is_long {
+                tick_cost = tick_cost.min(began.elapsed() / (self.effort() - played_before).max(1) as u32);
+            }
+            reached == Some(length)
+        });
+        // The wait for a hang is no part of a tick.
+        self.slow_tick = (tick_cost >= SLOW_TICK && self.hang_timeout.is_none()).then_some(tick_cost);
+    }
+
+    /// The ticks that the game has been made to play.
+    pub fn effort(&self) -> u64 {
+        self.ticks_tried + self.ticks_restored
+    }
+
+    pub fn checkpoint_spacing(&self, length: usize) -> usize {
+        let closest = if self.slow_tick.is_some() { CLOSEST_CHECKPOINTS_IF_SLOW } else { CLOSEST_CHECKPOINTS };
+        closest.max(length / CHECKPOINTS)
+    }
+
+    pub fn has(&self, span: Range<usize>, tick_inputs: &[TickInput]) -> bool {
+        self.best[span] == *tick_inputs
     }
 
     pub fn len(&self) -> usize {
@@ -277,11 +330,18 @@ impl<'a> Trials<'a> {
 
     /// Puts `tick_inputs` in the place of `span`, and keeps the result if it still reaches the goal.
     pub fn attempt(&mut self, span: Range<usize>, tick_inputs: &[TickInput], acceptance: Acceptance) -> bool {
-        if self.best[span.clone()] == *tick_inputs {
+        if self.has(span.clone(), tick_inputs) {
             return false;
         }
         let mut candidate = [&self.best[..span.start], tick_inputs, &self.best[span.end..]].concat();
-        let Some(length) = self.play(&candidate, span.start) else { return false };
+        let hash = self.slow_tick.map(|_| self.hasher.hash_one(&candidate));
+        if hash.is_some_and(|hash| self.misses.contains(&hash)) {
+            return false;
+        }
+        let Some(length) = self.play(&candidate, span.start) else {
+            self.misses.extend(hash);
+            return false;
+        };
         candidate.truncate(length);
         let cost = self.cost_of(&candidate);
         let is_kept = cost < self.best_cost || (acceptance == Acceptance::NoLonger && cost[..2] <= self.best_cost[..2]);
@@ -310,6 +370,7 @@ impl<'a> Trials<'a> {
         }
         self.trusts_snapshots = false;
         self.checkpoints.truncate(1);
+        self.misses.clear();
         self.best.clone_from(&self.confirmed);
         self.best_cost = self.cost_of(&self.best);
         false
@@ -323,6 +384,9 @@ impl<'a> Trials<'a> {
     fn restored_game(&mut self, latest: usize) -> Option<GoalEvaluators> {
         let from = self.checkpoints.iter().rfind(|checkpoint| checkpoint.snapshot.tick.index() <= latest)?;
         self.runner.restore(&from.snapshot).ok()?;
+        if !self.timeline.backend().info().restores {
+            self.ticks_restored += u64::from(from.snapshot.tick.0);
+        }
         Some(from.evaluators.clone())
     }
 
@@ -340,7 +404,7 @@ impl<'a> Trials<'a> {
 
     /// Leaves snapshots along the part that is shared.
     fn play_on(&mut self, mut evaluators: GoalEvaluators, tick_inputs: &[TickInput], shared: usize) -> Option<usize> {
-        let spacing = (tick_inputs.len() / CHECKPOINTS).max(CLOSEST_CHECKPOINTS);
+        let spacing = self.checkpoint_spacing(tick_inputs.len());
         while self.runner.tick().index() < tick_inputs.len() {
             let from = self.runner.tick().index();
             let next_checkpoint = self.checkpoints.last()?.snapshot.tick.index() + spacing;
@@ -358,6 +422,10 @@ impl<'a> Trials<'a> {
             let played = self.runner.run(steps, options, until_reached);
             let tick = self.runner.tick().index();
             self.ticks_tried += (tick - from) as u64;
+            // Later passes count their own progress.
+            if self.best.is_empty() {
+                self.job.advance((tick - from) as u64);
+            }
             match played {
                 Ok(ControlFlow::Continue(())) => {}
                 Ok(ControlFlow::Break(())) => return Some(tick),

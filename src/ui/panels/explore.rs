@@ -23,7 +23,13 @@ struct ExplorePanel {
 
 impl Default for ExplorePanel {
     fn default() -> Self {
-        let form = ExploreRequest { goal: String::new(), features: Vec::new(), max_ticks: 10_000_000, max_time: None };
+        let form = ExploreRequest {
+            goal: String::new(),
+            features: Vec::new(),
+            max_ticks: 10_000_000,
+            max_time: None,
+            max_time_if_slow: None,
+        };
         Self { form, from: ExploreFrom::default(), feature: String::new() }
     }
 }
@@ -115,8 +121,12 @@ impl ExplorePanel {
 fn outcome(ui: &mut Ui, view: &mut View<'_>, ExploreRun { goal, job, result, heat, from }: &ExploreRun) {
     if let Some(job) = job {
         ui.horizontal(|ui| {
-            ui.add(ProgressBar::new(job.fraction()).desired_width(FIELD_WIDTH).text("Searching"))
-                .accessible_name("Searching");
+            ui.add(
+                ProgressBar::new(job.fraction())
+                    .desired_width(FIELD_WIDTH)
+                    .text(format!("Searching: {}", job.status())),
+            )
+            .accessible_name("Searching");
             if ui.button("Stop").clicked() {
                 view.send(WorkspaceCommand::StopExploring);
             }
