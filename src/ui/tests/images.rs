@@ -141,6 +141,17 @@ fn the_panels_that_a_bug_report_leaves_empty() {
 }
 
 #[test]
+fn memory_in_hex() {
+    let mut gallery = Gallery::default();
+    let mut window = super::hex_view::console();
+    window.press(Key::S);
+    window.click_containing("ram = ");
+    window.click_containing("ram[0x12]");
+    gallery.add_panel("state-hex", &mut window, "State");
+    gallery.check();
+}
+
+#[test]
 fn the_whole_window_dark_and_light_and_on_a_trace() {
     let mut gallery = Gallery::default();
     let mut window = Window::open(&sample("speedway.ticks"));
