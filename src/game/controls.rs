@@ -261,12 +261,13 @@ impl Control {
         }
     }
 
+    /// `depth` is from 0 to 1. A button is held by any.
     #[cfg(feature = "window")]
-    pub fn press(self, controller: &mut ControllerState) {
+    pub fn press(self, controller: &mut ControllerState, depth: f64) {
         match self {
-            Self::Button(button) => controller.hold(button, true),
-            Self::AxisDown(axis) => controller.set_axis(axis, controller.axis(axis) - 1.0),
-            Self::AxisUp(axis) => controller.set_axis(axis, controller.axis(axis) + 1.0),
+            Self::Button(button) => controller.hold(button, depth > 0.0),
+            Self::AxisDown(axis) => controller.set_axis(axis, controller.axis(axis) - depth),
+            Self::AxisUp(axis) => controller.set_axis(axis, controller.axis(axis) + depth),
         }
     }
 }

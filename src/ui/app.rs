@@ -200,6 +200,7 @@ impl eframe::App for App {
         }
         // Its breakpoints must still stop a game on a relay.
         if ctx.input(|input| input.viewport().visible() == Some(false)) {
+            self.keyboard.pads.receive();
             self.update_model(ctx);
         }
     }

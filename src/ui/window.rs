@@ -7,6 +7,7 @@ use eframe::egui;
 
 use super::app::{App, TITLE};
 use super::desktop::Desktop;
+use super::keyboard::pad::Pads;
 use super::keyboard::{self, KeyboardLayout};
 use crate::base::{Error, files};
 use crate::game::LevelRequest;
@@ -42,6 +43,7 @@ pub fn run(launch: Launch) -> Result<(), Error> {
         close_own_console();
         let mut app = App::new(creation, launch, Arc::new(Desktop(creation.egui_ctx.clone())));
         app.keyboard.layout = KeyboardLayout::of_system();
+        app.keyboard.pads = Pads::of_system(&creation.egui_ctx);
         Ok(Box::new(app) as Box<dyn eframe::App>)
     };
     eframe::run_native(TITLE, options, Box::new(create))

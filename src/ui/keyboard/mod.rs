@@ -1,14 +1,15 @@
-//! Keys: through the bindings to the game's controls, or else to the debugger's actions.
+//! Keys and gamepads: through the bindings to the game's controls, or else to the debugger's actions.
 //!
 //! [`Keyboard`] takes the key events of each frame. It knows a held key by its position, because what a key
 //! types changes with Shift, and its release would then not match its press.
 
 pub mod bindings;
 mod layout;
+pub mod pad;
 mod raw;
 mod shortcuts;
 
-pub use bindings::{Binding, PhysicalInput};
+pub use bindings::{Binding, Device, PhysicalInput};
 pub use layout::KeyboardLayout;
 pub use shortcuts::{Focus, is_function_key};
 
@@ -19,9 +20,10 @@ use eframe::egui::{Context, Event, Key, Modifiers, PointerButton, ViewportComman
 
 use super::action::Action;
 use crate::base::Error;
-use crate::game::{Controls, GameInfo, PlayerInput};
+use crate::game::{Control, Controls, GameInfo, PlayerInput, RawInput};
 use crate::model::{InputDevice, Model, WatchedFile};
 use crate::sim::Backend;
+use pad::{Pad, PadInput, Pads};
 use raw::RawEvents;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,6 +54,9 @@ pub struct Keyboard {
     pub bindings: Vec<Binding>,
     pub controls: Controls,
     pub layout: KeyboardLayout,
+    pub pads: Pads,
+    /// Whether the pads are the game's, as the keys are.
+    is_playing: bool,
     file: Option<BindingsSource>,
     /// The keys of players who are not in the run are free for shortcuts.
     players: usize,
@@ -83,7 +88,8 @@ enum Holder {
 impl Keyboard {
     /// It has the game's own keys until the bindings file is read.
     pub fn use_game(&mut self, backend: Option<Arc<dyn Backend>>, model: &Model) {
-        *self = Self { layout: std::mem::take(&mut self.layout), players: 1, ..Self::default() };
+        let Self { layout, pads, .. } = std::mem::take(self);
+        *self = Self { layout, pads, players: 1, ..Self::default() };
         let Some(backend) = backend else { return };
         // A misnamed key was refused when the program started.
         self.bindings = bindings::defaults(backend.info()).unwrap_or_default();
@@ -114,6 +120,7 @@ impl Keyboard {
     /// Takes in a changed bindings file. Keys stay held if the bindings are the same.
     pub fn update(&mut self, players: usize) {
         self.players = players;
+        self.pads.seat(players);
         if let Some(bindings) = self.file.as_mut().and_then(|file| file.watch.poll())
             && bindings != self.bindings
         {
@@ -161,6 +168,12 @@ impl Keyboard {
         if focus != Focus::Game {
             self.release_all();
         }
+        // Until the next frame's are received, a dialog can ask what was pressed.
+        if !self.is_playing {
+            self.pads.forget_presses();
+        }
+        self.is_playing = focus == Focus::Game;
+        self.pads.receive();
         actions
     }
 
@@ -250,7 +263,35 @@ impl Keyboard {
         self.controls.raw || self.bindings.iter().any(|binding| matches!(binding.trigger, PhysicalInput::Mouse(_)))
     }
 
-    /// The keys of each player in the run who has any.
+    /// Each player's pad, while the game has them.
+    fn pads_in_play(&self) -> impl Iterator<Item = (usize, &Pad)> {
+        (0..self.players).filter(|_| self.is_playing).filter_map(|player| Some((player, self.pads.of(player)?)))
+    }
+
+    fn hold_pad_keys(&self, player: usize, raw: &mut RawInput) {
+        let Some(pad) = self.pads.of(player) else { return };
+        let held = PadInput::ALL.iter().filter(|input| self.is_playing && input.is_button() && pad.is_down(**input));
+        for name in held.map(|input| input.name()).chain([PadInput::CONNECTED]) {
+            let _ = raw.hold(name, true);
+        }
+    }
+
+    /// From 0 to 1.
+    fn depth_on_pad(&self, player: usize, control: Control) -> f64 {
+        let Some(pad) = self.pads.of(player).filter(|_| self.is_playing) else { return 0.0 };
+        let depth = |binding: &Binding| match (binding.trigger, control) {
+            (PhysicalInput::Pad(input), Control::Button(_)) => u8::from(pad.is_down(input)).into(),
+            (PhysicalInput::Pad(input), _) => pad.value(input).into(),
+            _ => 0.0,
+        };
+        self.bindings
+            .iter()
+            .filter(|binding| binding.is_for(player, control, Device::Pad))
+            .map(depth)
+            .fold(0.0, f64::max)
+    }
+
+    /// The keys of each player in the run who has any, and the pad of each who has one.
     pub fn legends(&self) -> Vec<String> {
         let describe =
             |binding: &Binding| match (binding.control.label(&self.controls), binding.trigger.label(&self.layout)) {
@@ -258,17 +299,45 @@ impl Keyboard {
                 (label, key) => format!("{key} ({label})"),
             };
         let of_player = |player| {
-            let bound = self.bindings.iter().filter(|binding| binding.player == player).map(describe);
+            let is_own_key = |binding: &&Binding| binding.player == player && !binding.trigger.is_pad();
+            let bound = self.bindings.iter().filter(is_own_key).map(describe);
             let raw = (self.controls.raw && player == 0).then(|| "any key but F1 to F12, and the mouse".to_owned());
-            bound.chain(raw).collect::<Vec<_>>().join(", ")
+            let keys = bound.chain(raw).collect::<Vec<_>>().join(", ");
+            match self.pad_legend(player) {
+                Some(pad) if keys.is_empty() => pad,
+                Some(pad) => format!("{keys}\n{pad}"),
+                None => keys,
+            }
         };
         (0..self.players).map(of_player).filter(|legend| !legend.is_empty()).collect()
+    }
+
+    /// Only the first part of the pad for each control, to keep it short.
+    fn pad_legend(&self, player: usize) -> Option<String> {
+        let pad = self.pads.of(player)?;
+        let describe = |control: Control| {
+            let first = self.bindings.iter().find(|binding| binding.is_for(player, control, Device::Pad))?;
+            Some(format!("{} ({})", first.trigger.label(&self.layout), control.label(&self.controls)))
+        };
+        let parts: Vec<_> = if self.controls.raw {
+            vec!["any button".to_owned()]
+        } else {
+            bindings::all_controls(&self.controls).filter_map(describe).collect()
+        };
+        (!parts.is_empty()).then(|| format!("{}:  {}", pad.name, parts.join(", ")))
     }
 }
 
 impl InputDevice for Keyboard {
     fn has_fresh_press(&self) -> bool {
-        !self.tapped.is_empty() || self.raw.has_fresh_press()
+        let is_for_the_game = |player, input: PadInput| {
+            let is_bound = |binding: &Binding| binding.player == player && binding.trigger == PhysicalInput::Pad(input);
+            (self.controls.raw && input.is_button()) || self.bindings.iter().any(is_bound)
+        };
+        let has_pad_press = self.pads_in_play().any(|(player, pad)| {
+            PadInput::ALL.iter().any(|input| pad.was_pressed(*input) && is_for_the_game(player, *input))
+        });
+        !self.tapped.is_empty() || self.raw.has_fresh_press() || has_pad_press
     }
 
     fn take_inputs(&mut self, players: usize, needs_pointer: bool) -> Vec<PlayerInput> {
@@ -277,12 +346,18 @@ impl InputDevice for Keyboard {
         let mut player_inputs = vec![PlayerInput::default(); players];
         for (player, player_input) in player_inputs.iter_mut().enumerate() {
             for control in bindings::all_controls(&self.controls) {
-                if active.iter().any(|binding| binding.player == player && binding.control == control) {
-                    control.press(&mut player_input.controller);
-                }
+                let has_key = active.iter().any(|binding| binding.player == player && binding.control == control);
+                let depth = if has_key { 1.0 } else { self.depth_on_pad(player, control) };
+                control.press(&mut player_input.controller, depth);
             }
         }
         player_inputs[0].set_raw(self.raw.take());
+        if self.controls.raw {
+            for (player, player_input) in player_inputs.iter_mut().enumerate() {
+                player_input.change_raw(|raw| self.hold_pad_keys(player, raw));
+            }
+        }
+        self.pads.forget_presses();
         let is_clicking = active.iter().any(|binding| matches!(binding.trigger, PhysicalInput::Mouse(_)));
         if self.controls.pointer && (needs_pointer || is_clicking) {
             player_inputs[0].controller.set_pointer(self.pointer);

@@ -152,6 +152,16 @@ fn memory_in_hex() {
 }
 
 #[test]
+fn the_bindings_of_two_pads() {
+    let mut gallery = Gallery::default();
+    let window = &mut super::gamepads::rebinding().window;
+    let dialog = window.0.get_by_label("The game's keys").rect().union(window.0.get_by_label("Close").rect());
+    let right = window.0.get_by_label("+run of player 2").rect().right();
+    gallery.add("keys-gamepad", window, dialog.with_max_x(right).expand(8.0));
+    gallery.check();
+}
+
+#[test]
 fn the_whole_window_dark_and_light_and_on_a_trace() {
     let mut gallery = Gallery::default();
     let mut window = Window::open(&sample("speedway.ticks"));

@@ -4,6 +4,7 @@ mod benchmark;
 mod clicking;
 mod debugging;
 mod designing;
+mod gamepads;
 mod hex_view;
 mod honesty;
 mod images;
