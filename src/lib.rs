@@ -61,10 +61,10 @@ pub use base::{Error, Tick};
 #[cfg(feature = "serve")]
 pub use debugger::Debugger;
 pub use game::random::{Stream, report_draw, report_outcome, rng};
-pub use game::scene::{Color, Image, Point, Scene};
+pub use game::scene::{Color, Image, Point, Scene, Sprite};
 pub use game::{
     Game, Input, Keepsake, Loader, ReplayGame, ReplayOnly, Setup, Spec, StepHandle, breakpoint, forced_breakpoint,
-    report_command, transition,
+    report_command, report_event, report_stage, tick, transition, warn_once,
 };
 #[cfg(feature = "import")]
 pub use import::{MapObject, Meaning, TileMap};

@@ -58,6 +58,8 @@ pub struct Verdict {
     pub evidence: Option<Evidence>,
     #[cfg(feature = "cli")]
     pub likely_cause: Option<LikelyCause>,
+    /// The part of the step after which two runs first differ.
+    pub stage: Option<String>,
     /// The replay crashed, or was not deterministic: more than a difference from the record.
     pub has_new_fault: bool,
     /// The step that did not return, which no later replay must take again.
@@ -81,6 +83,7 @@ impl Verdict {
             evidence: None,
             #[cfg(feature = "cli")]
             likely_cause: None,
+            stage: None,
             has_new_fault: false,
             hang: None,
             is_conclusive: true,
@@ -119,6 +122,9 @@ impl Verdict {
                 Some(_) => "in one run and the other",
             };
             text += &format!("\n  at tick {tick}, {sides}:{}", Difference::list(fields));
+        }
+        if let Some(stage) = &self.stage {
+            text += &format!("\n  two runs first differ after {stage}");
         }
         #[cfg(feature = "cli")]
         if let Some(likely_cause) = self.likely_cause {

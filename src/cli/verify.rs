@@ -240,6 +240,7 @@ fn to_json(path: &Path, FileVerdict { verdict, was, is_accepted, .. }: &FileVerd
     "from_snapshot": verdict.from_snapshot, "message": verdict.summary,
         "first_tick": verdict.tick, "fields_tick": evidence.map(|evidence| evidence.tick),
         "fields": fields_json(evidence.map_or(&[], |evidence| &evidence.fields)), "likely_cause": verdict.likely_cause,
+        "stage": verdict.stage,
         "conclusive": verdict.is_conclusive, "skipped": verdict.skipped, "warnings": verdict.warnings,
     })
 }

@@ -3,17 +3,21 @@
 
 use std::cell::Cell;
 use std::fmt::Display;
+use std::sync::Arc;
 
 use serde::Serialize;
 
 use super::random::Streams;
-use super::{AiCommand, CallSite, CodeBreak, Event, Observation, StepHandle, TickLog, Transition};
-use crate::inspect::{Name, Value, variant_name};
+use super::{AiCommand, CallSite, CodeBreak, Event, Observation, Stage, StepHandle, TickLog, Transition};
+use crate::base::Tick;
+use crate::inspect::{HashRules, HashVersion, Name, Value, state_hash, variant_name};
 
 pub struct StepContext {
     pub streams: Streams,
     pub log: TickLog,
     observation: Observation,
+    /// Only while stages are observed.
+    stage_rules: Option<Arc<HashRules>>,
 }
 
 thread_local! {
@@ -23,13 +27,17 @@ thread_local! {
 
 impl StepContext {
     pub fn new(streams: Streams) -> Box<Self> {
-        Box::new(Self { streams, log: TickLog::default(), observation: Observation::Off })
+        Box::new(Self { streams, log: TickLog::default(), observation: Observation::Off, stage_rules: None })
     }
 
     #[inline]
-    pub fn begin_tick(&mut self, observation: Observation) {
-        if std::mem::replace(&mut self.observation, observation) == Observation::On {
+    pub fn observe(&mut self, observation: Observation, rules: &Arc<HashRules>) {
+        if std::mem::replace(&mut self.observation, observation).is_on() {
             self.log.clear();
+            self.stage_rules = None;
+        }
+        if observation == Observation::WithStages {
+            self.stage_rules = Some(Arc::clone(rules));
         }
     }
 
@@ -71,12 +79,40 @@ impl StepContext {
 
     #[inline]
     pub(super) fn observed_log(&mut self) -> Option<&mut TickLog> {
-        (self.observation == Observation::On).then_some(&mut self.log)
+        self.observation.is_on().then_some(&mut self.log)
     }
 
     #[inline]
     pub(super) fn report(write: impl FnOnce(&mut TickLog)) {
         Self::with(|context| context.observed_log().map(write));
+    }
+}
+
+/// The tick that is being computed: 0 in `new`, and 1 in the first `step`. A run that starts from a snapshot, as a
+/// clip does, counts on from the snapshot's tick.
+///
+/// # Panics
+///
+/// Outside the game's `new`, `step` and change hooks. To draw, use [`Scene::tick`](crate::Scene::tick).
+#[track_caller]
+pub fn tick() -> Tick {
+    StepContext::with(|context| context.streams.tick)
+        .expect("`tickscope::tick` is known only inside the game's `new`, `step` and change hooks")
+}
+
+/// Marks the end of a part of the step, such as one system, so that the determinism check can name the part after
+/// which two runs first differ. `state` is called only by that check.
+///
+/// ```
+/// # fn step(bodies: &mut Vec<f64>) {
+/// tickscope::report_stage("physics", || &*bodies);
+/// # }
+/// ```
+#[inline]
+pub fn report_stage<S: Serialize>(name: impl Display, state: impl FnOnce() -> S) {
+    if let Some(rules) = StepContext::with(|context| context.stage_rules.clone()).flatten() {
+        let stage = Stage { name: name.to_string(), checksum: state_hash(&state(), &rules, HashVersion::NEWEST) };
+        StepContext::report(|log| log.stages.push(stage));
     }
 }
 
@@ -130,6 +166,18 @@ macro_rules! event {
     ($name:expr $(, $field:ident = $value:expr)* $(,)?) => {
         $crate::__private::record_event($name, &[$((stringify!($field), &$value as &dyn $crate::__private::EventField)),*])
     };
+}
+
+/// As [`event!`], for an event that is a struct already. Anything else becomes the field `value`.
+pub fn report_event(name: &'static str, event: &impl Serialize) {
+    StepContext::report(|log| {
+        let fields = match Value::of(event) {
+            fields @ Value::Struct(_) => fields,
+            Value::Null => Value::Struct(Vec::new()),
+            value => Value::Struct(vec![(Name::Borrowed("value"), value)]),
+        };
+        log.events.push(Event { name, fields });
+    });
 }
 
 #[doc(hidden)]

@@ -134,6 +134,11 @@ impl Loader {
         files::read_text(self.path())
     }
 
+    /// The level file as it is, such as a ROM.
+    pub fn bytes(&mut self) -> Result<Vec<u8>, Error> {
+        files::read_bytes(self.path())
+    }
+
     /// The level file as RON. A field that `T` lacks is an error, with a suggestion.
     pub fn ron<T: DeserializeOwned>(&mut self) -> Result<T, Error> {
         ron_text::parse(&self.text()?).map_err(|error| error.in_file(self.path()))

@@ -14,6 +14,15 @@ pub enum Observation {
     #[default]
     Off,
     On,
+    /// Also the checksum of each stage, which only the determinism check wants.
+    WithStages,
+}
+
+impl Observation {
+    #[inline]
+    pub fn is_on(self) -> bool {
+        self != Self::Off
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -25,6 +34,14 @@ pub struct TickLog {
     pub commands: Vec<AiCommand>,
     /// The lines that a child printed.
     pub output: Vec<String>,
+    pub stages: Vec<Stage>,
+}
+
+/// A part of a step, and the checksum of the state after it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Stage {
+    pub name: String,
+    pub checksum: u64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,6 +59,7 @@ impl TickLog {
         breaks: Vec::new(),
         commands: Vec::new(),
         output: Vec::new(),
+        stages: Vec::new(),
     };
 
     pub(super) fn clear(&mut self) {
@@ -51,6 +69,7 @@ impl TickLog {
         self.breaks.clear();
         self.commands.clear();
         self.output.clear();
+        self.stages.clear();
     }
 }
 

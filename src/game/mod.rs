@@ -17,15 +17,19 @@ mod setup;
 mod spec;
 mod step_handle;
 mod view;
+mod warnings;
 
-pub use context::{EventField, StepContext, breakpoint, forced_breakpoint, record_event, report_command, transition};
+pub use context::{
+    EventField, StepContext, breakpoint, forced_breakpoint, record_event, report_command, report_event, report_stage,
+    tick, transition,
+};
 pub use controls::{Bindings, Control, ControllerState, Controls, KeyBinding, PlayerInput};
 pub use input::Input;
 pub use keepsake::Keepsake;
 #[cfg(feature = "serve")]
 pub use loader::LayerReport;
 pub use loader::{LevelReport, LevelRequest, Loader};
-pub use log::{AiCommand, CallSite, CodeBreak, Distribution, Draw, Event, Observation, TickLog, Transition};
+pub use log::{AiCommand, CallSite, CodeBreak, Distribution, Draw, Event, Observation, Stage, TickLog, Transition};
 pub use raw_input::{RAW_INPUT_NAMES, RawInput};
 pub use replay_game::{ReplayGame, ReplayOnly};
 pub use setup::Setup;
@@ -34,6 +38,9 @@ pub use spec::TuningHints;
 pub use spec::{GameInfo, Pace, SnapshotMethod, Spec};
 pub use step_handle::StepHandle;
 pub use view::View;
+pub use warnings::warn_once;
+#[cfg(feature = "cli")]
+pub use warnings::warnings;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -58,6 +65,12 @@ pub trait Game: Serialize + DeserializeOwned + Send + 'static {
 
     /// The state at tick 0.
     fn new(setup: &Setup<Self>) -> Self;
+
+    /// For a game that may refuse its set-up. The debugger and the recorder call this in place of `new`, and show
+    /// the error.
+    fn try_new(setup: &Setup<Self>) -> Result<Self, Error> {
+        Ok(Self::new(setup))
+    }
 
     /// Advances one tick, with one input for each player.
     fn step(&mut self, setup: &Setup<Self>, inputs: &[Input<Self::Command>]);

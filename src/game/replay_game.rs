@@ -53,6 +53,11 @@ pub trait ReplayGame: Sized + Send + 'static {
     /// The game at tick 0.
     fn new(setup: &Setup<ReplayOnly<Self>>) -> Self;
 
+    /// As [`Game::try_new`].
+    fn try_new(setup: &Setup<ReplayOnly<Self>>) -> Result<Self, Error> {
+        Ok(Self::new(setup))
+    }
+
     /// Advances one tick, with one input for each player.
     fn step(&mut self, setup: &Setup<ReplayOnly<Self>>, inputs: &[Input<Self::Command>]);
 
@@ -104,6 +109,10 @@ impl<R: ReplayGame> Game for ReplayOnly<R> {
 
     fn new(setup: &Setup<Self>) -> Self {
         Self(R::new(setup))
+    }
+
+    fn try_new(setup: &Setup<Self>) -> Result<Self, Error> {
+        R::try_new(setup).map(Self)
     }
 
     fn step(&mut self, setup: &Setup<Self>, inputs: &[Input<R::Command>]) {

@@ -4,6 +4,7 @@ use std::cell::Cell;
 use std::sync::{Arc, Mutex};
 
 use super::StepContext;
+use super::random::Streams;
 use crate::base::lock;
 
 thread_local! {
@@ -56,13 +57,25 @@ impl StepHandle {
         }
     }
 
+    /// For an engine that plays a game outside the debugger: the random streams of a run with this seed, at tick 0.
+    pub fn with_seed(seed: u64) -> Self {
+        Self::new(Some(StepContext::new(Streams::new(seed))))
+    }
+
+    /// Moves [`tick`](crate::tick) on by one, for a handle from [`Self::with_seed`].
+    pub fn advance_tick(&self) {
+        if let Some(context) = lock(&self.0).as_mut() {
+            context.streams.advance_tick();
+        }
+    }
+
     /// Runs `work` on this thread as a part of the step.
     pub fn enter<R>(&self, work: impl FnOnce() -> R) -> R {
         let _outer = Restore(ENTERED.replace(Some(self.clone())));
         work()
     }
 
-    pub(crate) fn new(context: Option<Box<StepContext>>) -> Self {
+    fn new(context: Option<Box<StepContext>>) -> Self {
         Self(Arc::new(Mutex::new(context)))
     }
 

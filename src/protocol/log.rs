@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::value::Real;
 use super::{Decimal, WireValue};
 use crate::base::{Error, intern};
-use crate::game::{AiCommand, CallSite, CodeBreak, Distribution, Draw, Event, TickLog, Transition};
+use crate::game::{AiCommand, CallSite, CodeBreak, Distribution, Draw, Event, Stage, TickLog, Transition};
 use crate::inspect::Name;
 
 #[derive(Default, Serialize, Deserialize)]
@@ -23,6 +23,8 @@ pub struct WireLog {
     commands: Vec<WireCommand>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     output: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    stages: Vec<(String, Decimal<u64>)>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -85,6 +87,7 @@ impl WireLog {
             breaks: log.breaks.iter().map(WireBreak::of).collect(),
             commands: log.commands.iter().map(WireCommand::of).collect(),
             output: log.output.clone(),
+            stages: log.stages.iter().map(|stage| (stage.name.clone(), Decimal(stage.checksum))).collect(),
         }
     }
 
@@ -96,6 +99,7 @@ impl WireLog {
             breaks: self.breaks.into_iter().map(WireBreak::read).collect::<Result<_, _>>()?,
             commands: self.commands.into_iter().map(WireCommand::read).collect::<Result<_, _>>()?,
             output: self.output,
+            stages: self.stages.into_iter().map(|(name, Decimal(checksum))| Stage { name, checksum }).collect(),
         })
     }
 }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::value::{Base64, Real};
 use crate::base::Error;
-use crate::game::scene::{Area, Color, Image, Point, Primitive, Scene};
+use crate::game::scene::{Area, Color, Image, Point, Primitive, Scene, Sprite, Vertex};
 use crate::inspect::Path;
 
 /// By the ids that the scenes give them.
@@ -42,14 +42,60 @@ struct WireItem {
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(tag = "shape", rename_all = "snake_case")]
 enum WireShape {
-    Rect { corners: [WirePoint; 2], radius: Real, color: WireColor },
-    Circle { center: WirePoint, radius: Real, color: WireColor },
-    Polygon { points: Vec<WirePoint>, color: WireColor },
-    Line { points: Vec<WirePoint>, width: Real, color: WireColor },
-    Text { center: WirePoint, height: Real, text: String, color: WireColor },
-    Image { corner: WirePoint, size: WirePoint, image: String },
-    HitBox { corners: [WirePoint; 2] },
-    Marker { at: WirePoint, label: String },
+    Rect {
+        corners: [WirePoint; 2],
+        radius: Real,
+        color: WireColor,
+    },
+    Circle {
+        center: WirePoint,
+        radius: Real,
+        color: WireColor,
+    },
+    Polygon {
+        points: Vec<WirePoint>,
+        color: WireColor,
+    },
+    Line {
+        points: Vec<WirePoint>,
+        width: Real,
+        color: WireColor,
+    },
+    Text {
+        center: WirePoint,
+        height: Real,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        angle: Option<Real>,
+        text: String,
+        color: WireColor,
+    },
+    Image {
+        corner: WirePoint,
+        size: WirePoint,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        angle: Option<Real>,
+        image: String,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        region: Option<[usize; 4]>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        tint: Option<WireColor>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        flip: Option<[bool; 2]>,
+    },
+    Mesh {
+        /// Each corner is x, y, u and v.
+        triangles: Vec<[[Real; 4]; 3]>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        image: Option<String>,
+        color: WireColor,
+    },
+    HitBox {
+        corners: [WirePoint; 2],
+    },
+    Marker {
+        at: WirePoint,
+        label: String,
+    },
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -111,7 +157,7 @@ impl WireScene {
             used.insert(id, Image::from_rgba(width, height, &rgba));
         }
         for item in &self.shapes {
-            if let WireShape::Image { image: id, .. } = &item.shape
+            if let WireShape::Image { image: id, .. } | WireShape::Mesh { image: Some(id), .. } = &item.shape
                 && !used.contains_key(id)
             {
                 used.insert(id.clone(), image_of(id, known)?);
@@ -142,6 +188,12 @@ impl WireScene {
 impl WireShape {
     fn of(primitive: &Primitive, images: &mut Images) -> Self {
         let pairs = |points: Vec<Point>| points.into_iter().map(pair).collect();
+        let unless_upright = |angle: f64| (angle != 0.0).then_some(Real(angle));
+        let mut id_of = |image: Image| {
+            let id = format!("{:x}", image.fingerprint);
+            images.insert(id.clone(), image);
+            id
+        };
         match primitive.clone() {
             Primitive::Rect { area, radius, color } => {
                 Self::Rect { corners: corners(area), radius: Real(radius), color: color.0 }
@@ -153,13 +205,26 @@ impl WireShape {
             Primitive::Line { points, width, color } => {
                 Self::Line { points: pairs(points), width: Real(width), color: color.0 }
             }
-            Primitive::Text { center, height, text, color } => {
-                Self::Text { center: pair(center), height: Real(height), text, color: color.0 }
-            }
-            Primitive::Image { corner, size, image } => {
-                let id = format!("{:x}", image.fingerprint);
-                images.insert(id.clone(), image);
-                Self::Image { corner: pair(corner), size: pair(size), image: id }
+            Primitive::Text { center, height, angle, text, color } => Self::Text {
+                center: pair(center),
+                height: Real(height),
+                angle: unless_upright(angle),
+                text,
+                color: color.0,
+            },
+            Primitive::Image { corner, size, angle, sprite: Sprite { image, region, tint, flip } } => Self::Image {
+                corner: pair(corner),
+                size: pair(size),
+                angle: unless_upright(angle),
+                region: (region[2..] != image.size).then_some(region),
+                tint: (tint != Color::WHITE).then_some(tint.0),
+                flip: flip.contains(&true).then_some(flip),
+                image: id_of(image),
+            },
+            Primitive::Mesh { triangles, texture, color } => {
+                let corner = |Vertex { at, uv }| [at.x, at.y, uv.x, uv.y].map(Real);
+                let triangles = triangles.into_iter().map(|triangle| triangle.map(corner)).collect();
+                Self::Mesh { triangles, image: texture.map(id_of), color: color.0 }
             }
             Primitive::HitBox(area) => Self::HitBox { corners: corners(area) },
             Primitive::Marker { at, label } => Self::Marker { at: pair(at), label },
@@ -179,11 +244,29 @@ impl WireShape {
             Self::Line { points, width, color } => {
                 Primitive::Line { points: all(points), width: width.0, color: Color(color) }
             }
-            Self::Text { center, height, text, color } => {
-                Primitive::Text { center: point(center), height: height.0, text, color: Color(color) }
+            Self::Text { center, height, angle, text, color } => {
+                let angle = angle.unwrap_or_default().0;
+                Primitive::Text { center: point(center), height: height.0, angle, text, color: Color(color) }
             }
-            Self::Image { corner, size, image } => {
-                Primitive::Image { corner: point(corner), size: point(size), image: image_of(&image, images)? }
+            Self::Image { corner, size, angle, image, region, tint, flip } => {
+                let whole = Sprite::new(&image_of(&image, images)?);
+                let [left, top, width, height] = region.unwrap_or(whole.region);
+                let part = whole.region([left, top], [width, height]).tint(tint.map_or(Color::WHITE, Color));
+                let sprite = Sprite { flip: flip.unwrap_or_default(), ..part };
+                Primitive::Image {
+                    corner: point(corner),
+                    size: point(size),
+                    angle: angle.unwrap_or_default().0,
+                    sprite,
+                }
+            }
+            Self::Mesh { triangles, image, color } => {
+                let vertex = |[x, y, u, v]: [Real; 4]| Vertex { at: point([x, y]), uv: point([u, v]) };
+                Primitive::Mesh {
+                    triangles: triangles.into_iter().map(|triangle| triangle.map(vertex)).collect(),
+                    texture: image.map(|id| image_of(&id, images)).transpose()?,
+                    color: Color(color),
+                }
             }
             Self::HitBox { corners } => Primitive::HitBox(area(corners)),
             Self::Marker { at, label } => Primitive::Marker { at: point(at), label },

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::value::Base64;
 use super::{Decimal, WireValue};
-use crate::base::{Error, ErrorDetails};
+use crate::base::{Error, ErrorDetails, Tick};
 use crate::game::random::{ParkMiller, Streams};
 use crate::game::{LayerReport, LevelReport, LevelRequest};
 use crate::inspect::{CborValue, Name, Path};
@@ -83,6 +83,8 @@ pub struct WireSavedState {
     /// The last value of each random stream that has been used.
     #[serde(default)]
     streams: Vec<(Name, ParkMiller)>,
+    #[serde(default)]
+    tick: Tick,
     view: Option<Data>,
 }
 
@@ -91,6 +93,7 @@ impl WireSavedState {
         Ok(Self {
             state: Data::of(&saved.state, reads_cbor)?,
             streams: saved.streams.generators().to_vec(),
+            tick: saved.streams.tick,
             view: saved.view.as_ref().map(|view| Data::of(view, reads_cbor)).transpose()?,
         })
     }
@@ -98,7 +101,7 @@ impl WireSavedState {
     pub fn into_saved(self, seed: u64) -> Result<SavedState, Error> {
         Ok(SavedState {
             state: self.state.into_cbor()?,
-            streams: Streams::resumed(seed, self.streams),
+            streams: Streams::resumed(seed, self.streams, self.tick),
             view: self.view.map(Data::into_cbor).transpose()?,
         })
     }

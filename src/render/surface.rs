@@ -1,10 +1,13 @@
 //! Painting a scene into pixels.
 
-use tiny_skia::{FillRule, IntSize, Paint, Path, PathBuilder, Pixmap, PixmapPaint, Rect, Stroke, Transform};
+use tiny_skia::{
+    FillRule, FilterQuality, IntSize, Paint, Path, PathBuilder, Pattern, Pixmap, PixmapPaint, Rect, SpreadMode, Stroke,
+    Transform,
+};
 
 use super::lettering;
 use crate::base::Error;
-use crate::game::scene::{Area, Color, Image, Point, Primitive, Scene};
+use crate::game::scene::{Area, Color, Image, Point, Primitive, Scene, Sprite, Vertex, sprite_corners};
 
 const BACKGROUND: Color = Color::hex(0x1C1F27);
 const MARKER: Color = Color::hex(0x5CB3FF);
@@ -64,12 +67,14 @@ impl Surface {
                         *color,
                     );
                 }
-                Primitive::Text { center, height, text, color } => {
-                    self.centred_text(at(*center), pixels(*height) * 0.85, text, *color)
+                Primitive::Text { center, height, angle, text, color } => {
+                    let degrees = if scene.y_up { -angle } else { *angle }.to_degrees() as f32;
+                    self.centred_text(at(*center), pixels(*height) * 0.85, degrees, text, *color)
                 }
-                Primitive::Image { corner, size, image } => {
-                    self.image(sides(*corner, *corner + *size), size.x < 0.0, image)
+                Primitive::Image { corner, size, angle, sprite } => {
+                    self.sprite(sprite_corners(*corner, *size, *angle, sprite, scene.y_up).map(at), sprite)
                 }
+                Primitive::Mesh { triangles, texture, color } => self.mesh(triangles, texture.as_ref(), *color, at),
                 Primitive::HitBox(_) => {}
                 Primitive::Marker { at: point, label } => {
                     let [x, y] = at(*point);
@@ -78,6 +83,7 @@ impl Surface {
                         self.centred_text(
                             [x, y - MARKER_PIXELS - LABEL_PIXELS],
                             LABEL_PIXELS,
+                            0.0,
                             label,
                             super::CAPTION_TEXT,
                         );
@@ -102,10 +108,10 @@ impl Surface {
         x + width
     }
 
-    fn centred_text(&mut self, [x, y]: [f32; 2], size: f32, text: &str, color: Color) {
-        let placed = lettering::outline(text, size)
-            .and_then(|(outline, width)| outline.transform(Transform::from_translate(x - width / 2.0, y)));
-        self.shape(placed, color);
+    fn centred_text(&mut self, [x, y]: [f32; 2], size: f32, degrees: f32, text: &str, color: Color) {
+        let Some((outline, width)) = lettering::outline(text, size) else { return };
+        let placing = Transform::from_translate(x - width / 2.0, y).post_rotate_at(degrees, x, y);
+        self.shape(outline.transform(placing), color);
     }
 
     fn dot(&mut self, [x, y]: [f32; 2], radius: f32, color: Color) {
@@ -118,20 +124,53 @@ impl Surface {
         }
     }
 
-    fn image(&mut self, [left, top, right, bottom]: [f32; 4], is_mirrored: bool, image: &Image) {
-        let premultiply = |&[red, green, blue, opacity]: &[u8; 4]| {
-            [red, green, blue, u8::MAX].map(|channel| (u16::from(channel) * u16::from(opacity) / 255) as u8)
-        };
-        let [width, height] = image.size.map(|side| side as u32);
-        let data = image.rgba.as_chunks().0.iter().flat_map(premultiply).collect();
-        let Some(source) = IntSize::from_wh(width, height).and_then(|size| Pixmap::from_vec(data, size)) else {
-            return;
-        };
-        let (from, to) = if is_mirrored { (right, left) } else { (left, right) };
-        let placing =
-            Transform::from_row((to - from) / width as f32, 0.0, 0.0, (bottom - top) / height as f32, from, top);
+    /// `corners` are where its top left, top right, bottom right and bottom left go.
+    fn sprite(&mut self, [origin, right, _, below]: [[f32; 2]; 4], sprite: &Sprite) {
+        let Some(source) = tinted_pixels(sprite) else { return };
+        let to_unit = Transform::from_scale(1.0 / source.width() as f32, 1.0 / source.height() as f32);
+        let placing = onto([origin, right, below]).pre_concat(to_unit);
         self.pixmap.draw_pixmap(0, 0, source.as_ref(), &PixmapPaint::default(), placing, None);
     }
+
+    fn mesh(
+        &mut self,
+        triangles: &[[Vertex; 3]],
+        texture: Option<&Image>,
+        color: Color,
+        at: impl Fn(Point) -> [f32; 2],
+    ) {
+        let source = texture.and_then(|texture| tinted_pixels(&Sprite::new(texture).tint(color)));
+        for triangle in triangles {
+            let corners = triangle.map(|vertex| at(vertex.at));
+            let Some(path) = through(corners.into_iter()) else { continue };
+            // Smoothed edges would show as seams.
+            let mut paint = Paint { anti_alias: false, ..paint(color) };
+            if let Some(source) = &source {
+                let in_source = |uv: Point| [uv.x as f32 * source.width() as f32, uv.y as f32 * source.height() as f32];
+                let Some(from_source) = onto(triangle.map(|vertex| in_source(vertex.uv))).invert() else { continue };
+                let placing = onto(corners).pre_concat(from_source);
+                paint.shader = Pattern::new(source.as_ref(), SpreadMode::Pad, FilterQuality::Nearest, 1.0, placing);
+            }
+            self.pixmap.fill_path(&path, &paint, FillRule::Winding, Transform::identity(), None);
+        }
+    }
+}
+
+/// Takes (0, 0), (1, 0) and (0, 1) to these points.
+fn onto([[x, y], [ax, ay], [bx, by]]: [[f32; 2]; 3]) -> Transform {
+    Transform::from_row(ax - x, ay - y, bx - x, by - y, x, y)
+}
+
+/// `None` for an empty region.
+fn tinted_pixels(Sprite { image, region: [left, top, width, height], tint, .. }: &Sprite) -> Option<Pixmap> {
+    let times = |a: u8, b: u8| (u16::from(a) * u16::from(b) / 255) as u8;
+    let premultiplied = |pixel: &[u8; 4]| {
+        let [red, green, blue, opacity] = std::array::from_fn(|channel| times(pixel[channel], tint.0[channel]));
+        [red, green, blue, u8::MAX].map(|channel| times(channel, opacity))
+    };
+    let rows = image.rgba.as_chunks().0.chunks(image.size[0]).skip(*top).take(*height);
+    let data = rows.flat_map(|row| &row[*left..left + width]).flat_map(premultiplied).collect();
+    Pixmap::from_vec(data, IntSize::from_wh(*width as u32, *height as u32)?)
 }
 
 fn through(points: impl Iterator<Item = [f32; 2]>) -> Option<Path> {

@@ -120,10 +120,13 @@ impl<G: Game> Backend for NativeBackend<G> {
         }
     }
 
+    #[cfg(feature = "cli")]
+    fn warnings(&self) -> Vec<String> {
+        crate::game::warnings()
+    }
+
     fn start(&self, start: &Start, observation: Observation, _: &mut Monitor) -> Result<Box<dyn Instance>, CallError> {
-        NativeInstance::create(&self.spec, || {
-            Ok(RunningGame::start(Arc::clone(&self.spec), start.decode()?, observation))
-        })
+        NativeInstance::create(&self.spec, || RunningGame::start(Arc::clone(&self.spec), start.decode()?, observation))
     }
 
     fn resume(&self, start: &Start, saved: &SavedState, _: &mut Monitor) -> Result<Box<dyn Instance>, CallError> {

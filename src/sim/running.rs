@@ -21,7 +21,7 @@ use crate::inspect::{Leaf, LeafFilter};
 pub struct SharedSpec<G> {
     pub info: GameInfo,
     pub controls: Arc<Controls>,
-    hash: HashRules,
+    hash: Arc<HashRules>,
     copying: SnapshotMethod<G>,
     view: Option<Arc<dyn View<G>>>,
 }
@@ -32,7 +32,7 @@ impl<G: Game> SharedSpec<G> {
         // A view has no `Deserialize` to learn its shape from.
         info.schema.shape = if info.shows_its_state() { Shape::of::<G>() } else { Shape::anything() };
         info.tuning.shape = Shape::of::<G::Tuning>();
-        let hash = HashRules::new(&info.schema.unhashed, &info.schema.unordered);
+        let hash = Arc::new(HashRules::new(&info.schema.unhashed, &info.schema.unordered));
         Arc::new(Self { controls: Arc::new(info.controls.clone()), info, hash, copying, view })
     }
 
@@ -71,12 +71,12 @@ pub struct RunningGame<G: Game> {
 }
 
 impl<G: Game> RunningGame<G> {
-    pub fn start(spec: Arc<SharedSpec<G>>, setup: Setup<G>, observation: Observation) -> Self {
+    pub fn start(spec: Arc<SharedSpec<G>>, setup: Setup<G>, observation: Observation) -> Result<Self, Error> {
         let mut context = StepContext::new(Streams::new(setup.seed()));
-        context.begin_tick(observation);
+        context.observe(observation, &spec.hash);
         let mut context = Some(context);
-        let state = StepContext::lend(&mut context, || G::new(&setup));
-        Self::assemble(spec, setup, state, context)
+        let state = StepContext::lend(&mut context, || G::try_new(&setup))?;
+        Ok(Self::assemble(spec, setup, state, context))
     }
 
     pub fn resume(spec: Arc<SharedSpec<G>>, setup: Setup<G>, saved: &SavedState) -> Result<Self, Error> {
@@ -100,7 +100,8 @@ impl<G: Game> RunningGame<G> {
             input.load(player_input)?;
         }
         if let Some(context) = &mut self.context {
-            context.begin_tick(observation);
+            context.observe(observation, &self.spec.hash);
+            context.streams.advance_tick();
         }
         StepContext::lend(&mut self.context, || self.state.0.step(&self.setup, &self.inputs));
         Ok(())
@@ -109,6 +110,9 @@ impl<G: Game> RunningGame<G> {
     /// An unobserved step with inputs that the caller keeps.
     #[inline]
     pub fn step_with(&mut self, inputs: &[Input<G::Command>]) {
+        if let Some(context) = &mut self.context {
+            context.streams.advance_tick();
+        }
         StepContext::lend(&mut self.context, || self.state.0.step(&self.setup, inputs));
     }
 

@@ -12,6 +12,7 @@ mod mutation;
 mod recording;
 
 mod searching;
+mod step_context;
 pub mod stub;
 mod time_travel;
 

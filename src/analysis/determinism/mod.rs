@@ -8,6 +8,7 @@ mod cause;
 mod columns;
 mod lockstep;
 mod replay_process;
+mod stages;
 
 pub use cause::LikelyCause;
 pub use replay_process::{REPLAY_PROCESS_COMMAND, serve_replay};
@@ -149,8 +150,10 @@ fn run_trials(
         outcome => outcome,
     };
     let skipped = lockstep.into_skipped();
-    let explain =
-        |finding| not_deterministic(timeline, &finding, LikelyCause::of(&finding, timeline, program, repeats, job));
+    let explain = |finding: Finding| Verdict {
+        stage: stages::first_to_differ(timeline, finding.tick, job),
+        ..not_deterministic(timeline, &finding, LikelyCause::of(&finding, timeline, program, repeats, job))
+    };
     (outcome.map(|finding| finding.map(explain)), skipped)
 }
 

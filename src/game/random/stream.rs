@@ -8,29 +8,38 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::ParkMiller;
+use crate::base::Tick;
+use crate::game::controls::is_default;
 use crate::game::{CallSite, Distribution, Draw, StepContext};
 use crate::inspect::Name;
 
-/// The generators of the streams used so far. Every snapshot includes them.
+/// The generators of the streams used so far, and the tick that the game has reached. Every snapshot includes them.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Streams {
     seed: u64,
     generators: Vec<(Name, ParkMiller)>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub tick: Tick,
 }
 
 impl Streams {
     pub fn new(seed: u64) -> Self {
-        Self { seed, generators: Vec::new() }
+        Self { seed, generators: Vec::new(), tick: Tick::ZERO }
     }
 
     #[cfg(feature = "serve")]
-    pub fn resumed(seed: u64, generators: Vec<(Name, ParkMiller)>) -> Self {
-        Self { seed, generators }
+    pub fn resumed(seed: u64, generators: Vec<(Name, ParkMiller)>, tick: Tick) -> Self {
+        Self { seed, generators, tick }
     }
 
     #[cfg(feature = "serve")]
     pub fn generators(&self) -> &[(Name, ParkMiller)] {
         &self.generators
+    }
+
+    #[inline]
+    pub fn advance_tick(&mut self) {
+        self.tick = self.tick + 1;
     }
 
     pub fn sort(&mut self) {
@@ -180,7 +189,7 @@ mod tests {
 
     fn playing<R>(seed: u64, work: impl FnOnce() -> R) -> (R, Vec<Draw>) {
         let mut context = StepContext::new(Streams::new(seed));
-        context.begin_tick(Observation::On);
+        context.observe(Observation::On, &std::sync::Arc::new(crate::inspect::HashRules::new(&[], &[])));
         let mut home = Some(context);
         (StepContext::lend(&mut home, work), home.unwrap().log.draws)
     }

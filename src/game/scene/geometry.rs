@@ -53,6 +53,15 @@ impl Point {
         self.x.hypot(self.y)
     }
 
+    pub(crate) fn rotated(self, pivot: Self, angle: f64) -> Self {
+        if angle == 0.0 {
+            return self;
+        }
+        let (sin, cos) = angle.sin_cos();
+        let Self { x, y } = self - pivot;
+        pivot + Self { x: x * cos - y * sin, y: x * sin + y * cos }
+    }
+
     pub(crate) fn is_finite(self) -> bool {
         self.x.is_finite() && self.y.is_finite()
     }

@@ -2,9 +2,15 @@
 
 mod geometry;
 mod paint;
+mod primitive;
+mod sprite;
 
 pub use geometry::{Area, Point};
 pub use paint::{Color, Image};
+pub use primitive::Primitive;
+#[cfg(feature = "cli")]
+pub use sprite::sprite_corners;
+pub use sprite::{Sprite, Vertex};
 
 use std::fmt::Display;
 
@@ -23,6 +29,8 @@ pub struct Scene {
     tick: Tick,
     visible: Option<Area>,
     open_entity: Option<usize>,
+    /// The pivot and angle of each `rotated` that is open, the outermost first.
+    rotations: Vec<(Point, f64)>,
     pub(crate) background: Option<Color>,
     pub(crate) camera: Option<Area>,
     pub(crate) y_up: bool,
@@ -39,57 +47,6 @@ pub struct DrawItem {
     /// An index into the scene's entities.
     #[cfg_attr(not(feature = "serve"), expect(dead_code))]
     pub owner: Option<usize>,
-}
-
-#[derive(Clone, Debug)]
-pub enum Primitive {
-    Rect {
-        area: Area,
-        #[cfg_attr(not(feature = "serve"), expect(dead_code))]
-        radius: f64,
-        #[cfg_attr(not(feature = "serve"), expect(dead_code))]
-        color: Color,
-    },
-    Circle {
-        center: Point,
-        radius: f64,
-        #[cfg_attr(not(feature = "serve"), expect(dead_code))]
-        color: Color,
-    },
-    Polygon {
-        points: Vec<Point>,
-        #[cfg_attr(not(feature = "serve"), expect(dead_code))]
-        color: Color,
-    },
-    Line {
-        points: Vec<Point>,
-        #[cfg_attr(not(feature = "serve"), expect(dead_code))]
-        width: f64,
-        #[cfg_attr(not(feature = "serve"), expect(dead_code))]
-        color: Color,
-    },
-    Text {
-        center: Point,
-        #[cfg_attr(not(feature = "serve"), expect(dead_code))]
-        height: f64,
-        #[cfg_attr(not(feature = "serve"), expect(dead_code))]
-        text: String,
-        #[cfg_attr(not(feature = "serve"), expect(dead_code))]
-        color: Color,
-    },
-    Image {
-        corner: Point,
-        size: Point,
-        #[cfg_attr(not(feature = "serve"), expect(dead_code))]
-        image: Image,
-    },
-    HitBox(Area),
-    /// A labelled dot of a fixed size on screen.
-    #[cfg_attr(not(feature = "serve"), expect(dead_code))]
-    Marker {
-        at: Point,
-        label: String,
-    },
 }
 
 #[derive(Clone, Debug)]
@@ -159,12 +116,45 @@ impl Scene {
 
     /// Text, `height` world units tall.
     pub fn text(&mut self, center: impl Into<Point>, height: f64, text: impl Display, color: Color) {
-        self.add(Primitive::Text { center: center.into(), height, text: text.to_string(), color });
+        self.add(Primitive::Text { center: center.into(), height, angle: 0.0, text: text.to_string(), color });
     }
 
     /// An image stretched over a rectangle. A negative width mirrors it.
     pub fn image(&mut self, corner: impl Into<Point>, size: impl Into<Point>, image: &Image) {
-        self.add(Primitive::Image { corner: corner.into(), size: size.into(), image: image.clone() });
+        self.sprite(corner, size, Sprite::new(image));
+    }
+
+    /// As [`Self::image`], for a part of a sprite sheet, or a tinted or flipped image.
+    ///
+    /// ```
+    /// # use tickscope::{Color, Image, Scene, Sprite};
+    /// # fn draw(scene: &mut Scene, sheet: &Image, faces_left: bool) {
+    /// let frame = Sprite::new(sheet).region([32, 0], [16, 16]).flip(faces_left, false).tint(Color::hex(0xFF8080));
+    /// scene.rotated([8, 8], 0.3, |scene| scene.sprite([0, 0], [16, 16], frame));
+    /// # }
+    /// ```
+    pub fn sprite(&mut self, corner: impl Into<Point>, size: impl Into<Point>, sprite: Sprite) {
+        self.add(Primitive::Image { corner: corner.into(), size: size.into(), angle: 0.0, sprite });
+    }
+
+    /// Triangles, for a shape that is not convex or has a texture, which `color` then tints. Each corner is a
+    /// position and its place in the texture, from 0 at the top left to 1.
+    pub fn mesh<P: Into<Point>>(
+        &mut self,
+        triangles: impl IntoIterator<Item = [(P, P); 3]>,
+        texture: Option<&Image>,
+        color: Color,
+    ) {
+        let vertex = |(at, uv): (P, P)| Vertex { at: at.into(), uv: uv.into() };
+        let triangles = triangles.into_iter().map(|triangle| triangle.map(vertex)).collect();
+        self.add(Primitive::Mesh { triangles, texture: texture.cloned(), color });
+    }
+
+    /// Turns what `draw` adds about `pivot`. The angle is in radians, from the x axis towards the y axis.
+    pub fn rotated(&mut self, pivot: impl Into<Point>, angle: f64, draw: impl FnOnce(&mut Self)) {
+        self.rotations.push((pivot.into(), angle));
+        draw(self);
+        self.rotations.pop();
     }
 
     /// An outline that is shown only while hit boxes are on.
@@ -187,7 +177,7 @@ impl Scene {
     #[track_caller]
     pub fn entity(&mut self, path: impl Display, at: impl Into<Point>, draw: impl FnOnce(&mut Self)) {
         match Path::parse(&path.to_string()) {
-            Ok(path) => self.add_entity(path, at.into(), draw),
+            Ok(path) => self.add_entity(path, self.turned(at.into()), draw),
             Err(error) => panic!("{error}"),
         }
     }
@@ -198,6 +188,7 @@ impl Scene {
             tick,
             visible,
             open_entity: None,
+            rotations: Vec::new(),
             background: None,
             camera: None,
             y_up: false,
@@ -250,7 +241,14 @@ impl Scene {
         self.open_entity = outer;
     }
 
-    fn add(&mut self, primitive: Primitive) {
+    fn turned(&self, point: Point) -> Point {
+        self.rotations.iter().rfold(point, |point, (pivot, angle)| point.rotated(*pivot, *angle))
+    }
+
+    fn add(&mut self, mut primitive: Primitive) {
+        for (pivot, angle) in self.rotations.iter().rev().filter(|(_, angle)| *angle != 0.0) {
+            primitive.rotate(*pivot, *angle);
+        }
         self.add_to(self.open_entity, primitive);
     }
 
@@ -259,20 +257,5 @@ impl Scene {
             self.entities[owner].bounds = self.entities[owner].bounds.union(bounds);
         }
         self.items.push(DrawItem { primitive, owner });
-    }
-}
-
-impl Primitive {
-    /// `None` for what lies at no finite place.
-    pub fn bounds(&self) -> Option<Area> {
-        match self {
-            Self::Rect { area, .. } | Self::HitBox(area) => Area::around([area.min, area.max]),
-            Self::Circle { center, radius, .. } => {
-                Area::around([-*radius, *radius].map(|reach| *center + [reach, reach].into()))
-            }
-            Self::Polygon { points, .. } | Self::Line { points, .. } => Area::around(points.iter().copied()),
-            Self::Text { center: at, .. } | Self::Marker { at, .. } => Area::around([*at]),
-            Self::Image { corner, size, .. } => Area::around([*corner, *corner + *size]),
-        }
     }
 }

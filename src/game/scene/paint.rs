@@ -9,6 +9,8 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 pub struct Color(pub(crate) [u8; 4]);
 
 impl Color {
+    pub(crate) const WHITE: Self = Self([u8::MAX; 4]);
+
     /// An opaque colour from `0xRRGGBB`.
     pub const fn hex(rgb: u32) -> Self {
         let [_, red, green, blue] = rgb.to_be_bytes();

@@ -7,9 +7,8 @@ use serde::Serialize;
 
 use super::tick_writer::TickWriter;
 use crate::base::{Error, Tick};
-use crate::game::random::Streams;
 use crate::game::scene::Image;
-use crate::game::{Input, ReplayGame, ReplayOnly, Setup, StepContext, StepHandle};
+use crate::game::{Input, ReplayGame, ReplayOnly, Setup, StepHandle};
 use crate::inspect::{CborValue, HashVersion};
 use crate::session::Keyframe;
 use crate::sim::{Change, Content, SavedState, SharedSpec};
@@ -59,7 +58,7 @@ impl<R: ReplayGame> EngineRecorder<R> {
         Ok(Self {
             writer: TickWriter::new(Some(path.as_ref()), &spec, setup)?,
             spec,
-            step_handle: StepHandle::new(Some(StepContext::new(Streams::new(setup.seed())))),
+            step_handle: StepHandle::with_seed(setup.seed()),
             seed: setup.seed(),
             stage: Stage::Starting,
         })
@@ -89,6 +88,7 @@ impl<R: ReplayGame> EngineRecorder<R> {
     pub fn begin_tick(&mut self) -> Result<&[Input<R::Command>], Error> {
         self.check_is_between_ticks()?;
         self.writer.begin_step()?;
+        self.step_handle.advance_tick();
         self.stage = Stage::InTick;
         Ok(&self.writer.inputs)
     }

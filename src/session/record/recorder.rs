@@ -75,7 +75,7 @@ impl<G: Game> Recorder<G> {
     fn start(path: Option<&Path>, setup: Setup<G>) -> Result<Self, Error> {
         let spec = SharedSpec::<G>::new();
         let writer = TickWriter::new(path, &spec, &setup)?;
-        let mut running = RunningGame::start(spec, setup, Observation::Off);
+        let mut running = RunningGame::start(spec, setup, Observation::Off).inspect_err(|_| writer.note_refusal())?;
         writer.note_start(running.checksum());
         let recorder = Self { running, writer };
         recorder.add_keyframe()?;

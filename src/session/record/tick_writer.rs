@@ -43,6 +43,11 @@ impl<G: Game> TickWriter<G> {
         recording_state.running = None;
     }
 
+    /// The game did not start, so no later panic is its own.
+    pub fn note_refusal(&self) {
+        self.shared.state().running = None;
+    }
+
     #[inline]
     pub fn begin_step(&mut self) -> Result<(), Error> {
         let is_due = self.tick.index().is_multiple_of(Backlog::CAPACITY) || self.tick >= Tick::LIMIT;

@@ -16,7 +16,7 @@ use crate::render::{self, ImageFormat};
 use crate::session::{Screenshot, Session, file};
 use crate::sim::{Backend, Catalog, NativeBackend, Overrides};
 use crate::ui::panels::PANELS;
-use crate::{Color, Game, Image, Input, Scene, Setup, Spec};
+use crate::{Color, Game, Image, Input, Scene, Setup, Spec, Sprite};
 
 /// Systems round a little differently, but a changed letter is more than this.
 const MAX_DIFFERING_PIXELS: usize = 8;
@@ -234,8 +234,18 @@ impl<const HAS_FIGURES: bool> Game for Drawing<HAS_FIGURES> {
         scene.circle([58, 37], 7.0, red.with_opacity(0.5));
         scene.polygon([[72, 30], [94, 30], [83, 45]], green);
         scene.line([[4, 6], [14, 22], [24, 6], [34, 22]], 1.5, blue);
-        scene.text([54, 14], 7.0, "Text", Color::hex(0xFFFFFF));
+        scene.text([48, 18], 7.0, "Text", Color::hex(0xFFFFFF));
         let pixels = [[255, 0, 0, 255], [0, 255, 0, 255], [0, 0, 255, 255], [255, 255, 255, 128]];
-        scene.image([76, 6], [16, 16], &Image::from_rgba(2, 2, pixels.as_flattened()));
+        let image = Image::from_rgba(2, 2, pixels.as_flattened());
+        scene.image([76, 12], [10, 10], &image);
+        scene.sprite([88, 12], [10, 10], Sprite::new(&image).flip(false, true));
+        scene.sprite([76, 2], [10, 6], Sprite::new(&image).region([0, 1], [2, 1]).tint(Color::hex(0xFFC080)));
+        scene.rotated([93, 5], 0.5, |scene| scene.sprite([90, 2], [6, 6], Sprite::new(&image)));
+        scene.rotated([50, 5], 0.3, |scene| {
+            scene.rounded_rect([40, 2], [20, 6], 2.0, blue);
+            scene.text([50, 5], 4.0, "Turned", Color::hex(0xFFFFFF));
+        });
+        scene.mesh([[([62, 2], [0, 1]), ([74, 2], [1, 1]), ([62, 14], [0, 0])]], Some(&image), Color::hex(0xFFFFFF));
+        scene.mesh([[[62, 18], [74, 18], [74, 26]].map(|corner| (corner, [0, 0]))], None, red);
     }
 }

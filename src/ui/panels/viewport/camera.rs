@@ -25,7 +25,7 @@ pub struct ViewTransform {
     center: Point,
     /// Screen points to a world unit.
     scale: f64,
-    y_sign: f64,
+    pub y_sign: f64,
     is_following: bool,
 }
 

@@ -3,12 +3,13 @@
 use std::collections::HashMap;
 
 use eframe::egui::{
-    Align2, Color32, ColorImage, FontId, Painter, Rect, Shape, Stroke, StrokeKind, TextureHandle, TextureOptions, Vec2,
-    pos2, vec2,
+    Align2, Color32, ColorImage, FontId, Mesh, Painter, Rect, Shape, Stroke, StrokeKind, TextureHandle, TextureOptions,
+    Vec2, pos2, vec2,
 };
+use eframe::epaint::{self, TextShape};
 
 use super::camera::ViewTransform;
-use crate::game::scene::{Color, Image, Point, Primitive, Scene};
+use crate::game::scene::{Color, Image, Point, Primitive, Scene, Vertex, sprite_corners};
 use crate::ui::theme::{self, Theme};
 
 /// Past this many, a game is making images on the fly, and the old ones are dropped.
@@ -85,18 +86,28 @@ impl Canvas<'_> {
                 painter.line(path(points), Stroke::new(transform.length(*width), color32(*color)));
             }
             // Whole sizes, so that zooming does not fill the font atlas.
-            Primitive::Text { center, height, text, color } if transform.length(*height) >= *TEXT_POINTS.start() => {
+            Primitive::Text { center, height, angle, text, color }
+                if transform.length(*height) >= *TEXT_POINTS.start() =>
+            {
                 let font = FontId::proportional(transform.length(*height).round().min(*TEXT_POINTS.end()));
-                painter.text(at(center), Align2::CENTER_CENTER, text, font, color32(*color));
+                let galley = painter.layout_no_wrap(text.clone(), font, color32(*color));
+                let upright = TextShape::new(at(center) - galley.size() / 2.0, galley, color32(*color));
+                painter.add(upright.with_angle_and_anchor((angle * transform.y_sign) as f32, Align2::CENTER_CENTER));
             }
             Primitive::Text { .. } => {}
-            Primitive::Image { corner, size, image } => {
-                let (left, right) = if size.x < 0.0 { (1.0, 0.0) } else { (0.0, 1.0) };
-                let rect = Rect::from_two_pos(at(corner), at(&(*corner + *size)));
-                let uv = Rect::from_min_max(pos2(left, 0.0), pos2(right, 1.0));
-                if let Some(texture) = self.texture(image) {
-                    painter.image(texture.id(), rect, uv, Color32::WHITE);
+            Primitive::Image { corner, size, angle, sprite } => {
+                let corners = sprite_corners(*corner, *size, *angle, sprite, transform.y_sign < 0.0);
+                let [left, top, width, height] = sprite.region;
+                let [image_width, image_height] = sprite.image.size.map(|side| side as f64);
+                let pixels = [[left, top], [left + width, top], [left + width, top + height], [left, top + height]];
+                let uvs = pixels.map(|[x, y]| Point { x: x as f64 / image_width, y: y as f64 / image_height });
+                let vertices = [0, 1, 2, 0, 2, 3].map(|index| Vertex { at: corners[index], uv: uvs[index] });
+                if width > 0 && height > 0 {
+                    self.triangles(&vertices, shift, Some(&sprite.image), sprite.tint);
                 }
+            }
+            Primitive::Mesh { triangles, texture, color } => {
+                self.triangles(triangles.as_flattened(), shift, texture.as_ref(), *color);
             }
             Primitive::HitBox(area) => {
                 painter.rect_stroke(
@@ -120,6 +131,23 @@ impl Canvas<'_> {
                 }
             }
         }
+    }
+
+    /// Each three vertices are one.
+    fn triangles(&mut self, vertices: &[Vertex], shift: Point, image: Option<&Image>, color: Color) {
+        let mut mesh = match image.map(|image| self.texture(image)) {
+            Some(Some(texture)) => Mesh::with_texture(texture.id()),
+            Some(None) => return,
+            None => Mesh::default(),
+        };
+        let on_screen = |Vertex { at, uv }: &Vertex| epaint::Vertex {
+            pos: self.transform.pos(*at + shift),
+            uv: if image.is_some() { pos2(uv.x as f32, uv.y as f32) } else { epaint::WHITE_UV },
+            color: color32(color),
+        };
+        mesh.vertices.extend(vertices.iter().map(on_screen));
+        mesh.indices.extend(0..vertices.len() as u32);
+        self.painter.add(mesh);
     }
 
     fn texture(&mut self, image: &Image) -> Option<&TextureHandle> {
