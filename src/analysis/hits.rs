@@ -31,7 +31,7 @@ impl Hits {
         self.seen_names.merge(piece.seen_names);
     }
 
-    #[cfg(feature = "window")]
+    #[cfg(feature = "cli")]
     pub fn truncate(&mut self, last_tick: Tick) {
         self.ranges.truncate(self.begun_by(last_tick));
         self.messages.truncate(self.ranges.len());
@@ -41,12 +41,12 @@ impl Hits {
     }
 
     /// How many hits begin at or before `tick`.
-    #[cfg(feature = "window")]
+    #[cfg(feature = "cli")]
     pub fn begun_by(&self, tick: Tick) -> usize {
         self.ranges.partition_point(|range| range.from <= tick)
     }
 
-    #[cfg(feature = "window")]
+    #[cfg(feature = "cli")]
     pub fn size_bytes(&self) -> usize {
         size_of_val(self.ranges.as_slice()) + self.messages.len() * 64
     }

@@ -24,7 +24,7 @@ mod fast_forward;
 #[cfg(feature = "cli")]
 mod filing;
 mod hits;
-#[cfg(feature = "window")]
+#[cfg(feature = "cli")]
 pub mod indexer;
 #[cfg(feature = "cli")]
 mod keepsake;
@@ -56,7 +56,7 @@ pub use diff::{Basis, DiffOptions, RunDiff, diff};
 pub use evidence::Evidence;
 #[cfg(feature = "cli")]
 pub use filing::{accept, prepare_report};
-#[cfg(feature = "window")]
+#[cfg(feature = "cli")]
 pub use hits::HitCollector;
 pub use hits::Hits;
 #[cfg(feature = "window")]

@@ -16,7 +16,7 @@ use crate::timeline::ReadOptions;
 
 /// Results are handed over this often, so that they appear as they come.
 const PIECE_INTERVAL: Duration = Duration::from_millis(40);
-/// The clock is read about this often, however long a tick takes.
+/// About this often, however long a tick takes, the clock is read and the scan gives way.
 const CLOCK_INTERVAL: Duration = Duration::from_millis(2);
 /// Shorter stretches cost more in starting threads than they gain.
 const SHORTEST_SEGMENT_TICKS: u32 = 256;
@@ -139,6 +139,7 @@ fn scan_segment<C: Collector>(
     mut collector: C,
     emit: &mut impl FnMut(Tick, C::Piece),
 ) -> Result<(), Stop> {
+    job.give_way();
     let mut reader = Reader::new(source, collector.read_options(), job);
     reader.limit_to(collector.paths());
     let mut visited = None;
@@ -152,10 +153,13 @@ fn scan_segment<C: Collector>(
         } else if tick <= segment.to {
             collector.visit(context);
             visited = Some(tick);
-            if pacer.is_piece_due() {
-                job.advance(tick.since(reported).into());
-                reported = tick;
-                emit(tick, collector.take());
+            if pacer.is_look_due() {
+                if pacer.is_piece_due() {
+                    job.advance(tick.since(reported).into());
+                    reported = tick;
+                    emit(tick, collector.take());
+                }
+                job.give_way();
             }
         }
         ControlFlow::Continue(())
@@ -181,11 +185,13 @@ impl Pacer {
     }
 
     #[inline]
-    fn is_piece_due(&mut self) -> bool {
+    fn is_look_due(&mut self) -> bool {
         self.left -= 1;
-        if self.left > 0 {
-            return false;
-        }
+        self.left == 0
+    }
+
+    /// Looks at the clock.
+    fn is_piece_due(&mut self) -> bool {
         let now = Instant::now();
         self.stride =
             if now - self.last_look < CLOCK_INTERVAL { self.stride.saturating_mul(2) } else { self.stride.div_ceil(2) };

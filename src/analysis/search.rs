@@ -7,7 +7,7 @@ use super::{Collector, Hits, Split, Template, scan};
 use crate::base::{Job, Tick, TickRange};
 use crate::condition::{Expression, FlatExpression, SeenNames};
 use crate::inspect::{Inspect, Projection, Value};
-#[cfg(feature = "window")]
+#[cfg(feature = "cli")]
 use crate::inspect::{Leaf, LeafFilter};
 use crate::sim::{Stop, TickContext};
 use crate::source::{Reader, Source};
@@ -109,7 +109,7 @@ impl Inspect for ColumnRow<'_> {
         Value::List(self.0.iter().map(|value| value.cloned().unwrap_or_default()).collect())
     }
 
-    #[cfg(feature = "window")]
+    #[cfg(feature = "cli")]
     fn leaves(&self, filter: &LeafFilter, visit: &mut dyn FnMut(&Leaf<'_>)) {
         self.tree().leaves(filter, visit);
     }

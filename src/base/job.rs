@@ -4,9 +4,9 @@
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, Weak};
 
-use super::Watchdog;
 #[cfg(feature = "cli")]
 use super::lock;
+use super::{Gate, Watchdog};
 
 #[derive(Clone, Debug, Default)]
 pub struct Job {
@@ -24,6 +24,7 @@ struct Progress {
     parts: Mutex<Vec<Weak<Progress>>>,
     #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     status: Mutex<String>,
+    gates: Vec<Gate>,
 }
 
 #[derive(Debug, Default)]
@@ -47,6 +48,19 @@ impl Job {
         parts.retain(|part| part.strong_count() > 0);
         parts.push(Arc::downgrade(&part.progress));
         part
+    }
+
+    /// A sibling that [gives way](Self::give_way) while any of the gates is closed.
+    #[cfg(feature = "window")]
+    pub fn behind(&self, gates: Vec<Gate>) -> Self {
+        Self { progress: Arc::new(Progress { gates, ..Progress::default() }), ..self.clone() }
+    }
+
+    /// Waits for whatever is more urgent.
+    pub fn give_way(&self) {
+        for gate in &self.progress.gates {
+            gate.wait(|| self.is_cancelled());
+        }
     }
 
     /// The same job under a watchdog of its own.

@@ -3,6 +3,7 @@
 
 mod error;
 pub mod files;
+mod gate;
 #[cfg(feature = "serve")]
 mod intern;
 mod job;
@@ -17,6 +18,9 @@ pub mod words;
 pub use error::Error;
 #[cfg(feature = "serve")]
 pub use error::ErrorDetails;
+pub use gate::Gate;
+#[cfg(feature = "window")]
+pub use gate::Hold;
 #[cfg(feature = "serve")]
 pub use intern::intern;
 pub use job::Job;

@@ -1,10 +1,10 @@
 //! What a game costs in another process, and as a replay-only game.
 
-use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
+use super::indexing::index;
 use super::{Loops, SEEKS, best_times, time};
 use crate::analysis::find;
 use crate::base::{Error, Job, Tick, memory};
@@ -13,7 +13,7 @@ use crate::game::Observation;
 use crate::game::random::ParkMiller;
 use crate::game::scene::Scene;
 use crate::project::Project;
-use crate::replay_only::{self, LIVE_STEPS};
+use crate::replay_only::{self, CACHED_BYTES, LIVE_STEPS};
 use crate::session::Session;
 use crate::sim::{Catalog, Stop};
 use crate::source::{Recording, Source};
@@ -28,6 +28,8 @@ pub struct ChildFigures {
     pub bare: f64,
     pub find_linked: f64,
     pub find_child: f64,
+    /// In the child, treated as replay-only.
+    pub find_replay_only: f64,
     pub start: f64,
     /// From the end of a build to the last tick's state and scene.
     pub reload: f64,
@@ -39,6 +41,8 @@ pub struct ReplayOnlyFigures {
     /// As many as could be indexed in the time.
     pub ticks: Tick,
     pub indexing: f64,
+    /// In memory and on disk.
+    pub cache_bytes: u64,
     pub seek_99th_percentile: f64,
     /// In all the seeks, each with a step back.
     pub steps_played: u64,
@@ -69,13 +73,22 @@ pub fn measure_child(
     };
     let round = || {
         let bare = time(|| (loops.bare)(session.history()))?;
-        Ok([bare, time(|| search(linked))?, time(|| search(&child))?, time(connect)?, time(reload)?])
+        let unrestored = as_replay_only(&child, Budget::NONE);
+        let [find_linked, find_child, find_replay_only] =
+            [linked, &child, &unrestored].map(|timeline| time(|| search(timeline)));
+        Ok([bare, find_linked?, find_child?, find_replay_only?, time(connect)?, time(reload)?])
     };
-    let [bare, find_linked, find_child, start, reload] = best_times(duration, round)?;
-    Ok(ChildFigures { bare, find_linked, find_child, start, reload, replay_only })
+    let [bare, find_linked, find_child, find_replay_only, start, reload] = best_times(duration, round)?;
+    Ok(ChildFigures { bare, find_linked, find_child, find_replay_only, start, reload, replay_only })
 }
 
-/// Indexing and seeking each stop after `duration`, because an hour of a large view takes hours.
+fn as_replay_only(child: &Timeline, budget: Budget) -> Timeline {
+    let game = Arc::clone(child.backend());
+    let backend = if game.info().restores { replay_only::without_restoring(game) } else { game };
+    Timeline::new(backend, Arc::clone(&child.history), budget)
+}
+
+/// Indexing and seeking each stop after `duration`, because an hour of a large view takes minutes.
 fn measure_replay_only(
     child: &Timeline,
     budget: Budget,
@@ -83,11 +96,12 @@ fn measure_replay_only(
     job: &Job,
 ) -> Result<ReplayOnlyFigures, Error> {
     let resident = memory::resident_bytes();
-    let backend = replay_only::without_restoring(Arc::clone(child.backend()));
-    let timeline = Timeline::new(backend, Arc::clone(&child.history), budget);
+    let timeline = as_replay_only(child, budget);
+    let bytes_before = CACHED_BYTES.load(Ordering::Relaxed);
+    let mut last = Tick::ZERO;
+    let indexing = time(|| index(&timeline, duration).map(|reached| last = reached))?;
+    let cache_bytes = CACHED_BYTES.load(Ordering::Relaxed) - bytes_before;
     let mut cursor = Cursor::new(&timeline, OBSERVED, job);
-    let indexing = time(|| index_for(duration, &mut cursor))?;
-    let last = cursor.tick();
     let steps_before = LIVE_STEPS.load(Ordering::Relaxed);
     let mut random = ParkMiller::new(1);
     let mut seeks = Vec::new();
@@ -101,18 +115,11 @@ fn measure_replay_only(
     Ok(ReplayOnlyFigures {
         ticks: last,
         indexing,
+        cache_bytes,
         seek_99th_percentile: seeks[seeks.len() * 99 / 100],
         steps_played: LIVE_STEPS.load(Ordering::Relaxed) - steps_before,
         grown_bytes: memory::peak_resident_bytes().zip(resident).map(|(peak, before)| peak.saturating_sub(before)),
     })
-}
-
-fn index_for(duration: Duration, cursor: &mut Cursor) -> Result<(), Stop> {
-    let began = Instant::now();
-    let last = cursor.timeline().history.last_tick();
-    cursor.seek(Tick::ZERO)?;
-    cursor
-        .read_to(last, |_| if began.elapsed() < duration { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
 }
 
 fn show(cursor: &mut Cursor, tick: Tick) -> Result<(), Stop> {

@@ -1,6 +1,7 @@
 //! What the debugger costs, as multiples of a bare loop over a game's `step`.
 
 mod child;
+mod indexing;
 
 pub use child::{ChildFigures, measure_child};
 
@@ -13,6 +14,7 @@ use crate::base::{Error, Job, Tick, memory};
 use crate::condition::Expression;
 use crate::game::random::{ParkMiller, Streams};
 use crate::game::{Game, Input, StepContext};
+use crate::inspect::{HashRules, HashVersion, state_hash};
 use crate::session::record::Recorder;
 use crate::session::{History, Session, file};
 use crate::sim::{Runner, Stop};
@@ -24,21 +26,52 @@ const SEEKS: usize = 500;
 const MAX_PLACES: u32 = 64;
 const STEPS_BACK_AT_A_PLACE: u32 = 250;
 const RESTORES_AT_A_PLACE: u32 = 20;
+const HASH_EVERY_TICKS: u32 = 250;
+/// So many that reading the clock does not count.
+const HASHES_AT_A_TICK: u32 = 16;
+/// Indexing may cost a bare step and this many hashes of the whole state, a tick.
+const HASHES_IN_INDEXING_TARGET: f64 = 3.0;
 
-/// The two loops that must know the game's type.
+/// The loops that must know the game's type.
 #[derive(Clone, Copy)]
 pub struct Loops {
     bare: fn(&History) -> Result<(), Error>,
     recording: fn(&History) -> Result<(), Error>,
+    /// The seconds that it would take to hash the whole state on every tick.
+    hashing: fn(&History) -> Result<f64, Error>,
 }
 
 impl Loops {
     pub fn of<G: Game>() -> Self {
-        Self { bare: bare::<G>, recording: recording::<G> }
+        Self { bare: bare::<G>, recording: recording::<G>, hashing: hashing::<G> }
     }
 }
 
 fn bare<G: Game>(history: &History) -> Result<(), Error> {
+    play::<G>(history, |_| {})
+}
+
+/// With no part left out, whatever the game declares as unhashed.
+fn hashing<G: Game>(history: &History) -> Result<f64, Error> {
+    let mut ticks = 0u32;
+    let mut hashes = 0;
+    let mut spent = Duration::ZERO;
+    play::<G>(history, |game| {
+        ticks += 1;
+        if ticks.is_multiple_of(HASH_EVERY_TICKS) {
+            let began = Instant::now();
+            for _ in 0..HASHES_AT_A_TICK {
+                black_box(state_hash(black_box(game), HashRules::NONE, HashVersion::NEWEST));
+            }
+            spent += began.elapsed();
+            hashes += HASHES_AT_A_TICK;
+        }
+    })?;
+    Ok(spent.as_secs_f64() / f64::from(hashes) * f64::from(ticks))
+}
+
+#[inline]
+fn play<G: Game>(history: &History, mut after_step: impl FnMut(&G)) -> Result<(), Error> {
     let setup = history.start.decode::<G>()?;
     let controls = Arc::new(G::spec().info.controls);
     let mut inputs: Vec<_> = (0..setup.players()).map(|_| Input::neutral(&controls)).collect();
@@ -48,6 +81,7 @@ fn bare<G: Game>(history: &History) -> Result<(), Error> {
             inputs.iter_mut().zip(player_inputs).try_for_each(|(input, player_input)| input.load(player_input))?;
             for _ in 0..run.count() {
                 black_box(&mut game).step(&setup, black_box(&inputs));
+                after_step(&game);
             }
         }
         Ok(())
@@ -77,6 +111,11 @@ pub struct Figures {
     pub find_indexed: f64,
     pub find_changed: f64,
     pub recording: f64,
+    /// Of the whole state, on every tick.
+    pub hashing: f64,
+    /// The window's overview, on one core.
+    pub indexing: f64,
+    pub indexing_target: f64,
     pub seek_99th_percentile: f64,
     pub step_back: f64,
     pub restore: f64,
@@ -142,7 +181,16 @@ pub fn measure(
         Ok([bare, find, recording, find_indexed, find_changed, seek, step_back, restore])
     };
     let [bare, find, recording, find_indexed, find_changed, seek_99th_percentile, step_back, restore] =
-        best_times(duration, round)?;
+        best_times(duration / 3 * 2, round)?;
+    let grown_bytes = memory::peak_resident_bytes().zip(resident).map(|(peak, before)| peak.saturating_sub(before));
+
+    // In rounds of its own, because here nothing holds its results to the budget.
+    let round = || {
+        let timeline = Timeline::new(Arc::clone(plain.backend()), Arc::clone(history), budget);
+        let indexing = time(|| indexing::index(&timeline, Duration::MAX))?;
+        Ok([time(|| (loops.bare)(history))?, (loops.hashing)(history)?, indexing])
+    };
+    let [steps, hashing, indexing] = best_times(duration / 3, round)?;
     let ticks = history.last_tick();
     let file_bytes = file::encode(session)?.len();
     Ok(Figures {
@@ -152,13 +200,16 @@ pub fn measure(
         find_indexed,
         find_changed,
         recording,
+        hashing,
+        indexing,
+        indexing_target: steps + HASHES_IN_INDEXING_TARGET * hashing,
         seek_99th_percentile,
         step_back,
         restore,
         file_bytes,
         cache_bytes,
         budget_bytes: budget.0,
-        grown_bytes: memory::peak_resident_bytes().zip(resident).map(|(peak, before)| peak.saturating_sub(before)),
+        grown_bytes,
     })
 }
 

@@ -12,13 +12,14 @@ use serde::de::DeserializeOwned;
 use super::backend::ChildGame;
 use super::process::{Process, Wait};
 use super::program::Attempt;
-use super::read_ahead::{Order, PlayedTick, ReadAhead, check_lengths, with_images};
+use super::read_ahead::{Order, PlayedTick, PlayedView, ReadAhead, check_lengths, with_images};
 use crate::base::Error;
 use crate::game::scene::Scene;
 use crate::game::{Observation, PlayerInput, TickLog};
-use crate::inspect::{CborValue, HashVersion, Inspect, state_hash};
+use crate::inspect::{CborValue, HashVersion, Inspect, Packed, Value, state_hash};
 use crate::protocol::{
-    Batch, Created, Decimal, Gather, HeldInputs, Reply, Request, WireChange, WireSavedState, WireSetup, WireValue,
+    Batch, Created, Decimal, Gather, HeldInputs, Images, Reply, Request, WireChange, WireSavedState, WireScene,
+    WireSetup, WireValue,
 };
 use crate::sim::{
     BatchOptions, CallError, Cause, Change, Fault, Instance, InstanceSnapshot, Monitor, Move, Phase, Route, SavedState,
@@ -257,7 +258,7 @@ impl Instance for ChildInstance {
     fn load_state(&mut self, monitor: &mut Monitor) -> Result<(), CallError> {
         if self.now.view.is_none() {
             let WireValue(view) = required(self.ask(&Request::View, Phase::Serde, monitor)?, "view", Phase::Serde)?;
-            self.now.view = Some(view);
+            self.now.view = Some(PlayedView::Tree(view));
         }
         Ok(())
     }
@@ -276,7 +277,11 @@ impl Instance for ChildInstance {
         }
         if !self.game.description.hashes {
             self.load_state(monitor)?;
-            return Ok(state_hash(&self.now.tree(), &self.game.hash_rules, version));
+            let hash = |tree: &Value| state_hash(tree, &self.game.hash_rules, version);
+            return Ok(match &self.now.view {
+                Some(PlayedView::Tree(tree)) => hash(tree),
+                _ => hash(&self.now.tree()),
+            });
         }
         let reply = self.ask(&Request::Checksum { hash: version.name().to_owned() }, Phase::Serde, monitor)?;
         required(reply, "checksum", Phase::Serde).map(|Decimal(checksum)| checksum)
@@ -285,6 +290,9 @@ impl Instance for ChildInstance {
     fn draw(&mut self, scene: &mut Scene, monitor: &mut Monitor) -> Result<(), CallError> {
         if let Some((drawn, images)) = self.now.scene.take() {
             return Ok(drawn.draw_into(scene, &images)?);
+        }
+        if let Some((bytes, images)) = self.take_packed_scene() {
+            return Ok(Packed::checked(bytes)?.decode::<WireScene>()?.draw_into(scene, &images)?);
         }
         let visible = scene.visible().map(|(least, greatest)| [least.x, least.y, greatest.x, greatest.y]);
         let reply = self.ask(&Request::Draw { tick: scene.tick().0, visible }, Phase::Draw, monitor);
@@ -296,6 +304,10 @@ impl Instance for ChildInstance {
         self.interpret(|process| {
             with_images(drawn, process).and_then(|(drawn, images)| drawn.draw_into(scene, &images))
         })
+    }
+
+    fn take_packed_scene(&mut self) -> Option<(Vec<u8>, Images)> {
+        self.now.packed_scene.take()
     }
 
     fn offered_commands(&mut self, monitor: &mut Monitor) -> Result<Vec<String>, CallError> {

@@ -9,7 +9,6 @@ use serde::de::DeserializeOwned;
 
 use super::{CommandLine, OutputFile, Tethered};
 
-use crate::base::Error;
 use crate::protocol::{
     CONNECT_VARIABLE, Hello, Images, MAX_HELLO_BYTES, MAX_MESSAGE_BYTES, Reply, Request, VERSION, read_message,
     write_message,
@@ -49,10 +48,6 @@ pub enum Wait {
 
 impl Process {
     pub fn start(command: &CommandLine, monitor: &mut Monitor) -> Result<Self, CallError> {
-        if command.build.as_ref().is_some_and(|build| !build.is_intact()) {
-            let problem = format!("`{command}` cannot be started again, because the files of this build have changed");
-            return Err(CallError::Failed(Error::new(problem)));
-        }
         let cannot_start = |error: io::Error| CallError::Failed(command.start_error(&error));
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).map_err(cannot_start)?;
         let port = listener.local_addr().map_err(cannot_start)?.port();

@@ -1,6 +1,7 @@
 //! The command that serves a project's games, and those of its processes that wait for work.
 
 use std::sync::Mutex;
+use std::thread;
 use std::time::Duration;
 
 use serde::de::DeserializeOwned;
@@ -15,6 +16,9 @@ use crate::sim::{CallError, Cause, Fault, Monitor, Phase};
 const LOADING_TIMEOUT: Duration = Duration::from_secs(60);
 /// Idle processes, besides one for each core.
 const SPARE_PROCESSES: usize = 2;
+/// How long to wait for a process that is in use, where no other can be started.
+const TURN_TIMEOUT: Duration = Duration::from_secs(5);
+const TURN_INTERVAL: Duration = Duration::from_millis(2);
 
 pub struct Program {
     // First, so that the processes end before the copy that they run is removed.
@@ -38,11 +42,37 @@ impl Program {
     }
 
     pub fn take_process(&self, attempt: Attempt, monitor: &mut Monitor) -> Result<Process, CallError> {
+        let waiting = if attempt == Attempt::First { self.take_idle() } else { None };
+        if let Some(process) = waiting {
+            return Ok(process);
+        }
+        if self.command.build.as_ref().is_none_or(|build| build.is_intact()) {
+            return Process::start(&self.command, monitor);
+        }
+        self.wait_for_process(monitor)
+    }
+
+    fn take_idle(&self) -> Option<Process> {
         let mut idle = lock(&self.idle);
         idle.retain_mut(Process::is_running);
-        let waiting = idle.pop_if(|_| attempt == Attempt::First);
-        drop(idle);
-        waiting.map_or_else(|| Process::start(&self.command, monitor), Ok)
+        idle.pop()
+    }
+
+    /// A build whose files have changed has only the processes that were running, so their users take turns.
+    fn wait_for_process(&self, monitor: &mut Monitor) -> Result<Process, CallError> {
+        for _ in 0..TURN_TIMEOUT.div_duration_f32(TURN_INTERVAL) as u32 {
+            if let Some(process) = self.take_idle() {
+                return Ok(process);
+            }
+            if monitor.is_cancelled() {
+                return Err(CallError::Cancelled);
+            }
+            monitor.note_progress();
+            thread::sleep(TURN_INTERVAL);
+        }
+        let problem =
+            format!("`{}` cannot be started again, because the files of this build have changed", self.command);
+        Err(CallError::Failed(Error::new(problem)))
     }
 
     pub fn give_back(&self, process: Process) {

@@ -6,39 +6,56 @@ use std::sync::Arc;
 use super::process::Process;
 use crate::base::Error;
 use crate::game::{Observation, PlayerInput, TickLog};
-use crate::inspect::{HashVersion, Inspect, Projection, Value};
-#[cfg(feature = "window")]
-use crate::inspect::{Leaf, LeafFilter};
-use crate::protocol::{Batch, Column, Gather, Images, WireScene};
+use crate::inspect::{HashVersion, Inspect, Leaf, LeafFilter, PACKED_VERSION, Packed, Projection, Value};
+use crate::protocol::{Batch, Gather, Images, PackedScene, WireScene};
 use crate::sim::{BatchOptions, Fault, Phase, RouteKey};
 
 /// What is known of one tick.
 #[derive(Default)]
 pub struct PlayedTick {
-    pub view: Option<Value>,
+    pub view: Option<PlayedView>,
     /// The values of `paths`, where the whole view was not sent.
     values: Vec<Option<Value>>,
     paths: Arc<Projection>,
     pub log: TickLog,
     pub checksum: Option<(HashVersion, u64)>,
     pub scene: Option<(WireScene, Images)>,
+    pub packed_scene: Option<(Vec<u8>, Images)>,
+}
+
+pub enum PlayedView {
+    Tree(Value),
+    Packed(Packed),
+}
+
+impl PlayedTick {
+    fn whole_view(&self) -> &dyn Inspect {
+        match &self.view {
+            Some(PlayedView::Tree(tree)) => tree,
+            Some(PlayedView::Packed(packed)) => packed,
+            None => &Value::Null,
+        }
+    }
 }
 
 impl Inspect for PlayedTick {
     fn extract(&self, projection: &Projection, row: &mut [Option<Value>]) {
         match &self.view {
-            Some(view) => view.extract(projection, row),
+            Some(_) => self.whole_view().extract(projection, row),
             None => projection.copy_from(&self.paths, &self.values, row),
         }
     }
 
     fn tree(&self) -> Value {
-        self.view.clone().unwrap_or_default()
+        self.whole_view().tree()
     }
 
-    #[cfg(feature = "window")]
     fn leaves(&self, filter: &LeafFilter, visit: &mut dyn FnMut(&Leaf<'_>)) {
-        self.view.as_ref().unwrap_or(&Value::Null).leaves(filter, visit);
+        self.whole_view().leaves(filter, visit);
+    }
+
+    fn pack(&self) -> Vec<u8> {
+        self.whole_view().pack()
     }
 }
 
@@ -61,6 +78,7 @@ impl Order {
             scene: options.scenes,
             checksum: hash.map(|version| version.name().to_owned()),
             paths: Vec::new(),
+            packed: Some(PACKED_VERSION),
         };
         Self { gather: gather.with_paths(&union), paths: Arc::new(union), hash }
     }
@@ -82,14 +100,18 @@ impl ReadAhead {
         process: &mut Process,
     ) -> Result<Self, Error> {
         check_lengths(&batch, &order.gather, steps.len())?;
-        let Batch { ticks, fault, logs, views, scenes, checksums, columns } = batch;
-        let mut columns: Vec<_> = columns.into_iter().map(Column::into_values).map(Vec::into_iter).collect();
+        let Batch { ticks, fault, logs, views, scenes, checksums, columns, packed_views, packed_scenes } = batch;
+        let columns = columns.into_iter().map(|column| column.into_values().map(Vec::into_iter));
+        let mut columns = columns.collect::<Result<Vec<_>, _>>()?;
         if columns.iter().any(|column| column.len() != ticks as usize) {
             return Err(Error::new(format!("a batch of {ticks} ticks has a column of another length")));
         }
         let mut output = if order.gather.log { process.output.read_by_tick() } else { Vec::new() }.into_iter();
         let mut logs = logs.into_iter();
-        let mut views = views.into_iter();
+        let packed_views =
+            packed_views.into_iter().map(|view| Packed::checked(view.into_vec()).map(PlayedView::Packed));
+        let mut views = views.into_iter().map(|view| Ok(PlayedView::Tree(view.0))).chain(packed_views);
+        let mut packed_scenes = packed_scenes.into_iter();
         let mut scenes = scenes.into_iter();
         let mut checksums = checksums.into_iter();
         let mut played = Vec::new();
@@ -97,12 +119,17 @@ impl ReadAhead {
             let mut log = logs.next().unwrap_or_default().into_log()?;
             log.output.extend(output.next().unwrap_or_default());
             played.push(Ok(PlayedTick {
-                view: views.next().map(|view| view.0),
+                view: views.next().transpose()?,
                 values: columns.iter_mut().map(|column| column.next().flatten()).collect(),
                 paths: Arc::clone(&order.paths),
                 log,
                 checksum: order.hash.zip(checksums.next().map(|checksum| checksum.0)),
                 scene: scenes.next().flatten().map(|scene| with_images(scene, process)).transpose()?,
+                packed_scene: packed_scenes
+                    .next()
+                    .flatten()
+                    .map(|scene| packed_with_images(scene, process))
+                    .transpose()?,
             }));
         }
         played.extend(fault.map(|fault| Err(fault.into_fault(Phase::Step))));
@@ -136,6 +163,10 @@ pub fn with_images(mut scene: WireScene, process: &mut Process) -> Result<(WireS
     Ok((scene, process.images.clone()))
 }
 
+fn packed_with_images(scene: PackedScene, process: &mut Process) -> Result<(Vec<u8>, Images), Error> {
+    Ok((scene.bytes, with_images(scene.images, process)?.1))
+}
+
 fn keys_after<'a>(mut key: RouteKey, steps: impl Iterator<Item = &'a [PlayerInput]>) -> impl Iterator<Item = RouteKey> {
     steps.map(move |inputs| {
         key = key.after_step(inputs);
@@ -152,7 +183,7 @@ pub fn check_lengths(batch: &Batch, gather: &Gather, asked: usize) -> Result<(),
     let needs_views = gather.view || batch.columns.len() != gather.paths.len();
     let lists = [
         ("logs", gather.log, batch.logs.len()),
-        ("views", needs_views, batch.views.len()),
+        ("views", needs_views, batch.views.len() + batch.packed_views.len()),
         ("checksums", gather.checksum.is_some(), batch.checksums.len()),
     ];
     match lists.into_iter().find(|(_, is_needed, length)| *is_needed && *length != ticks) {

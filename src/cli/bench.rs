@@ -75,8 +75,9 @@ fn print(figures: &impl Serialize, rows: &[(&str, String)], as_json: bool) -> Co
     Ok(ExitStatus::Yes)
 }
 
-fn child_rows(figures: &ChildFigures) -> [(&'static str, String); 8] {
+fn child_rows(figures: &ChildFigures) -> [(&'static str, String); 10] {
     let cached = &figures.replay_only;
+    let ticks = f64::from(cached.ticks.0);
     [
         ("find as a child, in linked finds", format!("{:.2}x", figures.find_child / figures.find_linked)),
         ("a child's start", format!("{:.0} ms", figures.start * 1e3)),
@@ -84,8 +85,10 @@ fn child_rows(figures: &ChildFigures) -> [(&'static str, String); 8] {
             "reload, without the start, in bare replays",
             format!("{:.2}x", (figures.reload - figures.start) / figures.bare),
         ),
+        ("replay-only: find, in bare replays", format!("{:.2}x", figures.find_replay_only / figures.bare)),
         ("replay-only: ticks indexed in the time", cached.ticks.to_string()),
-        ("replay-only: indexing a tick", format!("{:.2} ms", cached.indexing * 1e3 / f64::from(cached.ticks.0))),
+        ("replay-only: indexing a tick", format!("{:.2} ms", cached.indexing * 1e3 / ticks)),
+        ("replay-only: stored for a tick", format!("{:.2} kB", cached.cache_bytes as f64 / 1e3 / ticks)),
         ("replay-only: seek, 99th percentile", format!("{:.1} ms", cached.seek_99th_percentile * 1e3)),
         ("replay-only: steps played in all seeks", cached.steps_played.to_string()),
         ("replay-only: memory grown", megabytes(cached.grown_bytes)),
@@ -96,16 +99,20 @@ fn megabytes(bytes: Option<usize>) -> String {
     bytes.map_or("unknown".to_owned(), |bytes| format!("{} MB", bytes >> 20))
 }
 
-fn rows(figures: &Figures) -> [(&'static str, String); 12] {
+fn rows(figures: &Figures) -> [(&'static str, String); 15] {
     let step = figures.bare / f64::from(figures.ticks.0);
+    let for_a_tick = |seconds: f64| format!("{:.0} ns", seconds * 1e9 / f64::from(figures.ticks.0));
     let ratio = |seconds: f64| seconds / figures.bare;
     [
         ("ticks", figures.ticks.to_string()),
-        ("a bare step", format!("{:.0} ns", step * 1e9)),
+        ("a bare step", for_a_tick(figures.bare)),
         ("find, one core", format!("{:.2}x", ratio(figures.find))),
         ("find, all cores, indexed", format!("{:.2}x", ratio(figures.find_indexed))),
         ("find, changed condition", format!("{:.3}x", ratio(figures.find_changed))),
         ("recording", format!("{:.2}x", ratio(figures.recording))),
+        ("a hash of the whole state", for_a_tick(figures.hashing)),
+        ("indexing a tick", for_a_tick(figures.indexing)),
+        ("indexing, in (a step + 3 hashes)", format!("{:.2}x", figures.indexing / figures.indexing_target)),
         ("seek, 99th percentile", format!("{:.3}%", 100.0 * ratio(figures.seek_99th_percentile))),
         (
             "step back, in (10 steps + 2 restores)",

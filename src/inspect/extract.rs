@@ -4,17 +4,19 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+use super::key::with_name;
+use super::tree::Keep;
 use super::walk::{Container, EndOfWalk, Flow, Place, Scalar, Visitor, walk};
 use super::{FieldFilter, Path, Segment, Value};
 
 /// The wanted paths as a trie, each ending in a slot of a row.
 ///
-/// Paths go through structs, lists and maps. One that goes on into a variant's data or picks
-/// an element by id ends before that step, and the caller takes the rest on the extracted value.
+/// A path that picks an element by id ends before that step, and the caller takes the rest on the extracted value.
+/// One that goes into a variant's data is best ended there too, because that data is otherwise built whole.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Projection {
-    children: Vec<(Segment, Projection)>,
-    slots: Vec<(usize, Option<FieldFilter>)>,
+    pub(super) children: Vec<(Segment, Projection)>,
+    pub(super) slots: Vec<(usize, Option<FieldFilter>)>,
 }
 
 impl Projection {
@@ -72,11 +74,16 @@ impl Projection {
     pub(super) fn extract<T: Serialize + ?Sized>(&self, value: &T, row: &mut [Option<Value>]) {
         for (slot, filter) in &self.slots {
             if walk(value, &mut Single(&mut row[*slot])).is_err() {
-                row[*slot] = Some(Value::filtered(value, filter.as_ref()));
+                row[*slot] = Some(Value::filtered(value, Keep::of(filter.as_ref())));
             }
         }
         if !self.children.is_empty() {
-            let _ = walk(value, &mut Extractor { node: self, row, missing: self.children.len(), keyed: None });
+            let mut extractor =
+                Extractor { node: self, row, missing: self.children.len(), keyed: None, enters_variant: false };
+            let _ = walk(value, &mut extractor);
+            if extractor.enters_variant {
+                self.look_up_children(&Value::of(value), row);
+            }
         }
     }
 
@@ -84,6 +91,10 @@ impl Projection {
         for (slot, _) in &self.slots {
             row[*slot] = Some(value.clone());
         }
+        self.look_up_children(value, row);
+    }
+
+    fn look_up_children(&self, value: &Value, row: &mut [Option<Value>]) {
         for (step, node) in &self.children {
             if let Some(child) = value.child(step) {
                 node.look_up(child, row);
@@ -124,6 +135,8 @@ struct Extractor<'a> {
     row: &'a mut [Option<Value>],
     missing: usize,
     keyed: Option<&'a Projection>,
+    /// serde hands over a variant's data only in pieces, so the walk cannot go on there.
+    enters_variant: bool,
 }
 
 impl Visitor for Extractor<'_> {
@@ -133,18 +146,23 @@ impl Visitor for Extractor<'_> {
 
     #[inline]
     fn open(&mut self, container: Container) -> Flow {
-        if matches!(container, Container::Variant(_)) { Err(EndOfWalk) } else { Ok(()) }
+        let Container::Variant(name) = container else { return Ok(()) };
+        self.enters_variant = self.node.child(|step| step.is_named(name)).is_some();
+        Err(EndOfWalk)
     }
 
     fn key<K: Serialize + ?Sized>(&mut self, key: &K) {
-        let key = Value::of(key).as_key();
-        self.keyed = self.node.child(|step| *step == key);
+        let named = with_name(key, |name| self.node.child(|step| matches!(step, Segment::Name(own) if own == name)));
+        self.keyed = named.unwrap_or_else(|| {
+            let key = Value::of(key).as_key();
+            self.node.child(|step| *step == key)
+        });
     }
 
     #[inline(always)]
     fn child<T: Serialize + ?Sized>(&mut self, place: Place, value: &T) -> Flow {
         let wanted = match place {
-            Place::Field(name) => self.node.child(|step| matches!(step, Segment::Name(own) if own == name)),
+            Place::Field(name) => self.node.child(|step| step.is_named(name)),
             Place::Index(index) => self.node.child(|step| matches!(step, Segment::Number(own) if *own == index as i64)),
             Place::Entry => self.keyed.take(),
         };

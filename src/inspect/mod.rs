@@ -1,7 +1,8 @@
 //! Any `Serialize` state as paths and values.
 //!
 //! `walk` is the one serializer. On it, `tree` builds a [`Value`], `extract` reads a few [`Path`]s and `leaves`
-//! visits every value. `hash` makes the checksum, and `probe` learns a type's [`Shape`] from its `Deserialize`.
+//! visits every enum. `hash` makes the checksum, and `packed` the bytes that a child sends and the view cache keeps.
+//! `probe` learns a type's [`Shape`] from its `Deserialize`.
 
 mod cbor;
 mod decode;
@@ -11,10 +12,13 @@ mod evolution;
 mod extract;
 mod hash;
 mod json;
-#[cfg(feature = "window")]
+mod key;
+#[cfg(feature = "cli")]
 mod leaves;
 mod marker;
 mod number;
+#[cfg(feature = "serve")]
+mod packed;
 mod path;
 #[cfg(feature = "cli")]
 mod position;
@@ -36,12 +40,14 @@ pub use diff::{Differ, Difference};
 pub use extract::Projection;
 pub use hash::{HashRules, HashVersion, state_hash};
 pub use json::Json;
-#[cfg(feature = "window")]
-pub use leaves::LeafKind;
-#[cfg(feature = "window")]
-pub use leaves::{Leaf, LeafFilter};
+#[cfg(feature = "cli")]
+pub use leaves::{Leaf, LeafFilter, LeafKind, PathHash};
 pub use marker::Marker;
 pub use number::Number;
+#[cfg(feature = "cli")]
+pub use packed::Packed;
+#[cfg(feature = "serve")]
+pub use packed::{PACKED_VERSION, pack, pack_value};
 pub use path::{Name, Path, RESERVED_NAMES, Segment};
 #[cfg(feature = "cli")]
 pub use position::Position;
@@ -51,7 +57,7 @@ pub use size::estimate_size;
 pub use specimen::specimen;
 pub use tree::{FieldFilter, variant_name};
 pub use value::Value;
-#[cfg(feature = "window")]
+#[cfg(feature = "cli")]
 pub use walk::Scalar;
 
 use serde::Serialize;
@@ -64,8 +70,14 @@ pub trait Inspect {
     /// The whole state. About twenty times the cost of a step, so only for the tick on screen.
     fn tree(&self) -> Value;
 
-    #[cfg(feature = "window")]
+    #[cfg(feature = "cli")]
     fn leaves(&self, filter: &LeafFilter, visit: &mut dyn FnMut(&Leaf<'_>));
+
+    /// The whole state, as [`Packed`] reads it.
+    #[cfg(feature = "serve")]
+    fn pack(&self) -> Vec<u8> {
+        pack_value(&self.tree())
+    }
 }
 
 /// Inspects a game's own type.
@@ -80,9 +92,14 @@ impl<T: Serialize> Inspect for Typed<T> {
         Value::of(&self.0)
     }
 
-    #[cfg(feature = "window")]
+    #[cfg(feature = "cli")]
     fn leaves(&self, filter: &LeafFilter, visit: &mut dyn FnMut(&Leaf<'_>)) {
         filter.visit(&self.0, visit);
+    }
+
+    #[cfg(feature = "serve")]
+    fn pack(&self) -> Vec<u8> {
+        pack(&self.0)
     }
 }
 
@@ -95,9 +112,14 @@ impl Inspect for Value {
         self.clone()
     }
 
-    #[cfg(feature = "window")]
+    #[cfg(feature = "cli")]
     fn leaves(&self, filter: &LeafFilter, visit: &mut dyn FnMut(&Leaf<'_>)) {
         filter.visit(&value_serde::AsTyped(self), visit);
+    }
+
+    #[cfg(feature = "serve")]
+    fn pack(&self) -> Vec<u8> {
+        pack_value(self)
     }
 }
 

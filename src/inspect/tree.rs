@@ -2,10 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::key::with_name;
 use super::walk::{Container, EndOfWalk, Flow, Place, Scalar, Visitor, walk};
 use super::{Name, Value};
 
-/// The struct fields to keep, at any depth.
+/// The fields and named entries to keep, at any depth. Those of the value itself all stay, for they may be the
+/// elements of a collection.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct FieldFilter {
     /// Kept, with their own fields filtered in turn.
@@ -14,14 +16,57 @@ pub struct FieldFilter {
     pub whole: Vec<Name>,
 }
 
+/// What is kept of a value.
+#[derive(Clone, Copy)]
+pub(super) enum Keep<'a> {
+    All,
+    /// Every child, each filtered.
+    Children(&'a FieldFilter),
+    Named(&'a FieldFilter),
+}
+
+impl<'a> Keep<'a> {
+    pub fn of(filter: Option<&'a FieldFilter>) -> Self {
+        filter.map_or(Self::All, Self::Children)
+    }
+
+    /// For a child that is not left out, such as an element or a variant's data.
+    pub fn inside(self, name: Option<&str>) -> Self {
+        match self {
+            Self::Children(filter) | Self::Named(filter)
+                if !filter.whole.iter().any(|whole| Some(&**whole) == name) =>
+            {
+                Self::Named(filter)
+            }
+            _ => Self::All,
+        }
+    }
+
+    /// `None` for a field or a named entry that is left out.
+    #[inline]
+    pub fn field(self, name: &str) -> Option<Self> {
+        match (self, self.inside(Some(name))) {
+            (Self::Named(_), Self::Named(filter)) if !filter.on_the_way.iter().any(|kept| kept == name) => None,
+            (_, inside) => Some(inside),
+        }
+    }
+
+    pub fn entry<K: Serialize + ?Sized>(self, key: &K) -> Option<Self> {
+        if let Self::All = self {
+            return Some(self);
+        }
+        with_name(key, |name| self.field(name)).unwrap_or_else(|| Some(self.inside(Value::of(key).name())))
+    }
+}
+
 impl Value {
     pub fn of<T: Serialize + ?Sized>(value: &T) -> Self {
-        Self::filtered(value, None)
+        Self::filtered(value, Keep::All)
     }
 
     #[inline]
-    pub(super) fn filtered<T: Serialize + ?Sized>(value: &T, filter: Option<&FieldFilter>) -> Self {
-        let mut builder = Builder { value: Self::Null, variants: Vec::new(), key: None, filter };
+    pub(super) fn filtered<T: Serialize + ?Sized>(value: &T, keep: Keep<'_>) -> Self {
+        let mut builder = Builder { value: Self::Null, variants: Vec::new(), entry: None, keep };
         // A type that refuses to serialise is shown as far as it went.
         let _ = walk(value, &mut builder);
         let wrap = |payload, name| Self::Variant(name, Some(Box::new(payload)));
@@ -33,14 +78,9 @@ struct Builder<'a> {
     value: Value,
     /// The variants that wrap `value`, outermost first.
     variants: Vec<&'static str>,
-    key: Option<Value>,
-    filter: Option<&'a FieldFilter>,
-}
-
-impl<'a> Builder<'a> {
-    fn filter_below(&self, name: Option<&str>) -> Option<&'a FieldFilter> {
-        self.filter.filter(|filter| !filter.whole.iter().any(|whole| Some(whole.as_ref()) == name))
-    }
+    /// The key that was just announced, unless its entry is left out.
+    entry: Option<(Value, Keep<'a>)>,
+    keep: Keep<'a>,
 }
 
 impl Visitor for Builder<'_> {
@@ -57,32 +97,29 @@ impl Visitor for Builder<'_> {
             Container::Map => self.value = Value::Map(Vec::new()),
             Container::Variant(name) => {
                 self.variants.push(name);
-                self.filter = self.filter_below(Some(name));
+                self.keep = self.keep.inside(Some(name));
             }
         }
         Ok(())
     }
 
     fn key<K: Serialize + ?Sized>(&mut self, key: &K) {
-        self.key = Some(Value::of(key));
+        self.entry = self.keep.entry(key).map(|keep| (Value::of(key), keep));
     }
 
     fn child<T: Serialize + ?Sized>(&mut self, place: Place, value: &T) -> Flow {
-        let filter = match place {
-            Place::Field(name) => self.filter_below(Some(name)),
-            Place::Entry => self.filter_below(self.key.as_ref().and_then(Value::name)),
-            Place::Index(_) => self.filter,
-        };
         match (&mut self.value, place) {
             (Value::Struct(fields), Place::Field(name)) => {
-                if filter.is_none_or(|filter| filter.on_the_way.iter().any(|kept| kept == name)) {
-                    fields.push((Name::Borrowed(name), Value::filtered(value, filter)));
+                if let Some(keep) = self.keep.field(name) {
+                    fields.push((Name::Borrowed(name), Value::filtered(value, keep)));
                 }
             }
             (Value::Map(entries), _) => {
-                entries.push((self.key.take().unwrap_or_default(), Value::filtered(value, filter)))
+                if let Some((key, keep)) = self.entry.take() {
+                    entries.push((key, Value::filtered(value, keep)));
+                }
             }
-            (Value::List(items), _) => items.push(Value::filtered(value, filter)),
+            (Value::List(items), _) => items.push(Value::filtered(value, self.keep.inside(None))),
             _ => return Err(EndOfWalk),
         }
         Ok(())

@@ -16,11 +16,7 @@ impl Serialize for Value {
             Self::Null => serializer.serialize_none(),
             Self::Marker(marker) => marker.serialize(serializer),
             Self::Bool(value) => serializer.serialize_bool(*value),
-            Self::Number(Number::Int(value)) => serializer.serialize_i64(*value),
-            Self::Number(Number::Wide(value)) => serializer.serialize_i128(*value),
-            Self::Number(Number::Huge(value)) => serializer.serialize_u128(*value),
-            Self::Number(Number::Single(value)) => serializer.serialize_f32(*value),
-            Self::Number(Number::Double(value)) => serializer.serialize_f64(*value),
+            Self::Number(number) => number.serialize_exactly(serializer),
             Self::Text(text) => serializer.serialize_str(text),
             Self::Variant(name, None) => serializer.serialize_str(name),
             Self::Variant(name, Some(payload)) => serializer.collect_map([(name, payload)]),
@@ -31,11 +27,24 @@ impl Serialize for Value {
     }
 }
 
+impl Number {
+    #[inline]
+    pub(super) fn serialize_exactly<S: Serializer>(self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Self::Int(value) => serializer.serialize_i64(value),
+            Self::Wide(value) => serializer.serialize_i128(value),
+            Self::Huge(value) => serializer.serialize_u128(value),
+            Self::Single(value) => serializer.serialize_f32(value),
+            Self::Double(value) => serializer.serialize_f64(value),
+        }
+    }
+}
+
 /// Writes a value's variants as variants, so that it is walked as the type that it was made of.
-#[cfg(feature = "window")]
+#[cfg(feature = "cli")]
 pub struct AsTyped<'a>(pub &'a Value);
 
-#[cfg(feature = "window")]
+#[cfg(feature = "cli")]
 impl Serialize for AsTyped<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match self.0 {

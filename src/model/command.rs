@@ -71,6 +71,8 @@ pub enum WorkspaceCommand {
     Select(Option<Path>),
     /// The part of the world that the next frame must cover.
     SetVisibleArea(Area),
+    /// Where the lanes on screen end, unless they show the whole run.
+    SetLastTickShown(Option<Tick>),
     /// The condition being typed, whose hits are shown before it is added.
     SetDraftCondition(String),
     ToggleBreakpoints,

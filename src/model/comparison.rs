@@ -82,8 +82,12 @@ impl Comparison {
         if self.view.indexer.collect().stop.is_some() {
             self.view.indexer.give_up();
         }
-        let curves: Vec<_> =
-            queries.for_indexer.iter().filter(|(key, _)| matches!(key, QueryKey::Curve(_))).cloned().collect();
+        let curves: Vec<_> = queries
+            .for_indexer
+            .iter()
+            .filter(|wanted| matches!(wanted.query_key, QueryKey::Curve(_)))
+            .cloned()
+            .collect();
         self.view.index(&curves, &self.recording.source, self.recording.source.span());
     }
 

@@ -77,6 +77,7 @@ impl Workspace {
 
             Select(path) => self.selection = path,
             SetVisibleArea(area) => self.cover(area),
+            SetLastTickShown(tick) => self.index_first_until(tick),
             SetDraftCondition(text) => self.change_queries(|queries| queries.draft_text = text),
             ToggleBreakpoints => {
                 self.change_queries(|queries| queries.are_breakpoints_off = !queries.are_breakpoints_off)

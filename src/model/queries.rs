@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use super::run_view::{Frame, QueryKey};
+use super::run_view::{Frame, Priority, QueryKey, WantedQuery};
 use crate::analysis::indexer::Query;
 use crate::analysis::{ArmedBreakpoint, ArmedBreakpoints, CodeBreaks, Template};
 use crate::condition::{Diagnostic, Expression, SymbolTable};
@@ -35,12 +35,12 @@ pub struct Queries {
     /// The key of the hits of each armed breakpoint.
     pub(super) armed_keys: Vec<QueryKey>,
     pub(super) watch_list: Arc<Vec<Expression>>,
-    pub(super) for_indexer: Vec<(QueryKey, Query)>,
+    pub(super) for_indexer: Vec<WantedQuery>,
 }
 
 impl Queries {
     pub(super) fn check(&mut self, annotations: &Annotations, report: Option<&Report>, symbols: &SymbolTable) {
-        self.for_indexer = vec![(QueryKey::Overview, Query::Overview)];
+        self.for_indexer = vec![WantedQuery::new(QueryKey::Overview, Query::Overview, Priority::Automatic)];
         self.trail = None;
         self.armed_keys = Vec::new();
         let mut armed_breakpoints = ArmedBreakpoints {
@@ -72,13 +72,13 @@ impl Queries {
         self.draft = self.ask_hits(&Breakpoint::on(&self.draft_text), symbols).ok().map(|(_, query_key)| query_key);
         self.watches = annotations.watches.iter().map(|text| Expression::parse(text, symbols)).collect();
         self.watch_list = Arc::new(self.watches.iter().flatten().cloned().collect());
-        self.tracks = annotations.tracks.iter().map(|text| self.ask_values(text, symbols)).collect();
+        self.tracks = annotations.tracks.iter().map(|text| self.ask_values(text, Priority::User, symbols)).collect();
         let controls = (0..symbols.players).flat_map(|player| {
             let owner = if symbols.players == 1 { "input".to_owned() } else { format!("input[{player}]") };
             let names = symbols.controls.iter().flat_map(|controls| controls.names());
             names.chain(symbols.has_commands.then_some("command")).map(move |name| format!("{owner}.{name}"))
         });
-        self.inputs = controls.filter_map(|text| self.ask_values(&text, symbols).ok()).collect();
+        self.inputs = controls.filter_map(|text| self.ask_values(&text, Priority::Automatic, symbols).ok()).collect();
     }
 
     fn ask_hits(
@@ -91,17 +91,21 @@ impl Queries {
         // A plain name is no part of the result, so renaming does not search again.
         let message = if name.expressions().next().is_some() { breakpoint.name.clone() } else { String::new() };
         let query_key = QueryKey::Hits { condition: breakpoint.condition.clone(), message };
-        self.for_indexer.push((query_key.clone(), Query::Hits(condition.clone(), name)));
+        self.for_indexer.push(WantedQuery::new(
+            query_key.clone(),
+            Query::Hits(condition.clone(), name),
+            Priority::User,
+        ));
         Ok((condition, query_key))
     }
 
-    fn ask_values(&mut self, text: &str, symbols: &SymbolTable) -> Result<QueryKey, Diagnostic> {
+    fn ask_values(&mut self, text: &str, priority: Priority, symbols: &SymbolTable) -> Result<QueryKey, Diagnostic> {
         let expression = Expression::parse(text, symbols)?;
         let (query_key, query) = match expression.shape().as_seen() {
             Shape::Number | Shape::Unseen => (QueryKey::Curve(text.to_owned()), Query::Curve(expression)),
             _ => (QueryKey::Spans(text.to_owned()), Query::Lane(expression)),
         };
-        self.for_indexer.push((query_key.clone(), query));
+        self.for_indexer.push(WantedQuery::new(query_key.clone(), query, priority));
         Ok(query_key)
     }
 
@@ -125,7 +129,9 @@ impl Queries {
             if self.trajectory.as_ref().is_none_or(|trajectory| trajectory[0].text() != x.1.text()) {
                 self.trajectory = Some(Arc::new([x.1.clone(), y.1.clone()]));
             }
-            self.for_indexer.extend([x, y].map(|(query_key, expression)| (query_key, Query::Curve(expression))));
+            let curve =
+                |(query_key, expression)| WantedQuery::new(query_key, Query::Curve(expression), Priority::Automatic);
+            self.for_indexer.extend([x, y].map(curve));
         }
     }
 }

@@ -3,12 +3,15 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+use serde_bytes::ByteBuf;
 
 use super::value::Base64;
-use super::{Decimal, WireFault, WireLog, WireScene, WireValue};
+use super::{Decimal, PackedScene, WireFault, WireLog, WireScene, WireValue};
 use crate::base::Error;
 use crate::game::{Controls, PlayerInput, RawInput};
-use crate::inspect::{FieldFilter, Name, Number, Projection, Segment, Value};
+use crate::inspect::{FieldFilter, Name, Number, PACKED_VERSION, Projection, Segment, Value, pack_value};
+#[cfg(feature = "cli")]
+use crate::inspect::{Inspect, Packed};
 
 /// Beyond this, an `f64` cannot hold every integer.
 const MAX_EXACT_INTEGER: u64 = 1 << 53;
@@ -107,6 +110,9 @@ pub struct Gather {
     /// The name of a hash.
     pub checksum: Option<String>,
     pub paths: Vec<WirePath>,
+    /// The version of the packed form in which views, scenes and columns may be sent. A child may ignore it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub packed: Option<u32>,
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -124,6 +130,10 @@ enum PathStep {
 }
 
 impl Gather {
+    pub fn accepts_packed(&self) -> bool {
+        self.packed == Some(PACKED_VERSION)
+    }
+
     /// The columns are in the order of its slots.
     pub fn with_paths(self, union: &Projection) -> Self {
         let step = |segment: &Segment| match segment {
@@ -165,6 +175,12 @@ pub struct Batch {
     pub scenes: Vec<Option<WireScene>>,
     pub checksums: Vec<Decimal<u64>>,
     pub columns: Vec<Column>,
+    /// In place of `views`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub packed_views: Vec<ByteBuf>,
+    /// In place of `scenes`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub packed_scenes: Vec<Option<PackedScene>>,
 }
 
 /// One path's values. Numbers of one kind are packed, each as a little-endian `f64`.
@@ -176,10 +192,12 @@ pub enum Column {
     Int(Base64),
     /// Each in a list of its own, which is empty where the path leads nowhere.
     Values(Vec<Vec<WireValue>>),
+    /// The same lists, for a debugger that accepts this form.
+    Packed(ByteBuf),
 }
 
 impl Column {
-    pub fn of(values: Vec<Option<Value>>) -> Self {
+    pub fn of(values: Vec<Option<Value>>, may_pack: bool) -> Self {
         let packed = |is_of_kind: fn(Number) -> bool| {
             let bytes = |value: &Option<Value>| {
                 let number = value.as_ref()?.number().filter(|number| is_of_kind(*number))?;
@@ -195,21 +213,34 @@ impl Column {
             packed(|number| matches!(number, Number::Int(int) if int.unsigned_abs() <= MAX_EXACT_INTEGER))
         {
             Self::Int(bytes)
+        } else if may_pack {
+            let lists = values.into_iter().map(|value| Value::List(value.into_iter().collect()));
+            Self::Packed(pack_value(&Value::List(lists.collect())).into())
         } else {
             Self::Values(values.into_iter().map(|value| value.map(WireValue).into_iter().collect()).collect())
         }
     }
 
-    pub fn into_values(self) -> Vec<Option<Value>> {
+    #[cfg(feature = "cli")]
+    pub fn into_values(self) -> Result<Vec<Option<Value>>, Error> {
         let unpacked = |Base64(bytes), number: fn(f64) -> Number| {
             let doubles = bytes.as_chunks().0.iter().map(|bytes| f64::from_le_bytes(*bytes));
             doubles.map(|double| Some(Value::Number(number(double)))).collect()
         };
-        match self {
+        Ok(match self {
             Self::F64(bytes) => unpacked(bytes, Number::Double),
             Self::F32(bytes) => unpacked(bytes, |double| Number::Single(double as f32)),
             Self::Int(bytes) => unpacked(bytes, |double| Number::Int(double as i64)),
             Self::Values(values) => values.into_iter().map(|mut one| one.pop().map(|value| value.0)).collect(),
-        }
+            Self::Packed(bytes) => {
+                let lists = items_of(Packed::checked(bytes.into_vec())?.tree());
+                lists.into_iter().map(|one| items_of(one).pop()).collect()
+            }
+        })
     }
+}
+
+#[cfg(feature = "cli")]
+fn items_of(list: Value) -> Vec<Value> {
+    if let Value::List(items) = list { items } else { Vec::new() }
 }

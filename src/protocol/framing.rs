@@ -1,4 +1,5 @@
-//! A message is its length in four bytes, little-endian, and then that much JSON.
+//! A message is its length in four bytes, little-endian, and then that much JSON. A reply with packed bytes in
+//! it is CBOR instead.
 
 use std::io::{self, ErrorKind, Read, Write};
 
@@ -9,10 +10,25 @@ pub const MAX_MESSAGE_BYTES: usize = 64 << 20;
 /// Until its token is known, a peer could be anyone on this computer.
 pub const MAX_HELLO_BYTES: usize = 1 << 10;
 const LENGTH_BYTES: usize = size_of::<u32>();
+/// A map of one entry, as a reply is. No text in UTF-8 begins with it.
+const FIRST_BYTE_OF_CBOR: u8 = 0xA1;
 
-pub fn write_message(mut stream: impl Write, message: &impl Serialize) -> io::Result<()> {
+#[derive(Clone, Copy)]
+pub enum Encoding {
+    Json,
+    Cbor,
+}
+
+pub fn write_message(stream: impl Write, message: &impl Serialize) -> io::Result<()> {
+    write_message_as(Encoding::Json, stream, message)
+}
+
+pub fn write_message_as(encoding: Encoding, mut stream: impl Write, message: &impl Serialize) -> io::Result<()> {
     let mut bytes = vec![0; LENGTH_BYTES];
-    serde_json::to_writer(&mut bytes, message)?;
+    match encoding {
+        Encoding::Json => serde_json::to_writer(&mut bytes, message)?,
+        Encoding::Cbor => ciborium::into_writer(message, &mut bytes).map_err(invalid)?,
+    }
     let length = bytes.len() - LENGTH_BYTES;
     check_length(length, MAX_MESSAGE_BYTES)?;
     bytes[..LENGTH_BYTES].copy_from_slice(&(length as u32).to_le_bytes());
@@ -25,13 +41,17 @@ pub fn read_message<T: DeserializeOwned>(mut stream: impl Read, limit: usize) ->
     stream.read_exact(&mut length)?;
     let length = u32::from_le_bytes(length) as usize;
     check_length(length, limit)?;
-    let mut json = vec![0; length];
-    stream.read_exact(&mut json)?;
-    serde_json::from_slice(&json).map_err(|error| {
+    let mut bytes = vec![0; length];
+    stream.read_exact(&mut bytes)?;
+    if bytes.first() == Some(&FIRST_BYTE_OF_CBOR) {
+        return ciborium::from_reader(&bytes[..])
+            .map_err(|error| invalid(format!("a message is not the CBOR expected: {error}")));
+    }
+    serde_json::from_slice(&bytes).map_err(|error| {
         // Read again, because keeping track of the path would slow down every good message.
-        let placed = serde_path_to_error::deserialize::<_, T>(&mut serde_json::Deserializer::from_slice(&json));
+        let placed = serde_path_to_error::deserialize::<_, T>(&mut serde_json::Deserializer::from_slice(&bytes));
         let problem = placed.err().map_or_else(|| error.to_string(), |placed| placed.to_string());
-        io::Error::new(ErrorKind::InvalidData, format!("a message is not the JSON expected: {problem}"))
+        invalid(format!("a message is not the JSON expected: {problem}"))
     })
 }
 
@@ -39,5 +59,9 @@ fn check_length(length: usize, limit: usize) -> io::Result<()> {
     if length <= limit {
         return Ok(());
     }
-    Err(io::Error::new(ErrorKind::InvalidData, format!("a message of {length} bytes is over the limit of {limit}")))
+    Err(invalid(format!("a message of {length} bytes is over the limit of {limit}")))
+}
+
+fn invalid(problem: impl ToString) -> io::Error {
+    io::Error::new(ErrorKind::InvalidData, problem.to_string())
 }

@@ -12,7 +12,7 @@ use super::{
 use crate::base::{Error, Job, Tick};
 use crate::game::scene::Scene;
 use crate::game::{Game, Observation, PlayerInput};
-use crate::inspect::Value;
+use crate::inspect::{Inspect, Packed, Value};
 use crate::sim::{BatchOptions, NativeBackend, Phase, Runner, Step};
 
 const LIMIT: usize = 1 << 20;
@@ -26,11 +26,13 @@ pub fn protocol_seeds<G: Game>() -> Result<Vec<Vec<u8>>, Error> {
     let start = backend.default_start()?;
     let inputs = [PlayerInput::default()];
     let mut runner = Runner::started(&backend, &start, &Job::default())?;
-    let mut batch = Batch { ticks: 1, columns: vec![Column::of(vec![Some(Value::int(3))])], ..Batch::default() };
+    let mut batch = Batch { ticks: 1, columns: vec![Column::of(vec![Some(Value::int(3))], false)], ..Batch::default() };
+    let mut packed = Batch { ticks: 1, ..Batch::default() };
     let options = BatchOptions { log: Observation::On, ..BatchOptions::default() };
     let _ = runner.run(std::iter::once(Step { edits: &[], player_inputs: &inputs }), options, |context| {
         batch.logs.push(WireLog::of(context.log));
         batch.views.push(WireValue(context.state.tree()));
+        packed.packed_views.push(context.state.pack().into());
         ControlFlow::Continue(())
     })?;
     let mut scene = Scene::new(Tick::ZERO, None);
@@ -38,7 +40,10 @@ pub fn protocol_seeds<G: Game>() -> Result<Vec<Vec<u8>>, Error> {
     scene.items.truncate(20);
     let from = Some(WireSavedState::of(&runner.save()?, false)?);
     let steps = vec![HeldInputs::of(&inputs, 9, &backend.info().controls)];
+    let mut cbor = Vec::new();
+    ciborium::into_writer(&Reply::Ok(packed), &mut cbor).map_err(Error::new)?;
     Ok(vec![
+        cbor,
         json(&Reply::Ok(Games { games: vec![Description::of(&*backend)?] }))?,
         json(&Reply::Ok(batch))?,
         json(&Reply::Ok(WireScene::of(&scene, &mut Images::new())))?,
@@ -56,7 +61,8 @@ pub fn protocol<G: Game>(bytes: &[u8]) {
             let _ = (game.info(), game.default_start());
         }
     }
-    if let Some(Batch { logs, columns, .. }) = reply(&framed) {
+    if let Some(Batch { logs, columns, packed_views, .. }) = reply(&framed) {
+        packed_views.into_iter().flat_map(|view| Packed::checked(view.into_vec())).for_each(|view| drop(view.tree()));
         logs.into_iter().for_each(|log| drop(log.into_log()));
         columns.into_iter().for_each(|column| drop(column.into_values()));
     }

@@ -13,6 +13,7 @@ mod framing;
 #[cfg(all(any(test, fuzzing), feature = "cli", feature = "import"))]
 pub mod fuzz;
 mod log;
+mod packed_scene;
 mod scene;
 mod setup;
 mod value;
@@ -22,8 +23,9 @@ pub use description::Description;
 #[cfg(feature = "cli")]
 pub use framing::MAX_HELLO_BYTES;
 pub use framing::MAX_MESSAGE_BYTES;
-pub use framing::{read_message, write_message};
+pub use framing::{Encoding, read_message, write_message, write_message_as};
 pub use log::WireLog;
+pub use packed_scene::PackedScene;
 pub use scene::{Images, WireScene};
 pub use setup::{Data, LevelQuery, LoadedLevel, WireChange, WireSavedState, WireSetup};
 pub use value::{Decimal, WireValue};

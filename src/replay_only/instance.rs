@@ -2,19 +2,21 @@
 
 use std::sync::atomic::Ordering;
 
-use super::view_cache::{CachedTick, ViewCache};
+use super::view_cache::{CachedTick, NewTick, ViewCache};
 use super::{LIVE_STEPS, ReplayOnlyBackend};
 use crate::base::Tick;
 use crate::game::scene::Scene;
 use crate::game::{Observation, PlayerInput, TickLog};
-use crate::inspect::{CborValue, HashVersion, Inspect, Projection, Value};
-use crate::protocol::{WireLog, WireScene, WireValue};
+use crate::inspect::{CborValue, HashVersion, Inspect, Packed, Projection, Value, pack};
+use crate::protocol::{Images, WireScene};
 use crate::sim::{
     BatchOptions, CallError, Cause, Change, Instance, InstanceSnapshot, Monitor, Move, Phase, Route, RouteKey,
     SavedState, Upcoming, guard,
 };
 
 const MAX_STRETCH_TICKS: usize = 1_024;
+/// A stretch this short is the user's stepping or playing, which is worth caching for a step back.
+const SHORT_STRETCH_TICKS: usize = 8;
 
 pub struct LazyInstance {
     backend: ReplayOnlyBackend,
@@ -24,14 +26,14 @@ pub struct LazyInstance {
     live: Option<Box<dyn Instance>>,
     /// What the cache has of this tick, once it has been read.
     cached: Option<ShownTick>,
+    /// Whether this tick's log is wanted.
+    observation: Observation,
     plan: Plan,
 }
 
 struct ShownTick {
-    view: Value,
+    view: Packed,
     log: TickLog,
-    scene: Option<WireScene>,
-    offered_commands: Vec<String>,
 }
 
 /// How the prepared steps are taken.
@@ -53,10 +55,19 @@ enum Link<'a> {
 
 impl LazyInstance {
     pub fn new(backend: &ReplayOnlyBackend, route: Route, tick: u32) -> Self {
-        Self { backend: backend.clone(), route, tick, live: None, cached: None, plan: Plan::Play }
+        Self {
+            backend: backend.clone(),
+            route,
+            tick,
+            live: None,
+            cached: None,
+            observation: Observation::Off,
+            plan: Plan::Play,
+        }
     }
 
     pub fn begin(&mut self, log: Observation, monitor: &mut Monitor) -> Result<(), CallError> {
+        self.observation = log;
         if self.read_cache()? {
             return Ok(());
         }
@@ -70,13 +81,20 @@ impl LazyInstance {
         self.backend.views.as_deref()
     }
 
+    fn cached_tick(&self) -> Option<(&ViewCache, CachedTick)> {
+        let views = self.views()?;
+        Some((views, views.get(self.route.key())?))
+    }
+
     /// False if the cache does not have this tick.
     fn read_cache(&mut self) -> Result<bool, CallError> {
         if self.cached.is_none()
-            && let Some(CachedTick { view, log, scene, offered_commands }) =
-                self.views().and_then(|views| views.get(self.route.key()))
+            && let Some((views, tick)) = self.cached_tick()
         {
-            self.cached = Some(ShownTick { view: view.0, log: log.into_log()?, scene, offered_commands });
+            let view = views.view(&tick).map_err(CallError::Failed)?;
+            let is_observed = self.observation != Observation::Off;
+            let log = if is_observed { views.log(&tick).map_err(CallError::Failed)? } else { TickLog::default() };
+            self.cached = Some(ShownTick { view, log });
         }
         Ok(self.cached.is_some())
     }
@@ -85,26 +103,23 @@ impl LazyInstance {
         let Some(views) = self.backend.views.clone() else { return Ok(()) };
         let key = self.route.key();
         let tick = Tick(self.tick);
-        let (view, log, checksum) = self.with_live(monitor, |live, monitor| {
+        let mut new = self.with_live(monitor, |live, monitor| {
             live.load_state(monitor)?;
-            Ok((live.state().tree(), WireLog::of(live.log()), live.checksum(HashVersion::NEWEST, monitor)?))
+            Ok(NewTick::undrawn(live.checksum(HashVersion::NEWEST, monitor)?, live.state().pack(), live.log()))
         })?;
-        let mut cached = CachedTick { view: WireValue(view), log, scene: None, offered_commands: Vec::new() };
         if let Some(live) = self.live.as_deref_mut().filter(|_| views.keeps_scenes()) {
-            let mut scene = Scene::new(tick, None);
             // A failure is met again, and reported, when the tick is drawn for the user.
-            match guard(Phase::Draw, || live.draw(&mut scene, monitor).and_then(|()| live.offered_commands(monitor))) {
-                Ok(Ok(commands)) => {
-                    let (scene, images) = WireScene::without_pixels(&scene);
-                    cached.scene = views.keep_images(images).then_some(scene);
-                    cached.offered_commands = commands;
+            match guard(Phase::Draw, || Ok((packed_scene(live, tick, monitor)?, live.offered_commands(monitor)?))) {
+                Ok(Ok(((scene, images), commands))) => {
+                    new.scene = views.keep_images(images).then_some(scene);
+                    new.offered_commands = commands;
                 }
                 Ok(Err(CallError::Fault(fault))) if fault.cause != Cause::Panic => views.stop_drawing(),
                 Ok(Err(error @ (CallError::Cancelled | CallError::Failed(_)))) => return Err(error),
                 _ => {}
             }
         }
-        views.insert(key, checksum, &cached);
+        views.insert(key, new);
         Ok(())
     }
 
@@ -175,7 +190,9 @@ impl Instance for LazyInstance {
             self.plan = if is_read { Plan::ReadFromCache } else { Plan::Skip };
             return Ok(count as u32);
         }
-        let fills_cache = is_observed && self.views().is_some_and(ViewCache::has_room);
+        // A search for a few paths is several times as fast as filling the cache.
+        let is_search = options.paths.is_some() && options.checksum.is_none() && steps.len() > SHORT_STRETCH_TICKS;
+        let fills_cache = is_observed && !is_search && self.views().is_some_and(ViewCache::has_room);
         self.plan = if fills_cache { Plan::PlayAndCache } else { Plan::Play };
         let scenes = self.views().is_some_and(ViewCache::keeps_scenes);
         let everything =
@@ -205,6 +222,7 @@ impl Instance for LazyInstance {
         }
         self.route.add_step(inputs);
         self.tick += 1;
+        self.observation = log;
         self.cached = None;
         match self.plan {
             Plan::Skip | Plan::Play => Ok(()),
@@ -252,17 +270,17 @@ impl Instance for LazyInstance {
     }
 
     fn draw(&mut self, scene: &mut Scene, monitor: &mut Monitor) -> Result<(), CallError> {
-        self.read_cache()?;
-        match self.cached.as_ref().and_then(|cached| cached.scene.clone()).zip(self.views()) {
-            Some((cached, views)) => Ok(cached.draw_into(scene, &views.images())?),
-            None => self.with_live(monitor, |live, monitor| live.draw(scene, monitor)),
+        if let Some((views, tick)) = self.cached_tick()
+            && let Some(cached) = views.scene(&tick).map_err(CallError::Failed)?
+        {
+            return Ok(cached.draw_into(scene, &views.images())?);
         }
+        self.with_live(monitor, |live, monitor| live.draw(scene, monitor))
     }
 
     fn offered_commands(&mut self, monitor: &mut Monitor) -> Result<Vec<String>, CallError> {
-        self.read_cache()?;
-        match self.cached.as_ref().filter(|cached| cached.scene.is_some()) {
-            Some(cached) => Ok(cached.offered_commands.clone()),
+        match self.cached_tick().and_then(|(_, tick)| tick.offered_commands()) {
+            Some(commands) => Ok(commands),
             None => self.with_live(monitor, |live, monitor| live.offered_commands(monitor)),
         }
     }
@@ -304,6 +322,16 @@ impl InstanceSnapshot for RouteSnapshot {
     fn size_bytes(&self) -> usize {
         self.bytes
     }
+}
+
+fn packed_scene(live: &mut dyn Instance, tick: Tick, monitor: &mut Monitor) -> Result<(Vec<u8>, Images), CallError> {
+    if let Some(packed) = live.take_packed_scene() {
+        return Ok(packed);
+    }
+    let mut scene = Scene::new(tick, None);
+    live.draw(&mut scene, monitor)?;
+    let (scene, images) = WireScene::without_pixels(&scene);
+    Ok((pack(&scene), images))
 }
 
 fn step_live(

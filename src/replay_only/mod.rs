@@ -4,6 +4,8 @@
 //! only a [`Route`]. A `LazyInstance` follows a route through the `ViewCache` for as long as that has its ticks, and
 //! only then needs a live copy of the game: the nearest of the `PausedCopies`, or else a new one.
 
+mod blobs;
+mod delta;
 mod instance;
 mod paused;
 mod view_cache;
@@ -32,6 +34,8 @@ pub fn without_restoring(game: Arc<dyn Backend>) -> Arc<dyn Backend> {
 
 /// The steps that replay-only games have really taken in this process, for `bench`.
 pub static LIVE_STEPS: AtomicU64 = AtomicU64::new(0);
+/// Likewise, the bytes that their view caches have stored.
+pub static CACHED_BYTES: AtomicU64 = AtomicU64::new(0);
 
 #[derive(Clone)]
 struct ReplayOnlyBackend {

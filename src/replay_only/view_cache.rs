@@ -1,33 +1,54 @@
 //! Each tick's view, shapes and log, filed under the route that led to it.
 //!
-//! Ticks are compressed in chunks. The chunks stay in memory up to a limit, and later ones go to a temporary file.
+//! Each of the three is packed, and stored as its [`Delta`] from that of an earlier tick.
 
 use std::collections::HashMap;
-use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::io;
 use std::sync::{Arc, Mutex};
 
 use serde::{Deserialize, Serialize};
 
-use crate::base::lock;
-use crate::protocol::{Images, WireLog, WireScene, WireValue};
+use super::blobs::{BlobId, Blobs};
+use super::delta::{Delta, DeltaEncoder};
+use crate::base::{Error, lock};
+use crate::game::TickLog;
+use crate::inspect::{Packed, pack};
+use crate::protocol::{Images, WireLog, WireScene};
 use crate::sim::RouteKey;
 
-/// Small enough to inflate within a frame.
-const CHUNK_BYTES: usize = 256 << 10;
-const COMPRESSION_LEVEL: u8 = 1;
-/// Past this, ticks are replayed instead.
-const MAX_FILE_BYTES: u64 = 8 << 30;
 /// With the room that a hash map leaves free.
 const ENTRY_BYTES: usize = 2 * size_of::<(RouteKey, Entry)>();
 
+/// A tick as it goes in. Its parts are packed.
+pub struct NewTick {
+    pub checksum: u64,
+    pub view: Vec<u8>,
+    pub log: Vec<u8>,
+    /// `None` where drawing failed, or its images did not fit.
+    pub scene: Option<Vec<u8>>,
+    pub offered_commands: Vec<String>,
+}
+
+impl NewTick {
+    pub fn undrawn(checksum: u64, view: Vec<u8>, log: &TickLog) -> Self {
+        Self { checksum, view, log: pack(&WireLog::of(log)), scene: None, offered_commands: Vec::new() }
+    }
+}
+
+/// A tick as it is stored. The cache unpacks the parts that are asked for.
 #[derive(Serialize, Deserialize)]
 pub struct CachedTick {
-    pub view: WireValue,
-    pub log: WireLog,
-    /// `None` where drawing failed, or its images did not fit.
-    pub scene: Option<WireScene>,
-    pub offered_commands: Vec<String>,
+    view: Delta,
+    log: Delta,
+    scene: Option<Delta>,
+    offered_commands: Vec<String>,
+}
+
+impl CachedTick {
+    /// `None` for a tick that was not drawn.
+    pub fn offered_commands(self) -> Option<Vec<String>> {
+        self.scene.map(|_| self.offered_commands)
+    }
 }
 
 pub struct ViewCache {
@@ -35,15 +56,11 @@ pub struct ViewCache {
     store: Mutex<Store>,
 }
 
-#[derive(Default)]
 struct Store {
     entries: HashMap<RouteKey, Entry>,
-    chunks: Vec<Chunk>,
-    /// The chunk after the last, as yet uncompressed.
-    open_chunk: Vec<u8>,
-    last_inflated: Option<(u32, Vec<u8>)>,
-    chunk_bytes: usize,
-    file: Option<File>,
+    blobs: Blobs,
+    /// For the views, the logs and the scenes.
+    encoders: [DeltaEncoder; 3],
     is_full: bool,
     images: Arc<Images>,
     image_bytes: usize,
@@ -52,20 +69,22 @@ struct Store {
 
 #[derive(Clone, Copy)]
 struct Entry {
-    chunk: u32,
-    start: u32,
-    length: u32,
+    tick: BlobId,
     checksum: u64,
-}
-
-enum Chunk {
-    InMemory(Box<[u8]>),
-    InFile { offset: u64, length: usize },
 }
 
 impl ViewCache {
     pub fn new(limit_bytes: usize) -> Self {
-        Self { limit_bytes, store: Mutex::default() }
+        let store = Store {
+            entries: HashMap::new(),
+            blobs: Blobs::new(limit_bytes / 4),
+            encoders: Default::default(),
+            is_full: false,
+            images: Arc::default(),
+            image_bytes: 0,
+            has_stopped_drawing: false,
+        };
+        Self { limit_bytes, store: Mutex::new(store) }
     }
 
     /// By the newest hash. `None` for a tick that it does not have.
@@ -74,8 +93,27 @@ impl ViewCache {
     }
 
     pub fn get(&self, key: RouteKey) -> Option<CachedTick> {
-        let json = lock(&self.store).json_of(key)?;
-        serde_json::from_slice(&json).ok()
+        let mut store = lock(&self.store);
+        let id = store.entries.get(&key)?.tick;
+        postcard::from_bytes(&store.blobs.get(id)?).ok()
+    }
+
+    pub fn view(&self, tick: &CachedTick) -> Result<Packed, Error> {
+        Packed::new(self.decode(&tick.view)?)
+    }
+
+    pub fn log(&self, tick: &CachedTick) -> Result<TickLog, Error> {
+        Packed::new(self.decode(&tick.log)?)?.decode::<WireLog>()?.into_log()
+    }
+
+    /// A child's scene is checked here, because it came in unread.
+    pub fn scene(&self, tick: &CachedTick) -> Result<Option<WireScene>, Error> {
+        tick.scene.as_ref().map(|scene| Packed::checked(self.decode(scene)?)?.decode()).transpose()
+    }
+
+    fn decode(&self, delta: &Delta) -> Result<Vec<u8>, Error> {
+        let base = lock(&self.store).blobs.get(delta.base());
+        base.and_then(|base| delta.decode(&base)).ok_or_else(|| Error::new("the view cache's file cannot be read"))
     }
 
     pub fn images(&self) -> Arc<Images> {
@@ -109,22 +147,11 @@ impl ViewCache {
         fits
     }
 
-    pub fn insert(&self, key: RouteKey, checksum: u64, tick: &CachedTick) {
-        let Ok(json) = serde_json::to_vec(tick) else { return };
+    pub fn insert(&self, key: RouteKey, tick: NewTick) {
         let mut store = lock(&self.store);
-        if store.is_full || store.entries.contains_key(&key) {
-            return;
-        }
-        let entry = Entry {
-            chunk: store.chunks.len() as u32,
-            start: store.open_chunk.len() as u32,
-            length: json.len() as u32,
-            checksum,
-        };
-        store.entries.insert(key, entry);
-        store.open_chunk.extend(json);
-        if store.open_chunk.len() >= CHUNK_BYTES
-            && let Err(error) = store.close_chunk(self.limit_bytes / 4)
+        if !store.is_full
+            && !store.entries.contains_key(&key)
+            && let Err(error) = store.insert(key, tick)
         {
             tracing::warn!(%error, "the view cache takes no more ticks");
             store.is_full = true;
@@ -133,53 +160,16 @@ impl ViewCache {
 }
 
 impl Store {
-    fn close_chunk(&mut self, room_in_memory: usize) -> io::Result<()> {
-        let deflated = miniz_oxide::deflate::compress_to_vec(&self.open_chunk, COMPRESSION_LEVEL);
-        let chunk = if self.chunk_bytes + deflated.len() <= room_in_memory {
-            self.chunk_bytes += deflated.len();
-            Chunk::InMemory(deflated.into())
-        } else {
-            self.write_to_file(&deflated)?
+    fn insert(&mut self, key: RouteKey, new: NewTick) -> io::Result<()> {
+        let [views, logs, scenes] = &mut self.encoders;
+        let cached = CachedTick {
+            view: views.encode(new.view, &mut self.blobs)?,
+            log: logs.encode(new.log, &mut self.blobs)?,
+            scene: new.scene.map(|scene| scenes.encode(scene, &mut self.blobs)).transpose()?,
+            offered_commands: new.offered_commands,
         };
-        self.chunks.push(chunk);
-        self.open_chunk.clear();
+        let tick = self.blobs.add(&postcard::to_allocvec(&cached).map_err(io::Error::other)?)?;
+        self.entries.insert(key, Entry { tick, checksum: new.checksum });
         Ok(())
-    }
-
-    fn write_to_file(&mut self, deflated: &[u8]) -> io::Result<Chunk> {
-        let file = match &mut self.file {
-            Some(file) => file,
-            none => none.insert(tempfile::tempfile()?),
-        };
-        let offset = file.seek(SeekFrom::End(0))?;
-        if offset > MAX_FILE_BYTES {
-            return Err(io::ErrorKind::FileTooLarge.into());
-        }
-        file.write_all(deflated)?;
-        Ok(Chunk::InFile { offset, length: deflated.len() })
-    }
-
-    fn json_of(&mut self, key: RouteKey) -> Option<Vec<u8>> {
-        let Entry { chunk, start, length, .. } = *self.entries.get(&key)?;
-        let range = start as usize..(start + length) as usize;
-        if chunk as usize == self.chunks.len() {
-            return self.open_chunk.get(range).map(<[u8]>::to_vec);
-        }
-        if self.last_inflated.as_ref().is_none_or(|(last, _)| *last != chunk) {
-            self.last_inflated = Some((chunk, self.inflate(chunk)?));
-        }
-        self.last_inflated.as_ref()?.1.get(range).map(<[u8]>::to_vec)
-    }
-
-    fn inflate(&self, chunk: u32) -> Option<Vec<u8>> {
-        match &self.chunks[chunk as usize] {
-            Chunk::InMemory(deflated) => miniz_oxide::inflate::decompress_to_vec(deflated).ok(),
-            Chunk::InFile { offset, length } => {
-                let mut file = self.file.as_ref()?;
-                let mut deflated = vec![0; *length];
-                file.seek(SeekFrom::Start(*offset)).and_then(|_| file.read_exact(&mut deflated)).ok()?;
-                miniz_oxide::inflate::decompress_to_vec(&deflated).ok()
-            }
-        }
     }
 }

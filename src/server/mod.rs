@@ -12,8 +12,8 @@ use serde::Serialize;
 
 use crate::base::{Error, threads};
 use crate::protocol::{
-    CONNECT_VARIABLE, Data, Description, Games, HeldInputs, Hello, LoadedLevel, MAX_MESSAGE_BYTES, Reply, Request,
-    VERSION, WireFault, WireKeepsake, WireSetup, WireValue, read_message, write_message,
+    CONNECT_VARIABLE, Data, Description, Encoding, Games, HeldInputs, Hello, LoadedLevel, MAX_MESSAGE_BYTES, Reply,
+    Request, VERSION, WireFault, WireKeepsake, WireSetup, WireValue, read_message, write_message, write_message_as,
 };
 use crate::sim::{Backend, Catalog, Stop};
 use served_game::ServedGame;
@@ -90,7 +90,8 @@ impl Server {
             }
             Request::Edit { change } => self.ask_game(|game| game.edit(change)),
             Request::Run { steps, gather, milliseconds } => {
-                self.ask_game(|game| game.run(&steps, &gather, milliseconds))
+                let batch = self.running_game().and_then(|game| game.run(&steps, &gather, milliseconds));
+                self.reply_as(if gather.accepts_packed() { Encoding::Cbor } else { Encoding::Json }, batch)
             }
             Request::View => self.ask_game(ServedGame::view),
             Request::Checksum { hash } => self.ask_game(|game| game.checksum(&hash)),
@@ -119,17 +120,25 @@ impl Server {
     }
 
     fn ask_game<T: Serialize>(&mut self, ask: impl FnOnce(&mut ServedGame) -> Result<T, Stop>) -> io::Result<()> {
-        let answer = self.game.as_mut().map_or_else(|| Err(Error::new("no game has been created").into()), ask);
+        let answer = self.running_game().and_then(ask);
         self.reply(answer)
     }
 
+    fn running_game(&mut self) -> Result<&mut ServedGame, Stop> {
+        self.game.as_mut().ok_or_else(|| Error::new("no game has been created").into())
+    }
+
     fn reply<T: Serialize>(&self, answer: Result<T, Stop>) -> io::Result<()> {
+        self.reply_as(Encoding::Json, answer)
+    }
+
+    fn reply_as<T: Serialize>(&self, encoding: Encoding, answer: Result<T, Stop>) -> io::Result<()> {
         let reply = match answer {
             Ok(value) => Reply::Ok(value),
             Err(Stop::Crashed(crash)) => Reply::Fault(WireFault::of(crash.fault)),
             Err(stop) => Reply::Error(Error::from(stop).into_details()),
         };
-        match write_message(self.stream.get_ref(), &reply) {
+        match write_message_as(encoding, self.stream.get_ref(), &reply) {
             Err(error) if error.kind() == ErrorKind::InvalidData => self.reply::<()>(Err(Error::new(error).into())),
             written => written,
         }

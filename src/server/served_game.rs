@@ -11,10 +11,13 @@ use crate::game::scene::{Area, Scene};
 use crate::game::{Observation, PlayerInput};
 use crate::inspect::{HashVersion, Projection, Value};
 use crate::protocol::{
-    Batch, Column, Created, Decimal, END_OF_TICK, Gather, HeldInputs, Images, WireChange, WireFault, WireLog,
-    WireSavedState, WireScene, WireValue,
+    Batch, Column, Created, Decimal, END_OF_TICK, Gather, HeldInputs, Images, PackedScene, WireChange, WireFault,
+    WireLog, WireSavedState, WireScene, WireValue,
 };
 use crate::sim::{Backend, BatchOptions, Runner, Start, Step, Stop};
+
+/// A batch ends once it has this much. Both sides hold it whole, outside the memory budget.
+const MAX_PACKED_BYTES: usize = 2 << 20;
 
 pub struct ServedGame {
     backend: Arc<dyn Backend>,
@@ -30,6 +33,7 @@ struct Gathering<'a> {
     columns: Vec<Vec<Option<Value>>>,
     row: Vec<Option<Value>>,
     batch: Batch,
+    packed_bytes: usize,
 }
 
 impl ServedGame {
@@ -55,6 +59,7 @@ impl ServedGame {
             columns: vec![Vec::new(); gather.paths.len()],
             row: vec![None; gather.paths.len()],
             batch: Batch::default(),
+            packed_bytes: 0,
         };
         'steps: for held in steps {
             let inputs = held.player_inputs(&self.backend.info().controls)?;
@@ -63,21 +68,29 @@ impl ServedGame {
                     gathering.batch.fault = Some(WireFault::of(stop.into_fault()?));
                     break 'steps;
                 }
-                if began.elapsed() >= Duration::from_millis(milliseconds) {
+                if began.elapsed() >= Duration::from_millis(milliseconds) || gathering.packed_bytes >= MAX_PACKED_BYTES
+                {
                     break 'steps;
                 }
             }
         }
         flush_output();
-        Ok(Batch { columns: gathering.columns.into_iter().map(Column::of).collect(), ..gathering.batch })
+        let columns = gathering.columns.into_iter().map(|values| Column::of(values, gather.accepts_packed()));
+        Ok(Batch { columns: columns.collect(), ..gathering.batch })
     }
 
     fn play_tick(&mut self, player_inputs: &[PlayerInput], gathering: &mut Gathering<'_>) -> Result<(), Stop> {
-        let Gathering { gather, options, projection, columns, row, batch } = gathering;
+        let Gathering { gather, options, projection, columns, row, batch, packed_bytes } = gathering;
         let _ = self.runner.run(iter::once(Step { edits: &[], player_inputs }), *options, |context| {
             // The game's `Serialize` may panic, so nothing is added until all is read.
             context.state.extract(projection, row);
-            batch.views.extend(gather.view.then(|| WireValue(context.state.tree())));
+            if gather.view && gather.accepts_packed() {
+                let view = context.state.pack();
+                *packed_bytes += view.len();
+                batch.packed_views.push(view.into());
+            } else if gather.view {
+                batch.views.push(WireValue(context.state.tree()));
+            }
             batch.logs.extend(gather.log.then(|| WireLog::of(context.log)));
             batch.checksums.extend(context.checksum.map(Decimal));
             for (column, value) in columns.iter_mut().zip(&mut *row) {
@@ -86,7 +99,12 @@ impl ServedGame {
             ControlFlow::Continue(())
         })?;
         batch.ticks += 1;
-        if gather.scene {
+        if gather.scene && gather.accepts_packed() {
+            let scene = self.scene(self.runner.tick(), None).ok();
+            let packed = scene.map(|scene| PackedScene::of(&scene, &mut self.sent_images));
+            *packed_bytes += packed.as_ref().map_or(0, |packed| packed.bytes.len());
+            batch.packed_scenes.push(packed);
+        } else if gather.scene {
             batch.scenes.push(self.draw(self.runner.tick().0, None).ok());
         }
         if gather.log {
@@ -107,9 +125,13 @@ impl ServedGame {
     pub fn draw(&mut self, tick: u32, visible: Option<[f64; 4]>) -> Result<WireScene, Stop> {
         let visible =
             visible.map(|[left, top, right, bottom]| Area::from_corners([left, top].into(), [right, bottom].into()));
-        let mut scene = Scene::new(Tick(tick), visible);
+        Ok(WireScene::of(&self.scene(Tick(tick), visible)?, &mut self.sent_images))
+    }
+
+    fn scene(&mut self, tick: Tick, visible: Option<Area>) -> Result<Scene, Stop> {
+        let mut scene = Scene::new(tick, visible);
         self.runner.draw(&mut scene)?;
-        Ok(WireScene::of(&scene, &mut self.sent_images))
+        Ok(scene)
     }
 
     pub fn offer_commands(&mut self) -> Result<Vec<String>, Stop> {

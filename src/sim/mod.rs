@@ -132,6 +132,13 @@ pub trait Instance: Send {
     fn draw(&mut self, scene: &mut Scene, monitor: &mut Monitor) -> Result<(), CallError>;
     #[cfg_attr(not(feature = "serve"), expect(dead_code))]
     fn offered_commands(&mut self, monitor: &mut Monitor) -> Result<Vec<String>, CallError>;
+
+    /// In place of `draw`, where a batch brought the scene packed: its bytes, and its images by their ids.
+    #[cfg(feature = "cli")]
+    fn take_packed_scene(&mut self) -> Option<(Vec<u8>, std::collections::HashMap<String, crate::game::scene::Image>)> {
+        None
+    }
+
     #[cfg(feature = "window")]
     fn wake(&mut self, _: &mut Monitor) -> Result<(), CallError> {
         Ok(())

@@ -14,7 +14,7 @@ use crate::game::{
 use crate::inspect::{
     CborValue, HashRules, HashVersion, Inspect, Projection, Shape, Typed, Value, estimate_size, state_hash,
 };
-#[cfg(feature = "window")]
+#[cfg(feature = "cli")]
 use crate::inspect::{Leaf, LeafFilter};
 
 /// What all runs of a game share.
@@ -206,9 +206,16 @@ impl<G: Game> Inspect for RunningGame<G> {
         tree
     }
 
-    #[cfg(feature = "window")]
+    #[cfg(feature = "cli")]
     fn leaves(&self, filter: &LeafFilter, visit: &mut dyn FnMut(&Leaf<'_>)) {
         self.inspect_view(&mut |view| view.leaves(filter, visit));
+    }
+
+    #[cfg(feature = "serve")]
+    fn pack(&self) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        self.inspect_view(&mut |view| bytes = view.pack());
+        bytes
     }
 }
 

@@ -37,14 +37,22 @@ pub struct EventLog {
 
 impl EventLog {
     pub(super) fn push(&mut self, tick: Tick, line: LogLine) {
-        let index = self.known.get(&line).copied().unwrap_or_else(|| {
+        let index = self.index_of(line);
+        self.push_known(tick, index);
+    }
+
+    pub(super) fn index_of(&mut self, line: LogLine) -> u32 {
+        self.known.get(&line).copied().unwrap_or_else(|| {
             self.text_bytes += 2 * size_of::<LogLine>() + line.subject.len() + line.detail.len();
             let line = Arc::new(line);
             let index = self.lines.len() as u32;
             self.known.insert(Arc::clone(&line), index);
             self.lines.push(line);
             index
-        });
+        })
+    }
+
+    pub(super) fn push_known(&mut self, tick: Tick, index: u32) {
         self.ticks.push(tick);
         self.entries.push(index);
     }

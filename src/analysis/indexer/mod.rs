@@ -2,6 +2,9 @@
 //!
 //! Each is built to be read at any zoom for a cost that follows the pixels, not the ticks.
 
+// Without the window, only `bench` indexes, and it reads no results.
+#![cfg_attr(not(feature = "window"), expect(dead_code))]
+
 mod curve;
 mod event_log;
 mod overview;

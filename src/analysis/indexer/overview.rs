@@ -1,20 +1,20 @@
 //! What is indexed of every run, whatever the user asks: its state machines, its log and its random draws.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use super::tracker::{OverviewPiece, StateChange};
-use super::{EventLog, LineKind, LogLine, Spans};
+use super::{EventLog, LineKind, LogLine, Spans, StateId};
 use crate::analysis::random::DrawLog;
 use crate::base::Tick;
 use crate::game::AiCommand;
-use crate::inspect::Path;
+use crate::inspect::{Name, Path, PathHash};
 
 /// What can be learnt of a run without asking for anything in particular.
 #[derive(Default)]
 pub struct Overview {
     pub machines: BTreeMap<Arc<Path>, Spans>,
-    /// Grows whenever a machine appears or changes for the first time, or the past is cut.
+    /// Grows whenever a machine appears, changes for the first time or is left out, or the past is cut.
     pub machines_revision: u64,
     /// What the AI told each element of each collection.
     pub commands: BTreeMap<(&'static str, usize), Spans>,
@@ -23,7 +23,20 @@ pub struct Overview {
     pub code_breaks: EventLog,
     pub output: EventLog,
     pub draws: Arc<DrawLog>,
+    noisy: BTreeMap<Arc<Path>, NoisyMachine>,
+    /// Indices into the lines of `transitions`, so that a repeat need not be written out again.
+    transition_lines: HashMap<TransitionKey, u32>,
     machine_bytes: usize,
+}
+
+/// A machine, the state that it left, the one that it entered, and why.
+type TransitionKey = (PathHash, StateId, Name, &'static str);
+
+struct NoisyMachine {
+    /// The tick on which it was left out.
+    since: Tick,
+    /// Until then, in case the past is cut before it.
+    spans: Spans,
 }
 
 impl Overview {
@@ -53,21 +66,50 @@ impl Overview {
         }
     }
 
-    fn apply(&mut self, StateChange { tick, path, state, reason }: StateChange) {
-        let spans = self.machines.entry(Arc::clone(&path)).or_default();
-        let before = spans.at(tick, tick).and_then(|span| span.state);
-        if let (Some(before), Some(after)) = (before, &state) {
-            let because = if reason.is_empty() { String::new() } else { format!(": {reason}") };
-            let detail = format!("{} to {after}{because}", spans.name(before));
-            self.transitions.push(tick, LogLine { kind: LineKind::Transition, subject: path.to_string(), detail });
+    fn apply(&mut self, StateChange { tick, machine, state, reason }: StateChange) {
+        if self.noisy.contains_key(&machine.path) {
+            return;
+        }
+        let spans = self.machines.entry(Arc::clone(&machine.path)).or_insert_with(|| {
+            self.machine_bytes += Spans::default().size_bytes();
+            Spans::default()
+        });
+        if let (Some(before), Some(after)) = (spans.latest_state(), &state) {
+            let line = self.transition_lines.entry((machine.id, before, after.clone(), reason)).or_insert_with(|| {
+                let because = if reason.is_empty() { String::new() } else { format!(": {reason}") };
+                let detail = format!("{} to {after}{because}", spans.name(before));
+                let subject = machine.path.to_string();
+                self.transitions.index_of(LogLine { kind: LineKind::Transition, subject, detail })
+            });
+            self.transitions.push_known(tick, *line);
         }
         self.machines_revision += u64::from(!spans.has_changed());
-        self.machine_bytes = self.machine_bytes.saturating_sub(if before.is_some() { spans.size_bytes() } else { 0 });
+        let bytes_before = spans.size_bytes();
         spans.push(tick, state.as_deref(), reason);
-        self.machine_bytes += spans.size_bytes();
+        self.machine_bytes += spans.size_bytes() - bytes_before;
+        if spans.is_noisy() && !machine.is_declared {
+            self.leave_out(&machine.path, tick);
+        }
+    }
+
+    fn leave_out(&mut self, path: &Arc<Path>, since: Tick) {
+        if let Some(spans) = self.machines.remove(path) {
+            self.noisy.insert(Arc::clone(path), NoisyMachine { since, spans });
+            self.machines_revision += 1;
+        }
+    }
+
+    /// The machines that have no lane because they change on nearly every tick. The log of transitions still has
+    /// their first few, which are not to be shown.
+    pub fn noisy_machines(&self) -> impl ExactSizeIterator<Item = &Path> {
+        self.noisy.keys().map(|path| &**path)
     }
 
     pub(super) fn truncate(&mut self, last_tick: Tick) {
+        let in_doubt = self.noisy.extract_if(.., |_, noisy| noisy.since > last_tick);
+        self.machines.extend(in_doubt.map(|(path, noisy)| (path, noisy.spans)));
+        // A machine that is dropped below numbers its states anew.
+        self.transition_lines.clear();
         for spans in self.machines.values_mut() {
             spans.truncate(last_tick);
         }
@@ -75,7 +117,8 @@ impl Overview {
             spans.truncate(last_tick);
         }
         self.machines.retain(|_, spans| spans.at(last_tick, last_tick).is_some());
-        self.machine_bytes = self.machines.values().map(Spans::size_bytes).sum();
+        let left_out = self.noisy.values().map(|noisy| &noisy.spans);
+        self.machine_bytes = self.machines.values().chain(left_out).map(Spans::size_bytes).sum();
         self.machines_revision += 1;
         for event_log in [&mut self.transitions, &mut self.events, &mut self.code_breaks, &mut self.output] {
             event_log.truncate(last_tick);
@@ -95,6 +138,7 @@ impl Overview {
         let event_logs = self.event_logs().map(EventLog::size_bytes);
         self.commands.values().map(Spans::size_bytes).sum::<usize>()
             + self.machine_bytes
+            + self.transition_lines.capacity() * size_of::<(TransitionKey, u32)>()
             + event_logs.iter().sum::<usize>()
             + self.draws.size_bytes()
     }

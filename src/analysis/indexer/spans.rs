@@ -8,6 +8,10 @@ use crate::base::{Tick, TickRange};
 /// Past this many distinct values a lane is free text, and the rest share the last state.
 const MAX_STATES: usize = 63;
 const ALL_THE_REST: &str = "(other)";
+/// Of the ticks. A pick among four states at random changes more often, and a toss of a coin less.
+const NOISY_SHARE: f64 = 2.0 / 3.0;
+/// A brief flicker is no noise, and may be the bug.
+const FEWEST_NOISY_CHANGES: usize = 100;
 
 /// A state of one lane, numbered in order of first appearance.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -62,7 +66,7 @@ impl StateEntry {
 impl Spans {
     pub(super) fn push(&mut self, tick: Tick, name: Option<&str>, reason: &'static str) {
         let state = name.map(|name| self.intern(name));
-        let last = self.entries.last().and_then(|entry| entry.state);
+        let last = self.latest_state();
         if state == last {
             return;
         }
@@ -116,6 +120,17 @@ impl Spans {
 
     pub fn has_changed(&self) -> bool {
         !self.transitions.is_empty()
+    }
+
+    pub(super) fn latest_state(&self) -> Option<StateId> {
+        self.entries.last()?.state
+    }
+
+    /// Whether it has changed on nearly every tick since it appeared.
+    pub(super) fn is_noisy(&self) -> bool {
+        let (Some(first), Some(last)) = (self.starts.first(), self.starts.last()) else { return false };
+        let changes = self.starts.len() - 1;
+        changes >= FEWEST_NOISY_CHANGES && changes as f64 > NOISY_SHARE * f64::from(last.since(*first))
     }
 
     /// The span that holds `tick`. The last one ends at `end`.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::{LineKind, LogLine};
 use crate::base::{Tick, words};
 use crate::game::{AiCommand, Draw, TickLog, Transition};
-use crate::inspect::{Leaf, LeafFilter, LeafKind, Name, Path, Scalar, Schema, Segment, Value};
+use crate::inspect::{Leaf, LeafFilter, LeafKind, Name, Path, PathHash, Scalar, Schema, Segment, Value};
 use crate::sim::TickContext;
 use crate::source::Source;
 
@@ -21,9 +21,16 @@ pub struct OverviewPiece {
     pub checksums: Option<(Tick, Vec<u64>)>,
 }
 
+pub(super) struct Machine {
+    pub id: PathHash,
+    pub path: Arc<Path>,
+    /// The game has asked for its lane.
+    pub is_declared: bool,
+}
+
 pub(super) struct StateChange {
     pub tick: Tick,
-    pub path: Arc<Path>,
+    pub machine: Arc<Machine>,
     /// `None` when the machine is gone.
     pub state: Option<Name>,
     pub reason: &'static str,
@@ -31,6 +38,7 @@ pub(super) struct StateChange {
 
 pub(super) struct OverviewCollector {
     filter: LeafFilter,
+    filter_with_paths: LeafFilter,
     schema: Schema,
     /// The machines of the previous state, in the order met, which the next usually repeats.
     machines: Vec<TrackedMachine>,
@@ -40,9 +48,24 @@ pub(super) struct OverviewCollector {
 }
 
 struct TrackedMachine {
-    steps: Vec<Segment>,
-    path: Arc<Path>,
+    id: PathHash,
     state: Name,
+    machine: Arc<Machine>,
+}
+
+/// Where one tick's changes go.
+struct Changes<'a> {
+    tick: Tick,
+    changes: &'a mut Vec<StateChange>,
+    moved: Vec<Moved>,
+}
+
+/// A change of state whose reason is yet to be found.
+struct Moved {
+    /// An index into the piece's changes.
+    change: usize,
+    address: usize,
+    from: Name,
 }
 
 impl OverviewCollector {
@@ -50,13 +73,10 @@ impl OverviewCollector {
         let schema = source.schema();
         let kind = if source.timeline().is_some() { LeafKind::Variants } else { LeafKind::Names };
         let recordable = source.timeline().filter(|timeline| !timeline.has_changed_shape());
+        let filter = LeafFilter::new(kind, schema);
         Self {
-            filter: LeafFilter {
-                kind,
-                always: schema.machines.clone(),
-                never: schema.unhashed.clone(),
-                id_fields: schema.id_fields.clone(),
-            },
+            filter_with_paths: filter.with_paths(),
+            filter,
             schema: schema.clone(),
             machines: Vec::new(),
             last_commands: Vec::new(),
@@ -86,45 +106,33 @@ impl OverviewCollector {
         std::mem::take(&mut self.piece)
     }
 
+    /// A quick walk follows the machines for as long as they come in the order of the tick before.
     fn follow_machines(&mut self, context: &TickContext<'_>) {
+        let Self { filter, filter_with_paths, schema, machines, piece, .. } = self;
+        let mut found = Changes { tick: context.tick, changes: &mut piece.changes, moved: Vec::new() };
         let mut met = 0;
-        let tick = context.tick;
-        let changes = &mut self.piece.changes;
-        // From the first machine that is out of place, the rest are looked up by path.
-        let mut displaced: HashMap<Vec<Segment>, TrackedMachine> = HashMap::new();
-        let mut moved = Vec::new();
-        context.state.leaves(&self.filter, &mut |leaf| {
-            if self.machines.get(met).is_none_or(|machine| machine.steps != leaf.path) {
-                displaced.extend(self.machines.drain(met..).map(|machine| (machine.steps.clone(), machine)));
-                self.machines.push(displaced.remove(leaf.path).unwrap_or_else(|| {
-                    let path = Arc::new(self.schema.shorten(&Path(leaf.path.to_vec())));
-                    let state = state_of(leaf);
-                    changes.push(StateChange { tick, path: Arc::clone(&path), state: Some(state.clone()), reason: "" });
-                    TrackedMachine { steps: leaf.path.to_vec(), path, state }
-                }));
+        let mut is_in_order = true;
+        context.state.leaves(filter, &mut |leaf| match machines.get_mut(met) {
+            Some(tracked) if is_in_order && tracked.id == leaf.id => {
+                met += 1;
+                tracked.follow(leaf, &mut found);
             }
-            let machine = &mut self.machines[met];
-            met += 1;
-            if !is_in(leaf, &machine.state) {
-                let from = std::mem::replace(&mut machine.state, state_of(leaf));
-                moved.push((changes.len(), leaf.address, from));
-                changes.push(StateChange {
-                    tick,
-                    path: Arc::clone(&machine.path),
-                    state: Some(machine.state.clone()),
-                    reason: "",
-                });
-            }
+            _ => is_in_order = false,
         });
-        let is_claimed = |address| moved.iter().any(|(_, own, _)| *own == address);
-        for (index, address, from) in &moved {
-            let change = &mut changes[*index];
-            let arrivals =
-                context.log.transitions.iter().rev().filter(|transition| Some(&transition.to) == change.state.as_ref());
-            change.reason = reason_among(arrivals, *address, from, is_claimed);
+        if !is_in_order || met < machines.len() {
+            let mut rest: HashMap<_, _> = machines.drain(met..).map(|tracked| (tracked.id, tracked)).collect();
+            let mut to_skip = 0..met;
+            context.state.leaves(filter_with_paths, &mut |leaf| {
+                if to_skip.next().is_none() {
+                    let tracked =
+                        rest.remove(&leaf.id).unwrap_or_else(|| TrackedMachine::new(leaf, schema, &mut found));
+                    machines.push_mut(tracked).follow(leaf, &mut found);
+                }
+            });
+            let gone = |machine| StateChange { tick: context.tick, machine, state: None, reason: "" };
+            found.changes.extend(rest.into_values().map(|tracked| gone(tracked.machine)));
         }
-        let gone = self.machines.drain(met..).chain(displaced.into_values());
-        changes.extend(gone.map(|machine| StateChange { tick, path: machine.path, state: None, reason: "" }));
+        found.add_reasons(&context.log.transitions);
     }
 
     fn follow_commands(&mut self, tick: Tick, now: &[AiCommand]) {
@@ -141,7 +149,12 @@ impl OverviewCollector {
     }
 
     fn keep_reports(&mut self, tick: Tick, log: &TickLog) {
-        self.follow_commands(tick, &log.commands);
+        if log.commands != self.last_commands {
+            self.follow_commands(tick, &log.commands);
+        }
+        if log.events.is_empty() && log.breaks.is_empty() && log.output.is_empty() && log.draws.is_empty() {
+            return;
+        }
         let events = log.events.iter().map(|event| LogLine {
             kind: LineKind::Event,
             subject: event.name.to_owned(),
@@ -162,11 +175,56 @@ impl OverviewCollector {
     }
 }
 
+impl Changes<'_> {
+    fn add_reasons(&mut self, transitions: &[Transition]) {
+        let is_claimed = |address| self.moved.iter().any(|own| own.address == address);
+        for Moved { change, address, from } in &self.moved {
+            let change = &mut self.changes[*change];
+            let arrivals = transitions.iter().rev().filter(|transition| Some(&transition.to) == change.state.as_ref());
+            change.reason = reason_among(arrivals, *address, from, is_claimed);
+        }
+    }
+}
+
+impl TrackedMachine {
+    fn new(leaf: &Leaf<'_>, schema: &Schema, found: &mut Changes<'_>) -> Self {
+        let path = Arc::new(schema.shorten(&Path(leaf.path.to_vec())));
+        let machine = Arc::new(Machine { id: leaf.id, path, is_declared: leaf.is_declared });
+        let tracked = Self { id: leaf.id, state: state_of(leaf), machine };
+        found.changes.push(tracked.arrival(found.tick));
+        tracked
+    }
+
+    #[inline]
+    fn follow(&mut self, leaf: &Leaf<'_>, found: &mut Changes<'_>) {
+        if !is_in(leaf, &self.state) {
+            self.change(leaf, found);
+        }
+    }
+
+    #[cold]
+    fn change(&mut self, leaf: &Leaf<'_>, found: &mut Changes<'_>) {
+        let from = std::mem::replace(&mut self.state, state_of(leaf));
+        found.moved.push(Moved { change: found.changes.len(), address: leaf.address, from });
+        found.changes.push(self.arrival(found.tick));
+    }
+
+    fn arrival(&self, tick: Tick) -> StateChange {
+        StateChange { tick, machine: Arc::clone(&self.machine), state: Some(self.state.clone()), reason: "" }
+    }
+}
+
+#[inline]
 fn is_in(leaf: &Leaf<'_>, state: &str) -> bool {
     match leaf.value {
-        Scalar::Variant(name) | Scalar::Text(name) => name == state,
-        _ => state_of(leaf) == state,
+        Scalar::Variant(name) | Scalar::Text(name) => std::ptr::eq(name, state) || name == state,
+        _ => is_shown_as(leaf, state),
     }
+}
+
+#[inline(never)]
+fn is_shown_as(leaf: &Leaf<'_>, state: &str) -> bool {
+    state_of(leaf) == state
 }
 
 fn state_of(leaf: &Leaf<'_>) -> Name {

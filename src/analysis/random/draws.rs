@@ -86,7 +86,7 @@ impl DrawLog {
         self.draws.push(LoggedDraw { tick, request, raw, result });
     }
 
-    #[cfg(feature = "window")]
+    #[cfg(feature = "cli")]
     pub fn truncate(&mut self, last_tick: Tick) {
         for dropped in self.draws.drain(self.within(TickRange::new(Tick::ZERO, last_tick)).end..) {
             self.origins[self.requests[dropped.request as usize].0].1 -= 1;
@@ -122,7 +122,7 @@ impl DrawLog {
         self.draws[range].iter().filter(|drawn| admitted[self.requests[drawn.request as usize].0]).copied().collect()
     }
 
-    #[cfg(feature = "window")]
+    #[cfg(feature = "cli")]
     pub fn size_bytes(&self) -> usize {
         size_of_val(self.draws.as_slice()) + self.requests.len() * 128
     }

@@ -121,7 +121,8 @@ impl<'a> Checker<'a> {
 
     /// Extracts only these fields of a collection's elements.
     fn narrow(&mut self, collection: &Checked, used: Option<FieldFilter>) {
-        if let (Shape::List(_) | Shape::Map(_), Op::Expect(_, op)) = (&collection.shape, &collection.op)
+        if let (Shape::List(_) | Shape::Map(_) | Shape::Open(_), Op::Expect(_, op)) =
+            (&collection.shape, &collection.op)
             && let Op::Slot(slot) = **op
             && let Slot::State { filter, .. } = &mut self.slots[slot]
         {

@@ -77,12 +77,12 @@ impl<'a> Checker<'a> {
         };
         members.splice(0..0, leading.into_iter().map(|step| (step, root.clone())));
 
-        // Extraction stops where the shape is an enum or unknown; the rest is walked on the value.
+        // Extraction stops where the shape is an enum, and at an id; the rest is walked on the value.
         let mut shape = schema.shape.clone();
         let mut extracted = 0;
         for (position, member) in members.iter().enumerate() {
             let is_plain = !matches!(shape, Shape::Enum(_)) && !matches!(member.0, Segment::Id { .. });
-            if extracted == position && is_plain && (position == 0 || !shape.is_unknown()) {
+            if extracted == position && is_plain {
                 extracted += 1;
             }
             shape =

@@ -5,6 +5,8 @@ mod ruled;
 mod rules;
 
 pub use rules::HashRules;
+#[cfg(feature = "cli")]
+pub use rules::{SegmentHash, Treatment};
 
 use std::convert::Infallible;
 

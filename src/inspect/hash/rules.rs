@@ -1,4 +1,5 @@
-//! The paths that a game leaves out of its checksum or declares unordered, as a trie.
+//! The paths that a game leaves out of its checksum or declares unordered, as a trie. The search for state machines
+//! follows such a trie too.
 
 use std::num::NonZeroU64;
 
@@ -20,15 +21,18 @@ pub struct HashRules {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Treatment {
+pub enum Treatment {
     InOrder,
     Unordered,
+    /// Every value at or below it is a leaf.
+    #[cfg(feature = "cli")]
+    Visited,
     Skipped,
 }
 
 /// Stands for a step. That of a field's name is worked out by the compiler, so no text is compared at run time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct SegmentHash(NonZeroU64);
+pub struct SegmentHash(NonZeroU64);
 
 impl SegmentHash {
     #[inline(always)]
@@ -38,19 +42,31 @@ impl SegmentHash {
 
     /// FNV-1a.
     #[inline(always)]
-    fn of_name(name: &str) -> Self {
+    pub fn of_name(name: &str) -> Self {
         Self::new(
             name.bytes()
                 .fold(0xCBF2_9CE4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01B3)),
         )
     }
 
-    fn of(step: &Segment) -> Self {
+    #[inline(always)]
+    pub fn of_number(number: i64) -> Self {
+        Self::new(number.cast_unsigned() ^ 1 << 63)
+    }
+
+    #[inline]
+    pub fn of(step: &Segment) -> Self {
         match step {
             Segment::Name(name) => Self::of_name(name),
-            Segment::Number(number) => Self::new(number.cast_unsigned() ^ 1 << 63),
+            Segment::Number(number) => Self::of_number(*number),
             _ => Self::of_name(&step.label()),
         }
+    }
+
+    #[cfg(feature = "cli")]
+    #[inline(always)]
+    pub fn bits(self) -> u64 {
+        self.0.get()
     }
 
     #[inline(always)]
@@ -67,9 +83,18 @@ impl HashRules {
     }
 
     pub fn new(skipped: &[Path], unordered: &[Path]) -> Self {
+        Self::of(skipped, unordered, Treatment::Unordered)
+    }
+
+    #[cfg(feature = "cli")]
+    pub fn for_leaves(skipped: &[Path], visited: &[Path]) -> Self {
+        Self::of(skipped, visited, Treatment::Visited)
+    }
+
+    fn of(skipped: &[Path], others: &[Path], treatment: Treatment) -> Self {
         let mut rules = Self::empty();
-        for path in unordered.iter() {
-            rules.add(&path.0, Treatment::Unordered);
+        for path in others.iter() {
+            rules.add(&path.0, treatment);
         }
         for path in skipped.iter() {
             rules.add(&path.0, Treatment::Skipped);
@@ -109,14 +134,20 @@ impl HashRules {
         }
     }
 
+    #[cfg(feature = "cli")]
     #[inline(always)]
-    pub(super) fn if_any(&self) -> Option<&Self> {
+    pub fn treatment(&self) -> Treatment {
+        self.treatment
+    }
+
+    #[inline(always)]
+    pub fn if_any(&self) -> Option<&Self> {
         (self.ruled != 0).then_some(self)
     }
 
     /// A short cut, which misses the few skipped fields that share a bucket.
     #[inline(always)]
-    pub(super) fn surely_skips(&self, field: &'static str) -> bool {
+    pub fn surely_skips(&self, field: &'static str) -> bool {
         let field = SegmentHash::of_name(field);
         self.skipped[field.bucket()] == Some(field)
     }
@@ -129,12 +160,12 @@ impl HashRules {
 
     /// The rules of an element or a map entry, whose step is only worked out if it can matter.
     #[inline(always)]
-    pub(super) fn keyed(&self, step: impl FnOnce() -> Segment) -> Option<&Self> {
+    pub fn keyed(&self, step: impl FnOnce() -> Segment) -> Option<&Self> {
         if self.children.is_empty() { self.every.as_deref() } else { self.below(SegmentHash::of(&step())) }
     }
 
     #[inline(always)]
-    fn below(&self, step: SegmentHash) -> Option<&Self> {
+    pub fn below(&self, step: SegmentHash) -> Option<&Self> {
         if self.ruled & 1 << step.bucket() == 0 {
             return None;
         }

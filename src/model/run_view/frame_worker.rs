@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use super::frame::{FrameRequest, FrameResult};
 use super::frame_capture::FrameCapture;
-use crate::base::{Job, Tick};
+use crate::base::{Gate, Hold, Job, Tick};
 use crate::model::platform::Platform;
 use crate::source::Source;
 
@@ -16,7 +16,9 @@ const BRIEF_WAIT: Duration = Duration::from_millis(3);
 const WORTH_CANCELLING: Duration = Duration::from_millis(80);
 
 pub struct FrameWorker {
-    requests: Sender<(FrameRequest, Job)>,
+    /// Closed from the sending of a request until it has been carried out.
+    pub gate: Gate,
+    requests: Sender<(FrameRequest, Job, Hold)>,
     results: Receiver<FrameResult>,
     pending: Option<PendingRequest>,
 }
@@ -29,19 +31,19 @@ struct PendingRequest {
 
 impl FrameWorker {
     pub fn start(source: &Source, hung_draws: Vec<Tick>, platform: &Arc<dyn Platform>) -> Self {
-        let (requests, inbox) = mpsc::channel::<(FrameRequest, Job)>();
+        let (requests, inbox) = mpsc::channel::<(FrameRequest, Job, Hold)>();
         let (outbox, results) = mpsc::channel();
         let source = source.clone();
         let waker = Arc::clone(platform);
         let serve = move || {
             let mut capture = FrameCapture::new(&source, hung_draws);
-            for (request, job) in inbox {
+            for (request, job, _hold) in inbox {
                 let _ = outbox.send(capture.carry_out(&request, &job));
                 waker.wake();
             }
         };
         platform.spawn("frame worker", Box::new(serve));
-        Self { requests, results, pending: None }
+        Self { gate: Gate::default(), requests, results, pending: None }
     }
 
     pub fn is_busy(&self) -> bool {
@@ -51,7 +53,7 @@ impl FrameWorker {
     pub fn send(&mut self, request: FrameRequest, job: Job) {
         tracing::trace!(motion = ?request.motion, "requesting a frame");
         self.pending = Some(PendingRequest { job: job.clone(), since: Instant::now(), is_wanted: true });
-        let _ = self.requests.send((request, job));
+        let _ = self.requests.send((request, job, self.gate.close()));
     }
 
     pub fn mark_stale(&mut self) {

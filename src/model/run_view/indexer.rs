@@ -1,37 +1,31 @@
 //! Keeping the results of queries about the whole run up to date, in the background.
 //!
-//! The [`Indexer`] has an entry for each query, which knows the last tick that its result covers. One
-//! pass at a time replays the ticks that the entries furthest behind still lack, and sends results in pieces.
+//! The [`Indexer`] has an entry for each query, which knows the last tick that its result covers. For each
+//! [`Priority`], one [`Pass`] at a time replays the ticks that the entries furthest behind still lack. Only the more
+//! urgent of the two passes runs, and the other waits where it is.
 
-use std::sync::Arc;
-use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
-use crate::analysis::indexer::{Curve, Overview, PartialResult, Query, QueryCollector, QueryResult, Spans};
-use crate::analysis::{Collector, Hits, Split, scan, search};
-use crate::base::{Direction, Job, Tick, TickRange};
-use crate::model::platform::Platform;
+use super::pass::{Message, Pass, PassContext};
+use super::query::{Priority, QueryKey, WantedQuery};
+use crate::analysis::Hits;
+use crate::analysis::indexer::{Curve, Overview, PartialResult, Query, QueryResult, Spans};
+use crate::base::{Direction, Tick, TickRange};
 use crate::sim::Stop;
 use crate::source::Source;
 use crate::timeline::Budget;
 
+/// A stretch this short, as in live play, is not worth a replay for each priority.
+const SHORT_STRETCH_TICKS: u32 = 256;
 /// In live play the newest ticks are indexed in batches this far apart.
 const TAIL_INTERVAL: Duration = Duration::from_millis(80);
 /// Merging results may take this much of a frame; the rest waits for the next.
 const MERGE_TIME: Duration = Duration::from_millis(8);
 
-/// Names a query, so that its result survives as long as anyone asks it.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum QueryKey {
-    Overview,
-    Hits { condition: String, message: String },
-    Curve(String),
-    Spans(String),
-}
-
 struct IndexEntry {
     query_key: QueryKey,
     query: Query,
+    priority: Priority,
     result: QueryResult,
     /// The last tick that the result covers.
     covered: Option<Tick>,
@@ -39,8 +33,10 @@ struct IndexEntry {
 
 pub struct Indexer {
     entries: Vec<IndexEntry>,
-    pass: Option<Pass>,
-
+    /// One at most for each priority.
+    pub(super) passes: Vec<(Priority, Pass)>,
+    /// Where the lanes on screen end, unless they show the whole run. The ticks after it come last.
+    pub last_tick_shown: Option<Tick>,
     last_began: Instant,
     budget: Budget,
     /// The results have filled their share of the budget, and only hits are still gathered.
@@ -51,17 +47,6 @@ pub struct Indexer {
     pub generation: u64,
     /// Changes whenever ticks that were covered are dropped.
     pub truncation_count: u64,
-}
-
-struct Pass {
-    job: Job,
-    query_keys: Vec<QueryKey>,
-    messages: Receiver<Message>,
-}
-
-enum Message {
-    Pieces(Tick, Vec<PartialResult>),
-    End(Result<(), Stop>),
 }
 
 #[derive(Default)]
@@ -77,8 +62,8 @@ impl Indexer {
     pub fn new(budget: Budget) -> Self {
         Self {
             entries: Vec::new(),
-            pass: None,
-
+            passes: Vec::new(),
+            last_tick_shown: None,
             last_began: Instant::now(),
             budget,
             is_full: false,
@@ -126,14 +111,25 @@ impl Indexer {
         self.entries.iter().filter(may_grow).filter(move |entry| entry.covered < Some(span.to))
     }
 
-    /// The share of the run that every result covers, until that is all of it.
+    /// The share of the work that is done, until that is all of it. Each priority that has queries counts the same.
     pub fn progress(&self, span: TickRange) -> Option<f32> {
-        let least = self.unfinished(span).map(|entry| entry.covered).min()?;
-        Some(least.map_or(0, |tick| tick.since(span.from)) as f32 / span.count() as f32)
+        self.unfinished(span).next()?;
+        let ticks_done = |priority| {
+            self.entries.iter().find(|entry| entry.priority == priority)?;
+            let least = self.least_covered(priority, span).unwrap_or(Some(span.to));
+            Some(least.map_or(0, |tick| tick.since(span.from)) as f32)
+        };
+        let done: Vec<_> = Priority::ALL.into_iter().filter_map(ticks_done).collect();
+        Some(done.iter().sum::<f32>() / done.len() as f32 / span.count() as f32)
+    }
+
+    /// Of the unfinished entries, if there are any.
+    fn least_covered(&self, priority: Priority, span: TickRange) -> Option<Option<Tick>> {
+        self.unfinished(span).filter(|entry| entry.priority == priority).map(|entry| entry.covered).min()
     }
 
     pub fn truncate(&mut self, last_tick: Option<Tick>) {
-        self.pass = None;
+        self.passes.clear();
         self.has_failed = false;
         for entry in self.entries.iter_mut().filter(|entry| entry.covered > last_tick) {
             match last_tick {
@@ -149,78 +145,105 @@ impl Indexer {
     pub fn collect(&mut self) -> IndexUpdate {
         let mut update = IndexUpdate::default();
         let began = Instant::now();
-        while let Some(pass) = &self.pass
-            && began.elapsed() < MERGE_TIME
-        {
-            match pass.messages.try_recv() {
-                Err(_) => break,
-                Ok(Message::End(result)) => {
-                    self.has_failed = match &result {
-                        Err(Stop::Crashed(crash)) => crash.tick == Tick::ZERO,
-                        other => matches!(other, Err(Stop::Failed(_))),
-                    };
-                    self.pass = None;
-                    update.stop = result.err();
-                }
-                Ok(Message::Pieces(until, pieces)) => {
-                    for (query_key, mut piece) in pass.query_keys.iter().zip(pieces) {
-                        let Some(entry) = self.entries.iter_mut().find(|entry| entry.query_key == *query_key) else {
-                            continue;
+        let mut passes = std::mem::take(&mut self.passes);
+        passes.retain(|(_, pass)| {
+            while began.elapsed() < MERGE_TIME {
+                match pass.next_message() {
+                    None => break,
+                    Some(Message::Pieces(until, pieces)) => self.merge(&pass.query_keys, until, pieces, &mut update),
+                    Some(Message::End(result)) => {
+                        self.has_failed |= match &result {
+                            Err(Stop::Crashed(crash)) => crash.tick == Tick::ZERO,
+                            other => matches!(other, Err(Stop::Failed(_))),
                         };
-                        if let PartialResult::Overview(overview) = &mut piece {
-                            update.checksums.extend(overview.checksums.take());
-                        }
-                        entry.result.append(piece);
-                        entry.covered = Some(until);
-                        self.generation += 1;
+                        update.stop = result.err().or(update.stop.take());
+                        return false;
                     }
                 }
             }
-        }
+            true
+        });
+        self.passes = passes;
         update
     }
 
-    /// Keeps the results of these queries alone, and works on whichever are furthest behind.
-    pub fn ask(
-        &mut self,
-        wanted: &[(QueryKey, Query)],
-        source: &Source,
-        span: TickRange,
-        job: &Job,
-        platform: &Arc<dyn Platform>,
-    ) {
-        let count_before = self.entries.len();
-        self.entries.retain(|entry| wanted.iter().any(|(query_key, _)| *query_key == entry.query_key));
-        let mut has_changed = self.entries.len() != count_before;
-        for (query_key, query) in wanted {
+    fn merge(&mut self, query_keys: &[QueryKey], until: Tick, pieces: Vec<PartialResult>, update: &mut IndexUpdate) {
+        for (query_key, mut piece) in query_keys.iter().zip(pieces) {
+            let Some(entry) = self.entries.iter_mut().find(|entry| entry.query_key == *query_key) else { continue };
+            if let PartialResult::Overview(overview) = &mut piece {
+                update.checksums.extend(overview.checksums.take());
+            }
+            entry.result.append(piece);
+            entry.covered = Some(until);
+            self.generation += 1;
+        }
+    }
+
+    /// Keeps the results of these queries alone, and works on the most urgent.
+    pub(super) fn ask(&mut self, wanted: &[WantedQuery], span: TickRange, context: &PassContext<'_>) {
+        self.keep_entries_for(wanted, context.source);
+        if self.account_for_memory(context.source) {
+            self.passes.clear();
+            self.generation += 1;
+        }
+        let is_tail_due = self.last_began.elapsed() >= TAIL_INTERVAL;
+        for priority in Priority::ALL {
+            if self.passes.iter().all(|(own, _)| *own != priority) {
+                self.start_pass(priority, span, is_tail_due, context);
+            }
+        }
+        let urgency = |priority| {
+            let is_off_screen = |covered| self.last_tick_shown.is_some() && covered >= self.last_tick_shown;
+            Some((is_off_screen(self.least_covered(priority, span)?), priority))
+        };
+        let most_urgent = self.passes.iter().filter_map(|(priority, _)| urgency(*priority)).min();
+        for (priority, pass) in &mut self.passes {
+            pass.set_paused(most_urgent.is_some_and(|(_, first)| first != *priority));
+        }
+    }
+
+    /// A pass ends if it has a query that is gone, or lacks one that is new.
+    fn keep_entries_for(&mut self, wanted: &[WantedQuery], source: &Source) {
+        // Two passes would be two copies of its process-wide state.
+        let takes_one_pass = source.timeline().is_some_and(|timeline| timeline.backend().info().single_threaded);
+        let is_gone = |entry: &mut IndexEntry| wanted.iter().all(|wanted| wanted.query_key != entry.query_key);
+        for gone in self.entries.extract_if(.., is_gone) {
+            self.passes.retain(|(_, pass)| !pass.query_keys.contains(&gone.query_key));
+            self.generation += 1;
+        }
+        for WantedQuery { query_key, query, priority } in wanted {
             if self.entry(query_key).is_none() {
+                let priority = if takes_one_pass { Priority::Automatic } else { *priority };
                 self.entries.push(IndexEntry {
                     query_key: query_key.clone(),
                     query: query.clone(),
+                    priority,
                     result: QueryResult::blank(query),
                     covered: None,
                 });
-                has_changed = true;
+                self.passes.retain(|(own, _)| *own != priority);
+                self.generation += 1;
             }
         }
-        if self.account_for_memory(source) || has_changed {
-            self.pass = None;
-            self.generation += 1;
-        }
-        if self.pass.is_some() {
+    }
+
+    /// The queries that are furthest behind catch up with the next, and then all go on in one pass.
+    fn start_pass(&mut self, priority: Priority, span: TickRange, is_tail_due: bool, context: &PassContext<'_>) {
+        let is_idle =
+            |entry: &&IndexEntry| self.passes.iter().all(|(_, pass)| !pass.query_keys.contains(&entry.query_key));
+        let idle = || self.unfinished(span).filter(is_idle);
+        let own = || idle().filter(|entry| entry.priority == priority).map(|entry| entry.covered);
+        let Some(behind) = own().min() else { return };
+        let until = own().filter(|covered| *covered > behind).min().flatten();
+        let range = TickRange::new(behind.map_or(span.from, |tick| tick + 1), until.unwrap_or(span.to));
+        let is_short = range.count() <= SHORT_STRETCH_TICKS;
+        if behind.is_some() && is_short && !is_tail_due {
             return;
         }
-        let Some(behind) = self.unfinished(span).map(|entry| entry.covered).min() else { return };
-        if behind.is_none() || self.last_began.elapsed() >= TAIL_INTERVAL {
-            // The queries that are furthest behind catch up with the next, and then all go on in one pass.
-            let until =
-                self.unfinished(span).filter_map(|entry| entry.covered.filter(|tick| Some(*tick) > behind)).min();
-            let laggards = self.unfinished(span).filter(|entry| entry.covered == behind);
-            let (query_keys, queries) = laggards.map(|entry| (entry.query_key.clone(), entry.query.clone())).unzip();
-            let range = TickRange::new(behind.map_or(span.from, |tick| tick + 1), until.unwrap_or(span.to));
-            self.pass = Some(Pass::start(query_keys, queries, source.clone(), range, job.sibling(), platform));
-            self.last_began = Instant::now();
-        }
+        let laggards = idle().filter(|entry| entry.covered == behind && (entry.priority == priority || is_short));
+        let (query_keys, queries) = laggards.map(|entry| (entry.query_key.clone(), entry.query.clone())).unzip();
+        self.passes.push((priority, Pass::start_paused(query_keys, queries, range, context)));
+        self.last_began = Instant::now();
     }
 
     /// Results may take half of the budget; snapshots get what they leave. True on filling up.
@@ -257,50 +280,5 @@ impl Indexer {
             )
         });
         limits.fold(in_code, if direction == Direction::Forwards { Tick::min } else { Tick::max })
-    }
-}
-
-impl Pass {
-    fn start(
-        query_keys: Vec<QueryKey>,
-        queries: Vec<Query>,
-        source: Source,
-        range: TickRange,
-        job: Job,
-        platform: &Arc<dyn Platform>,
-    ) -> Self {
-        // Bounded, so that results cannot pile up behind a window that is not drawing.
-        let (sender, messages) = mpsc::sync_channel(4);
-        let own_job = job.clone();
-        let waker = Arc::clone(platform);
-        let pass = move || {
-            let send = |message| {
-                let _ = sender.send(message);
-                waker.wake();
-            };
-            send(Message::End(match &queries[..] {
-                // A condition that is being typed is asked alone, again and again.
-                [Query::Hits(condition, name)] if name.expressions().next().is_none() => {
-                    search(&source, condition, range, &own_job, |until, hits| {
-                        send(Message::Pieces(until, vec![PartialResult::Hits(hits)]))
-                    })
-                }
-                _ => {
-                    let collector = || QueryCollector::new(&queries, &source);
-                    let split = Split::for_all_cores(&source, range, collector().look_back());
-                    scan(&source, range, &split, &own_job, collector, |until, pieces| {
-                        send(Message::Pieces(until, pieces))
-                    })
-                }
-            }));
-        };
-        platform.spawn("indexer", Box::new(pass));
-        Self { job, query_keys, messages }
-    }
-}
-
-impl Drop for Pass {
-    fn drop(&mut self) {
-        self.job.cancel();
     }
 }

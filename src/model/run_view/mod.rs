@@ -1,26 +1,32 @@
 //! All that is computed for looking at one run. The head has a [`RunView`], and so has a comparison.
 //!
 //! Its [`FrameWorker`] runs the game for the tick on screen, on one thread. Its [`Indexer`] answers queries
-//! about the whole run, on all cores. The jobs of both are under one watchdog.
+//! about the whole run, on all cores. The jobs of both are under one watchdog, and the indexer waits while the
+//! frame worker has a request.
 
 mod frame;
 mod frame_capture;
 mod frame_worker;
 mod indexer;
+mod pass;
+mod query;
+#[cfg(test)]
+mod tests;
 
 pub use frame::{Detail, Frame, FrameRequest, FrameResult, Motion, TickValues};
-pub use indexer::{Indexer, QueryKey};
+pub use indexer::Indexer;
+pub use query::{Priority, QueryKey, WantedQuery};
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use super::platform::Platform;
-use crate::analysis::indexer::Query;
 use crate::base::{Job, Tick, TickRange};
 use crate::sim::{self, Crash, Phase};
 use crate::source::Source;
 use crate::timeline::Budget;
 use frame_worker::FrameWorker;
+use pass::PassContext;
 
 pub struct RunView {
     pub indexer: Indexer,
@@ -102,8 +108,9 @@ impl RunView {
     }
 
     /// Keeps the results of these queries alone, and works on them.
-    pub fn index(&mut self, queries: &[(QueryKey, Query)], source: &Source, span: TickRange) {
-        self.indexer.ask(queries, source, span, &self.job, &self.platform);
+    pub fn index(&mut self, queries: &[WantedQuery], source: &Source, span: TickRange) {
+        let context = PassContext { source, job: &self.job, frame_gate: &self.worker.gate, platform: &self.platform };
+        self.indexer.ask(queries, span, &context);
     }
 
     /// Poll this regularly: a hang is a call that is still running at every poll.

@@ -59,6 +59,10 @@ impl Workspace {
         }
     }
 
+    pub(in crate::model) fn index_first_until(&mut self, tick: Option<Tick>) {
+        self.view.indexer.last_tick_shown = tick;
+    }
+
     pub fn comparison_branch(&self) -> Option<BranchId> {
         let comparison = self.comparison.as_ref().filter(|comparison| comparison.origin == ComparedRun::Branch)?;
         self.session()?.branch_named(&comparison.name)

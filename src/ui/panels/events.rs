@@ -1,5 +1,6 @@
 //! What happened, in order: events, transitions, breakpoint hits and a child's output. Repeats fold into one row.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use eframe::egui::{Id, Rect, Sense, Ui};
@@ -24,7 +25,7 @@ const SWITCH_WIDTH: f32 = 56.0;
 struct EventsPanel {
     filter: Filter,
     /// What the rows were built for.
-    built_for: Option<(Filter, u64, Vec<Breakpoint>)>,
+    built_for: Option<(Filter, u64, Vec<Breakpoint>, usize)>,
     rows: Vec<EventRow>,
     /// The first tick that has no rows yet.
     next: Tick,
@@ -115,7 +116,9 @@ impl Panel for EventsPanel {
 impl EventsPanel {
     /// Adds the rows for newly indexed ticks. Returns whether more are waiting.
     fn extend(&mut self, work: &Workspace) -> bool {
-        let key = Some((self.filter.clone(), work.indexer().truncation_count, work.annotations().breakpoints.clone()));
+        let noisy_count = work.indexer().overview().map_or(0, |overview| overview.noisy_machines().len());
+        let breakpoints = work.annotations().breakpoints.clone();
+        let key = Some((self.filter.clone(), work.indexer().truncation_count, breakpoints, noisy_count));
         if self.built_for != key {
             *self = Self { filter: self.filter.clone(), built_for: key, ..Self::default() };
         }
@@ -139,9 +142,12 @@ impl EventsPanel {
             return false;
         }
 
+        let noisy: HashSet<_> = overview.noisy_machines().map(ToString::to_string).collect();
+        let is_noise = |line: &LogLine| line.kind == LineKind::Transition && noisy.contains(&line.subject);
         let mut entries = Vec::new();
         for (event_log, passes) in event_logs.into_iter().zip(&mut self.passes) {
-            passes.extend(event_log.lines.iter().skip(passes.len()).map(|line| self.filter.admits(line)));
+            let new_lines = event_log.lines.iter().skip(passes.len());
+            passes.extend(new_lines.map(|line| self.filter.admits(line) && !is_noise(line)));
             let admitted = event_log.within(range).filter(|entry| passes[event_log.entries[*entry] as usize]);
             entries.extend(admitted.map(|entry| (event_log.ticks[entry], Arc::clone(event_log.line(entry)))));
         }

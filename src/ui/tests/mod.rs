@@ -10,6 +10,7 @@ mod honesty;
 mod images;
 mod keeping_work;
 mod keys;
+mod noise;
 mod other_games;
 mod overview;
 mod playing;

@@ -1,6 +1,7 @@
 //! The whole run at once: a lane for each state machine, input, plot and breakpoint.
 
 mod lane;
+mod left_out;
 mod rows;
 
 pub use lane::{paint_curves, state_color};
@@ -47,6 +48,7 @@ impl Panel for TimelinePanel {
     fn show(&mut self, ui: &mut Ui, view: &mut View<'_>, axis: &mut TimeAxis) {
         let work = view.work;
         self.controls(ui, view, axis);
+        left_out::show(ui, view);
         let key = (
             work.indexer().overview().map_or(0, |overview| overview.machines_revision)
                 + work.indexer().truncation_count,
@@ -76,6 +78,10 @@ impl Panel for TimelinePanel {
             .with_min_x(whole.left() + LABEL_WIDTH)
             .with_max_x((whole.right() - GUTTER).max(whole.left() + LABEL_WIDTH + 1.0));
         let scale = axis.scale(tracks);
+        let last_shown = axis.is_zoomed().then(|| scale.visible().to);
+        if work.indexer().last_tick_shown != last_shown {
+            view.send(WorkspaceCommand::SetLastTickShown(last_shown));
+        }
         let (id, ruler) = ui.allocate_space(vec2(whole.width(), 14.0));
         scale.paint_ruler(ui, ruler.intersect(tracks));
         axis.interact(
