@@ -10,6 +10,8 @@ use crate::ui::theme;
 /// More columns than this would not fit, nor more people at one keyboard.
 const MAX_PLAYERS: usize = 4;
 const COLUMN_WIDTH: f32 = 84.0;
+/// For a stick and the D-pad together.
+const PAD_COLUMN_WIDTH: f32 = 190.0;
 const ROOM_AROUND_TABLE: f32 = 220.0;
 
 #[derive(Default)]
@@ -100,7 +102,8 @@ impl Rebinding {
         } else {
             triggers.iter().map(|trigger| trigger.label(&keyboard.layout)).collect::<Vec<_>>().join(", ")
         };
-        let button = Button::new(text).selected(is_awaited).min_size([COLUMN_WIDTH, 0.0].into());
+        let width = if self.device == Device::Pad { PAD_COLUMN_WIDTH } else { COLUMN_WIDTH };
+        let button = Button::new(text).selected(is_awaited).min_size([width, 0.0].into());
         if ui.add(button).accessible_name(name_of(keyboard, player, control)).clicked() {
             self.awaited = Some((player, control));
         }
