@@ -48,7 +48,7 @@ impl Budget {
 pub struct SnapshotStore {
     budget: Budget,
     pub(super) costs: Costs,
-    scale: Scale,
+    pub(super) scale: Scale,
     cache: Mutex<Cache>,
     snapshots_taken: AtomicU64,
     /// Why the game's snapshots cannot be used. From then on, nothing is kept.

@@ -38,7 +38,8 @@ impl Holdings {
 pub struct Scale {
     hidden_bytes: AtomicUsize,
     nanoseconds_since_look: AtomicU64,
-    /// The process's resident bytes when they were last explained, and what was held then.
+    /// The process's resident bytes at the last weighing, and what was held then. They never fall, so that memory that
+    /// comes and goes, such as the tree of the tick on screen, causes one weighing and not many.
     baseline: Mutex<Option<(usize, Holdings)>>,
 }
 
@@ -81,19 +82,16 @@ impl Scale {
     ) -> Result<(), Stop> {
         // A thread that finds another weighing goes on, so that a clone that hangs holds up no other.
         let (Ok(mut baseline), Some(resident)) = (self.baseline.try_lock(), resident_bytes()) else { return Ok(()) };
-        let Some((earlier, held_then)) = baseline.filter(|(earlier, _)| *earlier <= resident) else {
-            *baseline = Some((resident, holdings));
-            return Ok(());
-        };
+        let (earlier, held_then) = *baseline.get_or_insert((resident, holdings));
         let explained = holdings.bytes(self.hidden_bytes()).saturating_sub(held_then.bytes(self.hidden_bytes()));
-        if resident - earlier <= explained + MOST_UNEXPLAINED_BYTES + estimate + self.hidden_bytes() {
+        if resident <= earlier + explained + MOST_UNEXPLAINED_BYTES + estimate + self.hidden_bytes() {
             return Ok(());
         }
         let weight = weigh(|| resident_bytes().unwrap_or(resident), take)?;
         tracing::debug!(weight, estimate, "weighed a snapshot");
         self.hidden_bytes.store(weight.saturating_sub(estimate), Ordering::Relaxed);
         memory::give_back_what_is_free();
-        *baseline = resident_bytes().map(|resident| (resident, holdings));
+        *baseline = Some((resident.max(resident_bytes().unwrap_or(0)), holdings));
         Ok(())
     }
 }
@@ -127,6 +125,11 @@ mod tests {
     use std::cell::Cell;
 
     use super::*;
+    use crate::base::{Job, Tick, TickRange};
+    use crate::session::Session;
+    use crate::sim::{NativeBackend, Overrides};
+    use crate::tests::stub::Stub;
+    use crate::timeline::{Budget, Cursor, ReadOptions, Timeline};
 
     const ESTIMATE: usize = 100;
 
@@ -182,6 +185,22 @@ mod tests {
             assert_eq!(scale.hidden_bytes(), size - ESTIMATE, "{size} with gaps of {gaps}");
             assert!(process.resident.get() <= (32 << 20) + size, "{size} with gaps of {gaps}");
         }
+    }
+
+    #[test]
+    fn the_store_charges_what_is_hidden_to_the_snapshots_that_it_has_already() {
+        let backend = NativeBackend::<Stub>::backend();
+        let (mut session, _) = Session::begin(&*backend, &Overrides::default()).unwrap();
+        session.history_mut().inputs.push(&[Default::default()], 8_192);
+        let timeline = Timeline::new(backend, session.history().clone(), Budget(16 << 20));
+        let kept_after_seeking = |tick| {
+            Cursor::new(&timeline, ReadOptions::default(), &Job::default()).seek(Tick(tick)).unwrap();
+            let at = |tick| timeline.store().latest_tick_in(TickRange::new(Tick(tick), Tick(tick)), &timeline.history);
+            (0..=tick).filter_map(at).count()
+        };
+        assert!(kept_after_seeking(4_096) > 64);
+        timeline.store().scale.hidden_bytes.store(512 << 10, Ordering::Relaxed);
+        assert!((16..32).contains(&kept_after_seeking(8_192)));
     }
 
     #[test]
