@@ -15,6 +15,7 @@ mod searching;
 mod step_context;
 pub mod stub;
 mod time_travel;
+mod unknown_shapes;
 
 use std::sync::Arc;
 
