@@ -22,6 +22,8 @@ pub const KIND: PanelKind = PanelKind::of::<InputsPanel>("Inputs", DockArea::Lef
 
 const TICK_WIDTH: f32 = 52.0;
 const WIDEST_COLUMN: f32 = 64.0;
+/// Fits `-0.25`.
+const NARROWEST_AXIS: f32 = 40.0;
 /// The columns' share of a row that also shows the pointer or commands.
 const SHARE_BESIDE_TEXT: f32 = 0.7;
 const SHARE_BESIDE_RAW_INPUT: f32 = 0.35;
@@ -67,6 +69,9 @@ impl Panel for InputsPanel {
         };
         let room = (ui.available_width() - TICK_WIDTH - 10.0) * share;
         let width = (room / controls.names().count().max(1) as f32).clamp(1.0, WIDEST_COLUMN);
+        let is_cramped = controls.raw && !controls.axes.is_empty() && width < NARROWEST_AXIS;
+        let without_columns = Controls { buttons: Vec::new(), axes: Vec::new(), ..controls.clone() };
+        let controls = if is_cramped { &without_columns } else { controls };
         headings(ui, view, controls, width);
 
         self.stroke.take_if(|_| !ui.input(|input| input.pointer.primary_down()));
@@ -165,13 +170,17 @@ impl InputsPanel {
                 ));
             }
         }
-        let rest: Vec<_> = controller
-            .pointer()
-            .map(|[x, y]| format!("({x}, {y})"))
-            .into_iter()
-            .chain(input.raw().words())
-            .chain(commands.iter().cloned())
-            .collect();
+        let mut rest = input.raw().words();
+        if let Some(all) = view.work.session().map(|session| &session.game.controls) {
+            // Those that have no column.
+            let axes = all.axes.iter().enumerate().skip(controls.axes.len());
+            let pushed = axes.filter(|(index, _)| controller.axis(*index) != 0.0);
+            rest.extend(pushed.map(|(index, name)| format!("{name}={}", controller.axis(index))));
+            let buttons = all.buttons.iter().enumerate().skip(controls.buttons.len());
+            rest.extend(buttons.filter(|(index, _)| controller.is_held(*index)).map(|(_, name)| name.to_string()));
+        }
+        rest.extend(controller.pointer().map(|[x, y]| format!("({x}, {y})")));
+        rest.extend(commands.iter().cloned());
         text_in(
             ui.painter(),
             rect.with_min_x(cell(rect, controls.names().count(), width).left()),
