@@ -9,7 +9,7 @@ use bevy::prelude::*;
 use bevy::reflect::GetTypeRegistration;
 
 use crate::tuning::TuningType;
-use crate::{Plane, headless, record, simulation, trace};
+use crate::{Plane, headless, record, simulation, trace, types};
 
 const MAX_PLAYERS: usize = 8;
 
@@ -25,6 +25,7 @@ pub(crate) struct Options {
     pub name: String,
     pub build: String,
     pub game: Arc<dyn Fn(&mut App) + Send + Sync>,
+    pub game_crate: &'static str,
     pub engine: Arc<dyn Fn() -> PluginGroupBuilder + Send + Sync>,
     pub tuning: Option<TuningType>,
     pub ignored: Vec<TypeId>,
@@ -43,6 +44,7 @@ impl TickscopePlugin {
         Self(Options {
             name: name.to_owned(),
             build: String::new(),
+            game_crate: types::crate_of(std::any::type_name_of_val(&game)),
             game: Arc::new(game),
             engine: Arc::new(|| DefaultPlugins.build()),
             tuning: None,

@@ -12,12 +12,23 @@ const ENGINE_CRATES: &str = "a11y android animation anti_alias app asset audio c
     shader solari sprite sprite_render state tasks text time transform ui ui_render ui_widgets utils window winit \
     world_serialization";
 
+const LIBRARY_PREFIXES: [&str; 3] = ["bevy_", "avian", "leafwing"];
+
 /// Whether a type or a system is Bevy's own, or this plugin's.
 pub fn is_engine(path: &str) -> bool {
     // The tests' games are in this crate too.
     let is_ours = path.starts_with("tickscope_bevy::") && !path.starts_with("tickscope_bevy::tests");
-    let bevy_crate = path.split_once("::").and_then(|(name, _)| name.strip_prefix("bevy_"));
+    let bevy_crate = crate_of(path).strip_prefix("bevy_");
     is_ours || bevy_crate.is_some_and(|name| ENGINE_CRATES.split_whitespace().any(|engine| engine == name))
+}
+
+/// Whether it is from a plugin that the game uses, such as its physics. Only the crate's name can tell.
+pub fn is_library(path: &str, game_crate: &str) -> bool {
+    crate_of(path) != game_crate && LIBRARY_PREFIXES.iter().any(|prefix| path.starts_with(prefix))
+}
+
+pub fn crate_of(path: &str) -> &str {
+    path.split("::").next().unwrap_or(path)
 }
 
 /// The `T` of one of Bevy's `Wrapper<T>`.
@@ -102,6 +113,8 @@ impl Reflected {
 fn a_game_named_after_bevy_is_not_the_engine() {
     assert!(is_engine("bevy_sprite_render::mesh2d::Thing"));
     assert!(!is_engine("bevy_snake::Apple"));
+    assert!(!is_library("bevy_snake::Apple", "bevy_snake"));
+    assert!(is_library("avian2d::Gravity", "bevy_snake"));
     assert_eq!(wrapped_by("State", "bevy_state::state::resources::State<game::Menu<u8>>"), Some("game::Menu<u8>"));
     assert_eq!(wrapped_by("State", "game::State<game::Menu>"), None);
     assert_eq!(field_name("game::Health<game::Player>"), "Health_Player");

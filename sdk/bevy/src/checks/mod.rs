@@ -56,7 +56,7 @@ pub fn warn_of(world: &mut World, problem: &str, items: BTreeSet<String>, advice
 }
 
 pub fn check_systems(world: &mut World, usage: &Usage, fixed: &[InternedScheduleLabel]) {
-    if usage.ticks.is_empty() {
+    if !usage.has_ticks() {
         let warning = "The game has no system in FixedUpdate, so none of its gameplay will replay. \
                        Move that there from Update, or call `.trace()` on the plugin.";
         warn(world, warning.to_owned());
@@ -101,7 +101,7 @@ fn is_unrecorded_input(info: &ComponentInfo) -> bool {
 fn readers(world: &World, usage: &Usage, is_wanted: impl Fn(&ComponentInfo) -> bool) -> BTreeSet<String> {
     let mut found = BTreeSet::new();
     for info in world.components().iter_registered().filter(|info| types::is_engine(&info.name()) && is_wanted(info)) {
-        let systems = usage.ticks.iter().filter(|system| system.only_reads_by_name(info.id()));
+        let systems = usage.ticks.iter().filter(|system| !system.is_librarys && system.only_reads_by_name(info.id()));
         found.extend(systems.map(|system| format!("`{}` reads `{}`", system.name, types::short_name(&info.name()))));
     }
     found
@@ -109,20 +109,23 @@ fn readers(world: &World, usage: &Usage, is_wanted: impl Fn(&ComponentInfo) -> b
 
 fn ambiguous_pairs(world: &mut World, label: InternedScheduleLabel) -> Vec<String> {
     let own = world.resource::<Simulation>().systems.clone();
+    let game_crate = world.resource::<Simulation>().options.game_crate;
     let found = world.try_schedule_scope(label, |world, schedule| {
         // Bevy reports a schedule that cannot be built when it runs.
         let _ = schedule.initialize(world);
         let name = |wanted| {
             let (_, system) = schedule.systems().ok()?.find(|(key, _)| *key == wanted && own.contains(label, *key))?;
-            Some(types::short_name(&system.name()))
+            Some(system.name().to_string())
         };
         let is_gameplay = |id: &_| world.components().get_info(*id).is_some_and(crate::view::is_shown_type);
         let conflicts = schedule.graph().conflicting_systems().iter();
         let of_gameplay = conflicts.filter(|(.., shared)| shared.is_empty() || shared.iter().any(is_gameplay));
         let pair = |a, b| {
-            let mut names = [name(a)?, name(b)?];
+            let paths = [name(a)?, name(b)?];
+            let is_users = paths.iter().any(|path| !types::is_library(path, game_crate));
+            let mut names = paths.map(|path| types::short_name(&path));
             names.sort();
-            Some(format!("`{}` with `{}`", names[0], names[1]))
+            is_users.then(|| format!("`{}` with `{}`", names[0], names[1]))
         };
         of_gameplay.filter_map(|(a, b, _)| pair(*a, *b)).collect()
     });

@@ -17,6 +17,7 @@ pub struct Usage {
 
 pub struct SystemAccess {
     pub name: String,
+    pub is_librarys: bool,
     schedule: InternedScheduleLabel,
     /// With that of its run conditions.
     access: FilteredAccessSet,
@@ -29,6 +30,10 @@ impl Usage {
         frame.retain(|label| *label != StateTransition.intern());
         let mut read = |labels: &[_]| labels.iter().flat_map(|label| systems_of(world, *label)).collect();
         Self { ticks: read(fixed), frames: read(&frame) }
+    }
+
+    pub fn has_ticks(&self) -> bool {
+        self.ticks.iter().any(|system| !system.is_librarys)
     }
 
     /// `on` is `None` for a resource.
@@ -54,8 +59,9 @@ impl Usage {
         queries.any(|query| query.with_filters().any(|id| game_components.contains(&id)))
     }
 
+    /// Whether a system that the game's author wrote has it as a parameter.
     pub fn is_named(&self, id: ComponentId) -> bool {
-        self.ticks.iter().chain(&self.frames).any(|system| system.names(id))
+        self.ticks.iter().chain(&self.frames).any(|system| !system.is_librarys && system.names(id))
     }
 }
 
@@ -90,6 +96,7 @@ impl SystemAccess {
 
 fn systems_of(world: &mut World, label: InternedScheduleLabel) -> Vec<SystemAccess> {
     let own = world.resource::<Simulation>().systems.clone();
+    let game_crate = world.resource::<Simulation>().options.game_crate;
     let found = world.try_schedule_scope(label, |world, schedule| {
         let keys: Vec<_> = systems::keys(schedule).filter(|key| own.contains(label, *key)).collect();
         let graph = schedule.graph_mut();
@@ -97,12 +104,13 @@ fn systems_of(world: &mut World, label: InternedScheduleLabel) -> Vec<SystemAcce
         let read = |key| {
             let system = graph.systems.get_mut(key)?;
             let name = types::short_name(&system.name());
+            let is_librarys = types::is_library(&system.name(), game_crate);
             // Nothing else gives a system's access. Initialising it again keeps its state.
             let mut access = system.initialize(world);
             for condition in graph.systems.get_conditions(key).unwrap_or_default() {
                 access.extend(condition.access.clone());
             }
-            Some(SystemAccess { name, schedule: label, access })
+            Some(SystemAccess { name, is_librarys, schedule: label, access })
         };
         keys.into_iter().filter_map(read).collect()
     });

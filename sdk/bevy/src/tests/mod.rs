@@ -36,8 +36,9 @@ impl Player {
         static TURN: Mutex<()> = Mutex::new(());
         let _turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
         let folder = tempfile::tempdir().unwrap();
+        let engine = plugin.0.engine.clone();
         let mut app = App::new();
-        app.add_plugins(plugin.folder(folder.path()));
+        app.add_plugins(plugin.engine(move || engine().disable::<bevy::log::LogPlugin>()).folder(folder.path()));
         app.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs(1) / frames_per_second));
         app.finish();
         app.cleanup();

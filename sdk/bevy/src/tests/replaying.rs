@@ -154,6 +154,13 @@ fn a_game_that_differs_does_not_verify() {
 }
 
 #[test]
+fn a_game_that_is_all_in_update_does_not_verify() {
+    let game =
+        |app: &mut App| drop(app.init_resource::<Count>().add_systems(Update, |mut count: ResMut<Count>| count.0 += 1));
+    assert!(Player::of(game, 144).frames(9).verify().is_err());
+}
+
+#[test]
 fn a_trace_has_gameplay_that_is_still_in_update() {
     let game = |app: &mut App| {
         let count = |mut count: ResMut<Count>, keys: Res<ButtonInput<KeyCode>>| {

@@ -20,6 +20,9 @@ use crate::types::{self, Reflected};
 /// An entity that has one of these is part of the presentation, whatever else it has.
 const PRESENTATION: [&str; 6] = ["Camera", "Node", "Observer", "PlaybackSettings", "Window", "GamepadSettings"];
 
+/// A physics plugin has dozens of components. These are shown even if the game's systems never read them.
+const MOTION: [&str; 5] = ["Position", "Rotation", "Velocity", "LinearVelocity", "AngularVelocity"];
+
 /// What is shown of the entities of one archetype.
 pub struct Layout {
     pub values: Vec<(&'static str, Reflected)>,
@@ -34,7 +37,8 @@ pub struct Layout {
 pub struct Sorter {
     usage: Usage,
     ignored: Vec<TypeId>,
-    /// A trace is not compared with a replay, so it can show what is cosmetic.
+    game_crate: &'static str,
+    /// A trace is never compared with a replay, and a game that has no ticks must not pass for want of a view.
     shows_all: bool,
     told: BTreeSet<String>,
     unreflected: BTreeSet<String>,
@@ -58,7 +62,8 @@ impl Sorter {
     pub fn new(simulation: &Simulation, usage: Usage) -> Self {
         let options = &simulation.options;
         let ignored = options.ignored.iter().copied().chain(options.tuning.as_ref().map(|tuning| tuning.id)).collect();
-        Self { usage, ignored, shows_all: matches!(simulation.role, Role::Traced(_)), ..default() }
+        let shows_all = matches!(simulation.role, Role::Traced(_)) || !usage.has_ticks();
+        Self { usage, ignored, game_crate: options.game_crate, shows_all, ..default() }
     }
 
     /// States first, and then by name.
@@ -93,10 +98,14 @@ impl Sorter {
         if archetype.contains(IS_RESOURCE) || components().any(is_presentation) {
             return None;
         }
-        let is_own = |info: &&ComponentInfo| !types::is_engine(&info.name()) && !self.is_ignored(info);
+        let is_own = |info: &&ComponentInfo| {
+            let path = info.name();
+            !types::is_engine(&path) && !types::is_library(&path, self.game_crate) && !self.is_ignored(info)
+        };
         let own: Vec<_> =
             by_name(components().filter(is_own)).into_iter().map(|(name, info)| (name, info.id())).collect();
-        if own.is_empty() && !self.is_actor(world, archetype) {
+        let is_simulated = components().any(|info| self.is_motion(info));
+        if own.is_empty() && !is_simulated && !self.is_actor(world, archetype) {
             return None;
         }
 
@@ -113,7 +122,7 @@ impl Sorter {
         }
         // Such as a spark, which frames move and then despawn.
         let own_ids: Vec<_> = layout.own.iter().map(|(_, id)| *id).collect();
-        let is_for_show = is_partly_cosmetic && !self.usage.ticks_query(archetype, &own_ids);
+        let is_for_show = is_partly_cosmetic && !is_simulated && !self.usage.ticks_query(archetype, &own_ids);
         (!is_for_show).then_some(layout)
     }
 
@@ -125,12 +134,22 @@ impl Sorter {
         held(world.component_id::<ChildOf>()).is_none() && (is_named || self.usage.ticks_write(transform, archetype))
     }
 
+    fn is_motion(&self, info: &ComponentInfo) -> bool {
+        types::is_library(&info.name(), self.game_crate) && MOTION.contains(&&*types::short_name(&info.name()))
+    }
+
+    /// Its workings, which may hold timings.
+    fn is_librarys_own(&self, info: &ComponentInfo) -> bool {
+        let is_librarys = !types::is_engine(&info.name()) && types::is_library(&info.name(), self.game_crate);
+        is_librarys && !self.is_motion(info) && !self.usage.is_named(info.id())
+    }
+
     fn is_ignored(&self, info: &ComponentInfo) -> bool {
         info.type_id().is_some_and(|id| self.ignored.contains(&id))
     }
 
     fn judge(&mut self, info: &ComponentInfo, on: Option<&Archetype>, registry: &TypeRegistry) -> Verdict {
-        if !is_shown_type(info) || self.is_ignored(info) {
+        if !is_shown_type(info) || self.is_ignored(info) || self.is_librarys_own(info) {
             return Verdict::LeftOut;
         }
         let name = format!("`{}`", types::short_name(&info.name()));
