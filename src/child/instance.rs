@@ -115,6 +115,7 @@ impl ChildInstance {
             let reply = process.ask(&self.run_request(sent, Gather::default()), Phase::Step, wait, monitor)?;
             let batch: Batch = required(reply, "run", Phase::Step)?;
             check_lengths(&batch, &Gather::default(), sent.len()).map_err(|error| process.broke_protocol(error))?;
+            self.game.program.note_warnings(batch.warnings);
             if let Some(fault) = batch.fault {
                 let fault = fault.into_fault(Phase::Step);
                 let error = Error::new(format!("in a tick that it has played before, {fault}"));
@@ -174,7 +175,8 @@ impl ChildInstance {
             Some(reply) => reply,
             None => self.play_one(steps[0], &order, monitor)?,
         };
-        let batch = required(reply, "run", Phase::Step)?;
+        let mut batch: Batch = required(reply, "run", Phase::Step)?;
+        self.game.program.note_warnings(std::mem::take(&mut batch.warnings));
         let key = self.route.key();
         self.ahead = self.interpret(|process| ReadAhead::of(batch, order, key, steps, process))?;
         Ok(())
@@ -228,7 +230,10 @@ impl Instance for ChildInstance {
         options: BatchOptions<'_>,
         monitor: &mut Monitor,
     ) -> Result<u32, CallError> {
-        let steps: Vec<_> = upcoming.take(MAX_BATCH_TICKS).collect();
+        let description = &self.game.description;
+        // It must not run ahead of the question what it offers, which follows each scene.
+        let is_asked_each_tick = options.scenes && !description.commands.is_empty() && !description.batches_offers;
+        let steps: Vec<_> = upcoming.take(if is_asked_each_tick { 1 } else { MAX_BATCH_TICKS }).collect();
         let order = Order::new(options, self.game.description.hashes);
         match self.ahead.covers(&order, self.route.key(), &steps) {
             0 => self.play(&steps, order, monitor).map(|()| self.ahead.len()),
@@ -314,6 +319,9 @@ impl Instance for ChildInstance {
         if self.game.description.commands.is_empty() {
             return Ok(Vec::new());
         }
+        if let Some(offers) = self.now.offers.take() {
+            return Ok(offers);
+        }
         Ok(optional(self.ask(&Request::OfferCommands, Phase::Draw, monitor)?, Phase::Draw)?.unwrap_or_default())
     }
 
@@ -369,11 +377,14 @@ fn create_in_process(
     let reads_cbor = game.description.reads_cbor;
     let from = start.snapshot.as_ref().map(|saved| WireSavedState::of(saved, reads_cbor)).transpose()?;
     let phase = if from.is_some() { Phase::Serde } else { Phase::New };
-    let log = log == Observation::On;
-    let request = Request::Create { game: game.info.name.clone(), setup: WireSetup::of(start, reads_cbor)?, from, log };
+    let stages = log == Observation::WithStages;
+    let log = log.is_on();
+    let request =
+        Request::Create { game: game.info.name.clone(), setup: WireSetup::of(start, reads_cbor)?, from, log, stages };
     let mut process = game.program.take_process(attempt, monitor)?;
     process.images.clear();
     let created: Created = required(process.ask(&request, phase, Wait::UntilHang, monitor)?, "create", phase)?;
+    game.program.note_warnings(created.warnings);
     let mut tick_log = created.log.into_log().map_err(|error| process.broke_protocol(error))?;
     if log {
         tick_log.output.extend(process.output.read_by_tick().concat());

@@ -8,7 +8,8 @@ use serde::de::DeserializeOwned;
 
 use super::CommandLine;
 use super::process::{Process, Wait};
-use crate::base::{Error, Job, Tick, lock, threads};
+use crate::base::{Error, Job, Tick, lock, threads, words};
+use crate::game::MAX_WARNINGS;
 use crate::protocol::{Reply, Request};
 use crate::sim::{CallError, Cause, Fault, Monitor, Phase};
 
@@ -26,6 +27,8 @@ pub struct Program {
     pub command: CommandLine,
     /// The first death that a second try did not repeat.
     stray_death: Mutex<Option<Fault>>,
+    /// What its games have warned of.
+    game_warnings: Mutex<Vec<String>>,
 }
 
 /// Whether a process that has been waiting will do.
@@ -38,7 +41,7 @@ pub enum Attempt {
 
 impl Program {
     pub fn new(command: CommandLine) -> Self {
-        Self { idle: Mutex::default(), command, stray_death: Mutex::default() }
+        Self { idle: Mutex::default(), command, stray_death: Mutex::default(), game_warnings: Mutex::default() }
     }
 
     pub fn take_process(&self, attempt: Attempt, monitor: &mut Monitor) -> Result<Process, CallError> {
@@ -97,9 +100,18 @@ impl Program {
         lock(&self.stray_death).get_or_insert(fault);
     }
 
+    pub fn note_warnings(&self, warnings: Vec<String>) {
+        for warning in warnings.iter().map(|warning| words::printable(warning)) {
+            let mut known = lock(&self.game_warnings);
+            if known.len() < MAX_WARNINGS && !known.contains(&warning) {
+                known.push(warning);
+            }
+        }
+    }
+
     pub fn warnings(&self) -> Vec<String> {
         let warning = |fault: &Fault| format!("Once, and not when it was tried again, {fault}");
-        lock(&self.stray_death).iter().map(warning).collect()
+        lock(&self.stray_death).iter().map(warning).chain(lock(&self.game_warnings).clone()).collect()
     }
 
     /// A request that needs no running game. `None` if the child does not support it.

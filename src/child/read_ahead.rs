@@ -18,6 +18,7 @@ pub struct PlayedTick {
     values: Vec<Option<Value>>,
     paths: Arc<Projection>,
     pub log: TickLog,
+    pub offers: Option<Vec<String>>,
     pub checksum: Option<(HashVersion, u64)>,
     pub scene: Option<(WireScene, Images)>,
     pub packed_scene: Option<(Vec<u8>, Images)>,
@@ -73,7 +74,8 @@ impl Order {
         let paths = options.paths.filter(|_| hash == options.checksum);
         let union = Projection::union(paths);
         let gather = Gather {
-            log: options.log == Observation::On,
+            log: options.log.is_on(),
+            stages: options.log == Observation::WithStages,
             view: paths.is_none(),
             scene: options.scenes,
             checksum: hash.map(|version| version.name().to_owned()),
@@ -100,7 +102,9 @@ impl ReadAhead {
         process: &mut Process,
     ) -> Result<Self, Error> {
         check_lengths(&batch, &order.gather, steps.len())?;
-        let Batch { ticks, fault, logs, views, scenes, checksums, columns, packed_views, packed_scenes } = batch;
+        let Batch {
+            ticks, fault, logs, views, scenes, checksums, columns, packed_views, packed_scenes, offers, ..
+        } = batch;
         let columns = columns.into_iter().map(|column| column.into_values().map(Vec::into_iter));
         let mut columns = columns.collect::<Result<Vec<_>, _>>()?;
         if columns.iter().any(|column| column.len() != ticks as usize) {
@@ -113,6 +117,7 @@ impl ReadAhead {
         let mut views = views.into_iter().map(|view| Ok(PlayedView::Tree(view.0))).chain(packed_views);
         let mut packed_scenes = packed_scenes.into_iter();
         let mut scenes = scenes.into_iter();
+        let mut offers = offers.into_iter();
         let mut checksums = checksums.into_iter();
         let mut played = Vec::new();
         for _ in 0..ticks {
@@ -130,6 +135,7 @@ impl ReadAhead {
                     .flatten()
                     .map(|scene| packed_with_images(scene, process))
                     .transpose()?,
+                offers: offers.next(),
             }));
         }
         played.extend(fault.map(|fault| Err(fault.into_fault(Phase::Step))));

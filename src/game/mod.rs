@@ -38,8 +38,10 @@ pub use spec::TuningHints;
 pub use spec::{GameInfo, Pace, SnapshotMethod, Spec};
 pub use step_handle::StepHandle;
 pub use view::View;
-pub use warnings::warn_once;
 #[cfg(feature = "cli")]
+pub use warnings::MAX_WARNINGS;
+pub use warnings::warn_once;
+#[cfg(feature = "serve")]
 pub use warnings::warnings;
 
 use serde::Serialize;

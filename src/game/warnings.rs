@@ -22,7 +22,7 @@ pub fn warn_once(message: impl Display) {
     }
 }
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "serve")]
 pub fn warnings() -> Vec<String> {
     lock(&WARNINGS).clone()
 }

@@ -20,6 +20,7 @@ mod exploring;
 mod feeds;
 mod file_jobs;
 mod files;
+mod input_lanes;
 mod job;
 mod joining;
 mod launch;

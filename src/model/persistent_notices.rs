@@ -63,7 +63,6 @@ fn workspace_notices(work: &Workspace) -> Vec<Notice> {
         if work.comparison.as_ref().is_none_or(|comparison| comparison.origin != ComparedRun::OldBuild) {
             notices.extend(mismatch_notice(work, timeline));
         }
-        notices.extend(timeline.backend().warnings().into_iter().map(warning));
         notices.extend(timeline.restore_warning().map(warning));
         let tuning = timeline.history.tuning_at(work.now()).content;
         notices.extend(tuning.nan_warnings().into_iter().map(|text| warning(text.replace('`', ""))));

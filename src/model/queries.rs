@@ -27,6 +27,8 @@ pub struct Queries {
     pub watches: Vec<Result<Expression, Diagnostic>>,
     /// One for each control of each player.
     pub inputs: Vec<QueryKey>,
+    /// The buttons, axes and keys that those are for.
+    pub(super) controls: Vec<String>,
     /// The thing whose trail is shown, and the curves of its coordinates.
     pub trail: Option<(Path, [QueryKey; 2])>,
     /// Its coordinates.
@@ -75,10 +77,12 @@ impl Queries {
         self.tracks = annotations.tracks.iter().map(|text| self.ask_values(text, Priority::User, symbols)).collect();
         let controls = (0..symbols.players).flat_map(|player| {
             let owner = if symbols.players == 1 { "input".to_owned() } else { format!("input[{player}]") };
-            let names = symbols.controls.iter().flat_map(|controls| controls.names());
+            let names = self.controls.iter().map(String::as_str);
             names.chain(symbols.has_commands.then_some("command")).map(move |name| format!("{owner}.{name}"))
         });
-        self.inputs = controls.filter_map(|text| self.ask_values(&text, Priority::Automatic, symbols).ok()).collect();
+        let controls: Vec<_> = controls.collect();
+        self.inputs =
+            controls.into_iter().filter_map(|text| self.ask_values(&text, Priority::Automatic, symbols).ok()).collect();
     }
 
     fn ask_hits(

@@ -1,5 +1,6 @@
 //! The [`Model`]: the open workspace, and what outlasts opening another.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
@@ -30,6 +31,8 @@ pub struct Model {
     pub workspace: Option<Workspace>,
     /// Those that the user can dismiss.
     pub notices: Vec<Notice>,
+    /// Each of the game's own warnings becomes a notice once.
+    given_warnings: HashSet<String>,
     pub presets: Presets,
     pub file_jobs: FileJobs,
     pub project: Option<ProjectFeed>,
@@ -70,6 +73,7 @@ impl Model {
         let journals = autosave::abandoned(&launch.journals()).into_iter().take(MAX_JOURNALS_OFFERED);
         Self {
             notices: journals.map(|(path, age)| recovery_offer(path, age)).collect(),
+            given_warnings: HashSet::new(),
             presets: Presets(launch.data_folder.join("presets")),
             launch,
             platform,
@@ -102,6 +106,11 @@ impl Model {
         work.update(device);
         if let Some(message) = work.take_library_message() {
             self.notices.push(Notice::new(Severity::Hint, message));
+        }
+        for warning in work.source().timeline().iter().flat_map(|timeline| timeline.backend().warnings()) {
+            if self.given_warnings.insert(warning.clone()) {
+                self.notices.push(Notice::new(Severity::Warning, warning));
+            }
         }
     }
 

@@ -105,6 +105,8 @@ impl WireInput {
 #[serde(default)]
 pub struct Gather {
     pub log: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub stages: bool,
     pub view: bool,
     pub scene: bool,
     /// The name of a hash.
@@ -181,6 +183,11 @@ pub struct Batch {
     /// In place of `scenes`.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub packed_scenes: Vec<Option<PackedScene>>,
+    /// The commands on offer, with the scenes.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub offers: Vec<Vec<String>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
 }
 
 /// One path's values. Numbers of one kind are packed, each as a little-endian `f64`.

@@ -50,6 +50,8 @@ pub struct Description {
     /// If not, the debugger hashes the views.
     pub hashes: bool,
     pub reads_cbor: bool,
+    /// Whether a batch with scenes has the commands on offer too.
+    pub batches_offers: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -81,6 +83,7 @@ impl Description {
             reusable: info.restores || !info.single_threaded,
             hashes: true,
             reads_cbor: true,
+            batches_offers: true,
             ..Self::of_info(info)
         })
     }
@@ -131,6 +134,7 @@ impl Description {
             reusable: false,
             hashes: false,
             reads_cbor: false,
+            batches_offers: false,
         }
     }
 

@@ -93,6 +93,8 @@ pub enum Request {
         setup: WireSetup,
         from: Option<WireSavedState>,
         log: bool,
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        stages: bool,
     },
     Edit {
         change: WireChange,
@@ -170,6 +172,8 @@ pub struct Games {
 pub struct Created {
     #[serde(default)]
     pub log: WireLog,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -198,12 +198,6 @@ impl Instance for LazyInstance {
         let everything =
             BatchOptions { log: Observation::On, checksum: Some(HashVersion::NEWEST), paths: None, scenes };
         let options = if fills_cache { everything } else { options };
-        // What a child offers is not part of a batch, so it must not run ahead of the question.
-        let count = if fills_cache && self.backend.game.is_child() && !self.backend.game.command_names().is_empty() {
-            1
-        } else {
-            count
-        };
         let prepared = self
             .with_live(monitor, |live, monitor| live.prepare(&mut steps[..count].iter().copied(), options, monitor))?;
         Ok(prepared.min(count as u32))

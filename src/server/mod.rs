@@ -16,7 +16,7 @@ use crate::protocol::{
     Request, VERSION, WireFault, WireKeepsake, WireSetup, WireValue, read_message, write_message, write_message_as,
 };
 use crate::sim::{Backend, Catalog, Stop};
-use served_game::ServedGame;
+use served_game::{ServedGame, observation};
 
 /// Returns when the debugger hangs up. `address` is `PORT:TOKEN`.
 pub fn serve(catalog: &Catalog, address: &str) -> Result<(), Error> {
@@ -79,10 +79,11 @@ impl Server {
                 self.ask_backend(&game, |backend| keepsake(backend, setup, &steps))
             }
 
-            Request::Create { game, setup, from, log } => {
+            Request::Create { game, setup, from, log, stages } => {
                 self.game = None;
                 let created = self.backend(&game).map_err(Stop::Failed).and_then(|backend| {
-                    let (game, created) = ServedGame::create(backend, &setup.into_start(from)?, log)?;
+                    let (game, created) =
+                        ServedGame::create(backend, &setup.into_start(from)?, observation(log, stages))?;
                     self.game = Some(game);
                     Ok(created)
                 });

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use crate::base::{Error, Job, Tick};
 use crate::game::scene::{Area, Scene};
-use crate::game::{Observation, PlayerInput};
+use crate::game::{self, Observation, PlayerInput};
 use crate::inspect::{HashVersion, Projection, Value};
 use crate::protocol::{
     Batch, Column, Created, Decimal, END_OF_TICK, Gather, HeldInputs, Images, PackedScene, WireChange, WireFault,
@@ -23,6 +23,8 @@ pub struct ServedGame {
     backend: Arc<dyn Backend>,
     runner: Runner,
     sent_images: Images,
+    sent_warnings: usize,
+    has_commands: bool,
 }
 
 /// A batch that is being played.
@@ -37,12 +39,21 @@ struct Gathering<'a> {
 }
 
 impl ServedGame {
-    pub fn create(backend: Arc<dyn Backend>, start: &Start, log: bool) -> Result<(Self, Created), Stop> {
+    pub fn create(backend: Arc<dyn Backend>, start: &Start, log: Observation) -> Result<(Self, Created), Stop> {
         let mut runner = Runner::new(&backend, &Job::default());
-        runner.start(start, observation(log))?;
+        runner.start(start, log)?;
         let log = runner.read(&[], |context| WireLog::of(context.log))?;
         flush_output();
-        Ok((Self { backend, runner, sent_images: Images::new() }, Created { log }))
+        let has_commands = !backend.command_names().is_empty();
+        let mut game = Self { backend, runner, sent_images: Images::new(), sent_warnings: 0, has_commands };
+        let warnings = game.new_warnings();
+        Ok((game, Created { log, warnings }))
+    }
+
+    fn new_warnings(&mut self) -> Vec<String> {
+        let new = game::warnings().split_off(self.sent_warnings);
+        self.sent_warnings += new.len();
+        new
     }
 
     pub fn edit(&mut self, change: WireChange) -> Result<(), Stop> {
@@ -54,7 +65,7 @@ impl ServedGame {
         let checksum = gather.checksum.as_deref().map(hash_named).transpose()?;
         let mut gathering = Gathering {
             gather,
-            options: BatchOptions { log: observation(gather.log), checksum, ..BatchOptions::default() },
+            options: BatchOptions { log: observation(gather.log, gather.stages), checksum, ..BatchOptions::default() },
             projection: gather.projection(),
             columns: vec![Vec::new(); gather.paths.len()],
             row: vec![None; gather.paths.len()],
@@ -76,7 +87,7 @@ impl ServedGame {
         }
         flush_output();
         let columns = gathering.columns.into_iter().map(|values| Column::of(values, gather.accepts_packed()));
-        Ok(Batch { columns: columns.collect(), ..gathering.batch })
+        Ok(Batch { columns: columns.collect(), warnings: self.new_warnings(), ..gathering.batch })
     }
 
     fn play_tick(&mut self, player_inputs: &[PlayerInput], gathering: &mut Gathering<'_>) -> Result<(), Stop> {
@@ -106,6 +117,10 @@ impl ServedGame {
             batch.packed_scenes.push(packed);
         } else if gather.scene {
             batch.scenes.push(self.draw(self.runner.tick().0, None).ok());
+        }
+        if gather.scene && self.has_commands {
+            // A failure is met again, and reported, when the tick is drawn for the user.
+            batch.offers.push(self.offer_commands().unwrap_or_default());
         }
         if gather.log {
             print!("{END_OF_TICK}");
@@ -143,8 +158,12 @@ impl ServedGame {
     }
 }
 
-fn observation(log: bool) -> Observation {
-    if log { Observation::On } else { Observation::Off }
+pub fn observation(log: bool, stages: bool) -> Observation {
+    match (log, stages) {
+        (false, _) => Observation::Off,
+        (true, false) => Observation::On,
+        (true, true) => Observation::WithStages,
+    }
 }
 
 fn hash_named(name: &str) -> Result<HashVersion, Error> {

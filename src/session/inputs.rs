@@ -94,6 +94,11 @@ impl Inputs {
         names.into_iter().map(str::to_owned).collect()
     }
 
+    #[cfg(feature = "window")]
+    pub fn ever_moves(&self, axis: usize) -> bool {
+        self.player_inputs.iter().any(|input| input.controller.axis(axis) != 0.0)
+    }
+
     pub fn has_raw_input(&self) -> bool {
         self.player_inputs.iter().any(|player_input| player_input.raw.is_some())
     }

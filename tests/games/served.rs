@@ -6,7 +6,8 @@ use std::sync::atomic::{AtomicU32, Ordering};
 
 use serde::{Deserialize, Serialize};
 use tickscope::{
-    Color, Debugger, Game, Input, ReplayGame, ReplayOnly, Scene, Setup, Spec, StepHandle, event, rng, transition,
+    Color, Debugger, Game, Input, ReplayGame, ReplayOnly, Scene, Setup, Spec, StepHandle, event, report_stage, rng,
+    transition, warn_once,
 };
 
 /// Each of its buttons but the first ends its process in another way, once three have been added.
@@ -109,7 +110,13 @@ impl ReplayGame for Typist {
             desk.look = [0, 1].map(|axis| desk.look[axis] + input.motion()[axis]);
             desk.scroll += input.wheel()[1];
         }
+        report_stage("typing", || &*desk);
         desk.seconds += inputs[0].time_step().unwrap_or(1.0);
+        if inputs[0].key("Clock") {
+            warn_once("The clock does not replay.");
+            desk.seconds = std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs_f64();
+        }
+        report_stage("timing", || &*desk);
     }
 
     fn view(&self) -> impl Serialize {

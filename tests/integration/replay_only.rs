@@ -33,6 +33,17 @@ fn raw_input_is_recorded_searched_exported_and_minimized() {
 }
 
 #[test]
+fn a_games_warning_and_the_stage_that_differs_are_reported() {
+    let shell = shell();
+    for flag in BOTH_WAYS {
+        shell.record("5\n3 key=Clock", &format!("--game typist {flag}"));
+        let ran = shell.run(&format!("verify --deep run.ticks {flag}"), &[]);
+        assert_says(ran.out, "two runs first differ after timing");
+        assert_eq!(ran.err.matches("The clock does not replay.").count(), 1);
+    }
+}
+
+#[test]
 fn a_game_in_statics_gets_a_process_for_each_copy() {
     let shell = shell();
     shell.write("faster.ron", "1");

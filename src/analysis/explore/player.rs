@@ -34,7 +34,8 @@ impl RandomPlayer {
             buttons: (0..info.controls.buttons.len()).filter(|button| !info.unexplored.contains(button)).collect(),
             axes: info.controls.axes.len(),
             keys: timeline.history.inputs.key_names(),
-            has_commands: symbols.has_commands,
+            // An engine's commands stand for its menus, which would skip the play that is sought.
+            has_commands: symbols.has_commands && !info.controls.raw,
             player_inputs: vec![PlayerInput::default(); symbols.players],
         }
     }

@@ -27,6 +27,7 @@ use super::comparison::Comparison;
 use super::document::{Document, DocumentVersion, EditKind};
 use super::exploring::ExploreRun;
 use super::feeds::{GrowingFileFeed, LinkedFiles, RelayFeed, Reloader};
+use super::input_lanes::controls_with_lanes;
 use super::job::BackgroundJob;
 use super::platform::{InputDevice, Platform};
 use super::playback::{Playback, StopReason, Transport};
@@ -339,6 +340,7 @@ impl Workspace {
     /// Checks the user's expressions again, after they or the names available have changed.
     fn check_queries(&mut self) {
         let report = self.document.session().and_then(Session::report);
+        self.queries.controls = controls_with_lanes(self.source(), self.session());
         self.queries.check(self.document.annotations(), report, self.document.source().symbols());
         self.view.invalidate_frame();
     }
@@ -382,7 +384,9 @@ impl Workspace {
         if Some(self.playhead()) > shared_until {
             self.move_playhead(self.playhead());
         }
-        if !self.can_replay() || self.source().symbols().players != before.symbols().players {
+        let has_new_controls = self.source().symbols().controls.as_ref().is_some_and(|controls| controls.raw)
+            && controls_with_lanes(self.source(), self.session()) != self.queries.controls;
+        if !self.can_replay() || has_new_controls || self.source().symbols().players != before.symbols().players {
             self.check_queries();
         }
     }

@@ -1,0 +1,22 @@
+//! Which of a game's controls get a lane on the timeline.
+
+use crate::game::Control;
+use crate::inspect::{Path, Segment};
+use crate::session::Session;
+use crate::source::Source;
+
+/// As they follow `input.` in a condition. An engine declares more than its game reads, so a game that takes raw
+/// input gets the keys and axes that the run uses, and the buttons that a player can press.
+pub fn controls_with_lanes(source: &Source, session: Option<&Session>) -> Vec<String> {
+    let Some(controls) = &source.symbols().controls else { return Vec::new() };
+    let Some((session, timeline)) = session.zip(source.timeline()).filter(|_| controls.raw) else {
+        return controls.names().map(str::to_owned).collect();
+    };
+    let inputs = &session.history().inputs;
+    let key = |name: String| Path(vec![Segment::Name("key".into()), Segment::Name(name.into())]).to_string();
+    let bindings = &timeline.backend().info().bindings.0;
+    let is_bound = |button| bindings.iter().any(|binding| binding.control == Control::Button(button));
+    let buttons = controls.buttons.iter().enumerate().filter(|(button, _)| is_bound(*button));
+    let axes = controls.axes.iter().enumerate().filter(|(axis, _)| inputs.ever_moves(*axis));
+    inputs.key_names().into_iter().map(key).chain(buttons.chain(axes).map(|(_, name)| name.to_string())).collect()
+}
