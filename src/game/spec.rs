@@ -164,7 +164,8 @@ impl<G> Spec<G> {
         self
     }
 
-    /// Declares a button, up to 64, and the first player's keys for it: `"A"`, `"Space"`, `"Left"`, `"Click"`.
+    /// Declares a button, up to 64, and the first player's keys for it: `"A"`, `"Space"`, `"Left"`, `"Click"`,
+    /// or a part of a gamepad, `"PadSouth"`.
     /// A letter, digit or sign names a position, by what a US keyboard has there.
     pub fn button(mut self, name: &'static str, keys: &[&str]) -> Self {
         self.info.controls.declare_button(name);

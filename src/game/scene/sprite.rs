@@ -5,8 +5,8 @@ use super::{Color, Image, Point};
 /// How [`Scene::sprite`](crate::Scene::sprite) shows an image. It is cheap to make on every tick.
 #[derive(Clone, Debug)]
 #[must_use]
+#[cfg_attr(not(feature = "serve"), expect(dead_code))]
 pub struct Sprite {
-    #[cfg_attr(not(feature = "serve"), expect(dead_code))]
     pub(crate) image: Image,
     /// Left, top, width and height, in pixels.
     pub(crate) region: [usize; 4],

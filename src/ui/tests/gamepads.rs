@@ -11,6 +11,7 @@ use tempfile::TempDir;
 use super::{Window, launch};
 use crate::game::GameInfo;
 use crate::model::Launch;
+use crate::model::QueryKey;
 use crate::session::script;
 use crate::sim::{Catalog, NativeBackend};
 use crate::tests::games::racer::Racer;
@@ -192,6 +193,15 @@ fn a_raw_game_gets_buttons_as_keys_and_sticks_as_axes() {
     assert_eq!(couch.next_tick(), ["key=Pad"]);
     couch.send(PadEvent::Disconnected(9));
     assert_eq!(couch.next_tick(), [""]);
+}
+
+#[test]
+fn a_raw_game_gets_lanes_for_what_is_used() {
+    let mut couch = Couch::new::<ENGINE>(NO_BINDINGS);
+    couch.set(7, LeftStickUp, 1.0);
+    couch.next_tick();
+    let lanes = couch.window.work().queries.inputs.clone();
+    assert_eq!(lanes, [QueryKey::Spans("input.key.Pad".into()), QueryKey::Curve("input.left_y".into())]);
 }
 
 #[test]
