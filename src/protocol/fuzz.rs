@@ -47,7 +47,13 @@ pub fn protocol_seeds<G: Game>() -> Result<Vec<Vec<u8>>, Error> {
         json(&Reply::Ok(Games { games: vec![Description::of(&*backend)?] }))?,
         json(&Reply::Ok(batch))?,
         json(&Reply::Ok(WireScene::of(&scene, &mut Images::new())))?,
-        json(&Request::Create { game: String::new(), setup: WireSetup::of(&start, false)?, from, log: true, stages: false })?,
+        json(&Request::Create {
+            game: String::new(),
+            setup: WireSetup::of(&start, false)?,
+            from,
+            log: true,
+            stages: false,
+        })?,
         json(&Request::Run { steps, gather: Gather::default(), milliseconds: 100 })?,
     ])
 }

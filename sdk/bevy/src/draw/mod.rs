@@ -124,7 +124,9 @@ impl Painter<'_> {
                 self.solid_mesh(entity, placing, picture);
                 self.text(entity, placing, picture);
             };
-            let owner = lineage(world, entity.id()).find(|entity| census.contains(*entity));
+            // A score is drawn last, and would be taken for the thing to follow.
+            let is_caption = entity.contains::<Text2d>();
+            let owner = lineage(world, entity.id()).skip(is_caption.into()).find(|entity| census.contains(*entity));
             match owner.and_then(|owner| Some((owner, census.path(owner)?))) {
                 Some((owner, path)) => {
                     owners.insert(owner);

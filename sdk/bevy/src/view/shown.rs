@@ -35,10 +35,11 @@ impl Serialize for Shown<'_> {
             ReflectRef::List(items) => serializer.collect_seq(items.iter().map(part)),
             ReflectRef::Array(items) => serializer.collect_seq(items.iter().map(part)),
             ReflectRef::Map(entries) => {
-                serializer.collect_map(entries.iter().map(|(key, value)| (part(key), part(value))))
+                serializer.collect_map(sorted(entries.iter()).map(|(key, value)| (part(key), part(value))))
             }
             // The checksum ignores the order of a map.
-            ReflectRef::Set(items) => serializer.collect_map(items.iter().map(|item| (part(item), true))),
+            ReflectRef::Set(items) => serializer
+                .collect_map(sorted(items.iter().map(|item| (item, true))).map(|(item, is_in)| (part(item), is_in))),
             ReflectRef::Enum(value) => self.as_enum(value, serializer),
             _ => self.as_scalar(serializer),
         }
@@ -109,6 +110,15 @@ impl<'w> Shown<'w> {
         }
         any.downcast_ref::<Entity>().and_then(|entity| self.census.path(*entity)).serialize(serializer)
     }
+}
+
+/// A hash map's own order differs in each run, and the determinism check would take that for the cause of any fault.
+fn sorted<'w, V>(
+    entries: impl Iterator<Item = (&'w dyn PartialReflect, V)>,
+) -> impl Iterator<Item = (&'w dyn PartialReflect, V)> {
+    let mut entries: Vec<_> = entries.collect();
+    entries.sort_by_cached_key(|(key, _)| (key.try_downcast_ref::<String>(), key.reflect_hash()));
+    entries.into_iter()
 }
 
 fn as_tuple<'w, S: Serializer>(

@@ -92,7 +92,9 @@ pub fn grouped(work: &Workspace, choices: &Choices) -> (Vec<LaneRow>, Vec<LaneRo
     let mut paths: Vec<_> =
         machines.filter(|(_, spans)| choices.shows_constant || spans.has_changed()).map(|(path, _)| path).collect();
     let is_aliased = |path: &Path| matches!(path.0.first(), Some(Segment::Name(name)) if schema.alias(name).is_some());
-    paths.sort_by_cached_key(|path| (!is_aliased(path), entity_of(path), path.0.len()));
+    // Such elements come and go, and there may be thousands.
+    let has_id = |path: &Path| path.0.iter().any(|step| matches!(step, Segment::Id { .. }));
+    paths.sort_by_cached_key(|path| (!is_aliased(path), has_id(path), entity_of(path), path.0.len()));
     let mut members: Vec<_> = paths
         .iter()
         .map(|path| (entity_of(path).to_string(), LaneRow::new(Lane::Machine(Arc::clone(path)), path)))
