@@ -1,8 +1,10 @@
 use bevy::input::ButtonState;
 use bevy::input::mouse::MouseMotion;
 use bevy::prelude::*;
+use tickscope::ReplayOnly;
 
 use super::{Count, Hero, Player};
+use crate::headless::HeadlessGame;
 use crate::{TickscopePlugin, rng};
 
 const FRAME_RATES: [u32; 3] = [20, 60, 144];
@@ -151,6 +153,22 @@ fn a_game_that_differs_does_not_verify() {
     };
     let error = Player::of(game, 60).frames(5).verify().unwrap_err().to_string();
     assert!(error.contains("tick 1 is not what was recorded"), "{error}");
+}
+
+#[test]
+fn a_panic_is_in_the_last_run_and_happens_again() {
+    let game = |app: &mut App| {
+        let fall = |keys: Res<ButtonInput<KeyCode>>| assert!(!keys.pressed(KeyCode::KeyX), "fell at {}", crate::tick());
+        app.add_systems(FixedUpdate, fall);
+    };
+    let mut player = Player::of(game, 64);
+    player.frames(4);
+    let played = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| drop(player.tap(KeyCode::KeyX))));
+    assert!(played.is_err());
+    player.app = App::empty();
+    let error = tickscope::verify::<ReplayOnly<HeadlessGame>>(player.file("last-run.ticks")).unwrap_err().to_string();
+    assert!(error.contains("reproduces: at tick 5"), "{error}");
+    assert!(error.contains("fell at 5"), "{error}");
 }
 
 #[test]

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 use bevy::input::common_conditions::input_just_pressed;
 use bevy::prelude::*;
 use bevy::window::PresentMode;
+use bevy::winit::WinitSettings;
 use orchard::{Tuning, game};
 use tickscope_bevy::TickscopePlugin;
 
@@ -31,7 +32,10 @@ fn main() -> Result {
     };
     App::new()
         .add_plugins(TickscopePlugin::new("orchard", game).engine(engine).tuning::<Tuning>())
+        .insert_resource(WinitSettings::continuous())
         .init_resource::<WarmFrames>()
+        // A software renderer must keep up.
+        .add_systems(PostStartup, |mut samples: Single<&mut Msaa>| **samples = Msaa::Off)
         .add_systems(Last, (wait, print_rate.run_if(input_just_pressed(KeyCode::F8))))
         .run();
     Ok(())
