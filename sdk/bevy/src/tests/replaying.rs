@@ -65,7 +65,7 @@ fn the_mouse_and_a_gamepad_replay() {
                 hero.scale.x += f32::from(gamepad.just_pressed(GamepadButton::South));
             }
         };
-        app.add_systems(Startup, |mut commands: Commands| drop(commands.spawn((Hero, Transform::default()))));
+        app.add_systems(Startup, |mut commands: Commands| _ = commands.spawn((Hero, Transform::default())));
         app.add_systems(FixedUpdate, steer);
     }
 
@@ -163,7 +163,7 @@ fn a_panic_is_in_the_last_run_and_happens_again() {
     };
     let mut player = Player::of(game, 64);
     player.frames(4);
-    let played = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| drop(player.tap(KeyCode::KeyX))));
+    let played = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| _ = player.tap(KeyCode::KeyX)));
     assert!(played.is_err());
     player.app = App::empty();
     let error = tickscope::verify::<ReplayOnly<HeadlessGame>>(player.file("last-run.ticks")).unwrap_err().to_string();
@@ -174,7 +174,7 @@ fn a_panic_is_in_the_last_run_and_happens_again() {
 #[test]
 fn a_game_that_is_all_in_update_does_not_verify() {
     let game =
-        |app: &mut App| drop(app.init_resource::<Count>().add_systems(Update, |mut count: ResMut<Count>| count.0 += 1));
+        |app: &mut App| _ = app.init_resource::<Count>().add_systems(Update, |mut count: ResMut<Count>| count.0 += 1);
     assert!(Player::of(game, 144).frames(9).verify().is_err());
 }
 

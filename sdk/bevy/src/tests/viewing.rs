@@ -66,9 +66,7 @@ fn what_only_frames_change_is_left_out() {
     struct Spark;
 
     let game = |app: &mut App| {
-        app.add_systems(Startup, |mut commands: Commands| {
-            drop(commands.spawn((Hero, Blink(0.0), Transform::default())))
-        });
+        app.add_systems(Startup, |mut commands: Commands| _ = commands.spawn((Hero, Blink(0.0), Transform::default())));
         let walk = |mut commands: Commands, mut hero: Single<&mut Transform, With<Hero>>| {
             hero.translation.x += 1.0;
             commands.spawn((Spark, *hero.as_ref()));

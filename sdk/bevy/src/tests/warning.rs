@@ -21,18 +21,18 @@ fn assert_warns(game: fn(&mut App), expected: &str) {
 
 #[test]
 fn a_sound_game_gets_no_warning() {
-    let game = |app: &mut App| drop(app.init_resource::<Count>().add_systems(FixedUpdate, (add, double).chain()));
+    let game = |app: &mut App| _ = app.init_resource::<Count>().add_systems(FixedUpdate, (add, double).chain());
     assert_eq!(Player::of(game, 60).frames(5).warnings(), "");
 }
 
 #[test]
 fn gameplay_in_update() {
-    assert_warns(|app| drop(app.init_resource::<Count>().add_systems(Update, add)), "no system in FixedUpdate");
+    assert_warns(|app| _ = app.init_resource::<Count>().add_systems(Update, add), "no system in FixedUpdate");
     let split =
-        |app: &mut App| drop(app.init_resource::<Count>().add_systems(Update, add).add_systems(FixedUpdate, double));
+        |app: &mut App| _ = app.init_resource::<Count>().add_systems(Update, add).add_systems(FixedUpdate, double);
     assert_warns(split, "`add` in Update changes `Count`");
     assert_warns(
-        |app| drop(app.add_systems(Update, |mut commands: Commands| drop(commands.spawn(Hero)))),
+        |app| _ = app.add_systems(Update, |mut commands: Commands| _ = commands.spawn(Hero)),
         "`Hero` is spawned",
     );
     assert_warns(with_menus, "register_type_mutable_state::<Screen>");
@@ -40,10 +40,7 @@ fn gameplay_in_update() {
 
 #[test]
 fn an_ambiguous_order() {
-    assert_warns(
-        |app| drop(app.init_resource::<Count>().add_systems(FixedUpdate, (add, double))),
-        "`add` with `double`",
-    );
+    assert_warns(|app| _ = app.init_resource::<Count>().add_systems(FixedUpdate, (add, double)), "`add` with `double`");
 }
 
 #[test]
@@ -51,8 +48,8 @@ fn real_time_and_unrecorded_input() {
     fn clock(_: Res<Time<Real>>) {}
     fn typing(_: MessageReader<KeyboardInput>) {}
 
-    assert_warns(|app| drop(app.add_systems(FixedUpdate, clock)), "`clock` reads `Time<Real>`");
-    assert_warns(|app| drop(app.add_systems(FixedUpdate, typing)), "`typing` reads `Messages<KeyboardInput>`");
+    assert_warns(|app| _ = app.add_systems(FixedUpdate, clock), "`clock` reads `Time<Real>`");
+    assert_warns(|app| _ = app.add_systems(FixedUpdate, typing), "`typing` reads `Messages<KeyboardInput>`");
 }
 
 #[test]
@@ -60,7 +57,7 @@ fn a_type_without_reflection_is_listed_unless_it_is_ignored() {
     #[derive(Resource, Default)]
     struct Secret(#[expect(dead_code)] u8);
 
-    let game = |app: &mut App| drop(app.init_resource::<Secret>().add_systems(FixedUpdate, || {}));
+    let game = |app: &mut App| _ = app.init_resource::<Secret>().add_systems(FixedUpdate, || {});
     assert_warns(game, "for want of reflection: `Secret`.");
     assert_eq!(Player::with(TickscopePlugin::new("test", game).ignore::<Secret>(), 60).warnings(), "");
 }
