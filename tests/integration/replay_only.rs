@@ -33,6 +33,13 @@ fn raw_input_is_recorded_searched_exported_and_minimized() {
 }
 
 #[test]
+fn explore_tries_the_usual_keys_on_a_game_that_declares_none() {
+    let shell = shell();
+    shell.ok("explore serial>=3 --game typist -o far.ticks", &[]);
+    assert_says(shell.ok("export far.ticks --format inputs", &[]), "key=Enter");
+}
+
+#[test]
 fn a_games_warning_and_the_stage_that_differs_are_reported() {
     let shell = shell();
     for flag in BOTH_WAYS {

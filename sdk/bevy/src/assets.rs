@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use bevy::asset::io::{AssetSourceId, ErasedAssetReader};
 use bevy::asset::{AssetPath, UntypedAssetId, handle_internal_asset_events, publish_asset_server_diagnostics};
 use bevy::diagnostic::DiagnosticsStore;
+use bevy::ecs::system::BoxedSystem;
 use bevy::prelude::*;
 use bevy::tasks::futures_lite::StreamExt;
 use bevy::tasks::{block_on, tick_global_task_pools_on_main_thread};
@@ -25,6 +26,8 @@ struct AssetFiles {
     all: Vec<PathBuf>,
     loaded_at_start: BTreeSet<PathBuf>,
     started_loads: f64,
+    /// Bevy's own runs only at the start of a frame. It is taken out while it runs.
+    publish_count: Option<BoxedSystem>,
     has_warned: bool,
 }
 
@@ -35,7 +38,16 @@ pub fn await_first_loads(world: &mut World) {
         list_files(source.reader(), Path::new(""), &mut all);
     }
     all.sort();
-    world.insert_resource(AssetFiles { all, loaded_at_start: BTreeSet::new(), started_loads: 0.0, has_warned: false });
+    let mut publish_count: BoxedSystem = Box::new(IntoSystem::into_system(publish_asset_server_diagnostics));
+    publish_count.initialize(world);
+    let publish_count = world.contains_resource::<DiagnosticsStore>().then_some(publish_count);
+    world.insert_resource(AssetFiles {
+        all,
+        loaded_at_start: default(),
+        started_loads: 0.0,
+        publish_count,
+        has_warned: false,
+    });
     await_loads(world);
     let started_loads = started_loads(world);
     let mut files = world.resource_mut::<AssetFiles>();
@@ -46,11 +58,12 @@ pub fn await_first_loads(world: &mut World) {
 /// Returns whether any load has begun since the last call.
 pub fn check_for_late_loads(world: &mut World) -> bool {
     let started_loads = started_loads(world);
-    let Some(server) = world.get_resource::<AssetServer>().cloned() else { return false };
-    let mut files = world.resource_mut::<AssetFiles>();
-    if std::mem::replace(&mut files.started_loads, started_loads) == started_loads {
+    if world.get_resource::<AssetFiles>().is_none_or(|files| files.started_loads == started_loads) {
         return false;
     }
+    let server = world.resource::<AssetServer>().clone();
+    let mut files = world.resource_mut::<AssetFiles>();
+    files.started_loads = started_loads;
     let is_late = |path: &&PathBuf| !files.loaded_at_start.contains(*path) && !is_sound(path);
     let late = requested(&server, &files.all).find(is_late).cloned();
     if let Some(path) = late
@@ -83,7 +96,10 @@ pub fn await_loads(world: &mut World) {
 }
 
 fn started_loads(world: &mut World) -> f64 {
-    let _ = world.run_system_cached(publish_asset_server_diagnostics);
+    if let Some(mut publish) = world.get_resource_mut::<AssetFiles>().and_then(|mut files| files.publish_count.take()) {
+        let _ = publish.run((), world);
+        world.resource_mut::<AssetFiles>().publish_count = Some(publish);
+    }
     let store = world.get_resource::<DiagnosticsStore>();
     store.and_then(|store| store.get_measurement(&AssetServer::STARTED_LOAD_COUNT)).map_or(0.0, |count| count.value)
 }

@@ -94,9 +94,10 @@ impl MessageType {
 
     /// How many have ever been written, and the newest of them.
     fn queue<'w>(&self, world: &'w World) -> Option<(usize, &'w dyn bevy::reflect::list::List)> {
-        let queue = self.queue.as_ref()?.resource(world)?;
-        let newest = queue.reflect_path("messages_b.messages").ok()?.reflect_ref().as_list().ok()?;
-        Some((*queue.path::<usize>("message_count").ok()?, newest))
+        let field = |value: &'w dyn PartialReflect, name| value.reflect_ref().as_struct().ok()?.field(name);
+        let queue = self.queue.as_ref()?.resource(world)?.as_partial_reflect();
+        let newest = field(field(queue, "messages_b")?, "messages")?.reflect_ref().as_list().ok()?;
+        Some((*field(queue, "message_count")?.try_downcast_ref()?, newest))
     }
 
     fn report(&self, world: &World) {

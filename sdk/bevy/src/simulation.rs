@@ -58,9 +58,9 @@ pub struct Simulation {
 #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
 struct Begin;
 
-/// What `FixedMain` was.
-#[derive(Resource, Default)]
-struct FixedSchedules(Schedule);
+/// What `FixedMain` was. It is taken out while it runs.
+#[derive(Resource)]
+struct FixedSchedules(Option<Box<Schedule>>);
 
 pub fn add_game(app: &mut App, options: &Options, role: Role) {
     let registered =
@@ -106,7 +106,7 @@ pub fn take_over_ticks(app: &mut App, play: fn(&mut World)) {
             schedule.set_executor(SingleThreadedExecutor::new());
         }
     }
-    let fixed = schedules.insert(on_one_thread(FixedMain, play)).unwrap_or_default();
+    let fixed = schedules.insert(on_one_thread(FixedMain, play)).map(Box::new);
     world.insert_resource(FixedSchedules(fixed));
 }
 
@@ -152,9 +152,10 @@ pub fn tick(world: &mut World, input: &TickInput) {
         if states::run_transitions(world, &input.commands) {
             Census::update(world, Occasion::StateEntered);
         }
-        let mut fixed = std::mem::take(&mut world.resource_mut::<FixedSchedules>().0);
-        fixed.run(world);
-        world.resource_mut::<FixedSchedules>().0 = fixed;
+        if let Some(mut fixed) = world.resource_mut::<FixedSchedules>().0.take() {
+            fixed.run(world);
+            world.resource_mut::<FixedSchedules>().0 = Some(fixed);
+        }
     });
     events::report_messages(world);
     Census::update(world, Occasion::Tick);

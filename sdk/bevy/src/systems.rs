@@ -119,10 +119,12 @@ impl System for GameSystem {
 
 fn report_stage(name: impl std::fmt::Display, world: &mut World) {
     // During startup it is not yet known what is cosmetic, so each stage gets a census of its own.
-    let is_starting = !world.contains_resource::<Census>();
+    let mut has_own_census = false;
+    let is_starting = &mut has_own_census;
     let lent = &mut *world;
     tickscope::report_stage(name, move || {
-        if is_starting {
+        *is_starting = !lent.contains_resource::<Census>();
+        if *is_starting {
             let census = Census::new(lent, default(), &default());
             lent.insert_resource(census);
         }
@@ -130,7 +132,7 @@ fn report_stage(name: impl std::fmt::Display, world: &mut World) {
         let lent: &World = lent;
         View::of(lent)
     });
-    if is_starting {
+    if has_own_census {
         world.remove_resource::<Census>();
     }
 }

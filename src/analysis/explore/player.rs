@@ -13,6 +13,8 @@ use crate::timeline::Timeline;
 /// Held inputs get somewhere; inputs that change every tick only shake.
 const CHANCE_TO_CHANGE: f64 = 0.12;
 const CHANCE_TO_HOLD: f64 = 0.4;
+/// For a game that declares no buttons, until its run has pressed a key.
+const USUAL_KEYS: [&str; 10] = ["A", "D", "Down", "Enter", "Left", "Right", "S", "Space", "Up", "W"];
 
 /// Plays with sticky random buttons and axes, and with the commands that the game offers.
 pub struct RandomPlayer {
@@ -29,11 +31,17 @@ impl RandomPlayer {
     pub fn new(timeline: &Timeline, seed: u64) -> Self {
         let symbols = timeline.symbols();
         let info = timeline.backend().info();
+        let buttons: Vec<_> =
+            (0..info.controls.buttons.len()).filter(|button| !info.unexplored.contains(button)).collect();
+        let mut keys = timeline.history.inputs.key_names();
+        if info.controls.raw && buttons.is_empty() && keys.is_empty() {
+            keys.extend(USUAL_KEYS.map(str::to_owned));
+        }
         Self {
             random: ParkMiller::new(xxh3_64(&seed.to_le_bytes())),
-            buttons: (0..info.controls.buttons.len()).filter(|button| !info.unexplored.contains(button)).collect(),
+            buttons,
             axes: info.controls.axes.len(),
-            keys: timeline.history.inputs.key_names(),
+            keys,
             // An engine's commands stand for its menus, which would skip the play that is sought.
             has_commands: symbols.has_commands && !info.controls.raw,
             player_inputs: vec![PlayerInput::default(); symbols.players],

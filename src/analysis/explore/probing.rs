@@ -76,6 +76,11 @@ impl Prober<'_> {
         let threads = if self.timeline.backend().info().single_threaded { 1 } else { core_count() };
         let mut runner = self.runner();
         let mut fastest = Duration::MAX;
+        if !self.timeline.backend().info().restores {
+            // Uses up the copy that is paused there, since every later probe must start a new one.
+            runner.restore(from)?;
+            let _ = RandomPlayer::new(self.timeline, 0).play(&mut runner, 1, |_| self.flow());
+        }
         // The least of a few timings, so that a busy machine does not make a fast game slow.
         for seed in 0..TIMINGS {
             runner.restore(from)?;

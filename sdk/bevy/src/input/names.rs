@@ -1,9 +1,9 @@
 //! The names that keys and buttons have in a session. They are those of the debugger's own keyboard, so that a run
 //! can be taken over there.
 
-use std::collections::HashMap;
 use std::sync::LazyLock;
 
+use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 use bevy::reflect::Typed;
 use bevy::reflect::enums::{DynamicEnum, DynamicVariant};
@@ -28,8 +28,10 @@ static NAMES: LazyLock<HashMap<Button, String>> = LazyLock::new(|| {
     keys.chain(mouse).chain(pad).collect()
 });
 
-static BY_LOWERCASE_NAME: LazyLock<HashMap<String, Button>> =
-    LazyLock::new(|| NAMES.iter().map(|(button, name)| (name.to_lowercase(), *button)).collect());
+/// In lower case too.
+static BY_NAME: LazyLock<HashMap<String, Button>> = LazyLock::new(|| {
+    NAMES.iter().flat_map(|(button, name)| [(name.clone(), *button), (name.to_lowercase(), *button)]).collect()
+});
 
 impl Button {
     /// `None` for one that Bevy knows only by a number.
@@ -38,7 +40,7 @@ impl Button {
     }
 
     pub fn named(name: &str) -> Option<Self> {
-        BY_LOWERCASE_NAME.get(&name.to_lowercase()).copied()
+        BY_NAME.get(name).or_else(|| BY_NAME.get(&name.to_lowercase())).copied()
     }
 }
 
@@ -56,7 +58,9 @@ fn key_name(variant: &str) -> &str {
 
 #[test]
 fn every_button_has_a_name_of_its_own() {
-    assert_eq!(NAMES.len(), BY_LOWERCASE_NAME.len());
+    for (button, name) in NAMES.iter() {
+        assert_eq!(Button::named(&name.to_uppercase()), Some(*button));
+    }
     assert_eq!(Button::Key(KeyCode::ArrowLeft).name(), Some("Left"));
     assert_eq!(Button::named("a"), Some(Button::Key(KeyCode::KeyA)));
     assert_eq!(Button::named("RightClick"), Some(Button::Mouse(MouseButton::Right)));

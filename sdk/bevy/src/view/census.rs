@@ -110,9 +110,10 @@ impl Census {
     }
 
     pub fn update(world: &mut World, occasion: Occasion) {
-        let Some(mut census) = world.get_resource_mut::<Self>().map(|mut census| std::mem::take(&mut *census)) else {
+        if world.get_resource::<Self>().is_none_or(|census| census.is_up_to_date(world)) {
             return;
-        };
+        }
+        let mut census = std::mem::take(&mut *world.resource_mut::<Self>());
         if census.add_layouts(world) {
             census.sorter.tell(world);
         }
@@ -131,6 +132,19 @@ impl Census {
         }
         census.has_counted = true;
         *world.resource_mut::<Self>() = census;
+    }
+
+    fn is_up_to_date(&self, world: &World) -> bool {
+        let mut present = 0;
+        for archetype in self.gameplay_archetypes.iter().map(|archetype| &world.archetypes()[*archetype]) {
+            let is_known_here =
+                |entity: Entity| self.identities.get(&entity).is_some_and(|own| own.archetype == archetype.id());
+            if !archetype.entities().iter().all(|entity| is_known_here(entity.id())) {
+                return false;
+            }
+            present += archetype.entities().len();
+        }
+        present == self.identities.len() && self.layouts.len() == world.archetypes().len()
     }
 
     /// Returns whether there were new archetypes.
