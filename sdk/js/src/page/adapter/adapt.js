@@ -1,0 +1,24 @@
+// The adapter in a page.
+
+/** @import * as api from "../../types.js" */
+import { AdaptedCopy } from "../../core/adapted-copy.js";
+import { checkOptions } from "../../core/description.js";
+import { Server } from "../../core/server.js";
+import { catchConsole, isUnderDebugger } from "../connect.js";
+import { hostFrames, hostOfThisFrame } from "./frames.js";
+import { playAdapted } from "./real-play.js";
+import { PageWorld } from "./world.js";
+
+/** @type {typeof api.adapt} */
+export function adapt(options) {
+  checkOptions("adapt", options, ["start", "ready", "ignoredErrors", "canvas"], []);
+  const host = hostOfThisFrame();
+  if (!host && !isUnderDebugger()) return playAdapted(options);
+
+  const copy = new AdaptedCopy(options, new PageWorld(options));
+  if (!host) return hostFrames(copy.description, typeof options.tuning === "function");
+
+  catchConsole(() => copy.game);
+  host(new Server({ describe: () => copy.description, newCopy: () => copy }));
+  return copy.game;
+}
