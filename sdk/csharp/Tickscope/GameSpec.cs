@@ -1,3 +1,6 @@
+// This is C# 7, which cannot say what may be null.
+#pragma warning disable CS8600, CS8601, CS8602, CS8603, CS8604, CS8605, CS8618, CS8622, CS8625, CS8769
+
 namespace Tickscope
 {
     using System;
@@ -5,7 +8,9 @@ namespace Tickscope
     using System.Linq;
     using Tickscope.Internal;
 
-    /// <summary>What the debugger needs to know of a game. Each method returns the spec, so that calls can be chained.</summary>
+    /// <summary>
+    /// What the debugger needs to know of a game. Each method returns the spec, so that calls can be chained.
+    /// </summary>
     public sealed class GameSpec
     {
         private readonly JsonObject lists = new JsonObject();
@@ -52,7 +57,7 @@ namespace Tickscope
         /// <summary>The pace, which is otherwise 60.</summary>
         public GameSpec TicksPerSecond(int rate)
         {
-            Rate = rate > 0 ? rate : throw new ArgumentOutOfRangeException(nameof(rate), "Use TurnBased() for no pace.");
+            Rate = rate > 0 ? rate : throw new ArgumentOutOfRangeException(nameof(rate), "For none, use TurnBased().");
             return this;
         }
 
@@ -66,7 +71,7 @@ namespace Tickscope
         /// <summary>How many may play, which is otherwise one.</summary>
         public GameSpec Players(int fewest, int most)
         {
-            if (fewest < 1 || most < fewest) throw new ArgumentException($"A game cannot be for {fewest} to {most} players.");
+            if (fewest < 1 || most < fewest) throw new ArgumentException($"No game is for {fewest} to {most} players.");
             FewestPlayers = fewest;
             MostPlayers = most;
             return this;
@@ -90,7 +95,9 @@ namespace Tickscope
             return this;
         }
 
-        /// <summary>Binds keys of a player, counted from 0, to a button or to an axis's end, such as <c>-steer</c>.</summary>
+        /// <summary>
+        /// Binds keys of a player, counted from 0, to a button or to an axis's end, such as <c>-steer</c>.
+        /// </summary>
         public GameSpec Keys(int player, string control, params string[] keys)
         {
             var controls = Buttons.Concat(Axes.SelectMany(axis => new[] { "-" + axis, "+" + axis })).ToList();
@@ -130,11 +137,13 @@ namespace Tickscope
         /// <summary>Offers another tuning by name.</summary>
         public GameSpec Preset(string name, object tuning)
         {
-            Presets.Add(new KeyValuePair<string, object>(name, tuning ?? throw new ArgumentNullException(nameof(tuning))));
+            Presets.Add(KeyValuePair.Create(name, tuning ?? throw new ArgumentNullException(nameof(tuning))));
             return this;
         }
 
-        /// <summary>Fields that tell a list's elements apart, so that lanes stay on one when others are removed.</summary>
+        /// <summary>
+        /// Fields that tell a list's elements apart, so that lanes stay on one when others are removed.
+        /// </summary>
         public GameSpec IdFields(params string[] names) => Add("id_fields", names);
 
         /// <summary>Values that get a lane on the timeline, such as <c>Enemies[*].Mode</c>.</summary>
@@ -154,7 +163,7 @@ namespace Tickscope
         }
 
         /// <summary>
-        /// The game is never restored, and each run has a process to itself. Its state may then be in statics and closures.
+        /// The game is never restored, and each run has its own process. Its state may then be in statics and closures.
         /// </summary>
         public GameSpec ReplayOnly()
         {
@@ -162,7 +171,9 @@ namespace Tickscope
             return this;
         }
 
-        /// <summary>Lets a save hold a type that no declaration leads to, as in a field of type <c>object</c>.</summary>
+        /// <summary>
+        /// Lets a save hold a type that no declaration leads to, as in a field of type <c>object</c>.
+        /// </summary>
         public GameSpec Holds<T>()
         {
             HeldTypes.Add(typeof(T));
@@ -192,8 +203,8 @@ namespace Tickscope
 
         internal JsonObject Describe()
         {
-            var keys = Bindings.Select(binding =>
-                new JsonObject { { "player", binding.Player }, { "key", binding.Key }, { "control", binding.Control } });
+            var keys = Bindings.Select(bound =>
+                new JsonObject { { "player", bound.Player }, { "key", bound.Key }, { "control", bound.Control } });
             var description = new JsonObject
             {
                 { "name", name },
@@ -218,7 +229,7 @@ namespace Tickscope
         {
             var index = names.IndexOf(name);
             if (index >= 0) return index;
-            throw new ArgumentException($"The GameSpec declares no {kind} `{name}`. {Hints.Choices(name ?? "", names)}");
+            throw new ArgumentException($"The GameSpec has no {kind} `{name}`. {Hints.Choices(name ?? "", names)}");
         }
 
         private void Declare(List<string> controls, string control)

@@ -149,7 +149,7 @@ namespace Tickscope
         }
 
         private bool HasKeyDown(string control) =>
-            spec.Bindings.Exists(binding => binding.Player == player && binding.Control == control && keys.IsOn(binding.Key));
+            spec.Bindings.Exists(bound => bound.Player == player && bound.Control == control && keys.IsOn(bound.Key));
 
         private void ChangeRaw(string part)
         {

@@ -1,3 +1,6 @@
+// This is C# 7, which cannot say what may be null.
+#pragma warning disable CS8600, CS8601, CS8602, CS8603, CS8604, CS8605, CS8618, CS8622, CS8625, CS8769
+
 namespace Tickscope
 {
     using System;
@@ -5,7 +8,9 @@ namespace Tickscope
     using System.Linq;
     using Tickscope.Internal;
 
-    /// <summary>Draws a scene for the debugger, in the game's own units. Angles are in radians, from x towards y.</summary>
+    /// <summary>
+    /// Draws a scene for the debugger, in the game's own units. Angles are in radians, from x towards y.
+    /// </summary>
     public sealed class Painter
     {
         /// <summary>The id of an image that is sent every time.</summary>
@@ -37,14 +42,16 @@ namespace Tickscope
         /// <summary>The colour behind everything.</summary>
         public void Background(Rgba color) => background = color.ToJson();
 
-        /// <summary>What the player sees, from its least corner. Otherwise the viewport fits all that is drawn.</summary>
+        /// <summary>
+        /// What the player sees, from its least corner. Otherwise the viewport fits all that is drawn.
+        /// </summary>
         public void Camera(double x, double y, double width, double height) => camera = Corners(x, y, width, height);
 
         /// <summary>A line of text under the viewport.</summary>
         public void Status(string line) => status.Add(line ?? "");
 
         /// <summary>
-        /// Until the result is disposed of, what is drawn shows the state at that path. It can then be clicked and followed.
+        /// Until the result is disposed of, what is drawn shows the state at that path, and can be clicked.
         /// </summary>
         public IDisposable Entity(string path, double x, double y)
         {
@@ -56,7 +63,11 @@ namespace Tickscope
 
         /// <summary>A filled rectangle from its least corner, perhaps rounded.</summary>
         public void Rect(double x, double y, double width, double height, Rgba color, double radius = 0) =>
-            Add("rect", color, new JsonObject { { "corners", Corners(x, y, width, height) }, { "radius", Number(radius) } });
+            Add("rect", color, new JsonObject
+            {
+                { "corners", Corners(x, y, width, height) },
+                { "radius", Number(radius) },
+            });
 
         /// <summary>A filled circle about a point.</summary>
         public void Circle(double x, double y, double radius, Rgba color) =>
@@ -73,7 +84,8 @@ namespace Tickscope
         /// <summary>Text that is centred on a point.</summary>
         public void Text(double x, double y, double height, string text, Rgba color, double angle = 0)
         {
-            var shape = new JsonObject { { "center", Point(x, y) }, { "height", Number(height) }, { "text", text ?? "" } };
+            var shape = new JsonObject { { "center", Point(x, y) }, { "height", Number(height) } };
+            shape.Add("text", text ?? "");
             if (angle != 0) shape.Add("angle", Number(angle));
             Add("text", color, shape);
         }
@@ -96,11 +108,13 @@ namespace Tickscope
             Add("image", null, shape);
         }
 
-        /// <summary>Triangles, of three corners each. U and V are a corner's place in the texture, from 0 to 1.</summary>
-        public void Mesh(Rgba color, IReadOnlyList<(double X, double Y, double U, double V)> corners, Pixels texture = null)
+        /// <summary>
+        /// Triangles, perhaps with a texture. Each of their corners is x, y, and its place in the texture, from 0 to 1.
+        /// </summary>
+        public void Mesh(Rgba color, Pixels texture, params ValueTuple<double, double, double, double>[] corners)
         {
-            if (corners.Count % 3 != 0) throw new ArgumentException("Each triangle needs three.", nameof(corners));
-            var points = corners.Select(corner => Point(corner.X, corner.Y).Concat(Point(corner.U, corner.V))).ToList();
+            if (corners.Length % 3 != 0) throw new ArgumentException("Each triangle needs three.", nameof(corners));
+            var points = corners.Select(at => Point(at.Item1, at.Item2).Concat(Point(at.Item3, at.Item4))).ToList();
             var triangles = Enumerable.Range(0, points.Count / 3).Select(index => points.GetRange(3 * index, 3));
             var shape = new JsonObject { { "triangles", triangles } };
             if (texture != null) shape.Add("image", Use(texture));
@@ -115,10 +129,12 @@ namespace Tickscope
         public void Marker(double x, double y, string label) =>
             Add("marker", null, new JsonObject { { "at", Point(x, y) }, { "label", label ?? "" } });
 
-        /// <summary>The game's own picture of this tick. Its pixels become the scene's coordinates, and the pointer's.</summary>
+        /// <summary>
+        /// The game's own picture of this tick. Its pixels become the scene's coordinates, and the pointer's.
+        /// </summary>
         public void Picture(Pixels picture)
         {
-            if (!spec.HasPicture) throw new InvalidOperationException("To draw a picture, add Picture() to the GameSpec.");
+            if (!spec.HasPicture) throw new InvalidOperationException("To draw one, add Picture() to the GameSpec.");
             images[PictureId] = picture;
             Camera(0, 0, picture.Width, picture.Height);
             Add("image", null, ImageShape(0, 0, picture.Width, picture.Height, PictureId));
@@ -129,7 +145,7 @@ namespace Tickscope
         internal JsonObject Finish(HashSet<string> sentImages)
         {
             var newImages = new JsonObject();
-            foreach (var image in images.Where(own => !sentImages.Contains(own.Key))) newImages.Add(image.Key, image.Value.ToJson());
+            foreach (var id in images.Keys.Except(sentImages)) newImages.Add(id, images[id].ToJson());
             return new JsonObject
             {
                 { "background", background },

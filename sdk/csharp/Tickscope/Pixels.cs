@@ -1,3 +1,6 @@
+// This is C# 7, which cannot say what may be null.
+#pragma warning disable CS8600, CS8601, CS8602, CS8603, CS8604, CS8605, CS8618, CS8622, CS8625, CS8769
+
 namespace Tickscope
 {
     using System;
@@ -24,7 +27,7 @@ namespace Tickscope
             var stride = width * 4;
             if (rgba.Length != stride * height)
             {
-                throw new ArgumentException($"{width} by {height} pixels are {stride * height} bytes, not {rgba.Length}.");
+                throw new ArgumentException($"{width} by {height} takes {stride * height} bytes, not {rgba.Length}.");
             }
             Width = width;
             Height = height;

@@ -1,3 +1,6 @@
+// This is C# 7, which cannot say what may be null.
+#pragma warning disable CS8600, CS8601, CS8602, CS8603, CS8604, CS8605, CS8618, CS8622, CS8625, CS8769
+
 namespace Tickscope
 {
     using System;
@@ -28,10 +31,12 @@ namespace Tickscope
         public string Name { get; }
 
         /// <summary>From 0 up to, but not including, 1.</summary>
-        public double Float([CallerFilePath] string file = "", [CallerLineNumber] int line = 0) => Between(0, 1, file, line);
+        public double Float([CallerFilePath] string file = "", [CallerLineNumber] int line = 0) =>
+            Between(0, 1, file, line);
 
         /// <summary>From <paramref name="low"/> up to, but not including, <paramref name="high"/>.</summary>
-        public double Between(double low, double high, [CallerFilePath] string file = "", [CallerLineNumber] int line = 0)
+        public double Between(
+            double low, double high, [CallerFilePath] string file = "", [CallerLineNumber] int line = 0)
         {
             var stream = Current();
             var result = low + (high - low) * stream.Float();
@@ -62,12 +67,16 @@ namespace Tickscope
         {
             var stream = Current();
             var result = stream.Float() < probability;
-            if (stream.Run.Log != null) Report(stream, "chance", JsonWriter.Untagged(probability), result ? 1 : 0, file, line);
+            if (stream.Run.Log != null)
+            {
+                Report(stream, "chance", JsonWriter.Untagged(probability), result ? 1 : 0, file, line);
+            }
             return result;
         }
 
         /// <summary>An index, each as likely as its weight says.</summary>
-        public int Weighted(IReadOnlyList<double> weights, [CallerFilePath] string file = "", [CallerLineNumber] int line = 0)
+        public int Weighted(
+            IReadOnlyList<double> weights, [CallerFilePath] string file = "", [CallerLineNumber] int line = 0)
         {
             var stream = Current();
             var result = stream.Weighted(weights);
@@ -104,7 +113,7 @@ namespace Tickscope
         /// <inheritdoc/>
         public override int Next(int minValue, int maxValue)
         {
-            if (maxValue < minValue) throw new ArgumentOutOfRangeException(nameof(maxValue), $"It is below {minValue}.");
+            if (maxValue < minValue) throw new ArgumentOutOfRangeException(nameof(maxValue), "It is below the least.");
             return minValue == maxValue ? minValue : Int(minValue, maxValue - 1, null);
         }
 
@@ -128,7 +137,8 @@ namespace Tickscope
         /// <inheritdoc/>
         protected override double Sample() => Float(null);
 
-        private static List<object> Untagged(IEnumerable<double> numbers) => numbers.Select(JsonWriter.Untagged).ToList();
+        private static List<object> Untagged(IEnumerable<double> numbers) =>
+            numbers.Select(JsonWriter.Untagged).ToList();
 
         private Generator Current()
         {

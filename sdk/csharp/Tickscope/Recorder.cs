@@ -1,3 +1,6 @@
+// This is C# 7, which cannot say what may be null.
+#pragma warning disable CS8600, CS8601, CS8602, CS8603, CS8604, CS8605, CS8618, CS8622, CS8625, CS8769
+
 namespace Tickscope
 {
     using System;
@@ -41,7 +44,8 @@ namespace Tickscope
             var players = options.Players ?? spec.FewestPlayers;
             if (players < spec.FewestPlayers || players > spec.MostPlayers)
             {
-                throw new ArgumentException($"The game is for {spec.FewestPlayers} to {spec.MostPlayers} players, not {players}.");
+                var allowed = $"{spec.FewestPlayers} to {spec.MostPlayers}";
+                throw new ArgumentException($"The game is for {allowed} players, not {players}.");
             }
             run = new Run(definition, options.Seed ?? BitConverter.ToUInt32(Guid.NewGuid().ToByteArray(), 0), players);
             live = Enumerable.Range(0, players).Select(player => new LiveInput(spec, player)).ToArray();
@@ -71,7 +75,9 @@ namespace Tickscope
         /// <summary>How many ticks have been played.</summary>
         public long Tick => run.Tick;
 
-        /// <summary>Whether a step has thrown. Later ones do nothing, for an engine logs an exception and goes on.</summary>
+        /// <summary>
+        /// Whether a step has thrown. Later ones do nothing, for an engine logs an exception and goes on.
+        /// </summary>
         public bool HasCrashed { get; private set; }
 
         /// <summary>The first player's input.</summary>
@@ -90,7 +96,9 @@ namespace Tickscope
             Advance(deltaTime);
         }
 
-        /// <summary>Marks this tick, and saves the run so far as <c>bug-N.ticks</c>. Call it when F8 is pressed.</summary>
+        /// <summary>
+        /// Marks this tick, and saves the run so far as <c>bug-N.ticks</c>. Call it when F8 is pressed.
+        /// </summary>
         /// <param name="note">What went wrong.</param>
         /// <param name="screenshot">By default the game's own picture, if it draws one.</param>
         /// <returns>The file's path, or null if none was written.</returns>
@@ -165,7 +173,7 @@ namespace Tickscope
         private void RequireBetweenTicks()
         {
             if (isDisposed) throw new ObjectDisposedException(nameof(Recorder<TState>));
-            if (isInGame) throw new InvalidOperationException("Call the recorder between ticks, not from the game's Step.");
+            if (isInGame) throw new InvalidOperationException("Call the recorder between ticks, and not from Step.");
         }
 
         private void MakeWhole()

@@ -1,3 +1,6 @@
+// This is C# 7, which cannot say what may be null.
+#pragma warning disable CS8600, CS8601, CS8602, CS8603, CS8604, CS8605, CS8618, CS8622, CS8625, CS8769
+
 namespace Tickscope
 {
     using System;
@@ -56,19 +59,24 @@ namespace Tickscope
             T current, T next, string reason, [CallerFilePath] string file = "", [CallerLineNumber] int line = 0)
         {
             if (!IsLogging || EqualityComparer<T>.Default.Equals(current, next)) return next;
-            var entry = new JsonObject { { "from", NameOf(current) }, { "to", NameOf(next) }, { "reason", reason ?? "" } };
+            var entry = new JsonObject { { "from", NameOf(current) }, { "to", NameOf(next) } };
+            entry.Add("reason", reason ?? "");
             Log.Add("transitions", entry, file, line);
             return next;
         }
 
-        /// <summary>Stops the debugger on this tick. A forced break does so even when breakpoints are switched off.</summary>
+        /// <summary>
+        /// Stops the debugger on this tick. A forced break does so even when breakpoints are switched off.
+        /// </summary>
         public static void Break(
             string message, bool forced = false, [CallerFilePath] string file = "", [CallerLineNumber] int line = 0)
         {
             Log?.Add("breaks", new JsonObject { { "message", message ?? "" }, { "forced", forced } }, file, line);
         }
 
-        /// <summary>Shows a line in the Events panel, with its place in the code. Console.WriteLine gets there without.</summary>
+        /// <summary>
+        /// Shows a line in the Events panel, with its place in the code. Console.WriteLine gets there without.
+        /// </summary>
         public static void Print(object text, [CallerFilePath] string file = "", [CallerLineNumber] int line = 0) =>
             Log?.Add("output", new JsonObject { { "text", $"{text}" } }, file, line);
 

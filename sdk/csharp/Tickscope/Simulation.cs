@@ -1,3 +1,6 @@
+// This is C# 7, which cannot say what may be null.
+#pragma warning disable CS8600, CS8601, CS8602, CS8603, CS8604, CS8605, CS8618, CS8622, CS8625, CS8769
+
 namespace Tickscope
 {
     using System;
@@ -5,9 +8,9 @@ namespace Tickscope
     using Tickscope.Internal;
 
     /// <summary>
-    /// A game's rules. Give one to <see cref="DebugServer"/> to debug it, and to a <see cref="Recorder{TState}"/> to play it.
+    /// A game's rules. <see cref="DebugServer"/> debugs them, and a <see cref="Recorder{TState}"/> plays them.
     /// </summary>
-    /// <typeparam name="TState">All that changes during play. Its fields and auto-properties are shown and saved.</typeparam>
+    /// <typeparam name="TState">All that changes during play. Its fields are shown and saved.</typeparam>
     public abstract class Simulation<TState> : IRules where TState : class
     {
         Type IRules.StateType => typeof(TState);
@@ -42,7 +45,9 @@ namespace Tickscope
         /// <summary>Makes the state of tick 0.</summary>
         protected abstract TState Create();
 
-        /// <summary>Plays one tick, with an input for each player. It must not read a clock, a device or a file.</summary>
+        /// <summary>
+        /// Plays one tick, with an input for each player. It must not read a clock, a device or a file.
+        /// </summary>
         protected abstract void Step(TState state, IReadOnlyList<TickInput> inputs);
 
         /// <summary>Draws the state in the debugger's viewport, and changes nothing.</summary>

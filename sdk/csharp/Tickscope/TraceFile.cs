@@ -1,9 +1,14 @@
+// This is C# 7, which cannot say what may be null.
+#pragma warning disable CS8600, CS8601, CS8602, CS8603, CS8604, CS8605, CS8618, CS8622, CS8625, CS8769
+
 namespace Tickscope
 {
     using System;
     using Tickscope.Internal;
 
-    /// <summary>Writes a trace, one state a line. It needs no <see cref="Simulation{TState}"/> and no determinism.</summary>
+    /// <summary>
+    /// Writes a trace, one state a line. It needs no <see cref="Simulation{TState}"/> and no determinism.
+    /// </summary>
     public sealed class TraceFile : IDisposable
     {
         private readonly LineFile file;
@@ -29,7 +34,7 @@ namespace Tickscope
             file.Write(JsonWriter.Plain(line));
             if (tangle == null || hasWarned) return;
             hasWarned = true;
-            warn($"The state is too deep or too interlinked to trace in full, at `{tangle}`. Each object is written once.");
+            warn($"The state is too deep or interlinked to trace in full, at `{tangle}`. Each object is written once.");
         }
 
         /// <summary>Closes the file.</summary>

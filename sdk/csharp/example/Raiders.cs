@@ -76,7 +76,8 @@ namespace RaidersGame
                 for (var column = 0; column < Level.Columns; column++)
                 {
                     var x = Tactics.Between(0, World.Width);
-                    world.Raiders.Add(new Raider { Id = ++world.NextId, X = x, Y = -2 - 3 * row, Row = row, Column = column });
+                    var y = -2 - 3 * row;
+                    world.Raiders.Add(new Raider { Id = ++world.NextId, X = x, Y = y, Row = row, Column = column });
                 }
             }
             Scope.Event("wave", new { Number = world.Wave });
@@ -103,7 +104,10 @@ namespace RaidersGame
             if (world.Raiders.Count > 0 && Tactics.Chance(Tuning.DiveChance * world.Wave))
             {
                 var chosen = Tactics.Pick(world.Raiders);
-                if (chosen.Mode == RaiderMode.InFormation) Scope.Transition(ref chosen.Mode, RaiderMode.Diving, "its turn");
+                if (chosen.Mode == RaiderMode.InFormation)
+                {
+                    Scope.Transition(ref chosen.Mode, RaiderMode.Diving, "it was picked");
+                }
             }
             // The formation sways from side to side.
             var middle = World.Width / 2.0 + (Math.Abs(world.Age % 160 - 80) - 40) / 4.0;
@@ -128,7 +132,10 @@ namespace RaidersGame
             var speed = Tuning.RaiderSpeed;
             raider.X += Math.Clamp(world.Ship.X - raider.X, -speed / 2, speed / 2);
             raider.Y += speed;
-            if (Tactics.Chance(Tuning.BombChance)) world.Bombs.Add(new Body { Id = ++world.NextId, X = raider.X, Y = raider.Y });
+            if (Tactics.Chance(Tuning.BombChance))
+            {
+                world.Bombs.Add(new Body { Id = ++world.NextId, X = raider.X, Y = raider.Y });
+            }
             if (raider.Touches(world.Ship)) Hurt(world, "raider");
             if (!raider.IsOutside) return;
 

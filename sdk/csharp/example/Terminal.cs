@@ -40,7 +40,9 @@ namespace RaidersGame
             }
         }
 
-        /// <summary>False to quit. A terminal does not say when a key is let go, so each holds until the next.</summary>
+        /// <summary>
+        /// False to quit. A terminal does not say when a key is let go, so each holds until the next.
+        /// </summary>
         private bool ReadKeys()
         {
             while (Console.KeyAvailable)
@@ -68,17 +70,22 @@ namespace RaidersGame
         private void Print(World world)
         {
             // A character is about twice as tall as it is wide. The last column stays empty, so that no line wraps.
-            var rows = Enumerable.Range(0, World.Height / 2).Select(_ => new string(' ', World.Width - 1).ToCharArray()).ToList();
+            var blank = new string(' ', World.Width - 1);
+            var rows = Enumerable.Range(0, World.Height / 2).Select(_ => blank.ToCharArray()).ToList();
             foreach (var shot in world.Shots) Put(rows, shot.X, shot.Y, "|");
             foreach (var bomb in world.Bombs) Put(rows, bomb.X, bomb.Y, "*");
             foreach (var gift in world.Gifts) Put(rows, gift.X, gift.Y, $"[{Art.Letter(gift.Prize)}]");
-            foreach (var raider in world.Raiders) Put(rows, raider.X, raider.Y, raider.Mode == RaiderMode.Diving ? @"\V/" : "<o>");
+            foreach (var raider in world.Raiders)
+            {
+                Put(rows, raider.X, raider.Y, raider.Mode == RaiderMode.Diving ? @"\V/" : "<o>");
+            }
             Put(rows, world.Ship.X, world.Ship.Y, world.Ship.Shield > 0 ? "(A)" : @"/A\");
             Put(rows, World.Width / 2.0, 0, Art.Status(world));
             if (world.Phase != Phase.Playing) Put(rows, World.Width / 2.0, 27, Art.Banner(world));
 
             Console.SetCursorPosition(0, 0);
-            Console.Write(string.Concat(rows.Select(row => new string(row) + "\n")) + message.PadRight(World.Width - 1));
+            Console.WriteLine(string.Join("\n", rows.Select(row => new string(row))));
+            Console.Write(message.PadRight(blank.Length));
         }
 
         private static void Put(List<char[]> rows, double x, double y, string text)

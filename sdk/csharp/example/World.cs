@@ -9,7 +9,7 @@ namespace RaidersGame
 
     public enum Prize { Points, TwinGun, Life }
 
-    /// <summary>All that changes during play. Conditions use these names: <c>Ship.X &lt; 10 &amp;&amp; Score > 500</c>.</summary>
+    /// <summary>All that changes during play. Conditions use these names, as in <c>Ship.X > 10</c>.</summary>
     public sealed class World
     {
         public const int Width = 80, Height = 44;

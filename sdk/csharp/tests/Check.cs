@@ -15,7 +15,10 @@ namespace SdkTests
             That(EqualityComparer<T>.Default.Equals(expected, actual), $"\n{expected}\nbut got\n{actual}");
 
         /// <summary>The expected JSON has single quotes, which are easier to read in C#.</summary>
-        public static void Json(string expected, object tree) => Equal(expected.Replace('\'', '"'), JsonWriter.Tagged(tree));
+        public static void Json(string expected, object tree) =>
+            Equal(expected.Replace('\'', '"'), JsonWriter.Tagged(tree));
+
+        public static object Parse(string singleQuoted) => JsonReader.Parse(singleQuoted.Replace('\'', '"'));
 
         public static void Has(string text, params string[] parts)
         {

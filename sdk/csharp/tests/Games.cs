@@ -45,7 +45,8 @@ namespace SdkTests
         {
             var input = inputs[0];
             walker.X += input.Axis("walk") * Tuning.Speed + Drift;
-            walker.Gait = Scope.Transition(walker.Gait, input.Axis("walk") == 0 ? Gait.Standing : Gait.Walking, "the stick");
+            var gait = input.Axis("walk") == 0 ? Gait.Standing : Gait.Walking;
+            walker.Gait = Scope.Transition(walker.Gait, gait, "the stick");
             if (input.Held("throw")) throw new InvalidOperationException("it fell over");
             if (input.Held("die"))
             {
@@ -66,7 +67,7 @@ namespace SdkTests
         {
             var sprite = new Pixels(1, 1, new byte[] { 255, 0, 0, 255 });
             painter.Image(walker.X, 0, 1, 1, sprite, (0, 0, 1, 1), angle: 1, flipX: true, tint: Rgba.Hex(0xFFFFFF));
-            painter.Mesh(0x00FF00, new List<ValueTuple<double, double, double, double>> { (0, 0, 0, 0), (1, 0, 1, 0), (0, 1, 0, 1) }, sprite);
+            painter.Mesh(0x00FF00, sprite, (0, 0, 0, 0), (1, 0, 1, 0), (0, 1, 0, 1));
             painter.Circle(double.NaN, 0, 1, 0xFFFFFF);
             painter.Marker(walker.X, 1, "here");
             painter.Status("walking");
@@ -125,7 +126,8 @@ namespace SdkTests
     internal sealed class RawGame : Simulation<List<object>>
     {
         protected override GameSpec Describe() =>
-            new GameSpec("raw").RawInput().Pointer().Picture().Players(1, 2).Button("go").Keys(1, "go", "G").ReplayOnly();
+            new GameSpec("raw").RawInput().Pointer().Picture().ReplayOnly()
+                .Players(1, 2).Button("go").Keys(1, "go", "G");
 
         protected override List<object> Create() => new List<object>();
 
@@ -133,7 +135,8 @@ namespace SdkTests
         {
             var input = inputs[0];
             var isGoing = inputs[inputs.Count - 1].Held("go");
-            seen.Add(new { input.Pointer, input.Motion, input.Wheel, input.Text, input.DeltaTime, W = input.Key("w"), isGoing });
+            var hasW = input.Key("w");
+            seen.Add(new { input.Pointer, input.Motion, input.Wheel, input.Text, input.DeltaTime, hasW, isGoing });
         }
 
         protected override object View(List<object> seen) => new { Seen = seen };

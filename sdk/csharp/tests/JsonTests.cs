@@ -9,7 +9,7 @@ namespace SdkTests
         {
             const string Text = "[null,true,-3,1.0,-0.0,0.1,{'$f32':0.1},{'$f64':'NaN'},{'$f32':'-Infinity'},"
                 + "{'$int':'18446744073709551615'},{'$map':[[1,{}]]},{'$object':[['$map',[]]]},'ü\\u000a\\\\\\'']";
-            Check.Json(Text, JsonReader.Parse(Text.Replace('\'', '"')));
+            Check.Json(Text, Check.Parse(Text));
         }
 
         public static void AnyFloatReadsBackExactly()

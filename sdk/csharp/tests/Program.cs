@@ -6,7 +6,7 @@ using System.Reflection;
 namespace SdkTests
 {
     /// <summary>
-    /// Runs each public method of each class whose name ends in Tests, or those whose names hold the argument. The tests
+    /// Runs each public method of each class whose name ends in Tests, or those whose names hold the argument. Tests
     /// start this program again, as <c>child NAME</c>, wherever they need a game in a process of its own.
     /// </summary>
     internal static class Program

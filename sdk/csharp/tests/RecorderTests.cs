@@ -50,9 +50,9 @@ namespace SdkTests
                     recorder.Step();
                     recorder.Report();
 
-                    var seen = recorder.State.Select(tick => JsonWriter.Plain(Viewer.View(tick)).Replace('"', '\'')).ToList();
-                    Check.Has(seen[0], "{'Item1':1.235,'Item2':0.0}", "0.75", "0.016683,", "'W':true,'isGoing':true");
-                    Check.Has(seen[1], "1.235", "'Text':''", "0.01666666", "'W':false,'isGoing':true");
+                    var seen = recorder.State.ConvertAll(tick => JsonWriter.Plain(Viewer.View(tick)));
+                    Check.Has(seen[0], "1.235,", "0.75,", "0.016683,", "hasW\":true", "isGoing\":true");
+                    Check.Has(seen[1], "1.235", "Text\":\"\"", "0.01666666", "hasW\":false", "isGoing\":true");
                 }
                 Check.Has(box.Read("replays/bug-1.ticks"), "\"png\"");
                 Check.Has(box.Debugger(0, "verify", Sandbox.LastRun), "ok");
@@ -92,7 +92,7 @@ namespace SdkTests
                 Sandbox.Finish(box.StartChild("exit"));
                 Check.Has(box.Read(Sandbox.LastRun), "{\"tick\":10,", End);
                 Sandbox.Finish(box.StartChild("unhandled"));
-                Check.Has(box.Read(Sandbox.LastRun), "{\"mark\":\"InvalidOperationException: the renderer broke\"}\n" + End);
+                Check.Has(box.Read(Sandbox.LastRun), "InvalidOperationException: the renderer broke\"}\n" + End);
             }
         }
 

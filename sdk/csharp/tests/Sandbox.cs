@@ -32,15 +32,19 @@ namespace SdkTests
         public string Play(int status, string script, params string[] flags)
         {
             Write("inputs.txt", script);
-            return Debugger(status, new[] { "run", "--inputs", "inputs.txt", "-o", "run.ticks" }.Concat(flags).ToArray());
+            string[] command = { "run", "--inputs", "inputs.txt", "-o", "run.ticks" };
+            return Debugger(status, command.Concat(flags).ToArray());
         }
 
-        /// <summary>Runs a command on the project, which must end with that status, and gives all that it printed.</summary>
+        /// <summary>
+        /// Runs a command on the project, which must end with that status, and gives all that it printed.
+        /// </summary>
         public string Debugger(int status, params string[] arguments)
         {
             var program = Environment.GetEnvironmentVariable("TICKSCOPE");
             Check.That(program != null, "TICKSCOPE to name the tickscope program");
-            var output = Finish(Start(new[] { Path.GetFullPath(program), "--project", "." }.Concat(arguments).ToArray()));
+            string[] command = { Path.GetFullPath(program), "--project", "." };
+            var output = Finish(Start(command.Concat(arguments).ToArray()));
             Check.That(output.Status == status, $"status {status}, not {output.Status}, after:\n{output.Text}");
             return output.Text;
         }
@@ -50,7 +54,7 @@ namespace SdkTests
         public Process StartChildInTerminal(string child)
         {
             var command = string.Join(" ", ChildCommand(child).Select(word => $"'{word}'"));
-            return Start(new[] { "env", "TERM=dumb", "script", "-qfec", $"exec {command}", "/dev/null" });
+            return Start(new[] { "env", "TERM=vt100", "script", "-qfec", $"exec {command}", "/dev/null" });
         }
 
         public static (int Status, string Text) Finish(Process process)

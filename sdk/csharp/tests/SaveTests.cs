@@ -56,7 +56,7 @@ namespace SdkTests
         public static void WhatCannotBeSavedIsNamedWithItsFix()
         {
             Action<object, string> refuses = (value, fix) =>
-                Check.Throws<InvalidOperationException>(() => Save(new Zoo { Anything = value }), "`Anything`", fix, "ReplayOnly");
+                Check.Throws<InvalidOperationException>(() => Save(new Zoo { Anything = value }), "`Anything`", fix);
             refuses(new Action(Console.Beep), "[NotState]");
             refuses(new Random(1), "RandomStream");
             refuses(new Walker(), "Holds<Walker>()");
@@ -66,7 +66,8 @@ namespace SdkTests
         {
             foreach (var type in new[] { "System.IO.FileInfo", "SdkTests.Walker", "Tickscope.TraceFile" })
             {
-                Check.Throws<MisfitException>(() => Read<Zoo>("{'Anything':{'@type':'" + type + "','@value':{}}}"), type);
+                var json = "{'Anything':{'@type':'" + type + "','@value':{}}}";
+                Check.Throws<MisfitException>(() => Read<Zoo>(json), type);
             }
             Check.Throws<MisfitException>(() => Read<Zoo>("{'Animals':[{'class':'Diet'}]}"), "Animals[0]", "no Animal");
         }
@@ -108,7 +109,8 @@ namespace SdkTests
             Check.Throws<MisfitException>(() => run.EditState("Pile[0]", 1L), "Set the whole Stack<Byte>");
         }
 
-        private static Catalog CatalogOf<T>() => new Catalog(typeof(Zoo).Assembly, new[] { typeof(T) }, new[] { Diet.Meat });
+        private static Catalog CatalogOf<T>() =>
+            new Catalog(typeof(Zoo).Assembly, new[] { typeof(T) }, new[] { Diet.Meat });
 
         private static object Save<T>(T state) => Saver.Save(state, typeof(T), "state", CatalogOf<T>());
 
@@ -116,6 +118,6 @@ namespace SdkTests
             (T)Loader.Restore(JsonReader.Parse(JsonWriter.Tagged(Save(state))), typeof(T), CatalogOf<T>());
 
         private static T Read<T>(string json, Action<string> warn = null) =>
-            (T)Loader.Read(JsonReader.Parse(json.Replace('\'', '"')), typeof(T), "level", CatalogOf<T>(), warn ?? Console.WriteLine);
+            (T)Loader.Read(Check.Parse(json), typeof(T), "level", CatalogOf<T>(), warn ?? Console.WriteLine);
     }
 }

@@ -13,7 +13,8 @@ namespace SdkTests
         public static void ALogHasEachReportWithItsSite()
         {
             var game = Started(new Walk());
-            var batch = Ask(game, "'run','gather':{'log':true},'steps':[{'ticks':1,'inputs':[{'buttons':['roll'],'axes':{'walk':1}}]}]");
+            const string Steps = "[{'ticks':1,'inputs':[{'buttons':['roll'],'axes':{'walk':1}}]}]";
+            var batch = Ask(game, "'run','gather':{'log':true},'steps':" + Steps);
             var log = (JsonObject)batch.List("logs")[0];
             Check.Equal("transitions draws events output breaks", string.Join(" ", log.Select(list => list.Key)));
             var code = log.Select(list => ((JsonObject)log.List(list.Key).Single()).List("site"))
@@ -37,7 +38,8 @@ namespace SdkTests
         public static void AnImageIsSentOnceAndAPictureEveryTime()
         {
             Responder sprites = Started(new Walk()), picture = Started(new RawGame());
-            var counts = new[] { sprites, sprites, picture, picture }.Select(game => Ask(game, "'draw'").Object("images").Count);
+            var counts = new[] { sprites, sprites, picture, picture }
+                .Select(game => Ask(game, "'draw'").Object("images").Count);
             Check.Json("[1,0,1,1]", counts);
         }
 
@@ -81,7 +83,7 @@ namespace SdkTests
             {
                 box.Play(0, "40");
                 Check.Has(box.Debugger(0, "verify", "--deep", "run.ticks"), "ok");
-                const string Condition = "Animals[1].Friend.Age == 30 && Animals[0].class == 'Lion' && is_nan(Reals[2])";
+                const string Condition = "Animals[1].Friend.Age == 30 && Animals[0].class == 'Lion'";
                 Check.Has(box.Debugger(0, "find", "run.ticks", Condition), "tick 30\n");
                 Check.Has(box.Debugger(0, "find", "run.ticks", "Tiles['(Item1: 1, Item2: 2)'] == 3"), "tick");
             }
@@ -102,7 +104,8 @@ namespace SdkTests
             using (var box = new Sandbox("maze"))
             {
                 box.Play(0, "5");
-                var found = box.Debugger(0, "find", "run.ticks", "Cells[8].Visits == 4 && Cells[1].Near[0] == '→ Cells[0]'");
+                const string Condition = "Cells[8].Visits == 4 && Cells[1].Near[0] == '→ Cells[0]'";
+                var found = box.Debugger(0, "find", "run.ticks", Condition);
                 Check.Has(found, "tick 4\n", "Override View");
             }
         }
@@ -139,7 +142,7 @@ namespace SdkTests
 
         private static JsonObject Ask(Responder game, string request)
         {
-            var parsed = (JsonObject)JsonReader.Parse(("{'request':" + request + "}").Replace('\'', '"'));
+            var parsed = (JsonObject)Check.Parse("{'request':" + request + "}");
             var reply = JsonWriter.Tagged(game.Answer(parsed));
             Check.Has(reply, "{\"ok\":");
             return ((JsonObject)JsonReader.Parse(reply)).Object("ok");

@@ -63,7 +63,8 @@ namespace SdkTests
                 Check.Equal(JsonWriter.Tagged(path.Value), JsonWriter.Tagged(new PathReader(path.Key).Read(zoo)));
                 Check.Equal(PathReader.Absent, new PathReader(path.Key.Append("Order").Append(0L).ToList()).Read(zoo));
             }
-            Check.Equal(PathReader.Absent, new PathReader(new List<object> { "Animals", 0L, "home", "Serial" }).Read(zoo));
+            var throughACycle = new List<object> { "Animals", 0L, "home", "Serial" };
+            Check.Equal(PathReader.Absent, new PathReader(throughACycle).Read(zoo));
         }
 
         public static void ACompiledPathNoticesWhenTheWayChanges()
@@ -91,7 +92,8 @@ namespace SdkTests
         public static void ACompiledPathReadsThroughStructsAndBoxes()
         {
             var state = new { Spots = new[] { new Spot { Height = 4 } }, Maybe = (int?)5, Boxed = (object)0.5f };
-            Check.Equal(4, CompiledPath.TryCompile(state, new List<object> { "Spots", 0L, "Height" }, "int").Read(state));
+            var height = new List<object> { "Spots", 0L, "Height" };
+            Check.Equal(4, CompiledPath.TryCompile(state, height, "int").Read(state));
             Check.Equal(5, CompiledPath.TryCompile(state, new List<object> { "Maybe" }, "int").Read(state));
             Check.Equal(0.5, CompiledPath.TryCompile(state, new List<object> { "Boxed" }, "f32").Read(state));
         }
@@ -108,7 +110,7 @@ namespace SdkTests
 
         private sealed class Cluttered
         {
-            public Stream Stream = new MemoryStream();
+            public object Stream = new MemoryStream();
             public Type Kind = typeof(int);
             public Action Callback = Console.Beep;
 

@@ -12,7 +12,7 @@ namespace SdkTests
         public List<Animal> Animals = new List<Animal>();
         public Dictionary<int, Animal> Cages = new Dictionary<int, Animal>();
         public HashSet<string> Tags = new HashSet<string>(StringComparer.OrdinalIgnoreCase) { "b", "a" };
-        public Dictionary<ValueTuple<int, int>, int> Tiles = new Dictionary<ValueTuple<int, int>, int> { { (1, 2), 3 } };
+        public Dictionary<(int, int), int> Tiles = new Dictionary<(int, int), int> { { (1, 2), 3 } };
         public IReadOnlyList<double> Reals = new[] { 1, -0.0, double.NaN, double.NegativeInfinity, 5e-324 };
         public Spot[,] Grid = new Spot[2, 3];
         public int[,] NoRows = new int[0, 4];

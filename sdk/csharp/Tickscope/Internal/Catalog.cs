@@ -1,3 +1,6 @@
+// This is C# 7, which cannot say what may be null.
+#pragma warning disable CS8600, CS8601, CS8602, CS8603, CS8604, CS8605, CS8618, CS8622, CS8625, CS8769
+
 namespace Tickscope.Internal
 {
     using System;
@@ -48,7 +51,9 @@ namespace Tickscope.Internal
         /// <summary>By its full name, or by the short one that a view shows. Null if none fits the place.</summary>
         public Shape Find(string name, Shape declared)
         {
-            var named = Types.TryGetValue(name, out var exact) ? new[] { exact } : Types.Values.Where(type => type.Name == name);
+            var named = Types.TryGetValue(name, out var exact)
+                ? new[] { exact }
+                : Types.Values.Where(type => type.Name == name);
             return named.Where(declared.Type.IsAssignableFrom).Select(Shape.Of).FirstOrDefault();
         }
 
@@ -90,7 +95,8 @@ namespace Tickscope.Internal
             var isForeign = Shape.IsForeign(type);
             if (type.IsSealed || (isForeign && !type.IsInterface)) return Enumerable.Empty<Type>();
             var assemblies = isForeign ? new[] { home } : new[] { home, type.Assembly }.Distinct();
-            var candidates = assemblies.SelectMany(DeclaredIn).Where(own => !Shape.IsForeign(own) && !own.ContainsGenericParameters);
+            var candidates = assemblies.SelectMany(DeclaredIn)
+                .Where(own => !Shape.IsForeign(own) && !own.ContainsGenericParameters);
             return candidates.Concat(CollectionsFor(type)).Where(type.IsAssignableFrom);
         }
 

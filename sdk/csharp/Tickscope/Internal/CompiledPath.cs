@@ -1,3 +1,6 @@
+// This is C# 7, which cannot say what may be null.
+#pragma warning disable CS8600, CS8601, CS8602, CS8603, CS8604, CS8605, CS8618, CS8622, CS8625, CS8769
+
 namespace Tickscope.Internal
 {
     using System;
@@ -12,6 +15,8 @@ namespace Tickscope.Internal
     /// </summary>
     internal sealed class CompiledPath
     {
+        private static readonly Expression NotANumber = Expression.Constant(double.NaN);
+
         private readonly LabelTarget exit = Expression.Label(typeof(double));
         private readonly List<ParameterExpression> variables = new List<ParameterExpression>();
         private readonly List<Expression> body = new List<Expression>();
@@ -32,7 +37,8 @@ namespace Tickscope.Internal
             var number = path.Follow(view, root, steps);
             if (number == null || !number.Type.IsPrimitive) return null;
             path.body.Add(Expression.Label(path.exit, Expression.Convert(number, typeof(double))));
-            path.Read = Expression.Lambda<Func<object, double>>(Expression.Block(path.variables, path.body), root).Compile();
+            var code = Expression.Block(path.variables, path.body);
+            path.Read = Expression.Lambda<Func<object, double>>(code, root).Compile();
             return path;
         }
 
@@ -83,10 +89,11 @@ namespace Tickscope.Internal
         {
             var index = Expression.Constant(position);
             Require(Expression.LessThan(index, Expression.Property(list, list.Type.IsArray ? "Length" : "Count")));
-            return list.Type.IsArray ? (Expression)Expression.ArrayIndex(list, index) : Expression.Property(list, "Item", index);
+            if (list.Type.IsArray) return Expression.ArrayIndex(list, index);
+            return Expression.Property(list, "Item", index);
         }
 
         private void Require(Expression condition) =>
-            body.Add(Expression.IfThen(Expression.Not(condition), Expression.Return(exit, Expression.Constant(double.NaN))));
+            body.Add(Expression.IfThen(Expression.Not(condition), Expression.Return(exit, NotANumber)));
     }
 }

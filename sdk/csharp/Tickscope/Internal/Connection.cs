@@ -1,3 +1,6 @@
+// This is C# 7, which cannot say what may be null.
+#pragma warning disable CS8600, CS8601, CS8602, CS8603, CS8604, CS8605, CS8618, CS8622, CS8625, CS8769
+
 namespace Tickscope.Internal
 {
     using System;
@@ -37,7 +40,7 @@ namespace Tickscope.Internal
             var length = Encoding.UTF8.GetByteCount(text);
             if (length > MaxBytes)
             {
-                var problem = $"a reply of {length >> 20} MiB is too long. Leave more out of the state with [NotState].";
+                var problem = $"a reply of {length >> 20} MiB is too long. Mark more of the state [NotState].";
                 Send(new JsonObject { { "error", new JsonObject { { "message", problem } } } });
                 return;
             }

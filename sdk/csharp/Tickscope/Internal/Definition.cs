@@ -1,3 +1,6 @@
+// This is C# 7, which cannot say what may be null.
+#pragma warning disable CS8600, CS8601, CS8602, CS8603, CS8604, CS8605, CS8618, CS8622, CS8625, CS8769
+
 namespace Tickscope.Internal
 {
     using System;
@@ -15,7 +18,8 @@ namespace Tickscope.Internal
         {
             Rules = rules;
             Spec = rules.Describe() ?? throw new InvalidOperationException("Describe must return a GameSpec.");
-            var types = new[] { rules.StateType, rules.Tuning?.Type, rules.Level?.Type }.OfType<Type>().Concat(Spec.HeldTypes);
+            var roots = new[] { rules.StateType, rules.Tuning?.Type, rules.Level?.Type };
+            var types = roots.OfType<Type>().Concat(Spec.HeldTypes);
             // A state may keep the tuning, and must then follow its edits after a restore too.
             var constants = new[] { rules.Tuning?.Value }.OfType<object>().Concat(Spec.ConstantObjects);
             Catalog = new Catalog(rules.GetType().Assembly, types, constants);
@@ -45,7 +49,7 @@ namespace Tickscope.Internal
             description.Add("has_view", HasOwnView);
             description.Add("level", Save(Rules.Level));
             description.Add("tuning", Save(Rules.Tuning));
-            description.Add("presets", Spec.Presets.Select(preset => new object[] { preset.Key, SavePreset(preset) }).ToList());
+            description.Add("presets", Spec.Presets.ConvertAll(own => new object[] { own.Key, SavePreset(own) }));
             return description;
         }
 
@@ -59,7 +63,10 @@ namespace Tickscope.Internal
             var tuning = Read(Rules.Tuning, data);
             var shape = Shape.Of(Rules.Tuning.Type) as RecordShape
                 ?? throw new InvalidOperationException("A tuning must be a class of the game's own.");
-            foreach (var member in shape.Members) member.Field.SetValue(Rules.Tuning.Value, member.Field.GetValue(tuning));
+            foreach (var member in shape.Members)
+            {
+                member.Field.SetValue(Rules.Tuning.Value, member.Field.GetValue(tuning));
+            }
         }
 
         public void SetLevel(JsonObject data)

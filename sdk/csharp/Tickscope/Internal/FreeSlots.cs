@@ -1,3 +1,6 @@
+// This is C# 7, which cannot say what may be null.
+#pragma warning disable CS8600, CS8601, CS8602, CS8603, CS8604, CS8605, CS8618, CS8622, CS8625, CS8769
+
 namespace Tickscope.Internal
 {
     using System;
@@ -18,7 +21,7 @@ namespace Tickscope.Internal
         private readonly MethodInfo allocate;
 
         /// <summary>.NET marks a gap by the form of its link to the next, and Mono by its hash code.</summary>
-        private readonly bool encodesLinks;
+        private bool encodesLinks;
 
         private FreeSlots(Type table)
         {
@@ -29,17 +32,22 @@ namespace Tickscope.Internal
             next = slots?.FieldType.GetElementType().GetField("next", Any);
             hashCode = slots?.FieldType.GetElementType().GetField("hashCode", Any);
             allocate = table.GetMethod("Initialize", Any, null, new[] { typeof(int) }, null);
-            encodesLinks = table.GetField("StartOfFreeList", Any) != null;
         }
 
         /// <summary>Null for another type, or on a runtime whose tables are laid out otherwise.</summary>
         public static FreeSlots Of(Type table)
         {
-            var definition = Shape.DefinitionOf(table);
-            if (definition != typeof(Dictionary<,>) && definition != typeof(HashSet<>)) return null;
+            var sample = SampleWithOneGap(Shape.DefinitionOf(table));
+            if (sample == null) return null;
             var found = new FreeSlots(table);
             var parts = new MemberInfo[] { found.used, found.firstFree, found.next, found.hashCode, found.allocate };
-            return parts.All(part => part != null) ? found : null;
+            if (parts.Contains(null)) return null;
+
+            // The only gap links to none, which is -1 before any encoding.
+            var probe = new FreeSlots(sample.GetType());
+            var link = probe.NextGap(((Array)probe.slots.GetValue(sample)).GetValue(0));
+            found.encodesLinks = link != -1;
+            return found.Link(link) == -1 ? found : null;
         }
 
         /// <summary>The gaps, in the order in which they will be filled.</summary>
@@ -48,7 +56,7 @@ namespace Tickscope.Internal
             var gaps = new List<int>();
             var array = (Array)slots.GetValue(table);
             if (array == null) return gaps;
-            for (var slot = (int)firstFree.GetValue(table); slot >= 0; slot = Link((int)next.GetValue(array.GetValue(slot))))
+            for (var slot = (int)firstFree.GetValue(table); slot >= 0; slot = NextGap(array.GetValue(slot)))
             {
                 gaps.Add(slot);
             }
@@ -75,8 +83,19 @@ namespace Tickscope.Internal
             freeCount?.SetValue(table, total);
         }
 
+        private static object SampleWithOneGap(Type definition)
+        {
+            var map = new Dictionary<int, int> { { 0, 0 }, { 1, 1 } };
+            var set = new HashSet<int> { 0, 1 };
+            map.Remove(0);
+            set.Remove(0);
+            return new object[] { map, set }.FirstOrDefault(own => Shape.DefinitionOf(own.GetType()) == definition);
+        }
+
         private static FieldInfo Field(Type table, string name) =>
             table.GetField("_" + name, Any) ?? table.GetField("m_" + name, Any) ?? table.GetField(name, Any);
+
+        private int NextGap(object slot) => Link((int)next.GetValue(slot));
 
         // The encoding is its own inverse.
         private int Link(int slot) => encodesLinks ? -3 - slot : slot;

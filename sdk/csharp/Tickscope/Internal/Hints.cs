@@ -15,7 +15,8 @@ namespace Tickscope.Internal
             if (known.Count == 0) return "There are none.";
             var nearest = known.OrderBy(name => Distance(given, name)).First();
             if (Distance(given, nearest) <= given.Length / 2) return $"Did you mean `{nearest}`?";
-            return $"There are {string.Join(", ", known.Take(MostListed))}{(known.Count > MostListed ? " and more" : "")}.";
+            var rest = known.Count > MostListed ? " and more" : "";
+            return $"There are {string.Join(", ", known.Take(MostListed))}{rest}.";
         }
 
         /// <summary>The fewest letters to add, remove or change, whatever their case.</summary>

@@ -1,6 +1,5 @@
 namespace Tickscope.Internal
 {
-    using System;
     using System.Collections;
     using System.Linq;
     using System.Numerics;
@@ -24,7 +23,8 @@ namespace Tickscope.Internal
         public static string KeyText(object key) => key as string ?? Plain(key);
 
         /// <summary>For a number outside a value, where the protocol has no tags.</summary>
-        public static object Untagged(double number) => Numbers.IsFinite(number) ? (object)number : Numbers.Format(number);
+        public static object Untagged(double number) =>
+            Numbers.IsFinite(number) ? (object)number : Numbers.Format(number);
 
         private StringBuilder Write(object node)
         {
@@ -64,7 +64,7 @@ namespace Tickscope.Internal
         private StringBuilder WriteObject(JsonObject fields)
         {
             if (fields.Count == 0) return text.Append("{}");
-            if (usesTags && fields.Count == 1 && fields[0].Key.StartsWith("$", StringComparison.Ordinal))
+            if (usesTags && fields.Count == 1 && fields[0].Key.StartsWith('$'))
             {
                 return WriteTag("$object", new[] { new[] { fields[0].Key, fields[0].Value } });
             }

@@ -1,10 +1,15 @@
+// This is C# 7, which cannot say what may be null.
+#pragma warning disable CS8600, CS8601, CS8602, CS8603, CS8604, CS8605, CS8618, CS8622, CS8625, CS8769
+
 namespace Tickscope.Internal
 {
     using System;
     using System.Collections.Generic;
     using System.Linq;
 
-    /// <summary>The debugger's names for keys, and those of ConsoleKey, Unity, Godot and MonoGame for the same ones.</summary>
+    /// <summary>
+    /// The debugger's names for keys, and those of ConsoleKey, Unity, Godot and MonoGame for the same ones.
+    /// </summary>
     internal static class KeyNames
     {
         /// <summary>Each is the debugger's name, and then the others.</summary>
@@ -26,20 +31,23 @@ namespace Tickscope.Internal
             "PadLeftTrigger", "PadRightTrigger", "PadLeftTrigger2", "PadRightTrigger2", "PadLeftThumb", "PadRightThumb",
         };
 
+        private static readonly string[] PadParts = { "PadDPad", "PadLeftStick", "PadRightStick" };
+
         private static readonly Dictionary<string, string> Names = ListNames();
 
         /// <summary>The debugger's name for it, or null.</summary>
         public static string Find(string key) => Names.TryGetValue(key, out var name) ? name : null;
 
         public static string Require(string key) =>
-            Find(key) ?? throw new ArgumentException($"No key is called `{key}`. {Hints.Choices(key, Names.Values.Distinct())}");
+            Find(key) ?? throw new ArgumentException(
+                $"No key is called `{key}`. {Hints.Choices(key, Names.Values.Distinct())}");
 
         private static Dictionary<string, string> ListNames()
         {
             var letters = Enumerable.Range('A', 26).Select(letter => ((char)letter).ToString());
-            var digits = Enumerable.Range(0, 10).Select(digit => $"{digit} D{digit} Alpha{digit} Digit{digit} Key{digit}");
+            var digits = "0123456789".Select(digit => $"{digit} D{digit} Alpha{digit} Digit{digit} Key{digit}");
             var functions = Enumerable.Range(1, 12).Select(number => $"F{number}");
-            var directions = new[] { "PadDPad", "PadLeftStick", "PadRightStick" }
+            var directions = PadParts
                 .SelectMany(part => new[] { part + "Up", part + "Down", part + "Left", part + "Right" });
 
             var names = new Dictionary<string, string>(StringComparer.OrdinalIgnoreCase);

@@ -1,10 +1,15 @@
+// This is C# 7, which cannot say what may be null.
+#pragma warning disable CS8600, CS8601, CS8602, CS8603, CS8604, CS8605, CS8618, CS8622, CS8625, CS8769
+
 namespace Tickscope.Internal
 {
     using System;
     using System.IO;
     using System.Text;
 
-    /// <summary>A file of lines, each written at once. A write error is said and ends the file, but is not thrown.</summary>
+    /// <summary>
+    /// A file of lines, each written at once. A write error is said and ends the file, but is not thrown.
+    /// </summary>
     internal sealed class LineFile : IDisposable
     {
         private readonly string path;

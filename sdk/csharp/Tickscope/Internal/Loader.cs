@@ -1,3 +1,6 @@
+// This is C# 7, which cannot say what may be null.
+#pragma warning disable CS8600, CS8601, CS8602, CS8603, CS8604, CS8605, CS8618, CS8622, CS8625, CS8769
+
 namespace Tickscope.Internal
 {
     using System;
@@ -7,7 +10,9 @@ namespace Tickscope.Internal
     using System.Reflection;
     using System.Runtime.CompilerServices;
 
-    /// <summary>Builds objects from what <see cref="Saver"/> wrote, or from a level or tuning that a person did.</summary>
+    /// <summary>
+    /// Builds objects from what <see cref="Saver"/> wrote, or from a level or tuning that a person did.
+    /// </summary>
     internal sealed class Loader
     {
         private static readonly JsonObject NoNotes = new JsonObject();
@@ -33,10 +38,10 @@ namespace Tickscope.Internal
 
         /// <summary>Runs no constructor, for one might draw a random number or count its instances.</summary>
         public static object Restore(object tree, Type type, Catalog catalog) =>
-            new Loader(catalog, null).LoadRoot(tree, Shape.Of(type), "state");
+            new Loader(catalog, null).LoadRoot(tree, type, "state");
 
         public static object Read(object tree, Type type, string name, Catalog catalog, Action<string> warn) =>
-            new Loader(catalog, warn).LoadRoot(tree, Shape.Of(type), name, Nullable.GetUnderlyingType(type) != null);
+            new Loader(catalog, warn).LoadRoot(tree, type, name);
 
         private static bool IsBadData(Exception error) =>
             error is FormatException || error is OverflowException || error is InvalidCastException
@@ -46,26 +51,26 @@ namespace Tickscope.Internal
         private static MisfitException Misfit(Place place, string needs)
         {
             var given = JsonWriter.Plain(place.Value);
-            return new MisfitException($"`{place}` needs {needs}, not {(given.Length > 60 ? given.Remove(60) + "…" : given)}");
+            if (given.Length > 60) given = given.Remove(60) + "…";
+            return new MisfitException($"`{place}` needs {needs}, not {given}");
         }
 
         private static List<int> Integers(List<object> nodes) => nodes.ConvertAll(node => checked((int)(long)node));
 
-        private object LoadRoot(object tree, Shape declared, string name, bool isNullable = false)
+        private object LoadRoot(object tree, Type type, string name)
         {
             FindDefinitions(tree);
             if (tree is JsonObject root && root.Has(Saver.DeepKey)) tree = root[Saver.ValueKey];
-            if (tree == null && isNullable) return null;
             try
             {
-                var value = Load(tree, declared, null, name);
+                var value = LoadInto(type, tree, null, name);
                 while (unfilled.Count > 0) unfilled.Dequeue()();
                 while (tables.Count > 0) tables.Pop()();
-                return value ?? (declared.IsClass ? value : throw Misfit(new Place(null, name, null), "a value"));
+                return value;
             }
             catch (Exception error) when (IsBadData(error))
             {
-                throw new MisfitException($"`{name}` does not fit {declared.Name}: {error.GetBaseException().Message}");
+                throw new MisfitException($"`{name}` does not fit the game: {error.GetBaseException().Message}");
             }
         }
 
@@ -90,6 +95,15 @@ namespace Tickscope.Internal
             }
         }
 
+        // Reflection would quietly turn a null into a zero.
+        private object LoadInto(Type type, object node, Place parent, object step)
+        {
+            var shape = Shape.Of(type);
+            var canBeNull = !type.IsValueType || Nullable.GetUnderlyingType(type) != null;
+            if (node != null || canBeNull) return Load(node, shape, parent, step);
+            throw Misfit(new Place(parent, step, null), (shape as ScalarShape)?.Needs ?? "an object");
+        }
+
         private object Load(object node, Shape declared, Place parent, object step)
         {
             if (node == null) return null;
@@ -98,7 +112,7 @@ namespace Tickscope.Internal
             if (fields[Saver.ConstantKey] is long index)
             {
                 var constant = catalog.Constants.ElementAtOrDefault((int)index);
-                return declared.Type.IsInstanceOfType(constant) ? constant : throw Misfit(place, "one of the game's constants");
+                return declared.Type.IsInstanceOfType(constant) ? constant : throw Misfit(place, "a known constant");
             }
             if ((fields[Saver.ReferenceKey] ?? fields[Saver.IdKey]) is long id)
             {
@@ -128,15 +142,14 @@ namespace Tickscope.Internal
         private object Build(Place place, Shape shape, JsonObject notes)
         {
             if (shape is ScalarShape scalar) return BuildScalar(place, scalar);
-            if (shape.Type.IsAbstract || shape.Type == typeof(object) && !(place.Value is JsonObject))
-            {
-                return BuildUndeclared(place, shape);
-            }
+            var isLoose = shape.Type == typeof(object) && !(place.Value is JsonObject);
+            if (isLoose || shape.Type.IsAbstract) return BuildUndeclared(place, shape);
             if (shape is RecordShape record) return BuildRecord(place, record);
             if (!(shape is CollectionShape collection) || !collection.CanBeSaved) throw Misfit(place, "null");
             if (shape is MapShape map) return BuildMap(place, map, notes);
             var nodes = place.Value as List<object> ?? throw Misfit(place, "a list");
-            return shape.Type.IsArray ? BuildArray(place, (ListShape)shape, notes) : BuildList(place, nodes, (ListShape)shape, notes);
+            if (shape.Type.IsArray) return BuildArray(place, (ListShape)shape, notes);
+            return BuildList(place, nodes, (ListShape)shape, notes);
         }
 
         private static object BuildScalar(Place place, ScalarShape shape)
@@ -166,7 +179,9 @@ namespace Tickscope.Internal
         {
             var fields = place.Value as JsonObject ?? throw Misfit(place, "an object");
             var hasDefaults = warn != null && shape.Type.GetConstructor(Type.EmptyTypes) != null;
-            var record = hasDefaults ? Activator.CreateInstance(shape.Type) : RuntimeHelpers.GetUninitializedObject(shape.Type);
+            var record = hasDefaults
+                ? Activator.CreateInstance(shape.Type)
+                : RuntimeHelpers.GetUninitializedObject(shape.Type);
             // A struct is copied into its owner, so it must be whole by then.
             if (shape.IsClass) unfilled.Enqueue(() => FillRecord(record, fields, shape, place));
             else FillRecord(record, fields, shape, place);
@@ -180,17 +195,14 @@ namespace Tickscope.Internal
                 var member = shape.Find(field.Key);
                 if (member != null)
                 {
-                    var type = member.Field.FieldType;
-                    if (field.Value == null && type.IsValueType && Nullable.GetUnderlyingType(type) == null)
-                    {
-                        throw Misfit(new Place(place, field.Key, null), (member.Shape as ScalarShape)?.Needs ?? "an object");
-                    }
-                    member.Field.SetValue(record, Load(field.Value, member.Shape, place, field.Key));
+                    var value = LoadInto(member.Field.FieldType, field.Value, place, field.Key);
+                    member.Field.SetValue(record, value);
                 }
                 else if (field.Key != RecordShape.ClassKey)
                 {
+                    var stray = new Place(place, field.Key, null);
                     var hint = Hints.Choices(field.Key, shape.Members.Select(known => known.Name));
-                    warn?.Invoke($"`{new Place(place, field.Key, null)}` is ignored: {shape.Name} has no such field. {hint}");
+                    warn?.Invoke($"`{stray}` is ignored: {shape.Name} has no such field. {hint}");
                 }
             }
         }
@@ -199,7 +211,8 @@ namespace Tickscope.Internal
         {
             var size = Integers(notes.List(Saver.SizeKey));
             if (size.Count > 0 && !size.Contains(0)) throw Misfit(place, "its items");
-            for (var row = place.Value as List<object>; size.Count < shape.Type.GetArrayRank(); row = row?.FirstOrDefault() as List<object>)
+            var row = place.Value as List<object>;
+            for (; size.Count < shape.Type.GetArrayRank(); row = row?.FirstOrDefault() as List<object>)
             {
                 size.Add(row?.Count ?? 0);
             }
@@ -259,7 +272,9 @@ namespace Tickscope.Internal
 
         private object CreateCollection(Place place, CollectionShape shape, JsonObject notes, int count)
         {
-            var comparer = shape.Comparer == null ? null : Load(notes[Saver.ComparerKey], shape.Comparer, place, "Comparer");
+            var comparer = shape.Comparer == null
+                ? null
+                : Load(notes[Saver.ComparerKey], shape.Comparer, place, "Comparer");
             var collection = shape.Create(comparer);
             var gaps = Integers(notes.List(Saver.GapsKey));
             if (gaps.Count > 0) shape.Slots?.Reserve(collection, count, gaps);

@@ -43,7 +43,7 @@ namespace Tickscope.Internal
             if (text == "NaN") return double.NaN;
             var isNegative = text.Length > 0 && text[0] == '-';
             var size = ParseUnsigned(isNegative ? text.Substring(1) : text);
-            return isNegative ? BitConverter.Int64BitsToDouble(BitConverter.DoubleToInt64Bits(size) | long.MinValue) : size;
+            return isNegative ? -size : size;
         }
 
         /// <summary>Rounds to the steps in which inputs are kept.</summary>
@@ -58,7 +58,7 @@ namespace Tickscope.Internal
         private static string AsFloat(string text, double number)
         {
             if (number == 0) return BitConverter.DoubleToInt64Bits(number) < 0 ? "-0.0" : "0.0";
-            return !IsFinite(number) || text.Contains(".") || text.Contains("E") ? text : text + ".0";
+            return !IsFinite(number) || text.Contains('.') || text.Contains('E') ? text : text + ".0";
         }
 
         private static double ParseUnsigned(string text)

@@ -1,3 +1,6 @@
+// This is C# 7, which cannot say what may be null.
+#pragma warning disable CS8600, CS8601, CS8602, CS8603, CS8604, CS8605, CS8618, CS8622, CS8625, CS8769
+
 namespace Tickscope.Internal
 {
     using System.Collections.Generic;
@@ -26,8 +29,9 @@ namespace Tickscope.Internal
         /// <summary>A faster way, once the path has often led to a number. Null where there is none.</summary>
         public CompiledPath Quick { get; private set; }
 
-        /// <summary>Whether a step is the debugger's own spelling of a key that is neither text nor an integer.</summary>
-        public bool NeedsViews => steps.OfType<string>().Any(name => name.Length > 0 && "([{-0123456789".Contains(name[0]));
+        /// <summary>Whether a step may be the debugger's own spelling of a key, such as a tuple or a float.</summary>
+        public bool NeedsViews =>
+            steps.OfType<string>().Any(name => name.Length > 0 && "([{-0123456789".Contains(name[0]));
 
         public object Read(object view)
         {

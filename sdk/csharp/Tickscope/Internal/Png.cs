@@ -16,7 +16,8 @@ namespace Tickscope.Internal
         public static byte[] Encode(Pixels image)
         {
             var file = new List<byte>(Signature);
-            AddChunk(file, "IHDR", BigEndian((uint)image.Width).Concat(BigEndian((uint)image.Height)).Concat(EightBitRgba));
+            var size = BigEndian((uint)image.Width).Concat(BigEndian((uint)image.Height));
+            AddChunk(file, "IHDR", size.Concat(EightBitRgba));
             AddChunk(file, "IDAT", Compress(Scanlines(image)));
             AddChunk(file, "IEND", Enumerable.Empty<byte>());
             return file.ToArray();
@@ -37,7 +38,10 @@ namespace Tickscope.Internal
         private static IEnumerable<byte> Compress(byte[] data)
         {
             var packed = new MemoryStream();
-            using (var deflate = new DeflateStream(packed, CompressionLevel.Fastest)) deflate.Write(data, 0, data.Length);
+            using (var deflate = new DeflateStream(packed, CompressionLevel.Fastest))
+            {
+                deflate.Write(data, 0, data.Length);
+            }
             return ZlibHeader.Concat(packed.ToArray()).Concat(BigEndian(Adler(data)));
         }
 

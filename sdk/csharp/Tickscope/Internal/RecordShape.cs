@@ -1,3 +1,6 @@
+// This is C# 7, which cannot say what may be null.
+#pragma warning disable CS8600, CS8601, CS8602, CS8603, CS8604, CS8605, CS8618, CS8622, CS8625, CS8769
+
 namespace Tickscope.Internal
 {
     using System;
@@ -31,7 +34,8 @@ namespace Tickscope.Internal
         /// <summary>Those of base classes come first.</summary>
         public static IEnumerable<FieldInfo> FieldsOf(Type type, Type below = null) => type == below
             ? Enumerable.Empty<FieldInfo>()
-            : FieldsOf(type.BaseType, below).Concat(type.GetFields(Declared).Where(IsState).OrderBy(own => own.MetadataToken));
+            : FieldsOf(type.BaseType, below)
+                .Concat(type.GetFields(Declared).Where(IsState).OrderBy(field => field.MetadataToken));
 
         public Member Find(string name) => byName.TryGetValue(name, out var member) ? member : null;
 

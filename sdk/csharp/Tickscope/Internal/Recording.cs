@@ -1,3 +1,6 @@
+// This is C# 7, which cannot say what may be null.
+#pragma warning disable CS8600, CS8601, CS8602, CS8603, CS8604, CS8605, CS8618, CS8622, CS8625, CS8769
+
 namespace Tickscope.Internal
 {
     using System;
@@ -36,10 +39,17 @@ namespace Tickscope.Internal
                 { "tuning", description["tuning"] },
             };
             file = new LineFile(Path.Combine(folder, "last-run.ticks"), warn);
-            Write(new JsonObject { { "tickscope_recording", 1 }, { "game", description }, { "setup", setup }, { "system", SystemName() } });
+            Write(new JsonObject
+            {
+                { "tickscope_recording", 1 },
+                { "game", description },
+                { "setup", setup },
+                { "system", SystemName() },
+            });
         }
 
-        public void AddStep(IEnumerable<JsonObject> inputs) => Write(new JsonObject { { "ticks", 1 }, { "inputs", inputs } });
+        public void AddStep(IEnumerable<JsonObject> inputs) =>
+            Write(new JsonObject { { "ticks", 1 }, { "inputs", inputs } });
 
         public void AddEdit(Setting setting) =>
             Write(new JsonObject { { "edit", new JsonObject { { setting.Name, run.Game.Save(setting) } } } });
@@ -81,7 +91,8 @@ namespace Tickscope.Internal
             try
             {
                 if (!file.IsOpen) throw new IOException("The recording has stopped.");
-                var paths = Enumerable.Range(1, int.MaxValue).Select(number => Path.Combine(folder, $"bug-{number}.ticks"));
+                var paths = Enumerable.Range(1, int.MaxValue)
+                    .Select(number => Path.Combine(folder, $"bug-{number}.ticks"));
                 var path = paths.First(candidate => !File.Exists(candidate));
                 using (var copy = new FileStream(path, FileMode.CreateNew)) file.CopyTo(copy);
                 return path;

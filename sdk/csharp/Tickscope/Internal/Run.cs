@@ -1,10 +1,15 @@
+// This is C# 7, which cannot say what may be null.
+#pragma warning disable CS8600, CS8601, CS8602, CS8603, CS8604, CS8605, CS8618, CS8622, CS8625, CS8769
+
 namespace Tickscope.Internal
 {
     using System;
     using System.Collections.Generic;
     using System.Linq;
 
-    /// <summary>One playing of a game, for the debugger or for a recorder: its state, tick and random streams.</summary>
+    /// <summary>
+    /// One playing of a game, for the debugger or for a recorder: its state, tick and random streams.
+    /// </summary>
     internal sealed class Run
     {
         [ThreadStatic]
@@ -43,7 +48,8 @@ namespace Tickscope.Internal
 
         public void Create()
         {
-            using (Enter(true)) State = Game.Rules.Create() ?? throw new InvalidOperationException("Create returned null.");
+            using (Enter(true)) State = Game.Rules.Create();
+            if (State == null) throw new InvalidOperationException("Create must return the state, and not null.");
         }
 
         public void Step(IReadOnlyList<TickInput> inputs)
@@ -70,7 +76,7 @@ namespace Tickscope.Internal
             if (tangle != null && !IsTangled)
             {
                 IsTangled = true;
-                Game.Warn($"The state is too deep or too interlinked to show in full, at `{tangle}`. Each object is shown "
+                Game.Warn($"The state is too deep or interlinked to show in full, at `{tangle}`. Each object is shown "
                     + "once, and searches are slow. Override View to choose what is shown, or mark links [NotState].");
             }
             return view;
@@ -87,7 +93,12 @@ namespace Tickscope.Internal
             var state = Saver.Save(State, Game.Rules.StateType, "state", Game.Catalog);
             var lastValues = streams.OrderBy(stream => stream.Key, StringComparer.Ordinal)
                 .Select(stream => new object[] { stream.Key, stream.Value.Last });
-            var saved = new JsonObject { { "state", Definition.Data(state) }, { "streams", lastValues.ToList() }, { "tick", Tick } };
+            var saved = new JsonObject
+            {
+                { "state", Definition.Data(state) },
+                { "streams", lastValues.ToList() },
+                { "tick", Tick },
+            };
             var view = View();
             if (JsonWriter.Tagged(view) != JsonWriter.Tagged(state)) saved.Add("view", Definition.Data(view));
             return saved;
@@ -98,7 +109,10 @@ namespace Tickscope.Internal
             State = Loader.Restore(saved.Object("state")["json"], Game.Rules.StateType, Game.Catalog)
                 ?? throw new MisfitException("the saved state is empty");
             Tick = saved["tick"] as long? ?? 0;
-            foreach (List<object> stream in saved.List("streams")) streams[(string)stream[0]] = new Generator(this, (long)stream[1]);
+            foreach (List<object> stream in saved.List("streams"))
+            {
+                streams[(string)stream[0]] = new Generator(this, (long)stream[1]);
+            }
             using (Enter(false)) Game.Rules.Restored(State);
         }
 

@@ -1,3 +1,6 @@
+// This is C# 7, which cannot say what may be null.
+#pragma warning disable CS8600, CS8601, CS8602, CS8603, CS8604, CS8605, CS8618, CS8622, CS8625, CS8769
+
 namespace Tickscope.Internal
 {
     using System;
@@ -138,7 +141,8 @@ namespace Tickscope.Internal
             {
                 notes.Add(SizeKey, Enumerable.Range(0, grid.Rank).Select(grid.GetLength).ToList());
             }
-            return shape is MapShape map ? (object)SaveMap(place, map, depth) : SaveList(place, (ListShape)shape, depth);
+            if (shape is MapShape map) return SaveMap(place, map, depth);
+            return SaveList(place, (ListShape)shape, depth);
         }
 
         private JsonObject SaveRecord(Place place, RecordShape shape, int depth)

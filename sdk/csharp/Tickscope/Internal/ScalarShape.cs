@@ -1,3 +1,6 @@
+// This is C# 7, which cannot say what may be null.
+#pragma warning disable CS8600, CS8601, CS8602, CS8603, CS8604, CS8605, CS8618, CS8622, CS8625, CS8769
+
 namespace Tickscope.Internal
 {
     using System;
@@ -11,20 +14,18 @@ namespace Tickscope.Internal
     /// <summary>A type that is one JSON number, text or boolean.</summary>
     internal sealed class ScalarShape : Shape
     {
-        private const string Whole = "a whole number";
-
         private static readonly Dictionary<Type, ScalarShape> Known = new[]
         {
             Make<bool>("true or false", flag => flag, node => node is string text ? bool.Parse(text) : (bool)node),
             Make<sbyte>("a whole number from -128 to 127", number => (long)number, node => (sbyte)ToInteger(node)),
             Make<byte>("a whole number from 0 to 255", number => (long)number, node => (byte)ToInteger(node)),
-            Make<short>(Whole + " of 16 bits", number => (long)number, node => (short)ToInteger(node)),
-            Make<ushort>(Whole + " from 0 to 65535", number => (long)number, node => (ushort)ToInteger(node)),
-            Make<int>(Whole + " of 32 bits", number => (long)number, node => (int)ToInteger(node)),
-            Make<uint>(Whole + " of 32 bits, from 0", number => (long)number, node => (uint)ToInteger(node)),
-            Make<long>(Whole + " of 64 bits", number => number, node => (long)ToInteger(node)),
-            Make<ulong>(Whole + " of 64 bits, from 0", number => JsonReader.Integer(number), node => (ulong)ToInteger(node)),
-            Make<BigInteger>(Whole, ShowInteger, ToInteger),
+            Make<short>("a whole number of 16 bits", number => (long)number, node => (short)ToInteger(node)),
+            Make<ushort>("a whole number from 0 to 65535", number => (long)number, node => (ushort)ToInteger(node)),
+            Make<int>("a whole number of 32 bits", number => (long)number, node => (int)ToInteger(node)),
+            Make<uint>("a whole number of 32 bits, from 0", number => (long)number, node => (uint)ToInteger(node)),
+            Make<long>("a whole number of 64 bits", number => number, node => (long)ToInteger(node)),
+            Make<ulong>("a whole number from 0", number => ShowInteger(number), node => (ulong)ToInteger(node)),
+            Make<BigInteger>("a whole number", ShowInteger, ToInteger),
             Make<float>("a number", number => number, node => (float)JsonReader.ToDouble(node)),
             Make<double>("a number", number => number, JsonReader.ToDouble),
             Make<decimal>("a number", number => (double)number, ToDecimal, SaveDecimal),
@@ -87,7 +88,9 @@ namespace Tickscope.Internal
 
         // The debugger's integers end at 128 bits.
         private static object ShowInteger(BigInteger number) =>
-            BigInteger.Abs(number) < BigInteger.One << 127 ? JsonReader.Integer(number) : number.ToString(Numbers.Invariant);
+            BigInteger.Abs(number) < BigInteger.One << 127
+                ? JsonReader.Integer(number)
+                : number.ToString(Numbers.Invariant);
 
         private static BigInteger ToInteger(object node)
         {

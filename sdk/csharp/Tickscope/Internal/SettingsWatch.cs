@@ -1,6 +1,11 @@
+// This is C# 7, which cannot say what may be null.
+#pragma warning disable CS8600, CS8601, CS8602, CS8603, CS8604, CS8605, CS8618, CS8622, CS8625, CS8769
+
 namespace Tickscope.Internal
 {
-    /// <summary>Notices when real play changes the tuning or replaces the level, which a replay must then do too.</summary>
+    /// <summary>
+    /// Notices when real play changes the tuning or replaces the level, which a replay must then do too.
+    /// </summary>
     internal sealed class SettingsWatch
     {
         private readonly Definition game;
@@ -32,6 +37,6 @@ namespace Tickscope.Internal
             run.TuningChanged();
         }
 
-        private string TuningText() => game.Rules.Tuning == null ? null : JsonWriter.Tagged(game.Save(game.Rules.Tuning));
+        private string TuningText() => JsonWriter.Tagged(game.Save(game.Rules.Tuning));
     }
 }

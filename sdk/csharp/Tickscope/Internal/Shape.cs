@@ -1,3 +1,6 @@
+// This is C# 7, which cannot say what may be null.
+#pragma warning disable CS8600, CS8601, CS8602, CS8603, CS8604, CS8605, CS8618, CS8622, CS8625, CS8769
+
 namespace Tickscope.Internal
 {
     using System;
@@ -16,7 +19,8 @@ namespace Tickscope.Internal
             { "System", "Microsoft", "Mono", "MonoGame", "Unity", "UnityEngine", "Godot", "Tickscope" };
 
         /// <summary>The framework's classes whose fields are all that there is to them.</summary>
-        private static readonly string[] PlainClasses = { "System.Tuple`", "System.Collections.Generic.PriorityQueue`" };
+        private static readonly string[] PlainClasses =
+            { "System.Tuple`", "System.Collections.Generic.PriorityQueue`" };
 
         protected Shape(Type type)
         {
@@ -39,18 +43,21 @@ namespace Tickscope.Internal
 
         /// <summary>The type arguments with which it implements a generic interface, or null.</summary>
         public static Type[] ArgumentsFor(Type type, Type definition) =>
-            type.GetInterfaces().Append(type).FirstOrDefault(own => DefinitionOf(own) == definition)?.GetGenericArguments();
+            type.GetInterfaces().FirstOrDefault(own => DefinitionOf(own) == definition)?.GetGenericArguments();
 
         public static Type DefinitionOf(Type type) => type.IsGenericType ? type.GetGenericTypeDefinition() : type;
 
         /// <summary>The shape of a value in a place that is declared with this one.</summary>
         public Shape For(object value) => value.GetType() == Type ? this : Of(value.GetType());
 
-        /// <summary>Whether it matters that two places hold this very object. Empty arrays are often shared unasked.</summary>
+        /// <summary>
+        /// Whether it matters that two places hold this very object. Empty arrays are often shared unasked.
+        /// </summary>
         public virtual bool HasIdentity(object value) => IsClass && !(value is Array array && array.Length == 0);
 
         /// <summary>The nearest of it and its base classes that is not the game's own.</summary>
-        protected static Type ForeignBase(Type type) => type == null || IsForeign(type) ? type : ForeignBase(type.BaseType);
+        protected static Type ForeignBase(Type type) =>
+            type == null || IsForeign(type) ? type : ForeignBase(type.BaseType);
 
         private static Shape Classify(Type type)
         {
@@ -65,13 +72,16 @@ namespace Tickscope.Internal
             var foreign = ForeignBase(type);
             if (type.IsValueType || foreign == typeof(object)) return new RecordShape(type);
             if (foreign == null || type.IsInterface) return new OpaqueShape(type);
-            var name = foreign.ToString();
-            if (PlainClasses.Any(plain => name.StartsWith(plain, StringComparison.Ordinal))) return new RecordShape(type);
-            if (!name.StartsWith("System.Collections.", StringComparison.Ordinal)) return new OpaqueShape(type);
+            if (PlainClasses.Any(plain => StartsWith(foreign, plain))) return new RecordShape(type);
+            if (!StartsWith(foreign, "System.Collections.")) return new OpaqueShape(type);
             if (typeof(IDictionary).IsAssignableFrom(type)) return new MapShape(type);
-            var isList = typeof(ICollection).IsAssignableFrom(type) || ArgumentsFor(type, typeof(ICollection<>)) != null;
+            var isList = typeof(ICollection).IsAssignableFrom(type)
+                || ArgumentsFor(type, typeof(ICollection<>)) != null;
             return isList ? (Shape)new ListShape(type) : new OpaqueShape(type);
         }
+
+        private static bool StartsWith(Type type, string prefix) =>
+            type.ToString().StartsWith(prefix, StringComparison.Ordinal);
 
         // Reflection reaches only the first element of these.
         private static bool IsInlineBuffer(Type type) =>
@@ -83,7 +93,8 @@ namespace Tickscope.Internal
         {
             if (type.IsArray) return $"{NameOf(type.GetElementType())}[{new string(',', type.GetArrayRank() - 1)}]";
             var name = type.Name.Split('`')[0];
-            return type.IsGenericType ? $"{name}<{string.Join(", ", type.GetGenericArguments().Select(NameOf))}>" : name;
+            if (!type.IsGenericType) return name;
+            return $"{name}<{string.Join(", ", type.GetGenericArguments().Select(NameOf))}>";
         }
     }
 

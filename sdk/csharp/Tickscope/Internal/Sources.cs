@@ -1,3 +1,6 @@
+// This is C# 7, which cannot say what may be null.
+#pragma warning disable CS8600, CS8601, CS8602, CS8603, CS8604, CS8605, CS8618, CS8622, CS8625, CS8769
+
 namespace Tickscope.Internal
 {
     using System;
@@ -15,7 +18,8 @@ namespace Tickscope.Internal
         // Taken early, for a game may change its working folder.
         private static readonly string ProjectFolder = Directory.GetCurrentDirectory();
 
-        private static readonly ConcurrentDictionary<string, string> RelativePaths = new ConcurrentDictionary<string, string>();
+        private static readonly ConcurrentDictionary<string, string> RelativePaths =
+            new ConcurrentDictionary<string, string>();
 
         /// <summary>Fixes the project's folder as the one that the process is in now.</summary>
         public static void Anchor() => GC.KeepAlive(ProjectFolder);
@@ -30,7 +34,8 @@ namespace Tickscope.Internal
             for (var depth = 1; ; depth++)
             {
                 var frame = new StackFrame(depth, true);
-                if (frame.GetMethod() == null || IsPlaced(frame)) return Site(frame.GetFileName(), frame.GetFileLineNumber());
+                if (frame.GetMethod() == null) return Site(null, 0);
+                if (IsPlaced(frame)) return Site(frame.GetFileName(), frame.GetFileLineNumber());
             }
         }
 
@@ -64,7 +69,8 @@ namespace Tickscope.Internal
         private static bool IsWrapper(Exception error) =>
             error is TypeInitializationException || error is TargetInvocationException || error is AggregateException;
 
-        private static StackFrame[] Frames(Exception error) => new StackTrace(error, true).GetFrames() ?? Array.Empty<StackFrame>();
+        private static StackFrame[] Frames(Exception error) =>
+            new StackTrace(error, true).GetFrames() ?? Array.Empty<StackFrame>();
 
         private static string Stack(Exception error) =>
             string.Join("\n", Frames(error).Where(frame => !IsOurs(frame)).Take(MaxFrames).Select(Describe));
@@ -76,7 +82,8 @@ namespace Tickscope.Internal
             return IsPlaced(frame) ? $"{name} ({Location(frame)})" : name;
         }
 
-        private static string Location(StackFrame frame) => $"{Relative(frame.GetFileName())}:{frame.GetFileLineNumber()}";
+        private static string Location(StackFrame frame) =>
+            $"{Relative(frame.GetFileName())}:{frame.GetFileLineNumber()}";
 
         private static bool IsOurs(StackFrame frame)
         {
@@ -88,7 +95,8 @@ namespace Tickscope.Internal
         private static bool IsPlaced(StackFrame frame)
         {
             var type = frame.GetMethod()?.DeclaringType;
-            return type != null && !Shape.IsForeign(type) && frame.GetFileName() != null && frame.GetFileLineNumber() > 0;
+            var hasLine = frame.GetFileName() != null && frame.GetFileLineNumber() > 0;
+            return hasLine && type != null && !Shape.IsForeign(type);
         }
 
         private static string Relative(string file)
@@ -102,7 +110,7 @@ namespace Tickscope.Internal
                 if (stepsUp < stepsToRoot && (stepsUp == 0 || File.Exists(file))) return relative;
             }
             var parts = file.Split('/', '\\');
-            var isAbsolute = parts[0].Length == 0 || parts[0].EndsWith(":", StringComparison.Ordinal);
+            var isAbsolute = parts[0].Length == 0 || parts[0].EndsWith(':');
             return isAbsolute ? parts[parts.Length - 1] : string.Join("/", parts);
         }
     }

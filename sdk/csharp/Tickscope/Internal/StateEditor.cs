@@ -1,3 +1,6 @@
+// This is C# 7, which cannot say what may be null.
+#pragma warning disable CS8600, CS8601, CS8602, CS8603, CS8604, CS8605, CS8618, CS8622, CS8625, CS8769
+
 namespace Tickscope.Internal
 {
     using System;
@@ -6,7 +9,9 @@ namespace Tickscope.Internal
     using System.Linq;
     using System.Text.RegularExpressions;
 
-    /// <summary>Sets the value at a path of the view, in the objects themselves, so that all who share them see it.</summary>
+    /// <summary>
+    /// Sets the value at a path of the view, in the objects themselves, so that all who share them see it.
+    /// </summary>
     internal sealed class StateEditor
     {
         private const string Quoted = @"""(?:[^""\\]|\\.)*""";
@@ -46,7 +51,7 @@ namespace Tickscope.Internal
                 return build(isLoose ? value.GetType() : declared);
             }
             var key = steps[depth].Groups["key"].Value;
-            if (key.StartsWith("\"", StringComparison.Ordinal)) key = (string)JsonReader.Parse(key);
+            if (key.StartsWith('"')) key = (string)JsonReader.Parse(key);
             var shape = value == null ? null : Shape.Of(value.GetType());
             if (shape is RecordShape record) EditField(value, record.Find(key) ?? throw Missing(), depth);
             else if (shape is MapShape map) EditEntry((IDictionary)value, map, key, depth);
