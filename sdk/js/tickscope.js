@@ -299,7 +299,7 @@ var tickscope = (() => {
       return { value: showInFull(value, ancestors, path) };
     } catch (error) {
       if (!(error instanceof Tangle)) throw error;
-      return { value: showEachOnce(value), tangledAt: pathText(path.slice(0, 3)) };
+      return { value: showEachOnce(value), tangledAt: pathText(path.slice(0, 1)) };
     }
   }
 
@@ -345,7 +345,8 @@ var tickscope = (() => {
     for (const option of options.view === void 0 ? required : [...required, "view"]) {
       if (typeof options[option] !== "function") throw new TypeError(`${caller}() needs \`${option}\` to be a function`);
     }
-    if (!((options.rate ?? 1) > 0)) throw new RangeError(`${caller}() needs \`rate\` to be above 0`);
+    const rate = options.rate ?? 1;
+    if (!Number.isInteger(rate) || rate < 1) throw new RangeError(`${caller}() needs \`rate\` to be a whole number above 0`);
   }
   function bindings(control, keys = [], place) {
     if (!Array.isArray(keys)) throw new TypeError(`${place} must be a list of keys, such as ["Space"]`);
@@ -368,7 +369,7 @@ var tickscope = (() => {
     const { players = 1, tuning, ranges = {}, presets = {}, rate = 60 } = options;
     return {
       name: options.name,
-      version: options.version,
+      version: options.version?.toString(),
       ticks_per_second: rate,
       players: typeof players === "number" ? [players, players] : players,
       buttons: Object.keys(options.buttons ?? {}),
@@ -2294,12 +2295,12 @@ var tickscope = (() => {
       document.documentElement.replaceChildren(frame);
     });
   }
-  function hostFrames(description, mustLoadToDescribe) {
+  function hostFrames(withoutFrame, description, mustLoadToDescribe) {
     window.stop();
-    let server;
+    let server = withoutFrame;
     async function create(request) {
       const loaded = await createInFrame(request);
-      server = loaded.server;
+      server = loaded.server ?? withoutFrame;
       return loaded.created;
     }
     connect(async (message) => {
@@ -2310,7 +2311,7 @@ var tickscope = (() => {
         const created = await create({ request: "create", setup: { seed: "1", players: 1, level, tuning } });
         if (!JSON.parse(created).ok) return created;
       }
-      return server?.answer(message) ?? reply(() => ({ games: [description] }));
+      return server.answer(message);
     });
     addEventListener("error", (event) => event.preventDefault());
     throw new Error("Tickscope runs this page in a frame");
@@ -3427,9 +3428,10 @@ var tickscope = (() => {
     const host = hostOfThisFrame();
     if (!host && !isUnderDebugger()) return playAdapted(options);
     const copy = new AdaptedCopy(options, new PageWorld(options));
-    if (!host) return hostFrames(copy.description, typeof options.tuning === "function");
+    const server = new Server({ describe: () => copy.description, newCopy: () => copy });
+    if (!host) return hostFrames(server, copy.description, typeof options.tuning === "function");
     catchConsole(() => copy.game);
-    host(new Server({ describe: () => copy.description, newCopy: () => copy }));
+    host(server);
     return copy.game;
   }
 

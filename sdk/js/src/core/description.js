@@ -20,7 +20,8 @@ export function checkOptions(caller, options, own, required) {
   for (const option of options.view === undefined ? required : [...required, "view"]) {
     if (typeof options[option] !== "function") throw new TypeError(`${caller}() needs \`${option}\` to be a function`);
   }
-  if (!((options.rate ?? 1) > 0)) throw new RangeError(`${caller}() needs \`rate\` to be above 0`);
+  const rate = options.rate ?? 1;
+if (!Number.isInteger(rate) || rate < 1) throw new RangeError(`${caller}() needs \`rate\` to be a whole number above 0`);
 }
 
 /** @type {(control: string, keys: Keys | undefined, place: string) => Binding[]} */
@@ -50,7 +51,7 @@ export function describe(options) {
   const { players = 1, tuning, ranges = {}, presets = {}, rate = 60 } = options;
   return {
     name: options.name,
-    version: options.version,
+    version: options.version?.toString(),
     ticks_per_second: rate,
     players: typeof players === "number" ? [players, players] : players,
     buttons: Object.keys(options.buttons ?? {}),

@@ -15,7 +15,7 @@ export const greeting = (token) => JSON.stringify({ protocol: 1, token });
  * A reply with the result of `action`, or with what it threw.
  * @param {() => unknown} action It gives undefined for a request that is not supported.
  */
-export async function reply(action) {
+async function reply(action) {
   try {
     const result = await action();
     return JSON.stringify(result === undefined ? "unsupported" : { ok: result });

@@ -191,6 +191,6 @@ export function viewOf(value, ancestors = [], path = []) {
     return { value: showInFull(value, ancestors, path) };
   } catch (error) {
     if (!(error instanceof Tangle)) throw error;
-    return { value: showEachOnce(value), tangledAt: pathText(path.slice(0, 3)) };
+    return { value: showEachOnce(value), tangledAt: pathText(path.slice(0, 1)) };
   }
 }

@@ -16,9 +16,10 @@ export function adapt(options) {
   if (!host && !isUnderDebugger()) return playAdapted(options);
 
   const copy = new AdaptedCopy(options, new PageWorld(options));
-  if (!host) return hostFrames(copy.description, typeof options.tuning === "function");
+  const server = new Server({ describe: () => copy.description, newCopy: () => copy });
+if (!host) return hostFrames(server, copy.description, typeof options.tuning === "function");
 
   catchConsole(() => copy.game);
-  host(new Server({ describe: () => copy.description, newCopy: () => copy }));
+  host(server);
   return copy.game;
 }

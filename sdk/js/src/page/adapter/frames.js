@@ -3,7 +3,7 @@
 
 /** @import { Server } from "../../core/server.js" */
 /** @import { Description, Setup } from "../../core/wire.js" */
-import { reply } from "../../core/server.js";
+
 import { decode } from "../../core/values.js";
 import { connect } from "../connect.js";
 import { BUILT_IN_LEVEL } from "./level.js";
@@ -41,17 +41,19 @@ function createInFrame(request) {
 
 /**
  * It throws, to keep the rest of the calling script from running here.
- * @type {(description: Description, mustLoadToDescribe: boolean) => never}
+ * @param {Server} withoutFrame It answers until a game is created.
+ * @param {Description} description
+ * @param {boolean} mustLoadToDescribe
+ * @returns {never}
  */
-export function hostFrames(description, mustLoadToDescribe) {
+export function hostFrames(withoutFrame, description, mustLoadToDescribe) {
   window.stop();
-  /** @type {Server | undefined} */
-  let server;
+  let server = withoutFrame;
 
   /** @param {{ request: string, setup: Setup }} request */
   async function create(request) {
     const loaded = await createInFrame(request);
-    server = loaded.server;
+    server = loaded.server ?? withoutFrame;
     return loaded.created;
   }
 
@@ -63,7 +65,7 @@ export function hostFrames(description, mustLoadToDescribe) {
       const created = await create({ request: "create", setup: { seed: "1", players: 1, level, tuning } });
       if (!JSON.parse(created).ok) return created;
     }
-    return server?.answer(message) ?? reply(() => ({ games: [description] }));
+    return server.answer(message);
   });
   addEventListener("error", (event) => event.preventDefault());
   throw new Error("Tickscope runs this page in a frame");
