@@ -27,7 +27,7 @@ pub fn unframed(session: &[u8]) -> Vec<u8> {
         .collect()
 }
 
-/// The bytes as a session file, as its RON export, and as what [`unframed`] gives.
+/// The bytes as a session file, as its RON export, as an SDK's recording, and as what [`unframed`] gives.
 pub fn session<G: Game>(bytes: &[u8]) {
     let mut framed = ChunkWriter::default();
     let mut rest = bytes;
@@ -37,7 +37,7 @@ pub fn session<G: Game>(bytes: &[u8]) {
         framed.write([a, b, c, d], Requirement::Optional, payload);
         rest = after;
     }
-    let decoded = [bytes, &framed.bytes].into_iter().flat_map(file::decode).map(|(session, _)| session);
+    let decoded = [bytes, &framed.bytes].into_iter().flat_map(file::parse).map(|(session, _)| session);
     for session in decoded.chain(text::read(&String::from_utf8_lossy(bytes))) {
         if session.branches.iter().any(|branch| branch.history.last_tick() > LONGEST_REPLAY) {
             continue;

@@ -112,7 +112,7 @@ fn with_lengths(mut found: RunDiff) -> RunDiff {
 fn is_faithful(source: &Source, job: &Job) -> bool {
     match source {
         Source::Replay(timeline) => {
-            timeline.history.checksums.next_tick() == Tick::ZERO || verify(timeline, job).status != Status::Diverged
+            timeline.history.end_of_record() == Tick::ZERO || verify(timeline, job).status != Status::Diverged
         }
         Source::Trace(_) => true,
         Source::Keyframes(_) => false,

@@ -13,17 +13,16 @@ pub struct Evidence {
 }
 
 impl Evidence {
-    /// The first embedded snapshot at or after `from` that the replay contradicts.
+    /// The first embedded snapshot or sample at or after `from` that the replay contradicts.
     pub fn first(timeline: &Timeline, from: Tick, job: &Job) -> Result<Option<Self>, Stop> {
         let schema = &timeline.symbols().schema;
         let mut cursor = Cursor::new(timeline, ReadOptions::default(), job);
         let comparison = Differ { ignores_markers: !timeline.history.hash.sees_markers(), ..schema.comparison() };
-        for keyframe in timeline.history.keyframes.iter().filter(|keyframe| keyframe.tick >= from) {
-            cursor.seek(keyframe.tick)?;
+        for (&tick, recorded) in timeline.history.recorded_views().range(from..) {
+            cursor.seek(tick)?;
             // Both through CBOR, so that neither side has a form that the other lacks.
             let replayed = cursor.runner().save()?;
-            let mut fields =
-                schema.differences(&comparison, keyframe.saved.shown().value()?, replayed.shown().value()?);
+            let mut fields = schema.differences(&comparison, recorded.value()?, replayed.shown().value()?);
             if timeline.has_changed_shape() {
                 fields.retain(|field| {
                     let parent = schema.expand(&field.path).parent();
@@ -33,7 +32,7 @@ impl Evidence {
                 });
             }
             if !fields.is_empty() {
-                return Ok(Some(Self { tick: keyframe.tick, fields }));
+                return Ok(Some(Self { tick, fields }));
             }
         }
         Ok(None)

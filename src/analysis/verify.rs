@@ -58,6 +58,8 @@ pub struct Verdict {
     pub evidence: Option<Evidence>,
     #[cfg(feature = "cli")]
     pub likely_cause: Option<LikelyCause>,
+    /// That cause in words, with its cure.
+    pub advice: Option<&'static str>,
     /// The part of the step after which two runs first differ.
     pub stage: Option<String>,
     /// The replay crashed, or was not deterministic: more than a difference from the record.
@@ -83,6 +85,7 @@ impl Verdict {
             evidence: None,
             #[cfg(feature = "cli")]
             likely_cause: None,
+            advice: None,
             stage: None,
             has_new_fault: false,
             hang: None,
@@ -126,9 +129,8 @@ impl Verdict {
         if let Some(stage) = &self.stage {
             text += &format!("\n  two runs first differ after {stage}");
         }
-        #[cfg(feature = "cli")]
-        if let Some(likely_cause) = self.likely_cause {
-            text += &format!("\n  likely cause: {}", likely_cause.advice());
+        if let Some(advice) = self.advice {
+            text += &format!("\n  likely cause: {advice}");
         }
         #[cfg(feature = "cli")]
         for skipped in &self.skipped {
@@ -161,7 +163,7 @@ fn judge(timeline: &Timeline, job: &Job) -> Result<Verdict, Stop> {
         (Some(recorded), Some(crash)) if is_same_fault(recorded, &crash) => {
             Ok(Verdict::new(Status::Reproduces, &crash).at(crash.tick))
         }
-        (None, Some(crash)) if mismatch.is_none() && crash.tick >= history.checksums.next_tick() => {
+        (None, Some(crash)) if mismatch.is_none() && crash.tick >= history.end_of_record() => {
             Ok(Verdict::new(Status::Reproduces, &crash).at(crash.tick))
         }
         _ if let Some(tick) = mismatch => Ok(diverged(timeline, tick, job)),
@@ -184,10 +186,20 @@ fn is_same_fault(recorded: &Crash, crash: &Crash) -> bool {
 }
 
 fn without_mismatch(history: &History) -> Verdict {
-    let checked = history.checksums.next_tick();
     let last = history.last_tick();
+    let ticks = words::counted(last.0, "tick");
+    let unsampled = history.samples.next_tick();
+    if let Some(played) = history.samples.played_until.filter(|played| unsampled <= *played) {
+        let summary = format!("ticks {unsampled} to {played} come after the last view that was sampled during play");
+        return Verdict::new(Status::Error, format!("{summary}, so they cannot be verified")).at(unsampled);
+    }
+    let checked = history.end_of_record();
     if checked > last {
-        return Verdict::new(Status::Ok, format!("all {} match", words::counted(last.0, "tick")));
+        let summary = match history.samples.views.len() {
+            0 => format!("all {ticks} match"),
+            views => format!("{ticks} match at the {} sampled during play", words::counted(views, "view")),
+        };
+        return Verdict::new(Status::Ok, summary);
     }
     let summary = format!(
         "ticks {checked} to {last} have no checksums, so they cannot be verified; open the session and save it to record them"
@@ -196,7 +208,7 @@ fn without_mismatch(history: &History) -> Verdict {
 }
 
 fn diverged(timeline: &Timeline, tick: Tick, job: &Job) -> Verdict {
-    let summary = match tick.0.checked_sub(1) {
+    let summary = match timeline.history.last_recorded_before(tick) {
         Some(last_good) => format!("matches until tick {last_good}; tick {tick} is not what was recorded"),
         None => "the initial state is not what was recorded".to_owned(),
     };

@@ -149,6 +149,10 @@ fn with_assertions(
     Ok(verdict)
 }
 
+fn is_session_file(path: &Path) -> bool {
+    files::has_extension(path, &["ticks"]) || (files::has_extension(path, &["jsonl"]) && files::holds_a_session(path))
+}
+
 /// The file itself, or the sessions in a folder and below, in order of name.
 pub fn session_files(path: &Path) -> Result<Vec<PathBuf>, Error> {
     if !path.is_dir() {
@@ -161,7 +165,7 @@ pub fn session_files(path: &Path) -> Result<Vec<PathBuf>, Error> {
             let entry = entry.map_err(|error| files::read_error(&folder, &error))?;
             if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
                 folders.push(entry.path());
-            } else if files::has_extension(&entry.path(), &["ticks"]) {
+            } else if is_session_file(&entry.path()) {
                 found.push(entry.path());
             }
         }

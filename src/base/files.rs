@@ -21,6 +21,10 @@ const TEXT_LIMIT_BYTES: u64 = 128 << 20;
 pub const SESSION_SIGNATURE: &[u8; 10] = b"\x89TICKS\r\n\x1A\n";
 /// The first field of a session's RON export.
 pub const EXPORT_SIGNATURE: &str = "tickscope_session";
+/// The first key of an SDK's recording.
+const RECORDING_SIGNATURE: &str = "\"tickscope_recording\"";
+/// Enough to tell a file's kind by.
+const START_BYTES: usize = 1_024;
 
 pub fn read_bytes(path: &Path) -> Result<Vec<u8>, Error> {
     read_up_to(path, SIZE_LIMIT_BYTES)
@@ -47,7 +51,7 @@ pub fn open(path: &Path) -> Result<File, Error> {
 /// The first bytes of a file, by which its kind is told.
 pub fn read_start(path: &Path) -> Result<Vec<u8>, Error> {
     let mut start = Vec::new();
-    open(path)?.take(1024).read_to_end(&mut start).map_err(|error| read_error(path, &error))?;
+    open(path)?.take(START_BYTES as u64).read_to_end(&mut start).map_err(|error| read_error(path, &error))?;
     Ok(start)
 }
 
@@ -92,7 +96,14 @@ pub fn decode_text(bytes: &[u8]) -> Result<String, Error> {
 pub fn holds_a_session(path: &Path) -> bool {
     let Ok(start) = read_start(path) else { return false };
     let export_field = format!("{EXPORT_SIGNATURE}:");
-    start.get(1..6) == Some(&SESSION_SIGNATURE[1..6]) || decode_start(&start).contains(&export_field)
+    start.get(1..6) == Some(&SESSION_SIGNATURE[1..6])
+        || decode_start(&start).contains(&export_field)
+        || is_sdk_recording(&start)
+}
+
+pub fn is_sdk_recording(bytes: &[u8]) -> bool {
+    let start = decode_start(&bytes[..bytes.len().min(START_BYTES)]);
+    start.trim_start().strip_prefix('{').is_some_and(|keys| keys.trim_start().starts_with(RECORDING_SIGNATURE))
 }
 
 /// Whether both name one plain file that exists.

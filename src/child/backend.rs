@@ -1,6 +1,6 @@
 //! The [`Backend`] of a game that a child serves.
 
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -26,6 +26,8 @@ pub struct ChildGame {
     pub description: Arc<Description>,
     pub info: GameInfo,
     pub hash_rules: HashRules,
+    /// It has said so once, and is not asked again.
+    pub cannot_draw: AtomicBool,
     slowest_step_millis: AtomicU64,
 }
 
@@ -52,8 +54,14 @@ impl ChildBackend {
         let info = description.info()?;
         let default_start = description.default_start()?;
         let hash_rules = HashRules::new(&info.schema.unhashed, &info.schema.unordered);
-        let game =
-            ChildGame { program: Arc::clone(program), description, info, hash_rules, slowest_step_millis: 0.into() };
+        let game = ChildGame {
+            program: Arc::clone(program),
+            description,
+            info,
+            hash_rules,
+            cannot_draw: false.into(),
+            slowest_step_millis: 0.into(),
+        };
         Ok(Self { game: Arc::new(game), default_start, last_tuning: Mutex::default() })
     }
 
@@ -148,7 +156,7 @@ impl Backend for ChildBackend {
     }
 
     fn in_fresh_processes(&self) -> Option<Arc<dyn Backend>> {
-        let program = Arc::new(Program::new(self.game.program.command.clone()));
+        let program = Arc::new(Program::new(self.game.program.launch.clone()));
         Some(Arc::new(Self::new(&program, Arc::clone(&self.game.description)).ok()?))
     }
 

@@ -19,8 +19,8 @@ pub struct CommandLine {
 
 /// One version of a program that may be built again. All the processes of a backend must run the same one.
 pub trait Build: Send + Sync {
-    /// To run in the program's place.
-    fn program(&self) -> Option<&Path> {
+    /// A copy to use in place of the file that this word of the command names.
+    fn stand_in(&self, _word: usize) -> Option<&Path> {
         None
     }
 
@@ -39,17 +39,18 @@ impl CommandLine {
     }
 
     pub fn to_command(&self) -> Command {
-        let program =
-            self.build.as_ref().and_then(|build| build.program()).map(Path::to_owned).or_else(|| self.program_path());
+        let stand_in = |word| self.build.as_ref().and_then(|build| build.stand_in(word));
+        let program = stand_in(0).map(Path::to_owned).or_else(|| self.program_path());
         let mut command = Command::new(program.unwrap_or_else(|| PathBuf::from(&self.words[0])));
-        command.args(&self.words[1..]).current_dir(&self.folder);
+        for (word, argument) in self.words.iter().enumerate().skip(1) {
+            command.arg(stand_in(word).unwrap_or(Path::new(argument)));
+        }
+        command.current_dir(&self.folder);
         command
     }
 
     pub fn error(&self, problem: impl Display, output: &str) -> Error {
-        let output =
-            if output.is_empty() { "It printed nothing.".to_owned() } else { format!("Its last output:\n{output}") };
-        Error::new(format!("`{self}` failed: {problem}")).with_excerpt(output)
+        failure(self, problem, output)
     }
 
     pub fn start_error(&self, error: &io::Error) -> Error {
@@ -61,6 +62,12 @@ impl CommandLine {
             "Check the command in tickscope.ron. A path is from the project's folder, and a bare name is looked for on PATH.",
         )
     }
+}
+
+pub fn failure(what: impl Display, problem: impl Display, output: &str) -> Error {
+    let output =
+        if output.is_empty() { "It printed nothing.".to_owned() } else { format!("Its last output:\n{output}") };
+    Error::new(format!("`{what}` failed: {problem}")).with_excerpt(output)
 }
 
 impl Display for CommandLine {

@@ -5,6 +5,7 @@
 //! played again one tick at a time, which finds the exact tick.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
 use serde::de::DeserializeOwned;
@@ -299,16 +300,27 @@ impl Instance for ChildInstance {
         if let Some((bytes, images)) = self.take_packed_scene() {
             return Ok(Packed::checked(bytes)?.decode::<WireScene>()?.draw_into(scene, &images)?);
         }
+        if self.game.cannot_draw.load(Ordering::Relaxed) {
+            return Ok(());
+        }
         let visible = scene.visible().map(|(least, greatest)| [least.x, least.y, greatest.x, greatest.y]);
         let reply = self.ask(&Request::Draw { tick: scene.tick().0, visible }, Phase::Draw, monitor);
         if reply.is_err() {
             // That is what ended the batch.
             self.retracing = None;
         }
-        let Some(drawn) = optional(reply?, Phase::Draw)? else { return Ok(()) };
+        let Some(drawn) = optional(reply?, Phase::Draw)? else {
+            self.game.cannot_draw.store(true, Ordering::Relaxed);
+            return Ok(());
+        };
         self.interpret(|process| {
             with_images(drawn, process).and_then(|(drawn, images)| drawn.draw_into(scene, &images))
         })
+    }
+
+    fn can_draw_now(&self) -> bool {
+        let was_brought = self.now.scene.is_some() || self.now.packed_scene.is_some();
+        was_brought || self.ahead.is_empty() || self.game.cannot_draw.load(Ordering::Relaxed)
     }
 
     fn take_packed_scene(&mut self) -> Option<(Vec<u8>, Images)> {
@@ -387,7 +399,7 @@ fn create_in_process(
     game.program.note_warnings(created.warnings);
     let mut tick_log = created.log.into_log().map_err(|error| process.broke_protocol(error))?;
     if log {
-        tick_log.output.extend(process.output.read_by_tick().concat());
+        tick_log.output.extend(process.output_by_tick().concat());
     }
     Ok((process, tick_log))
 }

@@ -8,6 +8,7 @@ use std::io::{self, Read, Seek, SeekFrom};
 use std::process::{Command, Stdio};
 
 use crate::base::words;
+use crate::game::OutputLine;
 use crate::protocol::END_OF_TICK;
 
 /// The file is emptied when it has grown past this.
@@ -48,21 +49,26 @@ impl OutputFile {
     }
 
     /// As [`Self::read`], with the lines of each tick apart.
-    pub fn read_by_tick(&mut self) -> Vec<Vec<String>> {
+    pub fn read_by_tick(&mut self) -> Vec<Vec<OutputLine>> {
         self.read().split(END_OF_TICK).map(lines_of_tick).collect()
     }
 
     /// The last lines. They may end up in a bug report, so their paths have no folders.
     pub fn tail(&mut self) -> String {
+        self.tail_of(|text| text.replace(END_OF_TICK, ""))
+    }
+
+    /// As [`Self::tail`], of what `tidy` makes of the output.
+    pub fn tail_of(&mut self, tidy: impl FnOnce(&str) -> String) -> String {
         let length = self.0.metadata().map_or(0, |metadata| metadata.len());
         let _ = self.0.seek(SeekFrom::Start(length.saturating_sub(TAIL_BYTES)));
-        let text = self.read().replace(END_OF_TICK, "");
+        let text = tidy(&self.read());
         let lines: Vec<_> = text.lines().filter(|line| !line.trim().is_empty()).collect();
         words::without_folders(&lines[lines.len().saturating_sub(TAIL_LINES)..].join("\n"))
     }
 }
 
-fn lines_of_tick(text: &str) -> Vec<String> {
+fn lines_of_tick(text: &str) -> Vec<OutputLine> {
     let shortened = |line: &str| match line.floor_char_boundary(MAX_LINE_BYTES) {
         end if end < line.len() => format!("{}…", &line[..end]),
         _ => line.to_owned(),
@@ -73,5 +79,5 @@ fn lines_of_tick(text: &str) -> Vec<String> {
     if left_out > 0 {
         kept.push(format!("… and {}", words::counted(left_out, "more line")));
     }
-    kept
+    kept.into_iter().map(|text| OutputLine { text, site: None }).collect()
 }

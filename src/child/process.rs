@@ -1,21 +1,19 @@
 //! One process of a child: starting it, waiting for its replies, and telling how it was lost.
 
-use std::io::{self, ErrorKind, Read};
+use std::io::{self, ErrorKind};
 use std::net::{Ipv4Addr, TcpListener, TcpStream};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use serde::de::DeserializeOwned;
+use tempfile::TempDir;
 
-use super::{CommandLine, OutputFile, Tethered};
-
-use crate::protocol::{
-    CONNECT_VARIABLE, Hello, Images, MAX_HELLO_BYTES, MAX_MESSAGE_BYTES, Reply, Request, VERSION, read_message,
-    write_message,
-};
+use super::connection::{Connection, is_timeout};
+use super::{Launch, OutputFile, Tethered};
+use crate::game::OutputLine;
+use crate::protocol::{Hello, Images, MAX_HELLO_BYTES, MAX_MESSAGE_BYTES, Reply, Request, VERSION};
 use crate::sim::{CallError, Cause, Fault, Monitor, Phase};
 
-const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 const CONNECT_INTERVAL: Duration = Duration::from_millis(1);
 const READ_INTERVAL: Duration = Duration::from_millis(50);
 /// A read that took longer was interrupted, as when the computer sleeps, and the child had no time either.
@@ -28,11 +26,12 @@ const EXIT_TIMEOUT: Duration = Duration::from_secs(2);
 const ATTEMPTS_WHILE_BUSY: u32 = 100;
 
 pub struct Process {
-    // First, so that it is killed before its connection closes.
+    // First, so that it is killed before its connection closes and its profile goes.
     child: Tethered,
-    stream: TcpStream,
-    command: CommandLine,
-    pub output: OutputFile,
+    connection: Connection,
+    _browser_profile: Option<TempDir>,
+    launch: Launch,
+    output: OutputFile,
     /// Those of the last scene that it sent.
     pub images: Images,
 }
@@ -47,32 +46,35 @@ pub enum Wait {
 }
 
 impl Process {
-    pub fn start(command: &CommandLine, monitor: &mut Monitor) -> Result<Self, CallError> {
-        let cannot_start = |error: io::Error| CallError::Failed(command.start_error(&error));
+    pub fn start(launch: &Launch, monitor: &mut Monitor) -> Result<Self, CallError> {
+        let cannot_start = |error: io::Error| CallError::Failed(launch.start_error(&error));
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).map_err(cannot_start)?;
         let port = listener.local_addr().map_err(cannot_start)?.port();
         let token = new_token().map_err(cannot_start)?;
-        let mut launch = command.to_command();
-        launch.env(CONNECT_VARIABLE, format!("{port}:{token}"));
-        let mut output = OutputFile::capture(&mut launch).map_err(cannot_start)?;
-        let mut child = spawn(&mut launch).map_err(cannot_start)?;
-        tracing::debug!(%command, "started a child");
-        let stream = accept(&listener, &mut child, monitor).map_err(|error| match error.kind() {
+        let (mut command, profile) = launch.command(&format!("{port}:{token}")).map_err(cannot_start)?;
+        let mut output = OutputFile::capture(&mut command).map_err(cannot_start)?;
+        let mut child = spawn(&mut command).map_err(cannot_start)?;
+        tracing::debug!(%launch, "started a child");
+        let connection = accept(&listener, &mut child, launch, monitor).map_err(|error| match error.kind() {
             ErrorKind::Interrupted => CallError::Cancelled,
-            _ => CallError::Failed(command.error(error, &output.tail()).help(
-                "`run` must start a program that serves a game, such as one that calls `Debugger::run`. \
-                 Slow work, such as compiling, belongs in `build`.",
-            )),
+            _ => CallError::Failed(launch.connect_error(&error, &mut output)),
         })?;
-        let mut process = Self { child, stream, command: command.clone(), output, images: Images::new() };
+        let mut process = Self {
+            child,
+            connection,
+            _browser_profile: profile,
+            launch: launch.clone(),
+            output,
+            images: Images::new(),
+        };
         process.check_hello(&token, monitor)?;
         Ok(process)
     }
 
     fn check_hello(&mut self, token: &str, monitor: &mut Monitor) -> Result<(), CallError> {
-        let problem = match self.receive(MAX_HELLO_BYTES, Wait::Unwatched(CONNECT_TIMEOUT), monitor) {
+        let problem = match self.receive(MAX_HELLO_BYTES, Wait::Unwatched(self.launch.connect_timeout()), monitor) {
             Ok(Hello { token: given, .. }) if given != token => {
-                format!("it connected with a token other than the one in {CONNECT_VARIABLE}")
+                "it connected with a token other than the one that it was given".to_owned()
             }
             Ok(Hello { protocol: VERSION, .. }) => return Ok(()),
             Ok(Hello { protocol, .. }) => format!(
@@ -98,7 +100,7 @@ impl Process {
         monitor: &mut Monitor,
     ) -> Result<Reply<T>, CallError> {
         self.output.skip();
-        let reply = write_message(&self.stream, request).and_then(|()| self.receive(MAX_MESSAGE_BYTES, wait, monitor));
+        let reply = self.connection.send(request).and_then(|()| self.receive(MAX_MESSAGE_BYTES, wait, monitor));
         monitor.note_progress();
         reply.map_err(|error| {
             let fault = match error.kind() {
@@ -106,22 +108,50 @@ impl Process {
                     return self.broke_protocol(format!("asked to `{}`, {error}", request.name()));
                 }
                 _ if monitor.is_cancelled() => return CallError::Cancelled,
-                ErrorKind::TimedOut | ErrorKind::WouldBlock => Fault::hang(phase),
+                _ if is_timeout(&error) => Fault::hang(phase),
                 _ => Fault::new(Cause::Death, phase, self.manner_of_death()),
             };
-            CallError::Fault(Box::new(Fault { output: self.output.tail(), ..fault }))
+            CallError::Fault(Box::new(Fault { output: self.launch.last_output(&mut self.output), ..fault }))
         })
     }
 
+    /// What it printed during the last request, with the lines of each tick apart.
+    pub fn output_by_tick(&mut self) -> Vec<Vec<OutputLine>> {
+        match self.launch {
+            Launch::Program(_) => self.output.read_by_tick(),
+            Launch::Page(_) => Vec::new(),
+        }
+    }
+
     pub fn broke_protocol(&mut self, problem: impl std::fmt::Display) -> CallError {
-        CallError::Failed(self.command.error(problem, &self.output.tail()))
+        CallError::Failed(self.launch.error(problem, &self.launch.last_output(&mut self.output)))
     }
 
     fn receive<T: DeserializeOwned>(&mut self, limit: usize, wait: Wait, monitor: &mut Monitor) -> io::Result<T> {
-        read_message(Waiting { process: self, wait, monitor, waited: Duration::ZERO }, limit)
+        let mut waited = Duration::ZERO;
+        let mut since = Instant::now();
+        self.connection.receive(limit, &mut || {
+            waited += std::mem::replace(&mut since, Instant::now()).elapsed().min(LONGEST_COUNTED_WAIT);
+            self.output.limit_size();
+            let timeout = match wait {
+                Wait::UntilHang => monitor.hang_timeout,
+                Wait::Unwatched(timeout) => {
+                    monitor.note_progress();
+                    timeout
+                }
+            };
+            if waited >= timeout || (waited >= WORTH_CANCELLING && monitor.is_cancelled()) {
+                return Err(ErrorKind::TimedOut.into());
+            }
+            // A process that it started may hold the connection open.
+            if self.child.exit_status().is_some() { Err(ErrorKind::UnexpectedEof.into()) } else { Ok(()) }
+        })
     }
 
     fn manner_of_death(&mut self) -> String {
+        if let Launch::Page(_) = self.launch {
+            return "its page crashed, or went to another address".to_owned();
+        }
         for _ in 0..EXIT_TIMEOUT.div_duration_f32(CONNECT_INTERVAL) as u32 {
             if let Some(status) = self.child.exit_status() {
                 return format!("its process ended with {status}");
@@ -129,42 +159,6 @@ impl Process {
             thread::sleep(CONNECT_INTERVAL);
         }
         "its process closed the connection".to_owned()
-    }
-}
-
-/// Reads a reply, for as long as its `Wait` allows.
-struct Waiting<'a> {
-    process: &'a mut Process,
-    wait: Wait,
-    monitor: &'a mut Monitor,
-    waited: Duration,
-}
-
-impl Read for Waiting<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        loop {
-            let began = Instant::now();
-            match self.process.stream.read(buffer) {
-                Err(error) if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::TimedOut) => {}
-                result => return result,
-            }
-            self.waited += began.elapsed().min(LONGEST_COUNTED_WAIT);
-            self.process.output.limit_size();
-            let timeout = match self.wait {
-                Wait::UntilHang => self.monitor.hang_timeout,
-                Wait::Unwatched(timeout) => {
-                    self.monitor.note_progress();
-                    timeout
-                }
-            };
-            if self.waited >= timeout || (self.waited >= WORTH_CANCELLING && self.monitor.is_cancelled()) {
-                return Err(ErrorKind::TimedOut.into());
-            }
-            // A process that it started may hold the connection open.
-            if !self.process.is_running() {
-                return Ok(0);
-            }
-        }
     }
 }
 
@@ -184,20 +178,23 @@ fn spawn(command: &mut std::process::Command) -> io::Result<Tethered> {
     Tethered::spawn(command)
 }
 
-fn accept(listener: &TcpListener, child: &mut Tethered, monitor: &mut Monitor) -> io::Result<TcpStream> {
+/// The error is `BrokenPipe` if the child has ended, and `Interrupted` if the wait was cancelled.
+fn accept(
+    listener: &TcpListener,
+    child: &mut Tethered,
+    launch: &Launch,
+    monitor: &mut Monitor,
+) -> io::Result<Connection> {
+    let timeout = launch.connect_timeout();
     listener.set_nonblocking(true)?;
-    for _ in 0..CONNECT_TIMEOUT.div_duration_f32(CONNECT_INTERVAL) as u32 {
+    for _ in 0..timeout.div_duration_f32(CONNECT_INTERVAL) as u32 {
         // Asked first, so that a connection made just before the end is still found.
         let status = child.exit_status();
         if let Ok((stream, _)) = listener.accept() {
-            stream.set_nonblocking(false)?;
-            stream.set_nodelay(true)?;
-            stream.set_read_timeout(Some(READ_INTERVAL))?;
-            stream.set_write_timeout(Some(CONNECT_TIMEOUT))?;
-            return Ok(stream);
+            return open(stream, launch);
         }
         if let Some(status) = status {
-            return Err(io::Error::other(format!("it ended with {status} before it connected")));
+            return Err(io::Error::new(ErrorKind::BrokenPipe, format!("it ended with {status} before it connected")));
         }
         if monitor.is_cancelled() {
             return Err(ErrorKind::Interrupted.into());
@@ -205,5 +202,15 @@ fn accept(listener: &TcpListener, child: &mut Tethered, monitor: &mut Monitor) -
         monitor.note_progress();
         thread::sleep(CONNECT_INTERVAL);
     }
-    Err(io::Error::other(format!("it did not connect within {} seconds", CONNECT_TIMEOUT.as_secs())))
+    Err(io::Error::other(format!("it did not connect within {} seconds", timeout.as_secs())))
+}
+
+fn open(stream: TcpStream, launch: &Launch) -> io::Result<Connection> {
+    stream.set_nonblocking(false)?;
+    stream.set_nodelay(true)?;
+    stream.set_read_timeout(Some(launch.connect_timeout()))?;
+    stream.set_write_timeout(Some(launch.connect_timeout()))?;
+    let connection = launch.connection(stream)?;
+    connection.stream().set_read_timeout(Some(READ_INTERVAL))?;
+    Ok(connection)
 }

@@ -6,10 +6,10 @@ use std::time::Duration;
 
 use serde::de::DeserializeOwned;
 
-use super::CommandLine;
+use super::Launch;
 use super::process::{Process, Wait};
 use crate::base::{Error, Job, Tick, lock, threads, words};
-use crate::game::MAX_WARNINGS;
+use crate::game::Warnings;
 use crate::protocol::{Reply, Request};
 use crate::sim::{CallError, Cause, Fault, Monitor, Phase};
 
@@ -24,11 +24,11 @@ const TURN_INTERVAL: Duration = Duration::from_millis(2);
 pub struct Program {
     // First, so that the processes end before the copy that they run is removed.
     idle: Mutex<Vec<Process>>,
-    pub command: CommandLine,
+    pub launch: Launch,
     /// The first death that a second try did not repeat.
     stray_death: Mutex<Option<Fault>>,
     /// What its games have warned of.
-    game_warnings: Mutex<Vec<String>>,
+    game_warnings: Warnings,
 }
 
 /// Whether a process that has been waiting will do.
@@ -40,8 +40,8 @@ pub enum Attempt {
 }
 
 impl Program {
-    pub fn new(command: CommandLine) -> Self {
-        Self { idle: Mutex::default(), command, stray_death: Mutex::default(), game_warnings: Mutex::default() }
+    pub fn new(launch: Launch) -> Self {
+        Self { idle: Mutex::default(), launch, stray_death: Mutex::default(), game_warnings: Warnings::new() }
     }
 
     pub fn take_process(&self, attempt: Attempt, monitor: &mut Monitor) -> Result<Process, CallError> {
@@ -49,8 +49,8 @@ impl Program {
         if let Some(process) = waiting {
             return Ok(process);
         }
-        if self.command.build.as_ref().is_none_or(|build| build.is_intact()) {
-            return Process::start(&self.command, monitor);
+        if self.launch.is_intact() {
+            return Process::start(&self.launch, monitor);
         }
         self.wait_for_process(monitor)
     }
@@ -74,7 +74,7 @@ impl Program {
             thread::sleep(TURN_INTERVAL);
         }
         let problem =
-            format!("`{}` cannot be started again, because the files of this build have changed", self.command);
+            format!("`{}` cannot be started again, because the files of this build have changed", self.launch);
         Err(CallError::Failed(Error::new(problem)))
     }
 
@@ -101,17 +101,14 @@ impl Program {
     }
 
     pub fn note_warnings(&self, warnings: Vec<String>) {
-        for warning in warnings.iter().map(|warning| words::printable(warning)) {
-            let mut known = lock(&self.game_warnings);
-            if known.len() < MAX_WARNINGS && !known.contains(&warning) {
-                known.push(warning);
-            }
+        for warning in warnings {
+            self.game_warnings.add(words::printable(&warning));
         }
     }
 
     pub fn warnings(&self) -> Vec<String> {
         let warning = |fault: &Fault| format!("Once, and not when it was tried again, {fault}");
-        lock(&self.stray_death).iter().map(warning).chain(lock(&self.game_warnings).clone()).collect()
+        lock(&self.stray_death).iter().map(warning).chain(self.game_warnings.all()).collect()
     }
 
     /// A request that needs no running game. `None` if the child does not support it.
@@ -128,7 +125,7 @@ impl Program {
             Ok(Reply::Unsupported) => Ok(None),
             Ok(Reply::Error(details)) => Err(Error::from_details(details)),
             Ok(Reply::Fault(fault)) => Err(Error::new(fault.into_fault(Phase::Load))),
-            Err(CallError::Fault(fault)) => Err(Error::new(format!("`{}` failed: {fault}", self.command))),
+            Err(CallError::Fault(fault)) => Err(Error::new(format!("`{}` failed: {fault}", self.launch))),
             Err(error) => Err(error.at(Tick::ZERO, Phase::Load).into()),
         }
     }

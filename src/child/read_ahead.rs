@@ -110,7 +110,7 @@ impl ReadAhead {
         if columns.iter().any(|column| column.len() != ticks as usize) {
             return Err(Error::new(format!("a batch of {ticks} ticks has a column of another length")));
         }
-        let mut output = if order.gather.log { process.output.read_by_tick() } else { Vec::new() }.into_iter();
+        let mut output = if order.gather.log { process.output_by_tick() } else { Vec::new() }.into_iter();
         let mut logs = logs.into_iter();
         let packed_views =
             packed_views.into_iter().map(|view| Packed::checked(view.into_vec()).map(PlayedView::Packed));

@@ -30,7 +30,7 @@ pub struct VerifyArgs {
     /// Sessions, or folders to search for them
     #[arg(required = true, value_name = "SESSION_OR_FOLDER")]
     paths: Vec<PathBuf>,
-    /// Also check that the game is deterministic: from snapshots, through serde, and in other processes
+    /// Also check that the game is deterministic: from snapshots, from saved states, and in other processes
     #[arg(long)]
     deep: bool,
     /// Rewrite the checksums of sessions that differ from their record, for a change that was meant

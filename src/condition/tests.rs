@@ -67,7 +67,8 @@ fn run(expression: &Expression, state_at: &dyn Fn(u32) -> Box<dyn Inspect>) -> (
         let mut controller = ControllerState::default();
         controller.hold(0, tick % 2 == 1);
         controller.set_axis(0, -0.5);
-        let hit = Event { name: "hit", fields: Value::Struct(vec![("damage".into(), Value::int(tick.into()))]) };
+        let hit =
+            Event { name: "hit", fields: Value::Struct(vec![("damage".into(), Value::int(tick.into()))]), site: None };
         let log = TickLog { events: (tick >= 4).then_some(hit).into_iter().collect(), ..TickLog::default() };
         let player_inputs = [PlayerInput { controller, ..PlayerInput::default() }];
         evaluator.push(&TickContext {

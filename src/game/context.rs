@@ -120,11 +120,19 @@ pub fn report_stage<S: Serialize>(name: impl Display, state: impl FnOnce() -> S)
 ///
 /// The reason appears on the machine's lane and in the event log.
 #[inline]
+#[track_caller]
 pub fn transition<S: Serialize + PartialEq>(machine: &mut S, next: S, reason: &'static str) {
     if *machine != next {
+        let site = Some(CallSite::of_caller());
         StepContext::report(|log| {
             let address = std::ptr::from_ref(machine).addr();
-            log.transitions.push(Transition { from: variant_name(machine), to: variant_name(&next), reason, address });
+            log.transitions.push(Transition {
+                from: variant_name(machine),
+                to: variant_name(&next),
+                reason,
+                address,
+                site,
+            });
         });
         *machine = next;
     }
@@ -176,7 +184,7 @@ pub fn report_event(name: &'static str, event: &impl Serialize) {
             Value::Null => Value::Struct(Vec::new()),
             value => Value::Struct(vec![(Name::Borrowed("value"), value)]),
         };
-        log.events.push(Event { name, fields });
+        log.events.push(Event { name, fields, site: None });
     });
 }
 
@@ -195,12 +203,14 @@ impl<T: Serialize> EventField for T {
 
 #[doc(hidden)]
 #[inline]
+#[track_caller]
 pub fn record_event(name: &'static str, given: &[(&'static str, &dyn EventField)]) {
+    let site = Some(CallSite::of_caller());
     StepContext::report(|log| {
         let mut fields = EventFields(Vec::with_capacity(given.len()));
         for (name, value) in given.iter() {
             value.add_to(name, &mut fields);
         }
-        log.events.push(Event { name, fields: Value::Struct(fields.0) });
+        log.events.push(Event { name, fields: Value::Struct(fields.0), site });
     });
 }

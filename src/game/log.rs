@@ -33,7 +33,7 @@ pub struct TickLog {
     pub breaks: Vec<CodeBreak>,
     pub commands: Vec<AiCommand>,
     /// The lines that a child printed.
-    pub output: Vec<String>,
+    pub output: Vec<OutputLine>,
     pub stages: Vec<Stage>,
 }
 
@@ -77,6 +77,13 @@ impl TickLog {
 pub struct Event {
     pub name: &'static str,
     pub fields: Value,
+    pub site: Option<CallSite>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct OutputLine {
+    pub text: String,
+    pub site: Option<CallSite>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -86,6 +93,7 @@ pub struct Transition {
     pub reason: &'static str,
     /// Where the machine lay in memory, by which its path is found.
     pub address: usize,
+    pub site: Option<CallSite>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -150,6 +158,12 @@ impl CallSite {
     pub fn of_caller() -> Self {
         let location = Location::caller();
         Self { file: location.file(), line: location.line(), column: location.column() }
+    }
+
+    /// Without any folder.
+    #[cfg(feature = "window")]
+    pub fn brief(self) -> String {
+        format!("{}:{}", self.file.rsplit(['/', '\\']).next().unwrap_or_default(), self.line)
     }
 
     /// Cuts an absolute path down to its crate, because it would give away a user's name.

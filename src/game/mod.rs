@@ -29,7 +29,9 @@ pub use keepsake::Keepsake;
 #[cfg(feature = "serve")]
 pub use loader::LayerReport;
 pub use loader::{LevelReport, LevelRequest, Loader};
-pub use log::{AiCommand, CallSite, CodeBreak, Distribution, Draw, Event, Observation, Stage, TickLog, Transition};
+pub use log::{
+    AiCommand, CallSite, CodeBreak, Distribution, Draw, Event, Observation, OutputLine, Stage, TickLog, Transition,
+};
 pub use raw_input::{RAW_INPUT_NAMES, RawInput};
 pub use replay_game::{ReplayGame, ReplayOnly};
 pub use setup::Setup;
@@ -39,7 +41,7 @@ pub use spec::{GameInfo, Pace, SnapshotMethod, Spec};
 pub use step_handle::StepHandle;
 pub use view::View;
 #[cfg(feature = "cli")]
-pub use warnings::MAX_WARNINGS;
+pub use warnings::Warnings;
 pub use warnings::warn_once;
 #[cfg(feature = "serve")]
 pub use warnings::warnings;

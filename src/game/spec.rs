@@ -53,6 +53,10 @@ pub struct GameInfo {
     pub restores: bool,
     /// Whether what is shown differs from what is restored.
     pub has_view: bool,
+    /// If not, it keeps its state machines as text.
+    pub is_rust: bool,
+    /// Whether its scenes hold its own picture, which is too large to keep for every tick.
+    pub has_picture: bool,
     /// Buttons that a search for inputs leaves alone.
     pub unexplored: Vec<usize>,
     pub tuning: TuningHints,
@@ -125,6 +129,8 @@ impl<G> Spec<G> {
             single_threaded: false,
             restores: true,
             has_view: false,
+            is_rust: true,
+            has_picture: false,
             unexplored: Vec::new(),
             tuning: TuningHints::default(),
         };

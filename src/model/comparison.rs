@@ -8,7 +8,7 @@ use super::queries::Queries;
 use super::run_view::{Detail, FrameRequest, Motion, QueryKey, RunView};
 use crate::analysis::{self, DiffOptions, RunDiff};
 use crate::base::{Error, Tick};
-use crate::game::scene::Area;
+use crate::game::scene::{Area, Freshness};
 use crate::session::Lineage;
 use crate::source::Recording;
 use crate::timeline::Budget;
@@ -61,7 +61,9 @@ impl Comparison {
     pub(super) fn update_frame(&mut self, head: &RunView, detail: Detail, area: Option<Area>, queries: &Queries) {
         self.view.collect_frame();
         let Some(frame) = &head.frame else { return };
-        if self.view.is_computing_frame() || self.requested_for == Some(head.frames_received) {
+        let is_up_to_date = self.requested_for == Some(head.frames_received);
+        let wants_exact_picture = is_up_to_date && detail == Detail::Full && self.view.has_stale_picture();
+        if self.view.is_computing_frame() || (is_up_to_date && !wants_exact_picture) {
             return;
         }
         self.requested_for = Some(head.frames_received);
@@ -73,6 +75,7 @@ impl Comparison {
             watches: Arc::default(),
             area,
             detail,
+            freshness: if wants_exact_picture { Freshness::Exact } else { Freshness::MayBeStale },
             trajectory: queries.trajectory.clone(),
         });
     }

@@ -60,7 +60,8 @@ pub fn rewrite(
                 .in_file(path));
         };
         changed.head = session.head;
-        let bytes = if file::is_session(&files::read_start(path)?) {
+        let start = files::read_start(path)?;
+        let bytes = if file::is_session(&start) || files::is_sdk_recording(&start) {
             file::encode(&changed)?
         } else {
             text::patched_file(path, &changed)?.into_bytes()

@@ -19,7 +19,7 @@ use std::sync::Arc;
 use serde::Deserialize;
 
 use crate::base::{Error, Job, files};
-use crate::child::{self, Build, CommandLine};
+use crate::child::{self, Build, CommandLine, Launch, Page};
 use crate::inspect::ron_text;
 use crate::sim::Catalog;
 use program_copy::ProgramCopy;
@@ -39,12 +39,12 @@ pub struct Project {
 #[serde(default)]
 struct Settings {
     run: Vec<String>,
+    page: String,
     build: Vec<String>,
     watch: Vec<PathBuf>,
     level: PathBuf,
     tuning: PathBuf,
     // These are read, so that a project may have them, and have no effect.
-    page: String,
     debug_build: Vec<String>,
     debug_run: Vec<String>,
     viewer: String,
@@ -58,9 +58,9 @@ impl Project {
         let file = if path.is_dir() { path.join(FILE_NAME) } else { path.to_owned() };
         let settings: Settings =
             ron_text::parse_or_default(&files::read_text(&file)?).map_err(|error| error.in_file(&file))?;
-        if !settings.page.is_empty() {
-            return Err(Error::new("this debugger cannot run a `page`")
-                .help("Give a program in `run`.")
+        if !settings.page.is_empty() && !settings.run.is_empty() {
+            return Err(Error::new("it has both `run` and `page`")
+                .help("Keep one, and put the other in a second file.")
                 .in_file(&file));
         }
         let folder = std::path::absolute(files::folder_of(&file)).map_err(|error| files::read_error(&file, &error))?;
@@ -77,8 +77,8 @@ impl Project {
 
     /// As [`Self::start`], without the build.
     pub fn connect(&self, linked: &Catalog, job: &Job) -> Result<Catalog, Error> {
-        let games = match self.command(&self.settings.run) {
-            Some(command) => child::connect(self.pinned(command)?, job)?,
+        let games = match self.launch()? {
+            Some(launch) => child::connect(launch, job)?,
             None => linked.games.clone(),
         };
         Ok(Catalog { games, level: self.path(&self.settings.level), tuning: self.path(&self.settings.tuning) })
@@ -87,15 +87,24 @@ impl Project {
     /// Whether its games take the place of the linked ones.
     #[cfg(feature = "window")]
     pub fn has_own_games(&self) -> bool {
-        !self.settings.run.is_empty()
+        !self.settings.run.is_empty() || !self.settings.page.is_empty()
     }
 
     /// All that it may run, each with the name of its field.
     #[cfg(feature = "window")]
     pub fn commands(&self) -> Vec<String> {
-        let Settings { build, run, .. } = &self.settings;
+        let Settings { build, run, page, .. } = &self.settings;
         let line = |(field, words): (&str, &Vec<String>)| Some(format!("{field}: {}", self.command(words)?));
-        [("build", build), ("run", run)].into_iter().filter_map(line).collect()
+        let page = (!page.is_empty()).then(|| format!("page: {page:?}"));
+        [("build", build), ("run", run)].into_iter().filter_map(line).chain(page).collect()
+    }
+
+    fn launch(&self) -> Result<Option<Launch>, Error> {
+        if !self.settings.page.is_empty() {
+            let page = Page::serve(&self.settings.page, &self.folder, self.read_sources()?)?;
+            return Ok(Some(Launch::Page(Arc::new(page))));
+        }
+        self.command(&self.settings.run).map(|command| self.pinned(command).map(Launch::Program)).transpose()
     }
 
     fn command(&self, words: &[String]) -> Option<CommandLine> {
@@ -111,8 +120,7 @@ impl Project {
         if self.settings.build.is_empty() && self.settings.watch.is_empty() {
             return Ok(command);
         }
-        let own_program = command.program_path().filter(|program| program.starts_with(&self.folder));
-        let build: Arc<dyn Build> = match own_program.and_then(|program| ProgramCopy::of(&program).ok()) {
+        let build: Arc<dyn Build> = match ProgramCopy::of(&command) {
             Some(copy) => Arc::new(copy),
             None => Arc::new(SourcesAsBuilt {
                 project: self.clone(),
@@ -120,12 +128,6 @@ impl Project {
             }),
         };
         Ok(CommandLine { build: Some(build), ..command })
-    }
-}
-
-impl Build for ProgramCopy {
-    fn program(&self) -> Option<&Path> {
-        Some(&self.path)
     }
 }
 

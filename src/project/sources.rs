@@ -1,5 +1,6 @@
 //! Telling whether a project's watched files have changed.
 
+use std::collections::{BTreeSet, HashMap};
 use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
@@ -10,6 +11,7 @@ use crate::base::{Error, files};
 const MAX_FILES: usize = 20_000;
 /// A larger file is known by its length and time.
 const MAX_BYTES_TO_READ: u64 = 1 << 20;
+const MAX_BYTES_TO_KEEP: u64 = 64 << 20;
 /// What builds write, and what package managers fetch.
 const SKIPPED_FOLDERS: [&str; 3] = ["target", "node_modules", "__pycache__"];
 
@@ -39,6 +41,23 @@ impl Project {
             }
         }
         Ok(hasher.finish())
+    }
+
+    /// The watched files as they are now, the smallest first, as far as they fit.
+    pub(super) fn read_sources(&self) -> Result<HashMap<PathBuf, Vec<u8>>, Error> {
+        let mut paths = Vec::new();
+        self.fingerprint_sources(&mut paths)?;
+        let with_size = |path: PathBuf| Some((path.metadata().ok().filter(fs::Metadata::is_file)?.len(), path));
+        let mut sources = HashMap::new();
+        let mut total = 0;
+        for (size, path) in paths.into_iter().filter_map(with_size).collect::<BTreeSet<_>>() {
+            total += size;
+            if total <= MAX_BYTES_TO_KEEP {
+                let bytes = files::read_bytes(&path)?;
+                sources.insert(path, bytes);
+            }
+        }
+        Ok(sources)
     }
 }
 

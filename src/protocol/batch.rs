@@ -20,12 +20,12 @@ const MAX_EXACT_INTEGER: u64 = 1 << 53;
 #[derive(Serialize, Deserialize)]
 pub struct HeldInputs {
     pub ticks: u32,
-    inputs: Vec<WireInput>,
+    pub inputs: Vec<WireInput>,
 }
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
-struct WireInput {
+pub struct WireInput {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     buttons: Vec<Name>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
@@ -197,6 +197,8 @@ pub enum Column {
     F64(Base64),
     F32(Base64),
     Int(Base64),
+    /// From a language with one kind of number. The whole ones are integers, as they are in its views.
+    Number(Base64),
     /// Each in a list of its own, which is empty where the path leads nowhere.
     Values(Vec<Vec<WireValue>>),
     /// The same lists, for a debugger that accepts this form.
@@ -238,6 +240,7 @@ impl Column {
             Self::F64(bytes) => unpacked(bytes, Number::Double),
             Self::F32(bytes) => unpacked(bytes, |double| Number::Single(double as f32)),
             Self::Int(bytes) => unpacked(bytes, |double| Number::Int(double as i64)),
+            Self::Number(bytes) => unpacked(bytes, whole_as_integer),
             Self::Values(values) => values.into_iter().map(|mut one| one.pop().map(|value| value.0)).collect(),
             Self::Packed(bytes) => {
                 let lists = items_of(Packed::checked(bytes.into_vec())?.tree());
@@ -245,6 +248,14 @@ impl Column {
             }
         })
     }
+}
+
+#[cfg(feature = "cli")]
+fn whole_as_integer(double: f64) -> Number {
+    let int = double as i64;
+    // By the bits, which keeps -0 a float.
+    let is_whole = (int as f64).to_bits() == double.to_bits() && int.unsigned_abs() < MAX_EXACT_INTEGER;
+    if is_whole { Number::Int(int) } else { Number::Double(double) }
 }
 
 #[cfg(feature = "cli")]

@@ -45,6 +45,7 @@ pub struct Description {
 
     restores: bool,
     has_view: bool,
+    picture: bool,
     /// Whether a process can create a game after it has had another.
     pub reusable: bool,
     /// If not, the debugger hashes the views.
@@ -131,6 +132,7 @@ impl Description {
             machines: schema.machines,
             restores: info.restores,
             has_view: info.has_view,
+            picture: info.has_picture,
             reusable: false,
             hashes: false,
             reads_cbor: false,
@@ -179,6 +181,8 @@ impl Description {
             single_threaded: false,
             restores: self.restores,
             has_view: self.has_view,
+            is_rust: self.written_shape.is_some(),
+            has_picture: self.picture,
             tuning: self.tuning_hints()?,
             controls,
         })

@@ -43,13 +43,17 @@ pub fn read_message<T: DeserializeOwned>(mut stream: impl Read, limit: usize) ->
     check_length(length, limit)?;
     let mut bytes = vec![0; length];
     stream.read_exact(&mut bytes)?;
+    parse_message(&bytes)
+}
+
+pub fn parse_message<T: DeserializeOwned>(bytes: &[u8]) -> io::Result<T> {
     if bytes.first() == Some(&FIRST_BYTE_OF_CBOR) {
-        return ciborium::from_reader(&bytes[..])
+        return ciborium::from_reader(bytes)
             .map_err(|error| invalid(format!("a message is not the CBOR expected: {error}")));
     }
-    serde_json::from_slice(&bytes).map_err(|error| {
+    serde_json::from_slice(bytes).map_err(|error| {
         // Read again, because keeping track of the path would slow down every good message.
-        let placed = serde_path_to_error::deserialize::<_, T>(&mut serde_json::Deserializer::from_slice(&bytes));
+        let placed = serde_path_to_error::deserialize::<_, T>(&mut serde_json::Deserializer::from_slice(bytes));
         let problem = placed.err().map_or_else(|| error.to_string(), |placed| placed.to_string());
         invalid(format!("a message is not the JSON expected: {problem}"))
     })

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::value::Real;
 use super::{Decimal, WireValue};
 use crate::base::{Error, intern};
-use crate::game::{AiCommand, CallSite, CodeBreak, Distribution, Draw, Event, Stage, TickLog, Transition};
+use crate::game::{AiCommand, CallSite, CodeBreak, Distribution, Draw, Event, OutputLine, Stage, TickLog, Transition};
 use crate::inspect::Name;
 
 #[derive(Default, Serialize, Deserialize)]
@@ -22,7 +22,7 @@ pub struct WireLog {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     commands: Vec<WireCommand>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    output: Vec<String>,
+    output: Vec<WireLine>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     stages: Vec<(String, Decimal<u64>)>,
 }
@@ -32,13 +32,23 @@ struct WireEvent {
     name: Name,
     #[serde(default)]
     fields: WireValue,
+    site: Option<WireSite>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(untagged, expecting = "a line of output: text, or an object with `text` and `site`")]
+enum WireLine {
+    Text(String),
+    Placed { text: String, site: Option<WireSite> },
 }
 
 #[derive(Serialize, Deserialize)]
 struct WireTransition {
     from: Name,
     to: Name,
+    #[serde(default)]
     reason: Name,
+    site: Option<WireSite>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -86,7 +96,7 @@ impl WireLog {
             draws: log.draws.iter().map(WireDraw::of).collect(),
             breaks: log.breaks.iter().map(WireBreak::of).collect(),
             commands: log.commands.iter().map(WireCommand::of).collect(),
-            output: log.output.clone(),
+            output: log.output.iter().map(WireLine::of).collect(),
             stages: log.stages.iter().map(|stage| (stage.name.clone(), Decimal(stage.checksum))).collect(),
         }
     }
@@ -98,7 +108,7 @@ impl WireLog {
             draws: self.draws.into_iter().map(WireDraw::read).collect::<Result<_, _>>()?,
             breaks: self.breaks.into_iter().map(WireBreak::read).collect::<Result<_, _>>()?,
             commands: self.commands.into_iter().map(WireCommand::read).collect::<Result<_, _>>()?,
-            output: self.output,
+            output: self.output.into_iter().map(WireLine::read).collect::<Result<_, _>>()?,
             stages: self.stages.into_iter().map(|(name, Decimal(checksum))| Stage { name, checksum }).collect(),
         })
     }
@@ -106,22 +116,46 @@ impl WireLog {
 
 impl WireEvent {
     fn of(event: &Event) -> Self {
-        Self { name: event.name.into(), fields: WireValue(event.fields.clone()) }
+        Self { name: event.name.into(), fields: WireValue(event.fields.clone()), site: event.site.map(WireSite::of) }
     }
 
     fn read(self) -> Result<Event, Error> {
-        Ok(Event { name: intern(&self.name)?, fields: self.fields.0 })
+        Ok(Event { name: intern(&self.name)?, fields: self.fields.0, site: WireSite::read_any(self.site)? })
+    }
+}
+
+impl WireLine {
+    fn of(line: &OutputLine) -> Self {
+        Self::Placed { text: line.text.clone(), site: line.site.map(WireSite::of) }
+    }
+
+    fn read(self) -> Result<OutputLine, Error> {
+        Ok(match self {
+            Self::Text(text) => OutputLine { text, site: None },
+            Self::Placed { text, site } => OutputLine { text, site: WireSite::read_any(site)? },
+        })
     }
 }
 
 impl WireTransition {
     fn of(transition: &Transition) -> Self {
-        Self { from: transition.from.clone(), to: transition.to.clone(), reason: transition.reason.into() }
+        Self {
+            from: transition.from.clone(),
+            to: transition.to.clone(),
+            reason: transition.reason.into(),
+            site: transition.site.map(WireSite::of),
+        }
     }
 
     /// An address in another process is of no use, so its machine is found by the two states.
     fn read(self) -> Result<Transition, Error> {
-        Ok(Transition { from: self.from, to: self.to, reason: intern(&self.reason)?, address: 0 })
+        Ok(Transition {
+            from: self.from,
+            to: self.to,
+            reason: intern(&self.reason)?,
+            address: 0,
+            site: WireSite::read_any(self.site)?,
+        })
     }
 }
 
@@ -182,5 +216,9 @@ impl WireSite {
 
     fn read(self) -> Result<CallSite, Error> {
         Ok(CallSite { file: intern(&self.0)?, line: self.1, column: self.2 })
+    }
+
+    fn read_any(site: Option<Self>) -> Result<Option<CallSite>, Error> {
+        site.map(Self::read).transpose()
     }
 }

@@ -18,16 +18,20 @@ mod scene;
 mod setup;
 mod value;
 
+#[cfg(feature = "cli")]
+pub use batch::WireInput;
 pub use batch::{Batch, Column, Gather, HeldInputs};
 pub use description::Description;
-#[cfg(feature = "cli")]
-pub use framing::MAX_HELLO_BYTES;
 pub use framing::MAX_MESSAGE_BYTES;
 pub use framing::{Encoding, read_message, write_message, write_message_as};
+#[cfg(feature = "cli")]
+pub use framing::{MAX_HELLO_BYTES, parse_message};
 pub use log::WireLog;
 pub use packed_scene::PackedScene;
 pub use scene::{Images, WireScene};
 pub use setup::{Data, LevelQuery, LoadedLevel, WireChange, WireSavedState, WireSetup};
+#[cfg(feature = "cli")]
+pub use value::Base64;
 pub use value::{Decimal, WireValue};
 
 use serde::{Deserialize, Serialize};
@@ -140,7 +144,7 @@ pub struct WireFault {
     message: String,
     location: Option<String>,
     stack: Option<String>,
-    /// By default, that of the request.
+    /// Only a Rust game sends it. By default, that of the request.
     phase: Option<Phase>,
     #[serde(default)]
     bad_data: bool,
@@ -153,8 +157,13 @@ impl WireFault {
 
     pub fn into_fault(self, phase: Phase) -> Fault {
         use crate::base::words::without_folders;
+        let cause = match self.phase {
+            _ if self.bad_data => Cause::BadData,
+            Some(_) => Cause::Panic,
+            None => Cause::Exception,
+        };
         Fault {
-            cause: if self.bad_data { Cause::BadData } else { Cause::Panic },
+            cause,
             phase: self.phase.unwrap_or(phase),
             message: without_folders(&self.message),
             location: self.location.as_deref().map(without_folders),

@@ -105,10 +105,24 @@ struct WireEntity {
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-struct WireImage {
-    width: usize,
-    height: usize,
-    rgba: Base64,
+#[serde(untagged, expecting = "an image with `width`, `height` and `rgba`, or with `png`")]
+enum WireImage {
+    Pixels { width: usize, height: usize, rgba: Base64 },
+    Png { png: Base64 },
+}
+
+impl WireImage {
+    fn into_image(self) -> Result<Image, Error> {
+        match self {
+            Self::Png { png: Base64(png) } => Image::from_png(&png),
+            Self::Pixels { width, height, rgba: Base64(rgba) } => {
+                if rgba.is_empty() || width.saturating_mul(height).saturating_mul(4) != rgba.len() {
+                    return Err(Error::new(format!("it is {width}×{height}, but has {} bytes", rgba.len())));
+                }
+                Ok(Image::from_rgba(width, height, &rgba))
+            }
+        }
+    }
 }
 
 impl WireScene {
@@ -141,7 +155,7 @@ impl WireScene {
         let (mut wire, used) = Self::without_pixels(scene);
         for (id, image) in used.iter().filter(|(id, _)| !sent.contains_key(*id)) {
             let [width, height] = image.size;
-            wire.images.insert(id.clone(), WireImage { width, height, rgba: Base64(image.rgba.to_vec()) });
+            wire.images.insert(id.clone(), WireImage::Pixels { width, height, rgba: Base64(image.rgba.to_vec()) });
         }
         *sent = used;
         wire
@@ -150,11 +164,9 @@ impl WireScene {
     /// The images that it uses: from its own pixels, or else from those `known`.
     pub fn take_images(&mut self, known: &Images) -> Result<Images, Error> {
         let mut used = Images::new();
-        for (id, WireImage { width, height, rgba: Base64(rgba) }) in std::mem::take(&mut self.images) {
-            if rgba.is_empty() || width.saturating_mul(height).saturating_mul(4) != rgba.len() {
-                return Err(Error::new(format!("the image `{id}` is {width}×{height}, but has {} bytes", rgba.len())));
-            }
-            used.insert(id, Image::from_rgba(width, height, &rgba));
+        for (id, image) in std::mem::take(&mut self.images) {
+            let image = image.into_image().map_err(|error| error.during(format!("the image `{id}`")))?;
+            used.insert(id, image);
         }
         for item in &self.shapes {
             if let WireShape::Image { image: id, .. } | WireShape::Mesh { image: Some(id), .. } = &item.shape

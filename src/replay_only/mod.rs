@@ -7,7 +7,9 @@
 mod blobs;
 mod delta;
 mod instance;
+mod links;
 mod paused;
+mod pictures;
 mod view_cache;
 
 use std::sync::Arc;
@@ -51,7 +53,7 @@ impl Backend for ReplayOnlyBackend {
     }
 
     fn start(&self, start: &Start, log: Observation, monitor: &mut Monitor) -> Result<Box<dyn Instance>, CallError> {
-        let mut instance = LazyInstance::new(self, Route::new(Start { snapshot: None, ..start.clone() }), 0);
+        let mut instance = LazyInstance::new(self, Route::new(Start { snapshot: None, ..start.clone() }));
         instance.begin(log, monitor)?;
         Ok(Box::new(instance))
     }

@@ -22,6 +22,10 @@ impl PausedCopies {
         drop(oldest);
     }
 
+    pub fn has_any(&self, keys: &[RouteKey]) -> bool {
+        lock(&self.0).iter().any(|(key, _)| keys.contains(key))
+    }
+
     /// The copy that is furthest along `keys`, with its index in them.
     pub fn take_furthest(&self, keys: &[RouteKey]) -> Option<(usize, Box<dyn Instance>)> {
         let mut copies = lock(&self.0);

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::blobs::{BlobId, Blobs};
 use super::delta::{Delta, DeltaEncoder};
+use super::pictures::Pictures;
 use crate::base::{Error, lock};
 use crate::game::TickLog;
 use crate::inspect::{Packed, pack};
@@ -54,6 +55,8 @@ impl CachedTick {
 pub struct ViewCache {
     limit_bytes: usize,
     store: Mutex<Store>,
+    /// For a game that hands over its own, in place of its scenes and their images.
+    pub pictures: Mutex<Pictures>,
 }
 
 struct Store {
@@ -84,7 +87,7 @@ impl ViewCache {
             image_bytes: 0,
             has_stopped_drawing: false,
         };
-        Self { limit_bytes, store: Mutex::new(store) }
+        Self { limit_bytes, store: Mutex::new(store), pictures: Mutex::new(Pictures::new(limit_bytes / 4)) }
     }
 
     /// By the newest hash. `None` for a tick that it does not have.

@@ -1,8 +1,6 @@
 //! What people add to a session: breakpoints, watches, assertions, marks and bug reports.
 
 use std::fmt;
-#[cfg(feature = "window")]
-use std::io::Cursor;
 
 use serde::{Deserialize, Serialize};
 
@@ -188,10 +186,6 @@ impl fmt::Display for Assertion {
 pub struct Screenshot(#[serde(with = "serde_bytes")] Vec<u8>);
 
 impl Screenshot {
-    /// The largest texture that every graphics driver takes.
-    #[cfg(feature = "window")]
-    const LONGEST_SIDE: u32 = 8_192;
-
     pub fn of(image: &Image) -> Result<Self, Error> {
         let mut bytes = Vec::new();
         let mut encoder = png::Encoder::new(&mut bytes, image.size[0] as u32, image.size[1] as u32);
@@ -200,7 +194,7 @@ impl Screenshot {
         Ok(Self(bytes))
     }
 
-    #[cfg(test)]
+    #[cfg(feature = "cli")]
     pub fn from_png(png: Vec<u8>) -> Self {
         Self(png)
     }
@@ -212,12 +206,6 @@ impl Screenshot {
 
     #[cfg(feature = "window")]
     pub fn image(&self) -> Option<Image> {
-        let mut reader = png::Decoder::new(Cursor::new(&self.0)).read_info().ok()?;
-        let (width, height) = reader.info().size();
-        let is_rgba = reader.output_color_type() == (png::ColorType::Rgba, png::BitDepth::Eight);
-        let mut rgba =
-            vec![0; reader.output_buffer_size().filter(|_| is_rgba && width.max(height) <= Self::LONGEST_SIDE)?];
-        reader.next_frame(&mut rgba).ok()?;
-        Some(Image::from_rgba(width as usize, height as usize, &rgba))
+        Image::from_png(&self.0).ok()
     }
 }

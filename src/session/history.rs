@@ -1,14 +1,14 @@
 //! One line of play: all that decides its states, and what was recorded of them.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::{Checksums, Inputs};
+use super::{Checksums, Inputs, Samples};
 use crate::base::{Error, Tick, TickRange};
 use crate::game::{LevelReport, Spec};
-use crate::inspect::HashVersion;
+use crate::inspect::{CborValue, HashVersion};
 use crate::sim::{Backend, Change, Content, Crash, Edit, Overrides, SavedState, Start, Step};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -20,6 +20,7 @@ pub struct History {
     pub checksums: Checksums,
     /// The hash that the checksums use, including any that are added later.
     pub hash: HashVersion,
+    pub samples: Samples,
     /// In order of tick.
     pub keyframes: Vec<Keyframe>,
     pub crash: Option<Crash>,
@@ -62,6 +63,7 @@ impl History {
             edits: Vec::new(),
             checksums: Checksums::new(shape),
             hash: HashVersion::NEWEST,
+            samples: Samples::default(),
             keyframes: Vec::new(),
             crash: None,
         }
@@ -84,6 +86,36 @@ impl History {
     #[cfg(feature = "cli")]
     pub fn last_good_tick(&self) -> Tick {
         self.crash.as_ref().map_or(self.last_tick(), |crash| crash.tick - 1)
+    }
+
+    /// The tick after the last that has a checksum or a sample.
+    pub fn end_of_record(&self) -> Tick {
+        self.checksums.next_tick().max(self.samples.next_tick())
+    }
+
+    pub fn has_record_of(&self, tick: Tick) -> bool {
+        tick < self.checksums.next_tick() || self.samples.at(tick).is_some()
+    }
+
+    /// Whether the record has another state at this tick.
+    #[inline]
+    pub fn contradicts(&self, tick: Tick, checksum: u64) -> bool {
+        self.checksums.agrees(tick, checksum) == Some(false)
+            || self.samples.at(tick).is_some_and(|sample| sample.checksum != checksum)
+    }
+
+    /// The last tick before this one that the record can vouch for.
+    pub fn last_recorded_before(&self, tick: Tick) -> Option<Tick> {
+        if self.samples.played_until >= Some(tick) {
+            return self.samples.before(tick).last().map(|sample| sample.tick);
+        }
+        tick.0.checked_sub(1).map(Tick)
+    }
+
+    /// What was shown at the keyframes and the samples.
+    pub fn recorded_views(&self) -> BTreeMap<Tick, &CborValue> {
+        let of_keyframes = self.keyframes.iter().map(|keyframe| (keyframe.tick, keyframe.saved.shown()));
+        of_keyframes.chain(self.samples.views.iter().map(|sample| (sample.tick, &sample.view))).collect()
     }
 
     pub fn edits(&self) -> &[Edit] {
@@ -152,6 +184,7 @@ impl History {
     /// Drops what was recorded of the states from `tick` on, so that a replay records them anew.
     pub fn forget_from(&mut self, tick: Tick) {
         self.checksums.cut_at(tick);
+        self.samples.cut_at(tick);
         self.keyframes.retain(|keyframe| keyframe.tick < tick);
         self.crash.take_if(|crash| crash.tick >= tick);
     }

@@ -11,7 +11,10 @@ mod inputs;
 pub mod record;
 #[cfg(feature = "window")]
 mod revision;
+mod samples;
 pub mod script;
+#[cfg(feature = "cli")]
+mod sdk_recording;
 pub mod text;
 
 #[cfg(feature = "cli")]
@@ -24,6 +27,7 @@ pub use history::{History, Keyframe, Lineage};
 pub use inputs::Inputs;
 #[cfg(feature = "window")]
 pub use revision::{Revision, RevisionScope};
+pub use samples::Samples;
 
 use std::sync::Arc;
 

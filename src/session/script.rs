@@ -89,7 +89,7 @@ impl ScriptParser<'_> {
         backend.parse_command(word).map_err(|error| {
             if RAW_INPUT_NAMES.contains(&name) && word != name {
                 Error::new(format!("`{name}=` is raw input, which the game does not take"))
-                    .help("Declare it with `Spec::raw_input`.")
+                    .help("Declare raw input with its other controls; in Rust, by `Spec::raw_input`.")
             } else if words::is_identifier(name) && !commands.iter().any(|command| command == name) {
                 let known = self.controls.names().chain(commands.iter().map(String::as_str));
                 let known = known.chain(self.controls.other_names().map(|name| -> &str { name }));

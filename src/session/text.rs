@@ -13,7 +13,7 @@ use super::file::{FORMAT_VERSION, ForeignChunk, newer_format};
 use super::script::ScriptParser;
 #[cfg(feature = "cli")]
 use super::script::{self};
-use super::{Branch, BranchId, Checksums, Fork, GameHeader, History, Keyframe, Mark, Session};
+use super::{Branch, BranchId, Checksums, Fork, GameHeader, History, Keyframe, Mark, Samples, Session};
 use crate::base::Error;
 use crate::base::files::EXPORT_SIGNATURE as SIGNATURE;
 #[cfg(feature = "cli")]
@@ -43,6 +43,8 @@ struct BranchText {
     marks: Vec<Mark>,
     crash: Option<Crash>,
     checksums: Checksums,
+    #[serde(default, skip_serializing_if = "Samples::is_none")]
+    samples: Samples,
     keyframes: Vec<Keyframe>,
 }
 
@@ -63,6 +65,7 @@ pub fn write(session: &Session) -> Result<String, Error> {
         marks: marks.clone(),
         crash: history.crash.clone(),
         checksums: history.checksums.clone(),
+        samples: history.samples.clone(),
         keyframes: history.keyframes.clone(),
     };
     let text = SessionText {
@@ -126,6 +129,7 @@ impl BranchText {
             history.add_keyframe(keyframe);
         }
         history.checksums.append(&self.checksums)?;
+        history.samples = self.samples;
         history.crash = self.crash;
         history.truncate(history.last_tick());
         Ok(Branch { name: self.name, fork: self.fork, history: Arc::new(history), marks: self.marks, report: None })

@@ -20,7 +20,7 @@ pub struct Fault {
     pub phase: Phase,
     pub message: String,
     pub location: Option<String>,
-    /// The last lines that a child printed before it died or hung.
+    /// The last lines that a child printed before it died or hung, or the stack of its exception.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub output: String,
 }
@@ -34,6 +34,8 @@ pub enum Cause {
     BadData,
     /// Its process ended: by a signal, an abort or an exit.
     Death,
+    /// As a panic, in a language other than Rust.
+    Exception,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -141,9 +143,11 @@ impl fmt::Display for Fault {
             Cause::Hang => "hung",
             Cause::BadData => "failed",
             Cause::Death => "died",
+            Cause::Exception => "threw an exception",
         };
         let phase = match self.phase {
             Phase::Load => "while loading",
+            Phase::New if self.cause == Cause::Exception => "while starting",
             Phase::New => "in `new`",
             Phase::Step => "in `step`",
             Phase::Edit => "while applying an edit",
@@ -156,7 +160,8 @@ impl fmt::Display for Fault {
         }
         write!(f, ": {}", self.message)?;
         if !self.output.is_empty() {
-            write!(f, "\nIts last output:\n{}", self.output)?;
+            let heading = if self.cause == Cause::Exception { "stack" } else { "last output" };
+            write!(f, "\nIts {heading}:\n{}", self.output)?;
         }
         Ok(())
     }

@@ -133,6 +133,12 @@ pub trait Instance: Send {
     #[cfg_attr(not(feature = "serve"), expect(dead_code))]
     fn offered_commands(&mut self, monitor: &mut Monitor) -> Result<Vec<String>, CallError>;
 
+    /// False where `draw` would cost a replay, because a batch has run ahead and brought no scene of this tick.
+    #[cfg(feature = "cli")]
+    fn can_draw_now(&self) -> bool {
+        true
+    }
+
     /// In place of `draw`, where a batch brought the scene packed: its bytes, and its images by their ids.
     #[cfg(feature = "cli")]
     fn take_packed_scene(&mut self) -> Option<(Vec<u8>, std::collections::HashMap<String, crate::game::scene::Image>)> {

@@ -14,7 +14,7 @@ pub struct KeyframeSource {
 
 impl KeyframeSource {
     pub fn of(history: &History) -> Result<Self, Error> {
-        let states = history.keyframes.iter().map(|keyframe| Ok((keyframe.tick, keyframe.saved.shown().value()?)));
+        let states = history.recorded_views().into_iter().map(|(tick, view)| Ok((tick, view.value()?)));
         let states: Vec<_> = states.collect::<Result<_, Error>>()?;
         let mut symbols = super::trace::blank_symbols();
         for (_, state) in states.iter() {

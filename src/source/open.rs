@@ -1,5 +1,6 @@
 //! Opening a file that holds a run, whatever its kind.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -15,6 +16,9 @@ use crate::session::{Session, text};
 use crate::sim::Overrides;
 use crate::sim::{Catalog, Runner, supervise};
 use crate::timeline::{Budget, Timeline};
+
+/// The names in a state are learnt from no more of a session's views than this.
+const MOST_SAMPLE_STATES: usize = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FileKind {
@@ -33,7 +37,7 @@ impl FileKind {
         let is_one_object_a_line = lines.next().is_some_and(|line| line.starts_with('{') && line.ends_with('}'));
         let is_map = files::has_extension(path, &["tmj", "ldtk", "ldtkl"])
             || (files::has_extension(path, &["json"]) && is_tiled_json(path));
-        Ok(if file::is_session(&start) || text::is_export(&head) {
+        Ok(if file::is_session(&start) || text::is_export(&head) || files::is_sdk_recording(&start) {
             Self::Session
         } else if is_map {
             Self::Other
@@ -216,8 +220,9 @@ impl Recording {
 /// States that the game has written: the embedded snapshots and, where those will not do, the first state.
 fn sample_states(timeline: &Timeline) -> Vec<Value> {
     let history = &timeline.history;
-    let keyframes = if timeline.has_changed_shape() { &[][..] } else { &history.keyframes };
-    let mut states: Vec<_> = keyframes.iter().filter_map(|keyframe| keyframe.saved.shown().value().ok()).collect();
+    let views = if timeline.has_changed_shape() { BTreeMap::new() } else { history.recorded_views() };
+    let spread = views.values().step_by(views.len() / MOST_SAMPLE_STATES + 1);
+    let mut states: Vec<_> = spread.filter_map(|view| view.value().ok()).collect();
     // A view has no fingerprint, so it may have gained fields since the recording.
     let needs_first_state = states.is_empty() || !timeline.backend().info().shows_its_state();
     if needs_first_state && history.crash.as_ref().is_none_or(|crash| crash.tick > Tick::ZERO) {

@@ -9,6 +9,7 @@ pub mod games;
 mod imports;
 mod kinds_of_game;
 mod mutation;
+mod pictures;
 mod recording;
 
 mod searching;

@@ -7,6 +7,15 @@ use super::games::platformer::Platformer;
 use crate::fuzz;
 use crate::session::{file, text};
 
+const RECORDING: &str = r#"{"tickscope_recording": 1, "game": {"name": "a", "buttons": ["b"], "raw_input": true}, "setup": {"seed": "1", "players": 1, "level": {"json": null}, "tuning": {"json": {}}}}
+{"tick": 0, "view": {"x": {"$f64": "NaN"}}}
+{"ticks": 3, "inputs": [{"buttons": ["b"], "keys": ["A"], "dt": 0.02}]}
+{"edit": {"tuning": {"json": {"g": 2}}}}
+{"mark": "here", "png": "AAAA"}
+{"fault": {"message": "no"}}
+{"end": true}
+"#;
+
 struct Target {
     name: &'static str,
     parse: fn(&[u8]),
@@ -29,7 +38,7 @@ fn targets() -> [Target; 6] {
         Target {
             name: "session",
             parse: fuzz::session::<Platformer>,
-            seeds: vec![fuzz::unframed(&report), export, report],
+            seeds: vec![fuzz::unframed(&report), export, report, RECORDING.into()],
         },
         Target { name: "condition", parse: fuzz::condition::<Platformer>, seeds: texts(&conditions) },
         Target {

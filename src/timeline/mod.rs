@@ -71,7 +71,7 @@ impl Timeline {
             Arc::make_mut(&mut shared).symbols.players = history.start.players;
         }
         let still_recorded =
-            |tick: &Tick| *tick < history.checksums.next_tick() && Some(*tick) <= history.shared_until(&self.history);
+            |tick: &Tick| history.has_record_of(*tick) && Some(*tick) <= history.shared_until(&self.history);
         let mismatch = self.mismatch().filter(still_recorded).map_or(u32::MAX, |tick| tick.0);
         Self { history, shared, mismatch: Arc::new(AtomicU32::new(mismatch)) }
     }
@@ -176,7 +176,7 @@ impl Timeline {
                 "The state's fields have changed since the recording, so its checksums cannot be checked.".to_owned(),
             );
         }
-        self.mismatch().map(|tick| match tick.0.checked_sub(1) {
+        self.mismatch().map(|tick| match self.history.last_recorded_before(tick) {
             Some(last_good) => format!(
                 "This build matches until tick {last_good}. From tick {tick} on, this is not what was recorded."
             ),

@@ -15,6 +15,7 @@ mod relay;
 mod release_1;
 mod replay_only;
 mod reports;
+mod sdk_recordings;
 mod standard_rules;
 mod traces;
 

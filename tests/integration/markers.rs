@@ -101,7 +101,7 @@ fn deep_checks_say_what_could_not_run() {
     assert_eq!(verdict["skipped"][0]["check"], "serde_round_trip");
     assert_says(
         shell.run("verify --deep run.ticks", &[]).out,
-        "could not be checked through serde, from tick 0 on: the state does not read back: at `slot`",
+        "could not be checked from saved states, from tick 0 on: the state does not read back: at `slot`",
     );
 
     let shell = recorded("unreadable");

@@ -13,7 +13,7 @@ use super::lockstep::{Finding, TrialSnapshot};
 use super::replay_process::Launcher;
 use super::{CLOCK_GAP, Trial};
 use crate::base::{Job, Tick};
-use crate::game::Observation;
+use crate::game::{GameInfo, Observation};
 use crate::inspect::Value;
 use crate::sim::{Runner, Stop};
 use crate::timeline::Timeline;
@@ -91,7 +91,31 @@ impl LikelyCause {
         }
     }
 
-    pub fn advice(self) -> &'static str {
+    pub fn advice(self, game: &GameInfo) -> &'static str {
+        if game.is_rust { self.advice_in_rust() } else { self.advice_in_other_languages() }
+    }
+
+    fn advice_in_other_languages(self) -> &'static str {
+        match self {
+            Self::HashOrder => "the order of a set or a dictionary. Iterate a list, or sort it first.",
+            Self::Clock => {
+                "the clock, a generator that no stream feeds, or the order of a set. Count ticks, and draw from the SDK's streams."
+            }
+            Self::Static => {
+                "a global or a closure that outlives the state. Move it into the state, or make the game replay-only."
+            }
+            Self::SkippedField | Self::IncompleteClone => {
+                "something that the step depends on and that is not saved, such as a global, a closure or a private field. Move it into the state, or make the game replay-only."
+            }
+            Self::LossySerde => {
+                "these fields do not come back as they were saved. Make them plain data, or the game replay-only."
+            }
+            Self::Drawing => "drawing changes the state, or draws from a stream. Move that to the step.",
+            Self::Batching | Self::ChangedBuild => self.advice_in_rust(),
+        }
+    }
+
+    fn advice_in_rust(self) -> &'static str {
         match self {
             Self::HashOrder => {
                 "the order of a HashMap or HashSet. Iterate a BTreeMap or a sorted list; a set that is only looked up can be declared with `Spec::unordered`."

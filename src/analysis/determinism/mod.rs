@@ -65,7 +65,7 @@ impl Trial {
         match self {
             Self::BetweenProcesses | Self::AgainstThisProcess => "in other processes",
             Self::RunAgain => "when run again",
-            Self::SerdeRoundTrip => "through serde",
+            Self::SerdeRoundTrip => "from saved states",
             Self::Snapshot => "from snapshots",
             Self::Drawing => "while drawing",
             Self::Batches => "in batches of other sizes",
@@ -77,7 +77,7 @@ impl Trial {
             Self::BetweenProcesses => "two fresh processes differ",
             Self::RunAgain => "a second run in the same process differs",
             Self::AgainstThisProcess => "a run in a second process differs",
-            Self::SerdeRoundTrip => "a run from a serde round trip differs",
+            Self::SerdeRoundTrip => "a run from a saved state differs",
             Self::Snapshot => "a run from a snapshot differs",
             Self::Drawing => "a run that draws each tick differs",
             Self::Batches => "a run in longer batches differs",
@@ -133,7 +133,8 @@ pub fn verify_deeply(timeline: &Timeline, program: Option<&Path>, job: &Job) -> 
         }
         Err(stop) => Verdict::new(Status::Error, Error::from(stop)),
     };
-    Verdict { skipped, hang, ..verdict }
+    let advice = verdict.likely_cause.map(|cause| cause.advice(timeline.backend().info()));
+    Verdict { skipped, hang, advice, ..verdict }
 }
 
 /// The verdict is that of the first difference, if there is one.

@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use crate::base::{Tick, TickRange};
+use crate::game::CallSite;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum LineKind {
@@ -22,6 +23,18 @@ pub struct LogLine {
     /// The event's name, the machine's path, the breakpoint's message, or the printed line.
     pub subject: String,
     pub detail: String,
+    pub site: Option<CallSite>,
+}
+
+#[cfg(feature = "window")]
+impl LogLine {
+    pub fn detail_and_site(&self) -> String {
+        match self.site {
+            Some(site) if self.detail.is_empty() => site.to_string(),
+            Some(site) => format!("{}  ·  {site}", self.detail),
+            None => self.detail.clone(),
+        }
+    }
 }
 
 /// Things that happened, in order. A line that repeats is stored once.

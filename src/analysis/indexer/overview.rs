@@ -7,7 +7,7 @@ use super::tracker::{OverviewPiece, StateChange};
 use super::{EventLog, LineKind, LogLine, Spans, StateId};
 use crate::analysis::random::DrawLog;
 use crate::base::Tick;
-use crate::game::AiCommand;
+use crate::game::{AiCommand, CallSite};
 use crate::inspect::{Name, Path, PathHash};
 
 /// What can be learnt of a run without asking for anything in particular.
@@ -29,8 +29,8 @@ pub struct Overview {
     machine_bytes: usize,
 }
 
-/// A machine, the state that it left, the one that it entered, and why.
-type TransitionKey = (PathHash, StateId, Name, &'static str);
+/// A machine, the state that it left, the one that it entered, why, and where.
+type TransitionKey = (PathHash, StateId, Name, &'static str, Option<CallSite>);
 
 struct NoisyMachine {
     /// The tick on which it was left out.
@@ -66,7 +66,7 @@ impl Overview {
         }
     }
 
-    fn apply(&mut self, StateChange { tick, machine, state, reason }: StateChange) {
+    fn apply(&mut self, StateChange { tick, machine, state, reason, site }: StateChange) {
         if self.noisy.contains_key(&machine.path) {
             return;
         }
@@ -75,12 +75,13 @@ impl Overview {
             Spans::default()
         });
         if let (Some(before), Some(after)) = (spans.latest_state(), &state) {
-            let line = self.transition_lines.entry((machine.id, before, after.clone(), reason)).or_insert_with(|| {
-                let because = if reason.is_empty() { String::new() } else { format!(": {reason}") };
-                let detail = format!("{} to {after}{because}", spans.name(before));
-                let subject = machine.path.to_string();
-                self.transitions.index_of(LogLine { kind: LineKind::Transition, subject, detail })
-            });
+            let line =
+                self.transition_lines.entry((machine.id, before, after.clone(), reason, site)).or_insert_with(|| {
+                    let because = if reason.is_empty() { String::new() } else { format!(": {reason}") };
+                    let detail = format!("{} to {after}{because}", spans.name(before));
+                    let subject = machine.path.to_string();
+                    self.transitions.index_of(LogLine { kind: LineKind::Transition, subject, detail, site })
+                });
             self.transitions.push_known(tick, *line);
         }
         self.machines_revision += u64::from(!spans.has_changed());

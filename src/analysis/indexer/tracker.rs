@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::{LineKind, LogLine};
 use crate::base::{Tick, words};
-use crate::game::{AiCommand, Draw, TickLog, Transition};
+use crate::game::{AiCommand, CallSite, Draw, OutputLine, TickLog, Transition};
 use crate::inspect::{Leaf, LeafFilter, LeafKind, Name, Path, PathHash, Scalar, Schema, Segment, Value};
 use crate::sim::TickContext;
 use crate::source::Source;
@@ -34,6 +34,7 @@ pub(super) struct StateChange {
     /// `None` when the machine is gone.
     pub state: Option<Name>,
     pub reason: &'static str,
+    pub site: Option<CallSite>,
 }
 
 pub(super) struct OverviewCollector {
@@ -71,7 +72,8 @@ struct Moved {
 impl OverviewCollector {
     pub fn new(source: &Source) -> Self {
         let schema = source.schema();
-        let kind = if source.timeline().is_some() { LeafKind::Variants } else { LeafKind::Names };
+        let has_enums = source.timeline().is_some_and(|timeline| timeline.backend().info().is_rust);
+        let kind = if has_enums { LeafKind::Variants } else { LeafKind::Names };
         let recordable = source.timeline().filter(|timeline| !timeline.has_changed_shape());
         let filter = LeafFilter::new(kind, schema);
         Self {
@@ -129,7 +131,7 @@ impl OverviewCollector {
                     machines.push_mut(tracked).follow(leaf, &mut found);
                 }
             });
-            let gone = |machine| StateChange { tick: context.tick, machine, state: None, reason: "" };
+            let gone = |machine| StateChange { tick: context.tick, machine, state: None, reason: "", site: None };
             found.changes.extend(rest.into_values().map(|tracked| gone(tracked.machine)));
         }
         found.add_reasons(&context.log.transitions);
@@ -159,16 +161,19 @@ impl OverviewCollector {
             kind: LineKind::Event,
             subject: event.name.to_owned(),
             detail: describe(&event.fields),
+            site: event.site,
         });
         let breaks = log.breaks.iter().map(|found| LogLine {
             kind: if found.forced { LineKind::ForcedBreakpoint } else { LineKind::Breakpoint },
             subject: found.message.clone(),
-            detail: found.site.to_string(),
-        });
-        let printed = |line: &String| LogLine {
-            kind: LineKind::Output,
-            subject: words::printable(&line.replace('\t', " ")),
             detail: String::new(),
+            site: Some(found.site),
+        });
+        let printed = |line: &OutputLine| LogLine {
+            kind: LineKind::Output,
+            subject: words::printable(&line.text.replace('\t', " ")),
+            detail: String::new(),
+            site: line.site,
         };
         self.piece.lines.extend(events.chain(breaks).chain(log.output.iter().map(printed)).map(|line| (tick, line)));
         self.piece.draws.extend(log.draws.iter().map(|draw| (tick, draw.clone())));
@@ -181,7 +186,10 @@ impl Changes<'_> {
         for Moved { change, address, from } in &self.moved {
             let change = &mut self.changes[*change];
             let arrivals = transitions.iter().rev().filter(|transition| Some(&transition.to) == change.state.as_ref());
-            change.reason = reason_among(arrivals, *address, from, is_claimed);
+            if let Some(transition) = transition_among(arrivals, *address, from, is_claimed) {
+                change.reason = transition.reason;
+                change.site = transition.site;
+            }
         }
     }
 }
@@ -210,7 +218,13 @@ impl TrackedMachine {
     }
 
     fn arrival(&self, tick: Tick) -> StateChange {
-        StateChange { tick, machine: Arc::clone(&self.machine), state: Some(self.state.clone()), reason: "" }
+        StateChange {
+            tick,
+            machine: Arc::clone(&self.machine),
+            state: Some(self.state.clone()),
+            reason: "",
+            site: None,
+        }
     }
 }
 
@@ -235,16 +249,16 @@ fn state_of(leaf: &Leaf<'_>) -> Name {
 }
 
 /// The address tells machines apart, unless the game has since moved this one in memory.
-fn reason_among<'a>(
+fn transition_among<'a>(
     arrivals: impl Iterator<Item = &'a Transition> + Clone,
     address: usize,
     from: &str,
     is_claimed: impl Fn(usize) -> bool,
-) -> &'static str {
+) -> Option<&'a Transition> {
     let own = arrivals.clone().find(|transition| transition.address == address);
     let mut alike = arrivals.filter(|transition| transition.from == from && !is_claimed(transition.address));
     let unambiguous = || alike.next().filter(|first| alike.all(|other| other.reason == first.reason));
-    own.or_else(unambiguous).map_or("", |transition| transition.reason)
+    own.or_else(unambiguous)
 }
 
 fn describe(fields: &Value) -> String {

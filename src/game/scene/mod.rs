@@ -38,6 +38,19 @@ pub struct Scene {
     pub(crate) items: Vec<DrawItem>,
     pub(crate) entities: Vec<Entity>,
     pub(crate) status: Vec<String>,
+    #[cfg(feature = "cli")]
+    pub(crate) freshness: Freshness,
+}
+
+/// The right picture of a replay-only game may take a replay from tick 0, which an earlier one spares.
+#[cfg(feature = "cli")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Freshness {
+    Exact,
+    /// Set before drawing. It stays if the picture is the right one after all.
+    MayBeStale,
+    /// It is the picture of this earlier tick.
+    Stale(Tick),
 }
 
 #[derive(Clone, Debug)]
@@ -196,7 +209,15 @@ impl Scene {
             items: Vec::new(),
             entities: Vec::new(),
             status: Vec::new(),
+            #[cfg(feature = "cli")]
+            freshness: Freshness::Exact,
         }
+    }
+
+    /// The earlier tick whose picture this is.
+    #[cfg(feature = "window")]
+    pub(crate) fn stale_from(&self) -> Option<Tick> {
+        if let Freshness::Stale(tick) = self.freshness { Some(tick) } else { None }
     }
 
     /// The picture of a game that draws nothing.

@@ -4,6 +4,9 @@ use std::sync::Arc;
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
+#[cfg(feature = "serve")]
+use crate::base::Error;
+
 /// An sRGB colour with opacity.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Color(pub(crate) [u8; 4]);
@@ -44,5 +47,31 @@ impl Image {
         assert!(!rgba.is_empty(), "a {width}×{height} image needs 4 bytes a pixel");
         assert!(rgba.len() == width * height * 4, "a {width}×{height} image needs 4 bytes a pixel");
         Self { fingerprint: xxh3_64_with_seed(rgba, width as u64), size: [width, height], rgba: rgba.into() }
+    }
+
+    #[cfg(feature = "serve")]
+    pub(crate) fn from_png(png: &[u8]) -> Result<Self, Error> {
+        let mut decoder = png::Decoder::new(std::io::Cursor::new(png));
+        decoder.set_transformations(png::Transformations::ALPHA | png::Transformations::STRIP_16);
+        let mut reader = decoder.read_info().map_err(Error::new)?;
+        let (width, height) = reader.info().size();
+        Self::check_size([width as usize, height as usize])?;
+        let mut pixels = vec![0; reader.output_buffer_size().unwrap_or_default()];
+        let frame = reader.next_frame(&mut pixels).map_err(Error::new)?;
+        pixels.truncate(frame.buffer_size());
+        if frame.color_type == png::ColorType::GrayscaleAlpha {
+            pixels = pixels.as_chunks().0.iter().flat_map(|&[gray, opacity]| [gray, gray, gray, opacity]).collect();
+        }
+        Ok(Self::from_rgba(frame.width as usize, frame.height as usize, &pixels))
+    }
+
+    #[cfg(feature = "serve")]
+    pub(crate) fn check_size([width, height]: [usize; 2]) -> Result<(), Error> {
+        /// The largest texture that every graphics driver takes.
+        const LONGEST_SIDE: usize = 8_192;
+        if [width, height].iter().all(|side| (1..=LONGEST_SIDE).contains(side)) {
+            return Ok(());
+        }
+        Err(Error::new(format!("it is {width}×{height}, and a side has 1 to {LONGEST_SIDE} pixels")))
     }
 }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use crate::analysis::{ArmedBreakpoints, Hit};
 use crate::base::Tick;
 use crate::condition::Expression;
-use crate::game::scene::{Area, Point, Scene};
+use crate::game::scene::{Area, Freshness, Point, Scene};
 use crate::inspect::Value;
 use crate::sim::{Fault, Stop};
 use crate::source::Source;
@@ -59,6 +59,7 @@ pub struct FrameRequest {
     pub watches: Arc<Vec<Expression>>,
     pub area: Option<Area>,
     pub detail: Detail,
+    pub freshness: Freshness,
     /// The coordinates to follow around the tick.
     pub trajectory: Option<Arc<[Expression; 2]>>,
 }

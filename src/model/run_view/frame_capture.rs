@@ -129,6 +129,7 @@ impl FrameCapture {
         self.last_reading = Some((tick, Arc::clone(&now)));
 
         let mut scene = Scene::new(tick, request.area);
+        scene.freshness = request.freshness;
         let drawn = match edited.as_mut().or(self.search.reader.cursor().map(Cursor::runner)) {
             Some(_) if self.hung_draws.contains(&tick) => Err(Stop::crash(tick, Fault::hang(Phase::Draw))),
             Some(runner) => runner.draw(&mut scene).and_then(|()| runner.offered_commands()),

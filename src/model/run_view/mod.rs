@@ -22,6 +22,7 @@ use std::time::Duration;
 
 use super::platform::Platform;
 use crate::base::{Job, Tick, TickRange};
+use crate::game::scene::Freshness;
 use crate::sim::{self, Crash, Phase};
 use crate::source::Source;
 use crate::timeline::Budget;
@@ -40,6 +41,8 @@ pub struct RunView {
     pub shown_for: Option<Tick>,
     /// The detail of the latest request; `None` once that is out of date.
     requested: Option<Detail>,
+    /// If not, asking again would bring no better picture.
+    has_allowed_stale: bool,
     worker: FrameWorker,
     job: Job,
     /// The game's `draw` never returned on these ticks.
@@ -56,6 +59,7 @@ impl RunView {
             frames_received: 0,
             shown_for: None,
             requested: None,
+            has_allowed_stale: false,
             worker: FrameWorker::start(source, Vec::new(), platform),
             job: Job::default(),
             hung_draws: Vec::new(),
@@ -72,6 +76,10 @@ impl RunView {
         self.requested < Some(detail)
     }
 
+    pub fn has_stale_picture(&self) -> bool {
+        self.has_allowed_stale && self.frame.as_ref().is_some_and(|frame| frame.scene.stale_from().is_some())
+    }
+
     pub fn invalidate_frame(&mut self) {
         self.requested = None;
     }
@@ -85,6 +93,7 @@ impl RunView {
     /// Most requests take far less than a frame, so it waits a moment for the result.
     pub fn request_frame(&mut self, request: FrameRequest) -> Option<FrameResult> {
         self.requested = Some(request.detail);
+        self.has_allowed_stale = request.freshness == Freshness::MayBeStale;
         self.worker.send(request, self.job.sibling());
         let result = self.worker.collect_soon()?;
         Some(self.keep_frame(result))

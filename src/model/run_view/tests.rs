@@ -135,6 +135,7 @@ fn the_overview_of_the_ticks_on_screen_comes_before_the_rest_of_the_users_querie
 fn indexing_waits_while_the_frame_worker_has_a_request() {
     let mut rig = Rig::new();
     rig.view.request_frame(FrameRequest {
+        freshness: crate::game::scene::Freshness::Exact,
         source: rig.source.clone(),
         motion: Motion::Seek(Tick(5)),
         armed_breakpoints: Arc::default(),

@@ -27,7 +27,7 @@ use super::comparison::Comparison;
 use super::document::{Document, DocumentVersion, EditKind};
 use super::exploring::ExploreRun;
 use super::feeds::{GrowingFileFeed, LinkedFiles, RelayFeed, Reloader};
-use super::input_lanes::controls_with_lanes;
+use super::input_lanes::{controls_with_lanes, needs_more_lanes};
 use super::job::BackgroundJob;
 use super::platform::{InputDevice, Platform};
 use super::playback::{Playback, StopReason, Transport};
@@ -384,8 +384,14 @@ impl Workspace {
         if Some(self.playhead()) > shared_until {
             self.move_playhead(self.playhead());
         }
-        let has_new_controls = self.source().symbols().controls.as_ref().is_some_and(|controls| controls.raw)
-            && controls_with_lanes(self.source(), self.session()) != self.queries.controls;
+        let has_new_controls = match self.session().filter(|session| session.game.controls.raw) {
+            Some(session) if has_only_grown => {
+                let new_ticks = TickRange::new(before.span().to + 1, self.source().span().to);
+                needs_more_lanes(session, new_ticks, &self.queries.controls)
+            }
+            Some(session) => controls_with_lanes(self.source(), Some(session)) != self.queries.controls,
+            None => false,
+        };
         if !self.can_replay() || has_new_controls || self.source().symbols().players != before.symbols().players {
             self.check_queries();
         }

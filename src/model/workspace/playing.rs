@@ -7,6 +7,7 @@ use std::time::Instant;
 use super::{BUSY_INTERVAL, Workspace};
 use crate::analysis::keep_in_library;
 use crate::base::{Direction, Tick};
+use crate::game::scene::Freshness;
 use crate::game::{Pace, PlayerInput};
 use crate::model::document::EditKind;
 use crate::model::job::BackgroundJob;
@@ -56,7 +57,7 @@ impl Workspace {
             Playback::Live { steps, .. } => !steps.is_empty(),
             _ => false,
         };
-        has_work || self.view.is_computing_frame() || self.view.needs_frame(self.detail())
+        has_work || self.wants_exact_picture() || self.view.is_computing_frame() || self.view.needs_frame(self.detail())
     }
 
     /// A paused frame also shows what changed, which playing has no time for.
@@ -72,13 +73,21 @@ impl Workspace {
         self.frame().is_some_and(|frame| frame.draw_fault.is_some())
     }
 
+    fn wants_exact_picture(&self) -> bool {
+        self.playback().is_paused() && self.view.has_stale_picture()
+    }
+
     fn next_request(&mut self, device: &mut dyn InputDevice) -> Option<FrameRequest> {
         if self.view.is_computing_frame() {
             return None;
         }
-        let motion = match self.next_motion(device) {
-            Some(motion) => motion,
-            None if self.view.needs_frame(self.detail()) => Motion::Seek(self.playhead()),
+        let (motion, freshness) = match self.next_motion(device) {
+            // Playing forwards needs a live copy only once, and would otherwise show a picture a second.
+            Some(motion @ Motion::PlayTo { from, to }) if from < to => (motion, Freshness::Exact),
+            Some(motion @ Motion::Record { .. }) => (motion, Freshness::Exact),
+            Some(motion) => (motion, Freshness::MayBeStale),
+            None if self.view.needs_frame(self.detail()) => (Motion::Seek(self.playhead()), Freshness::MayBeStale),
+            None if self.wants_exact_picture() => (Motion::Seek(self.playhead()), Freshness::Exact),
             None => return None,
         };
         let armed_breakpoints = match self.playback() {
@@ -92,6 +101,7 @@ impl Workspace {
             watches: Arc::clone(&self.queries.watch_list),
             area: self.visible_area,
             detail: self.detail(),
+            freshness,
             trajectory: if self.comparison.is_some() { self.queries.trajectory.clone() } else { None },
         })
     }

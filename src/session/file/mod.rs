@@ -22,13 +22,18 @@ pub fn save(session: &Session, path: &Path) -> Result<(), Error> {
     Output::session(path).write(&encode(session)?)
 }
 
-/// Reads a session file or its RON export.
+/// Reads a session file, its RON export, or an SDK's recording.
 #[cfg(feature = "window")]
 pub fn load(path: &Path) -> Result<(Session, Ending), Error> {
     parse(&files::read_bytes(path)?).map_err(|error| error.in_file(path))
 }
 
 pub fn parse(bytes: &[u8]) -> Result<(Session, Ending), Error> {
+    #[cfg(feature = "cli")]
+    if files::is_sdk_recording(bytes) {
+        // It may be cut in the middle of a letter.
+        return super::sdk_recording::read(&files::decode_start(bytes));
+    }
     let export = (!is_session(bytes)).then(|| files::decode_text(bytes).ok()).flatten();
     match export.filter(|text| super::text::is_export(text)) {
         Some(text) => super::text::read(&text).map(|session| (session, Ending::Complete)),

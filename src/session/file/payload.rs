@@ -23,13 +23,14 @@ pub enum ChunkKind {
     /// As `Ticks`. It has its own tag, so that a reader that would drop the raw input refuses the file.
     RawTicks,
     Keyframe,
+    Samples,
     Marks,
     Crash,
     Head,
     End,
 }
 
-const KINDS: [(ChunkKind, &Tag, Requirement); 12] = [
+const KINDS: [(ChunkKind, &Tag, Requirement); 13] = [
     (ChunkKind::Game, b"GAME", Requirement::Required),
     (ChunkKind::Annotations, b"NOTE", Requirement::Optional),
     (ChunkKind::Data, b"DATA", Requirement::Required),
@@ -38,6 +39,7 @@ const KINDS: [(ChunkKind, &Tag, Requirement); 12] = [
     (ChunkKind::Ticks, b"TICK", Requirement::Required),
     (ChunkKind::RawTicks, b"RAWT", Requirement::Required),
     (ChunkKind::Keyframe, b"SNAP", Requirement::Optional),
+    (ChunkKind::Samples, b"SMPL", Requirement::Required),
     (ChunkKind::Marks, b"MARK", Requirement::Optional),
     (ChunkKind::Crash, b"CRSH", Requirement::Required),
     (ChunkKind::Head, b"HEAD", Requirement::Required),

@@ -12,7 +12,7 @@ use super::payload::{
 use crate::base::Error;
 use crate::inspect::CborValue;
 use crate::session::annotations::StoredAnnotations;
-use crate::session::{Branch, BranchId, GameHeader, History, Keyframe, Session};
+use crate::session::{Branch, BranchId, GameHeader, History, Keyframe, Samples, Session};
 use crate::sim::{Change, Content, Edit, SavedState, Start};
 
 const MAX_BRANCHES: usize = 10_000;
@@ -105,6 +105,10 @@ impl SessionParts {
             Some(ChunkKind::Edit) => self.add_edit(parse(&payload)?)?,
             Some(ChunkKind::Ticks | ChunkKind::RawTicks) => self.add_ticks(parse(&payload)?)?,
             Some(ChunkKind::Keyframe) => self.add_keyframe(parse(&payload)?)?,
+            Some(ChunkKind::Samples) => {
+                let OnBranch { branch, value } = parse(&payload)?;
+                self.history(branch)?.samples = value;
+            }
             Some(ChunkKind::Marks) => {
                 let OnBranch { branch, value } = parse(&payload)?;
                 self.branch(branch)?.marks = value;
@@ -132,6 +136,7 @@ impl SessionParts {
                 let mut inherited = parent.ok_or_else(|| Error::new("it continues no parent"))?.leading_to(until);
                 inherited.keyframes = Vec::new();
                 inherited.crash = None;
+                inherited.samples = Samples::default();
                 self.inherited_bytes += inherited.inputs.size_bytes()
                     + size_of_val(inherited.edits())
                     + inherited.checksums.next_tick().index();

@@ -12,7 +12,7 @@ use super::payload::{
 use crate::base::{Error, Tick, TickRange};
 use crate::inspect::CborValue;
 use crate::session::annotations::StoredAnnotations;
-use crate::session::{Branch, BranchId, History, Lineage, Mark, Session};
+use crate::session::{Branch, BranchId, History, Lineage, Mark, Samples, Session};
 use crate::sim::{Change, Content, Crash, Edit, SavedState};
 
 /// Damage costs at most this many ticks before it, and the framing stays under 2% of the file.
@@ -45,6 +45,7 @@ struct Written {
     next_checksum: Tick,
     edits: Vec<Edit>,
     keyframes: Vec<Tick>,
+    samples: Samples,
     marks: Vec<Mark>,
     crash: Option<Crash>,
 }
@@ -120,6 +121,7 @@ impl Appender {
             next_checksum: shared.map_or(Tick::ZERO, |until| until + 1),
             edits: history.edits_before(last_tick).to_vec(),
             keyframes: Vec::new(),
+            samples: Samples::default(),
             marks: Vec::new(),
             crash: None,
         });
@@ -134,6 +136,11 @@ impl Appender {
             self.branches[id.0].edits.push(edit.clone());
             let change = self.change(&edit.change);
             self.on_branch(ChunkKind::Edit, id, StoredEdit { tick: edit.tick, change })?;
+        }
+        // Before the checksums, which would otherwise pass for evidence in a cut file.
+        if self.branches[id.0].samples != history.samples {
+            self.branches[id.0].samples.clone_from(&history.samples);
+            self.on_branch(ChunkKind::Samples, id, &history.samples)?;
         }
         if self.branches[id.0].marks != branch.marks {
             self.branches[id.0].marks.clone_from(&branch.marks);

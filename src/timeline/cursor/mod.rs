@@ -112,7 +112,7 @@ impl Cursor {
 
     pub fn seek(&mut self, target: Tick) -> Result<(), Stop> {
         let target = target.min(self.timeline.history.last_tick());
-        let wants_log = self.read_options.observation == Observation::On;
+        let wants_log = self.read_options.observation.is_on();
         if self.runner.has_run_ahead() {
             self.drop_game();
         }
@@ -249,19 +249,19 @@ impl Cursor {
         let checksum = (self.read_options.checking == ChecksumMode::EveryTick).then_some(history.hash);
         let options = BatchOptions { checksum, ..options };
         let is_compared = options.checksum.is_some()
-            && self.has_record()
+            && from < history.end_of_record()
+            && !self.timeline.has_changed_shape()
             && self.timeline.mismatch().is_none_or(|known| known > from);
         let timer = self.wants_snapshot_at(end).then(Instant::now);
 
         let mut is_mismatch = false;
         let played = self.runner.run(history.steps(from, end), options, |context| {
             self.checksum = context.checksum;
-            is_mismatch = is_compared
-                && context.checksum.and_then(|hash| history.checksums.agrees(context.tick, hash)) == Some(false);
+            is_mismatch = is_compared && context.checksum.is_some_and(|hash| history.contradicts(context.tick, hash));
             if is_mismatch { ControlFlow::Break(()) } else { visit(context) }
         });
         if self.tick() > from {
-            self.has_log = options.log == Observation::On;
+            self.has_log = options.log.is_on();
         }
         let mut flow = played?;
         let step_cost = timer.map(|timer| timer.elapsed() / self.tick().since(from)).filter(|cost| !cost.is_zero());
@@ -288,7 +288,7 @@ impl Cursor {
     }
 
     fn has_record(&self) -> bool {
-        self.tick() < self.timeline.history.checksums.next_tick() && !self.timeline.has_changed_shape()
+        self.timeline.history.has_record_of(self.tick()) && !self.timeline.has_changed_shape()
     }
 
     fn check(&mut self) -> Result<(), Stop> {
@@ -296,11 +296,7 @@ impl Cursor {
             return Ok(());
         }
         let checksum = self.checksum()?;
-        if self.timeline.history.checksums.agrees(self.tick(), checksum) == Some(false) {
-            self.explain_mismatch()
-        } else {
-            Ok(())
-        }
+        if self.timeline.history.contradicts(self.tick(), checksum) { self.explain_mismatch() } else { Ok(()) }
     }
 
     /// With the cost of a step, the store also learns how far apart to keep them.

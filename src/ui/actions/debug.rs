@@ -103,7 +103,7 @@ pub const STOP_AT_BREAKPOINTS: Action =
     .checked_when(|state| state.work_is(|work| !work.queries.are_breakpoints_off));
 
 pub const CHECK_DETERMINISM: Action =
-    Action::new("Check determinism", "Replays from snapshots, through serde and in other processes", |_| {
+    Action::new("Check determinism", "Replays from snapshots, from saved states and in other processes", |_| {
         vec![WorkspaceCommand::CheckDeterminism.into(), Signal::CheckBegun.into()]
     })
     .when(|state| state.work_is(Workspace::can_replay));

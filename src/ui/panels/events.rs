@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use eframe::egui::{Id, Rect, Sense, Ui};
+use eframe::egui::{Align2, Id, Rect, Sense, Ui, Vec2, vec2};
 
 use crate::analysis::indexer::{EventLog, LineKind, LogLine};
 use crate::base::{Tick, TickRange};
@@ -20,6 +20,7 @@ pub const KIND: PanelKind = PanelKind::of::<EventsPanel>("Events", DockArea::Bot
 /// Rows are built this many entries a frame, so that a long log never stalls the window.
 const ENTRIES_PER_FRAME: usize = 50_000;
 const SWITCH_WIDTH: f32 = 56.0;
+const SITE_MARGIN: Vec2 = vec2(10.0, 0.0);
 
 #[derive(Default)]
 struct EventsPanel {
@@ -60,7 +61,7 @@ impl Filter {
             LineKind::Breakpoint | LineKind::ForcedBreakpoint => self.hides_hits,
             LineKind::Output => self.hides_output,
         };
-        !is_hidden && matches_query(&format!("{} {}", line.subject, line.detail), &self.query)
+        !is_hidden && matches_query(&format!("{} {}", line.subject, line.detail_and_site()), &self.query)
     }
 }
 
@@ -163,7 +164,7 @@ impl EventsPanel {
                 let subject = hits.messages.get(index).map_or(breakpoint.title(), String::as_str).to_owned();
                 (
                     hits.ranges[index].from,
-                    Arc::new(LogLine { kind: LineKind::Breakpoint, subject, detail: "hit".to_owned() }),
+                    Arc::new(LogLine { kind: LineKind::Breakpoint, subject, detail: "hit".to_owned(), site: None }),
                 )
             };
             entries.extend((first..hits.begun_by(range.to)).map(hit).filter(|(_, line)| self.filter.admits(line)));
@@ -194,7 +195,7 @@ fn show_row(
     let theme = view.theme;
     let playhead = view.work.playhead();
     let repeats = if *count > 1 { format!(" ×{count}") } else { String::new() };
-    let label = || format!("{ticks}: {}{repeats} {}", line.subject, line.detail).trim_end().to_owned();
+    let label = || format!("{ticks}: {}{repeats} {}", line.subject, line.detail_and_site()).trim_end().to_owned();
     let response = widgets::labelled(ui, rect, Id::unique(("event", index)), Sense::click(), label);
     widgets::highlight_row(ui, &response, ticks.from == playhead || ticks.to == playhead);
     let color = match line.kind {
@@ -214,7 +215,15 @@ fn show_row(
         theme::small_font(),
         color,
     );
-    text_in(&painter, rect.with_min_x(end + 6.0), &line.detail, theme::small_font(), theme.weak);
+    let end = text_in(&painter, rect.with_min_x(end + 6.0), &line.detail, theme::small_font(), theme.weak);
+    // Where there is no room for it, it is left to the hover.
+    if let Some(site) = line.site {
+        let galley = painter.layout_no_wrap(site.brief(), theme::small_font(), theme.weak);
+        let place = Align2::RIGHT_CENTER.anchor_size(rect.right_center() - SITE_MARGIN, galley.size());
+        if place.left() > end + SITE_MARGIN.x {
+            painter.galley(place.min, galley, theme.weak);
+        }
+    }
     axis.link(view, &response, ticks.from);
     match line.kind {
         LineKind::Transition => {

@@ -164,8 +164,10 @@ impl Fields<'_> {
             now = if response.dragged() { now.max(*range.start()).min(*range.end()) } else { now };
             self.gauge(ui, &response, (now - range.start()) / span);
         }
+        // JavaScript cannot say that a whole number is a float, so a typed fraction is for the game to refuse.
+        let is_float = number.is_float() || (now.fract() != 0.0 && !response.dragged());
         (response.changed() && now != before)
-            .then(|| if number.is_float() { Value::float(now) } else { Value::int(now.round() as i64) })
+            .then(|| if is_float { Value::float(now) } else { Value::int(now.round() as i64) })
     }
 
     /// A bar along the foot of the field: where the value lies in its range.

@@ -46,7 +46,7 @@ impl Panel for TuningPanel {
         if values == Value::Null {
             return widgets::empty_state(
                 ui,
-                "This game has no tuning. Give it a Tuning type, and each field appears here to drag.",
+                "This game has no tuning. Give it one in its code, and each field appears here to drag.",
             );
         }
         let in_file = work.reloader.tuning_in_file.as_ref();

@@ -9,17 +9,19 @@ use eframe::egui::{
 use eframe::epaint::{self, TextShape};
 
 use super::camera::ViewTransform;
-use crate::game::scene::{Color, Image, Point, Primitive, Scene, Vertex, sprite_corners};
+use crate::game::scene::{Color, DrawItem, Image, Point, Primitive, Scene, Vertex, sprite_corners};
 use crate::ui::theme::{self, Theme};
 
-/// Past this many, a game is making images on the fly, and the old ones are dropped.
+/// Past either, a game is making images on the fly, and those that are no longer shown are dropped.
 const MAX_TEXTURES: usize = 1_024;
+const MAX_TEXTURE_BYTES: usize = 64 << 20;
 /// More labels than this would hide the picture.
 const MAX_LABELS: usize = 60;
 const LABEL_LIFT: Vec2 = vec2(0.0, 7.0);
 const TEXT_POINTS: std::ops::RangeInclusive<f32> = 4.0..=160.0;
 
-pub type Textures = HashMap<u64, TextureHandle>;
+/// By their images' fingerprints, each with the pass that last showed it.
+pub type Textures = HashMap<u64, (TextureHandle, u64)>;
 
 pub struct Canvas<'a> {
     pub painter: &'a Painter,
@@ -48,16 +50,14 @@ impl Canvas<'_> {
         }
     }
 
-    /// The entities that `shown` picks, see-through.
-    pub fn ghosts(&mut self, scene: &Scene, shown: &[bool], opacity: f32) {
+    /// The items that `is_shown` picks, see-through.
+    pub fn ghosts(&mut self, scene: &Scene, is_shown: impl Fn(&DrawItem) -> bool, opacity: f32) {
         let mut painter = self.painter.clone();
         painter.set_opacity(opacity);
         let mut faint =
             Canvas { painter: &painter, transform: self.transform, theme: self.theme, textures: self.textures };
         let mut labels = Vec::new();
-        let items = scene.items.iter().filter(|item| {
-            item.owner.is_some_and(|owner| shown[owner]) && !matches!(item.primitive, Primitive::HitBox(_))
-        });
+        let items = scene.items.iter().filter(|item| is_shown(item) && !matches!(item.primitive, Primitive::HitBox(_)));
         for item in items {
             faint.primitive(&item.primitive, Point::default(), &mut labels);
         }
@@ -151,18 +151,21 @@ impl Canvas<'_> {
     }
 
     fn texture(&mut self, image: &Image) -> Option<&TextureHandle> {
-        if self.textures.len() > MAX_TEXTURES {
-            self.textures.clear();
-        }
         let ctx = self.painter.ctx();
-        let load = || {
-            ctx.load_texture(
-                "scene",
-                ColorImage::from_rgba_unmultiplied(image.size, &image.rgba),
-                TextureOptions::NEAREST,
-            )
-        };
-        let fits = image.size.iter().all(|side| *side <= ctx.input(|input| input.max_texture_side));
-        fits.then(|| &*self.textures.entry(image.fingerprint).or_insert_with(load))
+        if image.size.iter().any(|side| *side > ctx.input(|input| input.max_texture_side)) {
+            return None;
+        }
+        let pass = ctx.cumulative_pass_nr();
+        if !self.textures.contains_key(&image.fingerprint) {
+            let bytes: usize = self.textures.values().map(|(texture, _)| texture.byte_size()).sum();
+            if self.textures.len() > MAX_TEXTURES || bytes > MAX_TEXTURE_BYTES {
+                self.textures.retain(|_, (_, shown)| *shown + 1 >= pass);
+            }
+            let pixels = ColorImage::from_rgba_unmultiplied(image.size, &image.rgba);
+            self.textures.insert(image.fingerprint, (ctx.load_texture("scene", pixels, TextureOptions::NEAREST), pass));
+        }
+        let (texture, shown) = self.textures.get_mut(&image.fingerprint)?;
+        *shown = pass;
+        Some(texture)
     }
 }

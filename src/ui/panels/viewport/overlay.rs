@@ -88,7 +88,10 @@ pub fn ghost(canvas: &mut Canvas<'_>, work: &Workspace, frame: &Frame, compariso
         frame.scene.entities.get(index).is_none_or(|own| own.at != entity.at) && !same(entity)
     };
     let apart: Vec<_> = theirs.entities.iter().enumerate().map(is_apart).collect();
-    canvas.ghosts(theirs, &apart, GHOST_OPACITY);
+    // A game's own picture has no parts, so all of it is laid over this run's.
+    let has_picture = work.source().timeline().is_some_and(|timeline| timeline.backend().info().has_picture);
+    let shows_picture = has_picture && theirs.stale_from() == frame.scene.stale_from();
+    canvas.ghosts(theirs, |item| item.owner.map_or(shows_picture, |owner| apart[owner]), GHOST_OPACITY);
     for (entity, _) in theirs.entities.iter().zip(apart).filter(|(_, is_apart)| *is_apart) {
         canvas.painter.rect_stroke(
             canvas.transform.rect(entity.bounds).expand(2.0),

@@ -134,6 +134,9 @@ fn status(view: &View<'_>) -> String {
         (Some(frame), Source::Trace(_)) if frame.tick != view.work.playhead() => {
             format!("The line of tick {}", frame.tick)
         }
+        (Some(frame), _) if let Some(tick) = frame.scene.stale_from() => {
+            format!("The picture of tick {tick}, until a replay brings that of tick {}", frame.tick)
+        }
         (Some(frame), _) => frame.scene.status.join("  ·  "),
     }
 }

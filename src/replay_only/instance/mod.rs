@@ -1,20 +1,21 @@
 //! A replay-only game at some tick, which is played only when the view cache cannot answer.
 
-use std::sync::atomic::Ordering;
+mod drawing;
 
+use super::ReplayOnlyBackend;
+use super::links::{Link, MAX_STRETCH_TICKS, follow_some, keys_along, links_of, step_live};
+use super::pictures::PICTURE_SPACING;
 use super::view_cache::{CachedTick, NewTick, ViewCache};
-use super::{LIVE_STEPS, ReplayOnlyBackend};
 use crate::base::Tick;
 use crate::game::scene::Scene;
 use crate::game::{Observation, PlayerInput, TickLog};
 use crate::inspect::{CborValue, HashVersion, Inspect, Packed, Projection, Value, pack};
 use crate::protocol::{Images, WireScene};
 use crate::sim::{
-    BatchOptions, CallError, Cause, Change, Instance, InstanceSnapshot, Monitor, Move, Phase, Route, RouteKey,
-    SavedState, Upcoming, guard,
+    BatchOptions, CallError, Cause, Change, Instance, InstanceSnapshot, Monitor, Phase, Route, RouteKey, SavedState,
+    Upcoming, guard,
 };
 
-const MAX_STRETCH_TICKS: usize = 1_024;
 /// A stretch this short is the user's stepping or playing, which is worth caching for a step back.
 const SHORT_STRETCH_TICKS: usize = 8;
 
@@ -22,6 +23,8 @@ pub struct LazyInstance {
     backend: ReplayOnlyBackend,
     route: Route,
     tick: u32,
+    /// Where the route was at its last round tick.
+    round_key: RouteKey,
     /// At the end of the route.
     live: Option<Box<dyn Instance>>,
     /// What the cache has of this tick, once it has been read.
@@ -46,19 +49,13 @@ enum Plan {
     PlayAndCache,
 }
 
-/// One link of a route.
-#[derive(Clone, Copy)]
-enum Link<'a> {
-    Step(&'a [PlayerInput]),
-    Edit(&'a Change),
-}
-
 impl LazyInstance {
-    pub fn new(backend: &ReplayOnlyBackend, route: Route, tick: u32) -> Self {
+    pub fn new(backend: &ReplayOnlyBackend, route: Route) -> Self {
         Self {
             backend: backend.clone(),
+            round_key: route.key(),
             route,
-            tick,
+            tick: 0,
             live: None,
             cached: None,
             observation: Observation::Off,
@@ -92,7 +89,7 @@ impl LazyInstance {
             && let Some((views, tick)) = self.cached_tick()
         {
             let view = views.view(&tick).map_err(CallError::Failed)?;
-            let is_observed = self.observation != Observation::Off;
+            let is_observed = self.observation.is_on();
             let log = if is_observed { views.log(&tick).map_err(CallError::Failed)? } else { TickLog::default() };
             self.cached = Some(ShownTick { view, log });
         }
@@ -107,14 +104,23 @@ impl LazyInstance {
             live.load_state(monitor)?;
             Ok(NewTick::undrawn(live.checksum(HashVersion::NEWEST, monitor)?, live.state().pack(), live.log()))
         })?;
-        if let Some(live) = self.live.as_deref_mut().filter(|_| views.keeps_scenes()) {
-            // A failure is met again, and reported, when the tick is drawn for the user.
-            match guard(Phase::Draw, || Ok((packed_scene(live, tick, monitor)?, live.offered_commands(monitor)?))) {
-                Ok(Ok(((scene, images), commands))) => {
-                    new.scene = views.keep_images(images).then_some(scene);
-                    new.offered_commands = commands;
+        let has_picture = self.backend.info.has_picture;
+        let is_drawn = views.keeps_scenes() && (!has_picture || self.tick.is_multiple_of(PICTURE_SPACING));
+        if let Some(live) = self.live.as_deref_mut().filter(|live| is_drawn && live.can_draw_now()) {
+            let draw = || {
+                if has_picture {
+                    return drawing::keep_picture(live, &views, key, &mut Scene::new(tick, None), monitor);
                 }
-                Ok(Err(CallError::Fault(fault))) if fault.cause != Cause::Panic => views.stop_drawing(),
+                let (scene, images) = packed_scene(live, tick, monitor)?;
+                new.offered_commands = live.offered_commands(monitor)?;
+                new.scene = views.keep_images(images).then_some(scene);
+                Ok(())
+            };
+            // A failure is met again, and reported, when the tick is drawn for the user.
+            match guard(Phase::Draw, draw) {
+                Ok(Err(CallError::Fault(fault))) if matches!(fault.cause, Cause::Death | Cause::Hang) => {
+                    views.stop_drawing()
+                }
                 Ok(Err(error @ (CallError::Cancelled | CallError::Failed(_)))) => return Err(error),
                 _ => {}
             }
@@ -131,16 +137,16 @@ impl LazyInstance {
     ) -> Result<T, CallError> {
         let mut live = match self.live.take() {
             Some(live) => live,
-            None => self.catch_up(monitor)?,
+            None => self.catch_up(&links_of(&self.route), monitor)?,
         };
         let value = work(&mut *live, monitor)?;
         self.live = Some(live);
         Ok(value)
     }
 
-    fn catch_up(&self, monitor: &mut Monitor) -> Result<Box<dyn Instance>, CallError> {
-        let links = links_of(&self.route);
-        let keys = keys_along(&self.route, &links);
+    /// A live copy that has followed `links`, which are the route's or the first of them.
+    fn catch_up(&self, links: &[Link<'_>], monitor: &mut Monitor) -> Result<Box<dyn Instance>, CallError> {
+        let keys = keys_along(&self.route, links);
         let (mut reached, mut live) = match self.backend.paused.take_furthest(&keys) {
             Some(paused) => paused,
             None => (0, self.backend.game.start(&self.route.start, Observation::Off, monitor)?),
@@ -184,7 +190,7 @@ impl Instance for LazyInstance {
     ) -> Result<u32, CallError> {
         let steps: Vec<_> = upcoming.take(MAX_STRETCH_TICKS).collect();
         let (is_cached, count) = self.cached_stretch(&steps);
-        let is_observed = options.log == Observation::On;
+        let is_observed = options.log.is_on();
         if is_cached && options.checksum.is_none_or(|version| version == HashVersion::NEWEST) {
             let is_read = is_observed || options.paths != Some(Projection::NONE);
             self.plan = if is_read { Plan::ReadFromCache } else { Plan::Skip };
@@ -194,7 +200,11 @@ impl Instance for LazyInstance {
         let is_search = options.paths.is_some() && options.checksum.is_none() && steps.len() > SHORT_STRETCH_TICKS;
         let fills_cache = is_observed && !is_search && self.views().is_some_and(ViewCache::has_room);
         self.plan = if fills_cache { Plan::PlayAndCache } else { Plan::Play };
-        let scenes = self.views().is_some_and(ViewCache::keeps_scenes);
+        let has_picture = self.backend.info.has_picture;
+        // The batch must end on a round tick, for its picture to be taken there.
+        let until_round = (PICTURE_SPACING - self.tick % PICTURE_SPACING) as usize;
+        let count = if fills_cache && has_picture { count.min(until_round) } else { count };
+        let scenes = !has_picture && self.views().is_some_and(ViewCache::keeps_scenes);
         let everything =
             BatchOptions { log: Observation::On, checksum: Some(HashVersion::NEWEST), paths: None, scenes };
         let options = if fills_cache { everything } else { options };
@@ -216,6 +226,9 @@ impl Instance for LazyInstance {
         }
         self.route.add_step(inputs);
         self.tick += 1;
+        if self.tick.is_multiple_of(PICTURE_SPACING) {
+            self.round_key = self.route.key();
+        }
         self.observation = log;
         self.cached = None;
         match self.plan {
@@ -264,6 +277,9 @@ impl Instance for LazyInstance {
     }
 
     fn draw(&mut self, scene: &mut Scene, monitor: &mut Monitor) -> Result<(), CallError> {
+        if let Some(views) = self.backend.views.clone().filter(|_| self.backend.info.has_picture) {
+            return self.draw_picture(&views, scene, monitor);
+        }
         if let Some((views, tick)) = self.cached_tick()
             && let Some(cached) = views.scene(&tick).map_err(CallError::Failed)?
         {
@@ -273,6 +289,9 @@ impl Instance for LazyInstance {
     }
 
     fn offered_commands(&mut self, monitor: &mut Monitor) -> Result<Vec<String>, CallError> {
+        if self.backend.info.has_picture && self.backend.game.command_names().is_empty() {
+            return Ok(Vec::new());
+        }
         match self.cached_tick().and_then(|(_, tick)| tick.offered_commands()) {
             Some(commands) => Ok(commands),
             None => self.with_live(monitor, |live, monitor| live.offered_commands(monitor)),
@@ -286,7 +305,13 @@ impl Instance for LazyInstance {
 
     fn copy(&mut self, _: &mut Monitor) -> Result<Box<dyn InstanceSnapshot>, CallError> {
         let (route, bytes) = self.route.share();
-        Ok(Box::new(RouteSnapshot { backend: self.backend.clone(), route, tick: self.tick, bytes }))
+        Ok(Box::new(RouteSnapshot {
+            backend: self.backend.clone(),
+            route,
+            tick: self.tick,
+            round_key: self.round_key,
+            bytes,
+        }))
     }
 
     fn save(&mut self, monitor: &mut Monitor) -> Result<SavedState, CallError> {
@@ -305,12 +330,16 @@ struct RouteSnapshot {
     backend: ReplayOnlyBackend,
     route: Route,
     tick: u32,
+    round_key: RouteKey,
     bytes: usize,
 }
 
 impl InstanceSnapshot for RouteSnapshot {
     fn restore(&self, _: &mut Monitor) -> Result<Box<dyn Instance>, CallError> {
-        Ok(Box::new(LazyInstance::new(&self.backend, self.route.clone(), self.tick)))
+        let mut instance = LazyInstance::new(&self.backend, self.route.clone());
+        instance.tick = self.tick;
+        instance.round_key = self.round_key;
+        Ok(Box::new(instance))
     }
 
     fn size_bytes(&self) -> usize {
@@ -326,53 +355,4 @@ fn packed_scene(live: &mut dyn Instance, tick: Tick, monitor: &mut Monitor) -> R
     live.draw(&mut scene, monitor)?;
     let (scene, images) = WireScene::without_pixels(&scene);
     Ok((pack(&scene), images))
-}
-
-fn step_live(
-    live: &mut dyn Instance,
-    inputs: &[PlayerInput],
-    log: Observation,
-    monitor: &mut Monitor,
-) -> Result<(), CallError> {
-    LIVE_STEPS.fetch_add(1, Ordering::Relaxed);
-    live.step(inputs, log, monitor)
-}
-
-fn links_of(route: &Route) -> Vec<Link<'_>> {
-    let mut links = Vec::new();
-    for next in route.moves() {
-        match next {
-            Move::Hold { inputs, ticks } => links.extend(std::iter::repeat_n(Link::Step(inputs), *ticks as usize)),
-            Move::Edit(change) => links.push(Link::Edit(change)),
-        }
-    }
-    links
-}
-
-/// Before the first link, and after each.
-fn keys_along(route: &Route, links: &[Link<'_>]) -> Vec<RouteKey> {
-    let mut keys = vec![RouteKey::of_start(&route.start)];
-    for (index, link) in links.iter().enumerate() {
-        keys.push(match link {
-            Link::Step(inputs) => keys[index].after_step(inputs),
-            Link::Edit(change) => keys[index].after_edit(change),
-        });
-    }
-    keys
-}
-
-/// Follows an edit or a batch of steps, and returns how many links that was.
-fn follow_some(live: &mut dyn Instance, links: &[Link<'_>], monitor: &mut Monitor) -> Result<usize, CallError> {
-    if let Link::Edit(change) = links[0] {
-        return live.apply(change, monitor).map(|()| 1);
-    }
-    let inputs_of = |link| if let Link::Step(inputs) = link { Some(inputs) } else { None };
-    let steps: Vec<_> = links.iter().copied().map_while(inputs_of).take(MAX_STRETCH_TICKS).collect();
-    let prepared = live.prepare(&mut steps.iter().copied(), BatchOptions::NOTHING, monitor)?;
-    let count = steps.len().min(prepared as usize);
-    for inputs in &steps[..count] {
-        step_live(live, inputs, Observation::Off, monitor)?;
-        monitor.note_progress();
-    }
-    Ok(count)
 }
