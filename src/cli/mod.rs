@@ -15,6 +15,7 @@ mod explore;
 mod export;
 mod find;
 mod info;
+mod init;
 mod join;
 mod junit;
 mod minimize;
@@ -73,6 +74,8 @@ macro_rules! commands {
 }
 
 commands! { |args, catalog, games|
+    /// Write a starting project in JavaScript, Python or C#, with its SDK
+    Init(init::InitArgs) => init::run(&args),
     /// Record a session from an input script
     Run(run::RecordArgs) => run::run(&args, catalog),
     /// Say what is in a session or trace
@@ -130,6 +133,7 @@ const EXAMPLES: &str = r#"Examples:
   tickscope serve
   tickscope join 127.0.0.1 --name "bug 12" --players 2
   tickscope verify --deep replays
+  tickscope init js my-game
   tickscope --project my-game bug.ticks --tick 40000
 
 Exit status: 0 yes, 1 no (no hit, diverged, differs), 2 error."#;

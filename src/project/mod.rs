@@ -5,9 +5,11 @@
 mod build;
 mod program_copy;
 mod sources;
+mod starter;
 #[cfg(feature = "window")]
 mod trust;
 
+pub use starter::{Language, Starter};
 #[cfg(feature = "window")]
 pub use trust::TrustedProjects;
 

@@ -14,6 +14,8 @@ use crate::base::files;
 use crate::child::{Build, CommandLine};
 
 const PREFIX: &str = ".tickscope-";
+/// The parts of a .NET program that lies among its sources.
+const BUILT_EXTENSIONS: [&str; 6] = ["config", "dll", "exe", "json", "mdb", "pdb"];
 
 pub struct ProgramCopy {
     /// Locked for as long as the copy is in use.
@@ -42,11 +44,8 @@ impl ProgramCopy {
             (0, command.program_path().filter(is_own)?)
         };
         let is_dotnet = is_runtime || program.with_extension("runtimeconfig.json").is_file();
-        let copied = match files::folder_of(&program) {
-            folder if is_dotnet && folder == command.folder => return None,
-            _ if is_dotnet => Copied::folder_of(&program).ok()?,
-            _ => Copied::file(&program).ok()?,
-        };
+        let copied =
+            if is_dotnet { Copied::folder_of(&program, &command.folder) } else { Copied::file(&program) }.ok()?;
         let lock = File::open(copied.program()).ok()?;
         lock.lock_shared().ok()?;
         Some(Self { _lock: lock, word, copied })
@@ -69,14 +68,16 @@ impl Copied {
         Ok(Self::File(path))
     }
 
-    fn folder_of(program: &Path) -> io::Result<Self> {
+    fn folder_of(program: &Path, project_folder: &Path) -> io::Result<Self> {
         let name = files::name_of(program);
         let suffix = format!("-{name}");
         let folder = files::folder_of(program);
-        let parent = files::folder_of(folder);
+        let is_among_sources = folder == project_folder;
+        let parent = if is_among_sources { folder } else { files::folder_of(folder) };
         remove_leftovers(parent, &suffix, |copy| copy.join(&name))?;
         let copy = tempfile::Builder::new().prefix(PREFIX).suffix(&suffix).tempdir_in(parent)?;
-        copy_tree(folder, copy.path())?;
+        let is_built = |path: &Path| !is_among_sources || files::has_extension(path, &BUILT_EXTENSIONS);
+        copy_tree(folder, copy.path(), &|path| is_built(path) && !files::name_of(path).starts_with(PREFIX))?;
         Ok(Self::Folder { program: copy.path().join(name), _folder: copy })
     }
 
@@ -88,13 +89,16 @@ impl Copied {
     }
 }
 
-fn copy_tree(from: &Path, to: &Path) -> io::Result<()> {
+fn copy_tree(from: &Path, to: &Path, is_wanted: &dyn Fn(&Path) -> bool) -> io::Result<()> {
     fs::create_dir_all(to)?;
     for entry in fs::read_dir(from)? {
         let entry = entry?;
+        if !is_wanted(&entry.path()) {
+            continue;
+        }
         let target = to.join(entry.file_name());
         if entry.file_type()?.is_dir() {
-            copy_tree(&entry.path(), &target)?;
+            copy_tree(&entry.path(), &target, is_wanted)?;
         } else {
             fs::copy(entry.path(), target)?;
         }
@@ -119,4 +123,28 @@ fn remove_leftovers(folder: &Path, suffix: &str, program_of: impl Fn(&Path) -> P
         }
     }
     Ok(())
+}
+
+#[test]
+fn a_dotnet_program_is_copied_with_its_libraries_and_outlives_a_build() {
+    for (runtime, program, library) in
+        [("dotnet", "bin/Game.dll", "bin/Rules.dll"), ("mono", "Game.exe", "Game.exe.mdb")]
+    {
+        let project = tempfile::tempdir().unwrap();
+        let build = |version: &str| {
+            fs::create_dir_all(project.path().join("bin")).unwrap();
+            for name in [program, library] {
+                fs::write(project.path().join(name), version).unwrap();
+            }
+        };
+        build("old");
+        let words = [runtime, "--flag", program].map(str::to_owned).to_vec();
+        let copy = ProgramCopy::of(&CommandLine { words, folder: project.path().to_owned(), build: None }).unwrap();
+        build("new");
+        let stand_in = copy.stand_in(2).unwrap().to_owned();
+        assert_eq!(fs::read(&stand_in).unwrap(), b"old");
+        assert_eq!(fs::read(stand_in.with_file_name(files::name_of(Path::new(library)))).unwrap(), b"old");
+        drop(copy);
+        assert!(!stand_in.exists());
+    }
 }

@@ -225,3 +225,25 @@ fn only_a_project_that_the_user_names_is_run() {
     shell.run("info ladder.ticks --project .", &[]);
     assert!(shell.path("ran").exists());
 }
+
+/// `.ci/sdks` runs what it writes.
+#[test]
+fn init_writes_a_whole_project_and_replaces_nothing() {
+    let shell = Shell::new();
+    for (language, sdk) in [
+        ("js", "node_modules/tickscope/src/node/index.js"),
+        ("python", "tickscope/py.typed"),
+        ("csharp", "Tickscope/Internal/Run.cs"),
+    ] {
+        assert_says(shell.ok("init", &[language, language]), &format!("--project {language}"));
+        for file in ["tickscope.ron", "inputs.txt", sdk] {
+            assert!(shell.path(language).join(file).is_file(), "{language}/{file}");
+        }
+    }
+    shell.write("tickscope.ron", "()");
+    shell.refuses("init python", &[], &["tickscope.ron", "nothing was written", "--sdk-only"]);
+    assert!(!shell.path("tickscope").exists());
+    shell.ok("init python --sdk-only", &[]);
+    assert!(shell.path("tickscope/__init__.py").is_file());
+    assert_eq!(shell.read("tickscope.ron"), b"()");
+}
