@@ -226,7 +226,7 @@ fn only_a_project_that_the_user_names_is_run() {
     assert!(shell.path("ran").exists());
 }
 
-/// `.ci/sdks` runs what it writes.
+/// Each SDK's script in `.ci` runs what it writes.
 #[test]
 fn init_writes_a_whole_project_and_replaces_nothing() {
     let shell = Shell::new();
