@@ -346,7 +346,8 @@ var tickscope = (() => {
       if (typeof options[option] !== "function") throw new TypeError(`${caller}() needs \`${option}\` to be a function`);
     }
     const rate = options.rate ?? 1;
-    if (!Number.isInteger(rate) || rate < 1) throw new RangeError(`${caller}() needs \`rate\` to be a whole number above 0`);
+    if (!Number.isInteger(rate) || rate < 1)
+      throw new RangeError(`${caller}() needs \`rate\` to be a whole number above 0`);
   }
   function bindings(control, keys = [], place) {
     if (!Array.isArray(keys)) throw new TypeError(`${place} must be a list of keys, such as ["Space"]`);
@@ -2112,11 +2113,11 @@ var tickscope = (() => {
     #errors = [];
     /**
      * @param {AdapterOptions<any>} options
-     * @param {World} world
+     * @param {(copy: AdaptedCopy) => World} makeWorld
      */
-    constructor(options, world) {
+    constructor(options, makeWorld) {
       this.#options = options;
-      this.#world = world;
+      this.#world = makeWorld(this);
       if (typeof options.tuning !== "function") this.game.tuning = options.tuning ?? null;
       this.description = this.#describe();
     }
@@ -2131,7 +2132,7 @@ var tickscope = (() => {
       this.edit({ tuning: setup.tuning });
       hookTime(this.clock, game.level.time);
       hookRandomness(game);
-      this.#world.install(this);
+      this.#world.install();
       await this.#world.load?.();
       await this.#runStart();
       await this.#awaitReady();
@@ -2331,6 +2332,128 @@ var tickscope = (() => {
     for (const type of ["input", "change"]) field.dispatchEvent(new Event(type, { bubbles: true }));
   }
 
+  // src/page/adapter/picture.js
+  var BUTTONS = "button, input[type=button], input[type=submit], [role=button]";
+  var isVisible = (element) => element.checkVisibility({ visibilityProperty: true, opacityProperty: true });
+  var shownArea = (canvas) => canvas.offsetWidth * canvas.offsetHeight;
+  var layerOf = (element) => Number(getComputedStyle(element).zIndex) || 0;
+  var colorsBehind = (element) => element ? [...colorsBehind(element.parentElement), getComputedStyle(element).backgroundColor] : ["white"];
+  function keepWebGlPixels() {
+    wrapMethod(
+      HTMLCanvasElement.prototype,
+      "getContext",
+      (getContext, type, options) => getContext(type, /webgl/.test(type) ? { ...options, preserveDrawingBuffer: true } : options)
+    );
+  }
+  var PagePicture = class {
+    #choice;
+    /** @param {AdapterOptions["canvas"]} choice */
+    constructor(choice) {
+      this.#choice = choice;
+    }
+    canvas() {
+      const choice = this.#choice;
+      if (!choice) return [...document.querySelectorAll("canvas")].sort((a, b) => shownArea(b) - shownArea(a))[0];
+      const chosen = typeof choice === "string" ? document.querySelector(choice) : choice();
+      return chosen instanceof HTMLCanvasElement ? chosen : void 0;
+    }
+    surface() {
+      return surfaceOf(this.canvas());
+    }
+    draw() {
+      const canvas = this.canvas();
+      if (!canvas?.width || !canvas.height) return null;
+      const scene = new Scene();
+      scene.showPicture(this.#flatten(canvas));
+      for (const button of [...document.querySelectorAll(BUTTONS)].filter(isVisible)) {
+        const [x, y, width, height] = this.#boxOf(button);
+        const label = button instanceof HTMLInputElement ? button.value : button.textContent.trim();
+        scene.rect(x, y, width, height, "#eeed", height / 8);
+        scene.text(x + width / 2, y + height / 2, Math.min(height * 0.6, 1.6 * width / label.length), label, "#111");
+      }
+      return scene;
+    }
+    /** @param {HTMLCanvasElement} canvas */
+    #flatten(canvas) {
+      const { width, height } = canvas;
+      const flat = Object.assign(document.createElement("canvas"), { width, height });
+      const context = (
+        /** @type {CanvasRenderingContext2D} */
+        flat.getContext("2d")
+      );
+      for (const color of colorsBehind(canvas)) {
+        context.fillStyle = color;
+        context.fillRect(0, 0, width, height);
+      }
+      const layers = this.#choice ? [canvas] : [...document.querySelectorAll("canvas")];
+      for (const layer of layers.sort((a, b) => layerOf(a) - layerOf(b))) {
+        if (layer === canvas) context.drawImage(canvas, 0, 0);
+        else if (layer.width && layer.height && isVisible(layer)) context.drawImage(layer, ...this.#boxOf(layer));
+      }
+      return flat;
+    }
+    /** @type {(element: Element) => [x: number, y: number, width: number, height: number]} */
+    #boxOf(element) {
+      const { toPixels } = this.surface();
+      const { left, top, right, bottom } = element.getBoundingClientRect();
+      const [[x, y], [endX, endY]] = [toPixels([left, top]), toPixels([right, bottom])];
+      return [x, y, endX - x, endY - y];
+    }
+  };
+
+  // src/page/adapter/animations.js
+  var LEGACY_TYPES = /* @__PURE__ */ new Map([
+    ["webkitAnimationEnd", "animationend"],
+    ["webkitTransitionEnd", "transitionend"],
+    ["mousewheel", "wheel"]
+  ]);
+  function renameLegacyEvents() {
+    for (const name of ["addEventListener", "removeEventListener"]) {
+      wrapMethod(
+        EventTarget.prototype,
+        name,
+        (original, type, ...rest) => original(LEGACY_TYPES.get(type) ?? type, ...rest)
+      );
+    }
+  }
+  function endEvent(animation, elapsedTime) {
+    const init = { bubbles: true, elapsedTime };
+    return animation instanceof CSSAnimation ? new AnimationEvent("animationend", { ...init, animationName: animation.animationName }) : new TransitionEvent("transitionend", { ...init, propertyName: animation.transitionProperty });
+  }
+  var Animations = class {
+    /**
+     * When each began; null once it has ended.
+     * @type {WeakMap<Animation, number | null>}
+     */
+    #starts = /* @__PURE__ */ new WeakMap();
+    /**
+     * Moves each to this time, and yields the events of those that end.
+     * @param {number} now
+     * @returns {Generator<() => void>}
+     */
+    *advanceTo(now) {
+      for (const animation of document.getAnimations()) {
+        if (!(animation instanceof CSSAnimation || animation instanceof CSSTransition)) continue;
+        const effect = (
+          /** @type {KeyframeEffect} */
+          animation.effect
+        );
+        const length = Number(effect.getComputedTiming().endTime);
+        if (!this.#starts.has(animation) && length < Infinity && animation.playState !== "paused") {
+          this.#starts.set(animation, now);
+          animation.pause();
+        }
+        const start = this.#starts.get(animation);
+        if (typeof start !== "number") continue;
+        animation.currentTime = now - start;
+        if (now - start < length) continue;
+        this.#starts.set(animation, null);
+        animation.finish();
+        yield () => effect.target?.dispatchEvent(endEvent(animation, length / 1e3));
+      }
+    }
+  };
+
   // src/page/adapter/resources.js
   var accessorsOf = (owner, name) => (
     /** @type {any} */
@@ -2480,6 +2603,8 @@ var tickscope = (() => {
     hookScripts(loads);
     hookRequests(loads);
     hookPromises(loads);
+    loads.add(Promise.resolve(), () => document.fonts.forEach((face) => face.load().catch(() => {
+    })));
   }
 
   // src/page/adapter/audio.js
@@ -2639,7 +2764,8 @@ var tickscope = (() => {
     globalThis.Audio = new Proxy(RealAudio, {
       construct: (type, [src], newTarget) => Object.assign(Reflect.construct(type, [], newTarget), src && { src })
     });
-    return () => [...document.querySelectorAll("audio"), ...document.querySelectorAll("video")].forEach(loadOnce);
+    const inMarkup = () => [...document.querySelectorAll("audio"), ...document.querySelectorAll("video")];
+    loads.add(Promise.resolve(), () => inMarkup().forEach(loadOnce));
   }
   function hookWebAudio(clock, loads) {
     wrapMethod(BaseAudioContext.prototype, "decodeAudioData", (original, data, onDecoded, onError) => {
@@ -2957,75 +3083,6 @@ var tickscope = (() => {
     }
   };
 
-  // src/page/adapter/picture.js
-  var BUTTONS = "button, input[type=button], input[type=submit], [role=button]";
-  var isVisible = (element) => element.checkVisibility({ visibilityProperty: true, opacityProperty: true });
-  var shownArea = (canvas) => canvas.offsetWidth * canvas.offsetHeight;
-  var layerOf = (element) => Number(getComputedStyle(element).zIndex) || 0;
-  var colorsBehind = (element) => element ? [...colorsBehind(element.parentElement), getComputedStyle(element).backgroundColor] : ["white"];
-  function keepWebGlPixels() {
-    wrapMethod(
-      HTMLCanvasElement.prototype,
-      "getContext",
-      (getContext, type, options) => getContext(type, /webgl/.test(type) ? { ...options, preserveDrawingBuffer: true } : options)
-    );
-  }
-  var PagePicture = class {
-    #choice;
-    /** @param {AdapterOptions["canvas"]} choice */
-    constructor(choice) {
-      this.#choice = choice;
-    }
-    canvas() {
-      const choice = this.#choice;
-      if (!choice) return [...document.querySelectorAll("canvas")].sort((a, b) => shownArea(b) - shownArea(a))[0];
-      const chosen = typeof choice === "string" ? document.querySelector(choice) : choice();
-      return chosen instanceof HTMLCanvasElement ? chosen : void 0;
-    }
-    surface() {
-      return surfaceOf(this.canvas());
-    }
-    draw() {
-      const canvas = this.canvas();
-      if (!canvas?.width || !canvas.height) return null;
-      const scene = new Scene();
-      scene.showPicture(this.#flatten(canvas));
-      for (const button of [...document.querySelectorAll(BUTTONS)].filter(isVisible)) {
-        const [x, y, width, height] = this.#boxOf(button);
-        const label = button instanceof HTMLInputElement ? button.value : button.textContent.trim();
-        scene.rect(x, y, width, height, "#eeed", height / 8);
-        scene.text(x + width / 2, y + height / 2, Math.min(height * 0.6, 1.6 * width / label.length), label, "#111");
-      }
-      return scene;
-    }
-    /** @param {HTMLCanvasElement} canvas */
-    #flatten(canvas) {
-      const { width, height } = canvas;
-      const flat = Object.assign(document.createElement("canvas"), { width, height });
-      const context = (
-        /** @type {CanvasRenderingContext2D} */
-        flat.getContext("2d")
-      );
-      for (const color of colorsBehind(canvas)) {
-        context.fillStyle = color;
-        context.fillRect(0, 0, width, height);
-      }
-      const layers = this.#choice ? [canvas] : [...document.querySelectorAll("canvas")];
-      for (const layer of layers.sort((a, b) => layerOf(a) - layerOf(b))) {
-        if (layer === canvas) context.drawImage(canvas, 0, 0);
-        else if (layer.width && layer.height && isVisible(layer)) context.drawImage(layer, ...this.#boxOf(layer));
-      }
-      return flat;
-    }
-    /** @type {(element: Element) => [x: number, y: number, width: number, height: number]} */
-    #boxOf(element) {
-      const { toPixels } = this.surface();
-      const { left, top, right, bottom } = element.getBoundingClientRect();
-      const [[x, y], [endX, endY]] = [toPixels([left, top]), toPixels([right, bottom])];
-      return [x, y, endX - x, endY - y];
-    }
-  };
-
   // src/page/adapter/shield.js
   var words = (text) => text.trim().split(/\s+/);
   var STOPPED = words(`
@@ -3034,7 +3091,7 @@ var tickscope = (() => {
   pointerdown pointermove pointerup pointerover pointerout pointerenter pointerleave pointercancel pointerrawupdate
   touchstart touchmove touchend touchcancel dragstart
   focus blur focusin focusout visibilitychange webkitvisibilitychange pageshow resize scroll orientationchange
-  fullscreenchange fullscreenerror pointerlockchange pointerlockerror
+  animationend transitionend fullscreenchange fullscreenerror pointerlockchange pointerlockerror
   deviceorientation devicemotion gamepadconnected gamepaddisconnected online offline storage
 `);
   function isForTheGameAlone(event) {
@@ -3285,34 +3342,35 @@ var tickscope = (() => {
      */
     #changes = [];
     #windowSize = "";
-    /** @type {{ copy: AdaptedCopy, loads: Loads, devices: (Keyboard | Mouse)[], loadMedia: () => void }} */
-    #parts = (
-      /** @type {any} */
-      void 0
-    );
+    #animations = new Animations();
+    #copy;
     #hasView;
     #real;
+    #picture;
+    #loads;
+    #devices;
     /**
+     * @param {AdaptedCopy} copy
      * @param {AdapterOptions<any>} options
      * @param {RealPlay} [real]
      */
-    constructor(options, real2) {
-      this.picture = new PagePicture(options.canvas);
+    constructor(copy, options, real2) {
+      this.#copy = copy;
       this.#hasView = Boolean(options.view);
       this.#real = real2;
+      this.#picture = new PagePicture(options.canvas);
+      this.#loads = new Loads(copy);
+      this.#devices = [
+        new Keyboard(copy.clock, () => this.#picture.canvas()),
+        new Mouse(copy.clock, (pixel) => this.#picture.surface().toClient(pixel))
+      ];
       this.#channel.port1.onmessage = () => this.#waitingForTask.shift()?.();
     }
-    /** @param {AdaptedCopy} copy */
-    install(copy) {
+    install() {
+      const copy = this.#copy;
       const { clock, game } = copy;
       const isReal = this.#real !== void 0;
       const level = this.#real?.level ?? game.level;
-      const loads = new Loads(copy);
-      const devices = [
-        new Keyboard(clock, () => this.picture.canvas()),
-        new Mouse(clock, (pixel) => this.picture.surface().toClient(pixel))
-      ];
-      this.#parts = { copy, loads, devices, loadMedia: hookMedia(clock, loads, isReal) };
       this.#windowSize = String(level.window);
       hookTimers(clock);
       hookSizeAndFocus(game);
@@ -3320,10 +3378,12 @@ var tickscope = (() => {
       hookPointerLock(clock, this.#real?.onPointerUnlocked);
       warnOfTheUncontrolled(game);
       if (!isReal) hookNavigation(copy);
-      hookResources(loads);
-      hookWebAudio(clock, loads);
+      hookResources(this.#loads);
+      hookMedia(clock, this.#loads, isReal);
+      hookWebAudio(clock, this.#loads);
       hookStorage(level, isReal);
       keepWebGlPixels();
+      renameLegacyEvents();
       shieldFromRealEvents();
       addEventListener("error", (event) => copy.noteUncaught(errorOf(event)));
       addEventListener("unhandledrejection", (event) => copy.noteUncaught(event.reason));
@@ -3334,31 +3394,30 @@ var tickscope = (() => {
       return new Promise((resolve) => this.#waitingForTask.push(resolve));
     }
     async load() {
-      const { copy, loads, loadMedia } = this.#parts;
+      const copy = this.#copy;
       const wasHeld = await realLoadEvent();
-      loadMedia();
-      await loads.finish();
+      await this.finishLoads();
       if (wasHeld) await copy.run(() => dispatchEvent(new Event("load")));
-      await loads.finish();
+      await this.finishLoads();
       if (this.#hasView) return;
       const globals = copy.globals.addLexical(copy.game.level.globals ?? await declaredNames());
       if (this.#real) this.#real.level.globals = globals;
     }
     finishLoads() {
-      return this.#parts.loads.finish();
+      return this.#loads.finish();
     }
     /** @param {Input} input */
     async beginTick(input) {
-      const { copy, loads, devices } = this.#parts;
-      await loads.deliver();
-      for (const change of this.#changes.splice(0)) await copy.run(change);
-      for (const device of devices) for (const send of device.events(input)) await copy.run(send);
+      await this.#loads.deliver();
+      await this.#runEach(this.#changes.splice(0));
+      for (const device of this.#devices) await this.#runEach(device.events(input));
     }
-    endTick() {
-      return this.#parts.loads.arrivals();
+    async endTick() {
+      await this.#runEach(this.#animations.advanceTo(this.#copy.clock.now()));
+      await this.#loads.arrivals();
     }
     levelChanged() {
-      const { window: size, field } = this.#parts.copy.game.level;
+      const { window: size, field } = this.#copy.game.level;
       if (field) this.#changes.push(() => changeField(field));
       if (String(size) === this.#windowSize) return;
       this.#windowSize = String(size);
@@ -3370,7 +3429,11 @@ var tickscope = (() => {
       this.#changes.push(() => dispatchEvent(new Event("resize")));
     }
     draw() {
-      return this.picture.draw();
+      return this.#picture.draw();
+    }
+    /** @param {Iterable<() => void>} callbacks */
+    async #runEach(callbacks) {
+      for (const callback of callbacks) await this.#copy.run(callback);
     }
   };
 
@@ -3397,8 +3460,9 @@ var tickscope = (() => {
       },
       true
     );
-    const world = new PageWorld(options, { level, onPointerUnlocked: () => controls.tap("Escape") });
-    const copy = new AdaptedCopy(options, world);
+    const real2 = { level, onPointerUnlocked: () => controls.tap("Escape") };
+    const copy = new AdaptedCopy(options, (copy2) => new PageWorld(copy2, options, real2));
+    const picture = new PagePicture(options.canvas);
     const recorder = new Recorder(copy, recordingDownloads(), options);
     const editLevel = (change) => recorder.edit({ level: levelData({ ...level, window: copy.game.level.window, ...change }) });
     function recordSurroundings() {
@@ -3413,7 +3477,7 @@ var tickscope = (() => {
       for (; ; ) {
         for (const dt of dueTicks(await new Promise(realRequestFrame))) {
           recordSurroundings();
-          const input = controls.take((client) => world.picture.surface().toPixels(client));
+          const input = controls.take((client) => picture.surface().toPixels(client));
           await recorder.step([{ ...input, dt }])?.catch(console.error);
         }
       }
@@ -3427,7 +3491,7 @@ var tickscope = (() => {
     checkOptions("adapt", options, ["start", "ready", "ignoredErrors", "canvas"], []);
     const host = hostOfThisFrame();
     if (!host && !isUnderDebugger()) return playAdapted(options);
-    const copy = new AdaptedCopy(options, new PageWorld(options));
+    const copy = new AdaptedCopy(options, (copy2) => new PageWorld(copy2, options));
     const server = new Server({ describe: () => copy.description, newCopy: () => copy });
     if (!host) return hostFrames(server, copy.description, typeof options.tuning === "function");
     catchConsole(() => copy.game);

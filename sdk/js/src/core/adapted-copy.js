@@ -18,7 +18,7 @@ import { decode } from "./values.js";
 /**
  * @typedef {object} World What surrounds the game: Node, or a page.
  * @property {object} traits What it adds to the game's options, with the built-in `level`.
- * @property {(copy: AdaptedCopy) => void} install Replaces its globals.
+ * @property {() => void} install Replaces its globals.
  * @property {() => Promise<void>} nextTask Resolves once the promises that can go on have done so.
  * @property {() => Promise<void>} [load] Resolves when the game's scripts have run.
  * @property {() => Promise<void>} [finishLoads] Runs the callbacks of all loads, and of those that they begin.
@@ -48,11 +48,11 @@ export class AdaptedCopy {
 
   /**
    * @param {AdapterOptions<any>} options
-   * @param {World} world
+   * @param {(copy: AdaptedCopy) => World} makeWorld
    */
-  constructor(options, world) {
+  constructor(options, makeWorld) {
     this.#options = options;
-    this.#world = world;
+    this.#world = makeWorld(this);
     if (typeof options.tuning !== "function") this.game.tuning = options.tuning ?? null;
     this.description = this.#describe();
   }
@@ -68,7 +68,7 @@ export class AdaptedCopy {
     this.edit({ tuning: setup.tuning });
     hookTime(this.clock, game.level.time);
     hookRandomness(game);
-    this.#world.install(this);
+    this.#world.install();
 
     await this.#world.load?.();
     await this.#runStart();

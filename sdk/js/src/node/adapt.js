@@ -12,16 +12,16 @@ import { hookTimers } from "./timers.js";
 
 const realSetImmediate = setImmediate;
 
-/** @type {World} */
-const world = {
+/** @type {(copy: AdaptedCopy) => World} */
+const nodeWorld = (copy) => ({
   traits: { level: { json: { time: START_TIME } } },
   nextTask: () => new Promise((resolve) => realSetImmediate(resolve)),
-  install(copy) {
+  install() {
     hookTimers(copy.clock);
     process.on("uncaughtException", (error) => copy.noteUncaught(error));
     process.on("unhandledRejection", (error) => copy.noteUncaught(error));
   },
-};
+});
 
 /** @type {(copy: AdaptedCopy, options: api.AdapterOptions<any>) => Promise<void>} */
 async function play(copy, options) {
@@ -39,7 +39,7 @@ async function play(copy, options) {
 export function adapt(options) {
   checkOptions("adapt", options, ["ready", "ignoredErrors", "input"], ["start"]);
   if (typeof options.tuning === "function") throw new TypeError("in Node, adapt() needs `tuning` to be an object");
-  const copy = new AdaptedCopy(options, world);
+  const copy = new AdaptedCopy(options, nodeWorld);
   if (isUnderDebugger()) {
     connect(copy.description, () => copy);
   } else {

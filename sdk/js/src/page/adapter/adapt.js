@@ -15,9 +15,9 @@ export function adapt(options) {
   const host = hostOfThisFrame();
   if (!host && !isUnderDebugger()) return playAdapted(options);
 
-  const copy = new AdaptedCopy(options, new PageWorld(options));
+  const copy = new AdaptedCopy(options, (copy) => new PageWorld(copy, options));
   const server = new Server({ describe: () => copy.description, newCopy: () => copy });
-if (!host) return hostFrames(server, copy.description, typeof options.tuning === "function");
+  if (!host) return hostFrames(server, copy.description, typeof options.tuning === "function");
 
   catchConsole(() => copy.game);
   host(server);

@@ -123,10 +123,7 @@ class Playback {
   }
 }
 
-/**
- * Gives a function that begins to load the page's own `<audio>` and `<video>`.
- * @type {(clock: Clock, loads: Loads, isAudible: boolean) => () => void}
- */
+/** @type {(clock: Clock, loads: Loads, isAudible: boolean) => void} */
 export function hookMedia(clock, loads, isAudible) {
   const { prototype } = HTMLMediaElement;
   /** @type {WeakMap<HTMLMediaElement, Playback>} */
@@ -191,7 +188,9 @@ export function hookMedia(clock, loads, isAudible) {
   globalThis.Audio = new Proxy(RealAudio, {
     construct: (type, [src], newTarget) => Object.assign(Reflect.construct(type, [], newTarget), src && { src }),
   });
-  return () => [...document.querySelectorAll("audio"), ...document.querySelectorAll("video")].forEach(loadOnce);
+  // The first load is delivered when the page has been parsed, which is the time to load the elements in its markup.
+  const inMarkup = () => [...document.querySelectorAll("audio"), ...document.querySelectorAll("video")];
+  loads.add(Promise.resolve(), () => inMarkup().forEach(loadOnce));
 }
 
 /** @type {(clock: Clock, loads: Loads) => void} */

@@ -10,6 +10,7 @@ import { Controls } from "../controls.js";
 import { recordingDownloads } from "../downloads.js";
 import { formFields, isFormField } from "./forms.js";
 import { realLevel } from "./level.js";
+import { PagePicture } from "./picture.js";
 import { PageWorld } from "./world.js";
 
 const realRequestFrame = requestAnimationFrame.bind(window);
@@ -44,8 +45,9 @@ export function playAdapted(options) {
     true,
   );
 
-  const world = new PageWorld(options, { level, onPointerUnlocked: () => controls.tap("Escape") });
-  const copy = new AdaptedCopy(options, world);
+  const real = { level, onPointerUnlocked: () => controls.tap("Escape") };
+  const copy = new AdaptedCopy(options, (copy) => new PageWorld(copy, options, real));
+  const picture = new PagePicture(options.canvas);
   const recorder = new Recorder(copy, recordingDownloads(), options);
 
   /** @param {Partial<Level>} change */
@@ -66,7 +68,7 @@ export function playAdapted(options) {
     for (;;) {
       for (const dt of dueTicks(await new Promise(realRequestFrame))) {
         recordSurroundings();
-        const input = controls.take((client) => world.picture.surface().toPixels(client));
+        const input = controls.take((client) => picture.surface().toPixels(client));
         await recorder.step([{ ...input, dt }])?.catch(console.error);
       }
     }

@@ -182,4 +182,6 @@ export function hookResources(loads) {
   hookScripts(loads);
   hookRequests(loads);
   hookPromises(loads);
+  // Text would otherwise be measured in one font or another, as its own happened to arrive.
+  loads.add(Promise.resolve(), () => document.fonts.forEach((face) => face.load().catch(() => {})));
 }

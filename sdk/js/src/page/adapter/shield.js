@@ -10,7 +10,7 @@ const STOPPED = words(`
   pointerdown pointermove pointerup pointerover pointerout pointerenter pointerleave pointercancel pointerrawupdate
   touchstart touchmove touchend touchcancel dragstart
   focus blur focusin focusout visibilitychange webkitvisibilitychange pageshow resize scroll orientationchange
-  fullscreenchange fullscreenerror pointerlockchange pointerlockerror
+  animationend transitionend fullscreenchange fullscreenerror pointerlockchange pointerlockerror
   deviceorientation devicemotion gamepadconnected gamepaddisconnected online offline storage
 `);
 

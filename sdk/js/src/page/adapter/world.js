@@ -4,6 +4,7 @@
 /** @import { AdaptedCopy, World } from "../../core/adapted-copy.js" */
 /** @import { Input } from "../../core/input.js" */
 /** @import { Level } from "./level.js" */
+import { Animations, renameLegacyEvents } from "./animations.js";
 import { hookMedia, hookWebAudio } from "./audio.js";
 import { declaredNames } from "./declared-names.js";
 import { changeField } from "./forms.js";
@@ -53,33 +54,37 @@ export class PageWorld {
    */
   #changes = [];
   #windowSize = "";
-  /** @type {{ copy: AdaptedCopy, loads: Loads, devices: (Keyboard | Mouse)[], loadMedia: () => void }} */
-  #parts = /** @type {any} */ (undefined);
+  #animations = new Animations();
+  #copy;
   #hasView;
   #real;
+  #picture;
+  #loads;
+  #devices;
 
   /**
+   * @param {AdaptedCopy} copy
    * @param {AdapterOptions<any>} options
    * @param {RealPlay} [real]
    */
-  constructor(options, real) {
-    this.picture = new PagePicture(options.canvas);
+  constructor(copy, options, real) {
+    this.#copy = copy;
     this.#hasView = Boolean(options.view);
     this.#real = real;
+    this.#picture = new PagePicture(options.canvas);
+    this.#loads = new Loads(copy);
+    this.#devices = [
+      new Keyboard(copy.clock, () => this.#picture.canvas()),
+      new Mouse(copy.clock, (pixel) => this.#picture.surface().toClient(pixel)),
+    ];
     this.#channel.port1.onmessage = () => this.#waitingForTask.shift()?.();
   }
 
-  /** @param {AdaptedCopy} copy */
-  install(copy) {
+  install() {
+    const copy = this.#copy;
     const { clock, game } = copy;
     const isReal = this.#real !== undefined;
     const level = this.#real?.level ?? game.level;
-    const loads = new Loads(copy);
-    const devices = [
-      new Keyboard(clock, () => this.picture.canvas()),
-      new Mouse(clock, (pixel) => this.picture.surface().toClient(pixel)),
-    ];
-    this.#parts = { copy, loads, devices, loadMedia: hookMedia(clock, loads, isReal) };
     this.#windowSize = String(level.window);
 
     hooks.hookTimers(clock);
@@ -88,10 +93,12 @@ export class PageWorld {
     hooks.hookPointerLock(clock, this.#real?.onPointerUnlocked);
     hooks.warnOfTheUncontrolled(game);
     if (!isReal) hooks.hookNavigation(copy);
-    hookResources(loads);
-    hookWebAudio(clock, loads);
+    hookResources(this.#loads);
+    hookMedia(clock, this.#loads, isReal);
+    hookWebAudio(clock, this.#loads);
     hookStorage(level, isReal);
     keepWebGlPixels();
+    renameLegacyEvents();
     shieldFromRealEvents();
     addEventListener("error", (event) => copy.noteUncaught(errorOf(event)));
     addEventListener("unhandledrejection", (event) => copy.noteUncaught(event.reason));
@@ -104,35 +111,34 @@ export class PageWorld {
   }
 
   async load() {
-    const { copy, loads, loadMedia } = this.#parts;
+    const copy = this.#copy;
     const wasHeld = await realLoadEvent();
-    loadMedia();
-    await loads.finish();
+    await this.finishLoads();
     if (wasHeld) await copy.run(() => dispatchEvent(new Event("load")));
-    await loads.finish();
+    await this.finishLoads();
     if (this.#hasView) return;
     const globals = copy.globals.addLexical(copy.game.level.globals ?? (await declaredNames()));
     if (this.#real) this.#real.level.globals = globals;
   }
 
   finishLoads() {
-    return this.#parts.loads.finish();
+    return this.#loads.finish();
   }
 
   /** @param {Input} input */
   async beginTick(input) {
-    const { copy, loads, devices } = this.#parts;
-    await loads.deliver();
-    for (const change of this.#changes.splice(0)) await copy.run(change);
-    for (const device of devices) for (const send of device.events(input)) await copy.run(send);
+    await this.#loads.deliver();
+    await this.#runEach(this.#changes.splice(0));
+    for (const device of this.#devices) await this.#runEach(device.events(input));
   }
 
-  endTick() {
-    return this.#parts.loads.arrivals();
+  async endTick() {
+    await this.#runEach(this.#animations.advanceTo(this.#copy.clock.now()));
+    await this.#loads.arrivals();
   }
 
   levelChanged() {
-    const { window: size, field } = this.#parts.copy.game.level;
+    const { window: size, field } = this.#copy.game.level;
     if (field) this.#changes.push(() => changeField(field));
     if (String(size) === this.#windowSize) return;
     this.#windowSize = String(size);
@@ -141,6 +147,11 @@ export class PageWorld {
   }
 
   draw() {
-    return this.picture.draw();
+    return this.#picture.draw();
+  }
+
+  /** @param {Iterable<() => void>} callbacks */
+  async #runEach(callbacks) {
+    for (const callback of callbacks) await this.#copy.run(callback);
   }
 }
