@@ -404,7 +404,8 @@ var tickscope = (() => {
       return file ? [{ name, file, line: Number(line), column: Number(column) }] : [];
     });
   }
-  var sdkPlace = parseFrames(new Error().stack ?? "")[0]?.file.replace(/core[/\\]stack\.js.*$/, "");
+  var ownFile = parseFrames(new Error().stack ?? "")[0]?.file ?? "";
+  var sdkPlace = /^.*(?=core[/\\]stack\.js)|^.*tickscope[^/\\]*\.js/.exec(ownFile)?.[0];
   var projectPrefixes = [];
   function setProjectFolder(prefixes) {
     projectPrefixes = prefixes;
@@ -416,7 +417,7 @@ var tickscope = (() => {
     return isUrl ? path.replace(/[?#].*/, "").replace(/(%[\da-f]{2})+/gi, decodeURIComponent) || "index.html" : path;
   }
   function gameFrames(stack) {
-    return parseFrames(stack).filter(({ file }) => !file.startsWith(sdkPlace) && !/^node:|<anonymous>/.test(file)).map((frame) => ({ ...frame, file: projectPath(frame.file) }));
+    return parseFrames(stack).filter(({ file }) => !(sdkPlace && file.startsWith(sdkPlace)) && !/^node:|<anonymous>/.test(file)).map((frame) => ({ ...frame, file: projectPath(frame.file) }));
   }
   var sitesByStack = /* @__PURE__ */ new Map();
   function callSite() {
@@ -894,6 +895,7 @@ var tickscope = (() => {
       ...[Uint8Array, Uint16Array, Uint32Array, BigUint64Array, Uint8ClampedArray]
     ].map((type) => [type.name, type])
   );
+  var savedClasses = /* @__PURE__ */ new Map();
   var classNameOf = (prototype) => String(prototype.constructor?.name);
   var hasPrivateFields = (prototype) => prototype !== null && (PRIVATE_FIELD.test(String(prototype.constructor)) || hasPrivateFields(Object.getPrototypeOf(prototype)));
   function countReferences(root) {
@@ -994,9 +996,13 @@ var tickscope = (() => {
     /** @param {object} prototype */
     #className(prototype) {
       const name = classNameOf(prototype);
-      if (this.#classes.get(name) === prototype) return name;
+      const known = this.#classes.get(name);
+      if (known === prototype) return name;
       if (hasPrivateFields(prototype)) throw this.#refusal(`is a ${name}, which has private fields`);
-      throw this.#refusal(`is a ${name}`, `Add \`classes: [${name}]\``);
+      if (known) throw this.#refusal(`is of a second class called "${name}"`, "Give each class a name of its own");
+      this.#classes.set(name, prototype);
+      savedClasses.set(name, prototype);
+      return name;
     }
     /** @param {string} problem */
     #refusal(problem, fix = "Keep it out of the state") {
@@ -1009,6 +1015,7 @@ var tickscope = (() => {
     const nodes = saved?.["@graph"] ?? [saved];
     const fillers = [];
     const restored = /* @__PURE__ */ new Map();
+    const restorable = new Map([...savedClasses, ...classes]);
     const tuningParts = new Map([...tuningObjects(game.tuning)].map(([object, path]) => [path, object]));
     function filledLater(made, fill) {
       fillers.push(() => fill(made));
@@ -1016,11 +1023,11 @@ var tickscope = (() => {
     }
     function typeNamed(known, name) {
       const type = known.get(name);
-      if (!type) throw new RequestError(`the saved state has a ${name}, which is not in \`classes\``);
+      if (!type) throw new RequestError(`a saved ${name} cannot be restored: add \`classes: [${name}]\` to the game`);
       return type;
     }
     function restoreRecord({ "@class": name, ...fields }) {
-      const prototype = name === void 0 ? Object.prototype : name === null ? null : typeNamed(classes, name);
+      const prototype = name === void 0 ? Object.prototype : name === null ? null : typeNamed(restorable, name);
       return filledLater(Object.create(prototype), (record2) => {
         for (const [key2, field] of Object.entries(fields)) {
           defineField(record2, key2.startsWith("@") ? JSON.parse(key2.slice(1)) : key2, restore(field));
@@ -1410,7 +1417,8 @@ var tickscope = (() => {
       this.#write({ tickscope_recording: 1, game, setup: { ...setup, tuning: game.tuning }, system: this.#sink.system });
     }
     #tuning() {
-      return tuningData(this.#copy.game.tuning, this.#ranges);
+      const { tuning } = this.#copy.game;
+      return tuningData(tuning, tuning ? this.#ranges : {});
     }
     #watchTuning() {
       const tuning = this.#tuning();
@@ -2186,7 +2194,9 @@ var tickscope = (() => {
       if (!ignored || faultOf(error).message.search(ignored) < 0) this.#errors.push(error);
     }
     #describe() {
-      const description = describe({ ...this.#options, tuning: this.game.tuning, rawInput: true, restore: false });
+      const { tuning } = this.game;
+      const options = tuning ? this.#options : { ...this.#options, ranges: {}, presets: {} };
+      const description = describe({ ...options, tuning, rawInput: true, restore: false });
       return { ...description, ...this.#world.traits };
     }
     /** @param {number} seconds */
@@ -2247,6 +2257,11 @@ var tickscope = (() => {
     /** @type {Record<string, string>} */
     sessionStorage: {},
     cookies: "",
+    /**
+     * The length of each sound in seconds, which can depend on the server that it came from.
+     * @type {Record<string, number>}
+     */
+    sounds: {},
     /**
      * What `confirm` and `prompt` returned, in order.
      * @type {(boolean | string | null)[]}
@@ -2473,6 +2488,7 @@ var tickscope = (() => {
     const { prototype } = HTMLImageElement;
     const isComplete = accessorsOf(prototype, "complete").get;
     const loading = /* @__PURE__ */ new WeakMap();
+    const loadedUrls = /* @__PURE__ */ new Set();
     function onOutcome(event) {
       const image = (
         /** @type {HTMLImageElement} */
@@ -2493,13 +2509,18 @@ var tickscope = (() => {
       loads.add(arrival, () => {
         if (loading.get(image) !== settle || !outcome) return;
         loading.delete(image);
+        if (outcome === "load") loadedUrls.add(image.src);
         image.dispatchEvent(new Event(outcome));
       });
+    });
+    wrapMethod(prototype, "removeAttribute", function(remove, name) {
+      if (name === "src") loading.get(this)?.();
+      remove(name);
     });
     for (const name of ["complete", "naturalWidth", "naturalHeight", "width", "height"]) {
       const { get } = accessorsOf(prototype, name);
       replaceProperty(prototype, name, function() {
-        if (!loading.has(this) || this.hasAttribute(name)) return get.call(this);
+        if (!loading.has(this) || loadedUrls.has(this.src) || this.hasAttribute(name)) return get.call(this);
         return name === "complete" ? false : 0;
       });
     }
@@ -2619,20 +2640,26 @@ var tickscope = (() => {
   var realSource = accessorsOf(HTMLMediaElement.prototype, "src");
   var realDuration = accessorsOf(HTMLMediaElement.prototype, "duration").get;
   var stopIfReal = (event) => event.isTrusted && event.stopImmediatePropagation();
-  var durations = /* @__PURE__ */ new Map();
-  function durationOf(url) {
-    let duration = durations.get(url);
-    if (!duration) {
-      const probe = new RealAudio();
-      duration = new Promise((resolve) => {
-        probe.onloadedmetadata = () => resolve(Math.round(realDuration.call(probe) * 100) / 100);
-        probe.onerror = () => resolve(NaN);
-        realSleep(PROBE_MILLISECONDS).then(() => resolve(Infinity));
-      });
-      realSource.set.call(probe, url);
-      durations.set(url, duration);
-    }
-    return duration;
+  function measure(url) {
+    const probe = new RealAudio();
+    realSource.set.call(probe, url);
+    return new Promise((resolve) => {
+      probe.onloadedmetadata = () => resolve(Math.round(realDuration.call(probe) * 100) / 100);
+      probe.onerror = () => resolve(NaN);
+      realSleep(PROBE_MILLISECONDS).then(() => resolve(Infinity));
+    });
+  }
+  function durationFinder({ sounds }) {
+    const folder = new URL(".", location.href).href;
+    const measured = /* @__PURE__ */ new Map();
+    return async (url) => {
+      const name = url.replace(folder, "");
+      if (Object.hasOwn(sounds, name)) return sounds[name];
+      const duration = measured.get(url) ?? measure(url);
+      measured.set(url, duration);
+      if (url.startsWith(folder)) sounds[name] = await duration;
+      return duration;
+    };
   }
   var Playback = class {
     duration = NaN;
@@ -2661,8 +2688,8 @@ var tickscope = (() => {
       const played = this.#position + (this.#clock.now() - this.#positionTime) / 1e3;
       return this.#element.loop ? played % this.duration : Math.min(played, this.duration);
     }
-    /** @param {Loads} loads */
-    load(loads) {
+    /** @type {(loads: Loads, durationOf: (url: string) => Promise<number>) => void} */
+    load(loads, durationOf) {
       const element = this.#element;
       const playable = [...element.querySelectorAll("source")].find(({ type }) => !type || element.canPlayType(type));
       const url = element.src || playable?.src;
@@ -2703,7 +2730,8 @@ var tickscope = (() => {
       this.#element.dispatchEvent(new Event(type));
     }
   };
-  function hookMedia(clock, loads, isAudible) {
+  function hookMedia(clock, loads, level, isAudible) {
+    const durationOf = durationFinder(level);
     const { prototype } = HTMLMediaElement;
     const playbacks = /* @__PURE__ */ new WeakMap();
     function playbackOf(element) {
@@ -2711,12 +2739,12 @@ var tickscope = (() => {
       playbacks.set(element, playback);
       return playback;
     }
-    const loadOnce = (element) => playbackOf(element).hasBegunLoading || playbackOf(element).load(loads);
+    const loadOnce = (element) => playbackOf(element).hasBegunLoading || playbackOf(element).load(loads, durationOf);
     function loadAfresh(element) {
       const playback = playbackOf(element);
       playback.paused = true;
       playback.seek(0);
-      playback.load(loads);
+      playback.load(loads, durationOf);
     }
     for (const type of REAL_EVENTS) {
       addEventListener(type, (event) => event.target instanceof HTMLMediaElement && stopIfReal(event), true);
@@ -3329,6 +3357,11 @@ var tickscope = (() => {
       }
       if (document.readyState === "complete") resolve(false);
       else addEventListener("load", hold, { once: true });
+      for (const name of ["onload", "onresize", "onfocus", "onblur"]) {
+        const handler = Reflect.get(window, name);
+        Reflect.set(window, name, null);
+        Reflect.set(window, name, handler);
+      }
     });
   }
   var PageWorld = class {
@@ -3379,7 +3412,7 @@ var tickscope = (() => {
       warnOfTheUncontrolled(game);
       if (!isReal) hookNavigation(copy);
       hookResources(this.#loads);
-      hookMedia(clock, this.#loads, isReal);
+      hookMedia(clock, this.#loads, level, isReal);
       hookWebAudio(clock, this.#loads);
       hookStorage(level, isReal);
       keepWebGlPixels();
@@ -3471,15 +3504,15 @@ var tickscope = (() => {
       for (const [field, value] of changedFields) editLevel({ field: [formFields().indexOf(field), value] });
       changedFields.clear();
     }
+    async function tick(dt) {
+      recordSurroundings();
+      await recorder.step([{ ...controls.take((client) => picture.surface().toPixels(client)), dt }]);
+    }
     async function loop() {
       await recorder.start({ level: levelData(level) }).catch(console.error);
       const dueTicks = pacer(options.rate);
       for (; ; ) {
-        for (const dt of dueTicks(await new Promise(realRequestFrame))) {
-          recordSurroundings();
-          const input = controls.take((client) => picture.surface().toPixels(client));
-          await recorder.step([{ ...input, dt }])?.catch(console.error);
-        }
+        for (const dt of dueTicks(await new Promise(realRequestFrame))) await tick(dt).catch(console.error);
       }
     }
     loop();

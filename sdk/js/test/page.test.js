@@ -48,6 +48,7 @@ test("an adapted page gets its input, time and loads from the ticks", (t) => {
   assert.deepEqual(seen.keys.slice(5, 7), ["keydown ArrowLeft ArrowLeft 37", "keydown ArrowLeft ArrowLeft 37 again"]);
   assert.deepEqual(seen.mouse, [[60, 70, 20, 10], -100]);
   assert.deepEqual([startedAt, naps, x.toFixed(2), seen.sound], [16.667, 7, "15.33", "ended at 6"]);
+  assert.equal(seen.fadedAt, 7);
   assert.equal(views[18].x, x);
   assert.match(project.tickscope("find", "run.ticks", "event(started) || event(left_page)"), /^tick 2\ntick 13$/m);
   assert.match(project.tickscope("verify", "--deep", "run.ticks"), /ok/);
@@ -90,7 +91,7 @@ test("a WebGL module is awaited until it is ready, and gives its picture and its
   const project = new Project(t, {
     ...PAGE_PROJECT,
     "index.html": `<canvas width="8" height="8"></canvas><script src="tickscope.js"></script>
-      <script>tickscope.adapt({ name: "gl", ready: () => config, tuning: () => config, view: () => config })</script>
+      <script>tickscope.adapt({ name: "gl", ready: () => config, tuning: () => config, ranges: { red: [0, 1] }, view: () => config })</script>
       <script type="module">
         const gl = document.querySelector("canvas").getContext("webgl");
         await new Promise((resolve) => setTimeout(resolve, 1000));

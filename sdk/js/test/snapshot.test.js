@@ -44,6 +44,12 @@ test("shared objects and cycles stay so", () => {
   for (const field of ["game", "dice", "kind"]) assert.equal(restored[field], state[field]);
 });
 
+test("a class that is not registered is restored by the process that saved it", () => {
+  class Bullet {}
+  const saved = save({ bullet: new Bullet() });
+  assert.ok(restoreState(saved, knownClasses({}, []), game).bullet instanceof Bullet);
+});
+
 test("a long chain is saved without nesting deeply", () => {
   let link = roundTrip(Array.from({ length: 20_000 }).reduce((next) => ({ next }), null));
   let length = 0;
@@ -52,19 +58,18 @@ test("a long chain is saved without nesting deeply", () => {
 });
 
 test("what cannot be saved is named, with the fix", () => {
-  class Boss {}
   class Vault {
     #gold = 1;
     open = this.#gold;
   }
   assert.throws(() => save({ units: [{ think() {} }] }), /`units\[0\].think` .* a function.*restore: false/);
-  assert.throws(() => save({ boss: new Boss() }), /classes: \[Boss\]/);
+  assert.throws(() => save({ boss: new (class Enemy {})() }), /second class called "Enemy"/);
   assert.throws(() => save({ vault: new Vault() }), /private fields/);
   assert.throws(() => save({ cache: new WeakMap() }), /`cache` .* WeakMap/);
 });
 
 test("saved data can neither name a type nor reach a prototype", () => {
-  assert.throws(() => restoreState({ "@class": "Function" }, classes, game), /not in `classes`/);
+  assert.throws(() => restoreState({ "@class": "Function" }, classes, game), /classes: \[Function\]/);
   assert.throws(() => restoreState({ "@typed": "Function", items: [] }, classes, game), /Function/);
   const restored = restoreState(JSON.parse('{"__proto__": {"admin": true}}'), classes, game);
   assert.equal(restored.admin, undefined);

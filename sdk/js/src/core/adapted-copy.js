@@ -130,7 +130,10 @@ export class AdaptedCopy {
   }
 
   #describe() {
-    const description = describe({ ...this.#options, tuning: this.game.tuning, rawInput: true, restore: false });
+    const { tuning } = this.game;
+    // A tuning that the game itself holds is not there until it has loaded.
+    const options = tuning ? this.#options : { ...this.#options, ranges: {}, presets: {} };
+    const description = describe({ ...options, tuning, rawInput: true, restore: false });
     return { ...description, ...this.#world.traits };
   }
 

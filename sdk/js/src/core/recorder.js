@@ -120,7 +120,8 @@ export class Recorder {
   }
 
   #tuning() {
-    return tuningData(this.#copy.game.tuning, this.#ranges);
+    const { tuning } = this.#copy.game;
+    return tuningData(tuning, tuning ? this.#ranges : {});
   }
 
   #watchTuning() {

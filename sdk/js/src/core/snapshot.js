@@ -22,6 +22,12 @@ const TYPED_ARRAYS = new Map(
   ].map((type) => [type.name, type]),
 );
 
+/**
+ * Those that this process has saved, which it can therefore restore.
+ * @type {Classes}
+ */
+const savedClasses = new Map();
+
 /** @param {any} prototype */
 const classNameOf = (prototype) => String(prototype.constructor?.name);
 
@@ -151,9 +157,13 @@ class Saver {
   /** @param {object} prototype */
   #className(prototype) {
     const name = classNameOf(prototype);
-    if (this.#classes.get(name) === prototype) return name;
+    const known = this.#classes.get(name);
+    if (known === prototype) return name;
     if (hasPrivateFields(prototype)) throw this.#refusal(`is a ${name}, which has private fields`);
-    throw this.#refusal(`is a ${name}`, `Add \`classes: [${name}]\``);
+    if (known) throw this.#refusal(`is of a second class called "${name}"`, "Give each class a name of its own");
+    this.#classes.set(name, prototype);
+    savedClasses.set(name, prototype);
+    return name;
   }
 
   /** @param {string} problem */
@@ -176,6 +186,7 @@ export function restoreState(saved, classes, game) {
    */
   const fillers = [];
   const restored = new Map();
+  const restorable = new Map([...savedClasses, ...classes]);
   const tuningParts = new Map([...tuningObjects(game.tuning)].map(([object, path]) => [path, object]));
 
   /** @type {<Made>(made: Made, fill: (made: Made) => void) => Made} */
@@ -187,13 +198,13 @@ export function restoreState(saved, classes, game) {
   /** @type {<Known>(known: Map<string, Known>, name: string) => Known} */
   function typeNamed(known, name) {
     const type = known.get(name);
-    if (!type) throw new RequestError(`the saved state has a ${name}, which is not in \`classes\``);
+    if (!type) throw new RequestError(`a saved ${name} cannot be restored: add \`classes: [${name}]\` to the game`);
     return type;
   }
 
   /** @param {Record<string, any>} node */
   function restoreRecord({ "@class": name, ...fields }) {
-    const prototype = name === undefined ? Object.prototype : name === null ? null : typeNamed(classes, name);
+    const prototype = name === undefined ? Object.prototype : name === null ? null : typeNamed(restorable, name);
     return filledLater(Object.create(prototype), (record) => {
       for (const [key, field] of Object.entries(fields)) {
         defineField(record, key.startsWith("@") ? JSON.parse(key.slice(1)) : key, restore(field));

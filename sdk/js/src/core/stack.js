@@ -15,8 +15,9 @@ function parseFrames(stack) {
   });
 }
 
-/** The SDK's folder, or its one file where it is bundled. */
-const sdkPlace = parseFrames(new Error().stack ?? "")[0]?.file.replace(/core[/\\]stack\.js.*$/, "");
+const ownFile = parseFrames(new Error().stack ?? "")[0]?.file ?? "";
+/** The SDK's folder, or its one file. It has neither where it is bundled with the game. */
+const sdkPlace = /^.*(?=core[/\\]stack\.js)|^.*tickscope[^/\\]*\.js/.exec(ownFile)?.[0];
 
 /** @type {string[]} */
 let projectPrefixes = [];
@@ -37,7 +38,7 @@ function projectPath(file) {
 /** @type {(stack: string) => Frame[]} */
 function gameFrames(stack) {
   return parseFrames(stack)
-    .filter(({ file }) => !file.startsWith(sdkPlace) && !/^node:|<anonymous>/.test(file))
+    .filter(({ file }) => !(sdkPlace && file.startsWith(sdkPlace)) && !/^node:|<anonymous>/.test(file))
     .map((frame) => ({ ...frame, file: projectPath(frame.file) }));
 }
 

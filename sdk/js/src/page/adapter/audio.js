@@ -1,6 +1,7 @@
 // Sounds play in real play and are silent in a replay. What the game can learn of them follows its own clock in both.
 
 /** @import { Clock } from "../../core/clock.js" */
+/** @import { Level } from "./level.js" */
 /** @import { Loads } from "./loads.js" */
 import { replaceProperty, wrapMethod } from "../../core/hooks.js";
 import { realSleep } from "../../core/real-time.js";
@@ -22,26 +23,33 @@ const realDuration = accessorsOf(HTMLMediaElement.prototype, "duration").get;
 /** @param {Event} event */
 const stopIfReal = (event) => event.isTrusted && event.stopImmediatePropagation();
 
-/** @type {Map<string, Promise<number>>} */
-const durations = new Map();
-
 /**
  * In seconds, or NaN if it cannot be played.
- * @param {string} url
+ * @type {(url: string) => Promise<number>}
  */
-function durationOf(url) {
-  let duration = durations.get(url);
-  if (!duration) {
-    const probe = new RealAudio();
-    duration = new Promise((resolve) => {
-      probe.onloadedmetadata = () => resolve(Math.round(realDuration.call(probe) * 100) / 100);
-      probe.onerror = () => resolve(NaN);
-      realSleep(PROBE_MILLISECONDS).then(() => resolve(Infinity));
-    });
-    realSource.set.call(probe, url);
-    durations.set(url, duration);
-  }
-  return duration;
+function measure(url) {
+  const probe = new RealAudio();
+  realSource.set.call(probe, url);
+  return new Promise((resolve) => {
+    probe.onloadedmetadata = () => resolve(Math.round(realDuration.call(probe) * 100) / 100);
+    probe.onerror = () => resolve(NaN);
+    realSleep(PROBE_MILLISECONDS).then(() => resolve(Infinity));
+  });
+}
+
+/** @type {(level: Level) => (url: string) => Promise<number>} */
+function durationFinder({ sounds }) {
+  const folder = new URL(".", location.href).href;
+  /** @type {Map<string, Promise<number>>} */
+  const measured = new Map();
+  return async (url) => {
+    const name = url.replace(folder, "");
+    if (Object.hasOwn(sounds, name)) return sounds[name];
+    const duration = measured.get(url) ?? measure(url);
+    measured.set(url, duration);
+    if (url.startsWith(folder)) sounds[name] = await duration;
+    return duration;
+  };
 }
 
 /** What the game sees of one `<audio>` or `<video>`. */
@@ -76,8 +84,8 @@ class Playback {
     return this.#element.loop ? played % this.duration : Math.min(played, this.duration);
   }
 
-  /** @param {Loads} loads */
-  load(loads) {
+  /** @type {(loads: Loads, durationOf: (url: string) => Promise<number>) => void} */
+  load(loads, durationOf) {
     const element = this.#element;
     const playable = [...element.querySelectorAll("source")].find(({ type }) => !type || element.canPlayType(type));
     const url = element.src || playable?.src;
@@ -123,8 +131,9 @@ class Playback {
   }
 }
 
-/** @type {(clock: Clock, loads: Loads, isAudible: boolean) => void} */
-export function hookMedia(clock, loads, isAudible) {
+/** @type {(clock: Clock, loads: Loads, level: Level, isAudible: boolean) => void} */
+export function hookMedia(clock, loads, level, isAudible) {
+  const durationOf = durationFinder(level);
   const { prototype } = HTMLMediaElement;
   /** @type {WeakMap<HTMLMediaElement, Playback>} */
   const playbacks = new WeakMap();
@@ -137,14 +146,14 @@ export function hookMedia(clock, loads, isAudible) {
   }
 
   /** @param {HTMLMediaElement} element */
-  const loadOnce = (element) => playbackOf(element).hasBegunLoading || playbackOf(element).load(loads);
+  const loadOnce = (element) => playbackOf(element).hasBegunLoading || playbackOf(element).load(loads, durationOf);
 
   /** @param {HTMLMediaElement} element */
   function loadAfresh(element) {
     const playback = playbackOf(element);
     playback.paused = true;
     playback.seek(0);
-    playback.load(loads);
+    playback.load(loads, durationOf);
   }
 
   for (const type of REAL_EVENTS) {

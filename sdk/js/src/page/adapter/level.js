@@ -14,6 +14,11 @@ export const BUILT_IN_LEVEL = {
   sessionStorage: {},
   cookies: "",
   /**
+   * The length of each sound in seconds, which can depend on the server that it came from.
+   * @type {Record<string, number>}
+   */
+  sounds: {},
+  /**
    * What `confirm` and `prompt` returned, in order.
    * @type {(boolean | string | null)[]}
    */
@@ -33,7 +38,7 @@ export const BUILT_IN_LEVEL = {
 /** @typedef {typeof BUILT_IN_LEVEL} Level */
 
 /**
- * Storage, cookies and answers are added as the game reads them, so a recording holds no more than it needs.
+ * Storage, cookies, sounds and answers are added as the game reads them, so a recording holds no more than it needs.
  * @returns {Level}
  */
 export function realLevel() {

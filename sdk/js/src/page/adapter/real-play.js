@@ -61,16 +61,18 @@ export function playAdapted(options) {
     changedFields.clear();
   }
 
+  /** @param {number | undefined} dt */
+  async function tick(dt) {
+    recordSurroundings();
+    await recorder.step([{ ...controls.take((client) => picture.surface().toPixels(client)), dt }]);
+  }
+
   // After an uncaught error the recording is over, but the game goes on, as it would without the adapter.
   async function loop() {
     await recorder.start({ level: levelData(level) }).catch(console.error);
     const dueTicks = pacer(options.rate);
     for (;;) {
-      for (const dt of dueTicks(await new Promise(realRequestFrame))) {
-        recordSurroundings();
-        const input = controls.take((client) => picture.surface().toPixels(client));
-        await recorder.step([{ ...input, dt }])?.catch(console.error);
-      }
+      for (const dt of dueTicks(await new Promise(realRequestFrame))) await tick(dt).catch(console.error);
     }
   }
 

@@ -32,6 +32,7 @@ function hookImages(loads) {
    * @type {WeakMap<HTMLImageElement, (outcome?: string) => void>}
    */
   const loading = new WeakMap();
+  const loadedUrls = new Set();
 
   /** @param {Event} event */
   function onOutcome(event) {
@@ -53,15 +54,20 @@ function hookImages(loads) {
     loads.add(arrival, () => {
       if (loading.get(image) !== settle || !outcome) return;
       loading.delete(image);
+      if (outcome === "load") loadedUrls.add(image.src);
       image.dispatchEvent(new Event(outcome));
     });
   });
+  wrapMethod(prototype, "removeAttribute", function (remove, name) {
+    if (name === "src") loading.get(this)?.();
+    remove(name);
+  });
 
-  // A cached image would otherwise be known sooner than a fetched one.
+  // An image is known at once only if this page has had it before, whatever the browser has in its cache.
   for (const name of ["complete", "naturalWidth", "naturalHeight", "width", "height"]) {
     const { get } = accessorsOf(prototype, name);
     replaceProperty(prototype, name, function () {
-      if (!loading.has(this) || this.hasAttribute(name)) return get.call(this);
+      if (!loading.has(this) || loadedUrls.has(this.src) || this.hasAttribute(name)) return get.call(this);
       return name === "complete" ? false : 0;
     });
   }

@@ -39,6 +39,12 @@ function realLoadEvent() {
     }
     if (document.readyState === "complete") resolve(false);
     else addEventListener("load", hold, { once: true });
+    // Handlers from a `<body>` tag that precedes the adapter must come after its listeners.
+    for (const name of ["onload", "onresize", "onfocus", "onblur"]) {
+      const handler = Reflect.get(window, name);
+      Reflect.set(window, name, null);
+      Reflect.set(window, name, handler);
+    }
   });
 }
 
@@ -94,7 +100,7 @@ export class PageWorld {
     hooks.warnOfTheUncontrolled(game);
     if (!isReal) hooks.hookNavigation(copy);
     hookResources(this.#loads);
-    hookMedia(clock, this.#loads, isReal);
+    hookMedia(clock, this.#loads, level, isReal);
     hookWebAudio(clock, this.#loads);
     hookStorage(level, isReal);
     keepWebGlPixels();
