@@ -4,7 +4,7 @@ using Tickscope;
 
 namespace RaidersGame
 {
-    /// <summary>The rules: shoot down every wave of raiders before they take your last life.</summary>
+    /// <summary>The rules: shoot down every wave of raiders before they land or take your last life.</summary>
     public sealed class Raiders : Simulation<World, Tuning, Level>
     {
         public const int TicksPerSecond = 30;
@@ -46,11 +46,14 @@ namespace RaidersGame
             MoveGifts(world);
 
             if (world.Lives == 0) Begin(world, Phase.Lost, "no lives are left");
+            else if (FormationTop(world) > world.Ship.Y - 4 * Level.Rows) Begin(world, Phase.Lost, "they landed");
             else if (world.Raiders.Count == 0 && world.Wave < Level.Waves) SendWave(world);
             else if (world.Raiders.Count == 0) Begin(world, Phase.Won, "the last wave is down");
         }
 
         protected override void Draw(World world, Painter painter) => Art.Draw(world, painter);
+
+        private static double FormationTop(World world) => 5 + world.Age / 90.0;
 
         private static void Begin(World world, Phase phase, string reason)
         {
@@ -71,6 +74,7 @@ namespace RaidersGame
         private void SendWave(World world)
         {
             world.Wave++;
+            world.Age = 0;
             for (var row = 0; row < Level.Rows; row++)
             {
                 for (var column = 0; column < Level.Columns; column++)
@@ -109,12 +113,13 @@ namespace RaidersGame
                     Scope.Transition(ref chosen.Mode, RaiderMode.Diving, "it was picked");
                 }
             }
-            // The formation sways from side to side.
+            // The formation sways from side to side, and creeps down.
+            var top = FormationTop(world);
             var middle = World.Width / 2.0 + (Math.Abs(world.Age % 160 - 80) - 40) / 4.0;
             foreach (var raider in world.Raiders)
             {
                 if (raider.Mode == RaiderMode.Diving) Dive(world, raider);
-                else KeepPlace(raider, middle + 5 * (raider.Column - (Level.Columns - 1) / 2.0), 5 + 4 * raider.Row);
+                else KeepPlace(raider, middle + 5 * (raider.Column - (Level.Columns - 1) / 2.0), top + 4 * raider.Row);
             }
         }
 

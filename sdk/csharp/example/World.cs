@@ -24,7 +24,7 @@ namespace RaidersGame
         public List<Body> Bombs = new List<Body>();
         public List<Gift> Gifts = new List<Gift>();
 
-        /// <summary>Ticks since the phase began.</summary>
+        /// <summary>Ticks since the phase or the wave began.</summary>
         public int Age;
 
         public int NextId;

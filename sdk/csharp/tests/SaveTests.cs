@@ -59,8 +59,19 @@ namespace SdkTests
                 Check.Throws<InvalidOperationException>(() => Save(new Zoo { Anything = value }), "`Anything`", fix);
             refuses(new Action(Console.Beep), "[NotState]");
             refuses(new Random(1), "RandomStream");
-            refuses(new Walker(), "Holds<Walker>()");
         }
+
+        public static void AnUndeclaredClassComesBackOnlyWhereItIsKnown()
+        {
+            var catalog = CatalogOf<Zoo>();
+            var saved = Saver.Save(new Zoo { Anything = new Walker() }, typeof(Zoo), "state", catalog);
+            saved = JsonReader.Parse(JsonWriter.Tagged(saved));
+            Check.That(((Zoo)Loader.Restore(saved, typeof(Zoo), catalog)).Anything is Walker, "a walker");
+            Check.Throws<MisfitException>(() => Loader.Restore(saved, typeof(Zoo), CatalogOf<Zoo>()), "Holds<T>()");
+        }
+
+        public static void AGenericSubclassNeedsNoRegistering() =>
+            Check.That(Copy(new Zoo { Ranks = new SortedSet<int>(new Usual<int>()) }).Ranks.Comparer is Usual<int>);
 
         public static void DataCannotNameATypeThatTheStateDoesNotHold()
         {

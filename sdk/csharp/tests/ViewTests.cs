@@ -35,6 +35,7 @@ namespace SdkTests
         {
             Check.Json("{'Stream':'<MemoryStream>','Kind':'<TypeInfo>'}", Viewer.View(new Cluttered()));
             Check.Json("{'Dice':'<Random>'}", Viewer.View(new { Dice = new Random(1) }));
+            Check.Json("{'Health':3}", Viewer.View(new EngineScript()));
         }
 
         public static void ATangleShowsEachObjectOnce()
@@ -106,6 +107,12 @@ namespace SdkTests
             if (node is JsonMap map) children.AddRange(map.Where(entry => entry.Key is long));
             return children.SelectMany(child => PathsOf(child.Value, path.Append(child.Key).ToList()))
                 .Append(KeyValuePair.Create(path, node));
+        }
+
+        /// <summary>Stands for a subclass of MonoBehaviour or Node.</summary>
+        private sealed class EngineScript : System.Diagnostics.Stopwatch
+        {
+            public int Health = 3;
         }
 
         private sealed class Cluttered

@@ -74,6 +74,11 @@ namespace SdkTests
         public int Compare(int first, int second) => second.CompareTo(first);
     }
 
+    internal sealed class Usual<T> : IComparer<T> where T : IComparable<T>
+    {
+        public int Compare(T first, T second) => first.CompareTo(second);
+    }
+
     internal sealed class Cell
     {
         public int Visits;

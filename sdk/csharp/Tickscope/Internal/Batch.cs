@@ -99,6 +99,7 @@ namespace Tickscope.Internal
             if (log == null) return;
             logs.Add(log.Lists);
             Console.Out.Write(EndOfTick);
+            Console.Out.Flush();
         }
 
         private JsonObject TryDraw()

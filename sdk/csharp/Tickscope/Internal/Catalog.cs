@@ -46,7 +46,11 @@ namespace Tickscope.Internal
             }
         }
 
-        public bool Knows(Type type) => Types.ContainsKey(type.ToString());
+        /// <summary>Adds a type that a running state holds. Another process may not come to know it.</summary>
+        public void Learn(Type type)
+        {
+            if (!Types.ContainsKey(type.ToString())) Add(type);
+        }
 
         /// <summary>By its full name, or by the short one that a view shows. Null if none fits the place.</summary>
         public Shape Find(string name, Shape declared)
@@ -73,6 +77,23 @@ namespace Tickscope.Internal
             }
         }
 
+        /// <summary>A generic subtype with its base's type arguments, or null if those do not suit it.</summary>
+        private static Type Close(Type definition, Type baseType)
+        {
+            var ancestors = new List<Type>(definition.GetInterfaces());
+            for (var own = definition.BaseType; own != null; own = own.BaseType) ancestors.Add(own);
+            var takesThemAsTheyAre = ancestors.Any(own => Shape.DefinitionOf(own) == Shape.DefinitionOf(baseType)
+                && own.GetGenericArguments().SequenceEqual(definition.GetGenericArguments()));
+            try
+            {
+                return takesThemAsTheyAre ? definition.MakeGenericType(baseType.GetGenericArguments()) : null;
+            }
+            catch (ArgumentException)
+            {
+                return null;
+            }
+        }
+
         private void Add(Type type)
         {
             var shape = Shape.Of(type);
@@ -96,7 +117,8 @@ namespace Tickscope.Internal
             if (type.IsSealed || (isForeign && !type.IsInterface)) return Enumerable.Empty<Type>();
             var assemblies = isForeign ? new[] { home } : new[] { home, type.Assembly }.Distinct();
             var candidates = assemblies.SelectMany(DeclaredIn)
-                .Where(own => !Shape.IsForeign(own) && !own.ContainsGenericParameters);
+                .Where(own => !Shape.IsForeign(own))
+                .Select(own => own.ContainsGenericParameters ? Close(own, type) : own);
             return candidates.Concat(CollectionsFor(type)).Where(type.IsAssignableFrom);
         }
 

@@ -47,8 +47,6 @@ namespace Tickscope.Internal
 
         public static IEnumerable<Type> Definitions => Adders.Keys;
 
-        public bool CanBeSaved { get; }
-
         /// <summary>Null unless it is a hash table.</summary>
         public FreeSlots Slots { get; }
 

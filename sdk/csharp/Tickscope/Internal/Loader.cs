@@ -135,8 +135,9 @@ namespace Tickscope.Internal
         private Shape Resolve(object name, Shape declared, Place place)
         {
             if (!(name is string text)) return declared;
-            return catalog.Find(text, declared)
-                ?? throw new MisfitException($"`{place}` is a {text}, which is no {declared.Name} that this game has");
+            return catalog.Find(text, declared) ?? throw new MisfitException(
+                $"`{place}` has the class {text}, which is no {declared.Name} that the game declares. "
+                + "If it should be, name it with Holds<T>() in the GameSpec.");
         }
 
         private object Build(Place place, Shape shape, JsonObject notes)
@@ -144,8 +145,8 @@ namespace Tickscope.Internal
             if (shape is ScalarShape scalar) return BuildScalar(place, scalar);
             var isLoose = shape.Type == typeof(object) && !(place.Value is JsonObject);
             if (isLoose || shape.Type.IsAbstract) return BuildUndeclared(place, shape);
+            if (!shape.CanBeSaved) throw Misfit(place, "null");
             if (shape is RecordShape record) return BuildRecord(place, record);
-            if (!(shape is CollectionShape collection) || !collection.CanBeSaved) throw Misfit(place, "null");
             if (shape is MapShape map) return BuildMap(place, map, notes);
             var nodes = place.Value as List<object> ?? throw Misfit(place, "a list");
             if (shape.Type.IsArray) return BuildArray(place, (ListShape)shape, notes);

@@ -22,8 +22,10 @@ namespace Tickscope.Internal
 
         public static string Format(double number)
         {
+#if NETCOREAPP3_0_OR_GREATER
             var text = number.ToString("R", Invariant);
-#if !NETCOREAPP3_0_OR_GREATER
+#else
+            var text = number.ToString("G15", Invariant);
             if (IsFinite(number) && Parse(text) != number) text = number.ToString("G17", Invariant);
 #endif
             return AsFloat(text, number);

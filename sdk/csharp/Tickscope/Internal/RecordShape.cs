@@ -20,9 +20,12 @@ namespace Tickscope.Internal
 
         private readonly Dictionary<string, Member> byName = new Dictionary<string, Member>();
 
-        public RecordShape(Type type) : base(type)
+        /// <param name="type">The class or struct.</param>
+        /// <param name="engineBase">A base class that is not looked into, such as MonoBehaviour; or null.</param>
+        public RecordShape(Type type, Type engineBase = null) : base(type)
         {
-            Members = FieldsOf(type).Select(AddMember).ToArray();
+            CanBeSaved = engineBase == null;
+            Members = FieldsOf(type, engineBase).Select(AddMember).ToArray();
             ClassName = type.IsDefined(typeof(CompilerGeneratedAttribute), false) ? null : Name;
         }
 
@@ -32,7 +35,7 @@ namespace Tickscope.Internal
         public string ClassName { get; }
 
         /// <summary>Those of base classes come first.</summary>
-        public static IEnumerable<FieldInfo> FieldsOf(Type type, Type below = null) => type == below
+        public static IEnumerable<FieldInfo> FieldsOf(Type type, Type below) => type == below
             ? Enumerable.Empty<FieldInfo>()
             : FieldsOf(type.BaseType, below)
                 .Concat(type.GetFields(Declared).Where(IsState).OrderBy(field => field.MetadataToken));

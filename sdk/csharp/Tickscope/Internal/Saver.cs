@@ -70,7 +70,7 @@ namespace Tickscope.Internal
             var fix = place.Value is Random
                 ? "Use a RandomStream in its place"
                 : "Mark it [NotState] and set it again in Restored, name it in Constants() if it never changes";
-            return Refusal(place, place.Value is Delegate ? "it is a delegate" : $"it is a {shape.Name}", fix);
+            return Refusal(place, place.Value is Delegate ? "it is a delegate" : $"its type is {shape.Name}", fix);
         }
 
         private object SaveRoot(Place root, Shape declared)
@@ -115,11 +115,7 @@ namespace Tickscope.Internal
             if (isShared.TryGetValue(place.Value, out var shared) && shared) notes.Add(IdKey, ids[place.Value]);
             if (shape != declared || notes.Has(IdKey))
             {
-                if (!catalog.Knows(shape.Type))
-                {
-                    var problem = $"no field is declared as a {shape.Name}";
-                    throw Refusal(place, problem, $"Add Holds<{shape.Name}>() to its GameSpec");
-                }
+                catalog.Learn(shape.Type);
                 notes.Add(TypeKey, shape.Type.ToString());
             }
             if (notes.Count == 0) return content;
@@ -130,9 +126,10 @@ namespace Tickscope.Internal
         private object SaveContent(Place place, Shape shape, JsonObject notes, int depth)
         {
             if (shape is ScalarShape scalar) return scalar.Save(place.Value);
+            if (!shape.CanBeSaved) throw Refusal(place, shape);
             if (shape is RecordShape record) return SaveRecord(place, record, depth);
-            if (!(shape is CollectionShape collection) || !collection.CanBeSaved) throw Refusal(place, shape);
 
+            var collection = (CollectionShape)shape;
             var comparer = collection.OwnComparer(place.Value);
             notes.AddUnlessNull(ComparerKey, SaveValue(comparer, collection.Comparer, place, "Comparer", depth));
             var gaps = collection.Slots?.Read(place.Value);

@@ -16,7 +16,7 @@ namespace Tickscope.Internal
         private static readonly ConcurrentDictionary<Type, Shape> Cache = new ConcurrentDictionary<Type, Shape>();
 
         private static readonly string[] EngineNamespaces =
-            { "System", "Microsoft", "Mono", "MonoGame", "Unity", "UnityEngine", "Godot", "Tickscope" };
+            { "System", "Microsoft", "Mono", "MonoGame", "Unity", "UnityEngine", "Godot" };
 
         /// <summary>The framework's classes whose fields are all that there is to them.</summary>
         private static readonly string[] PlainClasses =
@@ -32,14 +32,21 @@ namespace Tickscope.Internal
 
         public bool IsClass { get; }
 
+        /// <summary>Whether its parts are enough to build it again.</summary>
+        public bool CanBeSaved { get; protected set; }
+
         /// <summary>The type as its source has it, without a namespace.</summary>
         public string Name => NameOf(Type);
 
         public static Shape Of(Type type) =>
             Cache.TryGetValue(type, out var shape) ? shape : Cache.GetOrAdd(type, Classify(type));
 
-        /// <summary>Whether it belongs to the runtime or to an engine, rather than to the game.</summary>
-        public static bool IsForeign(Type type) => EngineNamespaces.Contains(type.Namespace?.Split('.')[0]);
+        /// <summary>Whether it belongs to the runtime, an engine or this SDK, rather than to the game.</summary>
+        public static bool IsForeign(Type type) =>
+            IsOurs(type) || EngineNamespaces.Contains(type.Namespace?.Split('.')[0]);
+
+        public static bool IsOurs(Type type) =>
+            type.Namespace == typeof(Scope).Namespace || type.Namespace == typeof(Shape).Namespace;
 
         /// <summary>The type arguments with which it implements a generic interface, or null.</summary>
         public static Type[] ArgumentsFor(Type type, Type definition) =>
@@ -73,7 +80,11 @@ namespace Tickscope.Internal
             if (type.IsValueType || foreign == typeof(object)) return new RecordShape(type);
             if (foreign == null || type.IsInterface) return new OpaqueShape(type);
             if (PlainClasses.Any(plain => StartsWith(foreign, plain))) return new RecordShape(type);
-            if (!StartsWith(foreign, "System.Collections.")) return new OpaqueShape(type);
+            if (!StartsWith(foreign, "System.Collections."))
+            {
+                var hasOwnFields = RecordShape.FieldsOf(type, foreign).Any();
+                return hasOwnFields ? (Shape)new RecordShape(type, foreign) : new OpaqueShape(type);
+            }
             if (typeof(IDictionary).IsAssignableFrom(type)) return new MapShape(type);
             var isList = typeof(ICollection).IsAssignableFrom(type)
                 || ArgumentsFor(type, typeof(ICollection<>)) != null;

@@ -73,23 +73,22 @@ namespace Tickscope.Internal
             new StackTrace(error, true).GetFrames() ?? Array.Empty<StackFrame>();
 
         private static string Stack(Exception error) =>
-            string.Join("\n", Frames(error).Where(frame => !IsOurs(frame)).Take(MaxFrames).Select(Describe));
+            string.Join("\n", Frames(error).Where(IsWorthShowing).Take(MaxFrames).Select(Describe));
 
         private static string Describe(StackFrame frame)
         {
             var method = frame.GetMethod();
-            var name = $"at {method.DeclaringType?.Name}.{method.Name}";
+            var name = $"at {method.DeclaringType.Name}.{method.Name}";
             return IsPlaced(frame) ? $"{name} ({Location(frame)})" : name;
         }
 
         private static string Location(StackFrame frame) =>
             $"{Relative(frame.GetFileName())}:{frame.GetFileLineNumber()}";
 
-        private static bool IsOurs(StackFrame frame)
+        private static bool IsWorthShowing(StackFrame frame)
         {
-            var method = frame.GetMethod();
-            var space = method?.DeclaringType?.Namespace;
-            return method == null || space == typeof(Scope).Namespace || space == typeof(Sources).Namespace;
+            var type = frame.GetMethod()?.DeclaringType;
+            return type != null && !Shape.IsOurs(type);
         }
 
         private static bool IsPlaced(StackFrame frame)
