@@ -10,6 +10,7 @@ from contextlib import suppress
 from enum import Enum, Flag, auto
 from functools import cache, partial
 from operator import attrgetter
+from pathlib import PurePath
 from types import (
     BuiltinFunctionType,
     FunctionType,
@@ -22,7 +23,7 @@ from types import (
 from typing import Any, NamedTuple, TypeVar
 
 from ._channel import Json
-from ._source import is_game_class
+from ._source import PROJECT, is_game_class
 
 T = TypeVar("T")
 
@@ -60,6 +61,7 @@ PYGAME_FIELDS = {
 }
 
 _CODE = (FunctionType, BuiltinFunctionType, MethodType, ModuleType, partial, type)
+_FOLDER = str(PROJECT)
 _SPRITE_FIELDS = {"_Sprite__image": "image", "_Sprite__rect": "rect"}
 _GROUP_WORKINGS = {"spritedict", "lostsprites", "_spritelayers", "_spritelist", "_use_update", "_GroupSingle__sprite"}
 
@@ -97,9 +99,9 @@ def _scalar(kind: type) -> Callable[[Any], Json] | None:
     if issubclass(kind, float):
         return _float
     if issubclass(kind, str):
-        return valid_text
-    if issubclass(kind, os.PathLike):
-        return lambda path: valid_text(os.path.basename(os.fsdecode(path)))
+        return _text
+    if issubclass(kind, PurePath):
+        return lambda path: _text(str(path))
     if kind in (complex, range) or kind.__module__ in ("fractions", "decimal", "datetime"):
         return str
     return None
@@ -223,6 +225,13 @@ def _sort_key(value: object, depth: int = 3) -> tuple[Any, ...]:
 def valid_text(text: str) -> str:
     """Text that UTF-8 can hold: a lone surrogate is spelled out."""
     return str.__str__(text) if text.isascii() else text.encode(errors="backslashreplace").decode()
+
+
+def _text(text: str) -> str:
+    """A path in the project's folder is given from there, so that it is the same wherever the folder is."""
+    if text.startswith(_FOLDER) and text[len(_FOLDER) : len(_FOLDER) + 1] in ("", os.sep):
+        text = "." + text.removeprefix(_FOLDER).replace(os.sep, "/")
+    return valid_text(text)
 
 
 def _itself(value: Any) -> Any:

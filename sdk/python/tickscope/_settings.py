@@ -11,7 +11,7 @@ from enum import Enum
 from types import UnionType
 from typing import Any, Union, get_args, get_origin, get_type_hints
 
-from ._channel import Json
+from ._channel import Json, to_json
 from ._column import MISSING, find_key
 from ._forms import LEAVES, Kind, form_of, pygame_base, pygame_fields
 from ._paths import format_path
@@ -63,6 +63,8 @@ def _maps_as_objects(view: Json) -> Json:
 
 def from_data(data: Json, like: Any, hint: Any = Any, path: Steps = ()) -> Any:
     """A new value from JSON. Its type is the annotation `hint` or else that of `like`, which also fills any gaps."""
+    if like is not None and form_of(like).kind in LEAVES and to_json(data) == to_json(to_data(like)):
+        return like
     data = untag(data)
     origin, arguments = get_origin(hint) or hint, get_args(hint)
     if origin in (Union, UnionType):
@@ -81,8 +83,6 @@ def from_data(data: Json, like: Any, hint: Any = Any, path: Steps = ()) -> Any:
         return _mapping(data, like if isinstance(like, dict) else {}, arguments, path)
     if issubclass(kind, _SEQUENCES) and not hasattr(kind, "_fields"):
         return _sequence(data, kind, like, arguments, path)
-    if isinstance(like, kind) and form_of(like).kind in LEAVES and data == form_of(like).open(like):
-        return like
     return _record(data, kind, like if isinstance(like, kind) else None, path)
 
 

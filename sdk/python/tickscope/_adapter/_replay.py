@@ -28,13 +28,11 @@ class Replay:
         tick = self._copy.game.tick
         if error is None and tick == 0:
             error = RuntimeError("the game ended before it showed a frame or called `tickscope.frame`")
-        elif error is None:
+        while error is None:
+            next(self._inputs)
             self._copy.viewer.warn("quit", f"The game quit at tick {tick}, and stays as it was from there on.")
         while True:
-            if error is None:
-                next(self._inputs)
-            else:
-                self._inputs.throw(error if isinstance(error, Exception) else RuntimeError(repr(error)))
+            self._inputs.throw(error if isinstance(error, Exception) else RuntimeError(repr(error)))
 
     def _serve(self) -> Generator[Input, None, None]:
         channel, server = self._channel, Server(self._copy)

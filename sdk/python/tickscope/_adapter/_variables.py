@@ -1,5 +1,6 @@
 """An adapted game's state, which is in its variables."""
 
+import sys
 from collections import ChainMap
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from types import FrameType
@@ -58,9 +59,9 @@ def _is_module(frame: FrameType) -> bool:
 
 
 def _is_state(name: str, value: object) -> bool:
-    """Constants are left out, as `from pygame.locals import *` alone brings hundreds."""
-    is_constant = name.isupper() or name.startswith("K_")
-    return not is_constant and not name.startswith("__") and form_of(value).kind not in (Kind.OPAQUE, Kind.CODE)
+    is_constant = name.isupper() or name.startswith("__")
+    is_from_pygame = getattr(sys.modules.get("pygame"), name, _ABSENT) is value
+    return not (is_constant or is_from_pygame) and form_of(value).kind not in (Kind.OPAQUE, Kind.CODE)
 
 
 def _is_shown(name: str, value: object, shown: dict[str, object]) -> bool:
