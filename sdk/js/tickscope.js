@@ -346,8 +346,9 @@ var tickscope = (() => {
       if (typeof options[option] !== "function") throw new TypeError(`${caller}() needs \`${option}\` to be a function`);
     }
     const rate = options.rate ?? 1;
-    if (!Number.isInteger(rate) || rate < 1)
+    if (!Number.isInteger(rate) || rate < 1) {
       throw new RangeError(`${caller}() needs \`rate\` to be a whole number above 0`);
+    }
   }
   function bindings(control, keys = [], place) {
     if (!Array.isArray(keys)) throw new TypeError(`${place} must be a list of keys, such as ["Space"]`);
@@ -654,8 +655,9 @@ var tickscope = (() => {
       const previous = owner[field];
       if (previous === next) return;
       owner[field] = next;
-      if (this.tickLog)
+      if (this.tickLog) {
         this.addToLog("transitions", { from: textOf(previous), to: textOf(next), reason: textOf(reason) });
+      }
     }
     /** @type {(message: string, options?: { forced?: boolean }) => void} */
     breakpoint(message, options) {
@@ -2020,9 +2022,10 @@ var tickscope = (() => {
     setTimer(run, milliseconds, repeats = false) {
       const shortest = repeats || this.#depth >= FAST_CHAIN_LENGTH ? CHAINED_DELAY : 0;
       const delay = Math.max(Math.round(Number(milliseconds) * 1e3) || 0, shortest);
-      const timer = { due: this.#microseconds + delay, period: repeats ? delay : null, depth: this.#depth + 1, run };
-      this.#timers.set(++this.scheduledCount, timer);
-      return this.scheduledCount;
+      const id = ++this.scheduledCount;
+      const due = this.#microseconds + delay;
+      this.#timers.set(id, { id, due, period: repeats ? delay : null, depth: this.#depth + 1, run });
+      return id;
     }
     /** @param {unknown} id */
     clearTimer(id) {
@@ -2052,15 +2055,13 @@ var tickscope = (() => {
     /** @param {number} end */
     #takeTimerDueBy(end) {
       let first;
-      for (const [id2, timer2] of this.#timers)
-        if (timer2.due <= end && !(first && first.timer.due <= timer2.due)) first = { id: id2, timer: timer2 };
-      if (!first) return void 0;
-      const { id, timer } = first;
-      this.#microseconds = timer.due;
-      this.#depth = timer.depth;
-      if (timer.period === null) this.#timers.delete(id);
-      else timer.due += timer.period;
-      return timer;
+      for (const timer of this.#timers.values()) if (!first || timer.due < first.due) first = timer;
+      if (!first || first.due > end) return void 0;
+      this.#microseconds = first.due;
+      this.#depth = first.depth;
+      if (first.period === null) this.#timers.delete(first.id);
+      else first.due += first.period;
+      return first;
     }
   };
 
@@ -2300,7 +2301,7 @@ var tickscope = (() => {
   function createInFrame(request) {
     const level = { ...BUILT_IN_LEVEL, ...decode(request.setup.level.json) };
     const frame = document.createElement("iframe");
-    frame.src = Object.assign(new URL(location.href), { hash: "", search: level.query }).href;
+    frame.src = Object.assign(new URL(location.href), { hash: "", search: level.query || location.search }).href;
     resizeFrame(frame, level.window);
     return new Promise((resolve) => {
       frame.onload = () => resolve({ created: JSON.stringify({ fault: { message: "the page did not call adapt()" } }) });
@@ -2829,7 +2830,8 @@ var tickscope = (() => {
   // src/page/adapter/declared-names.js
   var realFetch = fetch.bind(window);
   var realText = Response.prototype.text;
-  var CANDIDATE = /(?:\blet\s|\bconst\s|,)\s*([A-Za-z_$][\w$]*)(?=\s*[=,;\n])/g;
+  var DECLARED = /(?<=(?:\blet\s|\bconst\s|,)\s*)[A-Za-z_$][\w$]*(?=\s*[=,;\n])/g;
+  var MENTIONED = /(?<![.\w$])[A-Za-z_$][\w$]*/g;
   async function sourceOf2({ src, text }) {
     if (!src) return text;
     if (location.protocol === "file:" || new URL(src).origin !== location.origin) return "";
@@ -2838,10 +2840,16 @@ var tickscope = (() => {
       () => ""
     );
   }
+  function functionSources() {
+    const values = Object.keys(window).map((name) => readField(window, name));
+    return values.filter((value) => typeof value === "function").map((value) => Function.prototype.toString.call(value));
+  }
   async function declaredNames() {
     const scripts = [...document.scripts].filter(({ type, src }) => type !== "module" && !/tickscope\.js/.test(src));
-    const sources2 = await Promise.all(scripts.map(sourceOf2));
-    const names = sources2.flatMap((source) => [...source.matchAll(CANDIDATE)].map(([, name]) => name));
+    const names = [
+      ...(await Promise.all(scripts.map(sourceOf2))).flatMap((source) => source.match(DECLARED) ?? []),
+      ...functionSources().flatMap((source) => source.match(MENTIONED) ?? [])
+    ];
     return [...new Set(names)].sort();
   }
 
@@ -3047,8 +3055,9 @@ var tickscope = (() => {
       if (previous) this.#sendBoth(previous, "out", { relatedTarget: target });
       for (const left of before) if (!after.includes(left)) this.#sendBoth(left, "leave", { bubbles: false });
       if (target) this.#sendBoth(target, "over", { relatedTarget: previous });
-      for (const entered of after.reverse())
+      for (const entered of after.reverse()) {
         if (!before.includes(entered)) this.#sendBoth(entered, "enter", { bubbles: false });
+      }
     }
     /** @param {Point} motion */
     #move(motion) {
@@ -3128,8 +3137,9 @@ var tickscope = (() => {
       if (event.ctrlKey || event.metaKey || event.altKey || /^F\d/.test(event.code)) return false;
       return !isFormField(target) || event.key === "Tab" || event.key === "Enter" && target.type !== "textarea";
     }
-    if (["mousedown", "click", "auxclick"].includes(type))
+    if (["mousedown", "click", "auxclick"].includes(type)) {
       return !isFormField(target) && !(target instanceof HTMLOptionElement);
+    }
     return ["wheel", "contextmenu", "touchmove"].includes(type) && target instanceof HTMLCanvasElement;
   }
   function stop(event) {
@@ -3138,9 +3148,11 @@ var tickscope = (() => {
     if (event.cancelable && isForTheGameAlone(event)) event.preventDefault();
   }
   function shieldFromRealEvents() {
+    addEventListener("mousedown", (event) => event.isTrusted && window.focus(), true);
     for (const type of STOPPED) addEventListener(type, stop, { capture: true, passive: false });
-    for (const type of ["input", "change"])
+    for (const type of ["input", "change"]) {
       addEventListener(type, (event) => isFormField(event.target) && stop(event), true);
+    }
   }
 
   // src/page/adapter/storage.js
@@ -3267,8 +3279,9 @@ var tickscope = (() => {
   function hookSizeAndFocus(game) {
     for (const [axis, name] of ["Width", "Height"].entries()) {
       for (const edge of ["inner", "outer"]) replaceProperty(window, edge + name, () => game.level.window[axis]);
-      for (const field of [name.toLowerCase(), `avail${name}`])
+      for (const field of [name.toLowerCase(), `avail${name}`]) {
         replaceProperty(screen, field, () => game.level.screen[axis]);
+      }
     }
     replaceProperty(window, "devicePixelRatio", () => game.level.pixelRatio);
     replaceProperty(document, "hidden", () => false);
@@ -3345,8 +3358,9 @@ var tickscope = (() => {
   // src/page/adapter/world.js
   function errorOf({ error, message, filename, lineno, colno }) {
     const thrown = error ?? new Error(message);
-    if (thrown instanceof Error && !thrown.stack?.includes(filename))
+    if (thrown instanceof Error && !thrown.stack?.includes(filename)) {
       thrown.stack = `  at ${filename}:${lineno}:${colno}`;
+    }
     return thrown;
   }
   function realLoadEvent() {

@@ -80,8 +80,9 @@ function steerBat(bat, { player, bats }, game) {
   const { sight, batSpeed } = game.tuning;
   if (bat.mode === "Dazed" && --bat.timer === 0) game.transition(bat, "mode", "Roam", "it came round");
   else if (bat.mode === "Roam" && distance(bat, player) < sight) game.transition(bat, "mode", "Hunt", "it saw a light");
-  else if (bat.mode === "Hunt" && distance(bat, player) > sight * 1.5)
+  else if (bat.mode === "Hunt" && distance(bat, player) > sight * 1.5) {
     game.transition(bat, "mode", "Roam", "it lost it");
+  }
 
   if (bat.mode === "Hunt") pull(bat, player, 0.08);
   if (bat.mode === "Roam" && game.rng("whims").chance(0.02)) pull(bat, randomPlace(game, "whims"), 1);

@@ -91,7 +91,9 @@ test("a WebGL module is awaited until it is ready, and gives its picture and its
   const project = new Project(t, {
     ...PAGE_PROJECT,
     "index.html": `<canvas width="8" height="8"></canvas><script src="tickscope.js"></script>
-      <script>tickscope.adapt({ name: "gl", ready: () => config, tuning: () => config, ranges: { red: [0, 1] }, view: () => config })</script>
+      <script>
+        tickscope.adapt({ name: "gl", ready: () => config, tuning: () => config, ranges: { red: [0, 1] } });
+      </script>
       <script type="module">
         const gl = document.querySelector("canvas").getContext("webgl");
         await new Promise((resolve) => setTimeout(resolve, 1000));
@@ -111,7 +113,9 @@ test("a page serves a definition", (t) => {
   const project = new Project(t, {
     ...PAGE_PROJECT,
     "index.html": `<script src="tickscope.js"></script>
-      <script>tickscope.serve({ name: "count", create: () => ({ n: 0 }), step: (state) => console.log(state.n++) })</script>`,
+      <script>
+        tickscope.serve({ name: "count", create: () => ({ n: 0 }), step: (state) => console.log(state.n++) });
+      </script>`,
   });
   project.run("70");
   assert.match(project.tickscope("find", "run.ticks", "n == 66"), /^tick 66$/m);

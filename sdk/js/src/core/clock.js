@@ -1,6 +1,13 @@
 // A clock that moves only when a tick moves it, with the timers and frame callbacks that depend on it.
 
-/** @typedef {{ due: number, period: number | null, depth: number, run: () => void }} Timer Times are in microseconds. */
+/**
+ * @typedef {object} Timer
+ * @property {number} id
+ * @property {number} due In microseconds, as is the period.
+ * @property {number | null} period
+ * @property {number} depth How many timers led to this one.
+ * @property {() => void} run
+ */
 
 /** As in a browser, a chain of timers slows down, which keeps `setTimeout(loop, 0)` from spinning. */
 const FAST_CHAIN_LENGTH = 5;
@@ -29,9 +36,10 @@ export class Clock {
   setTimer(run, milliseconds, repeats = false) {
     const shortest = repeats || this.#depth >= FAST_CHAIN_LENGTH ? CHAINED_DELAY : 0;
     const delay = Math.max(Math.round(Number(milliseconds) * 1000) || 0, shortest);
-    const timer = { due: this.#microseconds + delay, period: repeats ? delay : null, depth: this.#depth + 1, run };
-    this.#timers.set(++this.scheduledCount, timer);
-    return this.scheduledCount;
+    const id = ++this.scheduledCount;
+    const due = this.#microseconds + delay;
+    this.#timers.set(id, { id, due, period: repeats ? delay : null, depth: this.#depth + 1, run });
+    return id;
   }
 
   /** @param {unknown} id */
@@ -66,14 +74,12 @@ export class Clock {
   /** @param {number} end */
   #takeTimerDueBy(end) {
     let first;
-    for (const [id, timer] of this.#timers)
-      if (timer.due <= end && !(first && first.timer.due <= timer.due)) first = { id, timer };
-    if (!first) return undefined;
-    const { id, timer } = first;
-    this.#microseconds = timer.due;
-    this.#depth = timer.depth;
-    if (timer.period === null) this.#timers.delete(id);
-    else timer.due += timer.period;
-    return timer;
+    for (const timer of this.#timers.values()) if (!first || timer.due < first.due) first = timer;
+    if (!first || first.due > end) return undefined;
+    this.#microseconds = first.due;
+    this.#depth = first.depth;
+    if (first.period === null) this.#timers.delete(first.id);
+    else first.due += first.period;
+    return first;
   }
 }

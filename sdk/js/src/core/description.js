@@ -21,8 +21,9 @@ export function checkOptions(caller, options, own, required) {
     if (typeof options[option] !== "function") throw new TypeError(`${caller}() needs \`${option}\` to be a function`);
   }
   const rate = options.rate ?? 1;
-  if (!Number.isInteger(rate) || rate < 1)
+  if (!Number.isInteger(rate) || rate < 1) {
     throw new RangeError(`${caller}() needs \`rate\` to be a whole number above 0`);
+  }
 }
 
 /** @type {(control: string, keys: Keys | undefined, place: string) => Binding[]} */

@@ -1,13 +1,17 @@
+// No API lists what scripts declare at their top with `let` and `const`, so the names are guessed from their text.
+
+import { readField } from "../../core/values.js";
+
 const realFetch = fetch.bind(window);
 const realText = Response.prototype.text;
 
 /** A name that follows `let`, `const` or a comma, as a declared one does. */
-const CANDIDATE = /(?:\blet\s|\bconst\s|,)\s*([A-Za-z_$][\w$]*)(?=\s*[=,;\n])/g;
+const DECLARED = /(?<=(?:\blet\s|\bconst\s|,)\s*)[A-Za-z_$][\w$]*(?=\s*[=,;\n])/g;
+const MENTIONED = /(?<![.\w$])[A-Za-z_$][\w$]*/g;
 
 /** @param {HTMLScriptElement} script */
 async function sourceOf({ src, text }) {
   if (!src) return text;
-  // From file:// a page may run a script, but not read it.
   if (location.protocol === "file:" || new URL(src).origin !== location.origin) return "";
   return realFetch(src).then(
     (response) => realText.call(response),
@@ -15,10 +19,17 @@ async function sourceOf({ src, text }) {
   );
 }
 
-/** Names that the page's classic scripts may have declared at their top. No API lists those. */
+/** From file:// a page cannot read its scripts, but only the global functions that they made. */
+function functionSources() {
+  const values = Object.keys(window).map((name) => readField(window, name));
+  return values.filter((value) => typeof value === "function").map((value) => Function.prototype.toString.call(value));
+}
+
 export async function declaredNames() {
   const scripts = [...document.scripts].filter(({ type, src }) => type !== "module" && !/tickscope\.js/.test(src));
-  const sources = await Promise.all(scripts.map(sourceOf));
-  const names = sources.flatMap((source) => [...source.matchAll(CANDIDATE)].map(([, name]) => name));
+  const names = [
+    ...(await Promise.all(scripts.map(sourceOf))).flatMap((source) => source.match(DECLARED) ?? []),
+    ...functionSources().flatMap((source) => source.match(MENTIONED) ?? []),
+  ];
   return [...new Set(names)].sort();
 }

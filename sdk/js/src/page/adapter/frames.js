@@ -3,7 +3,6 @@
 
 /** @import { Server } from "../../core/server.js" */
 /** @import { Description, Setup } from "../../core/wire.js" */
-
 import { decode } from "../../core/values.js";
 import { connect } from "../connect.js";
 import { BUILT_IN_LEVEL } from "./level.js";
@@ -27,7 +26,7 @@ export function hostOfThisFrame() {
 function createInFrame(request) {
   const level = { ...BUILT_IN_LEVEL, ...decode(request.setup.level.json) };
   const frame = document.createElement("iframe");
-  frame.src = Object.assign(new URL(location.href), { hash: "", search: level.query }).href;
+  frame.src = Object.assign(new URL(location.href), { hash: "", search: level.query || location.search }).href;
   resizeFrame(frame, level.window);
   return new Promise((resolve) => {
     frame.onload = () => resolve({ created: JSON.stringify({ fault: { message: "the page did not call adapt()" } }) });

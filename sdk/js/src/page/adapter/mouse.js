@@ -75,8 +75,9 @@ export class Mouse {
     if (previous) this.#sendBoth(previous, "out", { relatedTarget: target });
     for (const left of before) if (!after.includes(left)) this.#sendBoth(left, "leave", { bubbles: false });
     if (target) this.#sendBoth(target, "over", { relatedTarget: previous });
-    for (const entered of after.reverse())
+    for (const entered of after.reverse()) {
       if (!before.includes(entered)) this.#sendBoth(entered, "enter", { bubbles: false });
+    }
   }
 
   /** @param {Point} motion */

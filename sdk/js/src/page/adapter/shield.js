@@ -24,8 +24,9 @@ function isForTheGameAlone(event) {
     if (event.ctrlKey || event.metaKey || event.altKey || /^F\d/.test(event.code)) return false;
     return !isFormField(target) || event.key === "Tab" || (event.key === "Enter" && target.type !== "textarea");
   }
-  if (["mousedown", "click", "auxclick"].includes(type))
+  if (["mousedown", "click", "auxclick"].includes(type)) {
     return !isFormField(target) && !(target instanceof HTMLOptionElement);
+  }
   return ["wheel", "contextmenu", "touchmove"].includes(type) && target instanceof HTMLCanvasElement;
 }
 
@@ -37,7 +38,10 @@ function stop(event) {
 }
 
 export function shieldFromRealEvents() {
+  // A game in another site's frame gets its keys by being clicked, which `stop` would prevent.
+  addEventListener("mousedown", (event) => event.isTrusted && window.focus(), true);
   for (const type of STOPPED) addEventListener(type, stop, { capture: true, passive: false });
-  for (const type of ["input", "change"])
+  for (const type of ["input", "change"]) {
     addEventListener(type, (event) => isFormField(event.target) && stop(event), true);
+  }
 }

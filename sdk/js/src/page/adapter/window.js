@@ -40,8 +40,9 @@ export function hookTimers(clock) {
 export function hookSizeAndFocus(game) {
   for (const [axis, name] of ["Width", "Height"].entries()) {
     for (const edge of ["inner", "outer"]) replaceProperty(window, edge + name, () => game.level.window[axis]);
-    for (const field of [name.toLowerCase(), `avail${name}`])
+    for (const field of [name.toLowerCase(), `avail${name}`]) {
       replaceProperty(screen, field, () => game.level.screen[axis]);
+    }
   }
   replaceProperty(window, "devicePixelRatio", () => game.level.pixelRatio);
   replaceProperty(document, "hidden", () => false);

@@ -24,8 +24,9 @@ import * as hooks from "./window.js";
 /** A syntax error has no stack, and one in a script from file:// has not even an object. */
 function errorOf(/** @type {ErrorEvent} */ { error, message, filename, lineno, colno }) {
   const thrown = error ?? new Error(message);
-  if (thrown instanceof Error && !thrown.stack?.includes(filename))
+  if (thrown instanceof Error && !thrown.stack?.includes(filename)) {
     thrown.stack = `  at ${filename}:${lineno}:${colno}`;
+  }
   return thrown;
 }
 
