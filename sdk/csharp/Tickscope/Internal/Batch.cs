@@ -90,12 +90,12 @@ namespace Tickscope.Internal
             run.Log = null;
             // The game's View may throw, so it goes first, and the lists stay of one length.
             var viewed = columns == null ? null : run.Viewed();
-            views?.Add(run.View());
+            views?.Add(JsonWriter.Ahead(run.View()));
             if (columns != null)
             {
                 foreach (var column in columns) column.Add(viewed);
             }
-            scenes?.Add(TryDraw());
+            scenes?.Add(JsonWriter.Ahead(TryDraw()));
             if (log == null) return;
             logs.Add(log.Lists);
             Console.Out.Write(EndOfTick);

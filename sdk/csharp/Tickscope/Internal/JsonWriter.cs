@@ -19,6 +19,9 @@ namespace Tickscope.Internal
         /// <summary>With text in their place, as in a trace.</summary>
         public static string Plain(object node) => new JsonWriter(false).Write(node).ToString();
 
+        /// <summary>The node as tagged text, which stands in for it and is far lighter to keep than a tree.</summary>
+        public static object Ahead(object node) => new Written { Text = Tagged(node) };
+
         /// <summary>A map's key as a path or a trace names it.</summary>
         public static string KeyText(object key) => key as string ?? Plain(key);
 
@@ -49,6 +52,7 @@ namespace Tickscope.Internal
                 var fitsUnsigned = large.Sign > 0 && large <= ulong.MaxValue;
                 return fitsUnsigned && !usesTags ? text.Append(digits) : WriteTag("$int", digits);
             }
+            if (node is Written ahead) return text.Append(ahead.Text);
             if (node is JsonObject fields) return WriteObject(fields);
             if (node is JsonMap map) return WriteMap(map);
             return WriteList((IEnumerable)node);
@@ -111,6 +115,11 @@ namespace Tickscope.Internal
                 written = index + 1;
             }
             return text.Append(words, written, words.Length - written).Append('"');
+        }
+
+        private sealed class Written
+        {
+            public string Text { get; set; } = "";
         }
     }
 }
