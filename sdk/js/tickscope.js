@@ -2485,6 +2485,15 @@ var tickscope = (() => {
       return name === "src" ? setSource(this, value) : original(name, value);
     });
   }
+  function listenFirst({ prototype }, events, listener) {
+    const { addEventListener: addEventListener2 } = EventTarget.prototype;
+    const listen = (element) => events.forEach((event) => addEventListener2.call(element, event, listener, true));
+    wrapMethod(prototype, "addEventListener", function(original, ...args) {
+      listen(this);
+      original(...args);
+    });
+    return listen;
+  }
   function hookImages(loads) {
     const { prototype } = HTMLImageElement;
     const isComplete = accessorsOf(prototype, "complete").get;
@@ -2495,16 +2504,17 @@ var tickscope = (() => {
         /** @type {HTMLImageElement} */
         event.target
       );
-      if (!event.isTrusted) return;
+      if (!event.isTrusted || !loading.has(image)) return;
       event.stopImmediatePropagation();
       if (isComplete.call(image)) loading.get(image)?.(event.type);
     }
+    const listen = listenFirst(HTMLImageElement, ["load", "error"], onOutcome);
     hookSource(HTMLImageElement, (image, _, set) => {
       loading.get(image)?.();
       let outcome;
       const arrival = new Promise((resolve) => loading.set(image, (type) => resolve(outcome = type)));
       const settle = loading.get(image);
-      for (const type of ["load", "error"]) image.addEventListener(type, onOutcome, true);
+      listen(image);
       if (image.loading === "lazy") image.loading = "eager";
       set();
       loads.add(arrival, () => {
@@ -2679,7 +2689,6 @@ var tickscope = (() => {
     constructor(element, clock) {
       this.#element = element;
       this.#clock = clock;
-      for (const type of REAL_EVENTS) element.addEventListener(type, stopIfReal, true);
     }
     get readyState() {
       return Number.isNaN(this.duration) ? HTMLMediaElement.HAVE_NOTHING : HTMLMediaElement.HAVE_ENOUGH_DATA;
@@ -2735,9 +2744,13 @@ var tickscope = (() => {
     const durationOf = durationFinder(level);
     const { prototype } = HTMLMediaElement;
     const playbacks = /* @__PURE__ */ new WeakMap();
+    const stopRealEvents = listenFirst(HTMLMediaElement, REAL_EVENTS, stopIfReal);
     function playbackOf(element) {
-      const playback = playbacks.get(element) ?? new Playback(element, clock);
-      playbacks.set(element, playback);
+      let playback = playbacks.get(element);
+      if (!playback) {
+        playbacks.set(element, playback = new Playback(element, clock));
+        stopRealEvents(element);
+      }
       return playback;
     }
     const loadOnce = (element) => playbackOf(element).hasBegunLoading || playbackOf(element).load(loads, durationOf);

@@ -25,7 +25,7 @@ const adaptedProject = (test) =>
     "beep.wav": BEEP,
   });
 
-const LOADS = ["request 7", "image 3", "script", "fetch 7"];
+const LOADS = ["request 7", "image 3", "sound 0.1", "script", "fetch 7"];
 
 test("an adapted page gets its input, time and loads from the ticks", (t) => {
   const project = adaptedProject(t);
@@ -43,7 +43,7 @@ test("an adapted page gets its input, time and loads from the ticks", (t) => {
   const views = project.views();
   assert.deepEqual(views[0].seen.loads, [...LOADS, "window"]);
   const { seen, x, naps, startedAt } = views[12];
-  assert.deepEqual(seen.loads.slice(5), LOADS);
+  assert.deepEqual(seen.loads.slice(LOADS.length + 1), LOADS);
   assert.deepEqual(seen.keys.slice(0, 3), ["keydown Shift ShiftLeft 16", "keydown A KeyA 65", "keypress A KeyA 65"]);
   assert.deepEqual(seen.keys.slice(5, 7), ["keydown ArrowLeft ArrowLeft 37", "keydown ArrowLeft ArrowLeft 37 again"]);
   assert.deepEqual(seen.mouse, [[60, 70, 20, 10], -100]);

@@ -5,7 +5,7 @@
 /** @import { Loads } from "./loads.js" */
 import { replaceProperty, wrapMethod } from "../../core/hooks.js";
 import { realSleep } from "../../core/real-time.js";
-import { accessorsOf, hookSource } from "./resources.js";
+import { accessorsOf, hookSource, listenFirst } from "./resources.js";
 
 const LOADED_EVENTS = ["durationchange", "loadedmetadata", "loadeddata", "canplay", "canplaythrough"];
 const REAL_EVENTS = [
@@ -71,7 +71,6 @@ class Playback {
   constructor(element, clock) {
     this.#element = element;
     this.#clock = clock;
-    for (const type of REAL_EVENTS) element.addEventListener(type, stopIfReal, true);
   }
 
   get readyState() {
@@ -137,11 +136,15 @@ export function hookMedia(clock, loads, level, isAudible) {
   const { prototype } = HTMLMediaElement;
   /** @type {WeakMap<HTMLMediaElement, Playback>} */
   const playbacks = new WeakMap();
+  const stopRealEvents = listenFirst(HTMLMediaElement, REAL_EVENTS, stopIfReal);
 
   /** @param {HTMLMediaElement} element */
   function playbackOf(element) {
-    const playback = playbacks.get(element) ?? new Playback(element, clock);
-    playbacks.set(element, playback);
+    let playback = playbacks.get(element);
+    if (!playback) {
+      playbacks.set(element, (playback = new Playback(element, clock)));
+      stopRealEvents(element);
+    }
     return playback;
   }
 

@@ -23,6 +23,21 @@ export function hookSource({ prototype }, onSet) {
   });
 }
 
+/**
+ * Gives a function that adds `listener` to an element. That is also done before the game adds one, so it is first.
+ * @type {(type: { prototype: object }, events: string[], listener: EventListener) => (element: Element) => void}
+ */
+export function listenFirst({ prototype }, events, listener) {
+  const { addEventListener } = EventTarget.prototype;
+  /** @param {Element} element */
+  const listen = (element) => events.forEach((event) => addEventListener.call(element, event, listener, true));
+  wrapMethod(prototype, "addEventListener", function (original, ...args) {
+    listen(this);
+    original(...args);
+  });
+  return listen;
+}
+
 /** @param {Loads} loads */
 function hookImages(loads) {
   const { prototype } = HTMLImageElement;
@@ -37,18 +52,19 @@ function hookImages(loads) {
   /** @param {Event} event */
   function onOutcome(event) {
     const image = /** @type {HTMLImageElement} */ (event.target);
-    if (!event.isTrusted) return;
+    if (!event.isTrusted || !loading.has(image)) return;
     event.stopImmediatePropagation();
     if (isComplete.call(image)) loading.get(image)?.(event.type);
   }
 
+  const listen = listenFirst(HTMLImageElement, ["load", "error"], onOutcome);
   hookSource(HTMLImageElement, (image, _, set) => {
     loading.get(image)?.();
     /** @type {string | undefined} */
     let outcome;
     const arrival = new Promise((resolve) => loading.set(image, (type) => resolve((outcome = type))));
     const settle = loading.get(image);
-    for (const type of ["load", "error"]) image.addEventListener(type, onOutcome, true);
+    listen(image);
     if (image.loading === "lazy") image.loading = "eager";
     set();
     loads.add(arrival, () => {
