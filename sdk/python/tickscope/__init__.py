@@ -10,7 +10,7 @@ from ._random import route_random
 from ._recorder import Recorder
 from ._reports import breakpoint, event, log, transition
 from ._scene import Scene
-from ._serve import play, serve
+from ._serve import play, serve, under_debugger
 from ._spec import Game, Spec
 from ._streams import Stream, rng
 from ._trace import Trace
@@ -33,4 +33,5 @@ __all__ = [
     "route_random",
     "serve",
     "transition",
+    "under_debugger",
 ]

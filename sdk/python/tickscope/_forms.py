@@ -66,7 +66,7 @@ _SPRITE_FIELDS = {"_Sprite__image": "image", "_Sprite__rect": "rect"}
 _GROUP_WORKINGS = {"spritedict", "lostsprites", "_spritelayers", "_spritelist", "_use_update", "_GroupSingle__sprite"}
 
 
-def _per_type(function: Callable[[type], T]) -> Callable[[type], T]:
+def per_type(function: Callable[[type], T]) -> Callable[[type], T]:
     """`cache`, with a signature that type checkers accept classes for."""
     return cache(function)
 
@@ -75,7 +75,7 @@ def form_of(value: object) -> Form:
     return _form_of_type(type(value))
 
 
-@_per_type
+@per_type
 def _form_of_type(kind: type) -> Form:
     if scalar := _scalar(kind):
         return Form(Kind.SCALAR, scalar)
@@ -123,7 +123,7 @@ def _collection_form(kind: type) -> Form | None:
     return None
 
 
-@_per_type
+@per_type
 def pygame_base(kind: type) -> str | None:
     """The name of the pygame class that this is or extends, of those that have a form."""
     for base in kind.__mro__:
@@ -158,7 +158,7 @@ def _pygame_form(kind: type) -> Form | None:
     return Form(Kind.RECORD, lambda v: dict(zip(names, read(v), strict=True)) | attributes(v), is_game_class(kind))
 
 
-@_per_type
+@per_type
 def numpy_base(kind: type) -> str | None:
     names = (base.__name__ for base in kind.__mro__ if base.__module__ == "numpy")
     return next((name for name in names if name in ("ndarray", "generic")), None)
@@ -175,7 +175,7 @@ def _numpy_form(kind: type) -> Form | None:
     return Form(Kind.SCALAR, scalar) if base else None
 
 
-@_per_type
+@per_type
 def attribute_reader(kind: type) -> Callable[[Any], dict[str, Any]]:
     """Reads what an instance stores, without running its properties or its `__getattr__`."""
     slots = slots_of(kind)
@@ -193,7 +193,7 @@ def attribute_reader(kind: type) -> Callable[[Any], dict[str, Any]]:
     return read_dict if kind.__dictoffset__ and not slots else read_all
 
 
-@_per_type
+@per_type
 def slots_of(kind: type) -> dict[str, MemberDescriptorType]:
     slots: dict[str, MemberDescriptorType] = {}
     for base in reversed(kind.__mro__):

@@ -84,7 +84,7 @@ class Recorder(Generic[State, Tuning, Level]):
         try:
             yield
         except BaseException as error:
-            # Ctrl+C leaves a tick half played, which is neither a fault nor a state to compare with.
+            # An exit is no fault, but it leaves a tick half played, which is no state to compare with.
             self._recording.close(error if isinstance(error, Exception) else None)
             raise
         self._recording.end_tick()

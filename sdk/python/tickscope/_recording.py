@@ -1,13 +1,15 @@
 """The file that real play is written to."""
 
 import os
-import platform
+import signal
 import sys
+import threading
 from base64 import b64encode
 from collections.abc import Callable
 from io import FileIO
 from itertools import count
 from pathlib import Path
+from types import FrameType
 
 from ._channel import Json, to_json
 from ._source import PROJECT, fault
@@ -46,6 +48,11 @@ class Recording:
         except OSError as error:
             self._give_up(error)
         self._write(self._header(setup))
+        self._is_in_tick = False
+        self._is_interrupted = False
+        is_main_thread = threading.current_thread() is threading.main_thread()
+        if is_main_thread and signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+            signal.signal(signal.SIGINT, self._interrupt)
 
     def replace_setup(self, setup: Json) -> None:
         """Rewrites the first line, for what is learned about the start of the run only later."""
@@ -57,12 +64,17 @@ class Recording:
                 self._file.truncate()
 
     def begin_tick(self, inputs: list[Json]) -> None:
+        self._is_in_tick = True
         self._write(_line({"ticks": 1, "inputs": inputs}))
         self._tick += 1
 
     def end_tick(self) -> None:
         if self._tick % _VIEW_EVERY == 0:
             self.write_view()
+        self._is_in_tick = False
+        if self._is_interrupted:
+            self._is_interrupted = False
+            self._interrupt(signal.SIGINT, None)
 
     def write_view(self) -> None:
         if self._file is not None and self._viewed_tick != self._tick:
@@ -99,9 +111,22 @@ class Recording:
         if self._file is not None:
             self._file.close()
             self._file = None
+        if signal.getsignal(signal.SIGINT) == self._interrupt:
+            signal.signal(signal.SIGINT, signal.default_int_handler)
+
+    def _interrupt(self, number: int, frame: FrameType | None) -> None:
+        """Ctrl+C waits for the tick to end, as half a tick cannot be verified. A second one does not wait."""
+        if self._is_in_tick and not self._is_interrupted:
+            self._is_interrupted = True
+            return
+        if self._tick > 0 and not self._is_in_tick:
+            self.write_view()
+        # Whatever the game goes on to do about it, a replay will not.
+        self.close()
+        raise KeyboardInterrupt
 
     def _header(self, setup: Json) -> bytes:
-        system = f"python {platform.python_version()} {sys.platform}"
+        system = f"python {sys.version.split()[0]} {sys.platform}"
         return _line({"tickscope_recording": 1, "game": self._description, "setup": setup, "system": system})
 
     @staticmethod

@@ -13,6 +13,11 @@ from ._source import main_file
 from ._spec import AnySpec, describe
 
 
+def under_debugger() -> bool:
+    """Whether the debugger started this process, which should then `serve` instead of running its own loop."""
+    return ADDRESS is not None
+
+
 def serve(spec: AnySpec) -> NoReturn:
     """Runs the game for the debugger that started this process, and exits when that is done with it."""
     if ADDRESS is None:

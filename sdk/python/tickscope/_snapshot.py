@@ -15,7 +15,7 @@ from collections.abc import Callable, Iterable, Iterator
 from enum import Enum
 from fractions import Fraction
 from types import BuiltinFunctionType, SimpleNamespace
-from typing import Any
+from typing import Any, cast
 
 from ._channel import Json
 from ._forms import (
@@ -25,6 +25,7 @@ from ._forms import (
     form_of,
     in_order,
     numpy_base,
+    per_type,
     pygame_base,
     pygame_fields,
     slots_of,
@@ -52,7 +53,7 @@ def _type_name(kind: type) -> str:
 
 
 class Types:
-    """The classes that a snapshot may hold: standard ones, the game's own, and those that it is given."""
+    """The classes that a snapshot may hold: standard ones, the game's own, and those that it is given or has held."""
 
     def __init__(self, given: Iterable[type], fresh_state: object) -> None:
         found = [*_STANDARD, *_WITH_ATTRIBUTES, random.Random, *given, *map(type, _reachable(fresh_state))]
@@ -65,12 +66,16 @@ class Types:
             found += [numpy.ndarray, *(numpy.dtype(code).type for code in "?bhilqBHILQefd")]
         self._by_name = {_type_name(kind): kind for kind in found if _can_save(kind)}
 
-    def __contains__(self, kind: object) -> bool:
-        return isinstance(kind, type) and self._by_name.get(_type_name(kind)) is kind
+    def learn(self, kind: object) -> bool:
+        """Notes a class that the running game holds, and says whether it can be saved."""
+        if not isinstance(kind, type) or not _can_save(kind):
+            return False
+        self._by_name[_type_name(kind)] = kind
+        return True
 
     def named(self, name: str) -> Any:
         if name not in self._by_name:
-            raise MisfitError(f"the snapshot holds a {name}, which is not one of the game's types")
+            raise MisfitError(f"the snapshot holds a {name}, which the game has not made yet; add it to `types`")
         return self._by_name[name]
 
 
@@ -81,6 +86,7 @@ def _classes_in(namespace: object, prefix: str = "") -> Iterator[type]:
             yield from _classes_in(value, f"{value.__qualname__}.")
 
 
+@per_type
 def _can_save(kind: type) -> bool:
     """Whether all that an instance holds is within reach, which it is not in most classes written in C."""
     if kind in _STANDARD or issubclass(kind, (Enum, random.Random, SimpleNamespace, Fraction, *_COLLECTIONS)):
@@ -173,8 +179,8 @@ class _Saver:
             return [self._value(item, (*path, index), depth) for index, item in enumerate(value)]
         if kind is dict and all(type(key) is str and key.isprintable() and key[:1] not in "@$" for key in value):
             return self._fields(value, path, depth)
-        if kind not in self._types:
-            raise UnsavableError(self._complaint(value, path))
+        if not self._types.learn(kind):
+            raise _unsavable(value, path)
         data = {"@type": _type_name(kind)}
         if (inner := self._inner_value(value, path)) is not None:
             data["@value"] = self._value(inner, path, depth)
@@ -194,9 +200,9 @@ class _Saver:
         if isinstance(value, deque):
             return value.maxlen
         if isinstance(value, defaultdict) and (factory := value.default_factory):
-            if not isinstance(factory, type) or factory not in self._types:
-                raise UnsavableError(self._complaint(factory, (*path, "default_factory")))
-            return _type_name(factory)
+            if not self._types.learn(factory):
+                raise _unsavable(factory, (*path, "default_factory"))
+            return _type_name(cast("type", factory))
         if isinstance(value, random.Random):
             return list(value.getstate()[1])
         if isinstance(value, (bytes, bytearray)):
@@ -209,18 +215,16 @@ class _Saver:
             return [value.real, value.imag]
         if numpy_base(type(value)):
             if value.dtype.kind not in "biufc":
-                raise UnsavableError(self._complaint(value, path))
+                raise _unsavable(value, path)
             return [value.dtype.str, list(value.shape), b64encode(value.tobytes()).decode()]
         return list(value) if pygame_fields(type(value)) else None
 
-    @staticmethod
-    def _complaint(value: object, path: Steps) -> str:
-        kind = type(value)
-        fix = f"add {kind.__name__} to `types`" if _can_save(kind) else "keep it out of the state"
-        return (
-            f"{format_path(path)} is a {kind.__name__}, which cannot be saved: {fix}, "
-            "or make the game replay-only with `restore=False`"
-        )
+
+def _unsavable(value: object, path: Steps) -> UnsavableError:
+    return UnsavableError(
+        f"{format_path(path)} is a {type(value).__name__}, which cannot be saved: keep it out of the state, "
+        "or make the game replay-only with `restore=False`"
+    )
 
 
 class _Loader:

@@ -13,7 +13,6 @@ from .._keys import checked_key
 from .._random import route_random
 from .._source import game_file, main_file
 from .._spec import Game, Notes, listed
-from ._clock import take_over_clock
 from ._copy import AdaptedCopy
 from ._live import Live
 from ._loop import Loop
@@ -78,6 +77,9 @@ def adapt(
     copy = AdaptedCopy(notes, view, Tuning(tuning, sys._getframe(1).f_globals), has_picture=pygame)
     driver = Live(copy, seed, listed(saves)) if ADDRESS is None else Replay(copy, ADDRESS)
     _loop = loop = Loop(copy, driver, rate, loaded)
+    # Imported late, as asyncio is slow to load and only the adapter needs it.
+    from ._clock import take_over_clock
+
     route_random()
     take_over_clock(loop, copy.world["started"])
     if pygame:

@@ -23,6 +23,8 @@ from .._source import PROJECT, from_project, is_game_class
 
 _LARGEST_KEPT = 1 << 20
 _HOME = os.path.expanduser("~") + os.sep
+_SCRATCH = "tickscope-saves-"
+_SCRATCH_SECONDS = 24 * 3600
 _stat = os.stat
 
 _HARMLESS_TO_UNPICKLE = {
@@ -132,7 +134,7 @@ class ScratchFiles(Files):
     def __init__(self) -> None:
         self._recorded: dict[str, bytes | None] = {}
         self._copies: dict[str, str] = {}
-        self._folder = os.path.join(tempfile.gettempdir(), f"tickscope-{os.urandom(8).hex()}")
+        self._folder = os.path.join(tempfile.gettempdir(), _SCRATCH + os.urandom(8).hex())
 
     def begin_with(self, kept: dict[str, str | None]) -> None:
         self._recorded = {name: None if text is None else b64decode(text) for name, text in kept.items()}
@@ -144,7 +146,7 @@ class ScratchFiles(Files):
             return path
         if name not in self._copies and (writes or name in self._recorded):
             if not self._copies:
-                os.mkdir(self._folder, 0o700)
+                self._make_folder()
             self._copies[name] = os.path.join(self._folder, f"{len(self._copies)}-{os.path.basename(path)}")
             contents = self._recorded[name] if name in self._recorded else _contents(path, limit=-1)
             if contents is not None:
@@ -154,6 +156,15 @@ class ScratchFiles(Files):
 
     def clean_up(self) -> None:
         shutil.rmtree(self._folder, ignore_errors=True)
+
+    def _make_folder(self) -> None:
+        """Also removes the old folders of replays that were killed, and so could not clean up."""
+        os.mkdir(self._folder, 0o700)
+        now = _stat(self._folder).st_mtime
+        for entry in list(os.scandir(os.path.dirname(self._folder))):
+            with suppress(OSError):
+                if entry.name.startswith(_SCRATCH) and now - entry.stat().st_mtime > _SCRATCH_SECONDS:
+                    shutil.rmtree(entry.path)
 
 
 def _name_of(path: str) -> str:

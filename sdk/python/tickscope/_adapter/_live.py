@@ -1,10 +1,8 @@
 """Inputs from the player, which are recorded."""
 
 import json
-import signal
 from collections.abc import Callable
 from time import perf_counter, sleep, time
-from types import FrameType
 
 from .._channel import Json
 from .._input import Input, read_input, write_input
@@ -25,8 +23,6 @@ class Live:
         copy.start(self._setup)
         self.recording = Recording(LAST_RUN, copy.description, self._setup, self._view)
         self._tick_began: float | None = None
-        if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
-            signal.signal(signal.SIGINT, self._interrupt)
 
     def remember(self, name: str, value: Json) -> None:
         """Keeps something that the game has learned from outside, for its replays."""
@@ -57,11 +53,6 @@ class Live:
         for warning in self._copy.viewer.new_warnings():
             say(warning)
         return view
-
-    def _interrupt(self, number: int, frame: FrameType | None) -> None:
-        # Whatever the game does about Ctrl+C, a replay will not do it.
-        self.recording.close()
-        signal.default_int_handler(number, frame)
 
 
 def _earlier_saves() -> list[str]:
