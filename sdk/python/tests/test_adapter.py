@@ -199,8 +199,9 @@ def test_reports_draws_and_the_picture(project):
     assert b64decode(picture["rgba"]) == bytes([9, 8, 7, 255]) * 40 * 30
 
 
-def test_a_game_that_quits_stays_as_it_was(project):
-    child = project.started(START, loop("seen.append(1)", "if len(seen) == 3: pygame.quit(); sys.exit(1)"))
+@pytest.mark.parametrize("then", ["sys.exit(1)", "pygame.event.get()"])
+def test_a_game_that_quits_stays_as_it_was(project, then):
+    child = project.started(START, loop("seen.append(1)", f"if len(seen) == 3: pygame.quit(); {then}"))
     batch = child.run(5, view=True, log=True)
     assert [len(view["seen"]) for view in batch["views"]] == [2, 3, 3, 3, 3]
     assert batch["logs"][1]["events"][0]["name"] == "quit"
@@ -211,6 +212,9 @@ def test_a_game_that_quits_stays_as_it_was(project):
 def test_what_differs_between_processes_is_made_the_same(project):
     program = """
         import datetime, numpy
+        class Watch:
+            now = time.time
+        seen.append(Watch().now())
         class Coin(pygame.sprite.Sprite):
             def __init__(self, number):
                 super().__init__()

@@ -60,7 +60,7 @@ PYGAME_FIELDS = {
     "Color": ("r", "g", "b", "a"),
 }
 
-_CODE = (FunctionType, BuiltinFunctionType, MethodType, ModuleType, partial, type)
+_CODE = (FunctionType, BuiltinFunctionType, MethodType, ModuleType, partial, staticmethod, type)
 _FOLDER = str(PROJECT)
 _SPRITE_FIELDS = {"_Sprite__image": "image", "_Sprite__rect": "rect"}
 _GROUP_WORKINGS = {"spritedict", "lostsprites", "_spritelayers", "_spritelist", "_use_update", "_GroupSingle__sprite"}

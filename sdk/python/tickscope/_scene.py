@@ -110,7 +110,10 @@ def image_data(surface: Any) -> Json:
 def _pixels(surface: Any) -> bytes:
     import pygame
 
-    return pygame.image.tobytes(surface, "RGBA")
+    # Read directly, a surface without alpha has junk for it in pygame 2.6.
+    with_alpha = pygame.Surface(surface.get_size(), pygame.SRCALPHA)
+    with_alpha.blit(surface, (0, 0))
+    return pygame.image.tobytes(with_alpha, "RGBA")
 
 
 def _number(value: float) -> float:

@@ -49,6 +49,8 @@ class Loop:
         self.now = 0
         """Microseconds since the start. They pass when the game waits, and between ticks."""
         self.on_input: list[Callable[[Input], None]] = []
+        self.is_only_quitting: Callable[[BaseException], bool] = lambda _: False
+        """Whether an exception that ends the program is no crash."""
         self._copy = copy
         self._driver = driver
         self._usual_length = 1 / rate
@@ -137,7 +139,8 @@ class Loop:
 
     def end_game(self, error: BaseException | None) -> None:
         self._is_between_ticks = True
-        if error is None:
+        if error is None or self.is_only_quitting(error):
+            error = None
             event("quit")
         self._driver.end(error)
 

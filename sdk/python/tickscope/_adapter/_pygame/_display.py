@@ -26,11 +26,16 @@ class Display:
         patch(display, set_mode=self._set_mode, Info=self._info, get_desktop_sizes=lambda: [self._desktop()])
         patch(display, quit=self._closing(display.quit), get_active=lambda: True)
         patch(pygame, quit=self._closing(pygame.quit))
+        loop.is_only_quitting = self._is_use_after_quit
         if live is None:
             patch(display, toggle_fullscreen=lambda: 1)
 
     def picture(self) -> pygame.Surface | None:
         return (pygame.display.get_init() and pygame.display.get_surface()) or self._last_picture
+
+    def _is_use_after_quit(self, error: BaseException) -> bool:
+        """Many games call `pygame.quit` with no `sys.exit`, and are stopped by their next use of pygame."""
+        return isinstance(error, pygame.error) and self._last_picture is not None and not pygame.display.get_init()
 
     def _showing(self, show: Callable[..., None]) -> Callable[..., None]:
         def show_and_end_tick(*arguments: Any, **options: Any) -> None:

@@ -84,6 +84,8 @@ class Events:
             self._is_blocked |= dict.fromkeys(_listed(types), is_blocked)
 
     def _pump(self, place: Hashable) -> None:
+        if not pygame.display.get_init():
+            raise pygame.error("video system not initialized")
         self._loop.polled(place)
         self._add_timed()
 
