@@ -33,6 +33,8 @@ pub struct Debugger {
     loops: Vec<Loops>,
     #[cfg_attr(not(feature = "window"), expect(dead_code))]
     demo: Option<&'static [u8]>,
+    #[cfg_attr(not(feature = "window"), expect(dead_code))]
+    is_for_testers: bool,
 }
 
 impl Debugger {
@@ -61,6 +63,11 @@ impl Debugger {
         Self { demo: Some(session), ..self }
     }
 
+    /// Starts in the Play layout, with a new game that fills the window. `--layout` still has the last word.
+    pub fn for_testers(self) -> Self {
+        Self { is_for_testers: true, ..self }
+    }
+
     /// Does what the command line asks. Return the result from `main`.
     pub fn run(self) -> ExitCode {
         let Some(address) = std::env::var_os(CONNECT_VARIABLE) else { return self.run_command_line() };
@@ -84,7 +91,10 @@ impl Debugger {
 
     #[cfg(feature = "window")]
     fn open_window(&self, arguments: WindowArgs, catalog: &Catalog) -> Result<(), Error> {
+        let of_project = arguments.project.as_ref().and_then(crate::project::Project::layout);
+        let of_program = self.is_for_testers.then_some(crate::project::LayoutKind::Play);
         crate::ui::run(crate::model::Launch {
+            layout: arguments.layout.or(of_project).or(of_program),
             catalog: catalog.clone(),
             demo: self.demo.filter(|_| arguments.project.is_none()),
             project: arguments.project,

@@ -43,6 +43,7 @@ impl Report {
         Self {
             tick: self.tick - first.0,
             lead_in: self.lead_in - first.0,
+            clip: self.clip.map(|(from, to)| (from - first.0, to - first.0)),
             given: with_ticks_counted_from(&self.given, first),
             failure: with_ticks_counted_from(&self.failure, first),
             ..self.clone()

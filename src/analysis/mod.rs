@@ -28,6 +28,8 @@ mod hits;
 pub mod indexer;
 #[cfg(feature = "cli")]
 mod keepsake;
+#[cfg(feature = "window")]
+mod measuring;
 #[cfg(feature = "cli")]
 pub mod minimize;
 #[cfg(feature = "cli")]
@@ -63,6 +65,8 @@ pub use hits::Hits;
 pub use keepsake::FINISHED_EVENT;
 #[cfg(feature = "cli")]
 pub use keepsake::keep_in_library;
+#[cfg(feature = "window")]
+pub use measuring::{Measured, measure};
 pub use scan::{Collector, Split, scan};
 #[cfg(feature = "window")]
 pub use search::search;

@@ -22,7 +22,6 @@ pub type Patience<'a> = &'a mut dyn FnMut() -> io::Result<()>;
 impl Connection {
     /// Any page in any browser on this computer could dial the port, so only this origin is let in.
     pub fn from_page(stream: TcpStream, origin: &str) -> io::Result<Self> {
-        #[expect(clippy::result_large_err, reason = "tungstenite's callback returns it")]
         let check_origin = |request: &Upgrade, response: Response| {
             if request.headers().get("Origin").is_some_and(|given| given == origin) {
                 return Ok(response);

@@ -17,6 +17,8 @@ use super::{CommandLine, OutputFile, browser, command_line};
 use crate::base::{Error, files, words};
 use crate::protocol::CONNECT_VARIABLE;
 
+const DOTNET_DIAGNOSTICS: &str = "DOTNET_EnableDiagnostics";
+
 #[derive(Clone)]
 pub enum Launch {
     Program(CommandLine),
@@ -51,6 +53,10 @@ impl Launch {
             Self::Program(line) => {
                 let mut command = line.to_command();
                 command.env(CONNECT_VARIABLE, port_and_token);
+                // Otherwise each .NET process that is killed leaves three sockets in the temporary folder.
+                if std::env::var_os(DOTNET_DIAGNOSTICS).is_none() {
+                    command.env(DOTNET_DIAGNOSTICS, "0");
+                }
                 Ok((command, None))
             }
             Self::Page(page) => {

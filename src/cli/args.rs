@@ -8,7 +8,7 @@ use clap::{Args, ValueEnum};
 
 use crate::base::{Error, Tick, TickRange};
 use crate::game::{LevelReport, LevelRequest};
-use crate::project::Project;
+use crate::project::{LayoutKind, Project};
 use crate::relay::JoinOptions;
 use crate::sim::{Assignment, Backend, Catalog, Overrides};
 
@@ -31,6 +31,9 @@ pub struct WindowArgs {
     /// Open at this tick
     #[arg(long, value_name = "N", requires = "file")]
     pub tick: Option<u32>,
+    /// Start in this layout, and not in the one that was used last
+    #[arg(long, value_name = "NAME")]
+    pub layout: Option<LayoutKind>,
     /// A RON file that binds keys to the game's controls
     #[arg(long, value_name = "FILE")]
     pub bindings: Option<PathBuf>,

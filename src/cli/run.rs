@@ -105,7 +105,7 @@ fn annotations(args: &RecordArgs, symbols: &SymbolTable) -> Result<Annotations, 
         note: args.note.clone().unwrap_or_default(),
         breakpoints: args.breakpoints.iter().map(breakpoint).collect::<Result<_, Error>>()?,
         assertions: Vec::new(),
-
+        measures: Vec::new(),
         watches: args.watches.clone(),
         tracks: args.tracks.clone(),
     })

@@ -12,6 +12,8 @@ mod evaluate;
 mod flat;
 mod item;
 mod lex;
+#[cfg(feature = "window")]
+mod measure;
 mod parse;
 mod program;
 mod warnings;
@@ -23,6 +25,8 @@ pub use evaluate::Evaluator;
 pub use flat::FlatExpression;
 pub use item::ValueRef;
 pub use lex::with_ticks_counted_from;
+#[cfg(feature = "window")]
+pub use measure::{Measure, Tally, Unit};
 pub use warnings::SeenNames;
 
 use std::sync::Arc;

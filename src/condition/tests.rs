@@ -1,3 +1,4 @@
+mod measures;
 mod numbers;
 
 use std::collections::BTreeMap;

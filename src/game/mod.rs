@@ -16,6 +16,7 @@ pub mod scene;
 mod setup;
 mod spec;
 mod step_handle;
+mod terms;
 mod view;
 mod warnings;
 
@@ -39,6 +40,7 @@ pub use setup::Setup;
 pub use spec::TuningHints;
 pub use spec::{GameInfo, Pace, SnapshotMethod, Spec};
 pub use step_handle::StepHandle;
+pub use terms::{Goal, Terms};
 pub use view::View;
 #[cfg(feature = "cli")]
 pub use warnings::Warnings;

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{Bindings, Control, Controls, Game, KeyBinding, View};
+use super::{Goal, Terms};
 use crate::base::Error;
 use crate::inspect::{CborValue, Name, Path, Schema, Shape};
 
@@ -60,6 +61,7 @@ pub struct GameInfo {
     /// Buttons that a search for inputs leaves alone.
     pub unexplored: Vec<usize>,
     pub tuning: TuningHints,
+    pub terms: Terms,
 }
 
 impl GameInfo {
@@ -87,6 +89,8 @@ pub struct TuningHints {
     pub ranges: Vec<(Path, RangeInclusive<f64>)>,
     pub help: Vec<(Path, String)>,
     pub presets: Vec<(String, CborValue)>,
+    /// The values that a preset leaves as they are.
+    pub outside_presets: Vec<Path>,
 }
 
 /// A game's name, controls and options, returned by [`Game::spec`](crate::Game::spec).
@@ -131,6 +135,7 @@ impl<G> Spec<G> {
             has_view: false,
             is_rust: true,
             has_picture: false,
+            terms: Terms::default(),
             unexplored: Vec::new(),
             tuning: TuningHints::default(),
         };
@@ -300,6 +305,32 @@ impl<G> Spec<G> {
     {
         let cbor = CborValue::of(&tuning).unwrap_or_else(|error| panic!("{error}"));
         self.info.tuning.presets.push((name.to_owned(), cbor));
+        self
+    }
+
+    /// A tuning value that presets leave as it is, such as a switch for testing.
+    pub fn tuning_outside_presets(mut self, field: &str) -> Self {
+        self.info.tuning.outside_presets.push(parse_path(field));
+        self
+    }
+
+    /// What it is to finish a level: a condition, and what a run then does, such as `"reaches the exit"`.
+    ///
+    /// The window tells whether each variant of a run still does, and searches for a way to.
+    pub fn goal(mut self, phrase: &str, condition: &str) -> Self {
+        self.info.terms.goal = Some(Goal { phrase: phrase.to_owned(), condition: condition.to_owned() });
+        self
+    }
+
+    /// One value for a whole run, such as `"times(event(died))"`, by which the window compares runs.
+    pub fn measure(mut self, name: &str, measure: &str) -> Self {
+        self.info.terms.measures.push((name.to_owned(), measure.to_owned()));
+        self
+    }
+
+    /// Names for the results of a random stream or a [reported outcome](crate::report_outcome), from the lowest.
+    pub fn outcome_names(mut self, stream: &str, names: &[&str]) -> Self {
+        self.info.terms.outcomes.push((stream.to_owned(), names.iter().map(|name| (*name).to_owned()).collect()));
         self
     }
 

@@ -13,6 +13,7 @@ use crate::base::{Direction, Tick, TickRange};
 use crate::game::scene::Area;
 use crate::inspect::Path;
 use crate::ops::ExploreRequest;
+use crate::project::Project;
 use crate::relay::RelayAddress;
 use crate::session::{Assertion, BranchId, Breakpoint, Report, Revision, RevisionScope};
 
@@ -20,6 +21,7 @@ use crate::session::{Assertion, BranchId, Breakpoint, Report, Revision, Revision
 pub enum Command {
     /// Asks first if there is unsaved work, as `Quit` does.
     Open(OpenTarget),
+    OpenProject(PathBuf),
     Quit,
     /// The answers to that question, each with what was about to be done.
     SaveThen(Box<Command>),
@@ -37,6 +39,8 @@ pub enum Command {
     KeepPreset(String),
     UsePreset(String),
     DropPreset(String),
+    /// In the system's file manager.
+    ShowFolder(PathBuf),
     DismissNotice(usize),
     DiscardJournal(PathBuf),
     ListRelayGames(RelayAddress),
@@ -77,6 +81,9 @@ pub enum WorkspaceCommand {
     SetDraftCondition(String),
     ToggleBreakpoints,
     TestRandomDraws(StatisticsSource),
+    /// These two are worked out only while a panel shows them.
+    CountOdds,
+    MeasureRuns,
 
     AddBreakpoint(Breakpoint),
     EditBreakpoint(usize, Breakpoint),
@@ -87,6 +94,8 @@ pub enum WorkspaceCommand {
     RemoveWatch(usize),
     AddTrack(String),
     RemoveTrack(usize),
+    AddMeasure(String),
+    RemoveMeasure(usize),
     SetNote(String),
     AddMark,
     SetMarkText(usize, String),
@@ -94,6 +103,7 @@ pub enum WorkspaceCommand {
 
     SwitchBranch(BranchId),
     RemoveBranch(BranchId),
+    RenameBranch(BranchId, String),
     EditInputs(InputEdit, Gesture),
     Revise(Revision, Gesture),
     SetRevisionScope(RevisionScope),
@@ -105,6 +115,11 @@ pub enum WorkspaceCommand {
     SetReport(Option<Report>),
     /// Switches to the branch, and seeks to its report's tick.
     GoToReport(BranchId),
+    /// Loops the ticks of the report's GIF.
+    PlayClip,
+    /// Plays live from the last tick.
+    PlayOn,
+    DismissReportVerdict,
     /// Into this folder.
     FileReport(PathBuf),
     Minimize,
@@ -113,8 +128,9 @@ pub enum WorkspaceCommand {
     /// Makes a branch on which this build goes on from a state that another reached.
     Resume(ResumeFrom),
     DismissBuildVerdict,
-    /// `None` ends the comparison.
-    CompareWith(Option<BranchId>),
+    CompareWith(BranchId),
+    /// With the run of this name, or with all.
+    StopComparing(Option<String>),
     Explore(ExploreRequest, ExploreFrom),
     StopExploring,
     ForgetExploration,
@@ -123,6 +139,13 @@ pub enum WorkspaceCommand {
     /// Of the relay's warnings, this many have been read.
     DismissRelayWarnings(usize),
     LeaveRelay,
+}
+
+impl Command {
+    /// Opens what the user has chosen or dropped.
+    pub fn open(path: PathBuf) -> Self {
+        if Project::is_at(&path) { Self::OpenProject(path) } else { Self::Open(OpenTarget::File(path)) }
+    }
 }
 
 impl From<WorkspaceCommand> for Command {

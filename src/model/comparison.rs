@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::job::BackgroundJob;
+use super::outcomes::Outcomes;
 use super::platform::Platform;
 use super::queries::Queries;
 use super::run_view::{Detail, FrameRequest, Motion, QueryKey, RunView};
@@ -18,6 +19,9 @@ pub struct Comparison {
     pub(super) origin: ComparedRun,
     pub recording: Recording,
     pub view: RunView,
+    pub outcomes: Outcomes,
+    /// Below [`Workspace::MAX_COMPARISONS`](super::Workspace::MAX_COMPARISONS), and no other comparison's.
+    pub color: usize,
     /// The last result, which stays on screen while the next is computed.
     pub diff: Option<Result<RunDiff, Error>>,
     pub diffing: Option<BackgroundJob<RunDiff>>,
@@ -40,11 +44,23 @@ impl Comparison {
         name: String,
         origin: ComparedRun,
         recording: Recording,
+        color: usize,
         budget: Budget,
         platform: &Arc<dyn Platform>,
     ) -> Self {
         let view = RunView::new(&recording.source, budget.for_comparison(), platform);
-        Self { name, origin, recording, view, diff: None, diffing: None, diffed: None, requested_for: None }
+        Self {
+            name,
+            origin,
+            recording,
+            view,
+            outcomes: Outcomes::default(),
+            color,
+            diff: None,
+            diffing: None,
+            diffed: None,
+            requested_for: None,
+        }
     }
 
     /// A trace that has begun again may be as long as it was.
@@ -54,7 +70,7 @@ impl Comparison {
 
     pub(super) fn is_busy(&self) -> bool {
         let is_indexing = self.view.indexer.progress(self.recording.source.span()).is_some();
-        self.diffing.is_some() || self.view.is_computing_frame() || is_indexing
+        self.diffing.is_some() || self.outcomes.is_busy() || self.view.is_computing_frame() || is_indexing
     }
 
     /// Keeps its frame on the tick of the head's.
@@ -88,7 +104,9 @@ impl Comparison {
         let curves: Vec<_> = queries
             .for_indexer
             .iter()
-            .filter(|wanted| matches!(wanted.query_key, QueryKey::Curve(_)))
+            .filter(|wanted| {
+                matches!(wanted.query_key, QueryKey::Curve(_)) || Some(&wanted.query_key) == queries.place.as_ref()
+            })
             .cloned()
             .collect();
         self.view.index(&curves, &self.recording.source, self.recording.source.span());

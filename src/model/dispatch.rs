@@ -3,6 +3,7 @@
 use super::command::{Command, WorkspaceCommand};
 use super::feeds::ProjectFeed;
 use super::platform::FilePurpose;
+use super::random_statistics::StatisticsSource;
 use super::state::{Model, ModelEvent};
 use super::workspace::Workspace;
 use crate::base::Error;
@@ -11,7 +12,7 @@ impl Model {
     /// A command that fails leaves a notice.
     pub fn apply(&mut self, command: impl Into<Command>) {
         let command = command.into();
-        if matches!(command, Command::Open(_) | Command::Quit) && self.has_unsaved_work() {
+        if matches!(command, Command::Open(_) | Command::OpenProject(_) | Command::Quit) && self.has_unsaved_work() {
             self.pause();
             self.events.push(ModelEvent::AskToSave(command));
         } else if let Err(error) = self.run_command(command) {
@@ -22,6 +23,7 @@ impl Model {
     fn run_command(&mut self, command: Command) -> Result<(), Error> {
         match command {
             Command::Open(target) => self.file_jobs.open(target, &self.launch, &self.platform),
+            Command::OpenProject(path) => self.open_project(&path)?,
             Command::Quit => self.close(),
             Command::SaveThen(next) => self.save_then(Some(*next)),
             Command::DiscardThen(next) => self.run_command(*next)?,
@@ -42,6 +44,7 @@ impl Model {
             Command::KeepPreset(name) => self.keep_preset(&name)?,
             Command::UsePreset(name) => self.use_preset(&name)?,
             Command::DropPreset(name) => self.drop_preset(&name)?,
+            Command::ShowFolder(folder) => self.platform.show_folder(&folder)?,
             Command::DismissNotice(index) => remove(&mut self.notices, index),
             Command::DiscardJournal(path) => self.discard_journal(&path),
             Command::ListRelayGames(address) => self.list_relay_games(address),
@@ -83,6 +86,8 @@ impl Workspace {
                 self.change_queries(|queries| queries.are_breakpoints_off = !queries.are_breakpoints_off)
             }
             TestRandomDraws(source) => self.random_statistics.ask(source),
+            CountOdds => self.odds.ask(StatisticsSource::ALL_DRAWS),
+            MeasureRuns => self.measure_runs(),
 
             AddBreakpoint(breakpoint) => self.annotate(|notes| add_once(&mut notes.breakpoints, breakpoint)),
             EditBreakpoint(index, new) => {
@@ -95,6 +100,8 @@ impl Workspace {
             RemoveWatch(index) => self.annotate(|notes| remove(&mut notes.watches, index)),
             AddTrack(text) => self.annotate(|notes| add_once(&mut notes.tracks, text)),
             RemoveTrack(index) => self.annotate(|notes| remove(&mut notes.tracks, index)),
+            AddMeasure(text) => self.annotate(|notes| add_once(&mut notes.measures, text)),
+            RemoveMeasure(index) => self.annotate(|notes| remove(&mut notes.measures, index)),
             SetNote(text) => self.annotate(|notes| notes.note = text),
             AddMark => self.add_mark(),
             SetMarkText(index, text) => {
@@ -104,6 +111,7 @@ impl Workspace {
 
             SwitchBranch(id) => self.switch_branch(id),
             RemoveBranch(id) => self.remove_branch(id),
+            RenameBranch(id, name) => self.rename_branch(id, &name)?,
             EditInputs(edit, gesture) => self.edit_inputs(&edit, gesture),
             Revise(revision, gesture) => {
                 self.revise(&revision, gesture)?;
@@ -115,14 +123,17 @@ impl Workspace {
             BeginReport(failure) => self.begin_report(failure),
             SetReport(report) => self.set_report(report),
             GoToReport(id) => self.go_to_report(id),
+            PlayClip => self.play_clip(),
+            PlayOn => self.play_on(),
+            DismissReportVerdict => self.reporting.dismiss_verdict(),
             FileReport(folder) => self.file_report(folder),
             Minimize => self.minimize(),
             StopMinimizing => self.reporting.stop_minimizing(),
             CheckDeterminism => self.check_determinism(),
             Resume(from) => self.resume_from(from),
             DismissBuildVerdict => self.builds.dismiss_verdict(),
-            CompareWith(Some(id)) => self.compare_with_branch(id),
-            CompareWith(None) => self.comparison = None,
+            CompareWith(id) => self.compare_with_branch(id),
+            StopComparing(name) => self.stop_comparing(name.as_deref()),
             Explore(request, from) => self.explore(request, from),
             StopExploring => self.stop_exploring(),
             ForgetExploration => self.exploration = None,

@@ -12,7 +12,7 @@ use crate::timeline::Timeline;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum ExploreFrom {
-    /// A new game, on the level and tuning that are in force.
+    /// Where the run came into its level or, in the first, a new game on the level and tuning that are in force.
     #[default]
     Start,
     Playhead,
@@ -25,6 +25,8 @@ pub struct ExploreRun {
     pub result: Option<Result<Explored, Error>>,
     /// The tick that it searches on from.
     pub from: Tick,
+    /// The name of the level's file, off any other of which its heat is kept.
+    pub level: String,
 }
 
 impl ExploreRun {
@@ -40,6 +42,7 @@ impl ExploreRun {
             job: None,
             result: None,
             from: timeline.history.last_tick(),
+            level: timeline.history.setup_at(Tick::LIMIT).level.name,
         };
         run.job =
             Some(BackgroundJob::spawn("Exploring", platform, move |job| ops::explore(&timeline, &request, heat, job)));

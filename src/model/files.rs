@@ -11,7 +11,6 @@ use super::notice::{Notice, Severity};
 use super::opening::Opened;
 use super::platform::FilePurpose;
 use super::state::{Model, ModelEvent};
-use super::target::OpenTarget;
 use super::workspace::{StartMode, Workspace};
 use crate::game::LevelRequest;
 
@@ -60,7 +59,7 @@ impl Model {
     pub(super) fn use_file(&mut self, purpose: FilePurpose, path: PathBuf) {
         let platform = &self.platform;
         match (purpose, &mut self.workspace) {
-            (FilePurpose::Open, _) => self.apply(Command::Open(OpenTarget::File(path))),
+            (FilePurpose::Open, _) => self.apply(Command::open(path)),
             (_, None) => {}
             (FilePurpose::Save, Some(work)) => self.file_jobs.save(&work.document, path, None, platform),
             (FilePurpose::UseLevel, Some(work)) => work.link_level(LevelRequest::new(&path)),
@@ -124,9 +123,10 @@ impl Model {
         if let Some(path) = &origin.path {
             self.events.push(ModelEvent::UsedFile(path.clone()));
         }
+        let is_demo = origin.start_mode == StartMode::Looping;
         let is_new_game = origin.start_mode == StartMode::Live || relay.is_some();
         let autosave = Autosave::new(self.launch.journals(), journal_lock);
-        let mut work = Workspace::new(recording, origin, autosave, self.launch.budget, &self.platform);
+        let mut work = Workspace::new(recording, origin, autosave, &self.launch, &self.platform);
         if is_new_game && let Some(last) = &self.workspace {
             work.carry_over(last);
         }
@@ -139,5 +139,6 @@ impl Model {
         tracing::info!(name = work.document.name, "opened");
         self.workspace = Some(work);
         self.events.push(ModelEvent::Opened);
+        self.events.extend(is_demo.then_some(ModelEvent::OpenedDemo));
     }
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::feeds::LinkedFiles;
 use crate::base::{Tick, words};
-use crate::project::Project;
+use crate::project::{LayoutKind, Project};
 use crate::relay::JoinOptions;
 use crate::session::Session;
 use crate::sim::{Catalog, Overrides};
@@ -16,6 +16,8 @@ pub struct Launch {
     /// Its games replace the catalog's when it has been built.
     pub project: Option<Project>,
     pub demo: Option<&'static [u8]>,
+    /// In place of the one that was used last.
+    pub layout: Option<LayoutKind>,
     pub file: Option<PathBuf>,
     pub branch: Option<String>,
     pub tick: Option<Tick>,

@@ -20,9 +20,6 @@ use crate::session::file::{self, Ending};
 use crate::sim::Overrides;
 use crate::source::{FileKind, Recording, Source};
 
-const DEMO_HINT: &str = "This is a demo. Press U to pause, S to step, or T to take over and play. \
-    Type a condition under Breakpoints to see everywhere that it holds.";
-
 pub struct Opened {
     pub recording: Recording,
     pub origin: DocumentOrigin,
@@ -94,14 +91,12 @@ fn first_notices(recording: &Recording, target: &OpenTarget, launch: &Launch) ->
         );
         notices.push(Notice::new(Severity::Hint, text));
     }
-    if *target == OpenTarget::Demo {
-        notices.push(Notice::new(Severity::Hint, DEMO_HINT));
-    }
     if let Some((id, report)) = session.reports().next() {
-        let branch =
-            if id == session.head { String::new() } else { format!(" of the branch {}", session.branches[id.0].name) };
-        let text = format!("Bug at tick {}{branch}: {}", report.tick, report.title);
-        notices.push(Notice::new(Severity::Hint, text).offering("Go to the bug", WorkspaceCommand::GoToReport(id)));
+        // One that can be replayed is announced with its verdict.
+        if recording.source.timeline().is_none() {
+            let text = format!("Bug at tick {}: {}", report.tick, report.title);
+            notices.push(Notice::new(Severity::Hint, text).offering("Go to the bug", WorkspaceCommand::GoToReport(id)));
+        }
     } else if *target != OpenTarget::Demo && !session.annotations.note.is_empty() {
         notices.push(Notice::new(Severity::Hint, &session.annotations.note));
     }

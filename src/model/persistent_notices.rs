@@ -2,10 +2,10 @@
 
 use super::builds::ResumeFrom;
 use super::command::{Command, WorkspaceCommand};
-use super::comparison::ComparedRun;
 use super::feeds::{ProjectFeed, RelayFeed};
 use super::notice::{Notice, Severity};
 use super::platform::FilePurpose;
+use super::reporting::ReportVerdict;
 use super::state::Model;
 use super::workspace::Workspace;
 use crate::analysis::{Evidence, Status};
@@ -48,6 +48,7 @@ fn workspace_notices(work: &Workspace) -> Vec<Notice> {
         let text = format!("The game has not returned from tick {}. The session is safe.", hang.tick);
         notices.push(error(text).offering("Abandon this step", WorkspaceCommand::AbandonHang));
     }
+    notices.extend(report_notice(work));
     notices.extend(build_notice(work));
     if let Some(crash) = &work.crash {
         notices.push(crash_notice(work, crash));
@@ -60,12 +61,12 @@ fn workspace_notices(work: &Workspace) -> Vec<Notice> {
     }
     if let Some(timeline) = work.source().timeline() {
         // Beside the old build, the Compare panel tells more of a change that was meant.
-        if work.comparison.as_ref().is_none_or(|comparison| comparison.origin != ComparedRun::OldBuild) {
+        if work.old_build().is_none() {
             notices.extend(mismatch_notice(work, timeline));
         }
         notices.extend(timeline.restore_warning().map(warning));
         let tuning = timeline.history.tuning_at(work.now()).content;
-        notices.extend(tuning.nan_warnings().into_iter().map(|text| warning(text.replace('`', ""))));
+        notices.extend(tuning.nan_warnings().into_iter().map(warning));
     }
     // While a file grows, its end is bound to be cut short.
     if !work.has_live_source() {
@@ -104,10 +105,32 @@ fn crash_notice(work: &Workspace, Crash { tick, fault }: &Crash) -> Notice {
     }
 }
 
+/// What becomes of a report's bug in this build, for whoever has just opened it.
+fn report_notice(work: &Workspace) -> Option<Notice> {
+    let verdict = work.reporting.verdict.as_ref()?;
+    let session = work.session()?;
+    let (id, report) = session.reports().next()?;
+    let (severity, headline, reason) = match verdict {
+        ReportVerdict::Pending(_) => (Severity::Hint, "Looking for this bug", None),
+        ReportVerdict::Known(verdict) => match verdict.status {
+            Status::Reproduces => (Severity::Warning, "Still in this build", None),
+            Status::Fixed => (Severity::Success, "Fixed in this build", None),
+            Status::Ok => (Severity::Hint, "Replays as it was recorded", None),
+            _ => (Severity::Warning, "Not known to be fixed", Some(&verdict.summary)),
+        },
+    };
+    let branch =
+        if id == session.head { String::new() } else { format!(" of the branch {}", session.branches[id.0].name) };
+    let title = if report.title.is_empty() { "A bug" } else { report.title.trim_end_matches('.') };
+    let reason = reason.map(|reason| format!(" In this build, {reason}.")).unwrap_or_default();
+    let notice = Notice::new(severity, format!("{headline}: {title}, at tick {}{branch}.{reason}", report.tick));
+    let notice = notice.offering("Go to the bug", WorkspaceCommand::GoToReport(id));
+    Some(notice.offering("Dismiss", WorkspaceCommand::DismissReportVerdict))
+}
+
 /// What a new build did to the bug, and to the run.
 fn build_notice(work: &Workspace) -> Option<Notice> {
-    let comparison = work.comparison.as_ref().filter(|comparison| comparison.origin == ComparedRun::OldBuild);
-    let diff = comparison.and_then(|comparison| comparison.diff.as_ref()?.as_ref().ok());
+    let diff = work.old_build().and_then(|comparison| comparison.diff.as_ref()?.as_ref().ok());
     let verdict = work.builds.verdict();
     let (severity, headline) = match verdict.map(|verdict| (verdict.status, &verdict.summary)) {
         Some((Status::Fixed, summary)) => (Severity::Success, Some(format!("Fixed in this build: {summary}."))),

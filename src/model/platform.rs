@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use crate::base::Error;
 use crate::game::PlayerInput;
 
 pub trait Platform: Send + Sync {
@@ -14,6 +15,8 @@ pub trait Platform: Send + Sync {
     fn now(&self) -> Duration;
     /// Returns when the user has answered, so it is called in the background.
     fn choose_file(&self, purpose: FilePurpose, suggestion: &Path) -> FileChoice;
+    /// Opens the system's file manager on it.
+    fn show_folder(&self, folder: &Path) -> Result<(), Error>;
     /// A program that has this one's games and commands, for the determinism check's other processes.
     fn own_program(&self) -> Option<PathBuf>;
     /// The port to host on if the user names none. With 0, the system picks one.
@@ -55,7 +58,7 @@ pub enum FilePurpose {
 impl FilePurpose {
     pub fn title(self) -> &'static str {
         match self {
-            Self::Open => "Open a session, trace or level",
+            Self::Open => "Open a session, trace, level or project",
             Self::Save => "Save the session",
             Self::UseLevel => "Use a level file",
             Self::UseTuning => "Use a tuning file",

@@ -28,10 +28,12 @@ pub struct Queries {
     /// One for each control of each player.
     pub inputs: Vec<QueryKey>,
     /// The buttons, axes and keys that those are for.
-    pub(super) controls: Vec<String>,
+    pub controls: Vec<String>,
     /// The thing whose trail is shown, and the curves of its coordinates.
     pub trail: Option<(Path, [QueryKey; 2])>,
-    /// Its coordinates.
+    /// The lane of the value that changes with the scene's place.
+    pub(super) place: Option<QueryKey>,
+    /// The coordinates of the thing whose trail is shown.
     pub(super) trajectory: Option<Arc<[Expression; 2]>>,
     pub(super) armed_breakpoints: Arc<ArmedBreakpoints>,
     /// The key of the hits of each armed breakpoint.
@@ -44,6 +46,7 @@ impl Queries {
     pub(super) fn check(&mut self, annotations: &Annotations, report: Option<&Report>, symbols: &SymbolTable) {
         self.for_indexer = vec![WantedQuery::new(QueryKey::Overview, Query::Overview, Priority::Automatic)];
         self.trail = None;
+        self.place = None;
         self.armed_keys = Vec::new();
         let mut armed_breakpoints = ArmedBreakpoints {
             conditions: Vec::new(),
@@ -111,6 +114,17 @@ impl Queries {
         };
         self.for_indexer.push(WantedQuery::new(query_key.clone(), query, priority));
         Ok(query_key)
+    }
+
+    pub(super) fn follow_place(&mut self, frame: Option<&Frame>, symbols: &SymbolTable) {
+        let Some(place) = frame.and_then(|frame| frame.scene.place.as_ref()).filter(|_| self.place.is_none()) else {
+            return;
+        };
+        let text = place.path.to_string();
+        let Ok(expression) = Expression::parse(&text, symbols) else { return };
+        let query_key = self.place.insert(QueryKey::Spans(text)).clone();
+        // Before those of the trail, which are the last.
+        self.for_indexer.insert(0, WantedQuery::new(query_key, Query::Lane(expression), Priority::Automatic));
     }
 
     /// The trail is that of the selected thing or, with none selected, of the one drawn on top.

@@ -6,7 +6,8 @@ use std::time::{Duration, Instant};
 use super::job::BackgroundJob;
 use super::platform::Platform;
 use super::run_view::Indexer;
-use crate::analysis::random::{DrawFilter, DrawLog, DrawSource, Experiment, Fairness, FairnessReport};
+use crate::analysis::random::{Bar, DrawFilter, DrawLog, DrawSource, Experiment, Fairness, FairnessReport};
+use crate::game::Distribution;
 
 /// While draws keep coming, the statistics are renewed this often.
 const RENEWAL_INTERVAL: Duration = Duration::from_millis(500);
@@ -20,10 +21,20 @@ pub enum StatisticsSource {
 pub struct Statistics {
     pub log: Arc<DrawLog>,
     pub report: FairnessReport,
-    /// Each line of code with its own verdict, by stream.
-    pub sites: Vec<(DrawSource, Fairness)>,
+    /// By stream.
+    pub sites: Vec<SiteOdds>,
+    is_of_the_run: bool,
     /// Tells one set of statistics from the next.
     pub serial: u64,
+}
+
+/// The draws of one line of code.
+pub struct SiteOdds {
+    pub origin: DrawSource,
+    pub verdict: Fairness,
+    pub draws: usize,
+    /// Where it has few enough results to count each: the distribution, and a bar for each result from the lowest.
+    pub outcomes: Option<(Distribution, Vec<Bar>)>,
 }
 
 #[derive(Default)]
@@ -45,6 +56,8 @@ struct Begun {
 type DrawsVersion = (usize, u64);
 
 impl StatisticsSource {
+    pub const ALL_DRAWS: Self = Self::Session(DrawFilter { stream: None, site: None, ticks: None });
+
     fn version(&self, indexer: &Indexer) -> DrawsVersion {
         match self {
             Self::Session(_) => {
@@ -56,6 +69,11 @@ impl StatisticsSource {
 }
 
 impl RandomStatistics {
+    /// The latest, unless they are the laboratory's.
+    pub fn of_the_run(&self) -> Option<&Statistics> {
+        self.latest.as_deref().filter(|statistics| statistics.is_of_the_run)
+    }
+
     /// Whether `source` must be asked for, to be up to date. Nothing is tested that no one looks at.
     pub fn lacks(&self, source: &StatisticsSource, indexer: &Indexer) -> bool {
         match (&self.wanted, &self.begun) {
@@ -99,6 +117,7 @@ fn test_draws(source: &StatisticsSource, log: Arc<DrawLog>, serial: u64) -> Stat
                 report: FairnessReport::new(&log, log.draws.clone()),
                 log: Arc::new(log),
                 sites: Vec::new(),
+                is_of_the_run: false,
                 serial,
             }
         }
@@ -106,12 +125,18 @@ fn test_draws(source: &StatisticsSource, log: Arc<DrawLog>, serial: u64) -> Stat
             let mut reports =
                 FairnessReport::of_each_site(&log, &DrawFilter { ticks: filter.ticks, ..DrawFilter::default() });
             reports.retain(|(origin, _)| log.origins.iter().any(|(own, count)| own == origin && *count > 0));
-            let mut sites: Vec<_> = reports.iter().map(|(origin, report)| (*origin, report.verdict())).collect();
-            sites.sort_by_key(|(origin, _)| origin.stream);
+            let odds = |(origin, report): &(DrawSource, FairnessReport)| SiteOdds {
+                origin: *origin,
+                verdict: report.verdict(),
+                draws: report.draws.len(),
+                outcomes: report.asked.clone().filter(|_| report.counts_each_outcome()).zip(Some(report.bars.clone())),
+            };
+            let mut sites: Vec<_> = reports.iter().map(odds).collect();
+            sites.sort_by_key(|site| site.origin.stream);
             // A chosen site keeps the verdict that it has in the list.
             let chosen = reports.into_iter().find(|(origin, _)| DrawFilter::only(origin, filter.ticks) == *filter);
             let report = chosen.map_or_else(|| FairnessReport::new(&log, log.select(filter)), |(_, report)| report);
-            Statistics { report, log, sites, serial }
+            Statistics { report, log, sites, is_of_the_run: true, serial }
         }
     }
 }

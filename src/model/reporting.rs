@@ -7,12 +7,13 @@ use std::sync::{Arc, Mutex};
 use super::document::{Document, DocumentVersion};
 use super::job::BackgroundJob;
 use super::platform::Platform;
-use crate::analysis::Evidence;
+use crate::analysis::verify_file::judge_file;
+use crate::analysis::{Evidence, Status, Verdict, verify};
 use crate::base::{Error, Job, Output, Tick, files, lock, words};
 use crate::ops::{self, Minimization, PictureTicks, ReportSummary};
 use crate::render;
 use crate::session::{History, Report, Session};
-use crate::sim::Catalog;
+use crate::sim::{Catalog, Overrides};
 use crate::source::Recording;
 use crate::timeline::Timeline;
 
@@ -24,12 +25,19 @@ pub struct Reporting {
     /// The length of the best run so far.
     pub shortest: Arc<Mutex<Tick>>,
     pub minimized: Option<Result<MinimizedRun, Error>>,
+    /// Of the report that the session was opened with, until the user has read it or changed the report.
+    pub(super) verdict: Option<ReportVerdict>,
     /// The report and the length that are being minimized, whichever branch the user goes to meanwhile.
     original: (Report, Tick),
     /// The mismatch that `evidence` is about.
     evidence_for: Option<Tick>,
     evidence: Option<Evidence>,
     finding_evidence: Option<BackgroundJob<Option<Evidence>>>,
+}
+
+pub(super) enum ReportVerdict {
+    Pending(Option<BackgroundJob<Verdict>>),
+    Known(Box<Verdict>),
 }
 
 pub struct FiledReport {
@@ -47,7 +55,34 @@ pub struct MinimizedRun {
 
 impl Reporting {
     pub(super) fn is_busy(&self) -> bool {
-        self.filing.is_some() || self.minimizing.is_some() || self.finding_evidence.is_some()
+        let is_judging = matches!(self.verdict, Some(ReportVerdict::Pending(_)));
+        is_judging || self.filing.is_some() || self.minimizing.is_some() || self.finding_evidence.is_some()
+    }
+
+    pub(super) fn judge_as_opened(&mut self, recording: &Recording, catalog: &Catalog, platform: &Arc<dyn Platform>) {
+        let has_report = recording.session.as_ref().is_some_and(|session| session.reports().next().is_some());
+        if !has_report || recording.source.timeline().is_none() {
+            return;
+        }
+        let recording = recording.clone();
+        let catalog = catalog.clone();
+        let judging = BackgroundJob::spawn("Judging", platform, move |job| {
+            judge_file(&recording, &Overrides::default(), &catalog, job, |timeline| verify(timeline, job))
+        });
+        self.verdict = Some(ReportVerdict::Pending(Some(judging)));
+    }
+
+    pub(super) fn collect_verdict(&mut self) {
+        if let Some(ReportVerdict::Pending(judging)) = &mut self.verdict
+            && let Some(result) = BackgroundJob::finish(judging)
+        {
+            let verdict = result.unwrap_or_else(|error| Verdict::new(Status::Error, error));
+            self.verdict = Some(ReportVerdict::Known(Box::new(verdict)));
+        }
+    }
+
+    pub(super) fn dismiss_verdict(&mut self) {
+        self.verdict = None;
     }
 
     pub(super) fn file(&mut self, document: &Document, folder: PathBuf, platform: &Arc<dyn Platform>) {
@@ -103,7 +138,7 @@ impl Reporting {
                 let ticks = history.last_tick();
                 self.minimized = Some(Ok(MinimizedRun { ticks_before, ticks, warnings }));
                 self.filed = None;
-                return Some((history, Report { tick: ticks, lead_in: Tick::ZERO, ..report }));
+                return Some((history, Report { tick: ticks, lead_in: Tick::ZERO, clip: None, ..report }));
             }
             Ok(Minimization { warnings, .. }) => {
                 Error::new("the failure does not hold on this branch, so there is nothing to keep")

@@ -7,7 +7,6 @@ use std::time::Duration;
 
 use super::autosave::{self, JournalLock};
 use super::command::Command;
-use super::document::Gesture;
 use super::feeds::ProjectFeed;
 use super::file_jobs::FileJobs;
 use super::job::BackgroundJob;
@@ -18,9 +17,10 @@ use super::presets::Presets;
 use super::target::OpenTarget;
 use super::workspace::Workspace;
 use crate::base::{Error, words};
+use crate::project::Project;
 use crate::relay::{self, GameListing, RelayAddress};
 use crate::session::Revision;
-use crate::sim::Assignment;
+use crate::sim::{Assignment, Catalog};
 
 const MAX_JOURNALS_OFFERED: usize = 2;
 
@@ -36,6 +36,8 @@ pub struct Model {
     pub presets: Presets,
     pub file_jobs: FileJobs,
     pub project: Option<ProjectFeed>,
+    /// This program's own games, whatever project is open.
+    linked: Catalog,
     pub listing_relay_games: Option<BackgroundJob<Vec<GameListing>>>,
     pub relay_games: Option<Result<Vec<GameListing>, Error>>,
     /// What the user was about to do when they chose to save first.
@@ -50,8 +52,12 @@ pub enum ModelEvent {
     Opened,
     /// The workspace runs another build of its game, whose controls may differ.
     Reloaded,
+    /// It follows `Opened`.
+    OpenedDemo,
     /// It belongs among the recent files.
     UsedFile(PathBuf),
+    /// Likewise, among the recent projects.
+    UsedProject(PathBuf),
     ComparedWithFile,
     /// The command would lose work. It is answered with `SaveThen` or `DiscardThen`, or not at all.
     AskToSave(Command),
@@ -75,6 +81,7 @@ impl Model {
             notices: journals.map(|(path, age)| recovery_offer(path, age)).collect(),
             given_warnings: HashSet::new(),
             presets: Presets(launch.data_folder.join("presets")),
+            linked: launch.catalog.clone(),
             launch,
             platform,
             workspace: None,
@@ -100,7 +107,11 @@ impl Model {
         }
         let Some(work) = &mut self.workspace else { return };
         match work.collect_new_build() {
-            Ok(has_reloaded) => self.events.extend(has_reloaded.then_some(ModelEvent::Reloaded)),
+            Ok(false) => {}
+            Ok(true) => {
+                work.use_terms(&self.launch.catalog);
+                self.events.push(ModelEvent::Reloaded);
+            }
             Err(error) => self.notices.push(Notice::new(Severity::Error, error)),
         }
         work.update(device);
@@ -119,11 +130,27 @@ impl Model {
         let Some(catalog) = feed.poll(&self.platform) else { return };
         self.launch.catalog = catalog;
         let is_first = !std::mem::replace(&mut feed.has_been_built, true);
+        if is_first {
+            self.events.push(ModelEvent::UsedProject(feed.project.file.clone()));
+        }
         match &mut self.workspace {
             None if is_first => self.file_jobs.open(OpenTarget::at_launch(&self.launch), &self.launch, &self.platform),
             Some(work) if feed.project.has_own_games() => work.use_build(&self.launch.catalog),
-            _ => {}
+            Some(work) => work.use_terms(&self.launch.catalog),
+            None => {}
         }
+    }
+
+    /// As if the command line had named it, and nothing else.
+    pub(super) fn open_project(&mut self, path: &Path) -> Result<(), Error> {
+        let project = Project::load(path)?;
+        let Launch { bindings, budget, data_folder, .. } = self.launch.clone();
+        self.launch = Launch { catalog: self.linked.clone(), bindings, budget, data_folder, ..Launch::default() };
+        self.workspace = None;
+        self.file_jobs = FileJobs::default();
+        let trusted = self.launch.trusted_projects();
+        self.project = Some(ProjectFeed::start(project, self.linked.clone(), trusted, &self.platform));
+        Ok(())
     }
 
     /// Goes on as if no project had been named.
@@ -188,12 +215,10 @@ impl Model {
         let Some(work) = &mut self.workspace else { return Ok(()) };
         let Some(backend) = work.backend() else { return Ok(()) };
         let preset = self.presets.load(&*backend, name)?;
-        let changes =
+        let mut changes =
             Assignment::between(&work.tuning_values().unwrap_or_default(), &backend.tuning_value(&preset.cbor)?);
-        let revision = Revision::Tuning(changes, Some(preset));
-        work.revise(&revision, Gesture::Begins)?;
-        work.reloader.note_change_by_user(&revision);
-        Ok(())
+        changes.retain(|change| !backend.info().tuning.outside_presets.iter().any(|kept| kept.covers(&change.field.0)));
+        work.use_preset(name, &Revision::Tuning(changes, Some(preset)))
     }
 
     pub(super) fn drop_preset(&self, name: &str) -> Result<(), Error> {

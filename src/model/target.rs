@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use super::feeds::LinkedFiles;
 use super::launch::Launch;
+use crate::project::LayoutKind;
 use crate::relay::JoinOptions;
 use crate::sim::{Overrides, Start};
 
@@ -54,6 +55,7 @@ impl OpenTarget {
             return Self::Relay(Box::new(RelaySetup { game: launch.game.clone(), join_options, hosting: None, links }));
         }
         let is_bare = launch.file.is_none() && launch.game.is_none() && launch.overrides.is_empty();
-        if is_bare && launch.demo.is_some() { Self::Demo } else { Self::AsLaunched }
+        let is_for_playing = launch.layout == Some(LayoutKind::Play);
+        if is_bare && launch.demo.is_some() && !is_for_playing { Self::Demo } else { Self::AsLaunched }
     }
 }

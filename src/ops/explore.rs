@@ -20,6 +20,15 @@ pub struct ExploreRequest {
     pub max_time_if_slow: Option<Duration>,
 }
 
+#[cfg(feature = "window")]
+impl ExploreRequest {
+    /// With the window's limit.
+    pub fn for_goal(goal: &str) -> Self {
+        let max_ticks = 10_000_000;
+        Self { goal: goal.to_owned(), features: Vec::new(), max_ticks, max_time: None, max_time_if_slow: None }
+    }
+}
+
 pub struct Explored {
     /// The run that was searched from, with the inputs that reach the goal after its own.
     pub history: Option<History>,

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::base::{Error, Job, Output, Tick, TickRange};
 use crate::render::{self, ImageFormat};
+use crate::session::Session;
 use crate::source::Recording;
 
 #[derive(Clone, Copy)]
@@ -35,7 +36,10 @@ pub fn save_picture(
     if format == ImageFormat::Png {
         range.from = range.to;
     }
-    let rendered = render::render(&recording.source, range, format, width, job)?;
+    // Only the report's own clip is marked as one.
+    let report =
+        recording.session.as_ref().and_then(Session::report).filter(|_| matches!(ticks, PictureTicks::Default));
+    let rendered = render::render(&recording.source, report, range, format, width, job)?;
     output.write(&rendered.file)?;
     let warning = rendered.draw_failure.map(|crash| format!("The picture is incomplete: {crash}"));
     Ok(SavedPicture { ticks: range, warning })

@@ -3,12 +3,14 @@
 //! This is the only place that a command to run comes from, and a project is read only when the user names it.
 
 mod build;
+mod layout;
 mod program_copy;
 mod sources;
 mod starter;
 #[cfg(feature = "window")]
 mod trust;
 
+pub use layout::LayoutKind;
 pub use starter::{Language, Starter};
 #[cfg(feature = "window")]
 pub use trust::TrustedProjects;
@@ -22,6 +24,7 @@ use serde::Deserialize;
 
 use crate::base::{Error, Job, files};
 use crate::child::{self, Build, CommandLine, Launch, Page};
+use crate::game::{Goal, Terms};
 use crate::inspect::ron_text;
 use crate::sim::Catalog;
 use program_copy::ProgramCopy;
@@ -46,12 +49,16 @@ struct Settings {
     watch: Vec<PathBuf>,
     level: PathBuf,
     tuning: PathBuf,
+    layout: Option<LayoutKind>,
+    /// A phrase and a condition.
+    goal: (String, String),
+    measures: BTreeMap<String, String>,
+    outcomes: BTreeMap<String, Vec<String>>,
     // These are read, so that a project may have them, and have no effect.
     debug_build: Vec<String>,
     debug_run: Vec<String>,
     viewer: String,
     sessions: PathBuf,
-    measures: BTreeMap<String, String>,
 }
 
 impl Project {
@@ -83,7 +90,24 @@ impl Project {
             Some(launch) => child::connect(launch, job)?,
             None => linked.games.clone(),
         };
-        Ok(Catalog { games, level: self.path(&self.settings.level), tuning: self.path(&self.settings.tuning) })
+        let Settings { goal: (phrase, condition), measures, outcomes, level, tuning, .. } = self.settings.clone();
+        let terms = Terms {
+            goal: (!condition.is_empty()).then_some(Goal { phrase, condition }),
+            measures: measures.into_iter().collect(),
+            outcomes: outcomes.into_iter().collect(),
+        };
+        Ok(Catalog { games, level: self.path(&level), tuning: self.path(&tuning), terms })
+    }
+
+    #[cfg(feature = "window")]
+    pub fn layout(&self) -> Option<LayoutKind> {
+        self.settings.layout
+    }
+
+    /// Whether a file that the user has named is a project's.
+    #[cfg(feature = "window")]
+    pub fn is_at(path: &Path) -> bool {
+        files::name_of(path) == FILE_NAME || path.join(FILE_NAME).is_file()
     }
 
     /// Whether its games take the place of the linked ones.

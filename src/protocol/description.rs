@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::Data;
 use super::value::Real;
 use crate::base::Error;
-use crate::game::{Bindings, Control, Controls, GameInfo, KeyBinding, Pace, Spec, TuningHints};
+use crate::game::{Bindings, Control, Controls, GameInfo, Goal, KeyBinding, Pace, Spec, Terms, TuningHints};
 use crate::inspect::{Name, Path, Schema, Shape};
 use crate::sim::{Backend, Content, Start};
 
@@ -34,6 +34,12 @@ pub struct Description {
     tuning_ranges: Vec<(Path, Real, Real)>,
     tuning_help: Vec<(Path, String)>,
     presets: Vec<(String, Data)>,
+    outside_presets: Vec<Path>,
+
+    /// A phrase and a condition.
+    goal: Option<(String, String)>,
+    measures: Vec<(String, String)>,
+    outcomes: Vec<(String, Vec<String>)>,
 
     shape: Shape,
     pub written_shape: Option<Shape>,
@@ -90,7 +96,7 @@ impl Description {
     }
 
     fn of_info(info: &GameInfo) -> Self {
-        let GameInfo { controls, schema, tuning, .. } = info.clone();
+        let GameInfo { controls, schema, tuning, terms, .. } = info.clone();
         let binding = |KeyBinding { player, key, control }: &KeyBinding| WireBinding {
             player: *player,
             key: key.clone(),
@@ -123,6 +129,10 @@ impl Description {
                 .collect(),
             tuning_help: tuning.help,
             presets: tuning.presets.into_iter().map(|(name, cbor)| (name, Data::cbor(&cbor))).collect(),
+            outside_presets: tuning.outside_presets,
+            goal: terms.goal.map(|goal| (goal.phrase, goal.condition)),
+            measures: terms.measures,
+            outcomes: terms.outcomes,
             shape: schema.shape,
             written_shape: None,
             aliases: schema.aliases,
@@ -184,6 +194,11 @@ impl Description {
             is_rust: self.written_shape.is_some(),
             has_picture: self.picture,
             tuning: self.tuning_hints()?,
+            terms: Terms {
+                goal: self.goal.clone().map(|(phrase, condition)| Goal { phrase, condition }),
+                measures: self.measures.clone(),
+                outcomes: self.outcomes.clone(),
+            },
             controls,
         })
     }
@@ -215,6 +230,7 @@ impl Description {
             shape: self.tuning_shape.clone(),
             ranges: self.tuning_ranges.iter().map(|(path, low, high)| (path.clone(), low.0..=high.0)).collect(),
             help: self.tuning_help.clone(),
+            outside_presets: self.outside_presets.clone(),
             presets: self.presets.iter().map(preset).collect::<Result<_, Error>>()?,
         })
     }

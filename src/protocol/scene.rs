@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::value::{Base64, Real};
 use crate::base::Error;
-use crate::game::scene::{Area, Color, Image, Point, Primitive, Scene, Sprite, Vertex};
+use crate::game::scene::{Area, Color, Image, Place, Point, Primitive, Scene, Sprite, Vertex};
 use crate::inspect::Path;
 
 /// By the ids that the scenes give them.
@@ -27,6 +27,8 @@ pub struct WireScene {
     shapes: Vec<WireItem>,
     entities: Vec<WireEntity>,
     status: Vec<String>,
+    /// A name and a path.
+    place: Option<(String, Path)>,
     images: BTreeMap<String, WireImage>,
 }
 
@@ -145,6 +147,7 @@ impl WireScene {
                 .map(|entity| WireEntity { path: entity.path.clone(), at: pair(entity.at) })
                 .collect(),
             status: scene.status.clone(),
+            place: scene.place.clone().map(|place| (place.name, place.path)),
             images: BTreeMap::new(),
         };
         (wire, images)
@@ -184,6 +187,7 @@ impl WireScene {
         scene.y_up = self.y_up;
         scene.ignores_hovering = self.pointer_only_on_click;
         scene.status = self.status;
+        scene.place = self.place.map(|(name, path)| Place { name, path });
         for WireEntity { path, at } in self.entities {
             scene.add_entity(path, point(at), |_| {});
         }

@@ -11,7 +11,8 @@ use tiny_skia::Pixmap;
 use crate::base::{Error, Job, Tick, TickRange, files};
 use crate::game::Pace;
 use crate::game::scene::{Area, Color, Image, Point, Scene};
-use crate::session::{Screenshot, Session, script};
+use crate::inspect;
+use crate::session::{Report, Screenshot, Session, script};
 use crate::sim::{Crash, Stop};
 use crate::source::{Reader, Source};
 use crate::timeline::ReadOptions;
@@ -24,6 +25,7 @@ pub const WIDTHS: std::ops::RangeInclusive<u32> = 160..=4_096;
 const MAX_FRAMES: u32 = 900;
 /// Viewers slow down a GIF that is faster than this.
 const MAX_FRAMES_PER_SECOND: f64 = 50.0;
+const SECONDS_BEFORE_THE_BUG: f64 = 2.0;
 const SECONDS_AFTER_THE_BUG: f64 = 1.0;
 const CAPTION: Color = Color::hex(0x12141A);
 const CAPTION_TEXT: Color = Color::hex(0xD5DAE4);
@@ -46,12 +48,16 @@ impl ImageFormat {
     }
 }
 
-/// From a report's lead-in until just after its bug.
+/// The clip that was chosen, or else from shortly before a report's bug until just after it.
 pub fn bug_range(session: &Session) -> Option<TickRange> {
     let report = session.report()?;
     let rate = session.game.pace.playback_ticks_per_second();
-    let end = (report.tick + (SECONDS_AFTER_THE_BUG * rate) as u32).min(session.history().last_good_tick());
-    Some(TickRange::new(report.lead_in.min(end), end))
+    // Until a report is filed it has no lead-in.
+    let from =
+        if report.lead_in > Tick::ZERO { report.lead_in } else { report.tick - (SECONDS_BEFORE_THE_BUG * rate) as u32 };
+    let (from, to) = report.clip.unwrap_or((from, report.tick + (SECONDS_AFTER_THE_BUG * rate) as u32));
+    let to = to.min(session.history().last_good_tick());
+    Some(TickRange::new(from.min(to), to))
 }
 
 pub struct Rendered {
@@ -60,9 +66,10 @@ pub struct Rendered {
     pub draw_failure: Option<Crash>,
 }
 
-/// A PNG shows the last tick of the range.
+/// A PNG shows the last tick of the range. A report adds its title, and a ring round its subject.
 pub fn render(
     source: &Source,
+    report: Option<&Report>,
     range: TickRange,
     format: ImageFormat,
     width: u32,
@@ -77,7 +84,7 @@ pub fn render(
     }
     ticks.push(range.to);
 
-    let mut camera = SceneReader::new(source, &ticks, width, job)?;
+    let mut camera = SceneReader::new(source, report, &ticks, width, job)?;
     job.begin(ticks.len() as u64);
     if format == ImageFormat::Png {
         let picture = camera.scene_at(range.to)?;
@@ -97,6 +104,7 @@ pub fn render(
 
 struct SceneReader<'a> {
     source: &'a Source,
+    report: Option<&'a Report>,
     reader: Reader,
     /// For a game without a camera of its own: all that it draws in the range.
     fitted: Area,
@@ -106,11 +114,18 @@ struct SceneReader<'a> {
 }
 
 impl<'a> SceneReader<'a> {
-    fn new(source: &'a Source, ticks: &[Tick], width: u32, job: &Job) -> Result<Self, Stop> {
+    fn new(
+        source: &'a Source,
+        report: Option<&'a Report>,
+        ticks: &[Tick],
+        width: u32,
+        job: &Job,
+    ) -> Result<Self, Stop> {
         let reader = Reader::new(source, ReadOptions::default(), job);
         let caption_height = (width as f32 / 26.0).max(18.0).round();
         let mut camera = Self {
             source,
+            report,
             reader,
             fitted: Area::at(Point::default()),
             size: [width, 0],
@@ -150,15 +165,22 @@ impl<'a> SceneReader<'a> {
         if scene.is_blank() {
             scene.mark_positions(&self.reader.state()?, self.source.schema());
         }
+        for entity in &mut scene.entities {
+            entity.path = self.source.schema().shorten(&entity.path);
+        }
         Ok(scene)
     }
 
     fn scene_at(&mut self, tick: Tick) -> Result<Pixmap, Stop> {
-        let scene = self.scene(tick)?;
+        let mut scene = self.scene(tick)?;
+        let framed = scene.camera.unwrap_or(self.fitted);
+        if let Some(subject) = self.report.and_then(|report| report.subject.as_ref()) {
+            ring(&mut scene, subject, framed);
+        }
         let [width, height] = self.size.map(|side| side as f32);
         let bar = self.caption_height;
         let mut surface = Surface::new(self.size)?;
-        surface.scene(&scene, scene.camera.unwrap_or(self.fitted), [width, height - bar]);
+        surface.scene(&scene, framed, [width, height - bar]);
 
         let controls = self.source.symbols().controls.as_ref();
         let held = self
@@ -170,6 +192,24 @@ impl<'a> SceneReader<'a> {
         surface.fill([0.0, height - bar, width, height], CAPTION);
         let end = surface.text([bar / 3.0, middle], size, &format!("tick {}", self.reader.tick()), CAPTION_TEXT);
         surface.text([end + size, middle], size, &held, CAPTION_INPUT);
+        if let Some(report) = self.report.filter(|report| !report.title.is_empty()) {
+            surface.fill([0.0, 0.0, width, bar], CAPTION.with_opacity(0.85));
+            surface.text([bar / 3.0, bar / 2.0], size, &report.title, CAPTION_TEXT);
+        }
         Ok(surface.pixmap)
     }
+}
+
+fn ring(scene: &mut Scene, subject: &inspect::Path, framed: Area) {
+    const SIDES: u32 = 32;
+    let Some(bounds) = scene.entities.iter().find(|entity| entity.path == *subject).map(|entity| entity.bounds) else {
+        return;
+    };
+    let width = framed.size().x / 300.0;
+    let radius = bounds.size().length() / 2.0 + 4.0 * width;
+    let point = |side: u32| {
+        let (sin, cos) = (f64::from(side) * std::f64::consts::TAU / f64::from(SIDES)).sin_cos();
+        bounds.center() + Point { x: cos, y: sin } * radius
+    };
+    scene.line((0..=SIDES).map(point), width, CAPTION_INPUT);
 }

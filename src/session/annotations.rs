@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{Branch, BranchId, Session};
 use crate::base::{Error, Tick};
 use crate::game::scene::Image;
+use crate::inspect::Path;
 
 /// Shared by all branches.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -17,6 +18,8 @@ pub struct Annotations {
     pub watches: Vec<String>,
     /// Expressions shown on the timeline: numbers as plots, all else as lanes.
     pub tracks: Vec<String>,
+    /// Besides those that the game declares.
+    pub measures: Vec<String>,
 }
 
 /// The annotations and the branches' reports, as a file holds them.
@@ -33,18 +36,20 @@ pub(super) struct StoredAnnotations {
     assertions: Vec<Assertion>,
     watches: Vec<String>,
     tracks: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    measures: Vec<String>,
 }
 
 impl StoredAnnotations {
     pub fn of(session: &Session) -> Self {
-        let Annotations { note, breakpoints, assertions, watches, tracks } = session.annotations.clone();
+        let Annotations { note, breakpoints, assertions, watches, tracks, measures } = session.annotations.clone();
         let report = session.reports().next().map(|(_, report)| report.clone());
         let mut reports = Vec::new();
         if session.branches.len() > 1 {
             reports.extend(session.reports().map(|(id, report)| (id, report.clone())));
             reports.sort_by_key(|(id, _)| id.0);
         }
-        Self { note, report, reports, breakpoints, assertions, watches, tracks }
+        Self { note, report, reports, breakpoints, assertions, watches, tracks, measures }
     }
 
     /// For text, in which a repeat could be edited to disagree.
@@ -58,7 +63,7 @@ impl StoredAnnotations {
 
     /// Hands each report to its branch. One that names none goes to every branch that it could be of.
     pub fn unpack(self, branches: &mut [Branch], head: BranchId) -> Annotations {
-        let Self { note, report, reports, breakpoints, assertions, watches, tracks } = self;
+        let Self { note, report, reports, breakpoints, assertions, watches, tracks, measures } = self;
         if let (Some(report), []) = (report, &reports[..]) {
             for branch in branches.iter_mut().filter(|branch| branch.history.last_tick() >= report.tick) {
                 branch.report = Some(report.clone());
@@ -73,7 +78,7 @@ impl StoredAnnotations {
                 branch.report = Some(report);
             }
         }
-        Annotations { note, breakpoints, assertions, watches, tracks }
+        Annotations { note, breakpoints, assertions, watches, tracks, measures }
     }
 }
 
@@ -97,6 +102,12 @@ pub struct Report {
     /// Why a run resumed from the lead-in's snapshot is not this run, where that is so.
     #[serde(rename = "cannot_resume", skip_serializing_if = "String::is_empty")]
     pub resume_error: String,
+    /// The ticks of its GIF, if they were chosen.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub clip: Option<(Tick, Tick)>,
+    /// The thing that its GIF marks.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub subject: Option<Path>,
 }
 
 impl Report {

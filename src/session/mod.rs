@@ -4,6 +4,8 @@
 //! shared and never changed in place, so a copy of a session is cheap.
 
 mod annotations;
+#[cfg(feature = "window")]
+mod changes;
 mod checksums;
 pub mod file;
 mod history;

@@ -10,6 +10,7 @@ use super::Overrides;
 use crate::base::{Error, words};
 #[cfg(feature = "cli")]
 use crate::game::LevelRequest;
+use crate::game::Terms;
 
 /// The games of this program or of its project. The first is the default.
 #[derive(Clone, Default)]
@@ -20,6 +21,9 @@ pub struct Catalog {
     pub level: Option<PathBuf>,
     #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub tuning: Option<PathBuf>,
+    /// The project's, which add to each game's own.
+    #[cfg_attr(not(feature = "window"), expect(dead_code))]
+    pub terms: Terms,
 }
 
 impl Catalog {

@@ -60,6 +60,14 @@ impl Content {
         Ok(Self::new(name, cbor))
     }
 
+    /// This preset, with the values that presets leave alone as they are in `old`.
+    pub fn in_place_of(self, old: &Self, backend: &dyn Backend) -> Result<Self, Error> {
+        let in_force = backend.tuning_value(&old.cbor)?;
+        let kept = |field: &Path| Some(Assignment { field: field.clone(), value: in_force.get(&field.0)?.clone() });
+        let values: Vec<_> = backend.info().tuning.outside_presets.iter().filter_map(kept).collect();
+        self.with_values(&values, backend)
+    }
+
     /// This tuning with the values in place.
     pub fn with_values(mut self, values: &[Assignment], backend: &dyn Backend) -> Result<Self, Error> {
         for Assignment { field, value } in values {
@@ -282,7 +290,7 @@ impl Overrides {
             None => (base.level, LevelReport::default()),
         };
         let tuning = match (&self.tuning, &self.preset) {
-            (_, Some(name)) => Content::of_preset(name, backend)?,
+            (_, Some(name)) => Content::of_preset(name, backend)?.in_place_of(&base.tuning, backend)?,
             (Some(path), _) => Content::of_tuning_file(path, backend)?,
             (None, None) => base.tuning,
         };

@@ -11,6 +11,8 @@ use super::overlays::Overlays;
 use crate::base::{Direction, Tick};
 use crate::inspect::Path;
 use crate::model::{Command, Model, Workspace, WorkspaceCommand};
+use crate::project::LayoutKind;
+use crate::session::BranchId;
 
 #[derive(Clone)]
 pub enum Message {
@@ -20,6 +22,9 @@ pub enum Message {
     OpenDialog(DialogKind),
     /// By its title.
     ShowPanel(&'static str),
+    /// The same, with the keyboard on its first control.
+    FocusPanel(&'static str),
+    ChooseLayout(LayoutKind),
     SetOverlays(Overlays),
     SetReportFolder(String),
     /// Where the pointer is in the world, if it is over the game.
@@ -36,6 +41,7 @@ pub enum Signal {
     ReportBegun,
     MarkAdded,
     CheckBegun,
+    SearchBegun,
     ComparedWithFile,
     JoinedRelay,
     ShowMachine(Arc<Path>),
@@ -51,6 +57,7 @@ pub enum DialogKind {
     Keys,
     EditValue(Path),
     EditInput(Tick),
+    RenameBranch(BranchId),
 }
 
 impl From<Command> for Message {
@@ -82,6 +89,8 @@ impl From<DialogKind> for Message {
 pub struct WindowState<'a> {
     pub model: &'a Model,
     pub overlays: Overlays,
+    /// `None` in the first minute, beside the ways in.
+    pub layout: Option<LayoutKind>,
 }
 
 impl<'a> WindowState<'a> {
@@ -97,6 +106,10 @@ impl<'a> WindowState<'a> {
     /// No message while nothing is open.
     pub fn with_work<M: Into<Message>>(&self, message: fn(&Workspace) -> M) -> Vec<Message> {
         self.work().map(|work| message(work).into()).into_iter().collect()
+    }
+
+    pub fn is_for_playing(&self) -> bool {
+        self.layout == Some(LayoutKind::Play)
     }
 
     pub fn undo_label(&self, direction: Direction) -> Option<&'a str> {

@@ -1,33 +1,23 @@
 //! One frame of the window, and the handling of its messages.
 
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use eframe::egui::{self, Context, Theme, Ui, ViewportCommand};
-use serde::{Deserialize, Serialize};
 
 use super::action::{DialogKind, Message, Signal, WindowState};
-use super::chrome::{self, Dialog, Scrubber};
+use super::chrome::{self, Dialog, Recent};
 use super::keyboard::{Focus, Keyboard};
-use super::layout::{Layout, OpenPanels};
-use super::overlays::Overlays;
+use super::layout::{Layouts, OpenPanels};
+use super::preferences::Preferences;
+use super::scrubber::Scrubber;
 use super::theme;
 use super::time_axis::TimeAxis;
 use super::view::View;
-use crate::model::{Command, Launch, Model, ModelEvent, OpenTarget, Platform, Workspace, WorkspaceCommand};
+use crate::model::{Command, Launch, Model, ModelEvent, Platform, Workspace, WorkspaceCommand};
+use crate::project::LayoutKind;
+use crate::session::RevisionScope;
 
 pub const TITLE: &str = "Tickscope";
-const MAX_RECENT_FILES: usize = 10;
-
-/// What is remembered between runs. egui remembers the theme.
-#[derive(Default, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Preferences {
-    pub layout: Layout,
-    recent_files: Vec<PathBuf>,
-    overlays: Overlays,
-    pub report_folder: String,
-}
 
 pub struct App {
     pub model: Model,
@@ -44,9 +34,10 @@ pub struct App {
 impl App {
     pub fn new(creation: &eframe::CreationContext<'_>, launch: Launch, platform: Arc<dyn Platform>) -> Self {
         theme::install(&creation.egui_ctx);
-        let saved = creation.storage.and_then(|storage| eframe::get_value(storage, eframe::APP_KEY));
-        let mut preferences: Preferences = saved.unwrap_or_default();
-        preferences.layout.repair();
+        let mut preferences = Preferences::load(creation.storage);
+        if let Some(kind) = launch.layout {
+            preferences.layouts.choose(kind);
+        }
         Self {
             model: Model::new(launch, platform),
             preferences,
@@ -61,11 +52,11 @@ impl App {
 
     fn read_input(&mut self, ctx: &Context) {
         if let Some(path) = ctx.input(|input| Some(input.raw.dropped_files.first()?.path().to_owned())) {
-            self.handle(Command::Open(OpenTarget::File(path)).into(), ctx);
+            self.handle(Command::open(path).into(), ctx);
         }
         let is_playing = self.model.workspace.as_ref().is_some_and(Workspace::game_has_keyboard);
-        for action in self.keyboard.read(ctx, Focus::of(ctx, self.dialog.is_some(), is_playing)) {
-            self.handle(Message::Run(action), ctx);
+        for message in self.keyboard.read(ctx, Focus::of(ctx, self.dialog.is_some(), is_playing)) {
+            self.handle(message, ctx);
         }
     }
 
@@ -85,7 +76,9 @@ impl App {
                 ModelEvent::Reloaded => {
                     self.keyboard.use_game(self.model.workspace.as_ref().and_then(Workspace::backend), &self.model);
                 }
-                ModelEvent::UsedFile(path) => self.remember(&path),
+                ModelEvent::OpenedDemo => self.preferences.layouts.set_first_minute(self.model.launch.layout.is_none()),
+                ModelEvent::UsedFile(path) => Recent::remember(&mut self.preferences.recent_files, &path),
+                ModelEvent::UsedProject(path) => Recent::remember(&mut self.preferences.recent_projects, &path),
                 ModelEvent::ComparedWithFile => self.signal(&Signal::ComparedWithFile),
                 ModelEvent::AskToSave(next) => self.dialog = Some(Dialog::Unsaved(next)),
                 ModelEvent::AskForPath(purpose, path) => {
@@ -102,37 +95,65 @@ impl App {
         self.panels = OpenPanels::default();
         self.scrubber = Scrubber::default();
         self.axis = TimeAxis::default();
-        if work.relay.is_some() {
+        self.preferences.layouts.set_first_minute(false);
+        if work.relay.is_some() && self.preferences.layouts.kind() != Some(LayoutKind::Play) {
             self.signal(&Signal::JoinedRelay);
+        }
+        self.suit_tuning_to_layout();
+    }
+
+    /// A designer who is not playing wants to see what a change does to the whole run.
+    fn suit_tuning_to_layout(&mut self) {
+        let Some(work) = &self.model.workspace else { return };
+        let is_comparing = self.preferences.layouts.kind() == Some(LayoutKind::Tune) && !work.game_has_keyboard();
+        let scope = if is_comparing { RevisionScope::WholeRun } else { RevisionScope::FromNowOn };
+        self.model.apply(WorkspaceCommand::SetRevisionScope(scope));
+    }
+
+    fn change_layouts(&mut self, change: impl FnOnce(&mut Layouts)) {
+        let before = self.preferences.layouts.kind();
+        change(&mut self.preferences.layouts);
+        if self.preferences.layouts.kind() != before {
+            self.suit_tuning_to_layout();
         }
     }
 
-    fn remember(&mut self, path: &Path) {
-        let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-        let recent = &mut self.preferences.recent_files;
-        recent.retain(|known| *known != path);
-        recent.insert(0, path);
-        recent.truncate(MAX_RECENT_FILES);
+    fn signal(&mut self, signal: &Signal) {
+        for title in self.panels.signal(signal) {
+            self.change_layouts(|layouts| layouts.show_panel(title));
+        }
     }
 
-    fn signal(&mut self, signal: &Signal) {
-        self.panels.signal(signal, &mut self.preferences.layout);
+    fn window_state(&self) -> WindowState<'_> {
+        WindowState { model: &self.model, overlays: self.preferences.overlays, layout: self.preferences.layouts.kind() }
+    }
+
+    fn begin_report(&mut self, command: Command) {
+        if self.preferences.layouts.kind().is_none() {
+            self.change_layouts(|layouts| layouts.choose(LayoutKind::Play));
+        }
+        self.signal(&Signal::ReportBegun);
+        self.model.apply(command);
+        // On a relay the others play on, so the game keeps the window.
+        if self.window_state().is_for_playing() && !self.window_state().work_is(Workspace::has_live_source) {
+            self.model.apply(WorkspaceCommand::PlayClip);
+        }
     }
 
     pub fn handle(&mut self, message: Message, ctx: &Context) {
         match message {
             Message::Run(action) => {
-                let state = WindowState { model: &self.model, overlays: self.preferences.overlays };
+                let state = self.window_state();
                 if (action.is_available)(&state) {
                     for message in (action.run)(&state) {
                         self.handle(message, ctx);
                     }
                 }
             }
+            Message::Command(command @ Command::Workspace(WorkspaceCommand::BeginReport(_))) => {
+                self.begin_report(command)
+            }
             Message::Command(command) => {
-                if let Command::Workspace(WorkspaceCommand::BeginReport(_)) = command {
-                    self.signal(&Signal::ReportBegun);
-                }
                 self.model.apply(command);
                 self.take_model_events(ctx);
             }
@@ -143,35 +164,49 @@ impl App {
                 }
                 self.dialog = Dialog::new(kind, self.model.workspace.as_ref());
             }
-            Message::ShowPanel(title) => self.preferences.layout.bring_to_front(title),
+            Message::ShowPanel(title) => self.change_layouts(|layouts| layouts.show_panel(title)),
+            Message::FocusPanel(title) => {
+                self.handle(Message::ShowPanel(title), ctx);
+                self.panels.focus = Some(title);
+            }
+            Message::ChooseLayout(kind) => self.change_layouts(|layouts| layouts.choose(kind)),
             Message::SetOverlays(overlays) => self.preferences.overlays = overlays,
             Message::SetReportFolder(folder) => self.preferences.report_folder = folder,
             Message::PointAt(point) => self.keyboard.pointer = point,
             Message::FitTimeline => self.axis.fit(),
-            Message::ResetLayout => self.preferences.layout = Layout::default(),
+            Message::ResetLayout => self.change_layouts(Layouts::reset),
             Message::SwitchTheme => ctx.set_theme(if ctx.theme() == Theme::Dark { Theme::Light } else { Theme::Dark }),
         }
     }
 
     fn show(&mut self, ui: &mut Ui, messages: &mut Vec<Message>) {
         let theme = theme::of(ui);
-        let window = WindowState { model: &self.model, overlays: self.preferences.overlays };
-        egui::Panel::top("toolbar").frame(theme.bar_frame()).show_separator_line(false).show(ui, |ui| {
-            chrome::toolbar(ui, &window, &self.preferences.recent_files, messages);
-        });
+        let Preferences { overlays, layouts, .. } = &self.preferences;
+        let window = WindowState { model: &self.model, overlays: *overlays, layout: layouts.kind() };
+        let recent = self.preferences.recent();
+        let bar = |panel: egui::Panel| panel.frame(theme.bar_frame()).show_separator_line(false);
+        bar(egui::Panel::top("toolbar")).show(ui, |ui| chrome::toolbar(ui, &window, recent, messages));
+        chrome::banners(ui, &self.model, &self.keyboard, messages);
         if let Some(work) = window.work() {
+            if window.layout.is_none() {
+                chrome::ways_in(ui, &window, recent, messages);
+            }
             let report_folder = &self.preferences.report_folder;
             let mut view = View { work, window, messages, theme, keyboard: &self.keyboard, report_folder };
             self.axis.begin_frame(work.span(), work.playhead());
-            egui::Panel::top("scrubber")
-                .frame(theme.bar_frame())
-                .show(ui, |ui| self.scrubber.show(ui, &mut view, &mut self.axis));
-            chrome::banners(ui, &self.model, &self.keyboard, view.messages);
+            let arrangement = self.preferences.layouts.current();
+            arrangement.prepare(&view);
+            // Time is always in view, and under one ruler.
+            if !arrangement.is_in_front("Timeline") {
+                bar(egui::Panel::bottom("scrubber")).show(ui, |ui| {
+                    let (_, rect) = ui.allocate_space(egui::vec2(ui.available_width(), Scrubber::HEIGHT));
+                    self.scrubber.show(ui, &mut view, &mut self.axis, rect);
+                });
+            }
             egui::CentralPanel::no_frame()
-                .show(ui, |ui| self.preferences.layout.show(ui, &mut self.panels, &mut view, &mut self.axis));
+                .show(ui, |ui| arrangement.show(ui, &mut self.panels, &mut view, &mut self.axis));
         } else {
-            chrome::banners(ui, &self.model, &self.keyboard, messages);
-            egui::CentralPanel::default().show(ui, |ui| chrome::welcome(ui, &window, messages));
+            egui::CentralPanel::default().show(ui, |ui| chrome::welcome(ui, &window, recent, messages));
         }
         self.dialog.take_if(|dialog| dialog.show(ui.ctx(), &window, &self.keyboard, messages));
     }

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use eframe::egui::Context;
 
-use crate::base::{files, threads};
+use crate::base::{Error, files, threads};
 use crate::model::{FileChoice, FilePurpose, Platform};
 use crate::relay::DEFAULT_PORT;
 
@@ -46,6 +46,13 @@ impl Platform for Desktop {
             None if began.elapsed() < FASTEST_CANCEL => FileChoice::NoDialog,
             None => FileChoice::Cancelled,
         }
+    }
+
+    fn show_folder(&self, folder: &Path) -> Result<(), Error> {
+        open::that_detached(folder).map_err(|error| {
+            Error::new(format!("no file manager could be started: {error}"))
+                .help(format!("The folder is {}.", folder.display()))
+        })
     }
 
     fn own_program(&self) -> Option<PathBuf> {

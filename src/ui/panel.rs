@@ -1,14 +1,18 @@
 //! What a panel is: a [`Panel`] that draws it, and a [`PanelKind`] that names it and makes one.
 
-use eframe::egui::Ui;
+use eframe::egui::{Key, KeyboardShortcut, Modifiers, Ui};
 
-use super::action::Signal;
+use super::action::{Signal, WindowState};
 use super::time_axis::TimeAxis;
 use super::view::View;
+use crate::model::Workspace;
 
 /// It keeps only its own view state, which is made anew when something else is opened.
 pub trait Panel {
     fn show(&mut self, ui: &mut Ui, view: &mut View<'_>, axis: &mut TimeAxis);
+
+    /// Controls for the free end of its tab bar, from right to left.
+    fn show_beside_tab(&mut self, _: &mut Ui, _: &mut View<'_>, _: &mut TimeAxis) {}
 
     /// Returns whether the panel should come to the front.
     fn on_signal(&mut self, _signal: &Signal) -> bool {
@@ -16,39 +20,59 @@ pub trait Panel {
     }
 }
 
-/// Where a panel is docked until the user moves it.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum DockArea {
-    Left,
-    Center,
-    Bottom,
-    TopRight,
-    MiddleRight,
-    BottomRight,
-}
-
 #[derive(Clone, Copy)]
 pub struct PanelKind {
     /// One word, which also names it in the saved layout.
     pub title: &'static str,
-    pub area: DockArea,
+    pub help: &'static str,
+    /// Brings it to the front, with the keyboard on its first control.
+    pub shortcut: KeyboardShortcut,
+    /// In a layout that lacks it, it becomes a tab beside the first of these that is there, or else the viewport.
+    pub neighbours: &'static [&'static str],
+    /// Where it does not, its tab is not shown.
+    pub applies: fn(&WindowState<'_>) -> bool,
     /// Such a panel is dimmed while the tick at the playhead is still being computed.
     pub shows_one_tick: bool,
+    /// If not, its shortcut gives the keyboard back to the debugger and the game.
+    pub takes_focus: bool,
     /// In points.
     pub margin: i8,
     pub new: fn() -> Box<dyn Panel>,
 }
 
 impl PanelKind {
-    pub const fn of<P: Panel + Default + 'static>(title: &'static str, area: DockArea) -> Self {
-        Self { title, area, shows_one_tick: false, margin: 6, new: || Box::new(P::default()) }
+    /// Its shortcut is Alt with `key`.
+    pub const fn of<P: Panel + Default + 'static>(title: &'static str, key: Key, help: &'static str) -> Self {
+        Self {
+            title,
+            help,
+            shortcut: KeyboardShortcut::new(Modifiers::ALT, key),
+            neighbours: &["Breakpoints", "Compare"],
+            applies: |_| true,
+            shows_one_tick: false,
+            takes_focus: true,
+            margin: 6,
+            new: || Box::new(P::default()),
+        }
+    }
+
+    pub const fn beside(self, neighbours: &'static [&'static str]) -> Self {
+        Self { neighbours, ..self }
+    }
+
+    pub const fn when(self, applies: fn(&WindowState<'_>) -> bool) -> Self {
+        Self { applies, ..self }
+    }
+
+    pub const fn for_sessions(self) -> Self {
+        self.when(|state| state.work_is(|work| work.session().is_some()))
+    }
+
+    pub const fn for_replays(self) -> Self {
+        self.when(|state| state.work_is(Workspace::can_replay))
     }
 
     pub const fn showing_one_tick(self) -> Self {
         Self { shows_one_tick: true, ..self }
-    }
-
-    pub const fn without_margin(self) -> Self {
-        Self { margin: 0, ..self }
     }
 }

@@ -2,6 +2,8 @@
 
 use eframe::egui::{self, Color32, Context, FontId, Frame, Margin, Stroke, TextStyle, Ui, vec2};
 
+use crate::model::Severity;
+
 pub const ROW_HEIGHT: f32 = 20.0;
 
 pub struct Theme {
@@ -20,12 +22,13 @@ pub struct Theme {
     pub accent: Color32,
     pub changed: Color32,
     pub error: Color32,
+    pub success: Color32,
     /// For thin lines and marks, which need more contrast with the panel than states do.
-    inks: [Color32; 5],
+    inks: [Color32; Self::INKS],
 }
 
 /// For states, after Okabe and Ito's palette for colour-blind readers.
-const SERIES: [Color32; 8] = [
+const SERIES: [Color32; 12] = [
     hex(0x9AA6B8),
     hex(0x62B6EA),
     hex(0xEEB044),
@@ -34,11 +37,14 @@ const SERIES: [Color32; 8] = [
     hex(0xEAE06B),
     hex(0x9392F2),
     hex(0xE88652),
+    hex(0xA8DCE6),
+    hex(0xB5CF7A),
+    hex(0xE8C3A8),
+    hex(0xC9A9F0),
 ];
 pub const ON_SERIES: Color32 = hex(0x12151C);
 /// Trails and outlines, over a game's own colours.
 pub const ON_PICTURE: Color32 = hex(0x3FA9FF);
-pub const COMPARISON_ON_PICTURE: Color32 = hex(0xFFA53D);
 
 const fn hex(rgb: u32) -> Color32 {
     let [_, red, green, blue] = rgb.to_be_bytes();
@@ -59,6 +65,7 @@ const DARK: Theme = Theme {
     accent: hex(0x5CB3FF),
     changed: hex(0xFFC457),
     error: hex(0xFF8E7A),
+    success: hex(0x56D6B4),
     inks: [hex(0xFF8E5A), hex(0xE69BD6), hex(0x56D6B4), hex(0xF0E46B), hex(0xA5A4FF)],
 };
 
@@ -76,6 +83,7 @@ const LIGHT: Theme = Theme {
     accent: hex(0x0963C4),
     changed: hex(0x965400),
     error: hex(0xB82A14),
+    success: hex(0x00705A),
     inks: [hex(0xCF4F0A), hex(0xA83A92), hex(0x007D62), hex(0x857400), hex(0x5552D6)],
 };
 
@@ -87,14 +95,29 @@ pub fn series(index: usize) -> Color32 {
     SERIES[index % SERIES.len()]
 }
 
+pub fn comparison_on_picture(index: usize) -> Color32 {
+    DARK.comparison(index)
+}
+
 impl Theme {
+    pub const INKS: usize = 5;
+
     pub fn ink(&self, index: usize) -> Color32 {
         self.inks[index % self.inks.len()]
     }
 
-    /// The run that the head is compared with.
-    pub fn comparison(&self) -> Color32 {
-        self.inks[0]
+    /// Of a run that the head is compared with.
+    pub fn comparison(&self, index: usize) -> Color32 {
+        self.ink(index)
+    }
+
+    pub fn of_severity(&self, severity: Severity) -> Color32 {
+        match severity {
+            Severity::Hint => self.accent,
+            Severity::Success => self.success,
+            Severity::Warning => self.changed,
+            Severity::Error => self.error,
+        }
     }
 
     /// `color` as a faint wash over the panel.
@@ -138,6 +161,8 @@ impl Theme {
         widgets.noninteractive.bg_stroke.color = self.line;
         widgets.noninteractive.fg_stroke.color = self.text;
         widgets.inactive.bg_stroke = Stroke::new(1.0, self.line);
+        // What has the keyboard looks active.
+        widgets.active.bg_stroke = Stroke::new(1.5, self.accent);
         for (widget, fill, text) in [
             (&mut widgets.inactive, self.control, self.text),
             (&mut widgets.hovered, self.line, self.strong),
@@ -159,6 +184,11 @@ pub fn code_font() -> FontId {
 
 pub fn small_font() -> FontId {
     FontId::proportional(12.0)
+}
+
+/// For the figures along a ruler or an axis.
+pub fn scale_font() -> FontId {
+    FontId::proportional(11.0)
 }
 
 pub fn install(ctx: &Context) {

@@ -172,24 +172,20 @@ impl Scale {
     pub fn paint_ruler(self, ui: &Ui, rect: Rect) {
         let theme = theme::of(ui);
         let painter = ui.painter_at(rect);
-        let least = LEAST_LABEL_GAP / f64::from(self.width) * self.count;
-        let power = 10_f64.powf(least.max(1.0).log10().floor());
-        let step =
-            [1.0, 2.0, 5.0, 10.0].into_iter().map(|digit| digit * power).find(|step| *step >= least).unwrap_or(power)
-                as u32;
+        let step = round_step((LEAST_LABEL_GAP / f64::from(self.width) * self.count).max(1.0)) as u32;
         let visible = self.visible();
         for tick in (visible.from.0.next_multiple_of(step)..=visible.to.0).step_by(step as usize).map(Tick) {
             let x = self.middle(tick);
             painter.vline(x, rect.top()..=rect.top() + 13.0, Stroke::new(1.0, theme.line));
             if x + 8.0 * tick.to_string().len() as f32 <= rect.right() {
-                painter.text(
-                    pos2(x + 3.0, rect.top()),
-                    Align2::LEFT_TOP,
-                    tick,
-                    eframe::egui::FontId::proportional(11.0),
-                    theme.weak,
-                );
+                painter.text(pos2(x + 3.0, rect.top()), Align2::LEFT_TOP, tick, theme::scale_font(), theme.weak);
             }
         }
     }
+}
+
+/// The least of 1, 2 and 5 times a power of ten that is at least this much.
+pub fn round_step(least: f64) -> f64 {
+    let power = 10_f64.powf(least.log10().floor());
+    [1.0, 2.0, 5.0].into_iter().map(|digit| digit * power).find(|step| *step >= least).unwrap_or(10.0 * power)
 }

@@ -24,6 +24,24 @@ impl View<'_> {
         self.messages.push(message.into());
     }
 
+    /// A button for each.
+    pub fn offer(&mut self, ui: &mut Ui, offers: impl IntoIterator<Item = (&'static str, WorkspaceCommand)>) {
+        for (label, command) in offers {
+            if ui.button(label).clicked() {
+                self.send(command);
+            }
+        }
+    }
+
+    pub fn event_menu(&mut self, ui: &mut Ui, name: &str) {
+        let happened = format!("event({name:?})");
+        let offers = [
+            ("Break on this event", WorkspaceCommand::AddBreakpoint(Breakpoint::on(&happened))),
+            ("Count it in Compare", WorkspaceCommand::AddMeasure(format!("times({happened})"))),
+        ];
+        self.offer(ui, offers);
+    }
+
     /// What anything with a value offers on right-click.
     pub fn value_menu(&mut self, ui: &mut Ui, expression: &str) {
         let on_change = Breakpoint::on(&format!("changed({expression})"));
@@ -33,11 +51,7 @@ impl View<'_> {
             ("Break when it changes", WorkspaceCommand::AddBreakpoint(on_change)),
             ("Go to its last change", WorkspaceCommand::GoToLastChange(expression.to_owned())),
         ];
-        for (label, command) in offers {
-            if ui.button(label).clicked() {
-                self.send(command);
-            }
-        }
+        self.offer(ui, offers);
         if self.work.can_replay()
             && let Ok(path) = Path::parse(expression)
         {
@@ -74,4 +88,10 @@ pub fn notes(work: &Workspace) -> Vec<(Tick, String)> {
     notes.extend(work.report().map(|report| (report.tick, format!("bug {}", report.title))));
     notes.sort();
     notes
+}
+
+/// What the head is called beside other runs.
+pub fn own_name(work: &Workspace) -> &str {
+    let session = work.session().filter(|session| session.branches.len() > 1);
+    session.map_or(&work.document.name, |session| &session.branch().name)
 }

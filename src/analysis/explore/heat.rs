@@ -8,37 +8,64 @@ use crate::condition::{Evaluator, Expression, ValueRef};
 #[cfg(feature = "window")]
 use crate::game::scene::Area;
 use crate::game::scene::Point;
+use crate::inspect::Segment;
 use crate::sim::TickContext;
 
 /// Something that falls without end must not fill the memory.
 const MAX_CELLS: usize = 100_000;
 
+/// A place, and a column and row in it.
+type Cell = (Option<Segment>, [i32; 2]);
+
 pub struct Heat {
     position: [Expression; 2],
+    /// The value that tells one level or room from another, if the game names one.
+    place: Option<Expression>,
     cell_size: f64,
-    visits: Mutex<HashMap<[i32; 2], u32>>,
+    visits: Mutex<HashMap<Cell, u32>>,
+}
+
+/// Follows one attempt.
+pub(super) struct HeatTrail {
+    coordinates: [Evaluator; 2],
+    place: Option<Evaluator>,
+    visited: Vec<(Option<Segment>, Point)>,
+}
+
+impl HeatTrail {
+    pub fn push(&mut self, context: &TickContext<'_>) {
+        let place = self.place.as_mut().and_then(|place| {
+            place.push(context);
+            place.value().to_value().map(|value| value.as_key())
+        });
+        self.visited.extend(point_at(&mut self.coordinates, context).map(|point| (place, point)));
+    }
 }
 
 impl Heat {
     #[cfg(feature = "window")]
-    pub fn new(position: [Expression; 2], cell_size: f64) -> Self {
-        Self { position, cell_size, visits: Mutex::default() }
+    pub fn new(position: [Expression; 2], place: Option<Expression>, cell_size: f64) -> Self {
+        Self { position, place, cell_size, visits: Mutex::default() }
     }
 
-    /// Each place that was reached, and on how many ticks.
+    /// Each cell of this place that was reached, and on how many ticks.
     #[cfg(feature = "window")]
-    pub fn cells(&self) -> Vec<(Area, u32)> {
+    pub fn cells(&self, place: Option<&Segment>) -> Vec<(Area, u32)> {
         let area = |cell: [i32; 2]| Area::from_corner(Point::from(cell) * self.cell_size, [self.cell_size; 2].into());
-        lock(&self.visits).iter().map(|(cell, visits)| (area(*cell), *visits)).collect()
+        let visits = lock(&self.visits);
+        let here = visits.iter().filter(|((own, _), _)| own.as_ref() == place);
+        here.map(|((_, cell), visits)| (area(*cell), *visits)).collect()
     }
 
-    pub(super) fn coordinates(&self) -> [Evaluator; 2] {
-        self.position.each_ref().map(Evaluator::new)
+    pub(super) fn trail(&self) -> HeatTrail {
+        let coordinates = self.position.each_ref().map(Evaluator::new);
+        HeatTrail { coordinates, place: self.place.as_ref().map(Evaluator::new), visited: Vec::new() }
     }
 
-    pub(super) fn add(&self, points: &[Point]) {
+    pub(super) fn add(&self, trail: HeatTrail) {
         let mut visits = lock(&self.visits);
-        for cell in points.iter().map(|point| [point.x, point.y].map(|at| (at / self.cell_size).floor() as i32)) {
+        for (place, point) in trail.visited {
+            let cell = (place, [point.x, point.y].map(|at| (at / self.cell_size).floor() as i32));
             if visits.len() < MAX_CELLS || visits.contains_key(&cell) {
                 visits.entry(cell).and_modify(|count| *count = count.saturating_add(1)).or_insert(1);
             }

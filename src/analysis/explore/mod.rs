@@ -243,8 +243,7 @@ impl Explorer {
     ) -> Result<(), Stop> {
         let players = self.timeline.history.start.players;
         let (mut goal, mut novelty) = lock(&from.evaluators).clone();
-        let mut coordinates = self.explore_options.heat.as_deref().map(Heat::coordinates);
-        let mut visited = Vec::new();
+        let mut trail = self.explore_options.heat.as_deref().map(Heat::trail);
         let mut inputs = Inputs::new(players);
         let mut last_key = None;
 
@@ -255,7 +254,9 @@ impl Explorer {
             let mut new_key = None;
             player.play(runner, end.since(runner.tick()), |context| {
                 inputs.push(context.player_inputs, 1);
-                visited.extend(coordinates.as_mut().and_then(|coordinates| point_at(coordinates, context)));
+                if let Some(trail) = &mut trail {
+                    trail.push(context);
+                }
                 goal.push(context);
                 let key = novelty.key(context);
                 if last_key.replace(key) != Some(key) && lock(&self.archive).seen.insert(key) {
@@ -280,8 +281,8 @@ impl Explorer {
         if is_over {
             self.ticks_tried.fetch_sub(end.since(runner.tick()).into(), Ordering::Relaxed);
         }
-        if let Some(heat) = &self.explore_options.heat {
-            heat.add(&visited);
+        if let Some((heat, trail)) = self.explore_options.heat.as_ref().zip(trail) {
+            heat.add(trail);
         }
         Ok(())
     }

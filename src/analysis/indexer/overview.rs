@@ -10,6 +10,9 @@ use crate::base::Tick;
 use crate::game::{AiCommand, CallSite};
 use crate::inspect::{Name, Path, PathHash};
 
+/// A game that puts a number in its events' names would otherwise get a lane for each.
+const MAX_EVENT_KINDS: usize = 24;
+
 /// What can be learnt of a run without asking for anything in particular.
 #[derive(Default)]
 pub struct Overview {
@@ -20,6 +23,8 @@ pub struct Overview {
     pub commands: BTreeMap<(&'static str, usize), Spans>,
     pub transitions: EventLog,
     pub events: EventLog,
+    /// The same events by name, for the first few names.
+    pub event_ticks: BTreeMap<String, Vec<Tick>>,
     pub code_breaks: EventLog,
     pub output: EventLog,
     pub draws: Arc<DrawLog>,
@@ -50,6 +55,9 @@ impl Overview {
             spans.push(tick, Some(command).filter(|command| !command.is_empty()), "");
         }
         for (tick, line) in piece.lines {
+            if line.kind == LineKind::Event {
+                self.note_event(tick, &line.subject);
+            }
             let event_log = match line.kind {
                 LineKind::Event => &mut self.events,
                 LineKind::Transition => &mut self.transitions,
@@ -63,6 +71,14 @@ impl Overview {
             for (tick, draw) in piece.draws {
                 draws.push(tick, draw);
             }
+        }
+    }
+
+    fn note_event(&mut self, tick: Tick, name: &str) {
+        if let Some(ticks) = self.event_ticks.get_mut(name) {
+            ticks.extend((ticks.last() != Some(&tick)).then_some(tick));
+        } else if self.event_ticks.len() < MAX_EVENT_KINDS {
+            self.event_ticks.insert(name.to_owned(), vec![tick]);
         }
     }
 
@@ -124,6 +140,10 @@ impl Overview {
         for event_log in [&mut self.transitions, &mut self.events, &mut self.code_breaks, &mut self.output] {
             event_log.truncate(last_tick);
         }
+        self.event_ticks.retain(|_, ticks| {
+            ticks.truncate(ticks.partition_point(|tick| *tick <= last_tick));
+            !ticks.is_empty()
+        });
         Arc::make_mut(&mut self.draws).truncate(last_tick);
     }
 
@@ -139,6 +159,7 @@ impl Overview {
         let event_logs = self.event_logs().map(EventLog::size_bytes);
         self.commands.values().map(Spans::size_bytes).sum::<usize>()
             + self.machine_bytes
+            + self.event_ticks.values().map(|ticks| size_of_val(&ticks[..])).sum::<usize>()
             + self.transition_lines.capacity() * size_of::<(TransitionKey, u32)>()
             + event_logs.iter().sum::<usize>()
             + self.draws.size_bytes()

@@ -94,6 +94,12 @@ impl FairnessReport {
         self.tests.iter().map(|test| test.verdict).max().unwrap_or(Fairness::TooFew)
     }
 
+    /// Whether each bar is one result, and not a range of them.
+    #[cfg(feature = "window")]
+    pub fn counts_each_outcome(&self) -> bool {
+        self.asked.as_ref().and_then(outcomes).is_some()
+    }
+
     pub fn last_raw(&self) -> Option<u32> {
         self.draws.last()?.raw
     }

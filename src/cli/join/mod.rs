@@ -68,6 +68,7 @@ impl JoinArgs {
             file: None,
             tick: None,
             branch: None,
+            layout: None,
             bindings: None,
             memory: DEFAULT_MEGABYTES,
             setup: self.setup,

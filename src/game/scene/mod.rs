@@ -38,8 +38,23 @@ pub struct Scene {
     pub(crate) items: Vec<DrawItem>,
     pub(crate) entities: Vec<Entity>,
     pub(crate) status: Vec<String>,
+    pub(crate) place: Option<Place>,
+    /// It is made of the state's positions, because the game draws nothing.
+    #[cfg(feature = "cli")]
+    pub(crate) is_sketch: bool,
+    /// Whether the top of a sketch seems to be the player.
+    #[cfg(feature = "cli")]
+    pub(crate) has_player: bool,
     #[cfg(feature = "cli")]
     pub(crate) freshness: Freshness,
+}
+
+/// Where a scene is, in a game that has several levels or rooms.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Place {
+    pub name: String,
+    /// Of a value that changes when the place does.
+    pub path: Path,
 }
 
 /// The right picture of a replay-only game may take a replay from tick 0, which an earlier one spares.
@@ -195,6 +210,17 @@ impl Scene {
         }
     }
 
+    /// Names the level or room that this is, and gives the path of a value that changes when the place does, such
+    /// as `"stage"`. Ghosts, trails and heat from another place are then kept off it.
+    ///
+    /// # Panics
+    ///
+    /// If the path is malformed.
+    pub fn place(&mut self, name: impl Display, path: &str) {
+        let path = Path::parse(path).unwrap_or_else(|error| panic!("{error}"));
+        self.place = Some(Place { name: name.to_string(), path });
+    }
+
     #[cfg(feature = "serve")]
     pub(crate) fn new(tick: Tick, visible: Option<Area>) -> Self {
         Self {
@@ -209,6 +235,11 @@ impl Scene {
             items: Vec::new(),
             entities: Vec::new(),
             status: Vec::new(),
+            place: None,
+            #[cfg(feature = "cli")]
+            is_sketch: false,
+            #[cfg(feature = "cli")]
+            has_player: false,
             #[cfg(feature = "cli")]
             freshness: Freshness::Exact,
         }
@@ -223,7 +254,14 @@ impl Scene {
     /// The picture of a game that draws nothing.
     #[cfg(feature = "cli")]
     pub(crate) fn mark_positions(&mut self, state: &Value, schema: &Schema) {
-        for (path, position) in Position::find_all(state, &schema.id_fields) {
+        self.is_sketch = true;
+        let mut found = Position::find_all(state, &schema.id_fields);
+        // The one drawn on top is the one that is followed.
+        if let Some(player) = likely_player(found.iter().map(|(path, _)| schema.shorten(path))) {
+            found[player..].rotate_left(1);
+            self.has_player = true;
+        }
+        for (path, position) in found {
             let at = position.point.into();
             let path = schema.shorten(&path);
             let label = path.to_string();
@@ -279,4 +317,18 @@ impl Scene {
         }
         self.items.push(DrawItem { primitive, owner });
     }
+}
+
+/// The first that is named like one, or else the first that is in no list.
+#[cfg(feature = "cli")]
+fn likely_player(paths: impl Iterator<Item = Path>) -> Option<usize> {
+    const NAMES: [&str; 6] = ["player", "hero", "avatar", "character", "ship", "car"];
+    let rank = |path: Path| {
+        let text = path.to_string().to_lowercase();
+        let mut words = text.split(|c: char| !c.is_alphabetic());
+        let is_named = words.any(|word| NAMES.contains(&word.trim_end_matches('s')));
+        (!is_named, text.contains('['), path.0.len())
+    };
+    let (index, (is_unnamed, is_in_list, _)) = paths.map(rank).enumerate().min_by_key(|(_, rank)| *rank)?;
+    (!is_unnamed || !is_in_list).then_some(index)
 }

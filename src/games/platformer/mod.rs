@@ -49,7 +49,19 @@ impl Game for Platformer {
 
     fn spec() -> Spec<Self> {
         let spec = Spec::new("platformer").version(env!("CARGO_PKG_VERSION")).ticks_per_second(30).players(1..=4);
-        tuning::describe(commands::declare(spec)).alias("player", "players[0]").clone_snapshots()
+        tuning::describe(commands::declare(spec))
+            .alias("player", "players[0]")
+            .goal("reaches the exit", "event(exit) || won")
+            .measure("finish time", "first(event(exit) || won)")
+            .measure("deaths", "final(player.deaths)")
+            .measure("coins", "final(player.coins)")
+            .measure(
+                "jump height",
+                "total(prev(player.y) - player.y, player.motion == Jump) / times(player.motion == Jump)",
+            )
+            .measure("air time", "ticks(player.surface == Air)")
+            .outcome_names(pickups::LOOT_OUTCOME, &pickups::LOOT.map(|(name, _)| name))
+            .clone_snapshots()
     }
 
     fn new(setup: &Setup<Self>) -> Self {

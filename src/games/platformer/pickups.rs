@@ -13,7 +13,8 @@ const CLASSIC_REACH_PIXELS: f64 = 6.0;
 const REACH_PIXELS: f64 = 10.0;
 
 /// Each is meant to be as likely as the others.
-const LOOT: [(&str, u32); 4] = [("copper", 1), ("silver", 5), ("gold", 20), ("gem", 100)];
+pub const LOOT: [(&str, u32); 4] = [("copper", 1), ("silver", 5), ("gold", 20), ("gem", 100)];
+pub const LOOT_OUTCOME: &str = "loot item";
 
 /// What is still to be collected.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -63,6 +64,6 @@ fn roll_loot(roll: LootRoll) -> (&'static str, u32) {
         // Rounding gives the first and last item half a share each.
         LootRoll::Rounded => (fraction * (LOOT.len() - 1) as f64).round(),
     } as usize;
-    report_outcome("loot item", index, &[1.0; LOOT.len()]);
+    report_outcome(LOOT_OUTCOME, index, &[1.0; LOOT.len()]);
     LOOT[index]
 }

@@ -21,6 +21,9 @@ use tuning::Tuning;
 
 const TICKS_PER_SECOND: u32 = 60;
 const COUNTDOWN_TICKS: u32 = 90;
+/// The mean of the laps that were completed.
+const LAP_TIME: &str = "(highest(tick, event(lap) || event(finished)) - first(race.phase == Racing)) \
+    / times(event(lap) || event(finished))";
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Racer {
@@ -61,7 +64,14 @@ impl Game for Racer {
             .button("brake", &["Down"])
             .button("jump", &["Space"])
             .button("fire", &["X"])
-            .axis("steer", &["Left"], &["Right"]);
+            .axis("steer", &["Left"], &["Right"])
+            .goal("crosses the finish line", "event(finished)")
+            .measure("finish time", "first(event(finished)) - first(race.phase == Racing)")
+            .measure("lap time", LAP_TIME)
+            .measure("place", "final(race.place)")
+            .measure("falls", "times(event(fell))")
+            .measure("top speed", "highest(car.speed)")
+            .measure("air time", "ticks(car.motion == Air)");
         tuning::describe(spec).clone_snapshots()
     }
 

@@ -57,6 +57,8 @@ pub fn describe(spec: Spec<Racer>) -> Spec<Racer> {
         .into_iter()
         .fold(spec, |spec, (field, range, help)| spec.tuning_range(field, range).tuning_help(field, help))
         .tuning_help("autopilot", "The AI drives, and the keys do nothing")
+        .tuning_outside_presets("autopilot")
+        .tuning_outside_presets("autopilot_daring")
         .tuning_preset("Rally", Tuning::default())
         .tuning_preset("Dart", Tuning { power: 0.085, drag: 0.018, grip: 0.2, turn_rate: 0.065, ..Tuning::default() })
         .tuning_preset(

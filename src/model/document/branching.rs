@@ -3,7 +3,7 @@
 
 use super::input_edit::Gesture;
 use super::{Document, EditKind};
-use crate::base::Tick;
+use crate::base::{Error, Tick};
 use crate::session::{BranchId, History, Session};
 
 impl Document {
@@ -32,6 +32,25 @@ impl Document {
         let Some(branch) = self.session().and_then(|session| session.branches.get(id.0)) else { return };
         self.edit(EditKind::Undoable(format!("deleting {}", branch.name)), |session| session.remove_branch(id));
         self.fork_on_next_change();
+    }
+
+    /// Returns the name that it had. It is no step to undo, so the steps are given the new name too.
+    pub fn rename_branch(&mut self, id: BranchId, name: &str) -> Result<Option<String>, Error> {
+        let name = name.trim();
+        let Some((session, branch)) = self.session().and_then(|session| Some((session, session.branches.get(id.0)?)))
+        else {
+            return Ok(None);
+        };
+        if name.is_empty() || session.branch_named(name).is_some_and(|other| other != id) {
+            return Err(
+                Error::new(format!("`{name}` cannot name this branch")).help("Give it a name that no other has.")
+            );
+        }
+        let old = branch.name.clone();
+        self.undo.swap_names(&old, name);
+        self.undo.scratch_branch.take_if(|scratch| *scratch == id);
+        self.edit(EditKind::Annotations, |session| name.clone_into(&mut session.branches[id.0].name));
+        Ok(Some(old))
     }
 
     /// Makes `history` the head's, and returns the branch that it forked from, if it had to. `subject`

@@ -8,7 +8,7 @@ mod branching;
 mod input_edit;
 mod undo;
 
-pub use input_edit::{Gesture, InputEdit};
+pub use input_edit::{Gesture, InputEdit, Stroke};
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

@@ -47,6 +47,21 @@ impl UndoStack {
         }
     }
 
+    /// Both ways, because a deleted branch may have had the new name.
+    pub fn swap_names(&mut self, one: &str, other: &str) {
+        let swap = |name: &mut String| {
+            if name == one || name == other {
+                *name = if name == one { other } else { one }.to_owned();
+            }
+        };
+        for step in self.done.iter_mut().chain(&mut self.undone) {
+            step.branches.iter_mut().map(|branch| &mut branch.name).chain(&mut step.subject).for_each(swap);
+        }
+        let mut played: Vec<_> = std::mem::take(&mut self.played).into_iter().collect();
+        played.iter_mut().for_each(swap);
+        self.played.extend(played);
+    }
+
     /// Makes the change, as a step to undo.
     pub fn record(&mut self, label: &str, session: &mut Session, change: impl FnOnce(&mut Session)) {
         let mut step = self.step_back_to(session, label.to_owned(), None);

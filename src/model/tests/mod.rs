@@ -45,6 +45,10 @@ impl Platform for TestPlatform {
         FileChoice::NoDialog
     }
 
+    fn show_folder(&self, folder: &Path) -> Result<(), crate::Error> {
+        Err(crate::Error::new(format!("a test has no file manager for {}", folder.display())))
+    }
+
     fn own_program(&self) -> Option<PathBuf> {
         None
     }

@@ -17,8 +17,8 @@ use crate::base::Direction::{self, Backwards, Forwards};
 use crate::base::{Tick, TickRange};
 use crate::game::{LevelRequest, Observation, PlayerInput};
 use crate::model::{
-    Command, FilePurpose, Gesture, InputDevice, InputEdit, Launch, Model, ModelEvent, OpenTarget, Severity, Workspace,
-    WorkspaceCommand,
+    Command, FilePurpose, Gesture, InputDevice, InputEdit, Launch, Model, ModelEvent, OpenTarget, Severity, Stroke,
+    Workspace, WorkspaceCommand,
 };
 use crate::session::{BranchId, Breakpoint, Inputs, Revision, RevisionScope, Session, file};
 use crate::sim::Overrides;
@@ -71,23 +71,26 @@ fn command() -> impl Strategy<Value = WorkspaceCommand> {
     let branch = || (0..3usize).prop_map(BranchId);
     let gesture = || prop::sample::select(&[Gesture::Begins, Gesture::Continues][..]);
     let input_edit = prop_oneof![
-        (tick(), 0..3usize).prop_map(|(tick, button)| InputEdit::Hold {
+        (tick(), 0..3usize).prop_map(|(tick, button)| InputEdit::Paint {
             ticks: TickRange::new(tick, tick + 20),
             player: 0,
-            button,
-            held: true
+            stroke: Stroke::Button(button, true)
         }),
-        tick().prop_map(InputEdit::Insert),
-        tick().prop_map(InputEdit::Delete),
+        (tick(), 0..3u32, 0..3u32).prop_map(|(first, removed, added)| {
+            let mut inputs = Inputs::new(1);
+            inputs.push(&[], added);
+            InputEdit::Splice { first, removed, inputs }
+        }),
     ];
-    let plain = [AddMark, BeginReport(None), ToggleBreakpoints, RemoveBreakpoint(0), CompareWith(None), Pause];
+    let plain = [AddMark, BeginReport(None), ToggleBreakpoints, RemoveBreakpoint(0), StopComparing(None), Pause];
     prop_oneof![
         3 => tick().prop_map(Seek),
         5 => direction().prop_map(Undo),
         4 => (revision(), gesture()).prop_map(|(revision, gesture)| Revise(revision, gesture)),
         2 => (input_edit, gesture()).prop_map(|(edit, gesture)| EditInputs(edit, gesture)),
         2 => branch().prop_map(SwitchBranch),
-        1 => branch().prop_map(|id| CompareWith(Some(id))),
+        1 => branch().prop_map(CompareWith),
+        1 => (branch(), 0..3).prop_map(|(id, number)| RenameBranch(id, format!("variant {number}"))),
         1 => direction().prop_map(Step),
         1 => direction().prop_map(ContinueToHit),
         1 => direction().prop_map(PlayOrPause),

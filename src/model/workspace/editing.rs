@@ -6,6 +6,7 @@
 use super::Workspace;
 use crate::base::{Direction, Error, Tick};
 use crate::inspect::{Path, Value};
+use crate::model::comparison::{ComparedRun, Comparison};
 use crate::model::document::{EditKind, Gesture, InputEdit};
 use crate::model::playback::{Playback, StopReason};
 use crate::session::{Annotations, Branch, BranchId, History, Mark, Revision, RevisionScope};
@@ -52,16 +53,40 @@ impl Workspace {
         self.transport.begin(Playback::Live { is_running, steps: Vec::new() });
     }
 
-    /// If it was the comparison, the two change places.
+    /// If it was a comparison, the two change places.
     pub(in crate::model) fn switch_branch(&mut self, id: BranchId) {
         self.stop_here();
         let Some(session) = self.session().filter(|session| id.0 < session.branches.len()) else { return };
         let left = session.head;
-        let was_compared = self.comparison_branch() == Some(id);
+        let was_compared = self.comparison_with_branch(&session.branches[id.0].name).is_some();
         self.edit(EditKind::Bookkeeping, |session| session.head = id);
         if was_compared {
+            self.follow_compared_branches();
             self.compare_with_branch(left);
         }
+    }
+
+    /// A branch that has been named is a variant to keep, so the next change makes another.
+    pub(in crate::model) fn rename_branch(&mut self, id: BranchId, name: &str) -> Result<(), Error> {
+        let Some(old) = self.document.rename_branch(id, name)? else { return Ok(()) };
+        let is_of_branch =
+            |comparison: &&mut Comparison| comparison.origin == ComparedRun::Branch && comparison.name == old;
+        if let Some(comparison) = self.comparisons.iter_mut().find(is_of_branch) {
+            name.trim().clone_into(&mut comparison.name);
+        }
+        Ok(())
+    }
+
+    /// Outside live play, each preset becomes a variant of its own name.
+    pub(in crate::model) fn use_preset(&mut self, name: &str, revision: &Revision) -> Result<(), Error> {
+        let head = self.session().map(|session| session.head);
+        self.document.fork_on_next_change();
+        self.revise(revision, Gesture::Begins)?;
+        self.reloader.note_change_by_user(revision);
+        let Some(session) = self.session().filter(|session| Some(session.head) != head) else { return Ok(()) };
+        let name =
+            if session.branch_named(name).is_none() { name.to_owned() } else { session.unused_branch_name(name) };
+        self.rename_branch(session.head, &name)
     }
 
     pub(in crate::model) fn remove_branch(&mut self, id: BranchId) {
@@ -74,7 +99,9 @@ impl Workspace {
         let mut history = History::clone(&timeline.history);
         history.replace_inputs(edit.applied_to(&history.inputs, history.start.players));
         self.stop_here();
-        self.adopt_history(history, "inputs", gesture);
+        if let Some(parent) = self.adopt_history(history, "inputs", gesture) {
+            self.compare_with_branch(parent);
+        }
     }
 
     pub(in crate::model) fn revise(&mut self, revision: &Revision, gesture: Gesture) -> Result<(), Error> {

@@ -1,4 +1,4 @@
-//! Starting the longer studies of the run, and taking in what they find: a comparison, an exploration,
+//! Starting the longer studies of the run, and taking in what they find: an exploration,
 //! a bug report, its minimal run, and the determinism check.
 
 use std::path::PathBuf;
@@ -7,16 +7,18 @@ use std::sync::Arc;
 use super::Workspace;
 use crate::analysis::explore::Heat;
 use crate::analysis::{self, Status, Verdict};
-use crate::base::{Error, Tick};
-use crate::model::comparison::{ComparedRun, Comparison};
+use crate::base::{Direction, Tick, TickRange};
+use crate::condition::Expression;
+use crate::model::comparison::Comparison;
 use crate::model::document::EditKind;
 use crate::model::exploring::{ExploreFrom, ExploreRun};
 use crate::model::job::BackgroundJob;
+use crate::model::playback::Playback;
 use crate::model::playback::StopReason;
+use crate::model::run_view::Indexer;
 use crate::ops::ExploreRequest;
-use crate::session::{BranchId, Breakpoint, History, Report, Session};
-use crate::sim::HANG_TIMEOUT;
-use crate::source::Recording;
+use crate::render;
+use crate::session::{BranchId, Breakpoint, History, Report};
 
 /// The heat map's cells across what the game shows.
 const HEAT_CELLS_ACROSS: f64 = 64.0;
@@ -24,7 +26,9 @@ const HEAT_CELLS_ACROSS: f64 = 64.0;
 impl Workspace {
     pub(super) fn is_investigating(&self) -> bool {
         self.exploration.as_ref().is_some_and(|run| run.job.is_some())
-            || self.comparison.as_ref().is_some_and(Comparison::is_busy)
+            || self.comparisons.iter().any(Comparison::is_busy)
+            || self.outcomes.is_busy()
+            || self.odds.is_busy()
             || self.reporting.is_busy()
             || self.random_statistics.is_busy()
             || self.determinism_check.is_some()
@@ -48,6 +52,7 @@ impl Workspace {
                 session.branch_mut().report = Some(report);
             });
         }
+        self.reporting.collect_verdict();
         if let Some(version) = self.reporting.collect_filed() {
             self.document.note_reported(version);
         }
@@ -63,69 +68,20 @@ impl Workspace {
         self.view.indexer.last_tick_shown = tick;
     }
 
-    pub fn comparison_branch(&self) -> Option<BranchId> {
-        let comparison = self.comparison.as_ref().filter(|comparison| comparison.origin == ComparedRun::Branch)?;
-        self.session()?.branch_named(&comparison.name)
-    }
-
-    pub(in crate::model) fn compare_with_branch(&mut self, id: BranchId) {
-        let Some(session) = self.session().filter(|session| id.0 < session.branches.len()) else { return };
-        let name = session.branches[id.0].name.clone();
-        let mut recording =
-            Recording { session: Some(Session { head: id, ..session.clone() }), ..self.document.recording().clone() };
-        self.read_error = recording.follow_head().err();
-        self.compare(name, ComparedRun::Branch, recording);
-    }
-
-    pub(in crate::model) fn compare_with_file(&mut self, name: String, recording: Recording) {
-        self.compare(name, ComparedRun::File, recording);
-    }
-
-    pub(super) fn compare(&mut self, name: String, origin: ComparedRun, recording: Recording) {
-        self.comparison = Some(Comparison::new(name, origin, recording, self.budget, &self.platform));
-        self.view.invalidate_frame();
-    }
-
-    pub(super) fn update_comparison(&mut self) {
-        self.follow_compared_branch();
-        let detail = self.detail();
-        let is_recording = self.is_live() && !self.playback().is_paused();
-        let Some(comparison) = &mut self.comparison else { return };
-        if let Some(hang) = comparison.view.find_hang(HANG_TIMEOUT) {
-            self.read_error =
-                Some(Error::new(format!("the comparison with {} has ended, because {hang}", comparison.name)));
-            self.comparison = None;
-            return;
-        }
-        comparison.update_frame(&self.view, detail, self.visible_area, &self.queries);
-        comparison.update_curves(&self.queries);
-        comparison.update_diff(self.document.recording(), is_recording, &self.platform);
-    }
-
-    /// The branch may have changed, gone, or become the head, by an undo or a deletion.
-    fn follow_compared_branch(&mut self) {
-        let (Some(comparison @ Comparison { origin: ComparedRun::Branch, .. }), Some(session)) =
-            (&self.comparison, self.session())
-        else {
-            return;
-        };
-        let shown = comparison.recording.session.as_ref().map(Session::history);
-        match self.comparison_branch().filter(|id| *id != session.head) {
-            Some(id) if shown.is_some_and(|shown| Arc::ptr_eq(shown, &session.branches[id.0].history)) => {}
-            Some(id) => self.compare_with_branch(id),
-            None => self.comparison = None,
-        }
-    }
-
     pub(in crate::model) fn explore(&mut self, request: ExploreRequest, from: ExploreFrom) {
         self.stop_here();
         let Some(timeline) = self.source().timeline() else { return };
-        let base = match from {
-            ExploreFrom::Start => {
+        let entered = self.ticks_in_place(self.indexer(), self.playhead()).map(|ticks| ticks.from);
+        let base = match (from, entered.filter(|tick| *tick > Tick::ZERO)) {
+            // One tick later, because finishing the level before is what led into it.
+            (ExploreFrom::Start, Some(entered)) => timeline.history.until(entered + 1),
+            (ExploreFrom::Start, None) => {
                 History::new(timeline.history.setup_at(self.playhead() + 1), timeline.shape_fingerprint())
             }
-            ExploreFrom::Playhead => timeline.history.until(self.playhead()),
+            (ExploreFrom::Playhead, _) => timeline.history.until(self.playhead()),
         };
+        let place = self.frame().and_then(|frame| frame.scene.place.as_ref());
+        let place = place.and_then(|place| Expression::parse(&place.path.to_string(), timeline.symbols()).ok());
         let seen = self.frame().and_then(|frame| frame.scene.camera.or_else(|| frame.scene.bounds()));
         let cell =
             seen.map(|area| area.size().x.max(area.size().y) / HEAT_CELLS_ACROSS).filter(|cell| cell.is_normal());
@@ -133,9 +89,15 @@ impl Workspace {
             .queries
             .trajectory
             .as_deref()
-            .map(|position| Arc::new(Heat::new(position.clone(), cell.unwrap_or(1.0))));
+            .map(|position| Arc::new(Heat::new(position.clone(), place, cell.unwrap_or(1.0))));
         self.exploration =
             Some(ExploreRun::start(timeline.with_history(Arc::new(base)), request, heat, &self.platform));
+    }
+
+    /// The ticks around this one that a run spends in the same level or room, if the game names its places.
+    pub fn ticks_in_place(&self, indexer: &Indexer, tick: Tick) -> Option<TickRange> {
+        let place = self.queries.place.as_ref()?;
+        Some(indexer.lane(place)?.at(tick, indexer.covered(place)?)?.ticks)
     }
 
     pub(in crate::model) fn stop_exploring(&self) {
@@ -150,7 +112,32 @@ impl Workspace {
         let draft = if is_filed { Report::default() } else { self.report().cloned().unwrap_or_default() };
         let failure = failure.or_else(|| self.condition_stopped_on()).unwrap_or(draft.failure);
         self.pause();
-        self.set_report(Some(Report { tick: self.now(), failure, ..draft }));
+        let featured = self.frame().and_then(|frame| frame.scene.featured(self.selection.as_ref()));
+        let subject = featured.map(|entity| entity.path.clone());
+        self.set_report(Some(Report { tick: self.now(), failure, subject, lead_in: Tick::ZERO, clip: None, ..draft }));
+    }
+
+    /// The ticks that the report's GIF will show.
+    pub fn clip(&self) -> Option<TickRange> {
+        render::bug_range(self.session()?)
+    }
+
+    pub fn is_looping_clip(&self) -> bool {
+        self.report().is_some() && self.transport.looped.is_some() && self.transport.looped == self.clip()
+    }
+
+    pub(in crate::model) fn play_clip(&mut self) {
+        let Some(clip) = self.clip() else { return };
+        self.seek(clip.from);
+        self.transport.looped = Some(clip);
+        self.transport.begin(Playback::Playing(Direction::Forwards));
+    }
+
+    /// After a report, the tester goes on from where they stopped.
+    pub(in crate::model) fn play_on(&mut self) {
+        self.transport.looped = None;
+        self.seek(self.span().to);
+        self.take_over();
     }
 
     pub(super) fn condition_stopped_on(&self) -> Option<String> {
@@ -166,7 +153,12 @@ impl Workspace {
         }
         self.reporting.filed = None;
         self.reporting.minimized = None;
+        self.reporting.dismiss_verdict();
+        let was_looped = self.transport.looped.is_some() && self.transport.looped == self.clip();
         self.annotate_branch(|branch| branch.report = report);
+        if was_looped {
+            self.transport.looped = self.clip();
+        }
     }
 
     pub(in crate::model) fn go_to_report(&mut self, branch: BranchId) {

@@ -7,8 +7,9 @@
 //! - `editing` changes branches, inputs, tuning and state;
 //! - `feeding` takes in a growing file and reloads, and `sharing` the relay;
 //! - `reloading` goes over to a new build of the game;
-//! - `investigating` compares, explores, reports and checks.
+//! - `comparing` shows other runs beside it, and `investigating` explores, reports and checks.
 
+mod comparing;
 mod editing;
 mod feeding;
 mod investigating;
@@ -29,6 +30,8 @@ use super::exploring::ExploreRun;
 use super::feeds::{GrowingFileFeed, LinkedFiles, RelayFeed, Reloader};
 use super::input_lanes::{controls_with_lanes, needs_more_lanes};
 use super::job::BackgroundJob;
+use super::launch::Launch;
+use super::outcomes::{Outcomes, Questions};
 use super::platform::{InputDevice, Platform};
 use super::playback::{Playback, StopReason, Transport};
 use super::queries::Queries;
@@ -38,11 +41,11 @@ use super::run_view::{Frame, Indexer, RunView};
 use super::target::{NewGame, OpenTarget};
 use crate::analysis::Verdict;
 use crate::base::{Direction, Error, Fingerprint, Tick, TickRange};
-use crate::game::Pace;
 use crate::game::scene::Area;
+use crate::game::{Pace, Terms};
 use crate::inspect::{self, Value};
 use crate::session::{Annotations, Report, RevisionScope, Session};
-use crate::sim::{Backend, Crash, Overrides, Start};
+use crate::sim::{Backend, Catalog, Crash, Overrides, Start};
 use crate::source::{Recording, Source};
 use crate::timeline::Budget;
 
@@ -89,10 +92,17 @@ pub struct Workspace {
     pub reloader: Reloader,
 
     pub builds: Builds,
-    pub comparison: Option<Comparison>,
+    /// The first is the one that the others are measured against.
+    pub comparisons: Vec<Comparison>,
+    /// The game's, with its project's.
+    pub terms: Terms,
+    pub questions: Questions,
+    pub outcomes: Outcomes,
     pub exploration: Option<ExploreRun>,
     pub reporting: Reporting,
     pub random_statistics: RandomStatistics,
+    /// Always of all the run's draws.
+    pub odds: RandomStatistics,
     pub determinism_check: Option<BackgroundJob<Verdict>>,
     pub verdict: Option<Verdict>,
     pub(super) autosave: Autosave,
@@ -114,9 +124,10 @@ impl Workspace {
         recording: Recording,
         origin: DocumentOrigin,
         autosave: Autosave,
-        budget: Budget,
+        launch: &Launch,
         platform: &Arc<dyn Platform>,
     ) -> Self {
+        let budget = launch.budget;
         let growing_file = match (&origin.path, origin.start_mode) {
             (Some(path), StartMode::Growing) => Some(GrowingFileFeed::start(path, &recording.source, platform)),
             _ => None,
@@ -135,7 +146,11 @@ impl Workspace {
             relay: None,
             reloader: Reloader::default(),
             builds: Builds::default(),
-            comparison: None,
+            comparisons: Vec::new(),
+            terms: Terms::default(),
+            questions: Questions::default(),
+            outcomes: Outcomes::default(),
+            odds: RandomStatistics::default(),
             exploration: None,
             reporting: Reporting::default(),
             random_statistics: RandomStatistics::default(),
@@ -150,10 +165,17 @@ impl Workspace {
             budget,
             platform: Arc::clone(platform),
         };
-        work.check_queries();
+        work.use_terms(&launch.catalog);
         work.link(origin.links);
         work.start(origin.start_mode);
+        work.reporting.judge_as_opened(work.document.recording(), &launch.catalog, platform);
         work
+    }
+
+    pub(super) fn use_terms(&mut self, catalog: &Catalog) {
+        let of_game = self.backend().map(|backend| backend.info().terms.clone());
+        self.terms = of_game.map(|terms| terms.with(&catalog.terms)).unwrap_or_default();
+        self.check_queries();
     }
 
     fn start(&mut self, mode: StartMode) {
@@ -177,9 +199,9 @@ impl Workspace {
         if self.session().map(|session| &session.game.name) != last.session().map(|session| &session.game.name) {
             return;
         }
-        let Annotations { breakpoints, watches, tracks, .. } = last.annotations().clone();
+        let Annotations { breakpoints, watches, tracks, measures, .. } = last.annotations().clone();
         self.document.annotate(EditKind::Bookkeeping, |own| {
-            *own = Annotations { breakpoints, watches, tracks, ..Annotations::default() }
+            *own = Annotations { breakpoints, watches, tracks, measures, ..Annotations::default() }
         });
         self.reloader.changed_in_file.clone_from(&last.reloader.changed_in_file);
         self.change_queries(|queries| queries.are_breakpoints_off = last.queries.are_breakpoints_off);
@@ -196,10 +218,11 @@ impl Workspace {
         // The way back to the tick has every core to itself.
         if !self.builds.is_arriving() {
             self.update_index();
-            self.update_comparison();
+            self.update_comparisons();
             self.keep_a_copy_paused();
         }
         self.random_statistics.update(&self.view.indexer, &self.platform);
+        self.odds.update(&self.view.indexer, &self.platform);
         self.autosave.update(&self.document, &self.platform);
         self.hang = self.view.find_hang(OFFER_TO_ABANDON_AFTER);
         if self.is_busy() {
@@ -242,12 +265,13 @@ impl Workspace {
             self.note_stop(stop);
         }
         let trajectory = self.queries.trajectory.as_ref().map(Arc::as_ptr);
+        self.queries.follow_place(self.view.frame.as_ref(), self.document.source().symbols());
         self.queries.follow_selection(
             self.selection.as_ref(),
             self.view.frame.as_ref(),
             self.document.source().symbols(),
         );
-        if self.comparison.is_some() && trajectory != self.queries.trajectory.as_ref().map(Arc::as_ptr) {
+        if !self.comparisons.is_empty() && trajectory != self.queries.trajectory.as_ref().map(Arc::as_ptr) {
             self.view.invalidate_frame();
         }
         let span = self.span();
@@ -342,6 +366,7 @@ impl Workspace {
         let report = self.document.session().and_then(Session::report);
         self.queries.controls = controls_with_lanes(self.source(), self.session());
         self.queries.check(self.document.annotations(), report, self.document.source().symbols());
+        self.check_questions();
         self.view.invalidate_frame();
     }
 
@@ -378,8 +403,8 @@ impl Workspace {
             StopReason::End(_) | StopReason::NoHit(_) => !is_same_run,
         });
         self.view.shown_for.take_if(|tick| Some(*tick) > shared_until);
-        if let (None, Some(comparison)) = (shared_until, &mut self.comparison) {
-            comparison.forget_diff();
+        if shared_until.is_none() {
+            self.comparisons.iter_mut().for_each(Comparison::forget_diff);
         }
         if Some(self.playhead()) > shared_until {
             self.move_playhead(self.playhead());

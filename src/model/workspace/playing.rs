@@ -102,7 +102,7 @@ impl Workspace {
             area: self.visible_area,
             detail: self.detail(),
             freshness,
-            trajectory: if self.comparison.is_some() { self.queries.trajectory.clone() } else { None },
+            trajectory: if self.comparisons.is_empty() { None } else { self.queries.trajectory.clone() },
         })
     }
 

@@ -69,7 +69,9 @@ impl Workspace {
         self.view = RunView::new(self.document.source(), self.budget, &self.platform);
         self.view.frame = frame;
         self.view.indexer.truncation_count = truncation_count + 1;
-        self.comparison = None;
+        self.comparisons.clear();
+        self.outcomes = Default::default();
+        self.odds = Default::default();
         self.crash = None;
         self.read_error = None;
         self.verdict = None;

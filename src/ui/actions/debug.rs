@@ -4,7 +4,8 @@ use eframe::egui::Key;
 
 use crate::base::Direction::{Backwards, Forwards};
 use crate::base::TickRange;
-use crate::model::{Command, ResumeFrom, Workspace, WorkspaceCommand};
+use crate::model::{Command, ExploreFrom, ResumeFrom, Workspace, WorkspaceCommand};
+use crate::ops::ExploreRequest;
 use crate::ui::action::{Action, DialogKind, Signal, ctrl, plain, shift};
 
 pub const PLAY_OR_PAUSE: Action = Action::new("Play or pause", "Playing stops at breakpoints", |_| {
@@ -30,8 +31,10 @@ pub const SLOWER: Action = Action::new("Slower", "Halves the speed, down to 1/8"
 
 pub const TAKE_OVER: Action =
     Action::new("Take over", "Play on from this tick yourself; the old future stays, on its own branch", |state| {
-        state.with_work(|work| {
-            if work.is_live() { WorkspaceCommand::Seek(work.span().to) } else { WorkspaceCommand::TakeOver }
+        state.with_work(|work| match work {
+            _ if work.is_live() => WorkspaceCommand::Seek(work.span().to),
+            _ if work.is_looping_clip() => WorkspaceCommand::PlayOn,
+            _ => WorkspaceCommand::TakeOver,
         })
     })
     .keys(&[plain(Key::T), plain(Key::F7)])
@@ -107,6 +110,18 @@ pub const CHECK_DETERMINISM: Action =
         vec![WorkspaceCommand::CheckDeterminism.into(), Signal::CheckBegun.into()]
     })
     .when(|state| state.work_is(Workspace::can_replay));
+
+pub const FINISH_LEVEL: Action = Action::new(
+    "Can this level be finished?",
+    "Searches for a way to the game's goal, with the tuning in force",
+    |state| {
+        let Some(goal) = state.work().and_then(|work| work.terms.goal.as_ref()) else { return Vec::new() };
+        let search = WorkspaceCommand::Explore(ExploreRequest::for_goal(&goal.condition), ExploreFrom::Start);
+        vec![search.into(), Signal::SearchBegun.into()]
+    },
+)
+.keys(&[ctrl(Key::E)])
+.when(|state| state.work_is(|work| work.can_replay() && work.terms.goal.is_some()));
 
 pub const REBUILD: Action =
     Action::new("Rebuild", "Builds the project, and comes back to this tick with the new code", |_| {

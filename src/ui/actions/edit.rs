@@ -4,6 +4,7 @@ use eframe::egui::Key;
 
 use crate::base::Direction::{Backwards, Forwards};
 use crate::model::{Workspace, WorkspaceCommand};
+use crate::session::BranchId;
 use crate::ui::action::{Action, DialogKind, Signal, ctrl, ctrl_shift, plain};
 
 pub const UNDO: Action =
@@ -39,6 +40,14 @@ pub const REPORT_BUG: Action = Action::new(
 )
 .keys(&[plain(Key::F8)])
 .when(|state| state.work_is(Workspace::can_replay));
+
+pub const KEEP_VARIANT: Action =
+    Action::new("Keep as a variant…", "Names this run, so that the next change makes another beside it", |state| {
+        let head = state.work().and_then(Workspace::session).map(|session| session.head);
+        head.map(|head| DialogKind::RenameBranch(head).into()).into_iter().collect()
+    })
+    .keys(&[plain(Key::F2)])
+    .when(|state| state.work_is(|work| work.session().is_some_and(|session| session.head != BranchId(0))));
 
 pub const REBIND: Action =
     Action::new("Change the game's keys…", "Binds keys to the game's controls, for each player", |_| {

@@ -26,11 +26,12 @@ pub const ADD_PLAYER: Action =
     })
     .when(|state| state.work_is(has_a_free_seat));
 
-pub const OPEN: Action = Action::new("Open…", "A session, a trace or a level; or drop one on the window", |_| {
-    vec![Command::ChooseFile(FilePurpose::Open).into()]
-})
-.keys(&[ctrl(Key::O)])
-.when(|_| true);
+pub const OPEN: Action =
+    Action::new("Open…", "A session, a trace, a level or a project; or drop one on the window", |_| {
+        vec![Command::ChooseFile(FilePurpose::Open).into()]
+    })
+    .keys(&[ctrl(Key::O)])
+    .when(|_| true);
 
 pub const OPEN_TYPED_PATH: Action =
     Action::new("Open a typed path…", "Opens a file without the system's dialog", |_| {

@@ -20,7 +20,7 @@ pub struct Menu {
 
 pub enum Section {
     Actions(&'static [Action]),
-    /// The recent files and the games.
+    /// The recent files and projects, and the games.
     ThingsToOpen,
     /// An entry that shows each panel.
     Panels,
@@ -44,15 +44,16 @@ pub const MENUS: &[Menu] = &[
         title: "Edit",
         sections: &[
             Actions(&[edit::UNDO, edit::REDO]),
-            Actions(&[edit::ADD_BREAKPOINT, edit::ADD_MARK, edit::REPORT_BUG]),
+            Actions(&[edit::ADD_BREAKPOINT, edit::ADD_MARK, edit::KEEP_VARIANT, edit::REPORT_BUG]),
             Actions(&[edit::REBIND]),
         ],
     },
     Menu {
         title: "View",
         sections: &[
-            Actions(&[view::FOLLOW, view::TRAIL, view::HIT_BOXES, view::RESET_CAMERA, view::FIT_TIMELINE]),
+            Actions(&view::LAYOUTS),
             Panels,
+            Actions(&[view::FOLLOW, view::TRAIL, view::HIT_BOXES, view::RESET_CAMERA, view::FIT_TIMELINE]),
             Actions(&[view::RESET_LAYOUT, view::SWITCH_THEME]),
         ],
     },
@@ -64,11 +65,17 @@ pub const MENUS: &[Menu] = &[
             Actions(&[debug::STEP, debug::STEP_BACK, debug::NEXT_HIT, debug::LAST_HIT]),
             Actions(&[debug::TO_START, debug::TO_END, debug::GO_TO_TICK]),
             Actions(&[debug::LOOP_FROM_HERE, debug::LOOP_TO_HERE, debug::LOOP]),
-            Actions(&[debug::STOP_AT_BREAKPOINTS, debug::CHECK_DETERMINISM]),
+            Actions(&[debug::STOP_AT_BREAKPOINTS, debug::CHECK_DETERMINISM, debug::FINISH_LEVEL]),
             Actions(&[debug::REBUILD, debug::RESUME_FROM_OLD_BUILD, debug::RESUME_FROM_SNAPSHOT]),
         ],
     },
-    Menu { title: "Help", sections: &[Actions(&[help::PALETTE, help::KEYS_AND_CONDITIONS])] },
+    Menu {
+        title: "Help",
+        sections: &[
+            Actions(&[help::PALETTE, help::KEYS_AND_CONDITIONS]),
+            Actions(&[help::START_DEBUGGING, help::START_TUNING, help::START_TESTING]),
+        ],
+    },
 ];
 
 pub fn all() -> impl Iterator<Item = Action> {

@@ -1,18 +1,45 @@
-//! The View menu: overlays, cameras, the layout and the theme.
+//! The View menu: layouts, overlays, cameras and the theme.
 
 use eframe::egui::Key;
 
-use crate::ui::action::{Action, Message, Signal, plain};
+use crate::project::LayoutKind;
+use crate::ui::action::{Action, Message, Signal, ctrl, plain};
 use crate::ui::overlays::Overlays;
 
+pub const DEBUG_LAYOUT: Action =
+    Action::new("Debug", "For developers: values, breakpoints, the log and the timeline", |_| {
+        vec![Message::ChooseLayout(LayoutKind::Debug)]
+    })
+    .keys(&[ctrl(Key::Num1)])
+    .checked_when(|state| state.layout == Some(LayoutKind::Debug))
+    .with_suffix(|_| Some("layout".to_owned()));
+
+pub const TUNE_LAYOUT: Action =
+    Action::new("Tune", "For designers: the tuning, and what comes of each variant", |_| {
+        vec![Message::ChooseLayout(LayoutKind::Tune)]
+    })
+    .keys(&[ctrl(Key::Num2)])
+    .checked_when(|state| state.layout == Some(LayoutKind::Tune))
+    .with_suffix(|_| Some("layout".to_owned()));
+
+pub const PLAY_LAYOUT: Action = Action::new("Play", "For testers: the game, and one button to report a bug", |_| {
+    vec![Message::ChooseLayout(LayoutKind::Play)]
+})
+.keys(&[ctrl(Key::Num3)])
+.checked_when(|state| state.is_for_playing())
+.with_suffix(|_| Some("layout".to_owned()));
+
+pub const LAYOUTS: [Action; 3] = [DEBUG_LAYOUT, TUNE_LAYOUT, PLAY_LAYOUT];
+
 pub const FOLLOW: Action = Action::new("Follow", "Keeps the selected thing in the middle of the viewport", |state| {
-    vec![
-        Message::SetOverlays(Overlays { follow: !state.overlays.follow, ..state.overlays }),
-        Signal::RecenterCamera.into(),
-    ]
+    let mut overlays = state.overlays;
+    if let Some(work) = state.work() {
+        *overlays.follow_switch(work) ^= true;
+    }
+    vec![Message::SetOverlays(overlays), Signal::RecenterCamera.into()]
 })
 .keys(&[plain(Key::F)])
-.checked_when(|state| state.overlays.follow);
+.checked_when(|state| state.work().is_some_and(|work| state.overlays.follows(work)));
 
 pub const TRAIL: Action =
     Action::new("Trail", "Where the selected thing has been, and dotted, where it will go", |state| {
@@ -36,7 +63,9 @@ pub const FIT_TIMELINE: Action =
     Action::new("Fit the timeline", "Shows the whole run; Ctrl and the wheel zoom in", |_| vec![Message::FitTimeline]);
 
 pub const RESET_LAYOUT: Action =
-    Action::new("Reset the layout", "Puts every panel back in its usual place", |_| vec![Message::ResetLayout]);
+    Action::new("Reset the layout", "Puts every panel of this layout back in its usual place", |_| {
+        vec![Message::ResetLayout]
+    });
 
 pub const SWITCH_THEME: Action =
     Action::new("Switch between dark and light", "Changes the colours", |_| vec![Message::SwitchTheme]).when(|_| true);

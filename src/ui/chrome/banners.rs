@@ -1,12 +1,12 @@
 //! Notices across the top. Those with a cause stay until it is gone; the rest can be dismissed.
 
-use eframe::egui::{Align, Frame, Label, Layout, Margin, Panel, RichText, ScrollArea, Ui};
+use eframe::egui::{Align, Frame, Label, Layout, Margin, Panel, RichText, ScrollArea, TextStyle, Ui};
 
 use crate::model::{Command, Model, Notice, Severity, persistent_notices};
 use crate::ui::action::Message;
 use crate::ui::keyboard::Keyboard;
 use crate::ui::theme;
-use crate::ui::widgets::Icon;
+use crate::ui::widgets::{self, Icon};
 
 /// About eight lines.
 const OUTPUT_HEIGHT: f32 = 120.0;
@@ -32,12 +32,7 @@ pub fn banners(ui: &mut Ui, model: &Model, keyboard: &Keyboard, messages: &mut V
 
 fn banner(ui: &mut Ui, notice: &Notice, dismiss: Option<Command>, messages: &mut Vec<Message>) {
     let theme = theme::of(ui);
-    let color = match notice.severity {
-        Severity::Hint => theme.accent,
-        Severity::Success => theme.ink(2),
-        Severity::Warning => theme.changed,
-        Severity::Error => theme.error,
-    };
+    let color = theme.of_severity(notice.severity);
     Frame::new().fill(theme.wash(color)).inner_margin(Margin::symmetric(10, 4)).show(ui, |ui| {
         ui.with_layout(Layout::right_to_left(Align::Min), |ui| {
             if let Some(dismiss) = dismiss
@@ -52,7 +47,8 @@ fn banner(ui: &mut Ui, notice: &Notice, dismiss: Option<Command>, messages: &mut
             }
             ui.with_layout(Layout::top_down(Align::Min), |ui| {
                 ui.add_space(2.0);
-                ui.add(Label::new(&notice.text).wrap().selectable(true));
+                let text = widgets::prose(&notice.text, &TextStyle::Body.resolve(ui.style()), theme.text);
+                ui.add(Label::new(text).wrap().selectable(true));
                 if !notice.output.is_empty() {
                     ui.add_space(4.0);
                     let area = ScrollArea::vertical().id_salt(&notice.text).auto_shrink([false, true]);

@@ -11,8 +11,8 @@ use super::menus::MenuEntry;
 use crate::base::Tick;
 use crate::inspect::{Path, Shape, Value};
 use crate::model::{Command, FilePurpose, Gesture, InputEdit, Workspace, WorkspaceCommand};
-use crate::session::Revision;
 use crate::session::script::{self, ScriptParser};
+use crate::session::{BranchId, Inputs, Revision};
 use crate::sim::Assignment;
 use crate::ui::action::{DialogKind, Message, WindowState, shortcut_text};
 use crate::ui::keyboard::Keyboard;
@@ -30,6 +30,7 @@ pub enum Dialog {
     Keys(super::keys::Rebinding),
     EditValue(Path, String),
     EditInput(Tick, String),
+    RenameBranch(BranchId, String),
     Path(FilePurpose, String),
     /// Holds what will be done once the question is answered.
     Unsaved(Command),
@@ -47,6 +48,7 @@ impl Dialog {
                 let session = work?.session()?;
                 Self::EditInput(tick, script::describe(session.history().inputs.at(tick), &session.game.controls))
             }
+            DialogKind::RenameBranch(id) => Self::RenameBranch(id, work?.session()?.branches.get(id.0)?.name.clone()),
             DialogKind::EditValue(path) => {
                 let text = work?.frame()?.now.state.get(&path.0)?.to_string();
                 Self::EditValue(path, text)
@@ -71,6 +73,7 @@ impl Dialog {
                 Self::Path(purpose, text) => path(ui, *purpose, text),
                 Self::EditValue(path, text) => edit_value(ui, state.work()?, path, text),
                 Self::EditInput(tick, text) => edit_input(ui, state.work()?, *tick, text),
+                Self::RenameBranch(id, text) => rename_branch(ui, state.work()?, *id, text),
                 Self::Keys(rebinding) => {
                     rebinding.show(ui, keyboard);
                     None
@@ -183,10 +186,12 @@ fn edit_input(ui: &mut Ui, work: &Workspace, tick: Tick, text: &mut String) -> O
     match &parsed {
         Ok(_) if controls.raw => ui.weak(r#"As in a script: key=Space motion=(3, -1) wheel=(0, 1) text="hi" dt=0.02"#),
         Ok(_) => ui.weak("As in a script, with | between players."),
-        Err(error) => ui.colored_label(theme::of(ui).error, error.to_string()),
+        Err(error) => widgets::message(ui, theme::of(ui).error, error),
     };
     let is_confirmed = confirm(ui, "Set", parsed.is_ok());
-    let edit = InputEdit::Replace(tick, parsed.ok()?);
+    let mut inputs = Inputs::new(parser.players);
+    inputs.push(&parsed.ok()?, 1);
+    let edit = InputEdit::Splice { first: tick, removed: 1, inputs };
     (is_submitted || is_confirmed).then(|| WorkspaceCommand::EditInputs(edit, Gesture::Begins).into())
 }
 
@@ -197,7 +202,7 @@ fn edit_value(ui: &mut Ui, work: &Workspace, path: &Path, text: &mut String) -> 
     if let Some(variants @ Shape::Enum(_)) = schema.expand(path).0.iter().try_fold(&schema.shape, Shape::child) {
         ui.horizontal_wrapped(|ui| {
             for name in variants.names() {
-                ui.selectable_value(text, name.to_owned(), name);
+                widgets::choose(ui, text, name.to_owned(), name);
             }
         });
     }
@@ -205,10 +210,24 @@ fn edit_value(ui: &mut Ui, work: &Workspace, path: &Path, text: &mut String) -> 
     let checked = work.check_state_edit(&values);
     match &checked {
         Ok(()) => ui.weak("The edit is recorded, and replays with the session."),
-        Err(error) => ui.colored_label(theme::of(ui).error, error.to_string()),
+        Err(error) => widgets::message(ui, theme::of(ui).error, error),
     };
     let is_confirmed = confirm(ui, "Set", checked.is_ok()) || (is_submitted && checked.is_ok());
     is_confirmed.then(|| WorkspaceCommand::Revise(Revision::State(values), Gesture::Begins).into())
+}
+
+fn rename_branch(ui: &mut Ui, work: &Workspace, id: BranchId, text: &mut String) -> Option<Message> {
+    ui.heading("Name this variant");
+    let is_submitted = prompt(ui, text, "Name");
+    let is_taken = work.session()?.branch_named(text.trim()).is_some_and(|other| other != id);
+    if is_taken {
+        ui.colored_label(theme::of(ui).error, "Another branch has that name.");
+    } else {
+        ui.weak("It stays as it is. Your next change makes another variant beside it.");
+    }
+    let is_valid = !is_taken && !text.trim().is_empty();
+    let is_confirmed = confirm(ui, "Keep", is_valid) || (is_submitted && is_valid);
+    is_confirmed.then(|| WorkspaceCommand::RenameBranch(id, text.clone()).into())
 }
 
 fn unsaved(ui: &mut Ui, next: &Command) -> Option<Message> {

@@ -4,6 +4,7 @@ use eframe::egui::{Grid, ScrollArea, Ui};
 
 use crate::ui::action::shortcut_text;
 use crate::ui::actions;
+use crate::ui::panels::PANELS;
 
 const CONDITIONS: [(&str, &str); 14] = [
     ("player.y > 150 && player.vy >= 5", "also and, or, not, + - * / %"),
@@ -30,6 +31,10 @@ pub fn show(ui: &mut Ui) {
             let shortcuts =
                 with_keys.map(|action| (shortcut_text(ui, action.shortcuts), action.label.to_owned())).collect();
             table(ui, "Keys", shortcuts);
+            ui.add_space(20.0);
+            let panels =
+                PANELS.iter().map(|kind| (shortcut_text(ui, &[kind.shortcut]), kind.title.to_owned())).collect();
+            table(ui, "Panels", panels);
             ui.add_space(20.0);
             table(
                 ui,

@@ -1,10 +1,8 @@
 //! The menu bar. Its entries are also those of the palette.
 
-use std::path::PathBuf;
-
 use eframe::egui::{Button, KeyboardShortcut, Ui};
 
-use crate::base::files;
+use super::recent::Recent;
 use crate::model::{Command, OpenTarget};
 use crate::ui::action::{Action, Message, WindowState, shortcut_text};
 use crate::ui::actions::{MENUS, Section};
@@ -33,14 +31,14 @@ impl MenuEntry {
         }
     }
 
-    fn of_panel(kind: &PanelKind, state: &WindowState<'_>) -> Self {
+    fn of_panel(kind: &'static PanelKind, state: &WindowState<'_>) -> Self {
         Self {
             label: format!("Show {}", kind.title),
-            help: "Brings the panel to the front",
-            shortcuts: &[],
-            is_available: state.work().is_some(),
+            help: kind.help,
+            shortcuts: std::slice::from_ref(&kind.shortcut),
+            is_available: state.work().is_some() && (kind.applies)(state),
             is_on: false,
-            message: Message::ShowPanel(kind.title),
+            message: Message::FocusPanel(kind.title),
         }
     }
 
@@ -68,35 +66,43 @@ impl MenuEntry {
     }
 }
 
-pub fn menus(ui: &mut Ui, state: &WindowState<'_>, recent_files: &[PathBuf], messages: &mut Vec<Message>) {
+pub fn menus(ui: &mut Ui, state: &WindowState<'_>, recent: Recent<'_>, messages: &mut Vec<Message>) {
     ui.spacing_mut().button_padding.x = 4.0;
     for menu in MENUS {
         ui.menu_button(menu.title, |ui| {
             for (index, section) in menu.sections.iter().enumerate() {
-                if let Section::ThingsToOpen = section {
-                    things_to_open(ui, state, recent_files, messages);
-                } else if index > 0 {
-                    ui.separator();
-                }
-                for entry in MenuEntry::of_section(section, state) {
-                    entry.show(ui, messages);
+                match section {
+                    Section::ThingsToOpen => things_to_open(ui, state, recent, messages),
+                    Section::Panels => drop(ui.menu_button("Panels", |ui| entries(ui, section, state, messages))),
+                    Section::Actions(_) => {
+                        if index > 0 {
+                            ui.separator();
+                        }
+                        entries(ui, section, state, messages);
+                    }
                 }
             }
         });
     }
 }
 
-fn things_to_open(ui: &mut Ui, state: &WindowState<'_>, recent_files: &[PathBuf], messages: &mut Vec<Message>) {
-    ui.menu_button("Recent files", |ui| {
-        if recent_files.is_empty() {
-            ui.weak("None yet");
-        }
-        for path in recent_files {
-            if ui.button(files::name_of(path)).on_hover_text(path.display().to_string()).clicked() {
-                messages.push(Command::Open(OpenTarget::File(path.clone())).into());
+fn entries(ui: &mut Ui, section: &Section, state: &WindowState<'_>, messages: &mut Vec<Message>) {
+    for entry in MenuEntry::of_section(section, state) {
+        entry.show(ui, messages);
+    }
+}
+
+fn things_to_open(ui: &mut Ui, state: &WindowState<'_>, recent: Recent<'_>, messages: &mut Vec<Message>) {
+    for (title, entries) in recent.lists() {
+        ui.menu_button(title, |ui| {
+            if entries.is_empty() {
+                ui.weak("None yet");
             }
-        }
-    });
+            for entry in entries {
+                entry.attach_to(ui.button(&entry.name), messages);
+            }
+        });
+    }
     let catalog = &state.model.launch.catalog;
     if catalog.games.len() > 1 {
         ui.menu_button("Play a game", |ui| {

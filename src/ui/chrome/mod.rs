@@ -1,16 +1,16 @@
-//! What surrounds the panels: menus, the transport, the scrubber, banners and dialogs.
+//! What surrounds the panels: menus, the transport, banners, dialogs and the ways in.
 
 mod banners;
 mod dialogs;
 mod help;
 mod keys;
 mod menus;
-mod scrubber;
+mod recent;
 mod toolbar;
 mod welcome;
 
 pub use banners::banners;
 pub use dialogs::Dialog;
-pub use scrubber::Scrubber;
+pub use recent::Recent;
 pub use toolbar::toolbar;
-pub use welcome::welcome;
+pub use welcome::{ways_in, welcome};

@@ -1,36 +1,45 @@
-//! The top row: menus, the transport, and what is happening.
+//! The top row: menus, the layouts, the transport, and what is happening.
 
-use std::path::PathBuf;
 use std::time::Duration;
 
-use eframe::egui::{Align, Button, Color32, Label, Layout, MenuBar, ProgressBar, RichText, Ui, vec2};
+use eframe::egui::{Align, Button, Color32, Label, Layout, MenuBar, ProgressBar, RichText, TextStyle, Ui, vec2};
 
 use super::menus::menus;
+use super::recent::Recent;
 use crate::base::Direction::{Backwards, Forwards};
 use crate::base::words;
 use crate::model::{Model, Playback, ProjectFeed, Speed, StopReason, Workspace, WorkspaceCommand};
 use crate::ui::action::{Message, WindowState};
-use crate::ui::actions::{debug, edit};
+use crate::ui::actions::{debug, edit, file, view};
 use crate::ui::theme::{self, Theme};
-use crate::ui::widgets::Icon;
+use crate::ui::widgets::{self, Icon};
 
 /// The few newest ticks of live play are always being indexed, and need no progress bar.
 const WORTH_SHOWING_TICKS: f32 = 200.0;
+/// In less room than this, the status needs what the time would take.
+const ROOM_FOR_THE_TIME: f32 = 480.0;
 
-pub fn toolbar(ui: &mut Ui, state: &WindowState<'_>, recent_files: &[PathBuf], messages: &mut Vec<Message>) {
+pub fn toolbar(ui: &mut Ui, state: &WindowState<'_>, recent: Recent<'_>, messages: &mut Vec<Message>) {
     ui.horizontal(|ui| {
         ui.set_height(26.0);
-        ui.allocate_ui(vec2(205.0, 26.0), |ui| MenuBar::new().ui(ui, |ui| menus(ui, state, recent_files, messages)));
+        ui.allocate_ui(vec2(205.0, 26.0), |ui| MenuBar::new().ui(ui, |ui| menus(ui, state, recent, messages)));
         if let Some(work) = state.work() {
+            layouts(ui, state, messages);
             ui.separator();
-            transport(ui, work, messages);
-            switches(ui, work, state, messages);
+            if state.is_for_playing() {
+                players_controls(ui, work, state, messages);
+            } else {
+                transport(ui, work, messages);
+                switches(ui, work, state, messages);
+            }
             ui.separator();
             position(ui, work, messages);
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             if (edit::REPORT_BUG.is_available)(state) {
-                edit::REPORT_BUG.attach_to(ui.button("Report a bug (F8)"), messages);
+                let label = "Report a bug (F8)";
+                let button = if state.is_for_playing() { widgets::main_button(ui, label) } else { Button::new(label) };
+                edit::REPORT_BUG.attach_to(ui.add(button), messages);
             }
             progress(ui, state.model);
             if let Some(work) = state.work() {
@@ -38,6 +47,29 @@ pub fn toolbar(ui: &mut Ui, state: &WindowState<'_>, recent_files: &[PathBuf], m
             }
         });
     });
+}
+
+fn layouts(ui: &mut Ui, state: &WindowState<'_>, messages: &mut Vec<Message>) {
+    ui.scope(|ui| {
+        ui.spacing_mut().item_spacing.x = 1.0;
+        for action in view::LAYOUTS {
+            let button = Button::new(action.label).selected((action.is_on)(state)).min_size(vec2(50.0, 22.0));
+            action.attach_to(ui.add(button).accessible_name(format!("{} layout", action.label)), messages);
+        }
+    });
+}
+
+fn players_controls(ui: &mut Ui, work: &Workspace, state: &WindowState<'_>, messages: &mut Vec<Message>) {
+    let icon = if work.playback().is_paused() { Icon::Play(Forwards) } else { Icon::Pause };
+    let (id, rect) = ui.allocate_space(vec2(28.0, 24.0));
+    let action = debug::PLAY_OR_PAUSE;
+    action.attach_to(icon.button_at(ui, rect, id, action.label, theme::of(ui).accent), messages);
+    if (file::NEW_GAME.is_available)(state) {
+        file::NEW_GAME.attach_to(ui.button(file::NEW_GAME.label), messages);
+    }
+    if work.can_replay() && !work.is_live() && !work.is_looping_clip() {
+        debug::TAKE_OVER.attach_to(ui.button("Play from here"), messages);
+    }
 }
 
 fn transport(ui: &mut Ui, work: &Workspace, messages: &mut Vec<Message>) {
@@ -64,14 +96,17 @@ fn transport(ui: &mut Ui, work: &Workspace, messages: &mut Vec<Message>) {
 }
 
 fn switches(ui: &mut Ui, work: &Workspace, state: &WindowState<'_>, messages: &mut Vec<Message>) {
-    let speeds = ui.menu_button(format!("Speed {}", work.transport.speed), |ui| {
+    let speeds = ui.menu_button(work.transport.speed.to_string(), |ui| {
         for speed in Speed::all() {
             if ui.selectable_label(speed == work.transport.speed, speed.to_string()).clicked() {
                 messages.push(WorkspaceCommand::SetSpeed(speed).into());
             }
         }
     });
-    speeds.response.on_hover_text("Or press + and -");
+    speeds
+        .response
+        .accessible_name(format!("Speed {}", work.transport.speed))
+        .on_hover_text("The speed; or press + and -");
     for action in [debug::LOOP, debug::TAKE_OVER, debug::GO_LIVE] {
         if (action.is_available)(state) {
             action.attach_to(ui.add(Button::new(action.label).selected((action.is_on)(state))), messages);
@@ -82,9 +117,10 @@ fn switches(ui: &mut Ui, work: &Workspace, state: &WindowState<'_>, messages: &m
 fn position(ui: &mut Ui, work: &Workspace, messages: &mut Vec<Message>) {
     let last = work.span().to.to_string();
     let text = format!("tick {:>width$} / {last}", work.tick_shown().0, width = last.len());
-    let button = Button::new(RichText::new(text).monospace().size(13.0).strong()).frame_when_inactive(false);
+    let button = Button::new(RichText::new(text).monospace().size(13.0).strong());
     debug::GO_TO_TICK.attach_to(ui.add(button), messages);
     if work.session().is_some()
+        && ui.available_width() > ROOM_FOR_THE_TIME
         && let Some(seconds) = work.pace().seconds(work.tick_shown().0)
     {
         ui.label(RichText::new(words::clock_time(seconds)).monospace().weak());
@@ -95,7 +131,7 @@ fn status(ui: &mut Ui, work: &Workspace) {
     let (text, color) = describe_playback(work, theme::of(ui));
     let (_, dot) = ui.allocate_space(vec2(12.0, 12.0));
     Icon::Dot.paint(ui.painter(), dot.center(), color);
-    ui.add(Label::new(RichText::new(text).color(color)).truncate());
+    ui.add(Label::new(widgets::prose(&text, &TextStyle::Body.resolve(ui.style()), color)).truncate());
 }
 
 fn describe_playback(work: &Workspace, theme: &Theme) -> (String, Color32) {

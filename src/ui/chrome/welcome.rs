@@ -1,10 +1,64 @@
-//! What is shown while nothing is open.
+//! The first minute: the ways in beside the demo, and what is shown while nothing is open.
 
-use eframe::egui::Ui;
+use eframe::egui::{Button, Frame, Margin, Panel, RichText, ScrollArea, Ui};
 
+use super::recent::Recent;
 use crate::model::ProjectFeed;
-use crate::ui::action::{Message, WindowState};
-use crate::ui::actions::file;
+use crate::ui::action::{Action, Message, WindowState, shortcut_text};
+use crate::ui::actions::{file, help};
+use crate::ui::{theme, widgets};
+
+const WIDTH: f32 = 330.0;
+const MAX_RECENT_SHOWN: usize = 5;
+const WAYS_IN: [(&str, Action); 3] = [
+    ("For developers", help::START_DEBUGGING),
+    ("For designers", help::START_TUNING),
+    ("For testers", help::START_TESTING),
+];
+
+pub fn ways_in(ui: &mut Ui, state: &WindowState<'_>, recent: Recent<'_>, messages: &mut Vec<Message>) {
+    let theme = theme::of(ui);
+    let frame = Frame::new().fill(theme.panel).inner_margin(Margin::symmetric(16, 12));
+    Panel::left("ways in").exact_size(WIDTH).resizable(false).frame(frame).show(ui, |ui| {
+        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            ui.label(RichText::new("Tickscope").size(22.0).strong());
+            ui.weak("Every tick of a recorded game can be seen again. This one is a demo: drag along the ruler.");
+            for (who, action) in WAYS_IN {
+                ui.add_space(6.0);
+                way_in(ui, who, action, messages);
+            }
+            ui.add_space(10.0);
+            things_to_open(ui, state, recent, messages);
+        });
+    });
+}
+
+fn way_in(ui: &mut Ui, who: &str, action: Action, messages: &mut Vec<Message>) {
+    let theme = theme::of(ui);
+    Frame::new().fill(theme.stripe).corner_radius(6).inner_margin(10).show(ui, |ui| {
+        ui.set_width(ui.available_width());
+        ui.label(RichText::new(who).small().weak());
+        action.attach_to(ui.add(widgets::main_button(ui, action.label)), messages);
+        ui.label(action.help);
+    });
+}
+
+fn things_to_open(ui: &mut Ui, state: &WindowState<'_>, recent: Recent<'_>, messages: &mut Vec<Message>) {
+    ui.horizontal(|ui| {
+        for action in [file::OPEN, file::NEW_GAME].into_iter().filter(|action| (action.is_available)(state)) {
+            let button = Button::new(action.label).shortcut_text(shortcut_text(ui, action.shortcuts));
+            action.attach_to(ui.add(button), messages);
+        }
+    });
+    ui.label(RichText::new("Or drop a session, a trace, a level or a project on the window.").small().weak());
+    for (heading, entries) in recent.lists().into_iter().filter(|(_, entries)| !entries.is_empty()) {
+        ui.add_space(6.0);
+        ui.strong(heading);
+        for entry in entries.iter().take(MAX_RECENT_SHOWN) {
+            entry.attach_to(ui.link(&entry.name), messages);
+        }
+    }
+}
 
 fn waiting_for_project(ui: &mut Ui, feed: &ProjectFeed) {
     let (heading, detail) = if feed.awaits_trust {
@@ -18,9 +72,9 @@ fn waiting_for_project(ui: &mut Ui, feed: &ProjectFeed) {
     ui.weak(detail);
 }
 
-pub fn welcome(ui: &mut Ui, state: &WindowState<'_>, messages: &mut Vec<Message>) {
+pub fn welcome(ui: &mut Ui, state: &WindowState<'_>, recent: Recent<'_>, messages: &mut Vec<Message>) {
     ui.vertical_centered(|ui| {
-        ui.add_space(ui.available_height() / 3.0);
+        ui.add_space(ui.available_height() / 4.0);
         if state.model.file_jobs.progress().is_some() {
             ui.heading("Opening…");
             return;
@@ -28,13 +82,10 @@ pub fn welcome(ui: &mut Ui, state: &WindowState<'_>, messages: &mut Vec<Message>
         if let Some(feed) = state.model.project.as_ref().filter(|feed| !feed.has_been_built) {
             return waiting_for_project(ui, feed);
         }
-        ui.heading("Nothing is open");
-        ui.weak("Drop a session, a trace or a level on this window.");
-        ui.add_space(8.0);
-        for action in [file::OPEN, file::NEW_GAME] {
-            if (action.is_available)(state) {
-                action.attach_to(ui.button(action.label), messages);
-            }
-        }
+        ui.set_max_width(WIDTH);
+        ui.vertical(|ui| {
+            ui.heading("Nothing is open");
+            things_to_open(ui, state, recent, messages);
+        });
     });
 }

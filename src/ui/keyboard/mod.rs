@@ -18,7 +18,7 @@ use std::sync::Arc;
 
 use eframe::egui::{Context, Event, Key, Modifiers, PointerButton, ViewportCommand};
 
-use super::action::Action;
+use super::action::Message;
 use crate::base::Error;
 use crate::game::{Control, Controls, GameInfo, PlayerInput, RawInput};
 use crate::model::{InputDevice, Model, WatchedFile};
@@ -130,7 +130,7 @@ impl Keyboard {
     }
 
     /// Takes this frame's key events for the game or for actions, and leaves the rest to the widgets.
-    pub fn read(&mut self, ctx: &Context, focus: Focus) -> Vec<Action> {
+    pub fn read(&mut self, ctx: &Context, focus: Focus) -> Vec<Message> {
         let mut actions = Vec::new();
         let mut for_widgets = Vec::new();
         for event in ctx.input_mut(|input| std::mem::take(&mut input.events)) {
@@ -154,6 +154,8 @@ impl Keyboard {
                     self.raw.hold(position.name(), false);
                     self.held.retain(|(holder, _)| *holder != Holder::Key(position));
                 }
+                // Alt with a letter also types it.
+                Event::Text(_) if matches!(actions.last(), Some(Message::FocusPanel(_))) => continue,
                 Event::PointerButton { button, pressed, .. } => self.click(button, pressed && self.pointer.is_some()),
                 Event::WindowFocused(true) => self.layout = KeyboardLayout::of_system(),
                 Event::WindowFocused(false) => {
@@ -178,7 +180,7 @@ impl Keyboard {
     }
 
     /// Returns whether the game or an action took it.
-    fn press(&mut self, stroke: Keystroke, modifiers: Modifiers, focus: Focus, actions: &mut Vec<Action>) -> bool {
+    fn press(&mut self, stroke: Keystroke, modifiers: Modifiers, focus: Focus, actions: &mut Vec<Message>) -> bool {
         let is_repeat = self.down.contains(&stroke.position);
         if !is_repeat {
             self.down.push(stroke.position);
@@ -190,8 +192,15 @@ impl Keyboard {
         let holder = Holder::Key(stroke.position);
         let action = focus.action_for(stroke.key, modifiers);
         // Ctrl+S saves, unless Ctrl is one of the game's keys or S was held before it.
-        let is_shortcut = modifiers.command && action.is_some() && !self.is_ctrl_for_the_game();
+        let is_shortcut =
+            modifiers.command && action.is_some() && !self.holds_for_the_game([Key::ControlLeft, Key::ControlRight]);
         if self.held.iter().any(|(own, _)| *own == holder) {
+            return true;
+        }
+        let is_alt_for_the_game =
+            focus == Focus::Game && (self.controls.raw || self.holds_for_the_game([Key::AltLeft, Key::AltRight]));
+        if let Some(title) = focus.panel_for(stroke.key, modifiers).filter(|_| !is_alt_for_the_game) {
+            actions.push(Message::FocusPanel(title));
             return true;
         }
         if focus == Focus::Game && !is_shortcut {
@@ -208,14 +217,13 @@ impl Keyboard {
         }
         let Some(action) = action else { return false };
         if action.repeats || !is_repeat {
-            actions.push(action);
+            actions.push(Message::Run(action));
         }
         true
     }
 
-    fn is_ctrl_for_the_game(&self) -> bool {
-        let is_ctrl = |key| matches!(key, Key::ControlLeft | Key::ControlRight);
-        self.held.iter().any(|(holder, _)| matches!(holder, Holder::Key(key) if is_ctrl(*key)))
+    fn holds_for_the_game(&self, keys: [Key; 2]) -> bool {
+        self.held.iter().any(|(holder, _)| matches!(holder, Holder::Key(key) if keys.contains(key)))
     }
 
     /// The bindings that the keystroke triggers, for all players.

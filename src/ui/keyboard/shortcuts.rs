@@ -4,6 +4,7 @@ use eframe::egui::{Context, Event, Key, KeyboardShortcut, Modifiers};
 
 use crate::ui::action::Action;
 use crate::ui::actions;
+use crate::ui::panels::PANELS;
 
 /// Who the keys are for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,13 +33,18 @@ impl Focus {
     }
 
     pub fn action_for(self, key: Key, modifiers: Modifiers) -> Option<Action> {
-        let is_pressed =
-            |shortcut: &KeyboardShortcut| shortcut.logical_key == key && modifiers.matches_exact(shortcut.modifiers);
         if self.allows(key, modifiers) {
-            actions::all().find(|action| action.shortcuts.iter().any(is_pressed))
+            actions::all().find(|action| action.shortcuts.iter().any(|shortcut| is_pressed(shortcut, key, modifiers)))
         } else {
             None
         }
+    }
+
+    /// The title of the panel that the keys focus. On a Mac they type characters, which a text field needs.
+    pub fn panel_for(self, key: Key, modifiers: Modifiers) -> Option<&'static str> {
+        let is_typing = self == Self::TextField && cfg!(target_os = "macos");
+        let kind = PANELS.iter().find(|kind| is_pressed(&kind.shortcut, key, modifiers))?;
+        (self != Self::Dialog && !is_typing).then_some(kind.title)
     }
 
     fn allows(self, key: Key, modifiers: Modifiers) -> bool {
@@ -49,6 +55,10 @@ impl Focus {
             Self::Debugger => true,
         }
     }
+}
+
+fn is_pressed(shortcut: &KeyboardShortcut, key: Key, modifiers: Modifiers) -> bool {
+    shortcut.logical_key == key && modifiers.matches_exact(shortcut.modifiers)
 }
 
 pub fn is_function_key(key: Key) -> bool {

@@ -1,6 +1,6 @@
 //! Conditions to stop on, each with all the places where it holds.
 
-use eframe::egui::{Align, Button, Checkbox, DragValue, Frame, Label, Layout, RichText, ScrollArea, Ui};
+use eframe::egui::{Align, Button, Checkbox, DragValue, Frame, Key, Label, Layout, RichText, ScrollArea, Ui};
 
 use crate::analysis::Hits;
 use crate::base::words;
@@ -9,12 +9,13 @@ use crate::model::{QueryKey, WorkspaceCommand};
 use crate::session::{Breakpoint, OnHit};
 use crate::ui::action::Signal;
 use crate::ui::actions;
-use crate::ui::panel::{DockArea, Panel, PanelKind};
+use crate::ui::panel::{Panel, PanelKind};
 use crate::ui::time_axis::TimeAxis;
 use crate::ui::view::View;
 use crate::ui::widgets::{self, ExpressionField, Icon};
 
-pub const KIND: PanelKind = PanelKind::of::<BreakpointsPanel>("Breakpoints", DockArea::TopRight);
+pub const KIND: PanelKind =
+    PanelKind::of::<BreakpointsPanel>("Breakpoints", Key::B, "Conditions to stop on").beside(&["Events", "Compare"]);
 
 /// Of the hits nearest the playhead; the timeline shows them all.
 const MAX_HITS_LISTED: usize = 10;
@@ -122,8 +123,8 @@ fn editor(ui: &mut Ui, view: &View<'_>, breakpoint: &mut Breakpoint) {
         .on_hover_text("An expression in {braces} is filled in at each hit");
     condition_field("Condition", ui, view).show(ui, &mut breakpoint.condition);
     ui.horizontal(|ui| {
-        ui.selectable_value(&mut breakpoint.on_hit, OnHit::Stop, "Stop");
-        ui.selectable_value(&mut breakpoint.on_hit, OnHit::Log, "Only log")
+        widgets::choose(ui, &mut breakpoint.on_hit, OnHit::Stop, "Stop");
+        widgets::choose(ui, &mut breakpoint.on_hit, OnHit::Log, "Only log")
             .on_hover_text("Lists each hit under Events, and plays on");
         let label =
             ui.label("from hit").on_hover_text("Earlier hits, counted from the start of the run, are passed over");
@@ -173,7 +174,7 @@ fn hits(ui: &mut Ui, view: &mut View<'_>, axis: &mut TimeAxis, condition: &str, 
         (complete_hits(view, query_key), Expression::condition(condition, work.source().symbols()))
     {
         for warning in hits.seen_names.warnings(&expression, work.frame().map(|frame| &frame.now.state)) {
-            ui.colored_label(view.theme.changed, warning);
+            widgets::message(ui, view.theme.changed, warning);
         }
     }
 }

@@ -3,19 +3,21 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use eframe::egui::{Align2, Id, Rect, Sense, Ui, Vec2, vec2};
+use eframe::egui::{Align2, Id, Key, Label, Rect, RichText, Sense, Ui, Vec2, vec2};
 
 use crate::analysis::indexer::{EventLog, LineKind, LogLine};
 use crate::base::{Tick, TickRange};
 use crate::model::{Indexer, QueryKey, Workspace, WorkspaceCommand};
 use crate::session::Breakpoint;
-use crate::ui::panel::{DockArea, Panel, PanelKind};
-use crate::ui::theme;
+use crate::ui::panel::{Panel, PanelKind};
+use crate::ui::subject::subject;
 use crate::ui::time_axis::TimeAxis;
 use crate::ui::view::View;
 use crate::ui::widgets::{self, matches_query, text_in};
+use crate::ui::{colors, theme};
 
-pub const KIND: PanelKind = PanelKind::of::<EventsPanel>("Events", DockArea::BottomRight);
+pub const KIND: PanelKind =
+    PanelKind::of::<EventsPanel>("Events", Key::E, "The log of events, changes of state, hits and output");
 
 /// Rows are built this many entries a frame, so that a long log never stalls the window.
 const ENTRIES_PER_FRAME: usize = 50_000;
@@ -43,6 +45,8 @@ struct Filter {
     hides_transitions: bool,
     hides_hits: bool,
     hides_output: bool,
+    /// The selected entity, whose changes of state are then the only ones listed.
+    subject: Option<String>,
 }
 
 struct EventRow {
@@ -54,10 +58,16 @@ struct EventRow {
 const _: () = assert!(size_of::<EventRow>() <= Indexer::LOG_ROW_BYTES);
 
 impl Filter {
+    fn is_of_subject(&self, machine: &str) -> bool {
+        let is_inside =
+            |subject| machine.strip_prefix(subject).is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '[']));
+        self.subject.as_deref().is_none_or(is_inside)
+    }
+
     fn admits(&self, line: &LogLine) -> bool {
         let is_hidden = match line.kind {
             LineKind::Event => self.hides_events,
-            LineKind::Transition => self.hides_transitions,
+            LineKind::Transition => self.hides_transitions || !self.is_of_subject(&line.subject),
             LineKind::Breakpoint | LineKind::ForcedBreakpoint => self.hides_hits,
             LineKind::Output => self.hides_output,
         };
@@ -68,7 +78,7 @@ impl Filter {
 impl Panel for EventsPanel {
     fn show(&mut self, ui: &mut Ui, view: &mut View<'_>, axis: &mut TimeAxis) {
         ui.horizontal(|ui| {
-            let Filter { query, hides_events, hides_transitions, hides_hits, hides_output } = &mut self.filter;
+            let Filter { query, hides_events, hides_transitions, hides_hits, hides_output, .. } = &mut self.filter;
             ui.spacing_mut().item_spacing.x = 3.0;
             let has_output = view.work.indexer().overview().is_some_and(|overview| !overview.output.ticks.is_empty());
             let switches = [
@@ -81,13 +91,21 @@ impl Panel for EventsPanel {
             let width = (ui.available_width() - SWITCH_WIDTH * switches.len() as f32).max(40.0);
             widgets::search_field(ui, query, "Search the log", width);
             for (is_hidden, label, kind) in switches {
-                *is_hidden ^= ui
-                    .selectable_label(!*is_hidden, label)
+                *is_hidden ^= widgets::choice(ui, !*is_hidden, label)
                     .accessible_name(format!("List {kind}"))
                     .on_hover_text(format!("List {kind}"))
                     .clicked();
             }
         });
+        self.filter.subject = view.work.selection.as_ref().and(subject(view.work)).map(|path| path.to_string());
+        if let Some(subject) = &self.filter.subject {
+            ui.horizontal(|ui| {
+                if ui.small_button("Show all").clicked() {
+                    view.send(WorkspaceCommand::Select(None));
+                }
+                ui.add(Label::new(RichText::new(format!("Only the states of {subject}")).small().weak()).truncate());
+            });
+        }
         if self.extend(view.work) {
             ui.request_repaint();
         }
@@ -199,7 +217,7 @@ fn show_row(
     let response = widgets::labelled(ui, rect, Id::unique(("event", index)), Sense::click(), label);
     widgets::highlight_row(ui, &response, ticks.from == playhead || ticks.to == playhead);
     let color = match line.kind {
-        LineKind::Event => theme.ink(2),
+        LineKind::Event => colors::of_event(theme, &line.subject),
         LineKind::Transition => theme.text,
         LineKind::Breakpoint | LineKind::ForcedBreakpoint => theme.changed,
         LineKind::Output => theme.weak,
@@ -230,11 +248,7 @@ fn show_row(
             response.context_menu(|ui| view.value_menu(ui, &line.subject));
         }
         LineKind::Event => {
-            response.context_menu(|ui| {
-                if ui.button("Break on this event").clicked() {
-                    view.send(WorkspaceCommand::AddBreakpoint(Breakpoint::on(&format!("event({:?})", line.subject))));
-                }
-            });
+            response.context_menu(|ui| view.event_menu(ui, &line.subject));
         }
         LineKind::Breakpoint | LineKind::ForcedBreakpoint | LineKind::Output => {}
     }

@@ -5,23 +5,24 @@ use std::sync::Arc;
 
 use eframe::egui::epaint::QuadraticBezierShape;
 use eframe::egui::{
-    Align2, Color32, Id, Label, Pos2, Rect, RichText, Sense, Shape, Stroke, StrokeKind, Ui, Vec2, vec2,
+    Align2, Color32, Id, Key, Label, Pos2, Rect, RichText, Sense, Shape, Stroke, StrokeKind, Ui, Vec2, vec2,
 };
 
-use super::timeline::state_color;
 use crate::analysis::indexer::{Spans, StateId};
 use crate::base::{Tick, words};
 use crate::inspect::{Number, Path};
 use crate::model::{QueryKey, WorkspaceCommand};
 use crate::session::Breakpoint;
 use crate::ui::action::Signal;
-use crate::ui::panel::{DockArea, Panel, PanelKind};
+use crate::ui::colors::StateColors;
+use crate::ui::panel::{Panel, PanelKind};
 use crate::ui::theme::{self, ON_SERIES};
 use crate::ui::time_axis::TimeAxis;
 use crate::ui::view::View;
 use crate::ui::widgets::{self, text_in};
 
-pub const KIND: PanelKind = PanelKind::of::<MachinePanel>("Machine", DockArea::BottomRight).showing_one_tick();
+pub const KIND: PanelKind =
+    PanelKind::of::<MachinePanel>("Machine", Key::M, "A state machine as a diagram").showing_one_tick();
 
 const NODE: Vec2 = vec2(66.0, 31.0);
 /// More than this cannot be told apart on a ring; the longest-lived are kept.
@@ -38,6 +39,7 @@ struct MachineGraph<'a> {
     path: &'a Path,
     spans: &'a Spans,
     end: Tick,
+    colors: StateColors<'a>,
 }
 
 impl Panel for MachinePanel {
@@ -71,7 +73,7 @@ impl Panel for MachinePanel {
                 .truncate(),
         );
         let (_, rect) = ui.allocate_space(ui.available_size());
-        let machine = MachineGraph { path, spans, end };
+        let machine = MachineGraph { path, spans, end, colors: StateColors::of(path, work.source().schema()) };
         let nodes = machine.place_nodes(rect);
         let place = |state| nodes.iter().find(|(own, _)| *own == state).map(|(_, rect)| *rect);
         let edges = spans.transitions().filter_map(|(pair, ticks)| {
@@ -126,7 +128,7 @@ impl MachineGraph<'_> {
         let name = self.spans.name(state);
         let ticks = self.spans.ticks_in(state, self.end);
         let is_current = self.spans.at(view.work.playhead(), self.end).is_some_and(|span| span.state == Some(state));
-        let color = state_color(self.spans, state).unwrap_or(theme::series(0));
+        let color = self.colors.get(name).unwrap_or(theme::series(0));
         let (fill, text) = if is_current { (color, ON_SERIES) } else { (theme.wash(color), theme.text) };
         ui.painter().rect(
             rect,
@@ -178,7 +180,7 @@ impl MachineGraph<'_> {
         let color = if is_now {
             view.theme.strong
         } else {
-            state_color(self.spans, source).unwrap_or(view.theme.weak).lerp_to_gamma(view.theme.weak, 0.45)
+            self.colors.get(self.spans.name(source)).unwrap_or(view.theme.weak).lerp_to_gamma(view.theme.weak, 0.45)
         };
         let curve = QuadraticBezierShape::from_points_stroke(
             [rim(from), control, rim(to)],

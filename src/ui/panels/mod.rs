@@ -1,15 +1,17 @@
 //! The panels. Each reads the workspace through a [`View`](super::view::View), and pushes messages.
 //!
-//! A panel is one module with a `KIND`. Once that is in [`PANELS`], it is docked, and is in the View menu,
+//! A panel is one module with a `KIND`. Once that is in [`PANELS`], it has its shortcut, and is in the View menu,
 //! the palette and the image tests.
 
 mod branches;
 mod breakpoints;
 mod compare;
+mod entities;
 mod events;
 mod explore;
 mod inputs;
 mod machine;
+mod odds;
 mod random;
 mod relay;
 mod report;
@@ -22,22 +24,25 @@ mod watches;
 
 use super::panel::PanelKind;
 
-/// Those of one area have their tabs in this order.
+/// In the menu's order.
 pub const PANELS: &[PanelKind] = &[
     viewport::KIND,
-    state::KIND,
-    tuning::KIND,
-    inputs::KIND,
     timeline::KIND,
-    random::KIND,
-    compare::KIND,
-    explore::KIND,
-    report::KIND,
-    relay::KIND,
-    breakpoints::KIND,
-    branches::KIND,
-    session::KIND,
+    entities::KIND,
+    state::INSPECTOR,
+    state::KIND,
     watches::KIND,
+    breakpoints::KIND,
     events::KIND,
     machine::KIND,
+    inputs::KIND,
+    tuning::KIND,
+    compare::KIND,
+    branches::KIND,
+    explore::KIND,
+    odds::KIND,
+    random::KIND,
+    report::KIND,
+    session::KIND,
+    relay::KIND,
 ];

@@ -1,17 +1,20 @@
 //! Hosting, joining, and who is in the game.
 
-use eframe::egui::{Button, DragValue, Grid, ScrollArea, TextEdit, Ui};
+use eframe::egui::{Button, DragValue, Grid, Key, ScrollArea, TextEdit, Ui};
 
 use crate::base::words;
 use crate::model::{Command, Hosting, OpenTarget, RelayFeed, RelaySetup, WorkspaceCommand};
 use crate::relay::{Connection, DEFAULT_PORT, GameListing, RelayAddress, Role, RoomPhase};
 use crate::ui::action::Signal;
-use crate::ui::panel::{DockArea, Panel, PanelKind};
+use crate::ui::panel::{Panel, PanelKind};
 use crate::ui::time_axis::TimeAxis;
 use crate::ui::view::View;
 use crate::ui::{actions, widgets};
 
-pub const KIND: PanelKind = PanelKind::of::<RelayPanel>("Relay", DockArea::Bottom);
+pub const KIND: PanelKind =
+    PanelKind::of::<RelayPanel>("Relay", Key::Y, "One game, played and debugged from several machines")
+        .beside(&["Inspector", "Compare"])
+        .for_replays();
 
 const FIELD_WIDTH: f32 = 200.0;
 
@@ -34,11 +37,11 @@ impl Panel for RelayPanel {
     fn show(&mut self, ui: &mut Ui, view: &mut View<'_>, _: &mut TimeAxis) {
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| match &view.work.relay {
             Some(relay) => membership(ui, view, relay),
-            None => ui.columns(2, |columns| {
-                // A column would stretch its buttons and its lines of text.
-                columns[0].vertical(|ui| self.form(ui, view));
-                columns[1].vertical(|ui| self.games(ui, view));
-            }),
+            None => {
+                self.form(ui, view);
+                ui.separator();
+                self.games(ui, view);
+            }
         });
     }
 
@@ -123,7 +126,7 @@ impl RelayPanel {
                 "Games that wait for players, and games in progress, are listed here to join or watch.",
             ),
             Some(Err(error)) => {
-                ui.colored_label(view.theme.error, error.to_string());
+                widgets::message(ui, view.theme.error, error);
             }
             Some(Ok(games)) if games.is_empty() => widgets::empty_state(ui, "It has no game yet."),
             Some(Ok(games)) => {

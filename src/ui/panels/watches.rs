@@ -1,18 +1,21 @@
 //! The Watches panel: the values of the user's expressions on the tick on screen.
 
-use eframe::egui::{Id, Sense, Ui};
+use eframe::egui::{Id, Key, Sense, Ui};
 
 use super::state::{describe_change, value_row};
 use crate::condition::Expression;
 use crate::inspect::Value;
 use crate::model::{TickValues, WorkspaceCommand};
-use crate::ui::panel::{DockArea, Panel, PanelKind};
+use crate::ui::panel::{Panel, PanelKind};
 use crate::ui::theme::ROW_HEIGHT;
 use crate::ui::time_axis::TimeAxis;
 use crate::ui::view::View;
 use crate::ui::widgets::{self, ExpressionField, Icon};
 
-pub const KIND: PanelKind = PanelKind::of::<WatchesPanel>("Watches", DockArea::MiddleRight).showing_one_tick();
+pub const KIND: PanelKind =
+    PanelKind::of::<WatchesPanel>("Watches", Key::W, "Expressions of your own, at the playhead")
+        .beside(&["Inspector", "Compare"])
+        .showing_one_tick();
 
 #[derive(Default)]
 struct WatchesPanel {

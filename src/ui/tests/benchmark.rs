@@ -8,8 +8,9 @@ use eframe::egui::{Context, RawInput, Rect, pos2};
 
 use super::launch;
 use crate::base::{Job, Tick};
-use crate::model::WorkspaceCommand;
-use crate::session::{Breakpoint, Session, file};
+use crate::model::{Gesture, WorkspaceCommand};
+use crate::project::LayoutKind;
+use crate::session::{Breakpoint, Revision, Session, file};
 use crate::sim::Overrides;
 use crate::timeline::{Budget, Timeline};
 use crate::ui::action::Message;
@@ -50,6 +51,18 @@ impl Bench {
         bench
     }
 
+    /// The Tune layout, with the head and three other variants in view.
+    fn add_variants(&mut self) {
+        self.after(Message::ChooseLayout(LayoutKind::Tune));
+        for gravity in ["0.3", "0.4", "0.6"] {
+            let revision = Revision::Tuning(vec![format!("gravity={gravity}").parse().unwrap()], None);
+            self.after(WorkspaceCommand::Revise(revision, Gesture::Begins).into());
+            let head = self.app.model.workspace.as_ref().unwrap().session().unwrap().head;
+            self.after(WorkspaceCommand::RenameBranch(head, gravity.to_owned()).into());
+        }
+        assert_eq!(self.app.model.workspace.as_ref().unwrap().comparisons.len(), 3);
+    }
+
     fn after(&mut self, message: Message) {
         self.app.handle(message, &self.ctx);
         for _ in 0..40 {
@@ -74,6 +87,15 @@ impl Bench {
     }
 }
 
+/// In seconds. The windows take turns, so that a busy moment slows them all.
+fn median_frames<const N: usize>(mut benches: [&mut Bench; N]) -> [f64; N] {
+    let frames: Vec<_> = (0..FRAMES).map(|_| benches.each_mut().map(|bench| bench.frame())).collect();
+    std::array::from_fn(|bench| {
+        let mut times: Vec<_> = frames.iter().map(|frame| frame[bench]).collect();
+        times.select_nth_unstable(FRAMES / 2).1.as_secs_f64()
+    })
+}
+
 fn crowded_level() -> String {
     let floors = format!("\"{}\", \"{}\",", ".".repeat(100), "####.".repeat(20)).repeat(50);
     let patrols: String =
@@ -92,11 +114,7 @@ fn frame_cost() {
                 bench.after(Message::ShowPanel(title));
             }
         }
-        let frames: Vec<_> = (0..FRAMES).map(|_| benches.each_mut().map(Bench::frame)).collect();
-        let [minute, ten_hours, crowd] = [0, 1, 2].map(|bench| {
-            let mut times: Vec<_> = frames.iter().map(|frame| frame[bench]).collect();
-            times.select_nth_unstable(FRAMES / 2).1.as_secs_f64()
-        });
+        let [minute, ten_hours, crowd] = median_frames(benches.each_mut());
         println!(
             "{titles:?}: one minute {:.2} ms; ten hours {:.2}×; 1,000 patrols {:.2}×",
             minute * 1e3,
@@ -105,4 +123,18 @@ fn frame_cost() {
         );
         assert!(ten_hours / minute <= TARGET_RATIO);
     }
+
+    let [minute, ten_hours, _] = &mut benches;
+    let mut alone = Bench::new(MINUTE, None);
+    alone.after(Message::ChooseLayout(LayoutKind::Tune));
+    minute.add_variants();
+    ten_hours.add_variants();
+    let [alone, minute, ten_hours] = median_frames([&mut alone, minute, ten_hours]);
+    println!(
+        "Tune with four variants: one minute {:.2} ms, which is {:.2}× one run; ten hours {:.2}×",
+        minute * 1e3,
+        minute / alone,
+        ten_hours / minute
+    );
+    assert!(ten_hours / minute <= TARGET_RATIO);
 }

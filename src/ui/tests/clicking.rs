@@ -56,12 +56,7 @@ fn no_two_actions_share_a_shortcut() {
             assert!(taken.insert(shortcut), "{} takes {shortcut:?} from another action", action.label);
         }
     }
-}
-
-#[test]
-fn a_layout_is_saved_by_the_titles_of_its_panels() {
-    let saved = ron::to_string(&crate::ui::layout::Layout::default()).unwrap();
-    assert!(saved.contains("Pane(Viewport)"), "{saved}");
-    assert!(ron::from_str::<crate::ui::layout::Layout>(&saved).is_ok());
-    assert!(ron::from_str::<crate::ui::layout::Layout>(&saved.replace("Viewport", "Unknown")).is_err());
+    for kind in PANELS {
+        assert!(taken.insert(&kind.shortcut), "{} takes another's shortcut", kind.title);
+    }
 }

@@ -185,14 +185,14 @@ fn a_change_in_the_past_forks_and_is_compared_as_the_command_line_does() {
     assert_eq!(window.branches(), ["main", "tuning 1"]);
     window.expect("They first differ at tick 209");
     let ours = window.work().frame().unwrap();
-    let theirs = window.work().comparison.as_ref().unwrap().view.frame.as_ref().unwrap();
+    let theirs = window.work().comparisons[0].view.frame.as_ref().unwrap();
     let height =
         |trajectory: &[(Tick, crate::Point)]| trajectory.iter().find(|(tick, _)| *tick == Tick(222)).unwrap().1.y;
     assert!(height(&ours.trajectory) < height(&theirs.trajectory) - 5.0);
 
     window.command("undo");
     assert!(window.branches() == ["main"]);
-    assert!(window.work().comparison.is_none());
+    assert!(window.work().comparisons.is_empty());
     window.click("To the whole run");
     window.submit("gravity", "0.4");
     let recorded = open(&sample("ladder-top.ticks"));
@@ -200,7 +200,7 @@ fn a_change_in_the_past_forks_and_is_compared_as_the_command_line_does() {
     let overrides = Overrides { values: vec!["gravity=0.4".parse().unwrap()], ..Overrides::default() };
     changed.replay_with(&overrides, &launch(None).catalog).unwrap();
     let expected = analysis::diff([&recorded, &changed], &DiffOptions::default(), &Job::default()).unwrap();
-    let found = window.work().comparison.as_ref().unwrap().diff.clone().unwrap().unwrap();
+    let found = window.work().comparisons[0].diff.clone().unwrap().unwrap();
     assert!(expected.first_tick < Some(Tick(205)));
     assert!(!expected.fields.is_empty());
     assert_eq!((found.first_tick, found.fields), (expected.first_tick, expected.fields));
@@ -224,12 +224,15 @@ fn a_state_value_is_edited_as_a_recorded_edit() {
 fn exploring_makes_a_branch_or_says_that_it_found_nothing() {
     let mut window = Window::open(&sample("ladder-top.ticks"));
     window.command("show explore");
+    window.click("Search for something else");
     window.submit("Goal", "player.coins == 1");
     assert_eq!((window.branches(), window.value("player.coins")), (vec!["main", "found 1"], Value::int(1)));
-    assert!(window.work().exploration.as_ref().unwrap().heat.as_ref().unwrap().cells().len() > 5);
+    let heat = window.work().exploration.as_ref().unwrap().heat.clone().unwrap();
+    assert!(heat.cells(Some(&window.value("stage").as_key())).len() > 5);
+    assert!(heat.cells(Some(&Value::int(7).as_key())).is_empty());
 
     window.submit("Million ticks", "0.01");
     window.submit("Goal", "player.coins == 99");
-    assert!(window.shows("Not found in 100"));
+    assert!(window.shows("No way was found"));
     assert!(window.branches().len() == 2);
 }

@@ -1,20 +1,21 @@
-//! Every panel, full and empty, and the scene as the window and the exporter paint it, against `tests/images`.
+//! Every layout, every panel, full and empty, and the scene as the window and the exporter paint it, against `tests/images`.
 //!
 //! A picture that differs is written beside the old one as `NAME.new.png`. Look at it, and rename it to accept it.
 
 use std::fs;
 use std::path::Path;
 
-use eframe::egui::{Event, Key, Rect, Theme};
+use eframe::egui::{Event, Key, Modifiers, Rect, Theme, vec2};
 use egui_kittest::kittest::Queryable;
 use serde::{Deserialize, Serialize};
 
 use super::{Window, launch, sample};
 use crate::base::{Job, Tick, TickRange};
-use crate::model::Launch;
+use crate::model::{Command, Launch, WorkspaceCommand};
 use crate::render::{self, ImageFormat};
 use crate::session::{Screenshot, Session, file};
 use crate::sim::{Backend, Catalog, NativeBackend, Overrides};
+use crate::ui::action::Message;
 use crate::ui::panels::PANELS;
 use crate::{Color, Game, Image, Input, Scene, Setup, Spec, Sprite};
 
@@ -56,9 +57,9 @@ impl Gallery {
     }
 
     fn add_panel(&mut self, name: &str, window: &mut Window, title: &'static str) {
-        window.0.state_mut().preferences.layout.bring_to_front(title);
+        window.send(Message::ShowPanel(title));
         window.settle();
-        let area = window.0.state().preferences.layout.rect_of(title).unwrap();
+        let area = window.panel(title).unwrap();
         self.add(name, window, area);
     }
 
@@ -71,6 +72,17 @@ impl Gallery {
     fn add_window(&mut self, name: &str, window: &mut Window) {
         let area = window.0.ctx.content_rect();
         self.add(name, window, area);
+    }
+
+    fn add_layout(&mut self, name: &str, window: &mut Window) {
+        for [width, height] in [[1280.0, 720.0], [1920.0, 1080.0]] {
+            window.0.set_size(vec2(width, height));
+            for (theme, shade) in [(Theme::Dark, "dark"), (Theme::Light, "light")] {
+                window.0.ctx.set_theme(theme);
+                window.settle();
+                self.add_window(&format!("layout-{name}-{height}-{shade}"), window);
+            }
+        }
     }
 
     #[track_caller]
@@ -111,9 +123,9 @@ fn every_panel_on_a_bug_report() {
     window.press(Key::M);
     window.press(Key::F8);
     window.submit("Failure condition", "player.y > 100");
-    window.type_into("What went wrong? Enter saves the report", "Falls through the ladder");
+    window.type_into("One sentence. Enter saves the report", "Falls through the ladder");
     let mut gallery = Gallery::default();
-    gallery.add_every_panel("full", &mut window, &["Explore", "Inputs", "Random", "Relay"]);
+    gallery.add_every_panel("full", &mut window, &["Explore", "Inputs", "Odds", "Random", "Relay"]);
     window.go_to(166);
     gallery.add_panel("inputs-full", &mut window, "Inputs");
     gallery.check();
@@ -124,16 +136,18 @@ fn the_panels_that_a_bug_report_leaves_empty() {
     let mut gallery = Gallery::default();
     let mut window = Window::open(&sample("unfair-loot.ticks"));
     gallery.add_panel("random-full", &mut window, "Random");
+    gallery.add_panel("odds-full", &mut window, "Odds");
 
     // Only a search that ends at once is the same every time.
     window.command("show explore");
+    window.click("Search for something else");
     window.submit("Goal", "player.deaths == 0");
     gallery.add_panel("explore-full", &mut window, "Explore");
 
     let mut window = Window::open(&sample("play-through.ticks"));
     window.command("host a game");
     window.expect("waits for 1 more player");
-    let panel = window.0.state().preferences.layout.rect_of("Relay").unwrap();
+    let panel = window.panel("Relay").unwrap();
     // Above the port, which is whichever was free.
     let above = window.0.get_by_label("Address").rect().top();
     gallery.add("relay-full", &mut window, panel.with_max_y(above));
@@ -162,23 +176,61 @@ fn the_bindings_of_two_pads() {
 }
 
 #[test]
-fn the_whole_window_dark_and_light_and_on_a_trace() {
+fn the_debug_layout() {
+    let mut window = Window::open(&sample("ladder-top.ticks"));
+    window.press(Key::F5);
     let mut gallery = Gallery::default();
-    let mut window = Window::open(&sample("speedway.ticks"));
-    window.go_to(600);
-    gallery.add_window("window-dark", &mut window);
-    window.0.ctx.set_theme(Theme::Light);
-    gallery.add_window("window-light", &mut window);
+    gallery.add_layout("debug", &mut window);
+    gallery.check();
+}
+
+#[test]
+fn the_tune_layout() {
+    let mut window = Window::open(&sample("mine.ticks"));
+    window.press_with(Modifiers::COMMAND, Key::Num2);
+    window.send(WorkspaceCommand::AddTrack("player.y".to_owned()));
+    window.send(Command::UsePreset("Floaty".to_owned()));
+    window.settle();
+    window.submit("gravity", "0.4");
+    window.go_to(70);
+    let mut gallery = Gallery::default();
+    gallery.add_layout("tune", &mut window);
+    gallery.check();
+}
+
+#[test]
+fn the_play_layout_before_and_after_a_report() {
+    let mut window = Window::open(&sample("ladder-top.ticks"));
+    window.press_with(Modifiers::COMMAND, Key::Num3);
+    window.go_to(232);
+    let mut gallery = Gallery::default();
+    gallery.add_window("layout-play-alone", &mut window);
+    window.0.key_press(Key::F8);
+    window.expect("Back to the game");
+    window.type_into("One sentence. Enter saves the report", "Falls through the ladder");
+    window.send(WorkspaceCommand::Pause);
+    window.go_to(232);
+    gallery.add_layout("play", &mut window);
+    gallery.check();
+}
+
+#[test]
+fn the_first_minute_and_a_trace() {
+    let mut gallery = Gallery::default();
+    let mut window = Window::start(launch(None));
+    window.send(WorkspaceCommand::Pause);
+    window.go_to(120);
+    gallery.add_window("window-first-minute", &mut window);
 
     let folder = tempfile::tempdir().unwrap();
     let line = |tick: u32| {
         format!(
-            "{{\"hero\":{{\"x\":{tick},\"y\":{},\"mode\":\"{}\"}}}}\n",
+            r#"{{"hero":{{"x":{tick},"y":{},"mode":"{}"}},"bats":[{{"x":20,"y":9}},{{"x":21,"y":9}}],"door":{{"x":35,"y":0}}}}"#,
             tick % 7,
             ["Walk", "Swim"][tick as usize / 20]
         )
     };
-    fs::write(folder.path().join("run.jsonl"), (0..40).map(line).collect::<String>()).unwrap();
+    fs::write(folder.path().join("run.jsonl"), (0..40).map(line).collect::<Vec<_>>().join("\n")).unwrap();
     let mut window = Window::open(&folder.path().join("run.jsonl"));
     window.go_to(25);
     gallery.add_window("window-trace", &mut window);
@@ -192,8 +244,9 @@ fn every_figure_in_the_window_and_in_the_exporter() {
     for (name, mut window) in [("figures", unplayed(NativeBackend::<Figures>::backend())), ("platformer", ladder)] {
         gallery.add_panel(&format!("scene-{name}-window"), &mut window, "Viewport");
         let first_tick = TickRange::new(Tick::ZERO, Tick::ZERO);
-        let png =
-            render::render(window.work().source(), first_tick, ImageFormat::Png, 640, &Job::default()).unwrap().file;
+        let png = render::render(window.work().source(), None, first_tick, ImageFormat::Png, 640, &Job::default())
+            .unwrap()
+            .file;
         gallery.compare(&format!("scene-{name}-export"), png);
     }
     gallery.check();

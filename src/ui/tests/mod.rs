@@ -9,25 +9,31 @@ mod hex_view;
 mod honesty;
 mod images;
 mod keeping_work;
+mod keyboard_alone;
 mod keys;
+mod layouts;
 mod noise;
 mod other_games;
 mod overview;
+mod piano_roll;
 mod playing;
 mod rasterizer;
 mod relay_session;
 mod reporting;
+mod variants;
 
 use std::path::Path;
 use std::time::Instant;
 
-use eframe::egui::{Key, Modifiers};
+use eframe::egui::{Key, Modifiers, Rect};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 
 use crate::inspect::Value;
 use crate::model::tests::{TIMEOUT, TestPlatform, launch, sample};
 use crate::model::{Launch, Workspace};
+use crate::project::LayoutKind;
+use crate::ui::action::Message;
 use crate::ui::app::App;
 
 /// With the folder for its journals and presets, unless the test gave one.
@@ -142,6 +148,27 @@ impl Window {
     fn press(&mut self, key: Key) {
         self.0.key_press(key);
         self.settle();
+    }
+
+    #[track_caller]
+    fn press_with(&mut self, modifiers: Modifiers, key: Key) {
+        self.0.key_press_modifiers(modifiers, key);
+        self.settle();
+    }
+
+    fn send(&mut self, message: impl Into<Message>) {
+        let ctx = self.0.ctx.clone();
+        self.0.state_mut().handle(message.into(), &ctx);
+    }
+
+    fn layout(&self) -> Option<LayoutKind> {
+        self.0.state().preferences.layouts.kind()
+    }
+
+    /// `None` unless it is in front.
+    fn panel(&mut self, title: &'static str) -> Option<Rect> {
+        let arrangement = self.0.state_mut().preferences.layouts.current();
+        arrangement.rect_of(title).filter(|_| arrangement.is_in_front(title))
     }
 
     #[track_caller]

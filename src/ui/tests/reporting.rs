@@ -16,7 +16,7 @@ use crate::model::tests::abandoned;
 use crate::session::file;
 use crate::tests::games::platformer::Platformer;
 
-const TITLE: &str = "What went wrong? Enter saves the report";
+const TITLE: &str = "One sentence. Enter saves the report";
 const FOLDER_VARIABLE: &str = "TICKSCOPE_TEST_PLAYS_IN";
 
 fn live(data_folder: &Path) -> Window {

@@ -11,11 +11,11 @@ use crate::ui::theme;
 
 const MAX_COMPLETIONS: usize = 8;
 
-pub struct ExpressionField<'a> {
+pub struct ExpressionField<'a, T = Expression> {
     pub label: &'a str,
     pub hint: &'static str,
     pub symbols: &'a SymbolTable,
-    pub parse: fn(&str, &SymbolTable) -> Result<Expression, Diagnostic>,
+    pub parse: fn(&str, &SymbolTable) -> Result<T, Diagnostic>,
     pub width: f32,
 }
 
@@ -37,7 +37,7 @@ struct Popup {
     rect: Option<Rect>,
 }
 
-impl ExpressionField<'_> {
+impl<T> ExpressionField<'_, T> {
     pub fn show(&self, ui: &mut Ui, text: &mut String) -> FieldResponse {
         let id = Id::unique(("expression", self.label));
         let theme = theme::of(ui);
@@ -151,5 +151,5 @@ impl Popup {
 }
 
 pub fn show_diagnostic(ui: &mut Ui, diagnostic: &Diagnostic) {
-    ui.colored_label(theme::of(ui).error, format!("{}. {}", diagnostic.message, diagnostic.help));
+    super::message(ui, theme::of(ui).error, format!("{}. {}", diagnostic.message, diagnostic.help));
 }

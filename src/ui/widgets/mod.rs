@@ -1,20 +1,23 @@
 //! Pieces that several panels use. Each is labelled, so that tests and screen readers find it.
 
+mod buttons;
 mod expression_field;
 mod icons;
 mod label;
+mod prose;
 mod text_field;
 
+pub use buttons::{choice, choose, main_button};
 pub use expression_field::{ExpressionField, show_diagnostic};
 pub use icons::Icon;
 pub use label::labelled;
+pub use prose::{footnote, message, prose};
 pub use text_field::{search_field, was_submitted};
 
 use eframe::egui::containers::menu::{MenuButton, MenuConfig};
 use eframe::egui::text::{LayoutJob, TextWrapping};
 use eframe::egui::{
-    Color32, FontId, Painter, PopupCloseBehavior, Rect, Response, RichText, ScrollArea, Sense, Ui, UiBuilder, pos2,
-    vec2,
+    Color32, FontId, Painter, PopupCloseBehavior, Rect, Response, ScrollArea, Sense, Ui, UiBuilder, pos2, vec2,
 };
 use egui_plot::{Plot, PlotTransform, PlotUi};
 
@@ -69,7 +72,7 @@ pub fn still_plot<'a>(
 /// What an empty panel is for, and what to do.
 pub fn empty_state(ui: &mut Ui, text: &str) {
     ui.add_space(4.0);
-    ui.label(RichText::new(text).weak());
+    message(ui, theme::of(ui).weak, text);
 }
 
 /// A menu that stays open on a click inside it, because it holds a field.

@@ -23,6 +23,7 @@ pub fn everything(game: &Platformer, setup: &Setup<Platformer>, scene: &mut Scen
     let (center, view) = framing(game, size);
     scene.camera(center, view);
     scene.background(BEYOND);
+    scene.place(&level.name, "stage");
     if game.missiles.iter().all(|missile| missile.motion != MissileMotion::Fly) {
         scene.pointer_only_on_click();
     }

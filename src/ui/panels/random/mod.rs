@@ -2,21 +2,21 @@
 
 mod plots;
 
-use eframe::egui::{self, ComboBox, DragValue, Grid, Id, Label, RichText, ScrollArea, Sense, Ui};
+use eframe::egui::{self, Color32, ComboBox, DragValue, Grid, Id, Key, Label, RichText, ScrollArea, Sense, Ui};
 
-use crate::analysis::random::{DrawFilter, DrawSource, Experiment, Fairness};
+use crate::analysis::random::{DrawFilter, DrawSource, Experiment, Fairness, FairnessReport};
 use crate::base::words;
 use crate::game::random::ParkMiller;
 use crate::inspect::Number;
-use crate::model::{Statistics, StatisticsSource, WorkspaceCommand};
-use crate::ui::buckets::Cached;
-use crate::ui::panel::{DockArea, Panel, PanelKind};
-use crate::ui::theme;
+use crate::model::{SiteOdds, Statistics, StatisticsSource, WorkspaceCommand};
+use crate::ui::panel::{Panel, PanelKind};
+use crate::ui::theme::{self, Theme};
 use crate::ui::time_axis::TimeAxis;
 use crate::ui::view::View;
 use crate::ui::widgets::{self, text_in};
 
-pub const KIND: PanelKind = PanelKind::of::<RandomPanel>("Random", DockArea::Bottom);
+pub const KIND: PanelKind =
+    PanelKind::of::<RandomPanel>("Random", Key::D, "Each random draw, its plots, and tests of fairness").beside(&[]);
 
 /// Enough to see any pattern, and quick enough to follow a drag.
 const MAX_LABORATORY_DRAWS: u32 = 200_000;
@@ -40,7 +40,6 @@ struct RandomPanel {
     shown: Option<u64>,
     /// The draws that a click on a plot picked, as indices into the report, and what they are.
     picked: Option<(String, Vec<usize>)>,
-    per_tick: Cached<(), plots::PlotShape>,
 }
 
 impl Panel for RandomPanel {
@@ -70,31 +69,24 @@ impl Panel for RandomPanel {
                     ui.set_max_width(256.0);
                     self.controls(ui, view, statistics.as_deref());
                     for statistics in statistics.iter().filter(|statistics| !statistics.report.draws.is_empty()) {
-                        verdicts(ui, view, statistics);
+                        verdicts(ui, view.theme, statistics, self.filter.site.is_none());
                     }
                 });
             });
         let Some(statistics) = statistics.filter(|statistics| !statistics.report.draws.is_empty()) else {
-            let text = "No random draws here. A game's draws from tickscope::rng appear with their line of code; the Laboratory tests the bare generator.";
+            let text = "No random draws here. A game's draws from `tickscope::rng` appear with their line of code; the Laboratory tests the bare generator.";
             return widgets::empty_state(ui, text);
         };
-        let list =
-            egui::Panel::right("random draws").exact_size((ui.available_width() * 0.28).min(260.0)).resizable(false);
-        list.frame(Default::default())
-            .show_separator_line(false)
-            .show(ui, |ui| self.draws(ui, view, axis, &statistics));
-        let mut room = ui.available_rect_before_wrap().shrink2([4.0, 0.0].into());
-        if self.bench == Laboratory::Session {
-            let strip;
-            (room, strip) = room.split_top_bottom_at_y(room.bottom() - 48.0);
-            plots::per_tick(ui, view, axis, &statistics, &mut self.per_tick, strip);
-        }
-        let (left, right) = room.split_left_right_at_x(room.right() - (room.height() - 10.0).min(room.width() * 0.45));
-        let picked = plots::histogram(ui, &statistics.report, left.with_max_x(left.right() - 8.0)).or(plots::lattice(
-            ui,
-            &statistics.report,
-            right,
-        ));
+        let lower = egui::Panel::bottom("random draws").exact_size(ui.available_height() * 0.5).resizable(false);
+        let picked_point = lower.frame(Default::default()).show_separator_line(false).show(ui, |ui| {
+            let room = ui.available_rect_before_wrap().shrink2([0.0, 3.0].into());
+            let (list, square) =
+                room.split_left_right_at_x(room.right() - (room.height() - 16.0).min(room.width() * 0.42));
+            let list = egui::UiBuilder::new().max_rect(list.with_max_x(list.right() - 6.0));
+            ui.scope_builder(list, |ui| self.draws(ui, view, axis, &statistics));
+            plots::lattice(ui, &statistics.report, square)
+        });
+        let picked = plots::histogram(ui, &statistics.report, ui.available_rect_before_wrap()).or(picked_point.inner);
         self.picked = picked.or(self.picked.take());
     }
 }
@@ -102,8 +94,8 @@ impl Panel for RandomPanel {
 impl RandomPanel {
     fn controls(&mut self, ui: &mut Ui, view: &View<'_>, statistics: Option<&Statistics>) {
         ui.horizontal(|ui| {
-            ui.selectable_value(&mut self.bench, Laboratory::Session, "This run");
-            ui.selectable_value(&mut self.bench, Laboratory::Laboratory, "Laboratory");
+            widgets::choose(ui, &mut self.bench, Laboratory::Session, "This run");
+            widgets::choose(ui, &mut self.bench, Laboratory::Laboratory, "Laboratory");
         });
         if self.bench == Laboratory::Laboratory {
             let Experiment { seed, multiplier, count } = &mut self.experiment;
@@ -124,7 +116,8 @@ impl RandomPanel {
             ui.horizontal(|ui| {
                 ui.weak("Try");
                 for multiplier in [10, ParkMiller::MULTIPLIER] {
-                    ui.selectable_value(
+                    widgets::choose(
+                        ui,
                         &mut self.experiment.multiplier,
                         multiplier,
                         format!("multiplier {multiplier}"),
@@ -148,7 +141,9 @@ impl RandomPanel {
         ui.checkbox(&mut self.only_visible_ticks, "Only the ticks in the timeline's view");
         // A skew at one line is easily lost among the fair draws of all the others.
         let is_pooled = self.filter.site.is_none();
-        for (origin, verdict) in sites.iter().filter(|(_, verdict)| *verdict == Fairness::Unfair && is_pooled) {
+        for SiteOdds { origin, verdict, .. } in
+            sites.iter().filter(|site| site.verdict == Fairness::Unfair && is_pooled)
+        {
             if ui
                 .button(RichText::new(format!("Show {}: {}", origin.stream, verdict.words())).color(view.theme.error))
                 .clicked()
@@ -158,11 +153,11 @@ impl RandomPanel {
         }
     }
 
-    fn origins(&mut self, ui: &mut Ui, sites: &[(DrawSource, Fairness)]) {
+    fn origins(&mut self, ui: &mut Ui, sites: &[SiteOdds]) {
         let ticks = self.filter.ticks;
         ui.selectable_value(&mut self.filter, DrawFilter { ticks, ..DrawFilter::default() }, "All streams");
-        for stream in sites.chunk_by(|a, b| a.0.stream == b.0.stream) {
-            let name = stream[0].0.stream;
+        for stream in sites.chunk_by(|a, b| a.origin.stream == b.origin.stream) {
+            let name = stream[0].origin.stream;
             if stream.len() > 1 {
                 ui.selectable_value(
                     &mut self.filter,
@@ -170,7 +165,7 @@ impl RandomPanel {
                     format!("{name}, every line"),
                 );
             }
-            for (origin, verdict) in stream {
+            for SiteOdds { origin, verdict, .. } in stream {
                 let label = format!("{name}, {}: {}", file_and_line(&origin.site.to_string()), verdict.words());
                 ui.selectable_value(&mut self.filter, DrawFilter::only(origin, ticks), label);
             }
@@ -246,26 +241,40 @@ fn file_and_line(site: &str) -> &str {
     site.rsplit('/').next().unwrap_or(site)
 }
 
-fn verdicts(ui: &mut Ui, view: &View<'_>, Statistics { report, .. }: &Statistics) {
-    let color = |verdict| match verdict {
-        Fairness::TooFew => view.theme.weak,
-        Fairness::Fair => view.theme.accent,
-        Fairness::Suspicious => view.theme.changed,
-        Fairness::Unfair => view.theme.error,
+pub fn verdict_color(theme: &Theme, verdict: Fairness) -> Color32 {
+    match verdict {
+        Fairness::TooFew => theme.weak,
+        Fairness::Fair => theme.accent,
+        Fairness::Suspicious => theme.changed,
+        Fairness::Unfair => theme.error,
+    }
+}
+
+/// The worst verdict: that of the draws together, or of one of `sites`.
+pub fn headline(ui: &mut Ui, theme: &Theme, report: &FairnessReport, sites: &[SiteOdds]) {
+    let (verdict, text) = match sites.iter().max_by_key(|site| site.verdict) {
+        Some(site) if site.verdict > report.verdict().max(Fairness::Fair) => {
+            (site.verdict, site.origin.stream.to_owned())
+        }
+        _ => (report.verdict(), words::counted(report.draws.len(), "draw")),
     };
-    ui.label(
-        RichText::new(format!("{}: {}", words::counted(report.draws.len(), "draw"), report.verdict().words()))
-            .size(15.0)
-            .color(color(report.verdict())),
-    );
+    ui.label(RichText::new(format!("{text}: {}", verdict.words())).size(15.0).color(verdict_color(theme, verdict)));
+}
+
+fn verdicts(ui: &mut Ui, theme: &Theme, Statistics { report, sites, .. }: &Statistics, is_pooled: bool) {
+    let color = |verdict| verdict_color(theme, verdict);
+    headline(ui, theme, report, if is_pooled { sites } else { &[] });
+    if is_pooled && sites.len() > 1 {
+        widgets::footnote(ui, theme.weak, "Taken together, which can hide a skew at one line:");
+    }
     ui.spacing_mut().item_spacing.y = 1.0;
     for test in &report.tests {
         let p = test.p.map(|_| format!(" (p {}, n {})", test.p_text(), test.samples)).unwrap_or_default();
-        let name = if test.name.len() > 12 { "K-S" } else { test.name };
+        let name = test.name;
         ui.label(
             RichText::new(format!("{name}: {}{p}", test.verdict.words()))
                 .small()
-                .color(color(test.verdict).lerp_to_gamma(view.theme.text, 0.4)),
+                .color(color(test.verdict).lerp_to_gamma(theme.text, 0.4)),
         )
         .on_hover_text(format!(
             "{}: {}\np is the chance that fair draws would look at least this odd.",

@@ -1,16 +1,10 @@
-//! The three plots. The first two return the draws that a click picked.
+//! The two plots. Each returns the draws that a click picked.
 
 use eframe::egui::{Align2, Id, Rect, Sense, Ui, pos2, vec2};
 use egui_plot::{Bar, BarChart, Points};
 
 use crate::analysis::random::FairnessReport;
-use crate::base::{Tick, TickRange};
-use crate::model::Statistics;
-use crate::ui::buckets::Cached;
-use crate::ui::panels::timeline::paint_curves;
 use crate::ui::theme;
-use crate::ui::time_axis::TimeAxis;
-use crate::ui::view::View;
 use crate::ui::widgets::{self, text_in};
 
 /// More points than this would fill the square and hide its pattern.
@@ -18,11 +12,6 @@ const MAX_POINTS: usize = 4_000;
 const CAPTION_HEIGHT: f32 = 16.0;
 
 type Picked = Option<(String, Vec<usize>)>;
-
-pub struct PlotShape {
-    line: Vec<[f64; 2]>,
-    most: f64,
-}
 
 /// Writes a caption over an inset area, and returns the area.
 fn captioned(ui: &Ui, caption: &str, rect: Rect) -> Rect {
@@ -63,6 +52,7 @@ pub fn histogram(ui: &mut Ui, report: &FairnessReport, rect: Rect) -> Picked {
             }
         },
     );
+    ui.painter().text(area.left_top(), Align2::LEFT_TOP, format!("{tallest:.0}"), theme::scale_font(), theme.weak);
     let width = area.width() / report.bars.len() as f32;
     let label_every = (38.0 / width).ceil() as usize;
     let mut picked = None;
@@ -112,56 +102,4 @@ pub fn lattice(ui: &mut Ui, report: &FairnessReport, rect: Rect) -> Picked {
     let distance = |index: &usize| transform.position_from_point(&points[*index].into()).distance(pointer);
     let nearest = (0..points.len()).min_by(|a, b| distance(a).total_cmp(&distance(b)))?;
     Some(("of that point".to_owned(), vec![nearest, nearest + 1]))
-}
-
-/// On the timeline's own axis, keeping the busiest tick of each bucket.
-pub fn per_tick(
-    ui: &mut Ui,
-    view: &mut View<'_>,
-    axis: &mut TimeAxis,
-    statistics: &Statistics,
-    memo: &mut Cached<(), PlotShape>,
-    rect: Rect,
-) {
-    let scale = axis.scale(rect);
-    let draws = &statistics.report.draws;
-    let within = |range: TickRange| {
-        &draws[draws.partition_point(|drawn| drawn.tick < range.from)
-            ..draws.partition_point(|drawn| drawn.tick <= range.to)]
-    };
-    let outline = memo.get((), statistics.serial, scale, || {
-        let visible = scale.visible();
-        let bucket = scale.ticks_in(2.0);
-        let busiest = |from: Tick| {
-            within(TickRange::new(from, from + (bucket - 1)))
-                .chunk_by(|a, b| a.tick == b.tick)
-                .map(<[_]>::len)
-                .max()
-                .unwrap_or(0)
-        };
-        let line: Vec<_> = (visible.from.0..=visible.to.0)
-            .step_by(bucket as usize)
-            .map(|from| [f64::from(from) + f64::from(bucket) / 2.0, busiest(Tick(from)) as f64])
-            .collect();
-        let most = line.iter().map(|[_, count]| *count).fold(1.0, f64::max);
-        PlotShape { line, most }
-    });
-    let inset = captioned(ui, &format!("Draws per tick (at most {})", outline.most), rect);
-    paint_curves(
-        ui,
-        "draws per tick",
-        &[(std::slice::from_ref(&outline.line), view.theme.accent)],
-        Some([0.0, outline.most]),
-        inset,
-        scale,
-    );
-    let response = widgets::labelled(ui, inset, Id::unique("draws per tick"), Sense::click_and_drag(), || {
-        "Draws per tick".to_owned()
-    });
-    axis.interact(ui, view, &response, scale);
-    if let Some(drawn) = response.interact_pointer_pos().and_then(|pointer| within(scale.near(pointer.x, 3.0)).first())
-    {
-        axis.link(view, &response, drawn.tick);
-    }
-    axis.paint_playhead(ui, view, inset, scale);
 }

@@ -26,7 +26,7 @@ impl Assertions {
                 (AssertionKind::Never, "Never"),
                 (AssertionKind::Eventually { by }, "Eventually"),
             ] {
-                ui.selectable_value(&mut self.kind, kind, label);
+                widgets::choose(ui, &mut self.kind, kind, label);
             }
             if let AssertionKind::Eventually { by: Some(tick) } = &mut self.kind {
                 ui.add(DragValue::new(&mut tick.0).prefix("by ")).accessible_name("By tick");

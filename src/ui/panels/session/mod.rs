@@ -5,7 +5,7 @@ mod assertions;
 use std::collections::HashMap;
 
 use eframe::egui::{
-    ColorImage, Grid, Image, Label, ProgressBar, ScrollArea, TextEdit, TextureHandle, TextureOptions, Ui,
+    ColorImage, Grid, Image, Key, Label, ProgressBar, ScrollArea, TextEdit, TextureHandle, TextureOptions, Ui,
 };
 
 use crate::base::{Tick, words};
@@ -13,13 +13,14 @@ use crate::model::WorkspaceCommand;
 use crate::session::{Mark, Session};
 use crate::ui::action::Signal;
 use crate::ui::actions;
-use crate::ui::panel::{DockArea, Panel, PanelKind};
+use crate::ui::panel::{Panel, PanelKind};
 use crate::ui::time_axis::TimeAxis;
 use crate::ui::view::View;
 use crate::ui::widgets::{self, Icon};
 use assertions::Assertions;
 
-pub const KIND: PanelKind = PanelKind::of::<SessionPanel>("Session", DockArea::TopRight);
+pub const KIND: PanelKind =
+    PanelKind::of::<SessionPanel>("Session", Key::A, "About this file: its notes, marks, assertions and checks");
 
 #[derive(Default)]
 struct SessionPanel {
@@ -108,7 +109,8 @@ fn determinism(ui: &mut Ui, view: &mut View<'_>, axis: &mut TimeAxis) {
         ui.add(ProgressBar::new(job.fraction()).text("Checking")).accessible_name("Checking");
     }
     if let Some(verdict) = &view.work.verdict {
-        ui.colored_label(
+        widgets::message(
+            ui,
             if verdict.status.passes() { view.theme.accent } else { view.theme.error },
             verdict.to_string(),
         );

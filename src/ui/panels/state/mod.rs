@@ -1,18 +1,21 @@
 //! The state as a tree, with what changed in the last tick marked, and its lists of bytes in hex.
 
 mod hex;
+mod inspector;
 mod rows;
 
+pub use inspector::INSPECTOR;
 pub use rows::describe_change;
 
 use std::sync::Arc;
 
-use eframe::egui::{self, Id, Rect, Response, Sense, Ui, vec2};
+use eframe::egui::{self, Key, Rect, Response, Sense, Ui, vec2};
 
+use crate::base::Tick;
 use crate::inspect::{Name, Number, Path, Value};
-use crate::model::{Frame, TickValues, WorkspaceCommand};
+use crate::model::{Frame, QueryKey, TickValues, Workspace, WorkspaceCommand};
 use crate::ui::action::DialogKind;
-use crate::ui::panel::{DockArea, Panel, PanelKind};
+use crate::ui::panel::{Panel, PanelKind};
 use crate::ui::theme::{self, ROW_HEIGHT};
 use crate::ui::time_axis::TimeAxis;
 use crate::ui::view::View;
@@ -20,7 +23,9 @@ use crate::ui::widgets::{self, Icon, text_in};
 use hex::HexLine;
 use rows::{Filter, Row, ValueRow};
 
-pub const KIND: PanelKind = PanelKind::of::<StatePanel>("State", DockArea::Left).showing_one_tick();
+pub const KIND: PanelKind = PanelKind::of::<StatePanel>("State", Key::S, "The whole state, as a tree")
+    .beside(&["Entities", "Tuning"])
+    .showing_one_tick();
 
 const INDENT: f32 = 12.0;
 const SCROLL_BAR_WIDTH: f32 = 10.0;
@@ -44,6 +49,12 @@ enum RowEvent {
 impl Panel for StatePanel {
     fn show(&mut self, ui: &mut Ui, view: &mut View<'_>, _: &mut TimeAxis) {
         let has_new_filter = self.filter_bar(ui);
+        self.tree(ui, view, has_new_filter);
+    }
+}
+
+impl StatePanel {
+    fn tree(&mut self, ui: &mut Ui, view: &mut View<'_>, has_new_filter: bool) {
         if has_new_filter {
             self.shown = None;
         }
@@ -63,7 +74,7 @@ impl Panel for StatePanel {
         }
 
         if let Some(byte) = work.selection.as_ref().and_then(|path| self.byte_at(path)) {
-            egui::Panel::bottom("selected byte").frame(egui::Frame::NONE).show(ui, |ui| {
+            egui::Panel::bottom(ui.scope_id().with("byte")).frame(egui::Frame::NONE).show(ui, |ui| {
                 let (_, rect) = ui.allocate_space(vec2(ui.available_width(), ROW_HEIGHT + 4.0));
                 show_selected_byte(ui, view, &byte, rect.with_min_y(rect.top() + 4.0));
             });
@@ -84,9 +95,7 @@ impl Panel for StatePanel {
             self.handle(event, view);
         }
     }
-}
 
-impl StatePanel {
     /// Returns whether the filter changed.
     fn filter_bar(&mut self, ui: &mut Ui) -> bool {
         let bar = ui.horizontal(|ui| {
@@ -156,7 +165,7 @@ impl StatePanel {
 }
 
 fn show_row(ui: &mut Ui, view: &mut View<'_>, row: &ValueRow, rect: Rect, event: &mut Option<RowEvent>) {
-    let response = widgets::labelled(ui, rect, Id::unique(("state", &row.path)), Sense::click(), || row.description());
+    let response = widgets::labelled(ui, rect, ui.scope_id().with(&row.path), Sense::click(), || row.description());
     widgets::highlight_row(ui, &response, view.work.selection.as_ref() == Some(&row.path));
     let left = rect.left() + 2.0 + row.depth as f32 * INDENT;
     if let Some(is_open) = row.is_open {
@@ -167,8 +176,24 @@ fn show_row(ui: &mut Ui, view: &mut View<'_>, row: &ValueRow, rect: Rect, event:
         );
     }
     let quiet = row.is_open.is_some();
-    value_row(ui, view, rect, left + 15.0, [&row.label, &row.value], row.change.as_deref(), quiet);
+    let end = value_row(ui, view, rect, left + 15.0, [&row.label, &row.value], row.change.as_deref(), quiet);
+    if let Some(since) = in_state_since(view.work, &row.path).filter(|_| row.change.is_none()) {
+        text_in(
+            ui.painter(),
+            rect.with_min_x(end),
+            &format!("since tick {since}"),
+            theme::small_font(),
+            view.theme.weak,
+        );
+    }
     respond(view, row, response, event);
+}
+
+/// For a state machine that has changed.
+fn in_state_since(work: &Workspace, path: &Path) -> Option<Tick> {
+    let spans = work.indexer().overview()?.machines.get(path)?;
+    let span = spans.at(work.tick_shown(), work.indexer().covered(&QueryKey::Overview)?)?;
+    Some(span.ticks.from).filter(|since| *since > work.span().from)
 }
 
 fn show_bytes(ui: &mut Ui, view: &mut View<'_>, line: &HexLine<'_>, rect: Rect, event: &mut Option<RowEvent>) {
@@ -181,7 +206,7 @@ fn show_bytes(ui: &mut Ui, view: &mut View<'_>, line: &HexLine<'_>, rect: Rect, 
 /// In decimal, and in view however far the list is scrolled.
 fn show_selected_byte(ui: &mut Ui, view: &mut View<'_>, byte: &ValueRow, rect: Rect) {
     let label = || format!("Selected: {}", byte.description());
-    let response = widgets::labelled(ui, rect, Id::unique("selected byte"), Sense::click(), label);
+    let response = widgets::labelled(ui, rect, ui.scope_id().with("selected byte"), Sense::click(), label);
     value_row(ui, view, rect, rect.left() + 6.0, [&byte.label, &byte.value], byte.change.as_deref(), false);
     respond(view, byte, response, &mut None);
 }
@@ -213,7 +238,7 @@ fn respond(view: &mut View<'_>, row: &ValueRow, response: Response, event: &mut 
     });
 }
 
-/// A name, its value, and how that changed.
+/// A name, its value, and how that changed. Returns where the text ends.
 pub fn value_row(
     ui: &Ui,
     view: &View<'_>,
@@ -222,7 +247,7 @@ pub fn value_row(
     [name, value]: [&str; 2],
     change: Option<&str>,
     is_summary: bool,
-) {
+) -> f32 {
     let font = theme::code_font;
     let theme = view.theme;
     let painter = ui.painter();
@@ -247,5 +272,5 @@ pub fn value_row(
         font(),
         color,
     );
-    text_in(painter, rect.with_min_x(value_end + 7.0), change.unwrap_or_default(), theme::small_font(), theme.weak);
+    text_in(painter, rect.with_min_x(value_end + 7.0), change.unwrap_or_default(), theme::small_font(), theme.weak)
 }

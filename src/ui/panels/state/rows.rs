@@ -83,6 +83,8 @@ pub fn describe_change(now: Option<&Value>, before: Option<Option<&Value>>) -> O
 /// What the user has asked to see.
 #[derive(Default)]
 pub struct Filter {
+    /// Only what is inside it is listed.
+    pub root: Path,
     pub query: String,
     pub only_changes: bool,
     pub open: HashSet<Path>,
@@ -94,10 +96,10 @@ impl Filter {
     pub fn rows(&mut self, frame: &Frame, id_fields: &[Name], width: f32) -> Vec<Row> {
         let query = self.query.to_lowercase().replace('[', " [");
         let terms = query.split(['.', ' ']).filter(|term| !term.is_empty()).map(str::to_owned).collect();
-        let mut builder =
-            RowBuilder { filter: self, terms, id_fields, width, path: Path::default(), rows: Vec::new(), results: 0 };
-        let state = &frame.now.state;
-        let before = frame.before.as_ref().map(|before| Some(&before.state));
+        let path = self.root.clone();
+        let Some(state) = frame.now.state.get(&path.0) else { return Vec::new() };
+        let before = frame.before.as_ref().map(|before| before.state.get(&path.0));
+        let mut builder = RowBuilder { filter: self, terms, id_fields, width, path, rows: Vec::new(), results: 0 };
         match builder.byte_array(state, before) {
             Some((array, true)) => builder.add_bytes(array, state, before, 0),
             _ => builder.descend(state, before, 0),
@@ -170,7 +172,9 @@ impl RowBuilder<'_> {
     fn add_row(&mut self, value: &Value, before: Before<'_>, is_open: Option<bool>, array: Option<(&ByteArray, bool)>) {
         let expression = self.path.to_string();
         let (label, depth) = match self.path.0.split_last() {
-            Some((step, parents)) if !self.is_filtered() => (step.label(), parents.len()),
+            Some((step, parents)) if !self.is_filtered() => {
+                (step.label(), parents.len().saturating_sub(self.filter.root.0.len()))
+            }
             _ => (expression.clone(), 0),
         };
         let change = describe_change(Some(value), before).map(|change| match array {

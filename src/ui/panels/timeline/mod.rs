@@ -1,39 +1,53 @@
 //! The whole run at once: a lane for each state machine, input, plot and breakpoint.
 
+mod content;
 mod lane;
 mod left_out;
 mod rows;
 
-pub use lane::{paint_curves, state_color};
+use eframe::egui::{Button, Id, Key, Rect, ScrollArea, Sense, Ui, UiBuilder, vec2};
 
-use eframe::egui::{Button, Id, Rect, ScrollArea, Sense, Ui, vec2};
-
-use crate::condition::Expression;
-use crate::inspect::Number;
+use crate::base::TickRange;
+use crate::condition::{Diagnostic, Expression};
 use crate::model::WorkspaceCommand;
 use crate::ui::action::Signal;
 use crate::ui::actions;
-use crate::ui::panel::{DockArea, Panel, PanelKind};
+use crate::ui::colors;
+use crate::ui::panel::{Panel, PanelKind};
+use crate::ui::scrubber::Scrubber;
+use crate::ui::subject::subject;
 use crate::ui::theme::{self, ROW_HEIGHT};
-use crate::ui::time_axis::{Scale, TimeAxis};
+use crate::ui::time_axis::TimeAxis;
 use crate::ui::view::View;
 use crate::ui::widgets::{self, ExpressionField, Icon, text_in};
-use lane::{LaneContent, LanePainter, SNAP_POINTS};
+use content::LaneContent;
+use lane::LanePainter;
 use rows::{Choices, Lane, LaneRow};
 
-pub const KIND: PanelKind = PanelKind::of::<TimelinePanel>("Timeline", DockArea::Bottom);
+pub const KIND: PanelKind = PanelKind::of::<TimelinePanel>(
+    "Timeline",
+    Key::T,
+    "The whole run at once, with a lane for each thing that changes",
+)
+.beside(&[]);
 
 const LABEL_WIDTH: f32 = 200.0;
 const LANE_HEIGHT: f32 = 19.0;
 const PLOT_HEIGHT: f32 = 48.0;
 /// Kept clear for the scroll bar, so that the lanes line up with the ruler.
 const GUTTER: f32 = 10.0;
+/// The pointer need only be this near a mark to read it or to land on it.
+const SNAP_POINTS: f32 = 4.0;
 
 #[derive(Default)]
 struct TimelinePanel {
     choices: Choices,
     draft: String,
+    diagnostic: Option<Diagnostic>,
     listed: Option<RowList>,
+    scrubber: Scrubber,
+    /// The span that the open context menu is about.
+    menu_span: Option<TickRange>,
     painter: LanePainter,
 }
 
@@ -47,8 +61,17 @@ struct RowList {
 impl Panel for TimelinePanel {
     fn show(&mut self, ui: &mut Ui, view: &mut View<'_>, axis: &mut TimeAxis) {
         let work = view.work;
-        self.controls(ui, view, axis);
+        if let Some(diagnostic) = &self.diagnostic {
+            widgets::show_diagnostic(ui, diagnostic);
+        }
+        let (_, header) = ui.allocate_space(vec2(ui.available_width(), Scrubber::HEIGHT));
+        let (corner, ruler) = header.split_left_right_at_x(header.left() + LABEL_WIDTH);
+        let ruler = ruler.with_max_x((ruler.right() - GUTTER).max(ruler.left() + 1.0));
+        let mut corner = ui.new_child(UiBuilder::new().max_rect(corner));
+        widgets::search_field(&mut corner, &mut self.choices.query, "Filter the lanes", LABEL_WIDTH - 8.0);
+        self.scrubber.show(ui, view, axis, ruler);
         left_out::show(ui, view);
+        self.choices.subject = subject(work);
         let key = (
             work.indexer().overview().map_or(0, |overview| overview.machines_revision)
                 + work.indexer().truncation_count,
@@ -74,22 +97,12 @@ impl Panel for TimelinePanel {
             );
         }
         let whole = ui.available_rect_before_wrap();
-        let tracks = whole
-            .with_min_x(whole.left() + LABEL_WIDTH)
-            .with_max_x((whole.right() - GUTTER).max(whole.left() + LABEL_WIDTH + 1.0));
+        let tracks = Rect::from_x_y_ranges(ruler.x_range(), whole.y_range());
         let scale = axis.scale(tracks);
         let last_shown = axis.is_zoomed().then(|| scale.visible().to);
         if work.indexer().last_tick_shown != last_shown {
             view.send(WorkspaceCommand::SetLastTickShown(last_shown));
         }
-        let (id, ruler) = ui.allocate_space(vec2(whole.width(), 14.0));
-        scale.paint_ruler(ui, ruler.intersect(tracks));
-        axis.interact(
-            ui,
-            view,
-            &widgets::labelled(ui, ruler.intersect(tracks), id, Sense::click_and_drag(), || "Ruler".to_owned()),
-            scale,
-        );
         ui.spacing_mut().item_spacing.y = 0.0;
         let height_of = |row: &LaneRow| if row.is_plot(work) { PLOT_HEIGHT } else { LANE_HEIGHT };
         for row in pinned_leading.iter().chain(pinned) {
@@ -117,64 +130,65 @@ impl Panel for TimelinePanel {
         axis.paint_playhead(ui, view, tracks, scale);
         self.listed = Some(listed);
     }
+
+    fn show_beside_tab(&mut self, ui: &mut Ui, view: &mut View<'_>, axis: &mut TimeAxis) {
+        ui.add_space(4.0);
+        ui.spacing_mut().item_spacing.x = 4.0;
+        actions::view::FIT_TIMELINE.attach_to(ui.add_enabled(axis.is_zoomed(), Button::new("Fit")), view.messages);
+        for (label, factor) in [("Zoom out", 0.5), ("Zoom in", 2.0)] {
+            let button = ui.add_enabled(factor > 1.0 || axis.is_zoomed(), Button::new(label));
+            if button.on_hover_text("Or hold Ctrl and turn the wheel").clicked() {
+                axis.zoom_around(f64::from(view.work.playhead().0) + 0.5, factor);
+            }
+        }
+        ui.checkbox(&mut self.choices.shows_constant, "Show lanes that never change");
+        let field = ExpressionField {
+            label: "New lane",
+            hint: "Add a plot or a lane…",
+            symbols: view.work.source().symbols(),
+            parse: Expression::parse,
+            width: (ui.available_width() - LABEL_WIDTH).clamp(80.0, 320.0),
+        };
+        let entry = field.show(ui, &mut self.draft);
+        if entry.is_submitted {
+            view.send(WorkspaceCommand::AddTrack(std::mem::take(&mut self.draft).trim().to_owned()));
+        }
+        self.diagnostic = entry.diagnostic;
+    }
 }
 
 impl TimelinePanel {
-    fn controls(&mut self, ui: &mut Ui, view: &mut View<'_>, axis: &mut TimeAxis) {
-        let diagnostic = ui.horizontal(|ui| {
-            widgets::search_field(ui, &mut self.choices.query, "Filter the lanes", LABEL_WIDTH - 6.0);
-            let symbols = view.work.source().symbols();
-            let width = (ui.available_width() - 330.0).clamp(80.0, 420.0);
-            let field = ExpressionField {
-                label: "New lane",
-                hint: "Add a plot or a lane…",
-                symbols,
-                parse: Expression::parse,
-                width,
-            };
-            let entry = field.show(ui, &mut self.draft);
-            if entry.is_submitted {
-                view.send(WorkspaceCommand::AddTrack(std::mem::take(&mut self.draft).trim().to_owned()));
-            }
-            ui.checkbox(&mut self.choices.shows_constant, "Unchanging")
-                .on_hover_text("Also show machines and buttons that never change");
-            for (label, factor) in [("Zoom in", 2.0), ("Zoom out", 0.5)] {
-                if ui
-                    .add_enabled(factor > 1.0 || axis.is_zoomed(), Button::new(label))
-                    .on_hover_text("Or hold Ctrl and turn the wheel")
-                    .clicked()
-                {
-                    axis.zoom_around(f64::from(view.work.playhead().0) + 0.5, factor);
-                }
-            }
-            actions::view::FIT_TIMELINE.attach_to(ui.add_enabled(axis.is_zoomed(), Button::new("Fit")), view.messages);
-            entry.diagnostic
-        });
-        if let Some(diagnostic) = &diagnostic.inner {
-            widgets::show_diagnostic(ui, diagnostic);
-        }
-    }
-
     fn row(&mut self, ui: &mut Ui, view: &mut View<'_>, axis: &mut TimeAxis, row: &LaneRow, rect: Rect) {
         let (label, track) = rect.split_left_right_at_x(rect.left() + LABEL_WIDTH);
         let content = LaneContent::of(row, view);
         let scale = axis.scale(track);
-        self.label(ui, view, row, content.as_ref(), label, scale);
+        self.label(ui, view, row, content.as_ref(), label);
         let painted = track.shrink2(vec2(0.0, 1.5));
         if let (Lane::Track(index), None) = (&row.lane, &content) {
             let diagnostic = view.work.queries.tracks[*index].as_ref().err();
             for diagnostic in diagnostic.iter() {
-                text_in(ui.painter(), painted, &diagnostic.message, theme::small_font(), view.theme.error);
+                text_in(
+                    ui.painter(),
+                    painted,
+                    &diagnostic.message.replace('`', ""),
+                    theme::small_font(),
+                    view.theme.error,
+                );
             }
         }
         let Some(content) = content else { return };
         ui.painter().rect_filled(painted, 2.0, view.theme.inset);
         self.painter.paint(ui, view, row, &content, painted, scale);
 
-        let response = widgets::labelled(ui, track, Id::unique(("lane", &row.lane)), Sense::click_and_drag(), || {
-            format!("Lane {}", row.title)
-        });
+        let response =
+            widgets::labelled(ui, track, Id::unique(("lane", &row.lane)), Sense::CLICK | Sense::DRAG, || {
+                format!("Lane {}", row.title)
+            });
         axis.interact(ui, view, &response, scale);
+        if response.secondary_clicked() {
+            self.menu_span = response.interact_pointer_pos().and_then(|pointer| content.span_at(scale.tick(pointer.x)));
+        }
+        response.context_menu(|ui| lane_menu(ui, view, row, self.menu_span));
         let Some(pointer) = response.interact_pointer_pos().or(response.hover_pos()) else { return };
         let near = scale.near(pointer.x, SNAP_POINTS);
         if let Some(mark) = content.mark_in(near) {
@@ -190,7 +204,6 @@ impl TimelinePanel {
         row: &LaneRow,
         content: Option<&LaneContent<'_>>,
         rect: Rect,
-        scale: Scale,
     ) {
         let theme = view.theme;
         let line = rect.with_max_y(rect.top() + LANE_HEIGHT).with_max_x(rect.right() - 4.0);
@@ -198,14 +211,15 @@ impl TimelinePanel {
             format!("Label {}", row.title)
         });
         widgets::highlight_row(ui, &response, false);
-        if let Lane::Group(entity) = &row.lane {
-            Icon::fold(!self.choices.folded.contains(entity)).paint(
-                ui.painter(),
-                line.left_center() + vec2(7.0, 0.0),
-                theme.weak,
-            );
-            widgets::path_in(ui.painter(), line.with_min_x(line.left() + 16.0), entity, theme.strong);
-            return toggle(&mut self.choices.folded, entity, response.clicked());
+        let fold = match &row.lane {
+            Lane::Group { name, is_open } => Some((name.as_str(), *is_open)),
+            Lane::Events { is_open } => Some(("events", *is_open)),
+            _ => None,
+        };
+        if let Some((name, is_open)) = fold {
+            Icon::fold(is_open).paint(ui.painter(), line.left_center() + vec2(7.0, 0.0), theme.weak);
+            widgets::path_in(ui.painter(), line.with_min_x(line.left() + 16.0), &row.title, theme.strong);
+            return toggle(&mut self.choices.toggled, name, response.clicked());
         }
         let is_pinned = self.choices.pinned.contains(&row.title);
         let mut right = line.right();
@@ -225,7 +239,11 @@ impl TimelinePanel {
             }
         }
         let name = row.name_in_group.as_ref().unwrap_or(&row.title);
-        let color = if let Lane::Hits(index) = row.lane { theme.ink(index) } else { theme.text };
+        let color = match &row.lane {
+            Lane::Hits(index) => theme.ink(*index),
+            Lane::EventKind(name) => colors::of_event(theme, name),
+            _ => theme.text,
+        };
         let end = widgets::path_in(
             ui.painter(),
             line.with_min_x(line.left() + if row.name_in_group.is_some() { 16.0 } else { 2.0 }).with_max_x(right),
@@ -240,26 +258,29 @@ impl TimelinePanel {
             theme::small_font(),
             theme.weak,
         );
-        if let Some(LaneContent::Curve(curve, _)) = content
-            && let Some([low, high]) = curve.extent(scale.visible()).map(|ends| ends.map(Number::Double))
-        {
-            let range = format!("from {} to {}", low.brief(), high.brief());
-            text_in(
-                ui.painter(),
-                line.translate(vec2(16.0, LANE_HEIGHT - 3.0)),
-                &range,
-                theme::small_font(),
-                theme.weak,
-            );
-        }
-        if matches!(row.lane, Lane::Machine(_) | Lane::Track(_) | Lane::Input(_)) {
-            response.context_menu(|ui| view.value_menu(ui, &row.title));
-        }
+        response.context_menu(|ui| lane_menu(ui, view, row, None));
         if let Lane::Machine(path) = &row.lane
             && response.on_hover_text(format!("{path}: click for its diagram")).clicked()
         {
             view.send(Signal::ShowMachine(path.clone()));
         }
+    }
+}
+
+fn lane_menu(ui: &mut Ui, view: &mut View<'_>, row: &LaneRow, span: Option<TickRange>) {
+    if let Some(span) = span {
+        let offers = [
+            ("Go to its start", WorkspaceCommand::Seek(span.from)),
+            ("Go to its end", WorkspaceCommand::Seek(span.to)),
+            ("Loop this span", WorkspaceCommand::SetLoop(Some(span))),
+        ];
+        view.offer(ui, offers);
+        ui.separator();
+    }
+    match &row.lane {
+        Lane::Machine(_) | Lane::Track(_) | Lane::Input(_) => view.value_menu(ui, &row.title),
+        Lane::EventKind(name) => view.event_menu(ui, name),
+        _ => actions::view::FIT_TIMELINE.attach_to(ui.button(actions::view::FIT_TIMELINE.label), view.messages),
     }
 }
 

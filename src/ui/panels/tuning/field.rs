@@ -3,8 +3,8 @@
 use std::ops::RangeInclusive;
 
 use eframe::egui::{
-    Align, Checkbox, CollapsingHeader, ComboBox, DragValue, Layout, Rect, Response, Sense, TextEdit, Ui, UiBuilder,
-    vec2,
+    Align, Checkbox, CollapsingHeader, ComboBox, DragValue, FocusDirection, Layout, Rect, Response, Sense, TextEdit,
+    Ui, UiBuilder, vec2,
 };
 
 use crate::game::TuningHints;
@@ -22,6 +22,9 @@ pub struct Fields<'a> {
     pub guide: &'a TuningHints,
     pub baseline: &'a Value,
     pub theme: &'a Theme,
+    pub query: &'a str,
+    /// Whether the first field that is shown should take the keyboard.
+    pub wants_first: bool,
     pub edit: Option<Assignment>,
 }
 
@@ -32,10 +35,12 @@ impl Fields<'_> {
         }
         for (step, child) in value.children(&[]).into_iter().take(MAX_ELEMENTS) {
             let path = path.join(step.clone());
-            if child.is_container() {
+            if child.is_container() && !self.query.trim().is_empty() {
+                self.show(ui, &path, child);
+            } else if child.is_container() {
                 let header = CollapsingHeader::new(step.label()).id_salt(&path).default_open(path.0.len() == 1);
                 header.show(ui, |ui| self.show(ui, &path, child));
-            } else {
+            } else if widgets::matches_query(&path.to_string(), self.query) {
                 self.row(ui, &path, child);
             }
         }
@@ -44,7 +49,10 @@ impl Fields<'_> {
     fn row(&mut self, ui: &mut Ui, path: &Path, value: &Value) {
         let (id, rect) = ui.allocate_space(vec2(ui.available_width() - 6.0, ROW_HEIGHT));
         let (name, editor) = rect.split_left_right_at_x(rect.right() - EDITOR_WIDTH);
-        let label = path.0.last().map_or("value".to_owned(), |step| step.label());
+        let label = match path.0.last() {
+            Some(_) if !self.query.trim().is_empty() => path.to_string(),
+            last => last.map_or("value".to_owned(), |step| step.label()),
+        };
         let base = self.baseline.get(&path.0);
         let differing = base.filter(|base| *base != value);
 
@@ -72,6 +80,9 @@ impl Fields<'_> {
 
         let layout =
             Layout::centered_and_justified(eframe::egui::Direction::LeftToRight).with_cross_align(Align::Center);
+        if std::mem::take(&mut self.wants_first) {
+            ui.memory_mut(|memory| memory.move_focus(FocusDirection::Next));
+        }
         let edited = self.editor(
             &mut ui.new_child(UiBuilder::new().max_rect(editor).id_salt(path).layout(layout)),
             path,

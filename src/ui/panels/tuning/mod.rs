@@ -2,7 +2,7 @@
 
 mod field;
 
-use eframe::egui::{Align, Button, Label, Layout, RichText, ScrollArea, Ui};
+use eframe::egui::{Align, Button, Key, Label, Layout, RichText, ScrollArea, Ui};
 
 use crate::base::words;
 use crate::inspect::{Path, Value};
@@ -10,16 +10,20 @@ use crate::model::{Command, Gesture, WorkspaceCommand};
 use crate::session::{Revision, RevisionScope};
 use crate::sim::{Assignment, Backend};
 use crate::ui::actions;
-use crate::ui::panel::{DockArea, Panel, PanelKind};
+use crate::ui::panel::{Panel, PanelKind};
 use crate::ui::time_axis::TimeAxis;
 use crate::ui::view::View;
 use crate::ui::widgets::{self, Icon};
 use field::Fields;
 
-pub const KIND: PanelKind = PanelKind::of::<TuningPanel>("Tuning", DockArea::Left);
+pub const KIND: PanelKind =
+    PanelKind::of::<TuningPanel>("Tuning", Key::U, "The game's values, to change while it runs")
+        .beside(&["Inspector", "State"])
+        .for_replays();
 
 #[derive(Default)]
 struct TuningPanel {
+    query: String,
     preset_name: String,
     /// In live play a drag takes effect on release, so that it is one edit.
     held_back: Option<Assignment>,
@@ -53,6 +57,8 @@ impl Panel for TuningPanel {
         let baseline = in_file.unwrap_or(&first);
         let differences = Assignment::between(&values, baseline);
 
+        let search = widgets::search_field(ui, &mut self.query, "Find a value", ui.available_width());
+        let wants_first = widgets::was_submitted(&search);
         if work.edits_go_to_relay() {
             ui.weak("Changes apply for everyone, on one tick.");
         } else {
@@ -73,12 +79,20 @@ impl Panel for TuningPanel {
         ui.add(Label::new(RichText::new(summary).small().weak()).truncate());
 
         let _ = self.held_back.iter().try_for_each(|held| values.set(&held.field, held.value.clone()));
-        let mut fields = Fields { guide: &backend.info().tuning, baseline, theme: view.theme, edit: None };
+        let mut fields = Fields {
+            guide: &backend.info().tuning,
+            baseline,
+            theme: view.theme,
+            query: &self.query,
+            wants_first,
+            edit: None,
+        };
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 2.0;
             fields.show(ui, &Path::default(), &values);
         });
-        self.submit(ui, view, fields.edit);
+        let edit = fields.edit;
+        self.submit(ui, view, edit);
     }
 }
 
@@ -133,7 +147,7 @@ fn reach(ui: &mut Ui, view: &mut View<'_>) {
         ui.spacing_mut().item_spacing.x = 3.0;
         ui.weak("Apply").on_hover_text("Also how a level or tuning file applies when it is saved");
         for (reach, label, help) in choices {
-            if ui.selectable_label(view.work.revision_scope == reach, label).on_hover_text(help).clicked() {
+            if widgets::choice(ui, view.work.revision_scope == reach, label).on_hover_text(help).clicked() {
                 view.send(WorkspaceCommand::SetRevisionScope(reach));
             }
         }

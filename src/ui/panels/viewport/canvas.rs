@@ -3,13 +3,14 @@
 use std::collections::HashMap;
 
 use eframe::egui::{
-    Align2, Color32, ColorImage, FontId, Mesh, Painter, Rect, Shape, Stroke, StrokeKind, TextureHandle, TextureOptions,
-    Vec2, pos2, vec2,
+    Align2, Color32, ColorImage, FontId, Mesh, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, TextureHandle,
+    TextureOptions, Vec2, pos2,
 };
 use eframe::epaint::{self, TextShape};
 
 use super::camera::ViewTransform;
 use crate::game::scene::{Color, DrawItem, Image, Point, Primitive, Scene, Vertex, sprite_corners};
+use crate::ui::colors::KindColors;
 use crate::ui::theme::{self, Theme};
 
 /// Past either, a game is making images on the fly, and those that are no longer shown are dropped.
@@ -17,7 +18,7 @@ const MAX_TEXTURES: usize = 1_024;
 const MAX_TEXTURE_BYTES: usize = 64 << 20;
 /// More labels than this would hide the picture.
 const MAX_LABELS: usize = 60;
-const LABEL_LIFT: Vec2 = vec2(0.0, 7.0);
+const MARKER_RADIUS: f32 = 5.0;
 const TEXT_POINTS: std::ops::RangeInclusive<f32> = 4.0..=160.0;
 
 /// By their images' fingerprints, each with the pass that last showed it.
@@ -38,15 +39,52 @@ impl Canvas<'_> {
     /// `shifts` moves each of the scene's entities.
     pub fn scene(&mut self, scene: &Scene, shifts: &[Point], with_hit_boxes: bool) {
         self.painter.rect_filled(self.transform.screen, 0.0, scene.background.map_or(self.theme.inset, color32));
+        if scene.is_sketch {
+            super::sketch::paint(self);
+        }
         let transform = self.transform;
-        let mut labels = Vec::new();
+        let mut markers = Vec::new();
         let is_in_view = |primitive: &Primitive| {
             primitive.bounds().is_some_and(|bounds| transform.rect(bounds).expand(100.0).intersects(transform.screen))
         };
         for item in scene.items.iter().filter(|item| {
             is_in_view(&item.primitive) && (with_hit_boxes || !matches!(item.primitive, Primitive::HitBox(_)))
         }) {
-            self.primitive(&item.primitive, item.owner.map_or(Point::default(), |owner| shifts[owner]), &mut labels);
+            let shift = item.owner.map_or(Point::default(), |owner| shifts[owner]);
+            if let Primitive::Marker { at, label } = &item.primitive {
+                markers.push((transform.pos(*at + shift), label.as_str(), item.owner));
+            } else {
+                self.primitive(&item.primitive, shift);
+            }
+        }
+        if !markers.is_empty() {
+            self.markers(scene, &markers);
+        }
+    }
+
+    /// Each with its label and its entity. The last is on top, and its label has the first choice of place.
+    fn markers(&self, scene: &Scene, markers: &[(Pos2, &str, Option<usize>)]) {
+        let colors = KindColors::of(scene, self.theme);
+        for (at, _, owner) in markers {
+            let color = owner.map_or(self.theme.text, |owner| colors.get(&scene.entities[owner].path));
+            self.painter.circle(*at, MARKER_RADIUS, color, (1.0, self.theme.inset));
+        }
+        let labelled = || markers.iter().rev().filter(|(at, ..)| self.transform.screen.contains(*at)).take(MAX_LABELS);
+        let dot = |(at, ..): &(Pos2, _, _)| Rect::from_center_size(*at, Vec2::splat(2.0 * MARKER_RADIUS));
+        let mut taken: Vec<_> = labelled().map(dot).collect();
+        for (at, label, _) in labelled() {
+            let galley = self.painter.layout_no_wrap((*label).to_owned(), theme::small_font(), self.theme.text);
+            let sides = [Align2::CENTER_BOTTOM, Align2::CENTER_TOP, Align2::LEFT_CENTER, Align2::RIGHT_CENTER];
+            let places =
+                sides.map(|side| side.anchor_size(*at - side.to_sign() * (MARKER_RADIUS + 2.0), galley.size()));
+            let is_free = |place: &Rect| {
+                self.transform.screen.contains_rect(*place) && !taken.iter().any(|other| other.intersects(*place))
+            };
+            // A label that has no free place is left to the hover.
+            if let Some(place) = places.into_iter().find(is_free) {
+                taken.push(place);
+                self.painter.galley(place.min, galley, self.theme.text);
+            }
         }
     }
 
@@ -56,14 +94,13 @@ impl Canvas<'_> {
         painter.set_opacity(opacity);
         let mut faint =
             Canvas { painter: &painter, transform: self.transform, theme: self.theme, textures: self.textures };
-        let mut labels = Vec::new();
         let items = scene.items.iter().filter(|item| is_shown(item) && !matches!(item.primitive, Primitive::HitBox(_)));
         for item in items {
-            faint.primitive(&item.primitive, Point::default(), &mut labels);
+            faint.primitive(&item.primitive, Point::default());
         }
     }
 
-    fn primitive(&mut self, primitive: &Primitive, shift: Point, labels: &mut Vec<Rect>) {
+    fn primitive(&mut self, primitive: &Primitive, shift: Point) {
         let transform = self.transform;
         let painter = self.painter;
         let at = |point: &Point| transform.pos(*point + shift);
@@ -117,18 +154,8 @@ impl Canvas<'_> {
                     StrokeKind::Inside,
                 );
             }
-            Primitive::Marker { at: point, label } => {
-                let kind = label.split(['[', '.']).next().unwrap_or_default();
-                painter.circle_filled(at(point), 5.0, self.theme.ink(kind.bytes().map(usize::from).sum()));
-                // A label that would cover another is left to the hover.
-                if labels.len() < MAX_LABELS {
-                    let galley = painter.layout_no_wrap(label.clone(), theme::small_font(), self.theme.text);
-                    let rect = Align2::CENTER_BOTTOM.anchor_size(at(point) - LABEL_LIFT, galley.size());
-                    if !labels.iter().any(|other| other.intersects(rect)) {
-                        labels.push(rect);
-                        painter.galley(rect.min, galley, self.theme.text);
-                    }
-                }
+            Primitive::Marker { at: point, .. } => {
+                painter.circle_filled(at(point), MARKER_RADIUS, self.theme.weak);
             }
         }
     }

@@ -1,14 +1,16 @@
 //! The Viewport panel: the game's picture, and picking and dragging things in it.
 //!
-//! `camera` maps the world to the screen, `canvas` paints the scene, `overlay` paints over it, and `strip` is the
-//! text below.
+//! `camera` maps the world to the screen, `canvas` paints the scene, `sketch` paints under it, `overlay` and
+//! `legend` over it, and `strip` is the text below.
 
 mod camera;
 mod canvas;
+mod legend;
 mod overlay;
+mod sketch;
 mod strip;
 
-use eframe::egui::{Align2, PointerButton, Pos2, Response, Sense, Stroke, StrokeKind, Ui, Vec2};
+use eframe::egui::{Key, Label, PointerButton, Pos2, Response, Sense, Stroke, StrokeKind, Ui, Vec2};
 
 use crate::game::scene::{Area, Entity, Point};
 use crate::inspect::{Path, Position, Value};
@@ -16,15 +18,19 @@ use crate::model::{Frame, Gesture, Workspace, WorkspaceCommand};
 use crate::session::Revision;
 use crate::sim::Assignment;
 use crate::ui::action::{Message, Signal};
-use crate::ui::panel::{DockArea, Panel, PanelKind};
+use crate::ui::panel::{Panel, PanelKind};
 use crate::ui::time_axis::TimeAxis;
 use crate::ui::view::View;
 use crate::ui::{theme, widgets};
 use camera::{Camera, PICK_MARGIN, ViewTransform};
 use canvas::{Canvas, Textures};
+use legend::Legend;
 
-pub const KIND: PanelKind =
-    PanelKind::of::<ViewportPanel>("Viewport", DockArea::Center).showing_one_tick().without_margin();
+pub const KIND: PanelKind = PanelKind {
+    takes_focus: false,
+    margin: 0,
+    ..PanelKind::of::<ViewportPanel>("Viewport", Key::V, "The game's picture").showing_one_tick()
+};
 
 #[derive(Default)]
 struct ViewportPanel {
@@ -55,19 +61,18 @@ impl Panel for ViewportPanel {
         let painter = ui.painter_at(rect);
         let Some(frame) = work.frame().filter(|frame| !frame.scene.items.is_empty() || frame.scene.camera.is_some())
         else {
-            let text = if work.frame().is_some() {
-                "Nothing to draw. Anything with an x and a y, or a position, appears here."
-            } else {
-                "No picture yet."
-            };
-            painter.text(rect.center(), Align2::CENTER_CENTER, text, theme::small_font(), view.theme.weak);
+            let text = widgets::prose(&why_empty(work), &theme::small_font(), view.theme.weak);
+            ui.put(rect.shrink(30.0), Label::new(text).wrap());
             return;
         };
         let scene = &frame.scene;
         let blend = Blend::of(work, frame);
         let featured = scene.featured(work.selection.as_ref());
-        let followed =
-            if view.window.overlays.follow { featured.map(|entity| entity.at + blend.shift(entity)) } else { None };
+        let followed = if view.window.overlays.follows(work) {
+            featured.map(|entity| entity.at + blend.shift(entity))
+        } else {
+            None
+        };
         let transform = self
             .grab
             .as_ref()
@@ -78,13 +83,15 @@ impl Panel for ViewportPanel {
             &scene.entities.iter().map(|entity| blend.shift(entity)).collect::<Vec<_>>(),
             view.window.overlays.hit_boxes,
         );
-        for heat in work.exploration.iter().flat_map(|exploration| &exploration.heat) {
-            overlay::heat(&canvas, heat);
+        let mut legend = Legend::new(&painter, rect);
+        let is_for_playing = view.window.is_for_playing();
+        if is_for_playing {
+            overlay::report(&canvas, work, frame);
+        } else {
+            overlay::heat(&canvas, &mut legend, work, frame);
+            overlay::ghosts(&mut canvas, &mut legend, work, frame);
         }
-        if let Some(comparison) = &work.comparison {
-            overlay::ghost(&mut canvas, work, frame, comparison);
-        }
-        if let Some(entity) = featured {
+        if let Some(entity) = featured.filter(|_| !is_for_playing) {
             if view.window.overlays.trail {
                 overlay::trails(&canvas, work, frame, entity);
             }
@@ -203,6 +210,23 @@ impl ViewportPanel {
         }
         true
     }
+}
+
+fn why_empty(work: &Workspace) -> String {
+    let Some(frame) = work.frame() else {
+        return if work.is_catching_up() {
+            format!("Going to tick {}…", work.playhead())
+        } else {
+            "There is no state yet.".to_owned()
+        };
+    };
+    let cause = if work.can_replay() { "The game draws nothing" } else { "This file holds no pictures" };
+    let advice = match work.session() {
+        None => "A mapping can say which of its fields are a position.",
+        Some(_) => "Its values are in the Inspector and on the timeline.",
+    };
+    let tick = frame.tick;
+    format!("{cause}, and nothing in the state of tick {tick} has an `x` and a `y`, or a `position`.\n{advice}")
 }
 
 fn entity_at(frame: &Frame, transform: ViewTransform, pos: Pos2) -> Option<&Entity> {

@@ -1,23 +1,29 @@
-//! What the debugger draws over the game's picture: trails, the other run's ghost, and the heat map.
+//! What the debugger draws over the game's picture: trails, the other runs' ghosts, the heat map, and a report's
+//! title.
 
-use eframe::egui::{Align2, Color32, Mesh, Pos2, Shape, Stroke, StrokeKind, vec2};
+use eframe::egui::{Color32, FontId, Mesh, Shape, Stroke, StrokeKind, vec2};
 
 use super::camera::PICK_MARGIN;
 use super::canvas::Canvas;
-use crate::analysis::explore::Heat;
-use crate::base::Tick;
-use crate::game::scene::{Entity, Point};
-use crate::model::{Comparison, Frame, Indexer, QueryKey, Workspace};
-use crate::ui::panels::compare::own_name;
-use crate::ui::theme::{self, COMPARISON_ON_PICTURE, ON_PICTURE};
+use super::legend::Legend;
+use crate::base::{Tick, words};
+use crate::game::scene::{Entity, Point, Scene};
+use crate::model::{Frame, Indexer, QueryKey, Workspace};
+use crate::ui::theme::{ON_PICTURE, comparison_on_picture};
+use crate::ui::view::own_name;
+use crate::ui::widgets::text_in;
 
+const HEAD_WIDTH: f32 = 2.6;
+const COMPARISON_WIDTH: f32 = 1.6;
+const TITLE_HEIGHT: f32 = 32.0;
+const RING: Color32 = Color32::from_rgb(255, 196, 87);
 const TRAIL_TICKS: u32 = 90;
 const GHOST_OPACITY: f32 = 0.45;
 
 pub fn trails(canvas: &Canvas<'_>, work: &Workspace, frame: &Frame, entity: &Entity) {
     let Some((_, query_keys)) = work.queries.trail.as_ref().filter(|(path, _)| *path == entity.path) else { return };
-    let ahead = if work.comparison.is_some() { TRAIL_TICKS * 2 } else { TRAIL_TICKS / 2 };
-    let own = trajectory(frame, work.indexer(), query_keys, frame.tick, ahead);
+    let ahead = if work.comparisons.is_empty() { TRAIL_TICKS / 2 } else { TRAIL_TICKS * 2 };
+    let own = trajectory(work, frame, work.indexer(), query_keys, ahead);
     // A game that draws in other units than its state's would get a trail in the wrong place.
     let is_edited = work.session().is_some_and(|session| !session.history().edits_at(frame.tick).is_empty());
     let drawn_at = canvas.transform.rect(entity.bounds).expand(PICK_MARGIN);
@@ -26,34 +32,47 @@ pub fn trails(canvas: &Canvas<'_>, work: &Workspace, frame: &Frame, entity: &Ent
     {
         return;
     }
-    if let Some((comparison, theirs)) =
-        work.comparison.as_ref().and_then(|comparison| Some((comparison, comparison.view.frame.as_ref()?)))
-    {
-        trail(
-            canvas,
-            &trajectory(theirs, &comparison.view.indexer, query_keys, frame.tick, ahead),
-            frame.tick,
-            COMPARISON_ON_PICTURE,
-            2.6,
-        );
+    for comparison in &work.comparisons {
+        if let Some(theirs) = comparison.view.frame.as_ref().filter(|theirs| is_same_place(&frame.scene, &theirs.scene))
+        {
+            let points = trajectory(work, theirs, &comparison.view.indexer, query_keys, ahead);
+            trail(canvas, &points, frame.tick, comparison_on_picture(comparison.color), COMPARISON_WIDTH);
+        }
     }
-    trail(canvas, &own, frame.tick, ON_PICTURE, 1.6);
+    trail(
+        canvas,
+        &own,
+        frame.tick,
+        ON_PICTURE,
+        if work.comparisons.is_empty() { COMPARISON_WIDTH } else { HEAD_WIDTH },
+    );
 }
 
+fn is_same_place(own: &Scene, theirs: &Scene) -> bool {
+    own.place.as_ref().map(|place| &place.name) == theirs.place.as_ref().map(|place| &place.name)
+}
+
+/// Only the part of it that lies in the frame's level or room.
 fn trajectory(
+    work: &Workspace,
     frame: &Frame,
     indexer: &Indexer,
     query_keys: &[QueryKey; 2],
-    now: Tick,
     ahead: u32,
 ) -> Vec<(Tick, Point)> {
-    match (query_keys.each_ref().map(|query_key| indexer.curve(query_key)), indexer.covered(&query_keys[0])) {
-        ([Some(x), Some(y)], Some(covered)) if frame.trajectory.is_empty() => {
-            let ticks = ((now - TRAIL_TICKS).0..=(now + ahead).min(covered).0).map(Tick);
-            ticks.filter_map(|tick| Some((tick, [x.at(tick)?, y.at(tick)?].into()))).collect()
-        }
-        _ => frame.trajectory.clone(),
+    let now = frame.tick;
+    let mut points =
+        match (query_keys.each_ref().map(|query_key| indexer.curve(query_key)), indexer.covered(&query_keys[0])) {
+            ([Some(x), Some(y)], Some(covered)) if frame.trajectory.is_empty() => {
+                let ticks = ((now - TRAIL_TICKS).0..=(now + ahead).min(covered).0).map(Tick);
+                ticks.filter_map(|tick| Some((tick, [x.at(tick)?, y.at(tick)?].into()))).collect()
+            }
+            _ => frame.trajectory.clone(),
+        };
+    if let Some(here) = work.ticks_in_place(indexer, now) {
+        points.retain(|(tick, _)| here.contains(*tick));
     }
+    points
 }
 
 /// A line up to `now`, and dots after it.
@@ -76,13 +95,28 @@ fn trail(canvas: &Canvas<'_>, trajectory: &[(Tick, Point)], now: Tick, color: Co
     }
 }
 
-/// Whatever stands elsewhere in the other run, and a key to the colours.
-pub fn ghost(canvas: &mut Canvas<'_>, work: &Workspace, frame: &Frame, comparison: &Comparison) {
-    let mut corner = canvas.transform.screen.left_top() + vec2(10.0, 8.0);
-    for (name, color) in [(own_name(work), ON_PICTURE), (&comparison.name, COMPARISON_ON_PICTURE)] {
-        corner.x = key_entry(canvas, corner, name, color);
+pub fn ghosts(canvas: &mut Canvas<'_>, legend: &mut Legend<'_>, work: &Workspace, frame: &Frame) {
+    let mut entries = Vec::new();
+    for comparison in &work.comparisons {
+        let color = comparison_on_picture(comparison.color);
+        let mut name = comparison.name.clone();
+        match comparison.view.frame.as_ref().map(|frame| &frame.scene) {
+            Some(theirs) if is_same_place(&frame.scene, theirs) => ghost(canvas, work, frame, theirs, color),
+            Some(Scene { place: Some(place), .. }) => name += &format!(" (in {})", place.name),
+            _ => {}
+        }
+        entries.push((name, color));
     }
-    let Some(theirs) = comparison.view.frame.as_ref().map(|frame| &frame.scene) else { return };
+    if !entries.is_empty() {
+        legend.run(own_name(work), ON_PICTURE);
+    }
+    for (name, color) in entries {
+        legend.run(&name, color);
+    }
+}
+
+/// Whatever stands elsewhere in the other run.
+fn ghost(canvas: &mut Canvas<'_>, work: &Workspace, frame: &Frame, theirs: &Scene, color: Color32) {
     let same = |entity: &Entity| frame.scene.entities.iter().any(|own| own.at == entity.at);
     let is_apart = |(index, entity): (usize, &Entity)| {
         frame.scene.entities.get(index).is_none_or(|own| own.at != entity.at) && !same(entity)
@@ -96,33 +130,60 @@ pub fn ghost(canvas: &mut Canvas<'_>, work: &Workspace, frame: &Frame, compariso
         canvas.painter.rect_stroke(
             canvas.transform.rect(entity.bounds).expand(2.0),
             3.0,
-            Stroke::new(1.0, COMPARISON_ON_PICTURE),
+            Stroke::new(1.0, color),
             StrokeKind::Outside,
         );
     }
 }
 
-/// Returns where the next may begin.
-fn key_entry(canvas: &Canvas<'_>, corner: Pos2, name: &str, color: Color32) -> f32 {
-    let galley = canvas.painter.layout_no_wrap(name.to_owned(), theme::small_font(), color);
-    let rect = Align2::LEFT_TOP.anchor_size(corner, galley.size() + vec2(24.0, 6.0));
-    canvas.painter.rect_filled(rect, 4.0, Color32::from_black_alpha(190));
-    canvas.painter.circle_filled(rect.left_center() + vec2(9.0, 0.0), 3.5, color);
-    canvas.painter.galley(rect.min + vec2(17.0, 3.0), galley, color);
-    rect.right() + 4.0
+/// From violet for a place that was seldom reached to yellow for the most.
+fn heat_color(warmth: f32) -> Color32 {
+    Color32::from_rgb(120, 60, 230).lerp_to_gamma(Color32::from_rgb(255, 225, 60), warmth * warmth)
 }
 
-/// From violet for a place that was seldom reached to yellow for the most.
-pub fn heat(canvas: &Canvas<'_>, heat: &Heat) {
-    let cells = heat.cells();
+pub fn heat(canvas: &Canvas<'_>, legend: &mut Legend<'_>, work: &Workspace, frame: &Frame) {
+    let level = work.session().map(|session| &session.history().level_at(frame.tick).content.name);
+    let Some(heat) =
+        work.exploration.as_ref().filter(|run| Some(&run.level) == level).and_then(|run| run.heat.as_ref())
+    else {
+        return;
+    };
+    let place = frame.scene.place.as_ref().and_then(|place| frame.now.state.get(&place.path.0));
+    let cells = heat.cells(place.map(|value| value.as_key()).as_ref());
+    let Some(most) = cells.iter().map(|(_, visits)| *visits).max() else { return };
     let mut mesh = Mesh::default();
-    let most = cells.iter().map(|(_, visits)| *visits).max().unwrap_or(1);
     for (rect, visits) in cells.into_iter().map(|(area, visits)| (canvas.transform.rect(area), visits)) {
-        let warmth = (visits as f32).ln_1p() / (most as f32).ln_1p();
-        let color = Color32::from_rgb(120, 60, 230).lerp_to_gamma(Color32::from_rgb(255, 225, 60), warmth * warmth);
         if rect.intersects(canvas.transform.screen) {
-            mesh.add_colored_rect(rect, color.gamma_multiply(0.5));
+            // Over a dark ground, so that it shows on a level of any colour.
+            mesh.add_colored_rect(rect, Color32::from_black_alpha(90));
+            mesh.add_colored_rect(
+                rect.shrink(0.5),
+                heat_color((visits as f32).ln_1p() / (most as f32).ln_1p()).gamma_multiply(0.55),
+            );
         }
     }
     canvas.painter.add(mesh);
+    legend.ramp(&format!("The search was here for 1 to {}", words::counted(most, "tick")), heat_color);
+}
+
+/// As the report's GIF will show it: the title, and a ring round the subject.
+pub fn report(canvas: &Canvas<'_>, work: &Workspace, frame: &Frame) {
+    let is_in_clip = !work.is_live() && work.clip().is_some_and(|clip| clip.contains(frame.tick));
+    let Some(report) = work.report().filter(|_| is_in_clip) else { return };
+    if let Some(entity) = frame.scene.entities.iter().find(|entity| Some(&entity.path) == report.subject.as_ref()) {
+        let rect = canvas.transform.rect(entity.bounds);
+        canvas.painter.circle_stroke(rect.center(), rect.size().length() / 2.0 + 10.0, (2.5, RING));
+    }
+    if !report.title.is_empty() {
+        let screen = canvas.transform.screen;
+        let bar = screen.with_max_y(screen.top() + TITLE_HEIGHT);
+        canvas.painter.rect_filled(bar, 0.0, Color32::from_black_alpha(200));
+        text_in(
+            canvas.painter,
+            bar.shrink2(vec2(10.0, 0.0)),
+            &report.title,
+            FontId::proportional(17.0),
+            Color32::WHITE,
+        );
+    }
 }

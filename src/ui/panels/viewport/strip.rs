@@ -1,7 +1,8 @@
 //! The lines under the picture: the game's status, the keys, and its own commands.
 
-use eframe::egui::{Align, Button, Label, Layout, Panel, RichText, ScrollArea, Ui};
+use eframe::egui::{Align, Label, Layout, Panel, RichText, ScrollArea, Ui};
 
+use crate::base::files;
 use crate::game::{LevelRequest, Pace};
 use crate::model::{Command, WorkspaceCommand};
 use crate::sim::Overrides;
@@ -21,7 +22,7 @@ impl Strip {
         let work = view.work;
         Panel::bottom("strip").frame(view.theme.bar_frame()).show_separator_line(false).show(ui, |ui| {
             if let Some(fault) = work.frame().and_then(|frame| frame.draw_fault.as_ref()) {
-                ui.colored_label(view.theme.error, format!("The picture is incomplete: {fault}"));
+                widgets::message(ui, view.theme.error, format!("The picture is incomplete: {fault}"));
             }
             level_line(ui, view);
             tuning_line(ui, view);
@@ -30,10 +31,11 @@ impl Strip {
             }
             ui.horizontal(|ui| {
                 ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                    for action in [actions::view::HIT_BOXES, actions::view::TRAIL, actions::view::FOLLOW] {
-                        let button =
-                            Button::selectable((action.is_on)(&view.window), RichText::new(action.label).small());
-                        action.attach_to(ui.add(button), view.messages);
+                    let switches = [actions::view::HIT_BOXES, actions::view::TRAIL, actions::view::FOLLOW];
+                    for action in switches.into_iter().filter(|_| !view.window.is_for_playing()) {
+                        let switch =
+                            widgets::choice(ui, (action.is_on)(&view.window), RichText::new(action.label).small());
+                        action.attach_to(switch, view.messages);
                     }
                     ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                         ui.add(Label::new(RichText::new(status(view)).small()).truncate())
@@ -118,8 +120,15 @@ fn level_line(ui: &mut Ui, view: &mut View<'_>) {
 fn tuning_line(ui: &mut Ui, view: &View<'_>) {
     let (work, Some(session)) = (view.work, view.work.session()) else { return };
     // Only for a linked file, so that dragging a value does not move the viewport.
-    if work.reloader.links.tuning.is_some() {
-        ui.add(footnote(format!("{}{WATCHING}", session.history().tuning_at(work.now()))));
+    if let Some(file) = &work.reloader.links.tuning {
+        let version = session.history().tuning_at(work.now());
+        let name = files::name_of(file);
+        let text = if version.content.name == name {
+            format!("{version}{WATCHING}")
+        } else {
+            format!("Tuning: {name}{WATCHING}")
+        };
+        ui.add(footnote(text));
     }
 }
 

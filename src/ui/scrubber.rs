@@ -1,15 +1,16 @@
-//! The whole run in one bar, with every hit on it.
+//! The one ruler, under a bar that has the whole run and every hit in it.
 
-use eframe::egui::{Role, Sense, Stroke, Ui, WidgetInfo, vec2};
+use eframe::egui::{Id, Rect, Role, Sense, Stroke, StrokeKind, Ui, WidgetInfo, pos2};
 
 use crate::base::TickRange;
 use crate::model::QueryKey;
 use crate::ui::buckets::{Cached, next_range_in, next_tick_in, occupied, paint_stretches};
 use crate::ui::time_axis::TimeAxis;
 use crate::ui::view::View;
+use crate::ui::widgets;
 
-const RULER_HEIGHT: f32 = 14.0;
-const TRACK_HEIGHT: f32 = 14.0;
+const RULER_HEIGHT: f32 = 17.0;
+const TRACK_HEIGHT: f32 = 12.0;
 
 #[derive(Default)]
 pub struct Scrubber {
@@ -17,29 +18,31 @@ pub struct Scrubber {
 }
 
 impl Scrubber {
-    pub fn show(&mut self, ui: &mut Ui, view: &mut View<'_>, axis: &mut TimeAxis) {
+    pub const HEIGHT: f32 = TRACK_HEIGHT + RULER_HEIGHT;
+
+    pub fn show(&mut self, ui: &Ui, view: &mut View<'_>, axis: &mut TimeAxis, rect: Rect) {
+        let (track, ruler) = rect.split_top_bottom_at_y(rect.top() + TRACK_HEIGHT);
+        self.whole_run(ui, view, axis, track);
+        let scale = axis.scale(ruler);
+        scale.paint_ruler(ui, ruler.with_min_y(ruler.top() + 2.0));
+        let response =
+            widgets::labelled(ui, ruler, Id::unique("ruler"), Sense::CLICK | Sense::DRAG, || "Ruler".to_owned());
+        axis.interact(ui, view, &response, scale);
+        axis.paint_playhead(ui, view, ruler, scale);
+    }
+
+    fn whole_run(&mut self, ui: &Ui, view: &mut View<'_>, axis: &mut TimeAxis, track: Rect) {
         let work = view.work;
         let theme = view.theme;
-        let (rect, response) =
-            ui.allocate_exact_size(vec2(ui.available_width(), RULER_HEIGHT + TRACK_HEIGHT), Sense::click_and_drag());
+        let response = ui.interact(track, Id::unique("whole run"), Sense::CLICK | Sense::DRAG);
         response.widget_info(|| WidgetInfo::labeled(Role::Slider, true, "Scrubber"));
-        let scale = axis.whole_scale(rect);
-        let track = rect.with_min_y(rect.top() + RULER_HEIGHT);
-        scale.paint_ruler(ui, rect);
+        let scale = axis.whole_scale(track);
         ui.painter().rect_filled(track, 3.0, theme.control);
         ui.painter().rect_filled(
             track.with_max_x(scale.middle(work.playhead())),
             3.0,
             theme.control.lerp_to_gamma(theme.accent, 0.25),
         );
-        if axis.is_zoomed() {
-            let visible = axis.scale(rect).visible();
-            ui.painter().hline(
-                scale.x(visible.from)..=scale.x(visible.to + 1).max(scale.x(visible.from) + 3.0),
-                track.bottom() + 2.0,
-                Stroke::new(2.0, theme.accent),
-            );
-        }
 
         let mut hits = |query_key: &QueryKey| {
             self.hits.get(query_key.clone(), work.indexer().generation, scale, || {
@@ -74,14 +77,15 @@ impl Scrubber {
             paint_stretches(ui, track.with_min_y(top).with_max_y(top + height), scale, stretches, *color);
         }
 
+        if axis.is_zoomed() {
+            let visible = axis.scale(track).visible();
+            let left = scale.x(visible.from);
+            let window = track.with_min_x(left).with_max_x(scale.x(visible.to + 1).max(left + 4.0));
+            ui.painter().rect_stroke(window, 2.0, Stroke::new(1.5, theme.accent), StrokeKind::Outside);
+        }
         axis.interact(ui, view, &response, scale);
-        axis.paint_playhead(ui, view, rect, scale);
-        ui.painter().circle(
-            eframe::egui::pos2(scale.middle(work.playhead()), track.top()),
-            4.0,
-            theme.strong,
-            (1.0, theme.bar),
-        );
+        axis.paint_playhead(ui, view, track, scale);
+        ui.painter().circle(pos2(scale.middle(work.playhead()), track.center().y), 5.0, theme.strong, (1.0, theme.bar));
         if let Some(tick) = axis.hovered()
             && response.hovered()
         {

@@ -1,0 +1,46 @@
+//! The Inspector panel: the part of the state that is the selected entity.
+
+use eframe::egui::{Key, Label, RichText, Ui};
+
+use super::StatePanel;
+use crate::model::WorkspaceCommand;
+use crate::ui::colors::KindColors;
+use crate::ui::panel::{Panel, PanelKind};
+use crate::ui::subject::subject;
+use crate::ui::time_axis::TimeAxis;
+use crate::ui::view::View;
+use crate::ui::widgets::{self, Icon};
+
+pub const INSPECTOR: PanelKind = PanelKind::of::<InspectorPanel>("Inspector", Key::P, "The values of what is selected")
+    .beside(&["Watches", "Compare"])
+    .showing_one_tick();
+
+#[derive(Default)]
+struct InspectorPanel(StatePanel);
+
+impl Panel for InspectorPanel {
+    fn show(&mut self, ui: &mut Ui, view: &mut View<'_>, _: &mut TimeAxis) {
+        let work = view.work;
+        let Some(frame) = work.frame() else {
+            return widgets::empty_state(ui, "The values of what you select appear here.");
+        };
+        let subject = subject(work);
+        ui.horizontal(|ui| match &subject {
+            Some(path) => {
+                let color = KindColors::of(&frame.scene, view.theme).get(path);
+                let name = RichText::new(path.to_string()).monospace().size(14.0).color(color);
+                ui.add(Label::new(name).truncate()).accessible_name(format!("Inspecting {path}"));
+                if work.selection.is_none() {
+                    ui.add(Label::new(RichText::new("Click a thing to inspect it").small().weak()).truncate());
+                } else if Icon::Close.button(ui, "Select nothing").clicked() {
+                    view.send(WorkspaceCommand::Select(None));
+                }
+            }
+            None => drop(ui.weak("The whole state")),
+        });
+        let root = subject.unwrap_or_default();
+        let has_moved = self.0.filter.root != root;
+        self.0.filter.root = root;
+        self.0.tree(ui, view, has_moved);
+    }
+}
