@@ -24,6 +24,7 @@ pub fn toolbar(ui: &mut Ui, state: &WindowState<'_>, recent: Recent<'_>, message
         ui.set_height(26.0);
         ui.allocate_ui(vec2(205.0, 26.0), |ui| MenuBar::new().ui(ui, |ui| menus(ui, state, recent, messages)));
         if let Some(work) = state.work() {
+            ui.separator();
             layouts(ui, state, messages);
             ui.separator();
             if state.is_for_playing() {

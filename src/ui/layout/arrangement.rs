@@ -51,15 +51,16 @@ impl Arrangement {
         let viewport = tiles.tabs(&["Viewport"]);
         match kind {
             LayoutKind::Debug => {
-                let left = tiles.column(&["Entities", "State", "Inputs"], &["Watches"], 0.7);
-                let right = tiles.column(&["Inspector"], &["Breakpoints", "Events", "Machine"], 0.5);
-                let upper = tiles.split(Horizontal, [(left, 0.215), (viewport, 0.515), (right, 0.27)]);
-                let root = tiles.over_timeline(upper, 0.31);
+                let things = tiles.column(&["Entities", "State", "Inputs"], &["Watches"], 0.68);
+                let upper = tiles.split(Horizontal, [(things, 0.3), (viewport, 0.7)]);
+                let left = tiles.over_timeline(upper, 0.37);
+                let right = tiles.column(&["Inspector"], &["Breakpoints", "Events", "Machine"], 0.57);
+                let root = tiles.split(Horizontal, [(left, 0.73), (right, 0.27)]);
                 tiles.finish("debug", root)
             }
             LayoutKind::Tune => {
                 let tuning = tiles.tabs(&["Tuning"]);
-                let upper = tiles.split(Horizontal, [(tuning, 0.3), (viewport, 0.7)]);
+                let upper = tiles.split(Horizontal, [(tuning, 0.325), (viewport, 0.675)]);
                 let left = tiles.over_timeline(upper, 0.24);
                 let right = tiles.column(&["Compare"], &["Explore", "Odds", "Branches"], 0.66);
                 let root = tiles.split(Horizontal, [(left, 0.675), (right, 0.325)]);

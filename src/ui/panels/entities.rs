@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use eframe::egui::{Color32, Id, Key, Rect, Sense, Ui, vec2};
 
-use crate::inspect::{Name, Path, Value};
+use crate::inspect::{Name, Path, Schema, Value};
 use crate::model::WorkspaceCommand;
 use crate::ui::colors::KindColors;
 use crate::ui::panel::{Panel, PanelKind};
@@ -36,6 +36,16 @@ struct Row<'a> {
     parent: Option<usize>,
 }
 
+impl Row<'_> {
+    /// Or holds only one thing, which has. The alias is what is listed.
+    fn has_alias(&self, schema: &Schema) -> bool {
+        let is_of_one = is_collection(self.value) && self.value.child_count() == 1;
+        let path =
+            if is_of_one { self.path.join(self.value.identity_at(0, &schema.id_fields)) } else { self.path.clone() };
+        schema.shorten(&path) != path
+    }
+}
+
 impl Panel for EntitiesPanel {
     fn show(&mut self, ui: &mut Ui, view: &mut View<'_>, _: &mut TimeAxis) {
         let work = view.work;
@@ -47,8 +57,7 @@ impl Panel for EntitiesPanel {
         self.unfolded.extend(newly_selected.map(Path::parent));
         let mut rows = Vec::new();
         self.add_rows(&frame.now.state, &Path::default(), &work.source().schema().id_fields, &mut rows);
-        // An alias already lists it.
-        rows.retain(|row| work.source().schema().shorten(&row.path) == row.path);
+        rows.retain(|row| !row.has_alias(work.source().schema()));
         if rows.is_empty() {
             let has_query = !self.query.trim().is_empty();
             let text = if has_query {

@@ -18,6 +18,7 @@ pub const KIND: PanelKind = PanelKind::of::<ExplorePanel>(
     Key::X,
     "Searches for a way to finish the level, or to reach any condition",
 )
+.beside(&["Inspector", "Compare"])
 .for_replays();
 
 struct ExplorePanel {

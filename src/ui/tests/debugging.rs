@@ -71,6 +71,7 @@ fn a_logging_breakpoint_lists_its_values_and_plays_on() {
     window.press(Key::Escape);
     window.press(Key::F5);
     assert!(window.shows("No hit after this tick"));
+    window.click("Events");
     window.type_into("Search the log", "fell");
     window.expect("tick 232: fell at 117");
 }
@@ -144,7 +145,7 @@ fn taking_over_records_a_branch_that_stops_at_a_breakpoint_and_saves() {
     assert_eq!(lines[lines.len() - 2..], ["7 left", "1 jump"]);
     assert_eq!((session.branches[0].history.last_tick(), session.branch().fork.unwrap().tick), (Tick(269), Tick(205)));
     crate::verify::<Platformer>(&path).unwrap();
-    window.click("Branches");
+    window.command("show branches");
     window.click("Branch main");
     assert!(window.shows("/ 269"));
 }
@@ -157,7 +158,7 @@ fn a_bad_file_is_explained_and_the_open_session_kept() {
     let mut window = ladder();
     window.go_to(40);
     window.0.key_press_modifiers(Modifiers::COMMAND, Key::O);
-    window.expect("Open a session, trace or level");
+    window.expect("Open a session, trace, level or project");
     window.submit("Path", &level.display().to_string());
     assert!(window.shows("line 3"));
     assert!(window.shows("Make every row the same length"));
@@ -168,7 +169,7 @@ fn a_bad_file_is_explained_and_the_open_session_kept() {
 fn the_demo_plays_with_a_hint_and_a_paused_window_asks_for_no_frames() {
     let mut window = Window::start(launch(None));
     window.until("it has played a little", |window| window.work().playhead() > Tick(5));
-    assert!(window.shows("This is a demo"));
+    assert!(window.shows("This one is a demo"));
     assert!(!window.work().playback().is_paused());
     window.press(Key::U);
     window.until("no frame is asked for", |window| {
@@ -203,7 +204,7 @@ fn a_dropped_file_opens_and_the_last_one_is_among_the_recent() {
 #[test]
 fn an_assertion_shows_where_it_is_broken() {
     let mut window = ladder();
-    window.click("Session");
+    window.command("show session");
     window.click("Never");
     window.submit("New assertion", "tick > 200 && player.y > 111");
     window.click("broken at 232");

@@ -53,6 +53,7 @@ pub fn console() -> Window {
     file::save(&session, &path).unwrap();
     let mut window = Window::start(Launch { catalog: Catalog::of(vec![backend]), ..launch(Some(&path)) });
     window.settle();
+    window.click("State");
     window
 }
 

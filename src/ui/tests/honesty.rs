@@ -152,9 +152,10 @@ fn a_report_stays_on_its_branch() {
 fn minimizing_leaves_the_report_of_the_branch_that_it_began_on() {
     let mut window = Window::open(&sample("reports/ladder-bug.ticks"));
     window.command("show report");
-    window.0.get_by_label("Minimize").click();
+    window.activate("Minimize");
     window.until("it is shorter", |window| (1..232).contains(&crate::base::lock(&window.work().reporting.shortest).0));
-    window.click("Stop, and keep it");
+    window.activate("Stop, and keep it");
+    window.settle();
     assert!(window.shows(&format!("tick {}", window.work().span().to)));
     window.command("show branches");
     window.click("Branch main");

@@ -20,7 +20,7 @@ fn a_developer_finds_a_fall_and_steps_back_from_it() {
     window.press(Key::F5);
     assert_eq!(window.tick(), 232);
     window.press_with(Modifiers::SHIFT, Key::S);
-    assert!(window.tick() == 231 && window.shows("player.motion = Climb"));
+    assert!(window.tick() == 231 && window.shows("player.y = 111 (changed: +5.5)"));
     window.press(Key::F9);
     window.type_line("player.vy > 5");
     window.press_with(Modifiers::ALT, Key::V);

@@ -32,12 +32,12 @@ fn the_one_layout_of_release_1_becomes_the_debug_layout() {
     window.0.state_mut().preferences = Preferences::load(Some(&Saved(include_str!("one-layout.ron").to_owned())));
     assert_eq!(window.0.state().preferences.recent_files, [std::path::Path::new("run.ticks")]);
     window.settle();
-    let timeline = window.panel("Timeline");
+    assert!(window.panel("Timeline").is_some() && window.panel("State").is_some());
     window.command("show compare");
-    assert!(timeline.is_some() && window.panel("Compare") == timeline, "they share a place in that layout");
+    assert!(window.panel("Timeline").is_none(), "they share a place in that layout");
     assert!(window.shows("Scrubber"), "time stays in view");
     window.command("show inspector");
-    assert!(window.shows("Inspecting player"));
+    assert!(window.panel("Inspector").is_some());
 }
 
 #[test]
@@ -90,7 +90,7 @@ fn each_way_in_leads_to_its_layout() {
         let mut window = Window::start(launch(None));
         window.press(Key::U);
         assert_eq!(window.layout(), None);
-        window.click(way);
+        window.activate(way);
         assert_eq!(window.layout(), Some(kind));
         if kind == LayoutKind::Play {
             window.until("a game has begun", |window| window.work().is_live());
@@ -110,10 +110,10 @@ fn a_build_for_testers_starts_with_a_game_that_fills_the_window() {
 fn the_inspector_the_lanes_and_the_log_follow_the_selection() {
     let mut window = Window::open(&sample("play-through.ticks"));
     window.go_to(100);
-    assert!(window.shows("Inspecting player") && window.shows("player.x = "));
+    assert!(window.shows("player.x = "));
     window.click("Entity patrols");
     window.click("Entity patrols[0]");
-    assert!(window.shows("Inspecting patrols[0]") && window.shows("patrols[0].x = "));
+    assert!(window.shows("patrols[0].x = "));
     assert!(!window.shows("player.x = "));
     window.send(Message::ShowPanel("Events"));
     window.settle();

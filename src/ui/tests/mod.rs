@@ -107,8 +107,9 @@ impl Window {
         }
     }
 
+    /// What stands between backticks is shown as code, without them.
     fn shows(&self, text: &str) -> bool {
-        self.0.query_all_by_label_contains(text).next().is_some()
+        self.0.query_all_by_label_contains(&text.replace('`', "")).next().is_some()
     }
 
     #[track_caller]
@@ -120,6 +121,13 @@ impl Window {
     fn click(&mut self, label: &str) {
         self.0.get_all_by_label(label).next().unwrap().click();
         self.settle();
+    }
+
+    /// Also where the button is scrolled out of sight.
+    #[track_caller]
+    fn activate(&mut self, label: &str) {
+        self.0.get_by_label(label).click_accesskit();
+        self.0.run_steps(2);
     }
 
     #[track_caller]

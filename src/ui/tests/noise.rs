@@ -67,6 +67,7 @@ fn open_console() -> Window {
 #[test]
 fn a_noisy_value_gets_a_lane_and_log_rows_only_if_asked_for() {
     let mut window = open_console();
+    window.click("Events");
     assert!(window.shows("Lane bus"));
     assert!(window.shows("1: bus Fetch to Execute"));
     assert!(window.shows("Lane screen"));

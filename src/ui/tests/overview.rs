@@ -74,6 +74,7 @@ fn a_transition_in_the_diagram_seeks_and_breaks() {
 #[test]
 fn the_log_is_searched_folds_repeats_and_seeks() {
     let mut window = Window::open(&sample("unfair-loot.ticks"));
+    window.click("Events");
     window.type_into("Search the log", "coin");
     window.expect("coin ×458");
     window.click_containing("coin ×458");
@@ -92,19 +93,20 @@ fn editing_inputs_replays_the_future_on_one_branch_and_undoes() {
     let cell = |window: &Window, tick| window.0.get_by_label(&format!("down at tick {tick}: free")).rect().center();
     window.drag(&[208, 209, 211].map(|tick| cell(&window, tick)));
     assert!((208..=211).all(|tick| window.shows(&format!("down at tick {tick}: held"))));
-    window.click("Insert");
+    window.click("Input of tick 209");
+    window.press(Key::Insert);
     assert!(window.shows("/ 270"));
     assert!(window.shows("down at tick 212: held"));
-    window.click("Delete");
-    window.click("Delete");
+    window.press(Key::Delete);
+    window.press(Key::Delete);
     assert!(window.shows("/ 268"));
     assert!(window.work().session().unwrap().branches.len() == 2);
     for _ in 0..4 {
-        window.click("Undo");
+        window.command("undo");
     }
     assert!(window.shows("down at tick 208: free"));
     assert!(window.shows("0 hits"));
-    window.click("Undo");
+    window.command("undo");
     assert!(window.shows("1 hit"));
     assert!(window.work().session().unwrap().branches.len() == 1);
 }
@@ -112,8 +114,8 @@ fn editing_inputs_replays_the_future_on_one_branch_and_undoes() {
 #[test]
 fn the_unfair_roll_is_exposed_and_leads_to_its_draws_and_their_ticks() {
     let mut window = Window::open(&sample("unfair-loot.ticks"));
-    window.click("Random");
-    window.click("Show loot item: not fair");
+    window.command("show random");
+    window.click("Show only loot item");
     assert!(window.shows("458 draws: not fair"));
     window.click_containing("Bar 0: 66 drawn");
     assert!(window.shows("66 draws in bar 0"));
@@ -121,12 +123,10 @@ fn the_unfair_roll_is_exposed_and_leads_to_its_draws_and_their_ticks() {
     assert_eq!(window.tick(), 58);
     window.click("Lattice");
     assert!(window.shows("2 draws of that point"));
-    window.click("Draws per tick");
+    window.click("Lane random draws");
     assert!(window.tick().abs_diff(1_800) < 60);
 
-    window.click("Timeline");
     window.click("Zoom in");
-    window.click("Random");
     window.click("Only the ticks in the timeline's view");
     assert!(!window.shows("458 draws"));
     assert!(window.shows("draws: not fair"));
@@ -135,7 +135,7 @@ fn the_unfair_roll_is_exposed_and_leads_to_its_draws_and_their_ticks() {
 #[test]
 fn the_laboratory_fails_multiplier_ten_and_passes_the_standard_one() {
     let mut window = Window::open(&sample("ladder-top.ticks"));
-    window.click("Random");
+    window.command("show random");
     assert!(window.shows("No random draws here"));
     window.click("Laboratory");
     assert!(window.shows("pairs: looks fair"));

@@ -41,12 +41,12 @@ fn ticks_holding(window: &Window, button: &str, ticks: std::ops::RangeInclusive<
 #[test]
 fn a_fast_drag_paints_every_row_as_one_edit_and_shows_the_old_run() {
     let mut window = roll();
-    let ends = ["left at tick 7:", "left at tick 13:"].map(|label| place_of(&window, label));
+    let ends = ["jet at tick 7:", "jet at tick 13:"].map(|label| place_of(&window, label));
     drag(&mut window, ends[0], ends[1]);
-    assert_eq!(ticks_holding(&window, "left", 1..=20), [7, 8, 9, 10, 11, 12, 13]);
+    assert_eq!(ticks_holding(&window, "jet", 1..=20), [7, 8, 9, 10, 11, 12, 13]);
     assert_eq!(window.work().comparisons[0].name, "main");
     window.command("undo");
-    assert!(ticks_holding(&window, "left", 1..=20).is_empty());
+    assert!(ticks_holding(&window, "jet", 1..=20).is_empty());
 }
 
 #[test]
@@ -55,8 +55,8 @@ fn selected_ticks_are_copied_as_a_script_and_pasted_elsewhere() {
     let length = window.work().span().to;
     let ends = ["Input of tick 7", "Input of tick 9"].map(|label| place_of(&window, label));
     drag(&mut window, ends[0], ends[1]);
-    window.press(Key::Num1);
-    assert_eq!(ticks_holding(&window, "left", 1..=20), [7, 8, 9]);
+    window.press(Key::Num6);
+    assert_eq!(ticks_holding(&window, "jet", 1..=20), [7, 8, 9]);
 
     window.0.event(Event::Copy);
     window.0.step();
@@ -68,9 +68,9 @@ fn selected_ticks_are_copied_as_a_script_and_pasted_elsewhere() {
     }
     window.0.event(Event::Paste(script.clone()));
     window.settle();
-    assert_eq!(ticks_holding(&window, "left", 1..=20), [7, 8, 9, 13, 14, 15]);
+    assert_eq!(ticks_holding(&window, "jet", 1..=20), [7, 8, 9, 13, 14, 15]);
     window.press(Key::Delete);
-    assert_eq!((ticks_holding(&window, "left", 1..=20), window.work().span().to), (vec![7, 8, 9], length - 3));
+    assert_eq!((ticks_holding(&window, "jet", 1..=20), window.work().span().to), (vec![7, 8, 9], length - 3));
 
     window.0.event(Event::Paste("a shopping list".to_owned()));
     window.settle();

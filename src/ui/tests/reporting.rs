@@ -7,7 +7,6 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, SystemTime};
 
 use eframe::egui::Key;
-use egui_kittest::kittest::Queryable;
 
 use super::{Window, launch, sample};
 use crate::base::Tick;
@@ -66,9 +65,10 @@ fn the_breakpoint_that_fired_is_the_failure_and_the_run_is_minimized_to_it() {
     let hit = window.tick();
     window.press(Key::F8);
     assert_eq!(window.work().report().unwrap().failure, "player.x > 100 && input.left");
-    window.0.get_by_label("Minimize").click();
+    window.activate("Minimize");
     window.until("it is shorter", |window| (1..hit).contains(&crate::base::lock(&window.work().reporting.shortest).0));
-    window.click("Stop, and keep it");
+    window.activate("Stop, and keep it");
+    window.settle();
     assert!(window.work().session().unwrap().branch().name == "minimal 1");
     assert!(window.work().span().to.0 < hit);
     assert_eq!(window.work().fired_breakpoints(Tick::LIMIT)[0].0, window.work().span().to);

@@ -141,13 +141,8 @@ impl RandomPanel {
         ui.checkbox(&mut self.only_visible_ticks, "Only the ticks in the timeline's view");
         // A skew at one line is easily lost among the fair draws of all the others.
         let is_pooled = self.filter.site.is_none();
-        for SiteOdds { origin, verdict, .. } in
-            sites.iter().filter(|site| site.verdict == Fairness::Unfair && is_pooled)
-        {
-            if ui
-                .button(RichText::new(format!("Show {}: {}", origin.stream, verdict.words())).color(view.theme.error))
-                .clicked()
-            {
+        for SiteOdds { origin, .. } in sites.iter().filter(|site| site.verdict == Fairness::Unfair && is_pooled) {
+            if ui.button(RichText::new(format!("Show only {}", origin.stream)).color(view.theme.error)).clicked() {
                 self.filter = DrawFilter::only(origin, None);
             }
         }

@@ -30,6 +30,7 @@ fn applies(state: &WindowState<'_>) -> bool {
 #[derive(Default)]
 struct ReportPanel {
     wants_focus: bool,
+    was_filed: bool,
 }
 
 impl Panel for ReportPanel {
@@ -52,6 +53,10 @@ impl Panel for ReportPanel {
             clip::show(ui, view, &mut report);
             ui.add_space(6.0);
             wants_saving |= filing::saving(ui, view);
+            let is_filed = view.work.reporting.filed.is_some();
+            if !std::mem::replace(&mut self.was_filed, is_filed) && is_filed {
+                ui.scroll_to_cursor(None);
+            }
             ui.add_space(6.0);
             leaving(ui, view);
             ui.separator();

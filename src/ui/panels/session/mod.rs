@@ -20,7 +20,8 @@ use crate::ui::widgets::{self, Icon};
 use assertions::Assertions;
 
 pub const KIND: PanelKind =
-    PanelKind::of::<SessionPanel>("Session", Key::A, "About this file: its notes, marks, assertions and checks");
+    PanelKind::of::<SessionPanel>("Session", Key::A, "About this file: its notes, marks, assertions and checks")
+        .beside(&["Inspector", "Compare"]);
 
 #[derive(Default)]
 struct SessionPanel {

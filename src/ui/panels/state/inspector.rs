@@ -29,9 +29,9 @@ impl Panel for InspectorPanel {
             Some(path) => {
                 let color = KindColors::of(&frame.scene, view.theme).get(path);
                 let name = RichText::new(path.to_string()).monospace().size(14.0).color(color);
-                ui.add(Label::new(name).truncate()).accessible_name(format!("Inspecting {path}"));
+                ui.add(Label::new(name).truncate());
                 if work.selection.is_none() {
-                    ui.add(Label::new(RichText::new("Click a thing to inspect it").small().weak()).truncate());
+                    ui.add(Label::new(RichText::new("Click any other thing to see it here").small().weak()).truncate());
                 } else if Icon::Close.button(ui, "Select nothing").clicked() {
                     view.send(WorkspaceCommand::Select(None));
                 }

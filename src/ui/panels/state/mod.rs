@@ -81,16 +81,20 @@ impl StatePanel {
         }
         let mut event = None;
         let reveal = if has_new_filter { Some(self.row_after_filtering(work.selection.as_ref())) } else { reveal };
-        widgets::rows(ui, "state", self.rows.len(), reveal.map(|row| row + 4), |ui, index, rect| {
-            match &self.rows[index] {
+        widgets::rows(
+            ui,
+            "state",
+            self.rows.len(),
+            reveal.map(|row| if row == 0 { 0 } else { row + 4 }),
+            |ui, index, rect| match &self.rows[index] {
                 Row::Value(row) => show_row(ui, view, row, rect, &mut event),
                 Row::Bytes { array, addresses, found } => {
                     let selected = work.selection.as_ref().and_then(|path| array.address_of(path));
                     let line = HexLine { array, addresses: addresses.clone(), width, selected, found: *found };
                     show_bytes(ui, view, &line, rect, &mut event);
                 }
-            }
-        });
+            },
+        );
         if let Some(event) = event {
             self.handle(event, view);
         }

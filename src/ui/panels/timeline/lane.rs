@@ -17,8 +17,8 @@ use crate::ui::widgets::{still_plot, text_in};
 
 /// A narrower span is not named, and a wider one is, even if the name must be cut.
 const NAME_WIDTHS: std::ops::Range<f32> = 16.0..60.0;
-const HEAD_WIDTH: f32 = 2.0;
-const COMPARISON_WIDTH: f32 = 1.1;
+const HEAD_WIDTH: f32 = 1.5;
+const COMPARISON_WIDTH: f32 = 0.9;
 
 /// The unbroken stretches of a curve.
 type Outline = Vec<Vec<[f64; 2]>>;

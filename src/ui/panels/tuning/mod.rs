@@ -2,7 +2,7 @@
 
 mod field;
 
-use eframe::egui::{Align, Button, Key, Label, Layout, RichText, ScrollArea, Ui};
+use eframe::egui::{Align, Button, Key, Label, Layout, Modifiers, RichText, ScrollArea, Ui};
 
 use crate::base::words;
 use crate::inspect::{Path, Value};
@@ -18,7 +18,7 @@ use field::Fields;
 
 pub const KIND: PanelKind =
     PanelKind::of::<TuningPanel>("Tuning", Key::U, "The game's values, to change while it runs")
-        .beside(&["Inspector", "State"])
+        .beside(&["State", "Inspector"])
         .for_replays();
 
 #[derive(Default)]
@@ -59,6 +59,10 @@ impl Panel for TuningPanel {
 
         let search = widgets::search_field(ui, &mut self.query, "Find a value", ui.available_width());
         let wants_first = widgets::was_submitted(&search);
+        if wants_first {
+            // Or the field would take the same Enter for the end of its editing.
+            ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Enter));
+        }
         if work.edits_go_to_relay() {
             ui.weak("Changes apply for everyone, on one tick.");
         } else {
