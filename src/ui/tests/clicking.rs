@@ -32,17 +32,17 @@ fn the_window_comes_to_rest_on_the_playhead_after_any_action() {
     std::fs::copy(sample("ladder-top.ticks"), &path).unwrap();
     let mut window = Window::open(&path);
     let mut random = fastrand::Rng::with_seed(9);
-    let ctx = window.0.ctx.clone();
     let stays_open = actions::all().filter(|action| action.label != actions::file::QUIT.label);
     for (action, panel) in stays_open.zip(PANELS.iter().cycle()) {
-        window.0.state_mut().handle(Message::ShowPanel(panel.title), &ctx);
-        window.0.state_mut().handle(Message::Run(action), &ctx);
+        window.send(Message::ShowPanel(panel.title));
+        window.send(Message::Run(action));
         window.until("its file is read", |window| window.0.state().model.file_jobs.progress().is_none());
         window.0.run_steps(2);
         window.0.state_mut().dialog = None;
-        window.0.state_mut().handle(Message::ShowPanel("Timeline"), &ctx);
+        window.send(Message::ShowPanel("Timeline"));
         random_gesture(&mut window, &mut random);
-        window.0.state_mut().model.apply(WorkspaceCommand::Pause);
+        window.send(WorkspaceCommand::Pause);
+        window.send(WorkspaceCommand::StopExploring);
         window.settle();
         assert_eq!(window.tick(), window.work().playhead().0, "after {}", action.label);
     }

@@ -99,7 +99,7 @@ fn a_byte_is_found_by_its_address_and_is_a_value_like_any_other() {
 fn only_a_long_list_that_has_always_held_bytes_is_in_hex_unasked() {
     let mut window = console();
     window.press(Key::S);
-    for (query, row) in [("video", "video[0x1F] = 9"), ("scores", "scores[15] = 7"), ("flags", "flags[2] = 3")] {
+    for (query, row) in [("video", "video[0x1F] = 9"), ("scores", "scores[3] = 7"), ("flags", "flags[2] = 3")] {
         search(&mut window, query);
         assert!(window.shows(row), "{row}");
     }

@@ -128,7 +128,7 @@ fn a_session_of_an_absent_game_shows_its_marks_inputs_and_snapshots() {
     assert!(window.shows("count = 64"));
     assert!(window.shows("The embedded snapshot of tick 64"));
     window.click("Inputs");
-    window.click("Session");
+    window.command("show session");
     assert!(window.shows("add at tick 64: held"));
     assert!(window.shows("The game's screenshot"));
 }

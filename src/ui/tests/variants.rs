@@ -2,8 +2,8 @@
 
 use eframe::egui::{Key, Modifiers};
 
-use super::{Window, sample};
-use crate::model::{Command, WorkspaceCommand};
+use super::{Window, launch, sample};
+use crate::model::Command;
 
 fn tuning(session: &str) -> Window {
     let mut window = Window::open(&sample(session));
@@ -76,9 +76,13 @@ fn the_odds_are_named_and_the_worst_verdict_is_the_headline() {
 
 #[test]
 fn one_button_finds_a_way_through_this_level_and_not_the_next() {
-    let mut window = tuning("play-through.ticks");
-    window.send(WorkspaceCommand::Seek(crate::base::Tick(10)));
-    window.settle();
+    let folder = tempfile::tempdir().unwrap();
+    for (name, rest) in [("first.ron", r#"exit: (4, 1), next: "endless.ron""#), ("endless.ron", "")] {
+        let level = format!(r#"(tiles: [".......", ".......", "{}"], player: (1, 1), {rest})"#, "#".repeat(7));
+        std::fs::write(folder.path().join(name), level).unwrap();
+    }
+    let mut window = Window::paused(launch(Some(&folder.path().join("first.ron"))));
+    window.click("Tune layout");
     window.click("Can this level be finished?");
     assert!(window.shows("Yes. A run that reaches the exit"));
     let events = &window.work().indexer().overview().unwrap().event_ticks;

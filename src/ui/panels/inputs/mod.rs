@@ -93,7 +93,9 @@ impl Panel for InputsPanel {
 
         let mut area = ScrollArea::vertical().auto_shrink(false).min_scrolled_height(ROW_HEIGHT);
         let height = history.last_tick().0 as f32 * ROW_HEIGHT;
-        if self.revealed_for.replace(work.playhead()) != Some(work.playhead()) && !ui.rect_contains_pointer(ui.max_rect()) {
+        if self.revealed_for.replace(work.playhead()) != Some(work.playhead())
+            && !ui.rect_contains_pointer(ui.max_rect())
+        {
             let centred = (work.playhead().0 as f32 - 0.5) * ROW_HEIGHT - ui.available_height() / 2.0;
             area = area.vertical_scroll_offset(centred.min(height - ui.available_height()).max(0.0));
         }
