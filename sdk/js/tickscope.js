@@ -788,6 +788,8 @@ var tickscope = (() => {
     #entities = [];
     /** @type {number | undefined} */
     #openEntity;
+    /** @type {[name: string, path: string] | undefined} */
+    #place;
     /** @param {Color} color */
     background(color) {
       this.backgroundColor = colorBytes(color);
@@ -796,6 +798,10 @@ var tickscope = (() => {
     camera(x, y, width, height, options) {
       if (isDrawable([x, y, width, height])) this.area = corners(x, y, width, height);
       this.yUp = options?.yUp ?? false;
+    }
+    /** @type {(name: string, path: string) => void} */
+    place(name, path) {
+      this.#place = [String(name).toWellFormed(), path];
     }
     /** @param {string} line */
     status(line) {
@@ -865,6 +871,7 @@ var tickscope = (() => {
         background: this.backgroundColor,
         camera: this.area,
         y_up: this.yUp,
+        place: this.#place,
         status: this.statusLines,
         entities: this.#entities,
         images: Object.fromEntries(images),

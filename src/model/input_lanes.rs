@@ -9,7 +9,9 @@ use crate::source::Source;
 /// As they follow `input.` in a condition. An engine declares more than its game reads, so a game that takes raw
 /// input gets the keys and axes that the run uses, and the buttons that a player can press.
 pub fn controls_with_lanes(source: &Source, session: Option<&Session>) -> Vec<String> {
-    let Some(controls) = &source.symbols().controls else { return Vec::new() };
+    let Some(controls) = source.symbols().controls.as_ref().or(session.map(|session| &session.game.controls)) else {
+        return Vec::new();
+    };
     let Some((session, timeline)) = session.zip(source.timeline()).filter(|_| controls.raw) else {
         return controls.names().map(str::to_owned).collect();
     };

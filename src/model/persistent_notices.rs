@@ -14,6 +14,9 @@ use crate::relay::Connection;
 use crate::sim::{Crash, Fault};
 use crate::timeline::Timeline;
 
+/// `verify` lists more.
+const MAX_FIELDS_TOLD: usize = 3;
+
 const MAX_RELAY_WARNINGS: usize = 3;
 const INDEX_IS_FULL: &str = "Lanes, plots and draws have filled their share of memory, and end early. \
     Start with a larger --memory to see the rest.";
@@ -173,7 +176,7 @@ fn build_notice(work: &Workspace) -> Option<Notice> {
 fn mismatch_notice(work: &Workspace, timeline: &Timeline) -> Option<Notice> {
     let mut text = timeline.fidelity_warning()?;
     if let Some(Evidence { tick, fields }) = work.reporting.evidence() {
-        let fields = Difference::list(fields).trim().replace("\n    ", "; ");
+        let fields = Difference::list(&fields[..fields.len().min(MAX_FIELDS_TOLD)]).trim().replace("\n    ", "; ");
         text += &format!(" At the embedded snapshot of tick {tick}, as recorded and as replayed: {fields}");
     }
     Some(match timeline.mismatch() {

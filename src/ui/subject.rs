@@ -1,5 +1,6 @@
 //! The thing that the panels put first: the selection's entity or, with none, the one drawn on top.
 
+use crate::game::scene::likely_player;
 use crate::inspect::{Path, Segment, Value};
 use crate::model::Workspace;
 
@@ -11,11 +12,14 @@ pub fn subject(work: &Workspace) -> Option<Path> {
         let selection = work.selection.as_ref()?;
         drawn(Some(selection)).or_else(|| Some(entity_of(selection)).filter(is_container))
     };
-    let first_struct = || {
-        let children = frame.now.state.children(&work.source().schema().id_fields);
-        children.into_iter().find(|(_, value)| matches!(value, Value::Struct(_))).map(|(step, _)| Path(vec![step]))
+    let likeliest_struct = || {
+        let children = frame.now.state.children(&work.source().schema().id_fields).into_iter();
+        let structs = children.filter(|(_, value)| matches!(value, Value::Struct(fields) if !fields.is_empty()));
+        let mut paths: Vec<_> = structs.map(|(step, _)| Path(vec![step])).collect();
+        let player = likely_player(paths.iter().cloned())?;
+        Some(paths.swap_remove(player))
     };
-    selected().or_else(|| drawn(None)).or_else(first_struct)
+    selected().or_else(|| drawn(None)).or_else(likeliest_struct)
 }
 
 /// Up to the first element of a collection, or else the first field.

@@ -23,6 +23,7 @@ namespace Tickscope
         private readonly Dictionary<string, Pixels> images = new Dictionary<string, Pixels>();
         private int[] background;
         private object[] camera;
+        private object[] place;
         private int? entity;
 
         internal Painter(GameSpec spec, List<double> visible)
@@ -46,6 +47,11 @@ namespace Tickscope
         /// What the player sees, from its least corner. Otherwise the viewport fits all that is drawn.
         /// </summary>
         public void Camera(double x, double y, double width, double height) => camera = Corners(x, y, width, height);
+
+        /// <summary>
+        /// Names the level or room, with the path of a value that changes with it. Other rooms' ghosts are kept off.
+        /// </summary>
+        public void Place(string name, string path) => place = new object[] { name ?? "", path };
 
         /// <summary>A line of text under the viewport.</summary>
         public void Status(string line) => status.Add(line ?? "");
@@ -151,6 +157,7 @@ namespace Tickscope
                 { "background", background },
                 { "camera", camera },
                 { "y_up", YUp },
+                { "place", place },
                 { "status", status },
                 { "entities", entities },
                 { "images", newImages },

@@ -70,6 +70,7 @@ namespace SdkTests
             painter.Mesh(0x00FF00, sprite, (0, 0, 0, 0), (1, 0, 1, 0), (0, 1, 0, 1));
             painter.Circle(double.NaN, 0, 1, 0xFFFFFF);
             painter.Marker(walker.X, 1, "here");
+            painter.Place("yard", "Coins");
             painter.Status("walking");
         }
     }

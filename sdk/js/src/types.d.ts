@@ -170,6 +170,8 @@ export interface Scene {
   background(color: Color): void;
   /** The area to show, from its least corner. */
   camera(x: number, y: number, width: number, height: number, options?: { yUp?: boolean }): void;
+  /** Names the level or room, with the path of a value that changes with it. Ghosts from elsewhere are kept off. */
+  place(name: string, path: string): void;
   /** Adds a line under the viewport. */
   status(line: string): void;
   /** Makes what `draw` adds selectable as the value at `path`. */

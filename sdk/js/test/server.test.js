@@ -57,6 +57,11 @@ test("a batch stops when its time is up, and unknown requests are unsupported", 
   assert.equal(await ask("draw"), "unsupported");
 });
 
+test("a scene says where it is", async () => {
+  const { ask } = await start({ draw: (_, scene) => scene.place("cellar", "room") });
+  assert.deepEqual((await ask("draw")).ok.place, ["cellar", "room"]);
+});
+
 test("an image is sent once, and a failure to draw is not the step's", async () => {
   const sprite = { width: 1, height: 1, data: new Uint8Array(4) };
   const { ask, run } = await start({

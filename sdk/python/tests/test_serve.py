@@ -147,6 +147,7 @@ def test_a_scene_sends_each_image_once_and_a_picture_always(project):
         import pygame, random, tickscope
 
         def draw(state, scene, game):
+            scene.place("cellar", "room")
             scene.picture(pygame.Surface((4, 2)))
             scene.image(pygame.Surface((1, 1)), pygame.Vector2(float("nan"), tickscope.rng("shake").float()))
 
@@ -154,6 +155,7 @@ def test_a_scene_sends_each_image_once_and_a_picture_always(project):
     """)
     first, second = (child.ask("draw", tick=0)["ok"] for _ in range(2))
     assert (len(first["images"]), list(second["images"]), first["camera"]) == (2, [""], [[0, 0], [4, 2]])
+    assert first["place"] == ["cellar", "room"]
     assert child.ask("save")["ok"]["streams"] == []
 
 

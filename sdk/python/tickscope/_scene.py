@@ -39,6 +39,10 @@ class Scene:
         self._data["camera"] = _corners((center[0] - size[0] / 2, center[1] - size[1] / 2), size)
         self._data["y_up"] = y_up
 
+    def place(self, name: str, path: str) -> None:
+        """Names the level or room, with the path of a value that changes with it. Other rooms' ghosts are kept off."""
+        self._data["place"] = [valid_text(name), path]
+
     def status(self, line: str) -> None:
         """Adds a line under the viewport."""
         self._data["status"].append(valid_text(line))

@@ -321,7 +321,7 @@ impl Scene {
 
 /// The first that is named like one, or else the first that is in no list.
 #[cfg(feature = "cli")]
-fn likely_player(paths: impl Iterator<Item = Path>) -> Option<usize> {
+pub(crate) fn likely_player(paths: impl Iterator<Item = Path>) -> Option<usize> {
     const NAMES: [&str; 6] = ["player", "hero", "avatar", "character", "ship", "car"];
     let rank = |path: Path| {
         let text = path.to_string().to_lowercase();

@@ -95,7 +95,7 @@ impl EntitiesPanel {
                 let only_groups = fields.iter().all(|(_, field)| field.is_container());
                 if only_groups && path.0.len() < MAX_DEPTH && fields.iter().any(|(_, field)| is_collection(field)) {
                     self.add_rows(value, &path, id_fields, rows);
-                } else if admits(&path) {
+                } else if admits(&path) && !fields.is_empty() {
                     rows.push(Row { path, value, parent: None });
                 }
             }

@@ -45,6 +45,8 @@ export class Scene {
   #entities = [];
   /** @type {number | undefined} */
   #openEntity;
+  /** @type {[name: string, path: string] | undefined} */
+  #place;
 
   /** @param {Color} color */
   background(color) {
@@ -55,6 +57,11 @@ export class Scene {
   camera(x, y, width, height, options) {
     if (isDrawable([x, y, width, height])) this.area = corners(x, y, width, height);
     this.yUp = options?.yUp ?? false;
+  }
+
+  /** @type {(name: string, path: string) => void} */
+  place(name, path) {
+    this.#place = [String(name).toWellFormed(), path];
   }
 
   /** @param {string} line */
@@ -137,6 +144,7 @@ export class Scene {
       background: this.backgroundColor,
       camera: this.area,
       y_up: this.yUp,
+      place: this.#place,
       status: this.statusLines,
       entities: this.#entities,
       images: Object.fromEntries(images),
