@@ -30,9 +30,9 @@ pub use keepsake::Keepsake;
 #[cfg(feature = "serve")]
 pub use loader::LayerReport;
 pub use loader::{LevelReport, LevelRequest, Loader};
-pub use log::{
-    AiCommand, CallSite, CodeBreak, Distribution, Draw, Event, Observation, OutputLine, Stage, TickLog, Transition,
-};
+#[cfg(feature = "serve")]
+pub use log::OutputLine;
+pub use log::{AiCommand, CallSite, CodeBreak, Distribution, Draw, Event, Observation, Stage, TickLog, Transition};
 pub use raw_input::{RAW_INPUT_NAMES, RawInput};
 pub use replay_game::{ReplayGame, ReplayOnly};
 pub use setup::Setup;

@@ -55,8 +55,10 @@ pub struct GameInfo {
     /// Whether what is shown differs from what is restored.
     pub has_view: bool,
     /// If not, it keeps its state machines as text.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub is_rust: bool,
     /// Whether its scenes hold its own picture, which is too large to keep for every tick.
+    #[cfg_attr(not(feature = "serve"), expect(dead_code))]
     pub has_picture: bool,
     /// Buttons that a search for inputs leaves alone.
     pub unexplored: Vec<usize>,

@@ -114,7 +114,12 @@ impl Model {
             }
             Err(error) => self.notices.push(Notice::new(Severity::Error, error)),
         }
+        let was_filing = work.reporting.filing.is_some();
         work.update(device);
+        if let Some(Ok(filed)) = work.reporting.filed.as_ref().filter(|_| was_filing && work.reporting.filing.is_none())
+        {
+            self.events.push(ModelEvent::UsedFile(filed.files[0].0.clone()));
+        }
         if let Some(message) = work.take_library_message() {
             self.notices.push(Notice::new(Severity::Hint, message));
         }

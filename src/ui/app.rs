@@ -96,6 +96,12 @@ impl App {
         self.scrubber = Scrubber::default();
         self.axis = TimeAxis::default();
         self.preferences.layouts.set_first_minute(false);
+        // A run that is opened is there to be looked into, unless this start was meant for playing.
+        let is_left_in_play =
+            self.window_state().is_for_playing() && self.model.launch.layout != Some(LayoutKind::Play);
+        if is_left_in_play && !work.is_live() && work.relay.is_none() {
+            self.preferences.layouts.choose(LayoutKind::Debug);
+        }
         if work.relay.is_some() && self.preferences.layouts.kind() != Some(LayoutKind::Play) {
             self.signal(&Signal::JoinedRelay);
         }

@@ -140,7 +140,13 @@ impl Theme {
         style.spacing.item_spacing = vec2(6.0, 4.0);
         style.spacing.button_padding = vec2(7.0, 2.0);
         style.spacing.interact_size.y = ROW_HEIGHT;
-        style.spacing.scroll = egui::style::ScrollStyle::thin();
+        style.spacing.scroll = egui::style::ScrollStyle {
+            // So that a list that is cut off is seen to go on.
+            floating_width: 4.0,
+            dormant_handle_opacity: 0.45,
+            foreground_color: true,
+            ..egui::style::ScrollStyle::thin()
+        };
         style.interaction.selectable_labels = false;
         let visuals = &mut style.visuals;
         visuals.panel_fill = self.panel;

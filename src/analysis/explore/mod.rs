@@ -8,7 +8,9 @@ mod novelty;
 mod player;
 mod probing;
 
-pub use heat::{Heat, point_at};
+pub use heat::Heat;
+#[cfg(feature = "window")]
+pub use heat::point_at;
 
 use std::collections::HashSet;
 use std::ops::ControlFlow;

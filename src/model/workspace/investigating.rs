@@ -35,15 +35,27 @@ impl Workspace {
             || self.builds.is_busy()
     }
 
+    /// A run that was being compared keeps its column.
+    fn adopt_found_run(&mut self, history: History, from: Tick) {
+        let variant = self.session().map(|session| session.head).filter(|_| !self.comparisons.is_empty());
+        self.stop_here();
+        self.transport.looped = None;
+        self.edit(EditKind::Undoable("exploring".to_owned()), |session| session.fork("found", from, history));
+        if let Some(id) = variant {
+            self.compare_with_branch(id);
+        }
+    }
+
     /// What was explored or minimized becomes a branch.
     pub(super) fn collect_investigations(&mut self) {
         if let Some(run) = &mut self.exploration
             && let Some(history) = run.collect()
         {
             let from = run.from;
-            self.stop_here();
-            self.edit(EditKind::Undoable("exploring".to_owned()), |session| session.fork("found", from, history));
-            self.seek(self.span().to);
+            let finishes_level = self.terms.goal.as_ref().is_some_and(|goal| goal.condition == run.goal);
+            self.adopt_found_run(history, from);
+            // On its last tick, the run is already in the next level.
+            self.seek(self.span().to - u32::from(finishes_level));
         }
         if let Some((history, report)) = self.reporting.collect_minimized() {
             self.seek(Tick::ZERO);

@@ -180,7 +180,10 @@ impl Workspace {
 
     fn start(&mut self, mode: StartMode) {
         match mode {
-            StartMode::Paused => self.seek(self.report().map_or(self.playhead(), |report| report.lead_in)),
+            StartMode::Paused => {
+                let before_the_bug = self.report().map(|report| report.clip.map_or(report.lead_in, |(from, _)| from));
+                self.seek(before_the_bug.unwrap_or(self.playhead()));
+            }
             StartMode::Growing => {}
             StartMode::Recovered => {
                 self.edit(EditKind::Work, |_| {});

@@ -59,7 +59,9 @@ impl Panel for OddsPanel {
 fn show_site(ui: &mut Ui, view: &View<'_>, site: &SiteOdds) {
     ui.add_space(2.0);
     ui.horizontal_wrapped(|ui| {
-        ui.strong(site.origin.stream).on_hover_text(site.origin.site.to_string());
+        let stream = site.origin.stream;
+        let name = if site.outcomes.is_some() { stream.to_owned() } else { format!("{stream} (bare numbers)") };
+        ui.strong(name).on_hover_text(site.origin.site.to_string());
         ui.label(RichText::new(site.verdict.words()).color(verdict_color(view.theme, site.verdict)));
         ui.weak(format!("in {}, at {}", words::counted(site.draws, "draw"), site.origin.site.brief()));
     });

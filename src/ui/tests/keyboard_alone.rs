@@ -4,6 +4,8 @@ use eframe::egui::{Event, Key, Modifiers};
 
 use super::{Window, launch, sample};
 use crate::base::Tick;
+use crate::model::Command;
+use crate::project::LayoutKind;
 
 impl Window {
     fn type_line(&mut self, text: &str) {
@@ -63,7 +65,7 @@ fn a_tester_plays_reports_and_plays_on() {
     assert!(window.work().is_looping_clip());
     let end = window.work().span().to;
     window.type_line("Stuck in a wall");
-    window.expect("Saved, read back and verified");
+    window.expect("It replays exactly");
     assert!(
         folder.path().join("stuck-in-a-wall.ticks").is_file() && folder.path().join("stuck-in-a-wall.gif").is_file()
     );
@@ -71,4 +73,8 @@ fn a_tester_plays_reports_and_plays_on() {
     window.until("the game goes on", |window| window.work().is_live() && window.work().playhead() > end);
     assert_eq!(window.branches(), ["main"]);
     assert!(window.panel("Report").is_none());
+
+    window.send(Command::DiscardThen(Box::new(Command::open(folder.path().join("stuck-in-a-wall.ticks")))));
+    window.expect("Replays as it was recorded: Stuck in a wall");
+    assert_eq!(window.layout(), Some(LayoutKind::Debug));
 }

@@ -9,7 +9,7 @@ use std::time::{Duration, SystemTime};
 use eframe::egui::Key;
 
 use super::{Window, launch, sample};
-use crate::base::Tick;
+use crate::base::{Tick, TickRange};
 use crate::model::Launch;
 use crate::model::tests::abandoned;
 use crate::session::file;
@@ -27,6 +27,15 @@ fn live(data_folder: &Path) -> Window {
     window
 }
 
+/// The session with one tuning value changed behind its back, as another build's rules would be.
+fn as_if_rebuilt(path: &Path, value: &str, folder: &Path) -> Window {
+    let (mut session, _) = file::load(path).unwrap();
+    let start = &mut session.history_mut().start;
+    start.tuning = start.tuning.clone().with_values(&[value.parse().unwrap()], &*crate::tests::platformer()).unwrap();
+    file::save(&session, &folder.join("old.ticks")).unwrap();
+    Window::open(&folder.join("old.ticks"))
+}
+
 fn journals(data_folder: &Path) -> Vec<PathBuf> {
     let paths = fs::read_dir(data_folder.join("journals")).into_iter().flatten().map(|entry| entry.unwrap().path());
     paths.filter(|path| path.extension().is_some_and(|extension| extension == "ticks")).collect()
@@ -41,7 +50,8 @@ fn one_key_and_a_sentence_give_a_replay_and_a_gif() {
     window.press(Key::F8);
     let seen_at = window.tick();
     window.submit(TITLE, "Stuck in the *wall*");
-    assert!(window.shows("Saved, read back and verified. ok"));
+    assert!(window.shows("Saved and read back. It replays exactly."));
+    assert_eq!(window.0.state().preferences.recent_files, [folder.path().join("stuck-in-the-wall.ticks")]);
     assert!(!window.work().document.has_unsaved_work());
     assert!(fs::read(folder.path().join("stuck-in-the-wall.gif")).unwrap().starts_with(b"GIF89a"));
     window.submit("Failure condition", "player.x > 60");
@@ -75,14 +85,31 @@ fn the_breakpoint_that_fired_is_the_failure_and_the_run_is_minimized_to_it() {
 }
 
 #[test]
+fn a_report_opens_with_its_verdict_for_this_build() {
+    let report = sample("reports/ladder-bug.ticks");
+    assert!(Window::open(&report).shows("Still in this build"));
+    let folder = tempfile::tempdir().unwrap();
+    assert!(as_if_rebuilt(&report, "rules=Standard", folder.path()).shows("Fixed in this build"));
+}
+
+#[test]
+fn a_trimmed_clip_is_kept_in_the_report() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut window = Window::open(&sample("ladder-top.ticks"));
+    window.0.state_mut().preferences.report_folder = folder.path().display().to_string();
+    window.press(Key::F5);
+    window.press(Key::F8);
+    window.submit("Clip from", "220");
+    window.submit("Clip to", "236");
+    window.submit(TITLE, "Short");
+    let saved = Window::open(&folder.path().join("short.ticks"));
+    assert_eq!((saved.tick(), saved.work().clip()), (220, Some(TickRange::new(Tick(220), Tick(236)))));
+}
+
+#[test]
 fn a_session_from_another_build_says_until_when_it_matches_and_what_differs() {
     let folder = tempfile::tempdir().unwrap();
-    let (mut session, _) = file::load(&sample("ladder-top.ticks")).unwrap();
-    let start = &mut session.history_mut().start;
-    start.tuning =
-        start.tuning.clone().with_values(&["max_speed=2".parse().unwrap()], &*crate::tests::platformer()).unwrap();
-    file::save(&session, &folder.path().join("old.ticks")).unwrap();
-    let mut window = Window::open(&folder.path().join("old.ticks"));
+    let mut window = as_if_rebuilt(&sample("ladder-top.ticks"), "max_speed=2", folder.path());
     window.expect("At the embedded snapshot of tick 64, as recorded and as replayed: player.x");
     assert!(window.shows("matches until tick"));
 }

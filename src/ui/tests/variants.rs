@@ -87,4 +87,5 @@ fn one_button_finds_a_way_through_this_level_and_not_the_next() {
     assert!(window.shows("Yes. A run that reaches the exit"));
     let events = &window.work().indexer().overview().unwrap().event_ticks;
     assert_eq!(events["exit"], [window.work().span().to]);
+    assert_eq!(window.value("stage").plain(), "0", "the level that was searched stays in view");
 }

@@ -2,6 +2,7 @@
 
 use eframe::egui::{Button, Label, ProgressBar, RichText, TextEdit, Ui};
 
+use crate::analysis::Status;
 use crate::base::{files, lock, words};
 use crate::model::{Command, FiledReport, WorkspaceCommand};
 use crate::session::Report;
@@ -47,12 +48,18 @@ fn saved(ui: &mut Ui, view: &mut View<'_>, FiledReport { files: written, summary
                 .truncate(),
         );
     }
-    let is_sound = verdict.status <= crate::analysis::Status::Reproduces;
-    widgets::message(
-        ui,
-        if is_sound { view.theme.success } else { view.theme.error },
-        format!("Saved, read back and verified. {verdict}"),
-    );
+    let folder = std::path::absolute(files::folder_of(&written[0].0)).unwrap_or_default();
+    let path = folder.display().to_string();
+    ui.add(Label::new(RichText::new(format!("in {path}")).small().weak()).truncate());
+    let (color, text) = match verdict.status {
+        Status::Ok => (view.theme.success, "It replays exactly. Attach both files to the ticket.".to_owned()),
+        Status::Reproduces => {
+            (view.theme.success, format!("Attach both files to the ticket. In the replay, {}.", verdict.summary))
+        }
+        Status::Fixed => (view.theme.changed, verdict.to_string()),
+        _ => (view.theme.error, verdict.to_string()),
+    };
+    widgets::message(ui, color, format!("Saved and read back. {text}"));
     for warning in &verdict.warnings {
         widgets::message(ui, view.theme.changed, warning);
     }
@@ -60,8 +67,6 @@ fn saved(ui: &mut Ui, view: &mut View<'_>, FiledReport { files: written, summary
         if ui.button("Copy the summary").on_hover_text("As Markdown, for the ticket").clicked() {
             ui.copy_text(markdown.clone());
         }
-        let folder = std::path::absolute(files::folder_of(&written[0].0)).unwrap_or_default();
-        let path = folder.display().to_string();
         if ui.button("Open the folder").on_hover_text(&path).clicked() {
             view.send(Command::ShowFolder(folder));
         }

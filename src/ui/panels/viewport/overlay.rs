@@ -163,7 +163,7 @@ pub fn heat(canvas: &Canvas<'_>, legend: &mut Legend<'_>, work: &Workspace, fram
         }
     }
     canvas.painter.add(mesh);
-    legend.ramp(&format!("The search was here for 1 to {}", words::counted(most, "tick")), heat_color);
+    legend.ramp(&format!("Where the search has been, for up to {}", words::counted(most, "tick")), heat_color);
 }
 
 /// As the report's GIF will show it: the title, and a ring round the subject.
