@@ -78,16 +78,14 @@ pub fn outline(curve: &Curve, scale: Scale, end: Tick) -> Vec<Vec<[f64; 2]>> {
     let mut lines = vec![Vec::<[f64; 2]>::new()];
     for from in (shown.from.0..=shown.to.0).step_by(bucket as usize).map(Tick) {
         let ticks = TickRange::new(from, (from + (bucket - 1)).min(shown.to));
-        let x = f64::from(from.0) + f64::from(bucket) / 2.0;
+        let x = |share: f64| f64::from(from.0) + f64::from(bucket) * share;
         match (curve.extent(ticks), lines.last_mut()) {
+            (Some([low, high]), Some(line)) if low == high => line.push([x(0.5), low]),
             (Some([low, high]), Some(line)) => {
                 let is_falling = line.last().is_some_and(|[_, last]| *last > f64::midpoint(low, high));
-                line.extend(
-                    if is_falling { [high, low] } else { [low, high] }
-                        .map(|y| [x, y])
-                        .into_iter()
-                        .take(if low == high { 1 } else { 2 }),
-                );
+                let [first, second] = if is_falling { [high, low] } else { [low, high] };
+                // Apart, so that a slope is a line and not a stair.
+                line.extend([[x(0.25), first], [x(0.75), second]]);
             }
             (None, Some(line)) if !line.is_empty() => lines.push(Vec::new()),
             _ => {}
