@@ -8,6 +8,7 @@ use super::action::{DialogKind, Message, Signal, WindowState};
 use super::chrome::{self, Dialog, Recent};
 use super::keyboard::{Focus, Keyboard};
 use super::layout::{Layouts, OpenPanels};
+use super::panels::PANELS;
 use super::preferences::Preferences;
 use super::scrubber::Scrubber;
 use super::theme;
@@ -41,7 +42,7 @@ impl App {
         Self {
             model: Model::new(launch, platform),
             preferences,
-            keyboard: Keyboard::default(),
+            keyboard: Keyboard::new(PANELS.iter().map(|kind| (kind.shortcut, kind.title)).collect()),
             dialog: None,
             panels: OpenPanels::default(),
             scrubber: Scrubber::default(),

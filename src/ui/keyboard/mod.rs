@@ -25,6 +25,7 @@ use crate::model::{InputDevice, Model, WatchedFile};
 use crate::sim::Backend;
 use pad::{Pad, PadInput, Pads};
 use raw::RawEvents;
+use shortcuts::PanelKey;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Keystroke {
@@ -55,6 +56,7 @@ pub struct Keyboard {
     pub controls: Controls,
     pub layout: KeyboardLayout,
     pub pads: Pads,
+    panel_keys: Vec<PanelKey>,
     /// Whether the pads are the game's, as the keys are.
     is_playing: bool,
     file: Option<BindingsSource>,
@@ -86,10 +88,14 @@ enum Holder {
 }
 
 impl Keyboard {
+    pub fn new(panel_keys: Vec<PanelKey>) -> Self {
+        Self { panel_keys, ..Self::default() }
+    }
+
     /// It has the game's own keys until the bindings file is read.
     pub fn use_game(&mut self, backend: Option<Arc<dyn Backend>>, model: &Model) {
-        let Self { layout, pads, .. } = std::mem::take(self);
-        *self = Self { layout, pads, players: 1, ..Self::default() };
+        let Self { layout, pads, panel_keys, .. } = std::mem::take(self);
+        *self = Self { layout, pads, panel_keys, players: 1, ..Self::default() };
         let Some(backend) = backend else { return };
         // A misnamed key was refused when the program started.
         self.bindings = bindings::defaults(backend.info()).unwrap_or_default();
@@ -199,7 +205,7 @@ impl Keyboard {
         }
         let is_alt_for_the_game =
             focus == Focus::Game && (self.controls.raw || self.holds_for_the_game([Key::AltLeft, Key::AltRight]));
-        if let Some(title) = focus.panel_for(stroke.key, modifiers).filter(|_| !is_alt_for_the_game) {
+        if let Some(title) = focus.panel_for(stroke.key, modifiers, &self.panel_keys).filter(|_| !is_alt_for_the_game) {
             actions.push(Message::FocusPanel(title));
             return true;
         }

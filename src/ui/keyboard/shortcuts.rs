@@ -4,7 +4,9 @@ use eframe::egui::{Context, Event, Key, KeyboardShortcut, Modifiers};
 
 use crate::ui::action::Action;
 use crate::ui::actions;
-use crate::ui::panels::PANELS;
+
+/// A shortcut, and the title of the panel that it focuses.
+pub type PanelKey = (KeyboardShortcut, &'static str);
 
 /// Who the keys are for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,10 +43,10 @@ impl Focus {
     }
 
     /// The title of the panel that the keys focus. On a Mac they type characters, which a text field needs.
-    pub fn panel_for(self, key: Key, modifiers: Modifiers) -> Option<&'static str> {
+    pub fn panel_for(self, key: Key, modifiers: Modifiers, panels: &[PanelKey]) -> Option<&'static str> {
         let is_typing = self == Self::TextField && cfg!(target_os = "macos");
-        let kind = PANELS.iter().find(|kind| is_pressed(&kind.shortcut, key, modifiers))?;
-        (self != Self::Dialog && !is_typing).then_some(kind.title)
+        let (_, title) = panels.iter().find(|(shortcut, _)| is_pressed(shortcut, key, modifiers))?;
+        (self != Self::Dialog && !is_typing).then_some(title)
     }
 
     fn allows(self, key: Key, modifiers: Modifiers) -> bool {

@@ -10,6 +10,7 @@ mod entities;
 mod events;
 mod explore;
 mod inputs;
+mod inspector;
 mod machine;
 mod odds;
 mod random;
@@ -29,7 +30,7 @@ pub const PANELS: &[PanelKind] = &[
     viewport::KIND,
     timeline::KIND,
     entities::KIND,
-    state::INSPECTOR,
+    inspector::KIND,
     state::KIND,
     watches::KIND,
     breakpoints::KIND,

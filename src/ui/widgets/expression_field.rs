@@ -151,5 +151,5 @@ impl Popup {
 }
 
 pub fn show_diagnostic(ui: &mut Ui, diagnostic: &Diagnostic) {
-    super::message(ui, theme::of(ui).error, format!("{}. {}", diagnostic.message, diagnostic.help));
+    super::prose::message(ui, theme::of(ui).error, format!("{}. {}", diagnostic.message, diagnostic.help));
 }

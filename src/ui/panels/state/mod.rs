@@ -1,10 +1,8 @@
 //! The state as a tree, with what changed in the last tick marked, and its lists of bytes in hex.
 
 mod hex;
-mod inspector;
 mod rows;
 
-pub use inspector::INSPECTOR;
 pub use rows::describe_change;
 
 use std::sync::Arc;
@@ -31,7 +29,7 @@ const INDENT: f32 = 12.0;
 const SCROLL_BAR_WIDTH: f32 = 10.0;
 
 #[derive(Default)]
-struct StatePanel {
+pub struct StatePanel {
     filter: Filter,
     /// Whether a state has been shown, whose first container was then expanded.
     has_begun: bool,
@@ -54,6 +52,13 @@ impl Panel for StatePanel {
 }
 
 impl StatePanel {
+    /// Only what is inside `root`, with no search.
+    pub fn show_part(&mut self, ui: &mut Ui, view: &mut View<'_>, root: Path) {
+        let has_moved = self.filter.root != root;
+        self.filter.root = root;
+        self.tree(ui, view, has_moved);
+    }
+
     fn tree(&mut self, ui: &mut Ui, view: &mut View<'_>, has_new_filter: bool) {
         if has_new_filter {
             self.shown = None;

@@ -1,11 +1,11 @@
 //! The paper under a game or trace that draws nothing: a grid, the axes, and a scale.
 
-use eframe::egui::{Align2, Stroke, pos2, vec2};
+use eframe::egui::{Align2, Painter, Stroke, pos2, vec2};
 
-use super::canvas::Canvas;
+use super::camera::ViewTransform;
 use crate::game::scene::Point;
 use crate::inspect::Number;
-use crate::ui::theme;
+use crate::ui::theme::{self, Theme};
 use crate::ui::time_axis::round_step;
 
 /// The least room between two lines, in points.
@@ -13,8 +13,7 @@ const LEAST_GAP: f32 = 70.0;
 /// Far from the origin, floats are too coarse to step by.
 const MAX_LINES: i64 = 200;
 
-pub fn paint(canvas: &Canvas<'_>) {
-    let Canvas { painter, transform, theme, .. } = canvas;
+pub fn paint(painter: &Painter, transform: ViewTransform, theme: &Theme) {
     let screen = transform.screen;
     let area = transform.area();
     let step = round_step(f64::from(LEAST_GAP / transform.length(1.0)));

@@ -2,7 +2,7 @@
 
 use eframe::egui::{Key, Label, RichText, Ui};
 
-use super::StatePanel;
+use super::state::StatePanel;
 use crate::model::WorkspaceCommand;
 use crate::ui::colors::KindColors;
 use crate::ui::panel::{Panel, PanelKind};
@@ -11,7 +11,7 @@ use crate::ui::time_axis::TimeAxis;
 use crate::ui::view::View;
 use crate::ui::widgets::{self, Icon};
 
-pub const INSPECTOR: PanelKind = PanelKind::of::<InspectorPanel>("Inspector", Key::P, "The values of what is selected")
+pub const KIND: PanelKind = PanelKind::of::<InspectorPanel>("Inspector", Key::P, "The values of what is selected")
     .beside(&["Watches", "Compare"])
     .showing_one_tick();
 
@@ -38,9 +38,6 @@ impl Panel for InspectorPanel {
             }
             None => drop(ui.weak("The whole state")),
         });
-        let root = subject.unwrap_or_default();
-        let has_moved = self.0.filter.root != root;
-        self.0.filter.root = root;
-        self.0.tree(ui, view, has_moved);
+        self.0.show_part(ui, view, subject.unwrap_or_default());
     }
 }
