@@ -1,6 +1,7 @@
 //! What was changed to make one history of another, in a few words each.
 
 use super::History;
+use super::history::last_agreeing;
 use crate::base::{Tick, words};
 use crate::inspect::{Differ, Difference, Value};
 use crate::sim::Change;
@@ -38,10 +39,9 @@ impl History {
 
     fn input_change_from(&self, old: &Self) -> Option<String> {
         let end = self.last_tick().min(old.last_tick());
-        let starts = self.inputs.runs().chain(old.inputs.runs()).map(|(run, _)| run.from).filter(|tick| *tick <= end);
-        let first = starts.filter(|tick| self.inputs.at(*tick) != old.inputs.at(*tick)).min();
-        match first {
-            Some(tick) => Some(format!("other inputs from tick {tick}")),
+        let agreed = last_agreeing(end, |tick| self.inputs.lineage(tick) == old.inputs.lineage(tick));
+        match agreed.filter(|tick| *tick < end) {
+            Some(tick) => Some(format!("other inputs from tick {}", tick + 1)),
             None if self.last_tick() > end => Some(format!("played on from tick {end}")),
             None => (old.last_tick() > end).then(|| format!("ends at tick {end}")),
         }

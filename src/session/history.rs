@@ -255,14 +255,7 @@ impl History {
 
     /// The last tick up to which both have the same states; `None` if they start differently.
     pub fn shared_until(&self, other: &Self) -> Option<Tick> {
-        let agree = |tick| self.lineage(tick) == other.lineage(tick);
-        let mut agreed = Some(Tick::ZERO).filter(|&tick| agree(tick))?;
-        let mut ceiling = self.last_tick().min(other.last_tick());
-        while agreed < ceiling {
-            let middle = agreed + ceiling.since(agreed).div_ceil(2);
-            if agree(middle) { agreed = middle } else { ceiling = middle - 1 }
-        }
-        Some(agreed)
+        last_agreeing(self.last_tick().min(other.last_tick()), |tick| self.lineage(tick) == other.lineage(tick))
     }
 
     /// The same inputs under another set-up, which also overrides recorded edits of the same thing.
@@ -286,4 +279,14 @@ impl History {
 
 impl Lineage {
     pub const LEAST: Self = Self(0);
+}
+
+/// The last tick up to `ceiling` on which two runs agree, given that they never do again once they have parted.
+pub(super) fn last_agreeing(mut ceiling: Tick, agree: impl Fn(Tick) -> bool) -> Option<Tick> {
+    let mut agreed = Some(Tick::ZERO).filter(|&tick| agree(tick))?;
+    while agreed < ceiling {
+        let middle = agreed + ceiling.since(agreed).div_ceil(2);
+        if agree(middle) { agreed = middle } else { ceiling = middle - 1 }
+    }
+    Some(agreed)
 }

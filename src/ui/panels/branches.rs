@@ -20,7 +20,7 @@ pub const KIND: PanelKind =
 
 #[derive(Default)]
 struct BranchesPanel {
-    /// What each history changed from its parent's, which takes a pass over its inputs to tell.
+    /// What each history changed from its parent's, which takes decoding both tunings to tell.
     changes: Vec<([Arc<History>; 2], String)>,
 }
 

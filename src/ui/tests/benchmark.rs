@@ -108,6 +108,7 @@ fn crowded_level() -> String {
 fn frame_cost() {
     let mut benches =
         [Bench::new(MINUTE, None), Bench::new(600 * MINUTE, None), Bench::new(MINUTE, Some(crowded_level()))];
+    let mut ratios = Vec::new();
     for titles in [["Timeline", "Events", "State"], ["Random", "Machine", "Inputs"]] {
         for bench in benches.iter_mut() {
             for title in titles {
@@ -121,7 +122,7 @@ fn frame_cost() {
             ten_hours / minute,
             crowd / minute
         );
-        assert!(ten_hours / minute <= TARGET_RATIO);
+        ratios.push(ten_hours / minute);
     }
 
     let [minute, ten_hours, _] = &mut benches;
@@ -136,5 +137,6 @@ fn frame_cost() {
         minute / alone,
         ten_hours / minute
     );
-    assert!(ten_hours / minute <= TARGET_RATIO);
+    ratios.push(ten_hours / minute);
+    assert!(ratios.iter().all(|ratio| *ratio <= TARGET_RATIO), "{ratios:?}");
 }

@@ -45,6 +45,8 @@ fn a_fast_drag_paints_every_row_as_one_edit_and_shows_the_old_run() {
     drag(&mut window, ends[0], ends[1]);
     assert_eq!(ticks_holding(&window, "jet", 1..=20), [7, 8, 9, 10, 11, 12, 13]);
     assert_eq!(window.work().comparisons[0].name, "main");
+    window.command("show branches");
+    assert!(window.shows("other inputs from tick 7"));
     window.command("undo");
     assert!(ticks_holding(&window, "jet", 1..=20).is_empty());
 }

@@ -29,6 +29,7 @@ pub struct LanePainter {
     /// By the lane's title and, for a comparison, its colour.
     outlines: Cached<(String, Option<usize>), Outline>,
     stretches: Cached<Lane, Vec<TickRange>>,
+    draws: Cached<(), Vec<TickRange>>,
 }
 
 impl LanePainter {
@@ -62,11 +63,19 @@ impl LanePainter {
             _ => theme.accent,
         };
         let occupied = || buckets::occupied(scale, |from| content.next_mark(from));
-        // These two change without the index.
-        if let Lane::Notes | Lane::Draws = row.lane {
-            paint_stretches(ui, rect, scale, &occupied(), color);
-        } else {
-            paint_stretches(ui, rect, scale, &self.stretches.get(row.lane.clone(), revision, scale, occupied), color);
+        match content {
+            // They are few, and change without the index.
+            LaneContent::Notes(_) => paint_stretches(ui, rect, scale, &occupied(), color),
+            LaneContent::Draws(statistics) => {
+                paint_stretches(ui, rect, scale, &self.draws.get((), statistics.serial, scale, occupied), color)
+            }
+            _ => paint_stretches(
+                ui,
+                rect,
+                scale,
+                &self.stretches.get(row.lane.clone(), revision, scale, occupied),
+                color,
+            ),
         }
     }
 
