@@ -1,7 +1,7 @@
 //! The two plots. Each returns the draws that a click picked.
 
-use eframe::egui::{Align2, Id, Rect, Sense, Ui, pos2, vec2};
-use egui_plot::{Bar, BarChart, Points};
+use eframe::egui::{Align2, Id, Mesh, Rect, Sense, Ui, Vec2, pos2, vec2};
+use egui_plot::{Bar, BarChart};
 
 use crate::analysis::random::FairnessReport;
 use crate::ui::theme;
@@ -87,19 +87,23 @@ pub fn histogram(ui: &mut Ui, report: &FairnessReport, rect: Rect) -> Picked {
 pub fn lattice(ui: &mut Ui, report: &FairnessReport, rect: Rect) -> Picked {
     let theme = theme::of(ui);
     let inset = captioned(ui, "Each against the next", rect);
-    let points: Vec<_> = report.fractions.windows(2).take(MAX_POINTS).map(|pair| [pair[0], pair[1]]).collect();
-    let dots = Points::new("", points.clone())
-        .radius(if points.len() > 1_000 { 0.8 } else { 1.4 })
-        .color(theme.accent)
-        .allow_hover(false);
-    let transform = widgets::still_plot(ui, "lattice", inset.shrink(3.0), [[0.0, 1.0]; 2], |plot| plot.points(dots));
+    let square = inset.shrink(3.0);
+    let place = |pair: &[f64]| square.lerp_inside([pair[0] as f32, 1.0 - pair[1] as f32]);
+    let points: Vec<_> = report.fractions.windows(2).take(MAX_POINTS).map(place).collect();
+    // One mesh, because thousands of circles would cost more than the rest of the window.
+    let mut dots = Mesh::default();
+    let size = Vec2::splat(if points.len() > 1_000 { 1.5 } else { 2.5 });
+    for point in &points {
+        dots.add_colored_rect(Rect::from_center_size(*point, size), theme.accent);
+    }
+    ui.painter().add(dots);
     let response = widgets::labelled(ui, inset, Id::unique("lattice points"), Sense::click(), || "Lattice".to_owned());
     let response = response.on_hover_text("Fair draws fill the square evenly. Click a point for its two draws.");
     if !response.clicked() {
         return None;
     }
     let pointer = response.interact_pointer_pos()?;
-    let distance = |index: &usize| transform.position_from_point(&points[*index].into()).distance(pointer);
+    let distance = |index: &usize| points[*index].distance(pointer);
     let nearest = (0..points.len()).min_by(|a, b| distance(a).total_cmp(&distance(b)))?;
     Some(("of that point".to_owned(), vec![nearest, nearest + 1]))
 }
