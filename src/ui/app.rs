@@ -103,7 +103,7 @@ impl App {
         if is_left_in_play && !work.is_live() && work.relay.is_none() {
             self.preferences.layouts.choose(LayoutKind::Debug);
         }
-        if work.relay.is_some() && self.preferences.layouts.kind() != Some(LayoutKind::Play) {
+        if work.relay.is_some() && !self.window_state().is_for_playing() {
             self.signal(&Signal::JoinedRelay);
         }
         self.suit_tuning_to_layout();

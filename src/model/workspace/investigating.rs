@@ -166,7 +166,7 @@ impl Workspace {
         self.reporting.filed = None;
         self.reporting.minimized = None;
         self.reporting.dismiss_verdict();
-        let was_looped = self.transport.looped.is_some() && self.transport.looped == self.clip();
+        let was_looped = self.is_looping_clip();
         self.annotate_branch(|branch| branch.report = report);
         if was_looped {
             self.transport.looped = self.clip();
