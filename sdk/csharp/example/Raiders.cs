@@ -135,6 +135,7 @@ namespace RaidersGame
         private void Dive(World world, Raider raider)
         {
             var speed = Tuning.RaiderSpeed;
+            VisualLog.Ray("targets", raider.X, raider.Y, world.Ship.X, world.Ship.Y, "dives at the ship");
             raider.X += Math.Clamp(world.Ship.X - raider.X, -speed / 2, speed / 2);
             raider.Y += speed;
             if (Tactics.Chance(Tuning.BombChance))
@@ -154,6 +155,7 @@ namespace RaidersGame
             {
                 var shot = world.Shots[index];
                 shot.Y -= Tuning.ShotSpeed;
+                VisualLog.Box("probes", shot.X - Body.Reach, shot.Y - Body.Reach, 2 * Body.Reach, 2 * Body.Reach);
                 var victim = world.Raiders.Find(shot.Touches);
                 if (victim != null) ShootDown(world, victim);
                 if (victim != null || shot.IsOutside) world.Shots.RemoveAt(index);
@@ -203,6 +205,7 @@ namespace RaidersGame
 
         private static void Hurt(World world, string cause)
         {
+            if (VisualLog.IsEnabled) VisualLog.Text("probes", $"a {cause} hits; the shield is {world.Ship.Shield}");
             if (world.Ship.Shield > 0) return;
             world.Lives--;
             world.Ship.Shield = 2 * TicksPerSecond;

@@ -32,12 +32,14 @@ namespace RaidersGame
 
     public class Body
     {
+        public const double Reach = 2;
+
         public int Id;
         public double X, Y;
 
         public bool IsOutside => Y < 0 || Y > World.Height;
 
-        public bool Touches(Body other) => Math.Abs(X - other.X) < 2 && Math.Abs(Y - other.Y) < 2;
+        public bool Touches(Body other) => Math.Abs(X - other.X) < Reach && Math.Abs(Y - other.Y) < Reach;
     }
 
     public sealed class Ship : Body

@@ -26,6 +26,24 @@ namespace SdkTests
         public double Start { get; set; } = 1;
     }
 
+    /// <summary>Writes one of each shape, and on its second tick too many.</summary>
+    internal sealed class Sketch : Simulation<Walker>
+    {
+        protected override GameSpec Describe() => new GameSpec("sketch");
+
+        protected override Walker Create() => new Walker();
+
+        protected override void Step(Walker walker, IReadOnlyList<TickInput> inputs)
+        {
+            VisualLog.Text("ai", $"{VisualLog.IsEnabled}");
+            VisualLog.Point("probes", 0.5, double.NaN, "here");
+            VisualLog.Ray("probes", 0.5, 1.5, 2.5, 3.5);
+            VisualLog.Box("tiles", 0.5, 1.5, 2, 3);
+            VisualLog.Circle("ai", 0.5, 1.5, 2.5);
+            for (var count = 0; Scope.Tick == 2 && count < 2002; count++) VisualLog.Point("many", 0, 0);
+        }
+    }
+
     /// <summary>Reports one of each kind, and crashes on request.</summary>
     internal sealed class Walk : Simulation<Walker, WalkTuning, WalkLevel>
     {
@@ -53,6 +71,7 @@ namespace SdkTests
                 Process.GetCurrentProcess().Kill();
                 System.Threading.Thread.Sleep(TimeSpan.FromSeconds(5));
             }
+            VisualLog.Point("feet", walker.X, 0, "stands here");
             if (!input.Held("roll")) return;
             walker.Coins += Dice.Next(1, 7);
             Scope.Event("rolled", walker);

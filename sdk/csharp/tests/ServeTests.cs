@@ -24,6 +24,37 @@ namespace SdkTests
             Check.That((long)fields["Coins"] <= 6, "the fields as they were when reported");
         }
 
+        public static void TheVisualLogIsMadeOnRequestAndCountsWhatItLeavesOut()
+        {
+            var game = Started(new Sketch());
+            const string Run = "'run','milliseconds':9999,'steps':[{'ticks':2,'inputs':[{}]}],'gather':{'log':true";
+            var logs = Ask(game, Run + ",'visual':true}").List("logs").Cast<JsonObject>()
+                .Select(log => log.List("visual").Cast<JsonObject>().ToList()).ToList();
+            Check.Equal("ai:True probes:here probes: tiles: ai:",
+                string.Join(" ", logs[0].Select(entry => $"{entry["category"]}:{entry["text"]}")));
+            const string Shapes = "[null,{'point':[0.5,'NaN']},{'ray':[[0.5,1.5],[2.5,3.5]]},"
+                + "{'box':[[0.5,1.5],[2.5,4.5]]},{'circle':[[0.5,1.5],2.5]}]";
+            Check.Json(Shapes, logs[0].Select(entry => entry["shape"]));
+            var site = logs[0][2].List("site");
+            Check.Has(File.ReadLines((string)site[0]).ElementAt((int)(long)site[1] - 1), "VisualLog.Ray(");
+            Check.Equal(2001, logs[1].Count);
+            Check.Has((string)logs[1][2000]["text"], "7 more left out");
+            Check.Json("[{},{}]", Ask(game, Run + "}").List("logs"));
+        }
+
+        public static void WhyGivesTheLastChangeWithItsLogAndWhatIsMissing()
+        {
+            using (var box = new Sandbox())
+            {
+                box.Play(0, "3 walk=1\n4");
+                var printed = box.Debugger(0, "why", "run.ticks", "X", "--tick", "6", "--json");
+                var why = (JsonObject)JsonReader.Parse(printed);
+                Check.Equal(3L, why["tick"]);
+                Check.That(why["missing"] is string, "a sentence about what is missing");
+                Check.Has(JsonWriter.Plain(why["log"]), "stands here", "Games.cs");
+            }
+        }
+
         public static void EditsApplyToTheRunningGame()
         {
             var game = Started(new Walk());

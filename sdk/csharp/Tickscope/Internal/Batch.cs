@@ -17,6 +17,7 @@ namespace Tickscope.Internal
         private readonly Func<JsonObject> draw;
         private readonly List<JsonObject> steps;
         private readonly long deadline;
+        private readonly bool wantsVisualLog;
 
         // Each is null unless it was asked for.
         private readonly List<object> logs, views, scenes;
@@ -40,6 +41,7 @@ namespace Tickscope.Internal
             var gather = request.Object("gather") ?? new JsonObject();
             var needsViews = paths.Count > 0 && (run.IsTangled || paths.Any(path => path.NeedsViews));
             if (gather.Flag("log")) logs = new List<object>();
+            wantsVisualLog = gather.Flag("visual");
             if (gather.Flag("view") || needsViews) views = new List<object>();
             if (gather.Flag("scene") && draw != null) scenes = new List<object>();
             var ticks = (int)steps.Sum(step => (long)step["ticks"]);
@@ -82,7 +84,7 @@ namespace Tickscope.Internal
 
         private void PlayTick(List<TickInput> inputs)
         {
-            if (logs != null) run.Log = new TickLog();
+            if (logs != null) run.Log = new TickLog(wantsVisualLog);
             run.Step(inputs);
             if (logs == null && views == null && scenes == null && columns == null) return;
 

@@ -80,7 +80,7 @@ namespace Tickscope.Internal
             game.SetLevel(setup.Object("level"));
             game.SetTuning(setup.Object("tuning"));
 
-            var log = request.Flag("log") ? new TickLog() : null;
+            var log = request.Flag("log") ? new TickLog(request.Flag("visual")) : null;
             var run = new Run(game, ulong.Parse((string)setup["seed"], Numbers.Invariant), (int)(long)setup["players"]);
             run.Log = log;
             if (request["from"] is JsonObject saved) run.Restore(saved);
