@@ -10,8 +10,8 @@
 //!
 //! [`TraceWriter`] needs no trait and no determinism: it logs states for the debugger to inspect.
 //!
-//! Inside `new` and `step`, at any depth, a game can call [`rng`], [`event!`], [`transition`] and
-//! [`breakpoint`]. Its worker threads do so through a [`StepHandle`].
+//! Inside `new` and `step`, at any depth, a game can call [`rng`], [`event!`], [`transition`],
+//! [`visual_log!`] and [`breakpoint`]. Its worker threads do so through a [`StepHandle`].
 
 #![deny(unsafe_code)]
 #![warn(missing_docs)]
@@ -25,6 +25,8 @@ mod child;
 #[cfg(feature = "cli")]
 mod cli;
 mod condition;
+#[cfg(feature = "cli")]
+mod debuggee;
 #[cfg(feature = "serve")]
 mod debugger;
 mod game;
@@ -63,8 +65,8 @@ pub use debugger::Debugger;
 pub use game::random::{Stream, report_draw, report_outcome, rng};
 pub use game::scene::{Color, Image, Point, Scene, Sprite};
 pub use game::{
-    Game, Input, Keepsake, Loader, ReplayGame, ReplayOnly, Setup, Spec, StepHandle, breakpoint, forced_breakpoint,
-    report_command, report_event, report_stage, tick, transition, warn_once,
+    DebugShape, Game, Input, Keepsake, Loader, ReplayGame, ReplayOnly, Setup, Spec, StepHandle, breakpoint,
+    forced_breakpoint, is_visual_log_on, report_command, report_event, report_stage, tick, transition, warn_once,
 };
 #[cfg(feature = "import")]
 pub use import::{MapObject, Meaning, TileMap};
@@ -75,10 +77,10 @@ pub use session::record::{Checkpoint, EngineRecorder, Recorder, TraceWriter};
 #[doc = include_str!("../docs/embedding.md")]
 struct EmbeddingGuide;
 
-/// For the `event!` macro alone.
+/// For the macros and the Bevy plugin alone.
 #[doc(hidden)]
 pub mod __private {
-    pub use crate::game::{EventField, record_event};
+    pub use crate::game::{EventField, record_event, record_log_entry, report_event_from};
 }
 
 #[cfg(all(any(test, fuzzing), feature = "cli", feature = "import"))]

@@ -302,6 +302,9 @@ var tickscope = (() => {
       return { value: showEachOnce(value), tangledAt: pathText(path.slice(0, 1)) };
     }
   }
+  function textOf(value) {
+    return isObject(value) && !(value instanceof Error) ? JSON.stringify(viewOf(value).value) : String(value).toWellFormed();
+  }
 
   // src/core/tuning.js
   var looksTheSame = (a, b) => JSON.stringify(viewOf(a).value) === JSON.stringify(viewOf(b).value);
@@ -417,8 +420,21 @@ var tickscope = (() => {
     const isUrl = file.includes("://");
     return isUrl ? path.replace(/[?#].*/, "").replace(/(%[\da-f]{2})+/gi, decodeURIComponent) || "index.html" : path;
   }
+  var isOfRuntimeOrSdk = (file) => sdkPlace && file.startsWith(sdkPlace) || /^node:|<anonymous>/.test(file);
+  var isOfLibrary = (path) => /node_modules[/\\]/.test(path);
   function gameFrames(stack) {
-    return parseFrames(stack).filter(({ file }) => !(sdkPlace && file.startsWith(sdkPlace)) && !/^node:|<anonymous>/.test(file)).map((frame) => ({ ...frame, file: projectPath(frame.file) }));
+    return parseFrames(stack).filter(({ file }) => !isOfRuntimeOrSdk(file)).map((frame) => ({ ...frame, file: projectPath(frame.file) }));
+  }
+  var DEEPEST_STACK = 64;
+  function captureStack() {
+    const limit = Error.stackTraceLimit;
+    Error.stackTraceLimit = DEEPEST_STACK;
+    const error = new Error();
+    Error.stackTraceLimit = limit;
+    return error;
+  }
+  function framesOf({ stack = "" }) {
+    return gameFrames(stack).filter(({ file }) => !isOfLibrary(file)).map(({ name, file, line }) => ({ function: name.replace(/^Object\.| \[as .*/g, "") || void 0, file, line }));
   }
   var sitesByStack = /* @__PURE__ */ new Map();
   function callSite() {
@@ -442,7 +458,7 @@ var tickscope = (() => {
     const message = projectPrefixes.reduce((text, prefix) => text.replaceAll(prefix, ""), messageOf(thrown));
     const frames = gameFrames(thrown instanceof Error && thrown.stack || "");
     const lines = frames.map(({ name, file, line, column }) => `at ${name || "<anonymous>"} (${file}:${line}:${column})`);
-    const innermost = frames.find(({ file }) => !file.includes("node_modules/")) ?? frames[0];
+    const innermost = frames.find(({ file }) => !isOfLibrary(file)) ?? frames[0];
     return {
       message: message.toWellFormed(),
       ...innermost && { location: `${innermost.file}:${innermost.line}`, stack: lines.join("\n") }
@@ -603,10 +619,53 @@ var tickscope = (() => {
     }
   };
 
+  // src/core/visual-log.js
+  var MAX_ENTRIES = 2e3;
+  var point = (x, y) => [real(Number(x)), real(Number(y))];
+  var VisualLog = class {
+    enabled = false;
+    #count = 0;
+    #game;
+    /** @param {Game} game */
+    constructor(game) {
+      this.#game = game;
+    }
+    /** @type {(category: string, text: unknown) => void} */
+    text(category, text) {
+      if (this.enabled) this.#add(category, text);
+    }
+    /** @type {(category: string, x: number, y: number, text?: unknown) => void} */
+    point(category, x, y, text) {
+      if (this.enabled) this.#add(category, text, { point: point(x, y) });
+    }
+    /** @type {(category: string, fromX: number, fromY: number, toX: number, toY: number, text?: unknown) => void} */
+    ray(category, fromX, fromY, toX, toY, text) {
+      if (this.enabled) this.#add(category, text, { ray: [point(fromX, fromY), point(toX, toY)] });
+    }
+    /** @type {(category: string, x: number, y: number, width: number, height: number, text?: unknown) => void} */
+    box(category, x, y, width, height, text) {
+      if (this.enabled) this.#add(category, text, { box: [point(x, y), point(x + width, y + height)] });
+    }
+    /** @type {(category: string, x: number, y: number, radius: number, text?: unknown) => void} */
+    circle(category, x, y, radius, text) {
+      if (this.enabled) this.#add(category, text, { circle: [point(x, y), real(Number(radius))] });
+    }
+    /** @param {boolean} enabled */
+    reset(enabled) {
+      this.enabled = enabled;
+      this.#count = 0;
+    }
+    /** @type {(category: string, text: unknown, shape?: object) => void} */
+    #add(category, text = "", shape) {
+      const leftOut = ++this.#count - MAX_ENTRIES;
+      if (leftOut <= 1) this.#game.addToLog("visual", { category: textOf(category), text: textOf(text), shape });
+      if (leftOut <= 0) return;
+      const summary = `${leftOut} more left out: a tick has ${MAX_ENTRIES} entries at most.`;
+      Object.assign(this.#game.tickLog?.visual?.at(-1) ?? {}, { text: summary, shape: void 0 });
+    }
+  };
+
   // src/core/game.js
-  function textOf(value) {
-    return isObject(value) && !(value instanceof Error) ? JSON.stringify(viewOf(value).value) : String(value).toWellFormed();
-  }
   var Game = class {
     tick = 0;
     seed = 0n;
@@ -622,6 +681,7 @@ var tickscope = (() => {
      * @type {Log | null}
      */
     tickLog = null;
+    visual = new VisualLog(this);
     /**
      * What to tell the debugger about the game itself.
      * @type {Set<string>}
@@ -675,9 +735,15 @@ var tickscope = (() => {
     addToLog(list, entry) {
       if (this.tickLog) (this.tickLog[list] ??= []).push({ ...entry, site: callSite() });
     }
+    /** @param {boolean} [isVisual] */
+    beginLog(isVisual = false) {
+      this.tickLog = {};
+      this.visual.reset(isVisual);
+    }
     takeLog() {
       const log = this.tickLog;
       this.tickLog = null;
+      this.visual.reset(false);
       return log;
     }
     /** @param {readonly Input[]} inputs */
@@ -1124,7 +1190,7 @@ var tickscope = (() => {
     }
     /** @param {unknown} root */
     add(root) {
-      this.#cells.push(this.#read(root));
+      this.#cells.push(this.read(root));
     }
     finish() {
       const cells = this.#cells;
@@ -1132,7 +1198,7 @@ var tickscope = (() => {
       return { values: cells.map((cell) => typeof cell === "number" ? [encodeNumber(cell)] : cell) };
     }
     /** @type {(root: unknown) => number | Value[]} */
-    #read(root) {
+    read(root) {
       const steps = this.#steps;
       let value = root;
       let depth = 0;
@@ -1155,6 +1221,25 @@ var tickscope = (() => {
       return depth < MAX_DEPTH && isContainer(value) && !(value instanceof Set);
     }
   };
+  function indexOfId(list, { field, id }) {
+    const items = list instanceof Set ? viewOf(list).value : list;
+    if (!Array.isArray(items)) return -1;
+    return items.findIndex((item) => isContainer(item) && isKeyFor(childOf(item, field), id));
+  }
+  function followPath(root, path) {
+    const holders = [];
+    const steps = [];
+    let live = root;
+    for (const step of path) {
+      const plain2 = typeof step === "object" ? indexOfId(live, step) : step;
+      steps.push(plain2);
+      if (isContainer(live)) holders.push(live);
+      live = isContainer(live) ? childOf(live, plain2) : ABSENT;
+    }
+    if (isContainer(live)) holders.push(live);
+    const cell = new Column(steps).read(root);
+    return { value: typeof cell === "number" ? encodeNumber(cell) : cell[0], holders };
+  }
 
   // src/core/state-edit.js
   function keyFor(owner, step, path) {
@@ -1218,7 +1303,7 @@ var tickscope = (() => {
       this.state = restoreState(from.state.json, this.#classes, game);
       game.restoreStreams(from.streams ?? []);
       game.tick = from.tick ?? 0;
-      game.tickLog &&= {};
+      if (game.tickLog) game.beginLog(game.visual.enabled);
     }
     /** @param {Input[]} inputs */
     step(inputs) {
@@ -1305,7 +1390,7 @@ var tickscope = (() => {
     return Number.isFinite(value) ? Math.sign(value) * Math.round(Math.abs(value) * steps) / steps + 0 : 0;
   }
   var roundPoint = ([x, y]) => [round(x), round(y)];
-  var unlessStill = (point = STILL) => roundPoint(point).some(Boolean) ? roundPoint(point) : void 0;
+  var unlessStill = (point2 = STILL) => roundPoint(point2).some(Boolean) ? roundPoint(point2) : void 0;
   var unlessEmpty = (items) => items.length > 0 ? items : void 0;
   function roundInput(description, real2, player) {
     real2.buttons?.forEach((name) => requireButton(description, name));
@@ -1506,6 +1591,198 @@ var tickscope = (() => {
     };
   }
 
+  // src/core/setters.js
+  var MAX_FIELDS = 2e5;
+  var MUTATORS = "push pop shift unshift splice sort reverse fill copyWithin set add delete clear".split(" ");
+  var Setters = class {
+    /** @type {WeakSet<object>} */
+    #hooked = /* @__PURE__ */ new WeakSet();
+    /** @type {Map<object, object | null>} */
+    #prototypes = /* @__PURE__ */ new Map();
+    #fieldsLeft = MAX_FIELDS;
+    #writes;
+    /** @param {Writes} writes */
+    constructor(writes) {
+      this.#writes = writes;
+    }
+    /**
+     * Hooks all that the values lead to.
+     * @param {unknown[]} values
+     */
+    add(values) {
+      const { holders, value } = this.#writes.latest;
+      const waiting = new Set(values.filter(isContainer));
+      for (const object of waiting) {
+        if (this.#hooked.has(object) || this.#fieldsLeft <= 0) continue;
+        this.#hooked.add(object);
+        if (kindOf(object) !== "record") this.#hookMethods(object);
+        if (ArrayBuffer.isView(object)) continue;
+        this.#hookFields(object);
+        forEachChild(object, (child) => isContainer(child) && waiting.add(child));
+      }
+      const last = holders.at(-1);
+      if (last && (value === void 0 || isObject(value))) this.#hookNewFields(last);
+    }
+    restorePrototypes() {
+      for (const [object, prototype] of this.#prototypes) Reflect.setPrototypeOf(object, prototype);
+    }
+    /** @param {object} owner */
+    #hookFields(owner) {
+      for (const key2 of Object.keys(owner)) this.#hookField(owner, key2);
+    }
+    /** @type {(owner: object, key: string) => void} */
+    #hookField(owner, key2) {
+      const field = Object.getOwnPropertyDescriptor(owner, key2);
+      if (!field?.writable || !field.configurable || this.#fieldsLeft-- <= 0) return;
+      let { value } = field;
+      const assign = (next) => {
+        if (Object.is(value, next)) return;
+        this.#writes.write(() => value = next);
+        if (isObject(next)) this.add([next]);
+      };
+      Object.defineProperty(owner, key2, {
+        get: () => value,
+        set(next) {
+          if (Object.prototype.isPrototypeOf.call(owner, this)) defineField(this, key2, next);
+          else assign(next);
+        }
+      });
+    }
+    /** @param {any} collection */
+    #hookMethods(collection) {
+      for (const name of MUTATORS) {
+        const method = collection[name];
+        if (typeof method !== "function" || !String(method).includes("[native code]")) continue;
+        const call2 = (receiver, args) => {
+          const result = this.#writes.write(() => method.apply(receiver, args));
+          if (Array.isArray(collection)) this.#hookFields(collection);
+          this.add(args);
+          return result;
+        };
+        Reflect.defineProperty(collection, name, {
+          value(...args) {
+            return call2(this, args);
+          },
+          writable: true,
+          configurable: true
+        });
+      }
+    }
+    /**
+     * A write to a field that an object lacks goes to its prototype. A game can see that prototype change, so this is
+     * only for where the path ends.
+     * @param {object} owner
+     */
+    #hookNewFields(owner) {
+      if (this.#prototypes.has(owner) || !(Array.isArray(owner) || kindOf(owner) === "record")) return;
+      const prototype = Object.getPrototypeOf(owner);
+      const trap = new Proxy(Object.create(prototype), {
+        set: (target, key2, value, receiver) => {
+          if (key2 in target || typeof key2 === "symbol") return Reflect.set(target, key2, value, receiver);
+          const isSet = this.#writes.write(() => Reflect.set(target, key2, value, receiver));
+          this.#hookField(receiver, key2);
+          this.add([value]);
+          return isSet;
+        }
+      });
+      if (Reflect.setPrototypeOf(owner, trap)) this.#prototypes.set(owner, prototype);
+    }
+  };
+
+  // src/core/writes.js
+  var MAX_WRITES = 1e3;
+  var MAX_MILLISECONDS = 2e4;
+  var Writes = class {
+    /** @type {{ old?: Value, new?: Value, stack: object[] }[]} */
+    found = [];
+    /** Whether the value has changed at an unknown place. */
+    hasMissed = false;
+    hasGivenUp = false;
+    /**
+     * The statement that is running, where that is known. It is blamed for a change that no setter sees.
+     * @type {Place | undefined}
+     */
+    statement;
+    #isBusy = false;
+    #deadline = realNow() + MAX_MILLISECONDS;
+    #subject;
+    #path;
+    #latest;
+    /**
+     * @param {() => unknown} subject
+     * @param {PathStep[]} path
+     */
+    constructor(subject, path) {
+      this.#subject = subject;
+      this.#path = path;
+      this.#latest = followPath(subject(), path);
+    }
+    /** Where the path led when it was last followed. */
+    get latest() {
+      return this.#latest;
+    }
+    /** While this is false, the code that runs is the view's, or is part of one write. */
+    get isListening() {
+      return !this.#isBusy && !this.hasGivenUp;
+    }
+    /**
+     * Carries out one write of the game's.
+     * @type {<Result>(action: () => Result) => Result}
+     */
+    write(action) {
+      if (!this.isListening) return action();
+      this.settle();
+      this.#isBusy = true;
+      try {
+        return action();
+      } finally {
+        this.#check(() => ({ stack: captureStack() }));
+      }
+    }
+    /** Accounts for any change since the last look. */
+    settle() {
+      if (this.isListening) this.#check(() => this.statement);
+    }
+    /** @param {() => Place | undefined} blame */
+    #check(blame) {
+      const old = this.#latest.value;
+      this.#isBusy = true;
+      try {
+        this.#latest = followPath(this.#subject(), this.#path);
+      } catch {
+      }
+      this.#isBusy = false;
+      this.hasGivenUp ||= realNow() > this.#deadline;
+      const { value } = this.#latest;
+      if (JSON.stringify(value) === JSON.stringify(old)) return;
+      const place = blame();
+      const stack = place ? framesOf(place.stack).slice(place.hasReturned ? 1 : 0) : [];
+      if (stack.length === 0) this.hasMissed = true;
+      else if (this.found.length === MAX_WRITES) this.hasGivenUp = true;
+      else this.found.push({ old, new: value, stack });
+    }
+  };
+
+  // src/core/watch.js
+  var BLIND_SPOT = "In a page, `delete`, a write to an array's `length` or a typed array's element, and one to a private field or to a variable of a closure or a module are not seen.";
+  async function watch(copy, path, inputs, { begin, blindSpot = BLIND_SPOT } = {}) {
+    const writes = new Writes(() => copy.subject(), path);
+    const setters = new Setters(writes);
+    setters.add([...writes.latest.holders.toReversed(), copy.state]);
+    const end = await begin?.(writes, setters, path);
+    try {
+      await copy.step(inputs);
+      writes.settle();
+    } finally {
+      end?.();
+      setters.restorePrototypes();
+    }
+    let missing = null;
+    if (writes.hasGivenUp) missing = "The tick has too many writes to follow to its end. Ask about a smaller value.";
+    else if (writes.hasMissed) missing = `The value also changed where it could not be watched. ${blindSpot}`;
+    return { writes: writes.found, missing };
+  }
+
   // src/core/server.js
   var greeting = (token2) => JSON.stringify({ protocol: 1, token: token2 });
   async function reply(action) {
@@ -1522,12 +1799,16 @@ var tickscope = (() => {
     #running;
     /** @type {{ has(id: string): boolean }} */
     #sentImages = /* @__PURE__ */ new Set();
+    /** @type {DebuggedStep | undefined} */
+    #debugged;
     #host;
     /**
      * @param {object} host
      * @param {() => Description} host.describe
      * @param {() => Copy} host.newCopy
      * @param {() => void} [host.endOutput] Marks where a logged tick's output ends.
+     * @param {Watcher} [host.watcher]
+     * @param {(request: DebugRequest) => Promise<DebuggedStep>} [host.debug]
      */
     constructor(host) {
       this.#host = host;
@@ -1557,13 +1838,29 @@ var tickscope = (() => {
           return this.#copy.edit(request.change) ?? null;
         case "save":
           return this.#copy.description.restores ? this.#copy.save?.() : void 0;
+        case "watch": {
+          const inputs = request.inputs.map((data) => new Input(this.#copy.description, data));
+          return watch(this.#copy, request.path, inputs, this.#host.watcher);
+        }
+        case "debug":
+          return this.#debug(request);
       }
     }
+    /** @param {DebugRequest} request */
+    async #debug(request) {
+      this.#debugged = await this.#host.debug?.(request);
+      return this.#debugged?.target;
+    }
+    /** @type {(debugged: DebuggedStep, inputs: Input[]) => Promise<void>} */
+    #stepInDebugger(debugged, inputs) {
+      this.#debugged = void 0;
+      return debugged.run(() => this.#copy.step(inputs));
+    }
     /** @param {CreateRequest} request */
-    async #create({ setup, from, log }) {
+    async #create({ setup, from, log, visual }) {
       const copy = this.#running = this.#host.newCopy();
       this.#sentImages = /* @__PURE__ */ new Set();
-      if (log) copy.game.tickLog = {};
+      if (log) copy.game.beginLog(visual);
       await copy.start(setup, from);
       return { log: copy.game.takeLog() ?? void 0, warnings: this.#takeWarnings() };
     }
@@ -1581,8 +1878,8 @@ var tickscope = (() => {
         playing: for (const held of steps) {
           const inputs = held.inputs.map((data) => new Input(copy.description, data));
           for (let left = held.ticks; left > 0; left--) {
-            if (gather.log) copy.game.tickLog = {};
-            const unfinished = copy.step(inputs);
+            if (gather.log) copy.game.beginLog(gather.visual);
+            const unfinished = this.#debugged ? this.#stepInDebugger(this.#debugged, inputs) : copy.step(inputs);
             if (unfinished) await unfinished;
             const log = copy.game.takeLog();
             if (wantsViews) gathered.views.push(this.#view().value);
@@ -2847,28 +3144,31 @@ var tickscope = (() => {
     });
   }
 
-  // src/page/adapter/declared-names.js
+  // src/page/adapter/scripts.js
   var realFetch = fetch.bind(window);
   var realText = Response.prototype.text;
-  var DECLARED = /(?<=(?:\blet\s|\bconst\s|,)\s*)[A-Za-z_$][\w$]*(?=\s*[=,;\n])/g;
-  var MENTIONED = /(?<![.\w$])[A-Za-z_$][\w$]*/g;
-  async function sourceOf2({ src, text }) {
-    if (!src) return text;
-    if (location.protocol === "file:" || new URL(src).origin !== location.origin) return "";
-    return realFetch(src).then(
+  var classicScripts = () => [...document.scripts].filter(({ type, src }) => type !== "module" && !/tickscope\.js/.test(src));
+  async function textAt(url) {
+    if (location.protocol === "file:" || new URL(url).origin !== location.origin) return "";
+    return realFetch(url).then(
       (response) => realText.call(response),
       () => ""
     );
   }
+  var sourceOf2 = async ({ src, text }) => src ? textAt(src) : text;
+
+  // src/page/adapter/declared-names.js
+  var DECLARED = /(?<=(?:\blet\s|\bconst\s|,)\s*)[A-Za-z_$][\w$]*(?=\s*[=,;\n])/g;
+  var MENTIONED = /(?<![.\w$])[A-Za-z_$][\w$]*/g;
+  var namesIn = (source) => [...new Set(source.match(MENTIONED))];
   function functionSources() {
     const values = Object.keys(window).map((name) => readField(window, name));
     return values.filter((value) => typeof value === "function").map((value) => Function.prototype.toString.call(value));
   }
   async function declaredNames() {
-    const scripts = [...document.scripts].filter(({ type, src }) => type !== "module" && !/tickscope\.js/.test(src));
     const names = [
-      ...(await Promise.all(scripts.map(sourceOf2))).flatMap((source) => source.match(DECLARED) ?? []),
-      ...functionSources().flatMap((source) => source.match(MENTIONED) ?? [])
+      ...(await Promise.all(classicScripts().map(sourceOf2))).flatMap((source) => source.match(DECLARED) ?? []),
+      ...functionSources().flatMap(namesIn)
     ];
     return [...new Set(names)].sort();
   }
@@ -3271,14 +3571,111 @@ var tickscope = (() => {
     hookCookies(level, isReal);
   }
 
+  // src/page/adapter/variable-watcher.js
+  var globalEval = eval;
+  var recompiled = /* @__PURE__ */ new Map();
+  var countLines = (text) => text.split("\n").length - 1;
+  function evaluate(code) {
+    try {
+      return globalEval(code);
+    } catch {
+      return void 0;
+    }
+  }
+  async function readScripts() {
+    const page = (await textAt(location.href)).replaceAll("\r\n", "\n");
+    const scripts = classicScripts().map(async (script) => {
+      const text = await sourceOf2(script);
+      if (script.src) return [{ url: script.src, text, linesBefore: 0 }];
+      const start = page.indexOf(text);
+      return start < 0 ? [] : [{ url: location.href, text, linesBefore: countLines(page.slice(0, start)) }];
+    });
+    return (await Promise.all(scripts)).flat();
+  }
+  function findAtTopLevel(declared, scripts) {
+    const text = Function.prototype.toString.call(declared);
+    for (const script of scripts) {
+      const start = script.text.indexOf(text);
+      if (start >= 0 && evaluate(`(function () {${script.text.slice(0, start)}
+function end() {}})`)) {
+        return { script, start };
+      }
+    }
+  }
+  function compile(code, { url, text, linesBefore }, start, scope, isStrict) {
+    const padding = "\n".repeat(linesBefore + countLines(text.slice(0, start)));
+    const body = `${isStrict ? '"use strict";' : ""} return (${padding}${code});`;
+    return evaluate(`(function () { with (this) return (() => {${body}})(); })
+//# sourceURL=${url}`)?.call(scope);
+  }
+  function recompileFunction(name, declared, scripts, scope) {
+    const place = findAtTopLevel(declared, scripts);
+    if (!place) return;
+    const isStrict = /^(\s|\/\/.*\n|\/\*[^]*?\*\/)*["']use strict["']/.test(place.script.text);
+    const copy = compile(String(declared), place.script, place.start, scope, isStrict);
+    if (!copy) return;
+    Object.assign(copy, declared).prototype = declared.prototype;
+    recompiled.set(declared, copy);
+    evaluate(`(function () { ${name} = this; })`).call(copy);
+  }
+  function recompileMethods(declared, scripts, scope, assigns) {
+    const place = findAtTopLevel(declared, scripts);
+    if (!place) return;
+    for (const [key2, { value }] of Object.entries(Object.getOwnPropertyDescriptors(declared.prototype))) {
+      if (key2 === "constructor" || typeof value !== "function" || !assigns.test(String(value))) continue;
+      const offset = String(declared).indexOf(String(value));
+      const home = offset >= 0 && compile(`{${value}}`, place.script, place.start + offset, scope, true);
+      if (home) declared.prototype[key2] = Object.setPrototypeOf(home, Object.getPrototypeOf(declared.prototype))[key2];
+    }
+  }
+  function isGlobalVariable(name) {
+    const read2 = evaluate(`"use strict"; ({ ${name} })`);
+    return read2 !== void 0 && typeof read2[name] !== "function";
+  }
+  var variableWatcher = (view) => ({
+    blindSpot: "In a page, a global variable is seen only where a top-level `function` or a class's method assigns it, and not as an event listener. Other variables, private fields, `delete`, `length =` and typed arrays' elements are not.",
+    async begin(writes, setters, [first]) {
+      const mentioned = namesIn(`${view ?? ""} ${first}`).filter(isGlobalVariable);
+      setters.add(mentioned.map(evaluate));
+      const names = mentioned.includes(String(first)) && !String(view).includes(`${first}:`) ? [String(first)] : mentioned;
+      if (names.length === 0) return;
+      const scope = /* @__PURE__ */ Object.create(null);
+      for (const name of names) {
+        const assign = evaluate(`(function () { ${name} = arguments[0]; })`);
+        Object.defineProperty(scope, name, {
+          get: evaluate(`() => ${name}`),
+          set(value) {
+            writes.write(() => assign(value));
+            setters.add([value]);
+          }
+        });
+      }
+      const anyName = `(?<![.\\w$])(${names.join("|").replaceAll("$", "\\$")})(?![\\w$])`;
+      const assigns = new RegExp(
+        `${anyName}\\s*([-+*/%&|^?<>]*=(?!=)|\\+\\+|--|[,\\w\\s]*[\\]}]\\s*=(?!=))|(\\+\\+|--)\\s*${anyName}`
+      );
+      const scripts = await readScripts();
+      const declarations = scripts.flatMap(
+        ({ text }) => text.match(/(?<=\b(function\*?|class)\s+)[A-Za-z_$][\w$]*/g) ?? []
+      );
+      for (const name of new Set(declarations)) {
+        const declared = evaluate(name);
+        if (typeof declared !== "function" || !assigns.test(String(declared))) continue;
+        if (String(declared).startsWith("class")) recompileMethods(declared, scripts, scope, assigns);
+        else recompileFunction(name, declared, scripts, scope);
+      }
+    }
+  });
+
   // src/page/adapter/window.js
+  var call = (callback, args) => (recompiled.get(callback) ?? callback).apply(window, args);
   function hookTimers(clock) {
     const setter = (repeats) => (handler, delay, ...args) => {
-      const run = typeof handler === "function" ? () => handler.apply(window, args) : () => window.eval(handler);
+      const run = typeof handler === "function" ? () => call(handler, args) : () => window.eval(handler);
       return clock.setTimer(run, delay, repeats);
     };
     const clear = clock.clearTimer.bind(clock);
-    const request = clock.requestFrame.bind(clock);
+    const request = (callback) => clock.requestFrame((time) => call(callback, [time]));
     const cancel = clock.cancelFrame.bind(clock);
     const idleDeadline = { didTimeout: true, timeRemaining: () => 0 };
     Object.assign(window, {
@@ -3559,7 +3956,11 @@ var tickscope = (() => {
     const host = hostOfThisFrame();
     if (!host && !isUnderDebugger()) return playAdapted(options);
     const copy = new AdaptedCopy(options, (copy2) => new PageWorld(copy2, options));
-    const server = new Server({ describe: () => copy.description, newCopy: () => copy });
+    const server = new Server({
+      describe: () => copy.description,
+      newCopy: () => copy,
+      watcher: variableWatcher(options.view)
+    });
     if (!host) return hostFrames(server, copy.description, typeof options.tuning === "function");
     catchConsole(() => copy.game);
     host(server);

@@ -28,6 +28,8 @@ mod hits;
 pub mod indexer;
 #[cfg(feature = "cli")]
 mod keepsake;
+#[cfg(feature = "cli")]
+mod last_change;
 #[cfg(feature = "window")]
 mod measuring;
 #[cfg(feature = "cli")]
@@ -65,6 +67,8 @@ pub use hits::Hits;
 pub use keepsake::FINISHED_EVENT;
 #[cfg(feature = "cli")]
 pub use keepsake::keep_in_library;
+#[cfg(feature = "cli")]
+pub use last_change::{LastChange, last_change};
 #[cfg(feature = "window")]
 pub use measuring::{Measured, measure};
 pub use scan::{Collector, Split, scan};

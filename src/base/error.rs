@@ -91,6 +91,15 @@ impl Error {
         self.0.message = format!("{activity}: {}", self.0.message);
         self
     }
+
+    /// For an error that is told as a remark.
+    #[cfg(feature = "cli")]
+    pub(crate) fn as_sentences(&self) -> String {
+        let text = self.to_string();
+        let (first, rest) = text.split_once('\n').unwrap_or((&text, ""));
+        let separator = if self.0.excerpt.is_some() { "\n" } else { " " };
+        super::words::capitalized(format!("{}.{separator}{rest}", first.trim_end_matches('.')).trim_end())
+    }
 }
 
 impl fmt::Display for Error {

@@ -10,6 +10,7 @@ mod job;
 pub mod memory;
 mod output;
 mod scratch;
+mod stack;
 pub mod threads;
 mod tick;
 mod watchdog;
@@ -26,6 +27,7 @@ pub use intern::intern;
 pub use job::Job;
 pub use output::{Fingerprint, Output};
 pub use scratch::{Offset, Scratch};
+pub use stack::{SourceLine, StackFrame, is_library_file};
 #[cfg(feature = "cli")]
 pub use tick::Direction;
 pub use tick::{Tick, TickRange};

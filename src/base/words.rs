@@ -66,6 +66,17 @@ pub fn clock_time(seconds: f64) -> String {
     }
 }
 
+/// Errors begin in lower case, or with a file's name, which must stay as it is.
+#[cfg(feature = "cli")]
+pub fn capitalized(text: &str) -> String {
+    let mut text = text.to_owned();
+    let first_word = text.split_once(' ').map_or("", |(word, _)| word);
+    if !first_word.is_empty() && first_word.bytes().all(|byte| byte.is_ascii_lowercase()) {
+        text[..1].make_ascii_uppercase();
+    }
+    text
+}
+
 pub fn is_identifier(text: &str) -> bool {
     text.starts_with(|c: char| c.is_alphabetic() || c == '_') && text.chars().all(is_word_character)
 }

@@ -32,6 +32,18 @@ pub struct ChildGame {
 }
 
 impl ChildGame {
+    pub fn new(program: &Arc<Program>, description: Arc<Description>) -> Result<Self, Error> {
+        let info = description.info()?;
+        Ok(Self {
+            program: Arc::clone(program),
+            description,
+            hash_rules: HashRules::new(&info.schema.unhashed, &info.schema.unordered),
+            info,
+            cannot_draw: false.into(),
+            slowest_step_millis: 0.into(),
+        })
+    }
+
     /// After this, a batch is given up and played one tick at a time, to find the tick that hangs.
     pub fn batch_timeout(&self) -> Duration {
         LEAST_BATCH_TIMEOUT + 2 * Duration::from_millis(self.slowest_step_millis.load(Ordering::Relaxed))
@@ -51,17 +63,8 @@ pub struct ChildBackend {
 
 impl ChildBackend {
     pub fn new(program: &Arc<Program>, description: Arc<Description>) -> Result<Self, Error> {
-        let info = description.info()?;
-        let default_start = description.default_start()?;
-        let hash_rules = HashRules::new(&info.schema.unhashed, &info.schema.unordered);
-        let game = ChildGame {
-            program: Arc::clone(program),
-            description,
-            info,
-            hash_rules,
-            cannot_draw: false.into(),
-            slowest_step_millis: 0.into(),
-        };
+        let game = ChildGame::new(program, description)?;
+        let default_start = game.description.default_start()?;
         Ok(Self { game: Arc::new(game), default_start, last_tuning: Mutex::default() })
     }
 

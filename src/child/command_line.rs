@@ -15,6 +15,8 @@ pub struct CommandLine {
     pub words: Vec<String>,
     pub folder: PathBuf,
     pub build: Option<Arc<dyn Build>>,
+    /// Whether it reads and writes the user's terminal.
+    pub has_terminal: bool,
 }
 
 /// One version of a program that may be built again. All the processes of a backend must run the same one.
@@ -31,6 +33,10 @@ pub trait Build: Send + Sync {
 }
 
 impl CommandLine {
+    pub fn new(words: Vec<String>, folder: PathBuf) -> Self {
+        Self { words, folder, build: None, has_terminal: false }
+    }
+
     /// Where the program is, unless it is a bare name that the system must look for.
     pub fn program_path(&self) -> Option<PathBuf> {
         let path = self.folder.join(&self.words[0]);

@@ -13,23 +13,17 @@ use serde::de::DeserializeOwned;
 use super::backend::ChildGame;
 use super::process::{Process, Wait};
 use super::program::Attempt;
-use super::read_ahead::{Order, PlayedTick, PlayedView, ReadAhead, check_lengths, with_images};
+use super::read_ahead::{Order, PlayedTick, PlayedView, ReadAhead, with_images};
+use super::requests::{MAX_BATCH_TICKS, create_in_process, follow_route, optional, required, unsupported};
 use crate::base::Error;
 use crate::game::scene::Scene;
 use crate::game::{Observation, PlayerInput, TickLog};
 use crate::inspect::{CborValue, HashVersion, Inspect, Packed, Value, state_hash};
-use crate::protocol::{
-    Batch, Created, Decimal, Gather, HeldInputs, Images, Reply, Request, WireChange, WireSavedState, WireScene,
-    WireSetup, WireValue,
-};
+use crate::protocol::{Batch, Decimal, Gather, Images, Reply, Request, WireSavedState, WireScene, WireValue};
 use crate::sim::{
-    BatchOptions, CallError, Cause, Change, Fault, Instance, InstanceSnapshot, Monitor, Move, Phase, Route, SavedState,
+    BatchOptions, CallError, Cause, Change, Fault, Instance, InstanceSnapshot, Monitor, Phase, Route, SavedState,
     Start, Upcoming,
 };
-
-const MAX_BATCH_TICKS: usize = 4_096;
-/// Short enough for progress and cancelling to feel prompt.
-const BATCH_TIME: Duration = Duration::from_millis(100);
 
 pub struct ChildInstance {
     game: Arc<ChildGame>,
@@ -80,62 +74,8 @@ impl ChildInstance {
         }
         match self.process.take() {
             Some(process) => Ok(process),
-            None => self.replay_route(attempt, monitor),
+            None => follow_route(&self.game, &self.route, attempt, monitor),
         }
-    }
-
-    fn replay_route(&self, attempt: Attempt, monitor: &mut Monitor) -> Result<Process, CallError> {
-        let (mut process, _) = create_in_process(&self.game, &self.route.start, Observation::Off, attempt, monitor)?;
-        let mut steps = Vec::new();
-        for next in self.route.moves() {
-            match next {
-                Move::Hold { inputs, ticks } => steps.extend(std::iter::repeat_n(&inputs[..], *ticks as usize)),
-                Move::Edit(change) => {
-                    self.replay_steps(&std::mem::take(&mut steps), &mut process, monitor)?;
-                    let reply = process.ask(&self.edit_request(change)?, Phase::Edit, Wait::UntilHang, monitor)?;
-                    required::<()>(reply, "edit", Phase::Edit)?;
-                }
-            }
-        }
-        self.replay_steps(&steps, &mut process, monitor)?;
-        Ok(process)
-    }
-
-    fn replay_steps(
-        &self,
-        mut steps: &[&[PlayerInput]],
-        process: &mut Process,
-        monitor: &mut Monitor,
-    ) -> Result<(), CallError> {
-        while !steps.is_empty() {
-            if monitor.is_cancelled() {
-                return Err(CallError::Cancelled);
-            }
-            let sent = &steps[..steps.len().min(MAX_BATCH_TICKS)];
-            let wait = Wait::Unwatched(monitor.hang_timeout);
-            let reply = process.ask(&self.run_request(sent, Gather::default()), Phase::Step, wait, monitor)?;
-            let batch: Batch = required(reply, "run", Phase::Step)?;
-            check_lengths(&batch, &Gather::default(), sent.len()).map_err(|error| process.broke_protocol(error))?;
-            self.game.program.note_warnings(batch.warnings);
-            if let Some(fault) = batch.fault {
-                let fault = fault.into_fault(Phase::Step);
-                let error = Error::new(format!("in a tick that it has played before, {fault}"));
-                return Err(CallError::Failed(
-                    error.help("The game is not deterministic. `verify --deep` may say why."),
-                ));
-            }
-            steps = &steps[batch.ticks as usize..];
-        }
-        Ok(())
-    }
-
-    fn run_request(&self, steps: &[&[PlayerInput]], gather: Gather) -> Request {
-        let steps = HeldInputs::runs(steps, &self.game.info.controls);
-        Request::Run { steps, gather, milliseconds: BATCH_TIME.as_millis() as u64 }
-    }
-
-    fn edit_request(&self, change: &Change) -> Result<Request, Error> {
-        Ok(Request::Edit { change: WireChange::of(change, self.game.description.reads_cbor)? })
     }
 
     /// Leaves the process in place if it answers.
@@ -193,7 +133,7 @@ impl ChildInstance {
         if steps.len() == 1 || self.retracing.is_some() {
             return Ok(None);
         }
-        let request = self.run_request(steps, order.gather.clone());
+        let request = self.game.run_request(steps, order.gather.clone());
         let wait = Wait::Unwatched(self.game.batch_timeout().min(monitor.hang_timeout));
         match self.ask_once(&request, Phase::Step, wait, Attempt::First, monitor) {
             Err(CallError::Fault(fault)) => {
@@ -211,7 +151,7 @@ impl ChildInstance {
         monitor: &mut Monitor,
     ) -> Result<Reply<Batch>, CallError> {
         // It is drawn by a request of its own, so that a death in `draw` is not blamed on the step.
-        let request = self.run_request(&[inputs], Gather { scene: false, ..order.gather.clone() });
+        let request = self.game.run_request(&[inputs], Gather { scene: false, ..order.gather.clone() });
         let began = self.process.is_some().then(Instant::now);
         let reply = self.ask(&request, Phase::Step, monitor)?;
         self.game.note_step(began.map_or(Duration::ZERO, |began| began.elapsed()));
@@ -254,7 +194,7 @@ impl Instance for ChildInstance {
     }
 
     fn apply(&mut self, change: &Change, monitor: &mut Monitor) -> Result<(), CallError> {
-        required::<()>(self.ask(&self.edit_request(change)?, Phase::Edit, monitor)?, "edit", Phase::Edit)?;
+        required::<()>(self.ask(&self.game.edit_request(change)?, Phase::Edit, monitor)?, "edit", Phase::Edit)?;
         self.route.add_edit(change);
         self.setup.absorb(change);
         self.now = PlayedTick::default();
@@ -377,48 +317,4 @@ impl InstanceSnapshot for ChildSnapshot {
     fn size_bytes(&self) -> usize {
         size_of::<Self>() + self.start.snapshot.as_ref().map_or(0, |saved| saved.state.bytes().len())
     }
-}
-
-fn create_in_process(
-    game: &ChildGame,
-    start: &Start,
-    log: Observation,
-    attempt: Attempt,
-    monitor: &mut Monitor,
-) -> Result<(Process, TickLog), CallError> {
-    let reads_cbor = game.description.reads_cbor;
-    let from = start.snapshot.as_ref().map(|saved| WireSavedState::of(saved, reads_cbor)).transpose()?;
-    let phase = if from.is_some() { Phase::Serde } else { Phase::New };
-    let stages = log == Observation::WithStages;
-    let log = log.is_on();
-    let request =
-        Request::Create { game: game.info.name.clone(), setup: WireSetup::of(start, reads_cbor)?, from, log, stages };
-    let mut process = game.program.take_process(attempt, monitor)?;
-    process.images.clear();
-    let created: Created = required(process.ask(&request, phase, Wait::UntilHang, monitor)?, "create", phase)?;
-    game.program.note_warnings(created.warnings);
-    let mut tick_log = created.log.into_log().map_err(|error| process.broke_protocol(error))?;
-    if log {
-        tick_log.output.extend(process.output_by_tick().concat());
-    }
-    Ok((process, tick_log))
-}
-
-fn optional<T>(reply: Reply<T>, phase: Phase) -> Result<Option<T>, CallError> {
-    match reply {
-        Reply::Ok(value) => Ok(Some(value)),
-        Reply::Unsupported => Ok(None),
-        Reply::Error(details) => Err(CallError::BadData(Error::from_details(details))),
-        Reply::Fault(fault) => Err(CallError::Fault(Box::new(fault.into_fault(phase)))),
-    }
-}
-
-fn required<T>(reply: Reply<T>, request: &str, phase: Phase) -> Result<T, CallError> {
-    optional(reply, phase)?.ok_or_else(|| unsupported(request))
-}
-
-fn unsupported(request: &str) -> CallError {
-    CallError::Failed(Error::new(format!(
-        "the game's program does not support the request `{request}`, which this needs"
-    )))
 }

@@ -67,6 +67,10 @@ impl Launch {
         }
     }
 
+    pub(super) fn has_terminal(&self) -> bool {
+        matches!(self, Self::Program(line) if line.has_terminal)
+    }
+
     pub(super) fn connect_timeout(&self) -> Duration {
         Duration::from_secs(if let Self::Page(_) = self { 30 } else { 10 })
     }

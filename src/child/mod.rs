@@ -2,25 +2,28 @@
 //!
 //! A `Program` is the [`Launch`] that serves them, with the processes that wait for work. A `ChildBackend` is one of
 //! its games, and a `ChildInstance` a copy of that game, which has a `Process` to itself. Above this module a child
-//! is a [`Backend`] like any other.
+//! is a [`Backend`] like any other, but for a [`HeldGame`].
 
 mod backend;
 mod browser;
 mod command_line;
 mod connection;
 mod defaults;
+mod held_game;
 mod instance;
 mod launch;
 mod output;
 mod process;
 mod program;
 mod read_ahead;
+mod requests;
 mod site;
 #[cfg(test)]
 mod tests;
 mod tether;
 
 pub use command_line::{Build, CommandLine};
+pub use held_game::HeldGame;
 pub use launch::{Launch, Page};
 pub use output::OutputFile;
 pub use tether::Tethered;
@@ -28,7 +31,6 @@ pub use tether::Tethered;
 use std::sync::Arc;
 
 use crate::base::{Error, Job};
-use crate::protocol::{Games, Request};
 use crate::replay_only;
 use crate::sim::Backend;
 use backend::ChildBackend;
@@ -37,14 +39,10 @@ use program::Program;
 /// Starts the program or the page, and returns the games that it serves.
 pub fn connect(launch: Launch, job: &Job) -> Result<Vec<Arc<dyn Backend>>, Error> {
     let program = Arc::new(Program::new(launch));
-    let described: Option<Games> = program.ask(&Request::Describe, job)?;
-    let Some(Games { games }) = described.filter(|described| !described.games.is_empty()) else {
-        return Err(program.launch.error("it serves no game", "").help("Its reply to `describe` must list one."));
-    };
     let backend = |description| {
         let backend =
             ChildBackend::new(&program, Arc::new(description)).map_err(|error| program.launch.error(error, ""))?;
         Ok(replay_only::adapt(Arc::new(backend)))
     };
-    games.into_iter().map(backend).collect()
+    program.describe(job)?.into_iter().map(backend).collect()
 }

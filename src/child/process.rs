@@ -1,7 +1,8 @@
 //! One process of a child: starting it, waiting for its replies, and telling how it was lost.
 
 use std::io::{self, ErrorKind};
-use std::net::{Ipv4Addr, TcpListener, TcpStream};
+use std::net::{Ipv4Addr, Shutdown, TcpListener, TcpStream};
+use std::process::ExitStatus;
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -53,7 +54,8 @@ impl Process {
         let token = new_token().map_err(cannot_start)?;
         let (mut command, profile) = launch.command(&format!("{port}:{token}")).map_err(cannot_start)?;
         let mut output = OutputFile::capture(&mut command).map_err(cannot_start)?;
-        let mut child = spawn(&mut command).map_err(cannot_start)?;
+        let mut child = if launch.has_terminal() { Tethered::in_foreground(&mut command) } else { spawn(&mut command) }
+            .map_err(cannot_start)?;
         tracing::debug!(%launch, "started a child");
         let connection = accept(&listener, &mut child, launch, monitor).map_err(|error| match error.kind() {
             ErrorKind::Interrupted => CallError::Cancelled,
@@ -99,8 +101,22 @@ impl Process {
         wait: Wait,
         monitor: &mut Monitor,
     ) -> Result<Reply<T>, CallError> {
+        self.ask_during(request, phase, wait, monitor, || ())
+    }
+
+    /// As [`Self::ask`], with something to do between the request and its reply.
+    pub fn ask_during<T: DeserializeOwned>(
+        &mut self,
+        request: &Request,
+        phase: Phase,
+        wait: Wait,
+        monitor: &mut Monitor,
+        meanwhile: impl FnOnce(),
+    ) -> Result<Reply<T>, CallError> {
         self.output.skip();
-        let reply = self.connection.send(request).and_then(|()| self.receive(MAX_MESSAGE_BYTES, wait, monitor));
+        let sent = self.connection.send(request);
+        meanwhile();
+        let reply = sent.and_then(|()| self.receive(MAX_MESSAGE_BYTES, wait, monitor));
         monitor.note_progress();
         reply.map_err(|error| {
             let fault = match error.kind() {
@@ -113,6 +129,12 @@ impl Process {
             };
             CallError::Fault(Box::new(Fault { output: self.launch.last_output(&mut self.output), ..fault }))
         })
+    }
+
+    /// Closes the connection, and gives the child a moment to exit by itself.
+    pub fn hang_up(mut self) {
+        let _ = self.connection.stream().shutdown(Shutdown::Both);
+        self.wait_for_exit();
     }
 
     /// What it printed during the last request, with the lines of each tick apart.
@@ -152,13 +174,20 @@ impl Process {
         if let Launch::Page(_) = self.launch {
             return "its page crashed, or went to another address".to_owned();
         }
+        match self.wait_for_exit() {
+            Some(status) => format!("its process ended with {status}"),
+            None => "its process closed the connection".to_owned(),
+        }
+    }
+
+    fn wait_for_exit(&mut self) -> Option<ExitStatus> {
         for _ in 0..EXIT_TIMEOUT.div_duration_f32(CONNECT_INTERVAL) as u32 {
             if let Some(status) = self.child.exit_status() {
-                return format!("its process ended with {status}");
+                return Some(status);
             }
             thread::sleep(CONNECT_INTERVAL);
         }
-        "its process closed the connection".to_owned()
+        None
     }
 }
 

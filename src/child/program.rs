@@ -10,7 +10,7 @@ use super::Launch;
 use super::process::{Process, Wait};
 use crate::base::{Error, Job, Tick, lock, threads, words};
 use crate::game::Warnings;
-use crate::protocol::{Reply, Request};
+use crate::protocol::{Description, Games, Reply, Request};
 use crate::sim::{CallError, Cause, Fault, Monitor, Phase};
 
 /// Loading a level may rightly wait for a disk.
@@ -109,6 +109,14 @@ impl Program {
     pub fn warnings(&self) -> Vec<String> {
         let warning = |fault: &Fault| format!("Once, and not when it was tried again, {fault}");
         lock(&self.stray_death).iter().map(warning).chain(self.game_warnings.all()).collect()
+    }
+
+    /// At least one game.
+    pub fn describe(&self, job: &Job) -> Result<Vec<Description>, Error> {
+        match self.ask(&Request::Describe, job)? {
+            Some(Games { games }) if !games.is_empty() => Ok(games),
+            _ => Err(self.launch.error("it serves no game", "").help("Its reply to `describe` must list one.")),
+        }
     }
 
     /// A request that needs no running game. `None` if the child does not support it.

@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use super::process::Process;
 use crate::base::Error;
-use crate::game::{Observation, PlayerInput, TickLog};
+use crate::game::{PlayerInput, TickLog};
 use crate::inspect::{HashVersion, Inspect, Leaf, LeafFilter, PACKED_VERSION, Packed, Projection, Value};
-use crate::protocol::{Batch, Gather, Images, PackedScene, WireScene};
+use crate::protocol::{Batch, Gather, Images, PackedScene, WireObservation, WireScene};
 use crate::sim::{BatchOptions, Fault, Phase, RouteKey};
 
 /// What is known of one tick.
@@ -74,8 +74,7 @@ impl Order {
         let paths = options.paths.filter(|_| hash == options.checksum);
         let union = Projection::union(paths);
         let gather = Gather {
-            log: options.log.is_on(),
-            stages: options.log == Observation::WithStages,
+            log: WireObservation::of(options.log),
             view: paths.is_none(),
             scene: options.scenes,
             checksum: hash.map(|version| version.name().to_owned()),
@@ -110,7 +109,7 @@ impl ReadAhead {
         if columns.iter().any(|column| column.len() != ticks as usize) {
             return Err(Error::new(format!("a batch of {ticks} ticks has a column of another length")));
         }
-        let mut output = if order.gather.log { process.output_by_tick() } else { Vec::new() }.into_iter();
+        let mut output = if order.gather.log.is_on() { process.output_by_tick() } else { Vec::new() }.into_iter();
         let mut logs = logs.into_iter();
         let packed_views =
             packed_views.into_iter().map(|view| Packed::checked(view.into_vec()).map(PlayedView::Packed));
@@ -188,7 +187,7 @@ pub fn check_lengths(batch: &Batch, gather: &Gather, asked: usize) -> Result<(),
     // A child may send views in place of columns.
     let needs_views = gather.view || batch.columns.len() != gather.paths.len();
     let lists = [
-        ("logs", gather.log, batch.logs.len()),
+        ("logs", gather.log.is_on(), batch.logs.len()),
         ("views", needs_views, batch.views.len() + batch.packed_views.len()),
         ("checksums", gather.checksum.is_some(), batch.checksums.len()),
     ];

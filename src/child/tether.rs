@@ -4,17 +4,23 @@
 //! it joins a job object, which does so when its handle closes. The system closes both however this process ends.
 
 use std::io;
-use std::process::{Child, Command, ExitStatus};
+use std::process::{Child, Command, ExitStatus, Stdio};
 
 pub struct Tethered {
     child: Child,
-    _group: Group,
+    _group: Option<Group>,
 }
 
 impl Tethered {
     pub fn spawn(command: &mut Command) -> io::Result<Self> {
         let group = Group::new()?;
-        Ok(Self { child: group.spawn(command)?, _group: group })
+        Ok(Self { child: group.spawn(command)?, _group: Some(group) })
+    }
+
+    /// For a process that the user talks to. It has this one's terminal, and so must stay in its process group.
+    pub fn in_foreground(command: &mut Command) -> io::Result<Self> {
+        let child = command.stdin(Stdio::inherit()).stdout(Stdio::inherit()).stderr(Stdio::inherit()).spawn()?;
+        Ok(Self { child, _group: None })
     }
 
     /// `None` while it runs.
@@ -37,7 +43,6 @@ struct Group(Child);
 impl Group {
     fn new() -> io::Result<Self> {
         use std::os::unix::process::CommandExt;
-        use std::process::Stdio;
 
         let mut shell = Command::new("/bin/sh");
         shell.args(["-c", "read line; kill -9 0"]).process_group(0);

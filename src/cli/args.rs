@@ -147,6 +147,13 @@ pub enum ExportFormat {
     Jsonl,
 }
 
+/// The one that `--tick` names, or else the last.
+pub fn tick_within(asked: Option<u32>, span: TickRange) -> Result<Tick, Error> {
+    let tick = asked.map_or(span.to, Tick);
+    let outside = || Error::new(format!("--tick {tick} is outside the run")).help(format!("Name one of {span}."));
+    span.contains(tick).then_some(tick).ok_or_else(outside)
+}
+
 pub fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
     text.parse()
         .ok()

@@ -10,6 +10,7 @@ mod bench;
 mod check;
 mod completions;
 mod console;
+mod debug;
 mod diff;
 mod explore;
 mod export;
@@ -28,6 +29,7 @@ mod run;
 mod serve;
 mod trace;
 mod verify;
+mod why;
 
 pub use args::WindowArgs;
 
@@ -84,6 +86,10 @@ commands! { |args, catalog, games|
     Trace(trace::TraceArgs) => trace::run(&args, catalog),
     /// List the tick ranges in which a condition holds
     Find(find::FindArgs) => find::run(&args, catalog),
+    /// List the lines of code that last changed a value
+    Why(why::WhyArgs) => why::run(&args, games),
+    /// Start the language's own debugger, stopped in one tick's step
+    Debug(debug::DebugArgs) => debug::run(&args, games),
     /// Add an assertion to a session, for verify to check
     Assert(assert::AssertArgs) => assert::run(&args, catalog),
     /// Replay sessions and compare them with what was recorded
@@ -123,6 +129,7 @@ const EXAMPLES: &str = r#"Examples:
   tickscope find run.ticks "entered(player.motion, Fall) and event(died)"
   tickscope find run.ticks "any(patrols, p => abs(p.x - player.x) < 12)"
   tickscope trace run.ticks "player.y" "player.motion" --from 200 --to 240
+  tickscope why run.ticks player.y --tick 232 --project .
   tickscope diff run.ticks --set gravity=0.4
   tickscope explore "won" --level level.ron -o won.ticks
   tickscope check "world.ldtk#Cave"

@@ -15,6 +15,8 @@ mod lex;
 #[cfg(feature = "window")]
 mod measure;
 mod parse;
+#[cfg(feature = "window")]
+mod parts;
 mod program;
 mod warnings;
 
@@ -27,6 +29,8 @@ pub use item::ValueRef;
 pub use lex::with_ticks_counted_from;
 #[cfg(feature = "window")]
 pub use measure::{Measure, Tally, Unit};
+#[cfg(feature = "window")]
+pub use parts::Part;
 pub use warnings::SeenNames;
 
 use std::sync::Arc;

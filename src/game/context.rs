@@ -3,6 +3,7 @@
 
 use std::cell::Cell;
 use std::fmt::Display;
+use std::panic::Location;
 use std::sync::Arc;
 
 use serde::Serialize;
@@ -36,7 +37,7 @@ impl StepContext {
             self.log.clear();
             self.stage_rules = None;
         }
-        if observation == Observation::WithStages {
+        if observation >= Observation::WithStages {
             self.stage_rules = Some(Arc::clone(rules));
         }
     }
@@ -77,6 +78,10 @@ impl StepContext {
         self.log.events.sort_by_cached_key(|event| (event.name, event.fields.to_string()));
     }
 
+    pub(super) fn observation(&self) -> Observation {
+        self.observation
+    }
+
     #[inline]
     pub(super) fn observed_log(&mut self) -> Option<&mut TickLog> {
         self.observation.is_on().then_some(&mut self.log)
@@ -101,7 +106,7 @@ pub fn tick() -> Tick {
 }
 
 /// Marks the end of a part of the step, such as one system, so that the determinism check can name the part after
-/// which two runs first differ. `state` is called only by that check.
+/// which two runs first differ. `why` names the part too, if `state` is the whole view. Only those two call `state`.
 ///
 /// ```
 /// # fn step(bodies: &mut Vec<f64>) {
@@ -111,7 +116,13 @@ pub fn tick() -> Tick {
 #[inline]
 pub fn report_stage<S: Serialize>(name: impl Display, state: impl FnOnce() -> S) {
     if let Some(rules) = StepContext::with(|context| context.stage_rules.clone()).flatten() {
-        let stage = Stage { name: name.to_string(), checksum: state_hash(&state(), &rules, HashVersion::NEWEST) };
+        let state = state();
+        let is_kept = StepContext::with(|context| context.observation) == Some(Observation::WithStageStates);
+        let stage = Stage {
+            name: name.to_string(),
+            checksum: state_hash(&state, &rules, HashVersion::NEWEST),
+            state: is_kept.then(|| Value::of(&state)),
+        };
         StepContext::report(|log| log.stages.push(stage));
     }
 }
@@ -177,14 +188,20 @@ macro_rules! event {
 }
 
 /// As [`event!`], for an event that is a struct already. Anything else becomes the field `value`.
+#[track_caller]
 pub fn report_event(name: &'static str, event: &impl Serialize) {
+    report_event_from(Some(Location::caller()), name, event);
+}
+
+#[doc(hidden)]
+pub fn report_event_from(site: Option<&'static Location<'static>>, name: &'static str, event: &impl Serialize) {
     StepContext::report(|log| {
         let fields = match Value::of(event) {
             fields @ Value::Struct(_) => fields,
             Value::Null => Value::Struct(Vec::new()),
             value => Value::Struct(vec![(Name::Borrowed("value"), value)]),
         };
-        log.events.push(Event { name, fields, site: None });
+        log.events.push(Event { name, fields, site: site.map(CallSite::from) });
     });
 }
 

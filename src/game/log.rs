@@ -1,4 +1,4 @@
-//! What a game reported during one tick: events, transitions, random draws and breakpoints.
+//! What a game reported during one tick: events, transitions, random draws, breakpoints and its visual log.
 //!
 //! Every name in it is interned, as a `&'static str`. A linked game's are literals, so that logging copies no text.
 
@@ -6,6 +6,8 @@ use std::fmt;
 use std::panic::Location;
 use std::sync::Arc;
 
+use super::LogEntry;
+use crate::base::SourceLine;
 use crate::inspect::{Name, Value};
 
 /// Whether anyone is listening. Unobserved, reporting costs a branch and allocates nothing.
@@ -14,14 +16,24 @@ pub enum Observation {
     #[default]
     Off,
     On,
+    /// Also the visual log, for a tick that the user looks at.
+    WithVisualLog,
     /// Also the checksum of each stage, which only the determinism check wants.
     WithStages,
+    /// Also the state after each stage, to tell which of them wrote a value.
+    #[cfg_attr(not(feature = "serve"), expect(dead_code))]
+    WithStageStates,
 }
 
 impl Observation {
     #[inline]
     pub fn is_on(self) -> bool {
         self != Self::Off
+    }
+
+    #[inline]
+    pub fn has_visual_log(self) -> bool {
+        self == Self::WithVisualLog
     }
 }
 
@@ -35,13 +47,15 @@ pub struct TickLog {
     /// The lines that a child printed.
     pub output: Vec<OutputLine>,
     pub stages: Vec<Stage>,
+    pub visual: Vec<LogEntry>,
 }
 
 /// A part of a step, and the checksum of the state after it.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Stage {
     pub name: String,
     pub checksum: u64,
+    pub state: Option<Value>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,6 +74,7 @@ impl TickLog {
         commands: Vec::new(),
         output: Vec::new(),
         stages: Vec::new(),
+        visual: Vec::new(),
     };
 
     pub(super) fn clear(&mut self) {
@@ -70,6 +85,26 @@ impl TickLog {
         self.commands.clear();
         self.output.clear();
         self.stages.clear();
+        self.visual.clear();
+    }
+
+    /// The visual log, followed by all else that has a line of source.
+    #[cfg(feature = "cli")]
+    pub fn entries(&self) -> Vec<LogEntry> {
+        let entry = |category, text, site| LogEntry { category, text, figure: None, site };
+        let transitions = self.transitions.iter().map(|Transition { from, to, reason, site, .. }| {
+            entry("states", format!("{from} to {to}: {reason}").trim_end_matches([':', ' ']).to_owned(), *site)
+        });
+        let events = self.events.iter().map(|Event { name, fields, site }| {
+            let text = if fields.child_count() == 0 { (*name).to_owned() } else { format!("{name} {fields}") };
+            entry("events", text, *site)
+        });
+        let draws = self.draws.iter().map(|Draw { stream, result, asked, site, .. }| {
+            entry("draws", format!("{result} from {stream}, {asked}"), Some(*site))
+        });
+        let breaks = self.breaks.iter().map(|found| entry("breaks", found.message.clone(), Some(found.site)));
+        let output = self.output.iter().map(|line| entry("output", line.text.clone(), line.site));
+        self.visual.iter().cloned().chain(transitions).chain(events).chain(draws).chain(breaks).chain(output).collect()
     }
 }
 
@@ -156,29 +191,23 @@ impl CallSite {
     #[inline]
     #[track_caller]
     pub fn of_caller() -> Self {
-        let location = Location::caller();
+        Location::caller().into()
+    }
+
+    pub fn source_line(self) -> SourceLine {
+        SourceLine::anonymous(self.file, self.line)
+    }
+}
+
+impl From<&'static Location<'static>> for CallSite {
+    #[inline]
+    fn from(location: &'static Location<'static>) -> Self {
         Self { file: location.file(), line: location.line(), column: location.column() }
-    }
-
-    /// Without any folder.
-    #[cfg(feature = "window")]
-    pub fn brief(self) -> String {
-        format!("{}:{}", self.file.rsplit(['/', '\\']).next().unwrap_or_default(), self.line)
-    }
-
-    /// Cuts an absolute path down to its crate, because it would give away a user's name.
-    pub fn describe(file: &str, line: u32) -> String {
-        let file = file.replace('\\', "/");
-        let parts: Vec<_> = file.split('/').collect();
-        let is_absolute = file.starts_with('/') || file.contains(':');
-        let crate_folder = parts.iter().rposition(|part| *part == "src").map(|src| src.saturating_sub(1));
-        let first = if is_absolute { crate_folder.unwrap_or(parts.len() - 1) } else { 0 };
-        format!("{}:{line}", parts[first..].join("/"))
     }
 }
 
 impl fmt::Display for CallSite {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&Self::describe(self.file, self.line))
+        self.source_line().fmt(f)
     }
 }

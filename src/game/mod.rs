@@ -18,11 +18,12 @@ mod spec;
 mod step_handle;
 mod terms;
 mod view;
+mod visual_log;
 mod warnings;
 
 pub use context::{
-    EventField, StepContext, breakpoint, forced_breakpoint, record_event, report_command, report_event, report_stage,
-    tick, transition,
+    EventField, StepContext, breakpoint, forced_breakpoint, record_event, report_command, report_event,
+    report_event_from, report_stage, tick, transition,
 };
 pub use controls::{Bindings, Control, ControllerState, Controls, KeyBinding, PlayerInput};
 pub use input::Input;
@@ -42,6 +43,9 @@ pub use spec::{GameInfo, Pace, SnapshotMethod, Spec};
 pub use step_handle::StepHandle;
 pub use terms::{Goal, Terms};
 pub use view::View;
+#[cfg(feature = "serve")]
+pub use visual_log::Figure;
+pub use visual_log::{DebugShape, Listener, LogEntry, is_visual_log_on, record_log_entry};
 #[cfg(feature = "cli")]
 pub use warnings::Warnings;
 pub use warnings::warn_once;

@@ -104,6 +104,7 @@ impl<R: ReplayGame> Game for ReplayOnly<R> {
     fn spec() -> Spec<Self> {
         let mut spec = R::spec();
         spec.info.restores = false;
+        spec.info.step_address = Some(R::step as *const () as usize);
         spec
     }
 

@@ -60,6 +60,8 @@ pub struct GameInfo {
     /// Whether its scenes hold its own picture, which is too large to keep for every tick.
     #[cfg_attr(not(feature = "serve"), expect(dead_code))]
     pub has_picture: bool,
+    /// Of a linked game's `step`, for a native debugger to stop at.
+    pub step_address: Option<usize>,
     /// Buttons that a search for inputs leaves alone.
     pub unexplored: Vec<usize>,
     pub tuning: TuningHints,
@@ -137,6 +139,7 @@ impl<G> Spec<G> {
             has_view: false,
             is_rust: true,
             has_picture: false,
+            step_address: None,
             terms: Terms::default(),
             unexplored: Vec::new(),
             tuning: TuningHints::default(),

@@ -2,7 +2,7 @@
 //!
 //! `walk` is the one serializer. On it, `tree` builds a [`Value`], `extract` reads a few [`Path`]s and `leaves`
 //! visits every enum. `hash` makes the checksum, and `packed` the bytes that a child sends and the view cache keeps.
-//! `probe` learns a type's [`Shape`] from its `Deserialize`.
+//! `probe` learns a type's [`Shape`] from its `Deserialize`, and `locate` where a value lies in memory.
 
 mod cbor;
 mod decode;
@@ -15,6 +15,8 @@ mod json;
 mod key;
 #[cfg(feature = "cli")]
 mod leaves;
+#[cfg(feature = "serve")]
+mod locate;
 mod marker;
 mod number;
 #[cfg(feature = "serve")]
@@ -42,6 +44,10 @@ pub use hash::{HashRules, HashVersion, state_hash};
 pub use json::Json;
 #[cfg(feature = "cli")]
 pub use leaves::{Leaf, LeafFilter, LeafKind, PathHash};
+#[cfg(feature = "serve")]
+pub use locate::MemoryLocation;
+#[cfg(feature = "cli")]
+pub use locate::Span;
 pub use marker::Marker;
 pub use number::Number;
 #[cfg(feature = "cli")]
@@ -78,6 +84,12 @@ pub trait Inspect {
     fn pack(&self) -> Vec<u8> {
         pack_value(&self.tree())
     }
+
+    /// As [`MemoryLocation::of`], for a state that is the game's own.
+    #[cfg(feature = "serve")]
+    fn locate(&self, _: &Path, _stack_top: usize) -> Option<MemoryLocation> {
+        None
+    }
 }
 
 /// Inspects a game's own type.
@@ -100,6 +112,11 @@ impl<T: Serialize> Inspect for Typed<T> {
     #[cfg(feature = "serve")]
     fn pack(&self) -> Vec<u8> {
         pack(&self.0)
+    }
+
+    #[cfg(feature = "serve")]
+    fn locate(&self, path: &Path, stack_top: usize) -> Option<MemoryLocation> {
+        MemoryLocation::of(&self.0, path, stack_top)
     }
 }
 

@@ -130,6 +130,19 @@ impl Value {
         self.child_at(self.position_of(step)?)
     }
 
+    /// The path, with each element that it names by its id named by its index.
+    #[cfg(feature = "cli")]
+    pub fn by_index(&self, path: &Path) -> Option<Path> {
+        let mut value = self;
+        let mut steps = Vec::new();
+        for step in &path.0 {
+            let position = value.position_of(step)?;
+            steps.push(if let Segment::Id { .. } = step { Segment::index(position) } else { step.clone() });
+            value = value.child_at(position)?;
+        }
+        Some(Path(steps))
+    }
+
     pub fn get(&self, steps: &[Segment]) -> Option<&Self> {
         steps.iter().try_fold(self, |value, step| value.child(step))
     }

@@ -69,6 +69,10 @@ pub trait Visitor: Sized {
 
     /// The visitor calls [`walk`] on the children that it cares about; the rest cost nothing.
     fn child<T: Serialize + ?Sized>(&mut self, place: Place, value: &T) -> Flow;
+
+    /// The walk is about to enter what a `Some`, a newtype or a variant holds.
+    #[inline(always)]
+    fn unwrap<T: ?Sized>(&mut self, _value: &T) {}
 }
 
 #[inline(always)]
@@ -192,17 +196,20 @@ impl<'a, V: Visitor> ser::Serializer for Walker<'a, V> {
 
     #[inline(always)]
     fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Flow {
+        self.0.unwrap(value);
         value.serialize(Walker(self.0, self.1.saturating_add(1)))
     }
 
     #[inline(always)]
     fn serialize_newtype_struct<T: Serialize + ?Sized>(self, _: Label, value: &T) -> Flow {
+        self.0.unwrap(value);
         value.serialize(self)
     }
 
     #[inline(always)]
     fn serialize_newtype_variant<T: Serialize + ?Sized>(self, _: Label, _: u32, variant: Label, value: &T) -> Flow {
         self.0.open(Container::Variant(variant))?;
+        self.0.unwrap(value);
         walk(value, self.0)?;
         self.0.close(Container::Variant(variant), 0);
         Ok(())

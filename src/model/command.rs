@@ -9,7 +9,8 @@ use super::platform::FilePurpose;
 use super::playback::Speed;
 use super::random_statistics::StatisticsSource;
 use super::target::OpenTarget;
-use crate::base::{Direction, Tick, TickRange};
+use super::tools::Tools;
+use crate::base::{Direction, SourceLine, Tick, TickRange};
 use crate::game::scene::Area;
 use crate::inspect::Path;
 use crate::ops::ExploreRequest;
@@ -49,6 +50,12 @@ pub enum Command {
     DistrustProject,
     /// Although no watched file has changed.
     RebuildProject,
+    /// Goes to the value's last change, and finds the lines that wrote it.
+    AskWhy(Path),
+    ShowSource(SourceLine),
+    OpenInEditor(SourceLine, Tools),
+    /// Stopped at the start of this tick's step, or on this line of it.
+    StartDebugger(Option<SourceLine>, Tools),
     Workspace(WorkspaceCommand),
 }
 
@@ -80,6 +87,8 @@ pub enum WorkspaceCommand {
     /// The condition being typed, whose hits are shown before it is added.
     SetDraftCondition(String),
     ToggleBreakpoints,
+    /// Whether frames have their tick's visual log.
+    ShowVisualLog(bool),
     TestRandomDraws(StatisticsSource),
     /// These two are worked out only while a panel shows them.
     CountOdds,

@@ -92,6 +92,7 @@ impl Comparison {
             area,
             detail,
             freshness: if wants_exact_picture { Freshness::Exact } else { Freshness::MayBeStale },
+            wants_visual_log: false,
             trajectory: queries.trajectory.clone(),
         });
     }

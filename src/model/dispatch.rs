@@ -51,6 +51,10 @@ impl Model {
             Command::TrustProject => self.project.iter_mut().try_for_each(ProjectFeed::trust)?,
             Command::DistrustProject => self.distrust_project(),
             Command::RebuildProject => self.project.iter_mut().for_each(ProjectFeed::rebuild),
+            Command::AskWhy(path) => self.ask_why(path),
+            Command::ShowSource(place) => self.show_source(place),
+            Command::OpenInEditor(place, tools) => self.open_in_editor(&place, &tools)?,
+            Command::StartDebugger(at, tools) => self.start_debugger(at, &tools)?,
             Command::Workspace(command) => {
                 if let Some(work) = &mut self.workspace {
                     work.run_command(command)?;
@@ -84,6 +88,10 @@ impl Workspace {
             SetDraftCondition(text) => self.change_queries(|queries| queries.draft_text = text),
             ToggleBreakpoints => {
                 self.change_queries(|queries| queries.are_breakpoints_off = !queries.are_breakpoints_off)
+            }
+            ShowVisualLog(is_shown) => {
+                self.shows_visual_log = is_shown;
+                self.view.invalidate_frame();
             }
             TestRandomDraws(source) => self.random_statistics.ask(source),
             CountOdds => self.odds.ask(StatisticsSource::ALL_DRAWS),

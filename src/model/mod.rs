@@ -12,6 +12,7 @@
 
 mod autosave;
 mod builds;
+mod code;
 mod command;
 mod comparison;
 mod dispatch;
@@ -38,7 +39,9 @@ mod reporting;
 mod run_view;
 mod state;
 mod target;
+mod tools;
 mod tuning_file;
+mod why;
 mod workspace;
 
 pub use builds::ResumeFrom;
@@ -59,6 +62,8 @@ pub use reporting::FiledReport;
 pub use run_view::{Frame, Indexer, QueryKey, TickValues};
 pub use state::{Model, ModelEvent};
 pub use target::{Hosting, OpenTarget, RelaySetup};
+pub use tools::{EDITORS, Tools};
+pub use why::Why;
 pub use workspace::Workspace;
 
 #[cfg(test)]

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::command::Command;
-use crate::base::Error;
+use crate::base::{Error, words};
 
 const LONGEST_TEXT: usize = 600;
 
@@ -27,14 +27,7 @@ pub struct Notice {
 
 impl Notice {
     pub fn new(severity: Severity, text: impl ToString) -> Self {
-        let mut text = text.to_string().replace(".\n", ". ").replace('\n', ". ");
-        // Errors begin in lower case, or with a file's name, which must stay as it is.
-        if text
-            .split_once(' ')
-            .is_some_and(|(word, _)| !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_lowercase()))
-        {
-            text[..1].make_ascii_uppercase();
-        }
+        let mut text = words::capitalized(&text.to_string().replace(".\n", ". ").replace('\n', ". "));
         text.truncate(text.floor_char_boundary(LONGEST_TEXT));
         Self { severity, text, output: String::new(), offers: Vec::new() }
     }

@@ -9,6 +9,7 @@ use super::reporting::ReportVerdict;
 use super::state::Model;
 use super::workspace::Workspace;
 use crate::analysis::{Evidence, Status};
+use crate::base::SourceLine;
 use crate::inspect::Difference;
 use crate::relay::Connection;
 use crate::sim::{Crash, Fault};
@@ -98,7 +99,10 @@ fn warning(text: impl ToString) -> Notice {
 fn crash_notice(work: &Workspace, Crash { tick, fault }: &Crash) -> Notice {
     let summary = Fault { output: String::new(), ..fault.clone() };
     let notice = error(format!("At tick {tick} {summary}\nThe session keeps the fatal input, and reproduces this."));
-    let notice = Notice { output: fault.output.clone(), ..notice };
+    let mut notice = Notice { output: fault.output.clone(), ..notice };
+    if let Some(place) = fault.location.as_deref().and_then(SourceLine::parse) {
+        notice = notice.offering("Show the line", Command::ShowSource(place));
+    }
     if work.playhead() == work.span().to {
         notice
             .offering("Report it", WorkspaceCommand::BeginReport(None))

@@ -1,6 +1,7 @@
 //! What the model needs from whatever it runs in: the desktop, or a test.
 
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::time::Duration;
 
 use crate::base::Error;
@@ -17,7 +18,9 @@ pub trait Platform: Send + Sync {
     fn choose_file(&self, purpose: FilePurpose, suggestion: &Path) -> FileChoice;
     /// Opens the system's file manager on it.
     fn show_folder(&self, folder: &Path) -> Result<(), Error>;
-    /// A program that has this one's games and commands, for the determinism check's other processes.
+    /// Starts a program of the user's, which outlives this one.
+    fn start(&self, command: Command) -> Result<(), Error>;
+    /// A program that has this one's games and commands, for other processes to replay a run in.
     fn own_program(&self) -> Option<PathBuf>;
     /// The port to host on if the user names none. With 0, the system picks one.
     fn usual_relay_port(&self) -> u16;

@@ -3,12 +3,13 @@
 //! [`Queries`] is made anew from the annotations whenever they change. It holds the breakpoints and
 //! watches for the frame worker, and the queries for the indexer with the keys by which panels find the results.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::run_view::{Frame, Priority, QueryKey, WantedQuery};
 use crate::analysis::indexer::Query;
 use crate::analysis::{ArmedBreakpoint, ArmedBreakpoints, CodeBreaks, Template};
-use crate::condition::{Diagnostic, Expression, SymbolTable};
+use crate::condition::{Diagnostic, Expression, Part, SymbolTable};
 use crate::inspect::{Path, Position, Shape};
 use crate::session::{Annotations, Breakpoint, OnHit, Report};
 
@@ -25,6 +26,8 @@ pub struct Queries {
     pub report: [Option<QueryKey>; 2],
     pub tracks: Vec<Result<QueryKey, Diagnostic>>,
     pub watches: Vec<Result<Expression, Diagnostic>>,
+    /// By the text of each enabled breakpoint, and of the draft. A frame has their values among its watches.
+    pub parts: HashMap<String, Vec<Part>>,
     /// One for each control of each player.
     pub inputs: Vec<QueryKey>,
     /// The buttons, axes and keys that those are for.
@@ -76,7 +79,12 @@ impl Queries {
             .map(|text| self.ask_hits(&Breakpoint::on(&text), symbols).ok().map(|(_, query_key)| query_key));
         self.draft = self.ask_hits(&Breakpoint::on(&self.draft_text), symbols).ok().map(|(_, query_key)| query_key);
         self.watches = annotations.watches.iter().map(|text| Expression::parse(text, symbols)).collect();
-        self.watch_list = Arc::new(self.watches.iter().flatten().cloned().collect());
+        let enabled = annotations.breakpoints.iter().filter(|breakpoint| breakpoint.enabled);
+        let explained = enabled.map(|breakpoint| &breakpoint.condition).chain([&self.draft_text]);
+        let parts_of = |text: &String| Some((text.clone(), Expression::condition(text, symbols).ok()?.parts(symbols)));
+        self.parts = explained.filter_map(parts_of).collect();
+        let parts = self.parts.values().flatten().map(|part| &part.expression);
+        self.watch_list = Arc::new(self.watches.iter().flatten().chain(parts).cloned().collect());
         self.tracks = annotations.tracks.iter().map(|text| self.ask_values(text, Priority::User, symbols)).collect();
         let controls = (0..symbols.players).flat_map(|player| {
             let owner = if symbols.players == 1 { "input".to_owned() } else { format!("input[{player}]") };

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::autosave::{self, JournalLock};
+use super::code::ShownSource;
 use super::command::Command;
 use super::feeds::ProjectFeed;
 use super::file_jobs::FileJobs;
@@ -36,6 +37,8 @@ pub struct Model {
     pub presets: Presets,
     pub file_jobs: FileJobs,
     pub project: Option<ProjectFeed>,
+    pub source: Option<ShownSource>,
+    pub(super) starting_debugger: Option<BackgroundJob<()>>,
     /// This program's own games, whatever project is open.
     linked: Catalog,
     pub listing_relay_games: Option<BackgroundJob<Vec<GameListing>>>,
@@ -59,6 +62,8 @@ pub enum ModelEvent {
     /// Likewise, among the recent projects.
     UsedProject(PathBuf),
     ComparedWithFile,
+    AskedWhy,
+    ShowedSource,
     /// The command would lose work. It is answered with `SaveThen` or `DiscardThen`, or not at all.
     AskToSave(Command),
     /// With a suggestion. It is answered with `UseFile`, or not at all.
@@ -87,6 +92,8 @@ impl Model {
             workspace: None,
             file_jobs,
             project,
+            source: None,
+            starting_debugger: None,
             listing_relay_games: None,
             relay_games: None,
             after_saving: None,
@@ -98,6 +105,7 @@ impl Model {
     pub fn update(&mut self, device: &mut dyn InputDevice) {
         self.collect_file_jobs();
         self.poll_project();
+        self.collect_code_jobs();
         if let Some(games) = BackgroundJob::finish(&mut self.listing_relay_games) {
             self.relay_games = Some(games);
         }
@@ -144,6 +152,7 @@ impl Model {
             Some(work) => work.use_terms(&self.launch.catalog),
             None => {}
         }
+        self.read_source_again();
     }
 
     /// As if the command line had named it, and nothing else.
@@ -152,6 +161,7 @@ impl Model {
         let Launch { bindings, budget, data_folder, .. } = self.launch.clone();
         self.launch = Launch { catalog: self.linked.clone(), bindings, budget, data_folder, ..Launch::default() };
         self.workspace = None;
+        self.source = None;
         self.file_jobs = FileJobs::default();
         let trusted = self.launch.trusted_projects();
         self.project = Some(ProjectFeed::start(project, self.linked.clone(), trusted, &self.platform));

@@ -10,6 +10,7 @@ mod picture;
 mod report;
 mod save;
 mod warnings;
+mod why;
 
 #[cfg(feature = "window")]
 pub use explore::Explored;
@@ -24,3 +25,4 @@ pub use report::{ReportSummary, summarize_report, write_report};
 pub use save::save;
 pub use save::{excerpt, rewrite};
 pub use warnings::warnings_after_pass;
+pub use why::writes_of;

@@ -5,12 +5,14 @@
 mod build;
 mod layout;
 mod program_copy;
+mod source_folder;
 mod sources;
 mod starter;
 #[cfg(feature = "window")]
 mod trust;
 
 pub use layout::LayoutKind;
+pub use source_folder::SourceFolder;
 pub use starter::{Language, Starter};
 #[cfg(feature = "window")]
 pub use trust::TrustedProjects;
@@ -54,9 +56,9 @@ struct Settings {
     goal: (String, String),
     measures: BTreeMap<String, String>,
     outcomes: BTreeMap<String, Vec<String>>,
-    // These are read, so that a project may have them, and have no effect.
     debug_build: Vec<String>,
     debug_run: Vec<String>,
+    // These are read, so that a project may have them, and have no effect.
     viewer: String,
     sessions: PathBuf,
 }
@@ -119,10 +121,23 @@ impl Project {
     /// All that it may run, each with the name of its field.
     #[cfg(feature = "window")]
     pub fn commands(&self) -> Vec<String> {
-        let Settings { build, run, page, .. } = &self.settings;
+        let Settings { build, run, page, debug_build, debug_run, .. } = &self.settings;
         let line = |(field, words): (&str, &Vec<String>)| Some(format!("{field}: {}", self.command(words)?));
         let page = (!page.is_empty()).then(|| format!("page: {page:?}"));
-        [("build", build), ("run", run)].into_iter().filter_map(line).chain(page).collect()
+        let fields = [("build", build), ("run", run), ("debug_build", debug_build), ("debug_run", debug_run)];
+        fields.into_iter().filter_map(line).chain(page).collect()
+    }
+
+    /// Builds the program for `why` and `debug`. Without a `debug_run` that is the usual one, if there is any.
+    pub fn debug_launch(&self, job: &Job) -> Result<Option<Launch>, Error> {
+        if let Some(command) = self.command(&self.settings.debug_build) {
+            job.set_status("Building the game for debugging");
+            build::run(&command, job)?;
+        }
+        match self.command(&self.settings.debug_run) {
+            Some(command) => Ok(Some(Launch::Program(command))),
+            None => self.launch(),
+        }
     }
 
     fn launch(&self) -> Result<Option<Launch>, Error> {
@@ -134,7 +149,7 @@ impl Project {
     }
 
     fn command(&self, words: &[String]) -> Option<CommandLine> {
-        (!words.is_empty()).then(|| CommandLine { words: words.to_vec(), folder: self.folder.clone(), build: None })
+        (!words.is_empty()).then(|| CommandLine::new(words.to_vec(), self.folder.clone()))
     }
 
     fn path(&self, relative: &Path) -> Option<PathBuf> {

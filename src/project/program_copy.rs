@@ -139,7 +139,7 @@ fn a_dotnet_program_is_copied_with_its_libraries_and_outlives_a_build() {
         };
         build("old");
         let words = [runtime, "--flag", program].map(str::to_owned).to_vec();
-        let copy = ProgramCopy::of(&CommandLine { words, folder: project.path().to_owned(), build: None }).unwrap();
+        let copy = ProgramCopy::of(&CommandLine::new(words, project.path().to_owned())).unwrap();
         build("new");
         let stand_in = copy.stand_in(2).unwrap().to_owned();
         assert_eq!(fs::read(&stand_in).unwrap(), b"old");

@@ -6,10 +6,10 @@ use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
 use super::value::Base64;
-use super::{Decimal, PackedScene, WireFault, WireLog, WireScene, WireValue};
+use super::{Decimal, PackedScene, WireFault, WireLog, WireScene, WireSteps, WireValue};
 use crate::base::Error;
-use crate::game::{Controls, PlayerInput, RawInput};
-use crate::inspect::{FieldFilter, Name, Number, PACKED_VERSION, Projection, Segment, Value, pack_value};
+use crate::game::{Controls, Observation, PlayerInput, RawInput};
+use crate::inspect::{FieldFilter, Name, Number, PACKED_VERSION, Projection, Value, pack_value};
 #[cfg(feature = "cli")]
 use crate::inspect::{Inspect, Packed};
 
@@ -104,9 +104,8 @@ impl WireInput {
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Gather {
-    pub log: bool,
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    pub stages: bool,
+    #[serde(flatten)]
+    pub log: WireObservation,
     pub view: bool,
     pub scene: bool,
     /// The name of a hash.
@@ -119,16 +118,40 @@ pub struct Gather {
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct WirePath {
-    steps: Vec<PathStep>,
+    steps: WireSteps,
     /// A child may leave out the other fields.
     keep: Option<FieldFilter>,
 }
 
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
-#[serde(untagged)]
-enum PathStep {
-    Index(i64),
-    Field(Name),
+/// How much of each tick's log is wanted.
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct WireObservation {
+    log: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    visual: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    stages: bool,
+}
+
+impl WireObservation {
+    pub fn of(observation: Observation) -> Self {
+        let stages = observation == Observation::WithStages;
+        Self { log: observation.is_on(), visual: observation.has_visual_log(), stages }
+    }
+
+    pub fn is_on(self) -> bool {
+        self.log
+    }
+
+    pub fn observation(self) -> Observation {
+        match self {
+            Self { log: false, .. } => Observation::Off,
+            Self { stages: true, .. } => Observation::WithStages,
+            Self { visual: true, .. } => Observation::WithVisualLog,
+            _ => Observation::On,
+        }
+    }
 }
 
 impl Gather {
@@ -138,26 +161,16 @@ impl Gather {
 
     /// The columns are in the order of its slots.
     pub fn with_paths(self, union: &Projection) -> Self {
-        let step = |segment: &Segment| match segment {
-            Segment::Number(index) => PathStep::Index(*index),
-            other => PathStep::Field(other.label().into()),
-        };
         let mut slots = union.slots();
         slots.sort_by_key(|(slot, ..)| *slot);
-        let paths = slots
-            .iter()
-            .map(|(_, path, keep)| WirePath { steps: path.0.iter().map(step).collect(), keep: keep.cloned() });
+        let paths = slots.iter().map(|(_, path, keep)| WirePath { steps: WireSteps::of(path), keep: keep.cloned() });
         Self { paths: paths.collect(), ..self }
     }
 
     pub fn projection(&self) -> Projection {
-        let segment = |step: &PathStep| match step {
-            PathStep::Index(index) => Segment::Number(*index),
-            PathStep::Field(name) => Segment::Name(name.clone()),
-        };
         let mut projection = Projection::default();
         for (slot, WirePath { steps, keep }) in self.paths.iter().enumerate() {
-            projection.add(&steps.iter().map(segment).collect::<Vec<_>>(), slot, keep.clone());
+            projection.add(&steps.path().0, slot, keep.clone());
         }
         projection
     }

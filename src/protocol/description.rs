@@ -12,7 +12,7 @@ use crate::sim::{Backend, Content, Start};
 #[derive(Serialize, Deserialize)]
 #[serde(default)]
 pub struct Description {
-    name: String,
+    pub name: String,
     version: String,
     build: String,
     /// `None` for a turn-based game.
@@ -180,6 +180,7 @@ impl Description {
         let button = |name: &Name| controls.button(name).ok_or_else(|| controls.unknown(name));
         Ok(GameInfo {
             name: self.name.clone(),
+            step_address: None,
             version: self.version.clone(),
             build: self.build.clone(),
             pace: self.ticks_per_second.map_or(Pace::Turns, Pace::TicksPerSecond),

@@ -2,10 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::scene::{pair, point};
 use super::value::Real;
 use super::{Decimal, WireValue};
 use crate::base::{Error, intern};
-use crate::game::{AiCommand, CallSite, CodeBreak, Distribution, Draw, Event, OutputLine, Stage, TickLog, Transition};
+use crate::game::scene::Area;
+use crate::game::{
+    AiCommand, CallSite, CodeBreak, Distribution, Draw, Event, Figure, LogEntry, OutputLine, Stage, TickLog, Transition,
+};
 use crate::inspect::Name;
 
 #[derive(Default, Serialize, Deserialize)]
@@ -25,6 +29,26 @@ pub struct WireLog {
     output: Vec<WireLine>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     stages: Vec<(String, Decimal<u64>)>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    visual: Vec<WireEntry>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct WireEntry {
+    category: Name,
+    #[serde(default)]
+    text: String,
+    shape: Option<WireFigure>,
+    site: Option<WireSite>,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum WireFigure {
+    Point([Real; 2]),
+    Ray([Real; 2], [Real; 2]),
+    Box([Real; 2], [Real; 2]),
+    Circle([Real; 2], Real),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -98,6 +122,7 @@ impl WireLog {
             commands: log.commands.iter().map(WireCommand::of).collect(),
             output: log.output.iter().map(WireLine::of).collect(),
             stages: log.stages.iter().map(|stage| (stage.name.clone(), Decimal(stage.checksum))).collect(),
+            visual: log.visual.iter().map(WireEntry::of).collect(),
         }
     }
 
@@ -109,8 +134,58 @@ impl WireLog {
             breaks: self.breaks.into_iter().map(WireBreak::read).collect::<Result<_, _>>()?,
             commands: self.commands.into_iter().map(WireCommand::read).collect::<Result<_, _>>()?,
             output: self.output.into_iter().map(WireLine::read).collect::<Result<_, _>>()?,
-            stages: self.stages.into_iter().map(|(name, Decimal(checksum))| Stage { name, checksum }).collect(),
+            stages: self
+                .stages
+                .into_iter()
+                .map(|(name, Decimal(checksum))| Stage { name, checksum, state: None })
+                .collect(),
+            visual: self.visual.into_iter().map(WireEntry::read).collect::<Result<_, _>>()?,
         })
+    }
+
+    /// Moves the visual log into a log of its own.
+    pub fn split_off_visual(&mut self) -> Self {
+        Self { visual: std::mem::take(&mut self.visual), ..Self::default() }
+    }
+}
+
+impl WireEntry {
+    fn of(entry: &LogEntry) -> Self {
+        Self {
+            category: entry.category.into(),
+            text: entry.text.clone(),
+            shape: entry.figure.map(WireFigure::of),
+            site: entry.site.map(WireSite::of),
+        }
+    }
+
+    fn read(self) -> Result<LogEntry, Error> {
+        Ok(LogEntry {
+            category: intern(&self.category)?,
+            text: self.text,
+            figure: self.shape.map(WireFigure::read),
+            site: WireSite::read_any(self.site)?,
+        })
+    }
+}
+
+impl WireFigure {
+    pub fn of(figure: Figure) -> Self {
+        match figure {
+            Figure::Point(at) => Self::Point(pair(at)),
+            Figure::Ray(from, to) => Self::Ray(pair(from), pair(to)),
+            Figure::Box(area) => Self::Box(pair(area.min), pair(area.max)),
+            Figure::Circle(center, radius) => Self::Circle(pair(center), Real(radius)),
+        }
+    }
+
+    fn read(self) -> Figure {
+        match self {
+            Self::Point(at) => Figure::Point(point(at)),
+            Self::Ray(from, to) => Figure::Ray(point(from), point(to)),
+            Self::Box(one, other) => Figure::Box(Area::at(point(one)).union(Area::at(point(other)))),
+            Self::Circle(center, Real(radius)) => Figure::Circle(point(center), radius),
+        }
     }
 }
 

@@ -14,25 +14,29 @@ mod framing;
 pub mod fuzz;
 mod log;
 mod packed_scene;
+mod path;
 mod scene;
 mod setup;
 mod value;
+mod watch;
 
-#[cfg(feature = "cli")]
-pub use batch::WireInput;
-pub use batch::{Batch, Column, Gather, HeldInputs};
+pub use batch::{Batch, Column, Gather, HeldInputs, WireInput, WireObservation};
 pub use description::Description;
 pub use framing::MAX_MESSAGE_BYTES;
 pub use framing::{Encoding, read_message, write_message, write_message_as};
 #[cfg(feature = "cli")]
 pub use framing::{MAX_HELLO_BYTES, parse_message};
+#[cfg(feature = "cli")]
+pub use log::WireFigure;
 pub use log::WireLog;
 pub use packed_scene::PackedScene;
+pub use path::WireSteps;
 pub use scene::{Images, WireScene};
 pub use setup::{Data, LevelQuery, LoadedLevel, WireChange, WireSavedState, WireSetup};
 #[cfg(feature = "cli")]
 pub use value::Base64;
 pub use value::{Decimal, WireValue};
+pub use watch::{DebugTarget, Located, NativeProcess, WatchedStep, WireStage};
 
 use serde::{Deserialize, Serialize};
 
@@ -96,9 +100,8 @@ pub enum Request {
         game: String,
         setup: WireSetup,
         from: Option<WireSavedState>,
-        log: bool,
-        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-        stages: bool,
+        #[serde(flatten)]
+        log: WireObservation,
     },
     Edit {
         change: WireChange,
@@ -119,6 +122,20 @@ pub enum Request {
     },
     OfferCommands,
     Save,
+
+    // After these, the process is not used again.
+    Watch {
+        path: WireSteps,
+        inputs: Vec<WireInput>,
+    },
+    /// Only a Rust child answers it.
+    Locate {
+        path: WireSteps,
+    },
+    Debug {
+        at: Option<(String, u32)>,
+        attach: bool,
+    },
 }
 
 impl Request {
@@ -151,8 +168,8 @@ pub struct WireFault {
 }
 
 impl WireFault {
-    pub fn of(Fault { cause, phase, message, location, .. }: Fault) -> Self {
-        Self { message, location, stack: None, phase: Some(phase), bad_data: cause == Cause::BadData }
+    pub fn of(Fault { cause, phase, message, location, output }: Fault) -> Self {
+        Self { message, location, stack: Some(output), phase: Some(phase), bad_data: cause == Cause::BadData }
     }
 
     pub fn into_fault(self, phase: Phase) -> Fault {

@@ -297,11 +297,11 @@ fn image_of(id: &str, images: &Images) -> Result<Image, Error> {
         .ok_or_else(|| Error::new(format!("a scene uses the image `{id}`, whose pixels are not known")))
 }
 
-fn pair(Point { x, y }: Point) -> WirePoint {
+pub(super) fn pair(Point { x, y }: Point) -> WirePoint {
     [Real(x), Real(y)]
 }
 
-fn point([Real(x), Real(y)]: WirePoint) -> Point {
+pub(super) fn point([Real(x), Real(y)]: WirePoint) -> Point {
     Point { x, y }
 }
 

@@ -1,6 +1,6 @@
 //! Each tick's view, shapes and log, filed under the route that led to it.
 //!
-//! Each of the three is packed, and stored as its [`Delta`] from that of an earlier tick.
+//! Each is packed, and stored as its [`Delta`] from that of an earlier tick.
 
 use std::collections::HashMap;
 use std::io;
@@ -12,7 +12,7 @@ use super::blobs::{BlobId, Blobs};
 use super::delta::{Delta, DeltaEncoder};
 use super::pictures::Pictures;
 use crate::base::{Error, lock};
-use crate::game::TickLog;
+use crate::game::{Observation, TickLog};
 use crate::inspect::{Packed, pack};
 use crate::protocol::{Images, WireLog, WireScene};
 use crate::sim::RouteKey;
@@ -25,6 +25,8 @@ pub struct NewTick {
     pub checksum: u64,
     pub view: Vec<u8>,
     pub log: Vec<u8>,
+    /// Apart, because a search of the events does not read it.
+    pub visual_log: Vec<u8>,
     /// `None` where drawing failed, or its images did not fit.
     pub scene: Option<Vec<u8>>,
     pub offered_commands: Vec<String>,
@@ -32,7 +34,9 @@ pub struct NewTick {
 
 impl NewTick {
     pub fn undrawn(checksum: u64, view: Vec<u8>, log: &TickLog) -> Self {
-        Self { checksum, view, log: pack(&WireLog::of(log)), scene: None, offered_commands: Vec::new() }
+        let mut log = WireLog::of(log);
+        let visual_log = pack(&log.split_off_visual());
+        Self { checksum, view, log: pack(&log), visual_log, scene: None, offered_commands: Vec::new() }
     }
 }
 
@@ -41,6 +45,7 @@ impl NewTick {
 pub struct CachedTick {
     view: Delta,
     log: Delta,
+    visual_log: Delta,
     scene: Option<Delta>,
     offered_commands: Vec<String>,
 }
@@ -62,8 +67,8 @@ pub struct ViewCache {
 struct Store {
     entries: HashMap<RouteKey, Entry>,
     blobs: Blobs,
-    /// For the views, the logs and the scenes.
-    encoders: [DeltaEncoder; 3],
+    /// For the views, the logs, the visual logs and the scenes.
+    encoders: [DeltaEncoder; 4],
     is_full: bool,
     images: Arc<Images>,
     image_bytes: usize,
@@ -105,8 +110,13 @@ impl ViewCache {
         Packed::new(self.decode(&tick.view)?)
     }
 
-    pub fn log(&self, tick: &CachedTick) -> Result<TickLog, Error> {
-        Packed::new(self.decode(&tick.log)?)?.decode::<WireLog>()?.into_log()
+    pub fn log(&self, tick: &CachedTick, observation: Observation) -> Result<TickLog, Error> {
+        let read = |delta| Packed::new(self.decode(delta)?)?.decode::<WireLog>()?.into_log();
+        let mut log = if observation.is_on() { read(&tick.log)? } else { TickLog::default() };
+        if observation.has_visual_log() {
+            log.visual = read(&tick.visual_log)?.visual;
+        }
+        Ok(log)
     }
 
     /// A child's scene is checked here, because it came in unread.
@@ -164,10 +174,11 @@ impl ViewCache {
 
 impl Store {
     fn insert(&mut self, key: RouteKey, new: NewTick) -> io::Result<()> {
-        let [views, logs, scenes] = &mut self.encoders;
+        let [views, logs, visual_logs, scenes] = &mut self.encoders;
         let cached = CachedTick {
             view: views.encode(new.view, &mut self.blobs)?,
             log: logs.encode(new.log, &mut self.blobs)?,
+            visual_log: visual_logs.encode(new.visual_log, &mut self.blobs)?,
             scene: new.scene.map(|scene| scenes.encode(scene, &mut self.blobs)).transpose()?,
             offered_commands: new.offered_commands,
         };

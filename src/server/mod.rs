@@ -2,6 +2,7 @@
 //!
 //! A [`Server`] answers each request from the program's backends, and holds the one running game as a `ServedGame`.
 
+mod native_process;
 mod served_game;
 
 use std::io::{self, BufReader, ErrorKind};
@@ -16,7 +17,7 @@ use crate::protocol::{
     Request, VERSION, WireFault, WireKeepsake, WireSetup, WireValue, read_message, write_message, write_message_as,
 };
 use crate::sim::{Backend, Catalog, Stop};
-use served_game::{ServedGame, observation};
+use served_game::ServedGame;
 
 /// Returns when the debugger hangs up. `address` is `PORT:TOKEN`.
 pub fn serve(catalog: &Catalog, address: &str) -> Result<(), Error> {
@@ -79,11 +80,10 @@ impl Server {
                 self.ask_backend(&game, |backend| keepsake(backend, setup, &steps))
             }
 
-            Request::Create { game, setup, from, log, stages } => {
+            Request::Create { game, setup, from, log } => {
                 self.game = None;
                 let created = self.backend(&game).map_err(Stop::Failed).and_then(|backend| {
-                    let (game, created) =
-                        ServedGame::create(backend, &setup.into_start(from)?, observation(log, stages))?;
+                    let (game, created) = ServedGame::create(backend, &setup.into_start(from)?, log.observation())?;
                     self.game = Some(game);
                     Ok(created)
                 });
@@ -99,6 +99,9 @@ impl Server {
             Request::Draw { tick, visible } => self.ask_game(|game| game.draw(tick, visible)),
             Request::OfferCommands => self.ask_game(ServedGame::offer_commands),
             Request::Save => self.ask_game(ServedGame::save),
+            Request::Watch { path, inputs } => self.ask_game(|game| game.watch(&path.path(), inputs)),
+            Request::Locate { path } => self.ask_game(|game| game.locate(&path.path())),
+            Request::Debug { .. } => self.ask_game(|game| Ok(game.debug_target())),
         }
     }
 

@@ -6,13 +6,14 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use super::native_process::{end_of_step, open_to_debuggers};
 use crate::base::{Error, Job, Tick};
 use crate::game::scene::{Area, Scene};
 use crate::game::{self, Observation, PlayerInput};
-use crate::inspect::{HashVersion, Projection, Value};
+use crate::inspect::{HashVersion, Path, Projection, Value};
 use crate::protocol::{
-    Batch, Column, Created, Decimal, END_OF_TICK, Gather, HeldInputs, Images, PackedScene, WireChange, WireFault,
-    WireLog, WireSavedState, WireScene, WireValue,
+    Batch, Column, Created, DebugTarget, Decimal, END_OF_TICK, Gather, HeldInputs, Images, Located, PackedScene,
+    WatchedStep, WireChange, WireFault, WireInput, WireLog, WireSavedState, WireScene, WireStage, WireValue,
 };
 use crate::sim::{Backend, BatchOptions, Runner, Start, Step, Stop};
 
@@ -65,7 +66,7 @@ impl ServedGame {
         let checksum = gather.checksum.as_deref().map(hash_named).transpose()?;
         let mut gathering = Gathering {
             gather,
-            options: BatchOptions { log: observation(gather.log, gather.stages), checksum, ..BatchOptions::default() },
+            options: BatchOptions { log: gather.log.observation(), checksum, ..BatchOptions::default() },
             projection: gather.projection(),
             columns: vec![Vec::new(); gather.paths.len()],
             row: vec![None; gather.paths.len()],
@@ -102,7 +103,7 @@ impl ServedGame {
             } else if gather.view {
                 batch.views.push(WireValue(context.state.tree()));
             }
-            batch.logs.extend(gather.log.then(|| WireLog::of(context.log)));
+            batch.logs.extend(gather.log.is_on().then(|| WireLog::of(context.log)));
             batch.checksums.extend(context.checksum.map(Decimal));
             for (column, value) in columns.iter_mut().zip(&mut *row) {
                 column.push(value.take());
@@ -122,7 +123,7 @@ impl ServedGame {
             // A failure is met again, and reported, when the tick is drawn for the user.
             batch.offers.push(self.offer_commands().unwrap_or_default());
         }
-        if gather.log {
+        if gather.log.is_on() {
             print!("{END_OF_TICK}");
             flush_output();
         }
@@ -156,13 +157,28 @@ impl ServedGame {
     pub fn save(&mut self) -> Result<WireSavedState, Stop> {
         Ok(WireSavedState::of(&self.runner.save()?, true)?)
     }
-}
 
-pub fn observation(log: bool, stages: bool) -> Observation {
-    match (log, stages) {
-        (false, _) => Observation::Off,
-        (true, false) => Observation::On,
-        (true, true) => Observation::WithStages,
+    /// The writes themselves are seen by the debugger that has attached.
+    pub fn watch(&mut self, path: &Path, inputs: Vec<WireInput>) -> Result<WatchedStep, Stop> {
+        let player_inputs = &HeldInputs { ticks: 1, inputs }.player_inputs(&self.backend.info().controls)?;
+        let played = self.runner.play(iter::once(Step { edits: &[], player_inputs }), Observation::WithStageStates);
+        end_of_step();
+        played?;
+        let stages = self.runner.read(&[], |context| context.log.stages.clone())?.into_iter().map(|stage| WireStage {
+            name: stage.name,
+            value: stage.state.and_then(|state| state.get(&path.0).cloned()).map(WireValue),
+        });
+        Ok(WatchedStep { stages: stages.collect(), ..WatchedStep::default() })
+    }
+
+    pub fn locate(&mut self, path: &Path) -> Result<Located, Stop> {
+        let process = open_to_debuggers(self.backend.info());
+        let stack_top = std::ptr::from_ref(&process).addr();
+        Ok(Located { process, location: self.runner.read(&[], |context| context.state.locate(path, stack_top))? })
+    }
+
+    pub fn debug_target(&self) -> DebugTarget {
+        DebugTarget::Native(open_to_debuggers(self.backend.info()))
     }
 }
 

@@ -10,8 +10,9 @@ use std::sync::Once;
 
 use serde::{Deserialize, Serialize};
 
-use crate::base::{Error, Tick, words};
-use crate::game::CallSite;
+use crate::base::{Error, SourceLine, StackFrame, Tick, is_library_file, words};
+
+const MAX_STACK_FRAMES: usize = 20;
 
 /// Why a game could not go on.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -20,7 +21,7 @@ pub struct Fault {
     pub phase: Phase,
     pub message: String,
     pub location: Option<String>,
-    /// The last lines that a child printed before it died or hung, or the stack of its exception.
+    /// The last lines that a child printed before it died or hung, or the stack of an exception or a library's panic.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub output: String,
 }
@@ -131,8 +132,24 @@ impl Fault {
 
     pub fn of_panic(phase: Phase, info: &PanicHookInfo<'_>) -> Self {
         let message = words::without_folders(info.payload_as_str().unwrap_or("(no message)"));
-        let location = info.location().map(|place| CallSite::describe(place.file(), place.line()));
-        Self { location, ..Self::new(Cause::Panic, phase, message) }
+        let location = info.location().map(|place| SourceLine::anonymous(place.file(), place.line()).to_string());
+        let fault = Self { location, ..Self::new(Cause::Panic, phase, message) };
+        let is_in_library = info.location().is_some_and(|place| is_library_file(place.file()));
+        if is_in_library { fault.at_calling_line() } else { fault }
+    }
+
+    /// A library's line says little, so the game's own takes its place, if the program has a line table.
+    fn at_calling_line(self) -> Self {
+        let anonymous = |frame: StackFrame| StackFrame {
+            place: frame.place.map(|place| SourceLine::anonymous(&place.file, place.line)),
+            ..frame
+        };
+        let in_game = StackFrame::of_rust_game(&StackFrame::capture()).into_iter();
+        let frames: Vec<_> = in_game.take(MAX_STACK_FRAMES).map(anonymous).collect();
+        let Some(caller) = frames.first() else { return self };
+        let stack: Vec<_> = self.location.iter().cloned().chain(frames.iter().map(ToString::to_string)).collect();
+        let location = caller.place.as_ref().map(ToString::to_string).or(self.location);
+        Self { location, output: stack.join("\n"), ..self }
     }
 }
 
@@ -160,7 +177,7 @@ impl fmt::Display for Fault {
         }
         write!(f, ": {}", self.message)?;
         if !self.output.is_empty() {
-            let heading = if self.cause == Cause::Exception { "stack" } else { "last output" };
+            let heading = if matches!(self.cause, Cause::Exception | Cause::Panic) { "stack" } else { "last output" };
             write!(f, "\nIts {heading}:\n{}", self.output)?;
         }
         Ok(())

@@ -9,13 +9,16 @@ use super::{Change, Content, SavedState, Start, compact};
 use crate::base::{Error, lock};
 use crate::game::random::Streams;
 use crate::game::{
-    Controls, Game, GameInfo, Input, Observation, PlayerInput, Setup, SnapshotMethod, Spec, StepContext, TickLog, View,
+    Controls, Game, GameInfo, Input, Listener, Observation, PlayerInput, Setup, SnapshotMethod, Spec, StepContext,
+    TickLog, View,
 };
 use crate::inspect::{
     CborValue, HashRules, HashVersion, Inspect, Projection, Shape, Typed, Value, estimate_size, state_hash,
 };
 #[cfg(feature = "cli")]
 use crate::inspect::{Leaf, LeafFilter};
+#[cfg(feature = "serve")]
+use crate::inspect::{MemoryLocation, Path};
 
 /// What all runs of a game share.
 pub struct SharedSpec<G> {
@@ -31,6 +34,7 @@ impl<G: Game> SharedSpec<G> {
         let Spec { mut info, copying, view } = G::spec();
         // A view has no `Deserialize` to learn its shape from.
         info.schema.shape = if info.shows_its_state() { Shape::of::<G>() } else { Shape::anything() };
+        info.step_address.get_or_insert(G::step as *const () as usize);
         info.tuning.shape = Shape::of::<G::Tuning>();
         let hash = Arc::new(HashRules::new(&info.schema.unhashed, &info.schema.unordered));
         Arc::new(Self { controls: Arc::new(info.controls.clone()), info, hash, copying, view })
@@ -75,6 +79,7 @@ impl<G: Game> RunningGame<G> {
         let mut context = StepContext::new(Streams::new(setup.seed()));
         context.observe(observation, &spec.hash);
         let mut context = Some(context);
+        let _listener = observation.has_visual_log().then(Listener::new);
         let state = StepContext::lend(&mut context, || G::try_new(&setup))?;
         Ok(Self::assemble(spec, setup, state, context))
     }
@@ -103,6 +108,7 @@ impl<G: Game> RunningGame<G> {
             context.observe(observation, &self.spec.hash);
             context.streams.advance_tick();
         }
+        let _listener = observation.has_visual_log().then(Listener::new);
         StepContext::lend(&mut self.context, || self.state.0.step(&self.setup, &self.inputs));
         Ok(())
     }
@@ -216,6 +222,13 @@ impl<G: Game> Inspect for RunningGame<G> {
         let mut bytes = Vec::new();
         self.inspect_view(&mut |view| bytes = view.pack());
         bytes
+    }
+
+    #[cfg(feature = "serve")]
+    fn locate(&self, path: &Path, stack_top: usize) -> Option<MemoryLocation> {
+        let mut location = None;
+        self.inspect_view(&mut |view| location = view.locate(path, stack_top));
+        location
     }
 }
 

@@ -11,6 +11,7 @@ use super::{child, platformer, random_session};
 use crate::analysis::{Status, find, verify};
 use crate::base::{Job, Tick};
 use crate::condition::Expression;
+use crate::game::Observation;
 use crate::game::scene::Scene;
 use crate::replay_only::without_restoring;
 use crate::source::Source;
@@ -54,7 +55,10 @@ fn observe(cursor: &mut Cursor, action: Action) -> Vec<String> {
             let from = cursor.tick();
             let read = cursor.read_to(from + asked, |context| {
                 let log = context.log;
-                seen.push(format!("{:?}", (context.checksum, context.state.tree(), &log.events, &log.draws)));
+                seen.push(format!(
+                    "{:?}",
+                    (context.checksum, context.state.tree(), &log.events, &log.draws, &log.visual)
+                ));
                 if context.tick < from + taken { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
             });
             read.unwrap();
@@ -96,7 +100,8 @@ proptest! {
         let (mut session, _) = random_session(seed, TICKS, Budget::NONE);
         let mut cursors = kinds.map(|(kind, backend)| {
             let timeline = Timeline::new(backend, Arc::clone(session.history()), Budget(budget));
-            (kind, Cursor::new(&timeline, ReadOptions::EVERYTHING, &job))
+            let read_options = ReadOptions { observation: Observation::WithVisualLog, ..ReadOptions::EVERYTHING };
+            (kind, Cursor::new(&timeline, read_options, &job))
         });
 
         for action in [Action::Seek(0)].into_iter().chain(actions) {

@@ -8,9 +8,9 @@ use std::sync::Arc;
 use eframe::egui::{Key, KeyboardShortcut, Modifiers, Response, Ui};
 
 use super::overlays::Overlays;
-use crate::base::{Direction, Tick};
+use crate::base::{Direction, SourceLine, Tick};
 use crate::inspect::Path;
-use crate::model::{Command, Model, Workspace, WorkspaceCommand};
+use crate::model::{Command, Model, Tools, Workspace, WorkspaceCommand};
 use crate::project::LayoutKind;
 use crate::session::BranchId;
 
@@ -27,6 +27,12 @@ pub enum Message {
     ChooseLayout(LayoutKind),
     SetOverlays(Overlays),
     SetReportFolder(String),
+    SetTools(Tools),
+    /// Hides or shows one of the visual log's.
+    SwitchCategory(String),
+    /// These two become commands, with the user's tools.
+    OpenInEditor(SourceLine),
+    StartDebugger(Option<SourceLine>),
     /// Where the pointer is in the world, if it is over the game.
     PointAt(Option<[f64; 2]>),
     FitTimeline,
@@ -44,6 +50,10 @@ pub enum Signal {
     SearchBegun,
     ComparedWithFile,
     JoinedRelay,
+    AskedWhy,
+    ShowedSource,
+    /// By its place in the frame's log.
+    PointedAtLogEntry(Option<usize>),
     ShowMachine(Arc<Path>),
     ResetCamera,
     RecenterCamera,

@@ -81,6 +81,8 @@ impl App {
                 ModelEvent::UsedFile(path) => Recent::remember(&mut self.preferences.recent_files, &path),
                 ModelEvent::UsedProject(path) => Recent::remember(&mut self.preferences.recent_projects, &path),
                 ModelEvent::ComparedWithFile => self.signal(&Signal::ComparedWithFile),
+                ModelEvent::AskedWhy => self.signal(&Signal::AskedWhy),
+                ModelEvent::ShowedSource => self.signal(&Signal::ShowedSource),
                 ModelEvent::AskToSave(next) => self.dialog = Some(Dialog::Unsaved(next)),
                 ModelEvent::AskForPath(purpose, path) => {
                     self.dialog = Some(Dialog::Path(purpose, path.display().to_string()))
@@ -179,6 +181,16 @@ impl App {
             Message::ChooseLayout(kind) => self.change_layouts(|layouts| layouts.choose(kind)),
             Message::SetOverlays(overlays) => self.preferences.overlays = overlays,
             Message::SetReportFolder(folder) => self.preferences.report_folder = folder,
+            Message::SetTools(tools) => self.preferences.tools = tools,
+            Message::SwitchCategory(category) => {
+                if !self.preferences.hidden_categories.remove(&category) {
+                    self.preferences.hidden_categories.insert(category);
+                }
+            }
+            Message::OpenInEditor(place) => {
+                self.model.apply(Command::OpenInEditor(place, self.preferences.tools.clone()))
+            }
+            Message::StartDebugger(at) => self.model.apply(Command::StartDebugger(at, self.preferences.tools.clone())),
             Message::PointAt(point) => self.keyboard.pointer = point,
             Message::FitTimeline => self.axis.fit(),
             Message::ResetLayout => self.change_layouts(Layouts::reset),
@@ -198,11 +210,24 @@ impl App {
             if window.layout.is_none() {
                 chrome::ways_in(ui, &window, recent, messages);
             }
-            let report_folder = &self.preferences.report_folder;
-            let mut view = View { work, window, messages, theme, keyboard: &self.keyboard, report_folder };
+            let Preferences { report_folder, tools, hidden_categories, layouts, .. } = &mut self.preferences;
+            let mut view = View {
+                work,
+                window,
+                messages,
+                theme,
+                keyboard: &self.keyboard,
+                report_folder,
+                tools,
+                hidden_categories,
+            };
             self.axis.begin_frame(work.span(), work.playhead());
-            let arrangement = self.preferences.layouts.current();
+            let arrangement = layouts.current();
             arrangement.prepare(&view);
+            let wants_visual_log = window.overlays.visual_log || arrangement.is_in_front("Log");
+            if work.shows_visual_log != wants_visual_log {
+                view.send(WorkspaceCommand::ShowVisualLog(wants_visual_log));
+            }
             // Time is always in view, and under one ruler.
             if !arrangement.is_in_front("Timeline") {
                 bar(egui::Panel::bottom("scrubber")).show(ui, |ui| {

@@ -34,6 +34,12 @@ pub fn of_event(theme: &Theme, name: &str) -> Color32 {
     }
 }
 
+/// Of a category of the visual log.
+pub fn ink_of_category(name: &str) -> usize {
+    const USUAL: [&str; 4] = ["collision", "ai", "tiles", "probes"];
+    USUAL.iter().position(|usual| *usual == name).unwrap_or_else(|| index_of(name))
+}
+
 /// The colours of the kinds of entity in a scene, such as `patrols`. Two share one only when all are taken.
 pub struct KindColors<'a> {
     theme: &'a Theme,

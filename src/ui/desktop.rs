@@ -1,6 +1,7 @@
 //! The model's [`Platform`] in a real window: threads, egui's clock, and the system's file dialogs.
 
 use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use eframe::egui::Context;
@@ -53,6 +54,15 @@ impl Platform for Desktop {
             Error::new(format!("no file manager could be started: {error}"))
                 .help(format!("The folder is {}.", folder.display()))
         })
+    }
+
+    fn start(&self, mut command: Command) -> Result<(), Error> {
+        let mut child = command
+            .stdin(Stdio::null())
+            .spawn()
+            .map_err(|error| Error::new(format!("{} cannot be started: {error}", command.get_program().display())))?;
+        threads::spawn("tool", move || child.wait());
+        Ok(())
     }
 
     fn own_program(&self) -> Option<PathBuf> {

@@ -9,6 +9,8 @@ use crate::model::Workspace;
 pub struct Overlays {
     pub hit_boxes: bool,
     pub trail: bool,
+    /// Also while the Log panel is not in front.
+    pub visual_log: bool,
     pub follow: bool,
     /// For a game that draws nothing, and so has no camera of its own to keep the player in view.
     pub follow_in_sketch: bool,
@@ -16,7 +18,7 @@ pub struct Overlays {
 
 impl Default for Overlays {
     fn default() -> Self {
-        Self { hit_boxes: false, trail: true, follow: false, follow_in_sketch: true }
+        Self { hit_boxes: false, trail: true, visual_log: false, follow: false, follow_in_sketch: true }
     }
 }
 

@@ -1,5 +1,6 @@
 //! What the window remembers between runs. egui remembers the theme.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use serde::{Deserialize, Deserializer, Serialize};
@@ -7,6 +8,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 use super::chrome::Recent;
 use super::layout::{Arrangement, Layouts};
 use super::overlays::Overlays;
+use crate::model::Tools;
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -19,6 +21,9 @@ pub struct Preferences {
     pub recent_projects: Vec<PathBuf>,
     pub overlays: Overlays,
     pub report_folder: String,
+    pub tools: Tools,
+    /// Of the visual log.
+    pub hidden_categories: BTreeSet<String>,
 }
 
 impl Preferences {

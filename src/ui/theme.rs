@@ -99,6 +99,10 @@ pub fn comparison_on_picture(index: usize) -> Color32 {
     DARK.comparison(index)
 }
 
+pub fn ink_on_picture(index: usize) -> Color32 {
+    DARK.ink(index)
+}
+
 impl Theme {
     pub const INKS: usize = 5;
 

@@ -1,13 +1,16 @@
 //! What every panel is handed: the state to show, and the list that its messages go to.
 
-use eframe::egui::Ui;
+use std::collections::BTreeSet;
+
+use eframe::egui::{Response, Ui};
 
 use super::action::{DialogKind, Message, WindowState};
 use super::keyboard::Keyboard;
 use super::theme::Theme;
-use crate::base::Tick;
+use crate::base::{SourceLine, Tick};
+use crate::game::LogEntry;
 use crate::inspect::{Number, Path, Value};
-use crate::model::{Workspace, WorkspaceCommand};
+use crate::model::{Command, Tools, Workspace, WorkspaceCommand};
 use crate::session::Breakpoint;
 
 pub struct View<'a> {
@@ -17,9 +20,18 @@ pub struct View<'a> {
     pub theme: &'static Theme,
     pub keyboard: &'a Keyboard,
     pub report_folder: &'a str,
+    pub tools: &'a Tools,
+    pub hidden_categories: &'a BTreeSet<String>,
 }
 
-impl View<'_> {
+impl<'a> View<'a> {
+    /// Those of the frame's log whose category is switched on, each with its place in it.
+    pub fn log_entries(&self) -> impl Iterator<Item = (usize, &'a LogEntry)> + use<'a> {
+        let hidden = self.hidden_categories;
+        let entries = self.work.frame().into_iter().flat_map(|frame| frame.log.iter().enumerate());
+        entries.filter(|(_, entry)| !hidden.contains(entry.category))
+    }
+
     pub fn send(&mut self, message: impl Into<Message>) {
         self.messages.push(message.into());
     }
@@ -33,6 +45,27 @@ impl View<'_> {
         }
     }
 
+    /// What anything with a line of source offers.
+    pub fn line_menu(&mut self, ui: &mut Ui, place: &SourceLine) {
+        if ui.button("Open in editor").on_hover_text(place.to_string()).clicked() {
+            self.send(Message::OpenInEditor(place.clone()));
+        }
+        let help = "Starts the language's own debugger in a terminal, stopped on this line in this tick";
+        if self.work.can_replay() && ui.button("Debug here").on_hover_text(help).clicked() {
+            self.send(Message::StartDebugger(Some(place.clone())));
+        }
+    }
+
+    /// A click shows the line, a double click opens it, and a right-click has its menu.
+    pub fn link_to_line(&mut self, response: &Response, place: &SourceLine) {
+        if response.double_clicked() {
+            self.send(Message::OpenInEditor(place.clone()));
+        } else if response.clicked() {
+            self.send(Command::ShowSource(place.clone()));
+        }
+        response.context_menu(|ui| self.line_menu(ui, place));
+    }
+
     pub fn event_menu(&mut self, ui: &mut Ui, name: &str) {
         let happened = format!("event({name:?})");
         let offers = [
@@ -44,6 +77,11 @@ impl View<'_> {
 
     /// What anything with a value offers on right-click.
     pub fn value_menu(&mut self, ui: &mut Ui, expression: &str) {
+        if let Some(path) = Path::parse(expression).ok().filter(|path| path.to_string() == expression)
+            && ui.button("Why?").on_hover_text("Goes to its last change, and shows the lines that wrote it").clicked()
+        {
+            self.send(Command::AskWhy(path));
+        }
         let on_change = Breakpoint::on(&format!("changed({expression})"));
         let offers = [
             ("Watch", WorkspaceCommand::AddWatch(expression.to_owned())),

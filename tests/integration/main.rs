@@ -18,6 +18,7 @@ mod reports;
 mod sdk_recordings;
 mod standard_rules;
 mod traces;
+mod why;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};

@@ -67,6 +67,7 @@ function fly({ player, bats }, input, game) {
   if (!input.held("flash") || player.rest > 0) return;
 
   player.rest = game.tuning.flashRest;
+  game.visual.circle("probes", player.x, player.y, game.tuning.flashRadius, "flash");
   const dazed = bats.filter((bat) => distance(bat, player) < game.tuning.flashRadius);
   for (const bat of dazed) {
     game.transition(bat, "mode", "Dazed", "the firefly flashed");
@@ -84,7 +85,10 @@ function steerBat(bat, { player, bats }, game) {
     game.transition(bat, "mode", "Roam", "it lost it");
   }
 
-  if (bat.mode === "Hunt") pull(bat, player, 0.08);
+  if (bat.mode === "Hunt") {
+    game.visual.ray("targets", bat.x, bat.y, player.x, player.y);
+    pull(bat, player, 0.08);
+  }
   if (bat.mode === "Roam" && game.rng("whims").chance(0.02)) pull(bat, randomPlace(game, "whims"), 1);
   for (const other of bats) if (other !== bat && distance(bat, other) < BAT_SPACING) pull(bat, other, -0.1);
 
@@ -103,6 +107,8 @@ function collide(state, game) {
     game.event("gathered", { score: ++state.score });
     Object.assign(ember, randomPlace(game, "embers"));
   }
+  game.visual.circle("probes", player.x, player.y, REACH);
+  if (game.visual.enabled && player.safe > 0) game.visual.text("probes", `no bat bites for ${player.safe} more ticks`);
   const biter = player.safe === 0 && bats.find((bat) => bat.mode === "Hunt" && distance(bat, player) < REACH);
   if (biter) {
     game.event("bitten", { by: biter.id, lives: --player.lives });

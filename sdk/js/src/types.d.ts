@@ -101,6 +101,7 @@ export interface Game<Tuning = null, Level = null> {
   readonly tuning: Tuning;
   /** This tick's input for each player. */
   readonly inputs: readonly Input[];
+  readonly visual: VisualLog;
   /** The random stream of this name, which depends only on the name and the seed. */
   rng(name: string): Stream;
   /** Makes `Math.random` draw from a stream. Call it in `create`; `adapt` does it unasked. */
@@ -114,6 +115,18 @@ export interface Game<Tuning = null, Level = null> {
   log(...parts: unknown[]): void;
   /** In real play, does what the report key does. */
   report(note?: string): void;
+}
+
+/** Text and shapes in the scene's coordinates, each in a category. They are made only for ticks that are looked at. */
+export interface VisualLog {
+  /** Whether this tick is one, for work that only the log needs. The state must not depend on it. */
+  readonly enabled: boolean;
+  text(category: string, text: string): void;
+  point(category: string, x: number, y: number, text?: string): void;
+  ray(category: string, fromX: number, fromY: number, toX: number, toY: number, text?: string): void;
+  /** From its least corner. */
+  box(category: string, x: number, y: number, width: number, height: number, text?: string): void;
+  circle(category: string, x: number, y: number, radius: number, text?: string): void;
 }
 
 export interface Stream {

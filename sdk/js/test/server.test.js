@@ -37,6 +37,33 @@ test("a log has each entry with its site, and fields as they were when reported"
   );
 });
 
+test("the visual log is made only when asked for, and counts what it leaves out", async () => {
+  const { run } = await start({
+    step(_, __, { visual, tick }) {
+      visual.text("ai", `enabled: ${visual.enabled}`);
+      visual.point("probes", 1, NaN, "here");
+      visual.ray("probes", 1, 2, 3, 4);
+      visual.box("tiles", 1, 2, 3, 4);
+      visual.circle("ai", 1, 2, 3);
+      if (tick === 2) for (let count = 0; count < 2002; count++) visual.point("many", 0, 0);
+    },
+  });
+  const [few, many, next] = (await run(3, { log: true, visual: true })).logs.map((log) => log.visual);
+  assert.deepEqual(
+    few.map(({ site: [file, line], category, text, shape }) => [file, line - few[0].site[1], category, text, shape]),
+    [
+      ["server.test.js", 0, "ai", "enabled: true", undefined],
+      ["server.test.js", 1, "probes", "here", { point: [1, "NaN"] }],
+      ["server.test.js", 2, "probes", "", JSON.parse('{"ray": [[1, 2], [3, 4]]}')],
+      ["server.test.js", 3, "tiles", "", JSON.parse('{"box": [[1, 2], [4, 6]]}')],
+      ["server.test.js", 4, "ai", "", { circle: [[1, 2], 3] }],
+    ],
+  );
+  assert.deepEqual([many.length, many[2000].shape, next.length], [2001, undefined, 5]);
+  assert.match(many[2000].text, /^7 more left out/);
+  assert.deepEqual((await run(1, { log: true })).logs, [{}]);
+});
+
 test("edits of the tuning, the level and the state apply to the next step", async () => {
   const { ask, run } = await start({
     tuning: { heal: 1, other: 10 },

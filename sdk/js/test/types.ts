@@ -10,6 +10,7 @@ serve({
   step(state, [input], game) {
     state.y += game.tuning.gravity * input.dt;
     game.transition(state, "mode", "Rest");
+    if (game.visual.enabled) game.visual.ray("probes", 0, state.y, 0, state.y + 1, "down");
     // @ts-expect-error: the state has no such field
     state.x = 1;
     // @ts-expect-error: nor has the tuning

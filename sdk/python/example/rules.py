@@ -6,10 +6,12 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 
 import tickscope
-from tickscope import Input, event, rng, transition
+from tickscope import Input, event, rng, transition, visual
 
 WIDTH, HEIGHT = 960, 640
 HIVE_X, HIVE_Y, HIVE_RADIUS = WIDTH / 2, HEIGHT / 2, 62
+DRINKING_RADIUS = HIVE_RADIUS + 12
+STING_REACH = 22
 FULL_HONEY = 19
 WAVES = 3
 TICKS_TO_DRINK = 150
@@ -100,6 +102,8 @@ def step(meadow: Meadow, inputs: Sequence[Input], game: Game) -> None:
     for wasp in meadow.wasps:
         fly_wasp(meadow, wasp, game.tuning)
     fly_stings(meadow)
+    if visual.enabled():
+        log_aims(meadow)
     meadow.wasps = [wasp for wasp in meadow.wasps if wasp.health > 0 and not has_escaped(wasp)]
     if meadow.honey == 0 and not any(wasp.mood is Mood.Fleeing for wasp in meadow.wasps):
         meadow.phase = transition(meadow.phase, Phase.Lost, "the honey is gone")
@@ -107,6 +111,15 @@ def step(meadow: Meadow, inputs: Sequence[Input], game: Game) -> None:
         meadow.phase = transition(meadow.phase, Phase.Won, "the last wave is over")
     elif not meadow.wasps:
         send_wave(meadow, game.tuning)
+
+
+def log_aims(meadow: Meadow) -> None:
+    visual.circle("targets", (HIVE_X, HIVE_Y), DRINKING_RADIUS, "wasps drink from here")
+    for wasp in meadow.wasps:
+        if wasp.mood is Mood.Raiding and not wasp.is_outside(0):
+            visual.ray("targets", (wasp.x, wasp.y), (HIVE_X, HIVE_Y), f"wasp {wasp.id}")
+    for sting in meadow.stings:
+        visual.circle("probes", (sting.x, sting.y), STING_REACH)
 
 
 def restart(meadow: Meadow) -> None:
@@ -145,7 +158,7 @@ def fly_wasp(meadow: Meadow, wasp: Wasp, tuning: Tuning) -> None:
         case Mood.Raiding:
             wasp.face(HIVE_X - wasp.x, HIVE_Y - wasp.y)
             wasp.move(tuning.wasp_speed)
-            if wasp.is_within(HIVE_RADIUS + 12, HIVE_X, HIVE_Y):
+            if wasp.is_within(DRINKING_RADIUS, HIVE_X, HIVE_Y):
                 wasp.mood = transition(wasp.mood, Mood.Drinking, "it reached the hive")
         case Mood.Drinking:
             wasp.drunk += 1
@@ -166,7 +179,8 @@ def fly_stings(meadow: Meadow) -> None:
     flying = []
     for sting in meadow.stings:
         sting.move(11)
-        target = next((wasp for wasp in meadow.wasps if wasp.health and wasp.is_within(22, sting.x, sting.y)), None)
+        reached = (wasp for wasp in meadow.wasps if wasp.health and wasp.is_within(STING_REACH, sting.x, sting.y))
+        target = next(reached, None)
         if target is not None:
             hit(meadow, target)
         elif not sting.is_outside(0):
@@ -175,6 +189,7 @@ def fly_stings(meadow: Meadow) -> None:
 
 
 def hit(meadow: Meadow, wasp: Wasp) -> None:
+    visual.point("probes", (wasp.x, wasp.y), "stung")
     wasp.health -= 1
     event("hit", wasp=wasp.id, health=wasp.health)
     if wasp.health == 0:

@@ -93,9 +93,9 @@ class Project:
     def play(self, status=0):
         return self._run([sys.executable, "game.py"], status)
 
-    def tickscope(self, *arguments, status=0):
+    def tickscope(self, *arguments, status=0, typed=""):
         program = os.environ.get("TICKSCOPE") or pytest.fail("set TICKSCOPE to the tickscope program")
-        return self._run([os.path.abspath(program), "--project", ".", *arguments], status)
+        return self._run([os.path.abspath(program), "--project", ".", *arguments], status, typed)
 
     def run(self, inputs, status=0):
         self.write(inputs, name="inputs.txt")
@@ -108,8 +108,10 @@ class Project:
     def recording(self, name="last-run"):
         return [json.loads(line) for line in (self.folder / "replays" / f"{name}.ticks").read_text().splitlines()]
 
-    def _run(self, command, status):
-        done = subprocess.run(command, cwd=self.folder, env=ENVIRONMENT, capture_output=True, text=True, timeout=120)
+    def _run(self, command, status, typed=""):
+        done = subprocess.run(
+            command, cwd=self.folder, env=ENVIRONMENT, input=typed, capture_output=True, text=True, timeout=120
+        )
         assert done.returncode == status, done.stdout + done.stderr
         self.stdout = done.stdout
         return done.stdout + done.stderr

@@ -4,6 +4,7 @@
 `play` or give to a `Recorder`. `Trace` is for a game that is not deterministic.
 """
 
+from . import visual
 from ._adapter import adapt, frame
 from ._input import Input
 from ._random import route_random
@@ -34,4 +35,5 @@ __all__ = [
     "serve",
     "transition",
     "under_debugger",
+    "visual",
 ]

@@ -32,7 +32,7 @@ class Column:
         self._cells: list[Json] = []
 
     def gather(self, state: object) -> None:
-        self._cells.append(self._read(state))
+        self._cells.append(self.read(state))
 
     def result(self, ticks: int) -> Json:
         cells = self._cells[:ticks]
@@ -42,7 +42,7 @@ class Column:
             return {"f64" if float in kinds else "int": packed}
         return {"values": [[] if cell is MISSING else [cell] for cell in cells]}
 
-    def _read(self, value: Any) -> Json:
+    def read(self, value: Any) -> Json:
         above: list[object] = []
         form, holder = form_of(value), None
         for step in self._steps:

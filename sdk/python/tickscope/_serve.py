@@ -8,7 +8,7 @@ from . import _snapshot
 from ._channel import ADDRESS, Channel, Json
 from ._context import entered
 from ._run import Run
-from ._server import Batch, Server, failure
+from ._server import Server, Ticks, failure
 from ._source import main_file
 from ._spec import AnySpec, describe
 
@@ -58,11 +58,11 @@ class _Child:
                     return {"ok": {"games": [describe(self._spec)]}}
                 case "create":
                     return {"ok": self._create(request)}
-                case "run":
-                    return self._play(Batch(request, self._server, self._spec.draw is not None))
+                case "run" | "watch":
+                    return self._play(self._server.ticks_of(request, self._spec.draw is not None))
                 case "save" if self._spec.restore:
                     return {"ok": self._save()}
-                case "view" | "draw" | "edit":
+                case "view" | "draw" | "edit" | "debug":
                     return self._server.answer(request)
                 case _:
                     return "unsupported"
@@ -71,9 +71,8 @@ class _Child:
 
     def _create(self, request: Json) -> Json:
         run, saved = Run(self._spec, request["setup"]), request.get("from")
-        log: Json = {} if request.get("log") else None
         if saved is None or self._types is None:
-            run.context.log = log if saved is None else None
+            run.context.begin_log(request if saved is None else {})
             run.create()
         if self._spec.restore and self._types is None:
             self._types = _snapshot.Types(self._spec.types, run.state)
@@ -81,11 +80,11 @@ class _Child:
             run.state = _snapshot.load(saved["state"]["json"], self._types)
             run.game.tick = saved.get("tick") or 0
             run.context.streams = dict(saved.get("streams") or ())
-            run.context.log = log
+            run.context.begin_log(request)
         self._run, self._server = run, Server(run)
         return self._server.created()
 
-    def _play(self, batch: Batch) -> Json:
+    def _play(self, batch: Ticks) -> Json:
         step = self._run.step
         try:
             with entered(self._run.context):

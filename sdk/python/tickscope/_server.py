@@ -4,7 +4,7 @@ import os
 import sys
 from collections.abc import Iterator
 from time import perf_counter
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 from ._channel import Json
 from ._column import Column
@@ -13,7 +13,12 @@ from ._input import Input
 from ._scene import Scene, contents, image_data
 from ._settings import MisfitError
 from ._source import fault
+from ._tracing import set_tracer
 from ._view import Viewer
+from ._watch import Watch
+
+if TYPE_CHECKING:
+    from ._debug import DebuggedStep
 
 
 class Copy(Protocol):
@@ -32,21 +37,30 @@ class Copy(Protocol):
     def edit(self, change: Json) -> None: ...
 
 
+class Ticks(Protocol):
+    """A request that has ticks played. It yields the inputs of each."""
+
+    def __iter__(self) -> Iterator[list[Input]]: ...
+
+    def reply(self, error: BaseException | None = None) -> Json: ...
+
+
 def failure(error: Exception) -> Json:
     """The reply to a request that raised."""
     return {"error": {"message": str(error)}} if isinstance(error, MisfitError) else {"fault": fault(error)}
 
 
 class Server:
-    """Answers for one copy of a game. Whoever owns the loop plays the ticks of each `Batch`."""
+    """Answers for one copy of a game. Whoever owns the loop plays the `Ticks`."""
 
     def __init__(self, copy: Copy) -> None:
         self.copy = copy
         self._sent_images: set[str] = set()
+        self._debugged: DebuggedStep | None = None
 
     def created(self) -> Json:
         """The result of `create`."""
-        log, self.copy.context.log = self.copy.context.log, None
+        log = self.copy.context.take_log()
         # This also finds out whether the state is too tangled for columns.
         self.view()
         result = {"warnings": self.copy.viewer.new_warnings()}
@@ -62,10 +76,23 @@ class Server:
                 case "edit":
                     self.copy.edit(request["change"])
                     return {"ok": None}
+                case "debug":
+                    # Imported late, as pdb is slow to load.
+                    from ._debug import DebuggedStep
+
+                    self._debugged = DebuggedStep(request)
+                    return {"ok": self._debugged.debugger.target}
                 case _:
                     return "unsupported"
         except Exception as error:
             return failure(error)
+
+    def ticks_of(self, request: Json, can_draw: bool) -> Ticks:
+        """For `run` and `watch`."""
+        if request["request"] == "watch":
+            return _WatchedTick(request, self.copy)
+        batch, debugged, self._debugged = Batch(request, self, can_draw), self._debugged, None
+        return batch if debugged is None else _DebuggedTicks(batch, debugged)
 
     def view(self) -> Json:
         return self.copy.viewer.show(self.copy.shown())
@@ -104,7 +131,7 @@ class Batch:
             inputs = [copy.read_input(data) for data in step["inputs"]]
             for _ in range(step["ticks"]):
                 if wants_log:
-                    copy.context.log = {}
+                    copy.context.begin_log(self._request["gather"])
                 yield inputs
                 self._gather()
                 self._played += 1
@@ -114,7 +141,7 @@ class Batch:
     def reply(self, error: BaseException | None = None) -> Json:
         """What was gathered, up to the tick that raised if one did."""
         copy = self._server.copy
-        copy.context.log = None
+        copy.context.take_log()
         result: dict[str, Any] = {"ticks": self._played, "warnings": copy.viewer.new_warnings()}
         result |= {name: entries[: self._played] for name, entries in self._lists.items()}
         if self._columns:
@@ -131,7 +158,7 @@ class Batch:
                 column.gather(shown)
         if not lists:
             return
-        log, server.copy.context.log = server.copy.context.log, None
+        log = server.copy.context.take_log()
         if "views" in lists:
             lists["views"].append(server.view())
         if "scenes" in lists:
@@ -145,6 +172,34 @@ class Batch:
             return self._server.scene()
         except Exception:  # The debugger gets the reason when it asks for that tick alone.
             return None
+
+
+class _WatchedTick:
+    def __init__(self, request: Json, copy: Copy) -> None:
+        self._request, self._copy = request, copy
+
+    def __iter__(self) -> Iterator[list[Input]]:
+        inputs = [self._copy.read_input(data) for data in self._request["inputs"]]
+        self._watch = Watch(self._copy.shown, self._request["path"], self._copy.viewer)
+        self._watch.begin()
+        yield inputs
+
+    def reply(self, error: BaseException | None = None) -> Json:
+        set_tracer(None)
+        return {"ok": self._watch.result()} if error is None else {"fault": fault(error)}
+
+
+class _DebuggedTicks:
+    def __init__(self, batch: Batch, debugged: "DebuggedStep") -> None:
+        self._batch, self._debugged = batch, debugged
+
+    def __iter__(self) -> Iterator[list[Input]]:
+        self._debugged.begin()
+        yield from self._batch
+
+    def reply(self, error: BaseException | None = None) -> Json:
+        self._debugged.end()
+        return self._batch.reply(error)
 
 
 def _end_output() -> None:

@@ -59,9 +59,9 @@ def game_modules() -> list[ModuleType]:
     return [module for module in list(sys.modules.values()) if is_game_module(module)]
 
 
-def game_frames() -> Iterator[FrameType]:
+def game_frames(innermost: FrameType | None = None) -> Iterator[FrameType]:
     """The game's running functions, innermost first."""
-    frame: FrameType | None = sys._getframe(1)
+    frame: FrameType | None = innermost or sys._getframe(1)
     while frame is not None:
         if game_file(frame.f_code.co_filename):
             yield frame

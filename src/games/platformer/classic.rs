@@ -1,11 +1,12 @@
 //! The Classic rules. The order of every line matters, and the bugs are the point: do not fix them.
 
 use serde::{Deserialize, Serialize};
-use tickscope::transition;
+use tickscope::{transition, visual_log};
 
 use super::commands::Commands;
 use super::grid::{Corners, Terrain, Tile, edge};
 use super::player::{Grip, Motion, Player, SLOWEST_BOUNCE, Surface};
+use super::probes;
 use super::tuning::Tuning;
 
 /// Classic keeps flags where Standard has a state machine; `motion` is only a view of them.
@@ -67,6 +68,7 @@ pub fn step(player: &mut Player, commands: Commands, terrain: &Terrain<'_>, tuni
 /// Returns this tick's carry.
 fn feel_surface(player: &mut Player, flags: &mut Flags, terrain: &Terrain<'_>, tuning: &Tuning) -> f64 {
     let feet @ [left, right] = terrain.under_feet(player.x, player.y);
+    probes::under_feet(player, terrain);
     let Some(surface) = Surface::of(if left == Tile::Empty { right } else { left }) else { return 0.0 };
     transition(&mut player.surface, surface, "the tile underfoot changed");
     if surface != Surface::Spikes {
@@ -93,7 +95,9 @@ fn move_vertically(player: &mut Player, flags: &mut Flags, terrain: &Terrain<'_>
     let corners = Corners::around(player.x, player.y);
     if player.vy > 0.0 {
         let below = terrain.across(corners, corners.bottom);
+        probes::across(player, Corners::BOTTOM, terrain);
         let lands = if below.iter().all(|tile| matches!(tile, Tile::Empty | Tile::Ladder)) {
+            visual_log!("collision", "does not land: {:?} and {:?} are no floor", { below[0] }, { below[1] });
             false
         } else if below.contains(&Tile::Cloud) {
             flags.previous_bottom_row.is_some_and(|previous| corners.bottom > previous)
@@ -105,6 +109,7 @@ fn move_vertically(player: &mut Player, flags: &mut Flags, terrain: &Terrain<'_>
             true
         };
         if lands {
+            visual_log!("collision", "lands");
             player.y = edge(corners.bottom) - Corners::FEET;
             player.vy = 0.0;
             flags.set_airborne(false);
@@ -112,6 +117,8 @@ fn move_vertically(player: &mut Player, flags: &mut Flags, terrain: &Terrain<'_>
     }
     let is_ceiling = |tile: &Tile| !matches!(tile, Tile::Empty | Tile::Cloud | Tile::Ladder);
     if player.vy < 0.0 && terrain.across(corners, corners.top).iter().any(is_ceiling) {
+        probes::across(player, -Corners::TOP, terrain);
+        visual_log!("collision", "hits the ceiling");
         player.y = edge(corners.bottom) + Corners::TOP;
         player.vy = 0.0;
         flags.set_airborne(false);
@@ -121,6 +128,7 @@ fn move_vertically(player: &mut Player, flags: &mut Flags, terrain: &Terrain<'_>
 fn move_horizontally(player: &mut Player, flags: &mut Flags, terrain: &Terrain<'_>) {
     player.x += player.vx;
     let corners = Corners::around(player.x, player.y);
+    probes::ahead(player, player.vx, terrain);
     let is_blocked = |column| terrain.beside(corners, column).into_iter().any(Tile::is_wall);
     if player.vx < 0.0 && is_blocked(corners.left) {
         player.x = edge(corners.left + 1) + Corners::LEFT;

@@ -9,6 +9,7 @@ mod level;
 mod patrol;
 mod pickups;
 mod player;
+mod probes;
 mod reload;
 mod standard;
 mod tiles;
@@ -92,6 +93,7 @@ impl Game for Platformer {
                 for (player, input) in self.players.iter_mut().zip(inputs) {
                     classic::step(player, Commands::of_movement(input), &terrain, tuning);
                 }
+                probes::patrols(&self.patrols, &terrain);
                 for patrol in &mut self.patrols {
                     patrol.step_classic(&terrain);
                 }

@@ -1,5 +1,7 @@
 //! A driver that only gives commands: it aims down the road, and brakes for what is coming.
 
+use tickscope::{DebugShape, visual_log};
+
 use super::car::{Car, Commands, Motion};
 use super::layout::Layout;
 use super::track::{Surface, Track};
@@ -34,5 +36,6 @@ pub fn drive(car: &Car, track: &Track, tuning: &Tuning) -> Commands {
         jump |= piece.surface == Surface::Gap && ahead < JUMP_TICKS_AHEAD * car.speed;
         ahead += piece.length;
     }
+    visual_log!("ai", DebugShape::ray(car.position(), target), "aims here, at a speed of up to {:.2}", { limit });
     Commands { throttle: car.speed < limit, brake: car.speed > limit * 1.04, jump, fire: false, steer }
 }

@@ -2,7 +2,7 @@
 //! Slides and bad landings are what happens past that limit; nothing else makes them.
 
 use serde::{Deserialize, Serialize};
-use tickscope::{Input, Point, event, transition};
+use tickscope::{DebugShape, Input, Point, event, transition, visual_log};
 
 use super::layout::Layout;
 use super::track::{Surface, Track};
@@ -158,9 +158,11 @@ impl Car {
     fn touch_down(&mut self, track: &Track) {
         let layout = track.layout();
         let Some((piece, distance)) = layout.road_under(self.position(), self.progress) else {
+            visual_log!("probes", DebugShape::point(self.position()), "no road here");
             event!("fell", segment = self.segment);
             return transition(&mut self.motion, Motion::Fall, "no road under it");
         };
+        visual_log!("probes", DebugShape::point(self.position()), "on {:?}, segment {}", piece.surface, piece.segment);
         // The shorter way round: so a cut counts, and so does driving backwards over the line.
         self.progress +=
             (distance - self.progress + layout.length / 2.0).rem_euclid(layout.length) - layout.length / 2.0;

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use crate::analysis::{ArmedBreakpoints, Hit};
 use crate::base::Tick;
 use crate::condition::Expression;
+use crate::game::LogEntry;
 use crate::game::scene::{Area, Freshness, Point, Scene};
 use crate::inspect::Value;
 use crate::sim::{Fault, Stop};
@@ -60,6 +61,7 @@ pub struct FrameRequest {
     pub area: Option<Area>,
     pub detail: Detail,
     pub freshness: Freshness,
+    pub wants_visual_log: bool,
     /// The coordinates to follow around the tick.
     pub trajectory: Option<Arc<[Expression; 2]>>,
 }
@@ -83,6 +85,8 @@ pub struct Frame {
     pub now: Arc<TickValues>,
     pub before: Option<Arc<TickValues>>,
     pub scene: Scene,
+    /// What the step into it reported, if the visual log was wanted.
+    pub log: Vec<LogEntry>,
     pub draw_fault: Option<Fault>,
     pub offered_commands: Vec<String>,
     /// Taken with the picture, so that it is there at once while a value is dragged.
@@ -93,4 +97,11 @@ pub struct TickValues {
     pub state: Value,
     /// Each watch's text and value.
     pub watches: Vec<(String, Option<Value>)>,
+}
+
+impl TickValues {
+    /// The outer `None` is an expression that this frame was not asked for.
+    pub fn watch(&self, text: &str) -> Option<Option<&Value>> {
+        self.watches.iter().find(|(own, _)| own == text).map(|(_, value)| value.as_ref())
+    }
 }

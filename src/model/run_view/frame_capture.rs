@@ -12,6 +12,7 @@ use crate::analysis::explore::point_at;
 use crate::analysis::{BreakpointSearch, FINISHED_EVENT};
 use crate::base::{Direction, Job, Tick, TickRange};
 use crate::condition::{Evaluator, Expression};
+use crate::game::Observation;
 use crate::game::scene::{Point, Scene};
 use crate::inspect::{Projection, Schema};
 use crate::sim::{Fault, Phase, Runner, Stop, TickContext};
@@ -65,7 +66,10 @@ impl FrameCapture {
             frame: None,
         };
         self.prepare(request, job);
+        // A search looks at none of the ticks that it crosses.
+        self.observe_visual_log(request.wants_visual_log && !matches!(request.motion, Motion::Search { .. }));
         let travelled = self.travel(request.motion, &mut result);
+        self.observe_visual_log(request.wants_visual_log);
         match travelled.and_then(|()| self.capture(request, result.reached, request.detail)) {
             Ok(frame) => result.frame = Some(frame),
             Err(stop) => result.stop = Some(stop),
@@ -87,6 +91,12 @@ impl FrameCapture {
         self.source = request.source.clone();
         self.job = job.clone();
         self.search.prepare(&request.source, &request.armed_breakpoints, job);
+    }
+
+    fn observe_visual_log(&mut self, is_wanted: bool) {
+        if let Some(cursor) = self.search.reader.cursor().filter(|_| is_wanted) {
+            cursor.read_options.observation = Observation::WithVisualLog;
+        }
     }
 
     fn travel(&mut self, motion: Motion, result: &mut FrameResult) -> Result<(), Stop> {
@@ -127,6 +137,11 @@ impl FrameCapture {
         let mut edited = self.search.reader.cursor().map(Cursor::edited_copy).transpose()?.flatten();
         let now = Arc::new(self.read(edited.as_mut())?);
         self.last_reading = Some((tick, Arc::clone(&now)));
+        let log = if request.wants_visual_log {
+            self.search.reader.read(|context| context.log.entries())?
+        } else {
+            Vec::new()
+        };
 
         let mut scene = Scene::new(tick, request.area);
         scene.freshness = request.freshness;
@@ -150,7 +165,7 @@ impl FrameCapture {
             Some(position) if detail == Detail::Full => self.follow(position, tick),
             _ => Vec::new(),
         };
-        Ok(Frame { tick, now, before, scene, draw_fault, offered_commands, trajectory })
+        Ok(Frame { tick, now, before, scene, log, draw_fault, offered_commands, trajectory })
     }
 
     /// Brings the reader and the watches to `target`. Returns the tick before it, if that was read.

@@ -142,6 +142,7 @@ fn indexing_waits_while_the_frame_worker_has_a_request() {
         watches: Arc::default(),
         area: None,
         detail: Detail::Quick,
+        wants_visual_log: false,
         trajectory: None,
     });
     rig.ask();

@@ -49,6 +49,10 @@ impl Platform for TestPlatform {
         Err(crate::Error::new(format!("a test has no file manager for {}", folder.display())))
     }
 
+    fn start(&self, command: std::process::Command) -> Result<(), crate::Error> {
+        Err(crate::Error::new(format!("a test starts nothing with {:?}", command.get_args().collect::<Vec<_>>())))
+    }
+
     fn own_program(&self) -> Option<PathBuf> {
         None
     }

@@ -16,6 +16,7 @@ use crate::model::job::BackgroundJob;
 use crate::model::playback::Playback;
 use crate::model::playback::StopReason;
 use crate::model::run_view::Indexer;
+use crate::model::why::Why;
 use crate::ops::ExploreRequest;
 use crate::render;
 use crate::session::{BranchId, Breakpoint, History, Report};
@@ -29,6 +30,7 @@ impl Workspace {
             || self.comparisons.iter().any(Comparison::is_busy)
             || self.outcomes.is_busy()
             || self.odds.is_busy()
+            || self.why.as_ref().is_some_and(Why::is_busy)
             || self.reporting.is_busy()
             || self.random_statistics.is_busy()
             || self.determinism_check.is_some()

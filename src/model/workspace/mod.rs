@@ -39,6 +39,7 @@ use super::random_statistics::RandomStatistics;
 use super::reporting::Reporting;
 use super::run_view::{Frame, Indexer, RunView};
 use super::target::{NewGame, OpenTarget};
+use super::why::Why;
 use crate::analysis::Verdict;
 use crate::base::{Direction, Error, Fingerprint, Tick, TickRange};
 use crate::game::scene::Area;
@@ -79,6 +80,8 @@ pub struct Workspace {
     pub queries: Queries,
     pub selection: Option<inspect::Path>,
     pub revision_scope: RevisionScope,
+    pub shows_visual_log: bool,
+    pub why: Option<Why>,
 
     /// Where replaying fails, once that has been met.
     pub crash: Option<Crash>,
@@ -139,6 +142,8 @@ impl Workspace {
             queries: Queries::default(),
             selection: None,
             revision_scope: RevisionScope::default(),
+            shows_visual_log: false,
+            why: None,
             crash: None,
             hang: None,
             read_error: None,
@@ -397,6 +402,7 @@ impl Workspace {
         if !has_only_grown {
             self.view.indexer.truncate(shared_until);
             self.crash.take_if(|crash| Some(crash.tick) > shared_until);
+            self.why.take_if(|why| Some(why.asked_at) > shared_until);
             self.verdict = None;
             self.determinism_check = None;
         }

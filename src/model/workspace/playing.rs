@@ -102,6 +102,7 @@ impl Workspace {
             area: self.visible_area,
             detail: self.detail(),
             freshness,
+            wants_visual_log: self.shows_visual_log,
             trajectory: if self.comparisons.is_empty() { None } else { self.queries.trajectory.clone() },
         })
     }

@@ -69,7 +69,7 @@ impl LazyInstance {
             return Ok(());
         }
         let is_cached = self.views().is_some();
-        let log = if is_cached { Observation::On } else { log };
+        let log = if is_cached { Observation::WithVisualLog } else { log };
         self.live = Some(self.backend.game.start(&self.route.start, log, monitor)?);
         if is_cached { self.fill_cache(monitor) } else { Ok(()) }
     }
@@ -89,8 +89,7 @@ impl LazyInstance {
             && let Some((views, tick)) = self.cached_tick()
         {
             let view = views.view(&tick).map_err(CallError::Failed)?;
-            let is_observed = self.observation.is_on();
-            let log = if is_observed { views.log(&tick).map_err(CallError::Failed)? } else { TickLog::default() };
+            let log = views.log(&tick, self.observation).map_err(CallError::Failed)?;
             self.cached = Some(ShownTick { view, log });
         }
         Ok(self.cached.is_some())
@@ -206,7 +205,7 @@ impl Instance for LazyInstance {
         let count = if fills_cache && has_picture { count.min(until_round) } else { count };
         let scenes = !has_picture && self.views().is_some_and(ViewCache::keeps_scenes);
         let everything =
-            BatchOptions { log: Observation::On, checksum: Some(HashVersion::NEWEST), paths: None, scenes };
+            BatchOptions { log: Observation::WithVisualLog, checksum: Some(HashVersion::NEWEST), paths: None, scenes };
         let options = if fills_cache { everything } else { options };
         let prepared = self
             .with_live(monitor, |live, monitor| live.prepare(&mut steps[..count].iter().copied(), options, monitor))?;
@@ -220,8 +219,9 @@ impl Instance for LazyInstance {
     fn step(&mut self, inputs: &[PlayerInput], log: Observation, monitor: &mut Monitor) -> Result<(), CallError> {
         match self.plan {
             Plan::Skip | Plan::ReadFromCache => self.pause_live(),
-            Plan::Play | Plan::PlayAndCache => {
-                self.with_live(monitor, |live, monitor| step_live(live, inputs, log, monitor))?
+            Plan::Play => self.with_live(monitor, |live, monitor| step_live(live, inputs, log, monitor))?,
+            Plan::PlayAndCache => {
+                self.with_live(monitor, |live, monitor| step_live(live, inputs, Observation::WithVisualLog, monitor))?
             }
         }
         self.route.add_step(inputs);

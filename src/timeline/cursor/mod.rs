@@ -49,8 +49,8 @@ pub struct Cursor {
     /// All that is extracted from the states that `read_to` shows. `None` is the whole of them.
     pub paths: Option<Arc<Projection>>,
     runner: Runner,
-    /// Whether the game's log is that of its tick.
-    has_log: bool,
+    /// How much of its tick's log the game has.
+    logged: Observation,
     checksum: Option<u64>,
     /// The snapshot that the game came from, which the next steps back are likely to start from too.
     origin: Option<Arc<Snapshot>>,
@@ -68,7 +68,7 @@ impl Cursor {
             read_options,
             paths: None,
             runner,
-            has_log: false,
+            logged: Observation::Off,
             checksum: None,
             origin: None,
         }
@@ -116,7 +116,7 @@ impl Cursor {
         if self.runner.has_run_ahead() {
             self.drop_game();
         }
-        if self.runner.has_game() && self.tick() == target && (self.has_log || !wants_log) {
+        if self.runner.has_game() && self.tick() == target && self.logged >= self.read_options.observation {
             return Ok(());
         }
         let is_short_way_back = self.runner.has_game() && (1..=SHORT_WAY_TICKS).contains(&self.tick().since(target));
@@ -191,7 +191,7 @@ impl Cursor {
         if let Some(snapshot) = snapshot {
             match self.runner.restore(&snapshot) {
                 Ok(()) => {
-                    self.has_log = false;
+                    self.logged = Observation::Off;
                     self.origin = Some(snapshot);
                     return Ok(());
                 }
@@ -202,7 +202,7 @@ impl Cursor {
             return Err(hang.clone().into());
         }
         self.runner.start(&self.timeline.history.start, self.read_options.observation)?;
-        self.has_log = true;
+        self.logged = self.read_options.observation;
         self.arrive(None)
     }
 
@@ -261,7 +261,7 @@ impl Cursor {
             if is_mismatch { ControlFlow::Break(()) } else { visit(context) }
         });
         if self.tick() > from {
-            self.has_log = options.log.is_on();
+            self.logged = options.log;
         }
         let mut flow = played?;
         let step_cost = timer.map(|timer| timer.elapsed() / self.tick().since(from)).filter(|cost| !cost.is_zero());

@@ -1,4 +1,4 @@
-//! The Debug menu: the transport, the loop, breakpoints, the determinism check and new builds.
+//! The Debug menu: the transport, the loop, breakpoints, the way to the code, the determinism check and new builds.
 
 use eframe::egui::Key;
 
@@ -6,7 +6,7 @@ use crate::base::Direction::{Backwards, Forwards};
 use crate::base::TickRange;
 use crate::model::{Command, ExploreFrom, ResumeFrom, Workspace, WorkspaceCommand};
 use crate::ops::ExploreRequest;
-use crate::ui::action::{Action, DialogKind, Signal, ctrl, plain, shift};
+use crate::ui::action::{Action, DialogKind, Message, Signal, ctrl, plain, shift};
 
 pub const PLAY_OR_PAUSE: Action = Action::new("Play or pause", "Playing stops at breakpoints", |_| {
     vec![WorkspaceCommand::PlayOrPause(Forwards).into()]
@@ -104,6 +104,32 @@ pub const STOP_AT_BREAKPOINTS: Action =
     })
     .keys(&[plain(Key::B)])
     .checked_when(|state| state.work_is(|work| !work.queries.are_breakpoints_off));
+
+pub const WHY: Action =
+    Action::new("Why?", "Goes to the last change of what is selected, and shows the lines that wrote it", |state| {
+        state
+            .work()
+            .and_then(|work| work.selection.clone())
+            .map(|path| Command::AskWhy(path).into())
+            .into_iter()
+            .collect()
+    })
+    .keys(&[plain(Key::W)])
+    .when(|state| state.work_is(|work| work.selection.is_some()));
+
+pub const DEBUG_STEP: Action = Action::new(
+    "Debug this tick",
+    "Starts gdb, lldb, Node's inspector or pdb, stopped at the start of its step",
+    |_| vec![Message::StartDebugger(None)],
+)
+.keys(&[plain(Key::F11)])
+.when(|state| state.work_is(Workspace::can_replay));
+
+pub const OPEN_IN_EDITOR: Action = Action::new("Open in editor", "The line that the Source panel shows", |state| {
+    state.model.source.iter().map(|shown| Message::OpenInEditor(shown.place.clone())).collect()
+})
+.keys(&[plain(Key::F12)])
+.when(|state| state.model.source.is_some());
 
 pub const CHECK_DETERMINISM: Action =
     Action::new("Check determinism", "Replays from snapshots, from saved states and in other processes", |_| {

@@ -53,7 +53,14 @@ pub const MENUS: &[Menu] = &[
         sections: &[
             Actions(&view::LAYOUTS),
             Panels,
-            Actions(&[view::FOLLOW, view::TRAIL, view::HIT_BOXES, view::RESET_CAMERA, view::FIT_TIMELINE]),
+            Actions(&[
+                view::FOLLOW,
+                view::TRAIL,
+                view::HIT_BOXES,
+                view::VISUAL_LOG,
+                view::RESET_CAMERA,
+                view::FIT_TIMELINE,
+            ]),
             Actions(&[view::RESET_LAYOUT, view::SWITCH_THEME]),
         ],
     },
@@ -65,6 +72,7 @@ pub const MENUS: &[Menu] = &[
             Actions(&[debug::STEP, debug::STEP_BACK, debug::NEXT_HIT, debug::LAST_HIT]),
             Actions(&[debug::TO_START, debug::TO_END, debug::GO_TO_TICK]),
             Actions(&[debug::LOOP_FROM_HERE, debug::LOOP_TO_HERE, debug::LOOP]),
+            Actions(&[debug::WHY, debug::DEBUG_STEP, debug::OPEN_IN_EDITOR]),
             Actions(&[debug::STOP_AT_BREAKPOINTS, debug::CHECK_DETERMINISM, debug::FINISH_LEVEL]),
             Actions(&[debug::REBUILD, debug::RESUME_FROM_OLD_BUILD, debug::RESUME_FROM_SNAPSHOT]),
         ],

@@ -54,6 +54,13 @@ pub const HIT_BOXES: Action = Action::new("Hit boxes", "Outlines the boxes that 
 .keys(&[plain(Key::H)])
 .checked_when(|state| state.overlays.hit_boxes);
 
+pub const VISUAL_LOG: Action =
+    Action::new("Visual log", "Draws what each step tested, also while the Log panel is not in front", |state| {
+        vec![Message::SetOverlays(Overlays { visual_log: !state.overlays.visual_log, ..state.overlays })]
+    })
+    .keys(&[plain(Key::V)])
+    .checked_when(|state| state.overlays.visual_log);
+
 pub const RESET_CAMERA: Action =
     Action::new("Reset the camera", "Undoes panning and zooming; or double-click the viewport", |_| {
         vec![Signal::ResetCamera.into()]

@@ -54,7 +54,7 @@ impl Arrangement {
                 let things = tiles.column(&["Entities", "State", "Inputs"], &["Watches"], 0.68);
                 let upper = tiles.split(Horizontal, [(things, 0.3), (viewport, 0.7)]);
                 let left = tiles.over_timeline(upper, 0.37);
-                let right = tiles.column(&["Inspector"], &["Breakpoints", "Events", "Machine"], 0.57);
+                let right = tiles.column(&["Inspector"], &["Breakpoints", "Events", "Log", "Machine"], 0.57);
                 let root = tiles.split(Horizontal, [(left, 0.73), (right, 0.27)]);
                 tiles.finish("debug", root)
             }

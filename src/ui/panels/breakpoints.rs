@@ -1,7 +1,8 @@
-//! Conditions to stop on, each with all the places where it holds.
+//! Conditions to stop on, each with all the places where it holds, and why it does or does not here.
 
 use eframe::egui::{Align, Button, Checkbox, DragValue, Frame, Key, Label, Layout, RichText, ScrollArea, Ui};
 
+use super::condition_parts;
 use crate::analysis::Hits;
 use crate::base::words;
 use crate::condition::Expression;
@@ -46,6 +47,7 @@ impl Panel for BreakpointsPanel {
             } else if let Some(query_key) = &work.queries.draft {
                 ui.colored_label(view.theme.accent, format!("{}. Press Enter to add it.", hit_count(view, query_key)));
                 hits(ui, view, axis, &self.draft, query_key);
+                condition_parts::show(ui, view, &self.draft);
             }
             for (index, breakpoint) in work.annotations().breakpoints.iter().enumerate() {
                 let card = Frame::new().fill(view.theme.stripe).corner_radius(5).inner_margin(5);
@@ -104,6 +106,9 @@ impl BreakpointsPanel {
         match checked {
             Ok(query_key) => hits(ui, view, axis, &saved.condition, query_key),
             Err(diagnostic) => widgets::show_diagnostic(ui, diagnostic),
+        }
+        if saved.enabled {
+            condition_parts::show(ui, view, &saved.condition);
         }
         if breakpoint != *saved {
             view.send(WorkspaceCommand::EditBreakpoint(index, breakpoint));

@@ -3,11 +3,12 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use eframe::egui::{Align2, Id, Key, Label, Rect, RichText, Sense, Ui, Vec2, vec2};
+use eframe::egui::{Id, Key, Label, Rect, RichText, Sense, Ui};
 
 use crate::analysis::indexer::{EventLog, LineKind, LogLine};
 use crate::base::{Tick, TickRange};
-use crate::model::{Indexer, QueryKey, Workspace, WorkspaceCommand};
+use crate::game::CallSite;
+use crate::model::{Command, Indexer, QueryKey, Workspace, WorkspaceCommand};
 use crate::session::Breakpoint;
 use crate::ui::panel::{Panel, PanelKind};
 use crate::ui::subject::subject;
@@ -22,7 +23,6 @@ pub const KIND: PanelKind =
 /// Rows are built this many entries a frame, so that a long log never stalls the window.
 const ENTRIES_PER_FRAME: usize = 50_000;
 const SWITCH_WIDTH: f32 = 56.0;
-const SITE_MARGIN: Vec2 = vec2(10.0, 0.0);
 
 #[derive(Default)]
 struct EventsPanel {
@@ -234,23 +234,24 @@ fn show_row(
         color,
     );
     let end = text_in(&painter, rect.with_min_x(end + 6.0), &line.detail, theme::small_font(), theme.weak);
-    // Where there is no room for it, it is left to the hover.
-    if let Some(site) = line.site {
-        let galley = painter.layout_no_wrap(site.brief(), theme::small_font(), theme.weak);
-        let place = Align2::RIGHT_CENTER.anchor_size(rect.right_center() - SITE_MARGIN, galley.size());
-        if place.left() > end + SITE_MARGIN.x {
-            painter.galley(place.min, galley, theme.weak);
-        }
+    let place = line.site.map(CallSite::source_line);
+    if let Some(place) = &place {
+        widgets::site_in(&painter, rect.with_min_x(end), place, theme.weak);
     }
     axis.link(view, &response, ticks.from);
-    match line.kind {
-        LineKind::Transition => {
-            response.context_menu(|ui| view.value_menu(ui, &line.subject));
-        }
-        LineKind::Event => {
-            response.context_menu(|ui| view.event_menu(ui, &line.subject));
-        }
-        LineKind::Breakpoint | LineKind::ForcedBreakpoint | LineKind::Output => {}
+    let has_menu = place.is_some() || matches!(line.kind, LineKind::Transition | LineKind::Event);
+    if has_menu {
+        response.context_menu(|ui| {
+            if let Some(place) = place.filter(|_| ui.button("Show its line").clicked()) {
+                view.send(WorkspaceCommand::Seek(ticks.from));
+                view.send(Command::ShowSource(place));
+            }
+            match line.kind {
+                LineKind::Transition => view.value_menu(ui, &line.subject),
+                LineKind::Event => view.event_menu(ui, &line.subject),
+                LineKind::Breakpoint | LineKind::ForcedBreakpoint | LineKind::Output => {}
+            }
+        });
     }
     response.on_hover_ui(|ui| {
         ui.label(label());

@@ -6,22 +6,26 @@
 mod branches;
 mod breakpoints;
 mod compare;
+mod condition_parts;
 mod entities;
 mod events;
 mod explore;
 mod inputs;
 mod inspector;
+mod log;
 mod machine;
 mod odds;
 mod random;
 mod relay;
 mod report;
 mod session;
+mod source;
 mod state;
 mod timeline;
 mod tuning;
 mod viewport;
 mod watches;
+mod why;
 
 use super::panel::PanelKind;
 
@@ -35,6 +39,9 @@ pub const PANELS: &[PanelKind] = &[
     watches::KIND,
     breakpoints::KIND,
     events::KIND,
+    log::KIND,
+    why::KIND,
+    source::KIND,
     machine::KIND,
     inputs::KIND,
     tuning::KIND,

@@ -56,14 +56,16 @@ impl Panel for OddsPanel {
     }
 }
 
-fn show_site(ui: &mut Ui, view: &View<'_>, site: &SiteOdds) {
+fn show_site(ui: &mut Ui, view: &mut View<'_>, site: &SiteOdds) {
     ui.add_space(2.0);
     ui.horizontal_wrapped(|ui| {
         let stream = site.origin.stream;
         let name = if site.outcomes.is_some() { stream.to_owned() } else { format!("{stream} (bare numbers)") };
         ui.strong(name).on_hover_text(site.origin.site.to_string());
         ui.label(RichText::new(site.verdict.words()).color(verdict_color(view.theme, site.verdict)));
-        ui.weak(format!("in {}, at {}", words::counted(site.draws, "draw"), site.origin.site.brief()));
+        ui.weak(format!("in {}, at", words::counted(site.draws, "draw")));
+        let place = site.origin.site.source_line();
+        view.link_to_line(&ui.link(place.brief()), &place);
     });
     let Some((asked, bars)) = site.outcomes.as_ref().filter(|(_, bars)| bars.len() <= MAX_OUTCOMES) else { return };
     let names = view.work.terms.outcomes_of(site.origin.stream);

@@ -5,7 +5,7 @@ use eframe::egui::{Id, Key, Sense, Ui};
 use super::state::{describe_change, value_row};
 use crate::condition::Expression;
 use crate::inspect::Value;
-use crate::model::{TickValues, WorkspaceCommand};
+use crate::model::WorkspaceCommand;
 use crate::ui::panel::{Panel, PanelKind};
 use crate::ui::theme::ROW_HEIGHT;
 use crate::ui::time_axis::TimeAxis;
@@ -46,8 +46,8 @@ impl Panel for WatchesPanel {
         }
         widgets::rows(ui, "watches", work.annotations().watches.len(), None, |ui, index, rect| {
             let text = &work.annotations().watches[index];
-            let now = work.frame().and_then(|frame| value_in(&frame.now, text));
-            let change = now.and_then(|now| describe_change(now, value_in(work.frame()?.before.as_ref()?, text)));
+            let now = work.frame().and_then(|frame| frame.now.watch(text));
+            let change = now.and_then(|now| describe_change(now, work.frame()?.before.as_ref()?.watch(text)));
             let value = match (&work.queries.watches[index], now) {
                 (Err(diagnostic), _) => format!("{}. {}", diagnostic.message, diagnostic.help),
                 (Ok(_), Some(Some(value))) => value.brief(),
@@ -74,8 +74,4 @@ impl Panel for WatchesPanel {
             }
         });
     }
-}
-
-fn value_in<'a>(reading: &'a TickValues, text: &str) -> Option<Option<&'a Value>> {
-    reading.watches.iter().find(|(own, _)| own == text).map(|(_, value)| value.as_ref())
 }

@@ -8,6 +8,7 @@ use eframe::egui::{Context, RawInput, Rect, pos2};
 
 use super::launch;
 use crate::base::{Job, Tick};
+use crate::model::Launch;
 use crate::model::{Gesture, WorkspaceCommand};
 use crate::project::LayoutKind;
 use crate::session::{Breakpoint, Revision, Session, file};
@@ -44,8 +45,13 @@ impl Bench {
         file::save(&session, &path).unwrap();
 
         let ctx = Context::default();
-        let mut bench =
-            Self { app: super::new_app(&eframe::CreationContext::_new_kittest(ctx.clone()), launch(Some(&path))), ctx };
+        let mut bench = Self {
+            app: super::new_app(
+                &eframe::CreationContext::_new_kittest(ctx.clone()),
+                Launch { data_folder: folder.path().to_owned(), ..launch(Some(&path)) },
+            ),
+            ctx,
+        };
         bench.after(Message::ShowPanel("Timeline"));
         bench.after(WorkspaceCommand::Seek(Tick(ticks / 2)).into());
         bench

@@ -125,7 +125,11 @@ fn every_panel_on_a_bug_report() {
     window.submit("Failure condition", "player.y > 100");
     window.type_into("One sentence. Enter saves the report", "Falls through the ladder");
     let mut gallery = Gallery::default();
-    gallery.add_every_panel("full", &mut window, &["Explore", "Inputs", "Odds", "Random", "Relay"]);
+    gallery.add_every_panel(
+        "full",
+        &mut window,
+        &["Explore", "Inputs", "Odds", "Random", "Relay", "Log", "Source", "Why"],
+    );
     window.go_to(166);
     gallery.add_panel("inputs-full", &mut window, "Inputs");
     gallery.check();
@@ -181,6 +185,17 @@ fn the_debug_layout() {
     window.press(Key::F5);
     let mut gallery = Gallery::default();
     gallery.add_layout("debug", &mut window);
+    gallery.check();
+}
+
+#[test]
+fn the_answer_to_why() {
+    let mut gallery = Gallery::default();
+    let mut window = super::why::asked();
+    // Not the Source panel or the Log, whose lines move with every edit of the game.
+    for title in ["Why", "Viewport"] {
+        gallery.add_panel(&format!("{title}-asked"), &mut window, title);
+    }
     gallery.check();
 }
 

@@ -21,6 +21,7 @@ mod rasterizer;
 mod relay_session;
 mod reporting;
 mod variants;
+mod why;
 
 use std::path::Path;
 use std::time::Instant;

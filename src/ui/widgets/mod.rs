@@ -1,6 +1,7 @@
 //! Pieces that several panels use. Each is labelled, so that tests and screen readers find it.
 
 mod buttons;
+mod code;
 mod expression_field;
 mod icons;
 mod label;
@@ -8,6 +9,7 @@ mod prose;
 mod text_field;
 
 pub use buttons::{choice, choose, main_button};
+pub use code::highlighted;
 pub use expression_field::{ExpressionField, show_diagnostic};
 pub use icons::Icon;
 pub use label::labelled;
@@ -17,11 +19,15 @@ pub use text_field::{search_field, was_submitted};
 use eframe::egui::containers::menu::{MenuButton, MenuConfig};
 use eframe::egui::text::{LayoutJob, TextWrapping};
 use eframe::egui::{
-    Color32, FontId, Painter, PopupCloseBehavior, Rect, Response, ScrollArea, Sense, Ui, UiBuilder, pos2, vec2,
+    Align2, Color32, FontId, Painter, PopupCloseBehavior, Rect, Response, ScrollArea, Sense, Ui, UiBuilder, pos2, vec2,
 };
 use egui_plot::{Plot, PlotTransform, PlotUi};
 
 use super::theme::{self, ROW_HEIGHT};
+use crate::base::SourceLine;
+
+/// It clears the scroll bar.
+const SITE_MARGIN: f32 = 10.0;
 
 /// One line of text, cut with an ellipsis where it would leave `rect`. Returns where it ends.
 pub fn text_in(painter: &Painter, rect: Rect, text: &str, font: FontId, color: Color32) -> f32 {
@@ -47,6 +53,15 @@ pub fn path_in(painter: &Painter, rect: Rect, path: &str, color: Color32) -> f32
         std::iter::once('…').chain(path.chars().skip(excess + 2)).collect()
     };
     text_in(painter, rect, &shown, theme::code_font(), color)
+}
+
+/// A file and line at the right end of `rect`, unless there is no room for it.
+pub fn site_in(painter: &Painter, rect: Rect, place: &SourceLine, color: Color32) {
+    let galley = painter.layout_no_wrap(place.brief(), theme::small_font(), color);
+    let area = Align2::RIGHT_CENTER.anchor_size(rect.right_center() - vec2(SITE_MARGIN, 0.0), galley.size());
+    if area.left() >= rect.left() + SITE_MARGIN {
+        painter.galley(area.min, galley, color);
+    }
 }
 
 /// A plot with fixed bounds, whose caller handles the pointer.

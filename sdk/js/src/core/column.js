@@ -1,5 +1,6 @@
 // The values of one path over a batch. It walks only that path, and gives what the view has there.
 
+/** @import { PathStep } from "./paths.js" */
 /** @import { Step, Value } from "./wire.js" */
 import { toBase64 } from "./base64.js";
 import { bytesOf, encodeNumber, isObject, kindOf, readField } from "./values.js";
@@ -56,7 +57,7 @@ export class Column {
 
   /** @param {unknown} root */
   add(root) {
-    this.#cells.push(this.#read(root));
+    this.#cells.push(this.read(root));
   }
 
   finish() {
@@ -66,7 +67,7 @@ export class Column {
   }
 
   /** @type {(root: unknown) => number | Value[]} */
-  #read(root) {
+  read(root) {
     const steps = this.#steps;
     let value = root;
     let depth = 0;
@@ -89,4 +90,30 @@ export class Column {
     for (let above = 0; above < depth; above++) if (this.#ancestors[above] === value) return false;
     return depth < MAX_DEPTH && isContainer(value) && !(value instanceof Set);
   }
+}
+
+/** @type {(list: any, step: { field: string, id: Step }) => number} */
+function indexOfId(list, { field, id }) {
+  const items = list instanceof Set ? viewOf(list).value : list;
+  if (!Array.isArray(items)) return -1;
+  return items.findIndex((item) => isContainer(item) && isKeyFor(childOf(item, field), id));
+}
+
+/**
+ * What the view has at a path, or undefined; and the game's objects on the way there, with the value if it is one.
+ * @type {(root: unknown, path: PathStep[]) => { value: Value | undefined, holders: object[] }}
+ */
+export function followPath(root, path) {
+  const holders = [];
+  const steps = [];
+  let live = root;
+  for (const step of path) {
+    const plain = typeof step === "object" ? indexOfId(live, step) : step;
+    steps.push(plain);
+    if (isContainer(live)) holders.push(live);
+    live = isContainer(live) ? childOf(live, plain) : ABSENT;
+  }
+  if (isContainer(live)) holders.push(live);
+  const cell = new Column(steps).read(root);
+  return { value: typeof cell === "number" ? encodeNumber(cell) : cell[0], holders };
 }

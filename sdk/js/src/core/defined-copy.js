@@ -55,7 +55,7 @@ export class DefinedCopy {
     this.state = restoreState(from.state.json, this.#classes, game);
     game.restoreStreams(from.streams ?? []);
     game.tick = from.tick ?? 0;
-    game.tickLog &&= {};
+    if (game.tickLog) game.beginLog(game.visual.enabled);
   }
 
   /** @param {Input[]} inputs */

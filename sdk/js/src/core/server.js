@@ -1,12 +1,14 @@
 // Answers the debugger's requests, whatever carries them.
 
-/** @import { Copy, CreateRequest, Description, Request, RunRequest } from "./wire.js" */
+/** @import { Watcher } from "./watch.js" */
+/** @import { Copy, CreateRequest, DebuggedStep, DebugRequest, Description, Request, RunRequest } from "./wire.js" */
 import { Column } from "./column.js";
 import { RequestError } from "./errors.js";
 import { Input } from "./input.js";
 import { realNow } from "./real-time.js";
 import { faultOf } from "./stack.js";
 import { viewOf } from "./view.js";
+import { watch } from "./watch.js";
 
 /** @param {string} token */
 export const greeting = (token) => JSON.stringify({ protocol: 1, token });
@@ -30,6 +32,8 @@ export class Server {
   #running;
   /** @type {{ has(id: string): boolean }} */
   #sentImages = new Set();
+  /** @type {DebuggedStep | undefined} */
+  #debugged;
   #host;
 
   /**
@@ -37,6 +41,8 @@ export class Server {
    * @param {() => Description} host.describe
    * @param {() => Copy} host.newCopy
    * @param {() => void} [host.endOutput] Marks where a logged tick's output ends.
+   * @param {Watcher} [host.watcher]
+   * @param {(request: DebugRequest) => Promise<DebuggedStep>} [host.debug]
    */
   constructor(host) {
     this.#host = host;
@@ -69,14 +75,32 @@ export class Server {
         return this.#copy.edit(request.change) ?? null;
       case "save":
         return this.#copy.description.restores ? this.#copy.save?.() : undefined;
+      case "watch": {
+        const inputs = request.inputs.map((data) => new Input(this.#copy.description, data));
+        return watch(this.#copy, request.path, inputs, this.#host.watcher);
+      }
+      case "debug":
+        return this.#debug(request);
     }
   }
 
+  /** @param {DebugRequest} request */
+  async #debug(request) {
+    this.#debugged = await this.#host.debug?.(request);
+    return this.#debugged?.target;
+  }
+
+  /** @type {(debugged: DebuggedStep, inputs: Input[]) => Promise<void>} */
+  #stepInDebugger(debugged, inputs) {
+    this.#debugged = undefined;
+    return debugged.run(() => this.#copy.step(inputs));
+  }
+
   /** @param {CreateRequest} request */
-  async #create({ setup, from, log }) {
+  async #create({ setup, from, log, visual }) {
     const copy = (this.#running = this.#host.newCopy());
     this.#sentImages = new Set();
-    if (log) copy.game.tickLog = {};
+    if (log) copy.game.beginLog(visual);
     await copy.start(setup, from);
     return { log: copy.game.takeLog() ?? undefined, warnings: this.#takeWarnings() };
   }
@@ -96,8 +120,8 @@ export class Server {
       playing: for (const held of steps) {
         const inputs = held.inputs.map((data) => new Input(copy.description, data));
         for (let left = held.ticks; left > 0; left--) {
-          if (gather.log) copy.game.tickLog = {};
-          const unfinished = copy.step(inputs);
+          if (gather.log) copy.game.beginLog(gather.visual);
+          const unfinished = this.#debugged ? this.#stepInDebugger(this.#debugged, inputs) : copy.step(inputs);
           if (unfinished) await unfinished;
           const log = copy.game.takeLog();
           if (wantsViews) gathered.views.push(this.#view().value);

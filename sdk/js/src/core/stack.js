@@ -35,11 +35,46 @@ function projectPath(file) {
   return isUrl ? path.replace(/[?#].*/, "").replace(/(%[\da-f]{2})+/gi, decodeURIComponent) || "index.html" : path;
 }
 
+/** @param {string} file */
+const isOfRuntimeOrSdk = (file) => (sdkPlace && file.startsWith(sdkPlace)) || /^node:|<anonymous>/.test(file);
+
+/** @param {string} path */
+const isOfLibrary = (path) => /node_modules[/\\]/.test(path);
+
+/**
+ * Its path from the project's folder, if it is the game's own.
+ * @param {string} file
+ */
+export function ownFileOf(file) {
+  return isOfRuntimeOrSdk(file) || isOfLibrary(projectPath(file)) ? undefined : projectPath(file);
+}
+
 /** @type {(stack: string) => Frame[]} */
 function gameFrames(stack) {
   return parseFrames(stack)
-    .filter(({ file }) => !(sdkPlace && file.startsWith(sdkPlace)) && !/^node:|<anonymous>/.test(file))
+    .filter(({ file }) => !isOfRuntimeOrSdk(file))
     .map((frame) => ({ ...frame, file: projectPath(frame.file) }));
+}
+
+const DEEPEST_STACK = 64;
+
+/** The stack is put into words only if it is read. */
+export function captureStack() {
+  const limit = Error.stackTraceLimit;
+  Error.stackTraceLimit = DEEPEST_STACK;
+  const error = new Error();
+  Error.stackTraceLimit = limit;
+  return error;
+}
+
+/**
+ * The game's own frames, innermost first.
+ * @param {Error} captured
+ */
+export function framesOf({ stack = "" }) {
+  return gameFrames(stack)
+    .filter(({ file }) => !isOfLibrary(file))
+    .map(({ name, file, line }) => ({ function: name.replace(/^Object\.| \[as .*/g, "") || undefined, file, line }));
 }
 
 /** @type {Map<string, Site>} */
@@ -71,7 +106,7 @@ export function faultOf(thrown) {
   const message = projectPrefixes.reduce((text, prefix) => text.replaceAll(prefix, ""), messageOf(thrown));
   const frames = gameFrames((thrown instanceof Error && thrown.stack) || "");
   const lines = frames.map(({ name, file, line, column }) => `at ${name || "<anonymous>"} (${file}:${line}:${column})`);
-  const innermost = frames.find(({ file }) => !file.includes("node_modules/")) ?? frames[0];
+  const innermost = frames.find(({ file }) => !isOfLibrary(file)) ?? frames[0];
   return {
     message: message.toWellFormed(),
     ...(innermost && { location: `${innermost.file}:${innermost.line}`, stack: lines.join("\n") }),

@@ -194,3 +194,10 @@ export function viewOf(value, ancestors = [], path = []) {
     return { value: showEachOnce(value), tangledAt: pathText(path.slice(0, 1)) };
   }
 }
+
+/** @param {unknown} value */
+export function textOf(value) {
+  return isObject(value) && !(value instanceof Error)
+    ? JSON.stringify(viewOf(value).value)
+    : String(value).toWellFormed();
+}

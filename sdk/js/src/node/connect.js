@@ -3,6 +3,8 @@
 /** @import { Copy, Description } from "../core/wire.js" */
 import { createConnection } from "node:net";
 import { greeting, Server } from "../core/server.js";
+import { debug } from "./debug.js";
+import { statementWatcher } from "./watch.js";
 
 const LENGTH_BYTES = 4;
 const END_OF_TICK = "\x1e";
@@ -46,7 +48,7 @@ async function converse(server) {
  */
 export function connect(description, newCopy) {
   const endOutput = () => void process.stdout.write(END_OF_TICK);
-  converse(new Server({ describe: () => description, newCopy, endOutput })).then(
+  converse(new Server({ describe: () => description, newCopy, endOutput, watcher: statementWatcher, debug })).then(
     () => process.exit(0),
     (error) => {
       console.error(`tickscope: the connection to the debugger failed: ${error.message}`);

@@ -4,7 +4,7 @@ from collections.abc import Generator
 
 from .._channel import Channel, Json
 from .._input import Input
-from .._server import Batch, Server, failure
+from .._server import Server, failure
 from ._copy import AdaptedCopy
 from ._files import ScratchFiles
 
@@ -45,10 +45,10 @@ class Replay:
         while True:
             channel.send(reply)
             request = channel.receive()
-            if request["request"] != "run":
+            if request["request"] not in ("run", "watch"):
                 reply = self._answer(request, server)
                 continue
-            batch = Batch(request, server, self._copy.description["picture"])
+            batch = server.ticks_of(request, self._copy.description["picture"])
             try:
                 for inputs in batch:
                     yield inputs[0]
@@ -68,7 +68,7 @@ class Replay:
             except Exception as error:
                 self._channel.send(failure(error))
             else:
-                self._copy.context.log = {} if request.get("log") else None
+                self._copy.context.begin_log(request)
                 return
 
     def _answer(self, request: Json, server: Server | None) -> Json:

@@ -1,5 +1,7 @@
 //! The AI. It changes nothing: it looks, and answers with commands.
 
+use tickscope::{DebugShape, visual_log};
+
 use super::super::commands::Commands;
 use super::super::grid::{Cell, Terrain};
 use super::super::patrol::{Patrol, PatrolMotion};
@@ -27,6 +29,7 @@ pub fn patrol(patrol: &Patrol, terrain: &Terrain<'_>) -> Commands {
 
 /// Brings anything that flies to a point.
 fn chase(body: &Body, (x, y): (f64, f64)) -> Commands {
+    visual_log!("ai", DebugShape::ray((body.x, body.y), (x, y)), "flies for ({:.0}, {:.0})", { x }, { y });
     let miss = |target: f64, position: f64, speed: f64| {
         Some(target - position - speed * FORESIGHT_TICKS).filter(|miss| miss.abs() > NEAR_ENOUGH_PIXELS).unwrap_or(0.0)
     };

@@ -1,7 +1,10 @@
 //! Movement that tests every row and column on its way, so that no speed passes through a tile.
 
+use tickscope::visual_log;
+
 use super::super::grid::{Corners, TILE_PIXELS, Terrain, Tile, edge, lane};
 use super::super::player::{Player, SLOWEST_BOUNCE, Surface};
+use super::super::probes;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Contact {
@@ -70,9 +73,11 @@ pub fn footing(player: &Player, terrain: &Terrain<'_>) -> [Surface; 2] {
 }
 
 pub fn move_vertically(player: &mut Player, terrain: &Terrain<'_>, ladder_tops: LadderTops) -> Contact {
+    probes::sweep(player);
     let bottom = player.y + Corners::BOTTOM;
     let below = floors(terrain, player.x, [bottom, bottom + player.vy], ladder_tops);
-    if let Some((height, _)) = highest(below.into_iter().flatten()) {
+    if let Some((height, surface)) = highest(below.into_iter().flatten()) {
+        visual_log!("collision", "meets {:?} at y = {}", { surface }, { height });
         let bounces = below.contains(&Some((height, Surface::Trampoline))) && player.vy > SLOWEST_BOUNCE;
         player.y = height - Corners::FEET;
         player.vy = if bounces { -player.vy } else { 0.0 };
@@ -82,6 +87,7 @@ pub fn move_vertically(player: &mut Player, terrain: &Terrain<'_>, ladder_tops: 
     let to = Corners::around(player.x, player.y + player.vy);
     let blocks = |row: &i32| terrain.across(from, *row).into_iter().any(|tile| tile.is_wall() || tile.is_slope());
     if let Some(row) = (to.top.max(0)..from.top.min(terrain.level.tiles.rows())).rfind(blocks) {
+        visual_log!("collision", "hits the ceiling");
         player.y = edge(row + 1) + Corners::TOP;
         player.vy = 0.0;
         return Contact::Ceiling;
@@ -159,5 +165,8 @@ fn slide(player: &mut Player, distance: f64, terrain: &Terrain<'_>) -> Blocked {
         (_, Some(column)) => (edge(column + 1) + Corners::LEFT, 0.0),
         (None, None) => (player.x + distance, player.vx),
     };
-    if on_the_right.or(on_the_left).is_some() { Blocked::Yes } else { Blocked::No }
+    probes::ahead(player, distance, terrain);
+    let Some(column) = on_the_right.or(on_the_left) else { return Blocked::No };
+    visual_log!("collision", "is stopped by column {}", { column });
+    Blocked::Yes
 }

@@ -21,6 +21,7 @@ use super::commands::Commands;
 use super::grid::{Cell, Terrain};
 use super::level::Level;
 use super::player::Player;
+use super::probes;
 use super::tuning::{Rules, Tuning};
 
 const GATE_REACH_PIXELS: f64 = 26.0;
@@ -65,6 +66,7 @@ impl Platformer {
                 .unwrap_or_else(|| from_the_ai("missiles", index, ai::guide(missile, input.pointer())));
             missile.step(Commands { fire: commands.fire, ..steering }, player, &terrain, tuning);
         }
+        probes::patrols(patrols, &terrain);
         for (index, patrol) in patrols.iter_mut().enumerate() {
             let commands = from_a_person(Entity::Patrol(index))
                 .unwrap_or_else(|| from_the_ai("patrols", index, ai::patrol(patrol, &terrain)));

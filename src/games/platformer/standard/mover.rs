@@ -5,6 +5,7 @@ use tickscope::transition;
 use super::super::commands::Commands;
 use super::super::grid::{Corners, Terrain, Tile, edge};
 use super::super::player::{Motion, Player, Surface};
+use super::super::probes;
 use super::super::tuning::Tuning;
 use super::collision::{self, Contact, LadderTops};
 
@@ -59,6 +60,7 @@ impl Mover<'_> {
     }
 
     fn feel_surface(&mut self) {
+        probes::under_feet(self.player, self.terrain);
         let surface = match self.footing() {
             [Surface::Air, Surface::Air] if matches!(self.player.motion, Motion::Climb | Motion::Hang) => {
                 Surface::Ladder

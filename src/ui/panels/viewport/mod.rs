@@ -1,7 +1,7 @@
 //! The Viewport panel: the game's picture, and picking and dragging things in it.
 //!
-//! `camera` maps the world to the screen, `canvas` paints the scene, `sketch` paints under it, `overlay` and
-//! `legend` over it, and `strip` is the text below.
+//! `camera` maps the world to the screen, `canvas` paints the scene, `sketch` paints under it, `overlay`,
+//! `visual_log` and `legend` over it, and `strip` is the text below.
 
 mod camera;
 mod canvas;
@@ -9,6 +9,7 @@ mod legend;
 mod overlay;
 mod sketch;
 mod strip;
+mod visual_log;
 
 use eframe::egui::{Key, Label, PointerButton, Pos2, Response, Sense, Stroke, StrokeKind, Ui, Vec2};
 
@@ -39,6 +40,7 @@ struct ViewportPanel {
     strip: strip::Strip,
     requested_area: Option<Area>,
     grab: Option<DraggedEntity>,
+    pointed_log_entry: Option<usize>,
 }
 
 /// Something that is being dragged to another place.
@@ -103,6 +105,7 @@ impl Panel for ViewportPanel {
                 painter.rect_stroke(outline, 3.0, Stroke::new(1.5, theme::ON_PICTURE), StrokeKind::Outside);
             }
         }
+        visual_log::paint(&canvas, view, self.pointed_log_entry);
         self.cover(view, scene.drawn_area(), transform.area());
         self.interact(ui, view, &response, frame, transform);
     }
@@ -111,6 +114,7 @@ impl Panel for ViewportPanel {
         match signal {
             Signal::ResetCamera => self.camera = Camera::default(),
             Signal::RecenterCamera => self.camera.pinned_center = None,
+            Signal::PointedAtLogEntry(index) => self.pointed_log_entry = *index,
             _ => {}
         }
         false

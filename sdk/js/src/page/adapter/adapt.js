@@ -7,6 +7,7 @@ import { Server } from "../../core/server.js";
 import { catchConsole, isUnderDebugger } from "../connect.js";
 import { hostFrames, hostOfThisFrame } from "./frames.js";
 import { playAdapted } from "./real-play.js";
+import { variableWatcher } from "./variable-watcher.js";
 import { PageWorld } from "./world.js";
 
 /** @type {typeof api.adapt} */
@@ -16,7 +17,11 @@ export function adapt(options) {
   if (!host && !isUnderDebugger()) return playAdapted(options);
 
   const copy = new AdaptedCopy(options, (copy) => new PageWorld(copy, options));
-  const server = new Server({ describe: () => copy.description, newCopy: () => copy });
+  const server = new Server({
+    describe: () => copy.description,
+    newCopy: () => copy,
+    watcher: variableWatcher(options.view),
+  });
   if (!host) return hostFrames(server, copy.description, typeof options.tuning === "function");
 
   catchConsole(() => copy.game);

@@ -6,6 +6,10 @@
 /** @import { Level } from "./level.js" */
 import { replaceProperty, wrapMethod } from "../../core/hooks.js";
 import { accessorsOf } from "./resources.js";
+import { recompiled } from "./variable-watcher.js";
+
+/** @type {(callback: Function, args: unknown[]) => unknown} */
+const call = (callback, args) => (recompiled.get(callback) ?? callback).apply(window, args);
 
 /** @param {Clock} clock */
 export function hookTimers(clock) {
@@ -13,11 +17,12 @@ export function hookTimers(clock) {
   const setter =
     (repeats) =>
     (handler, delay, ...args) => {
-      const run = typeof handler === "function" ? () => handler.apply(window, args) : () => window.eval(handler);
+      const run = typeof handler === "function" ? () => call(handler, args) : () => window.eval(handler);
       return clock.setTimer(run, delay, repeats);
     };
   const clear = clock.clearTimer.bind(clock);
-  const request = clock.requestFrame.bind(clock);
+  /** @param {FrameRequestCallback} callback */
+  const request = (callback) => clock.requestFrame((time) => call(callback, [time]));
   const cancel = clock.cancelFrame.bind(clock);
   const idleDeadline = { didTimeout: true, timeRemaining: () => 0 };
   Object.assign(window, {

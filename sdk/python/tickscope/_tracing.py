@@ -1,0 +1,17 @@
+"""Tracing the game's code, from wherever the SDK is called."""
+
+import sys
+from collections.abc import Callable
+from types import FrameType
+from typing import Any
+
+from ._source import game_frames
+
+Tracer = Callable[[FrameType, str, Any], Any]
+
+
+def set_tracer(tracer: Tracer | None) -> None:
+    """Traces the functions that are called from now on, and those of an adapted game that are already running."""
+    for frame in game_frames():
+        frame.f_trace = tracer
+    sys.settrace(tracer)
