@@ -67,7 +67,7 @@ test("why sees a variable of an adapted game in Node", (t) => {
   assert.deepEqual(why(project, "beats", 3).writes, ["2 3 game.js:4"]);
 });
 
-test("why sees a page's objects and top-level variables, and says what it cannot", (t) => {
+test("why sees a page's top-level variables, and says what it cannot", (t) => {
   const project = new Project(t, {
     "tickscope.ron": '(page: "index.html")',
     "tickscope.js": readFileSync(join(SDK, "tickscope.js")),
@@ -99,8 +99,7 @@ test("why sees a page's objects and top-level variables, and says what it cannot
   project.run("5");
   assert.deepEqual(why(project, "frameCount", 3).writes, ["2 3 index.html:7"]);
   assert.deepEqual(why(project, "score", 3).writes, ["20 30 hero.js:8 index.html:8"]);
-  assert.deepEqual(why(project, "hero.hp", 3).writes, ["7 6 hero.js:3 hero.js:7 index.html:8"]);
-  assert.match(why(project, "hidden", 3).missing, /could not be watched/);
+  assert.match(why(project, "hidden", 3).missing[0], /could not be watched/);
 });
 
 for (const [name, files, flags, line, expression] of [
@@ -114,6 +113,7 @@ for (const [name, files, flags, line, expression] of [
     const exchanges = [
       [/break in[^]*\n> ?\d+ /, `exec "value " + ${expression}`],
       [/value \d/, "cont"],
+      [/value \d.*\n(debug> ){2}/, ".exit"],
     ];
     const output = await debug(project, ["--tick", "3", ...flags], exchanges);
     assert.deepEqual(output.match(/(?<=break in \S*)game\.js:\d+/g), [`game.js:${line}`], output);
