@@ -78,10 +78,10 @@ class Server:
                     return {"ok": None}
                 case "debug":
                     # Imported late, as pdb is slow to load.
-                    from ._debug import DebuggedStep
+                    from ._debug import debugged_step
 
-                    self._debugged = DebuggedStep(request)
-                    return {"ok": self._debugged.debugger.target}
+                    self._debugged = debugged_step(request)
+                    return {"ok": self._debugged.target}
                 case _:
                     return "unsupported"
         except Exception as error:

@@ -12,6 +12,7 @@ Tracer = Callable[[FrameType, str, Any], Any]
 
 def set_tracer(tracer: Tracer | None) -> None:
     """Traces the functions that are called from now on, and those of an adapted game that are already running."""
+    # This goes first, as the tracer that it replaces may set those of the frames.
+    sys.settrace(tracer)
     for frame in game_frames():
         frame.f_trace = tracer
-    sys.settrace(tracer)
