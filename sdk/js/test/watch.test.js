@@ -171,3 +171,15 @@ test("a value that is written without end is given up", async (t) => {
   assert.equal(writes.length, 1000);
   assert.match(missing, /too many writes/);
 });
+
+test("in a slow tick the setters go on alone", async (t) => {
+  const step = `debugger;
+    score++; // 0 1
+    for (const end = Date.now() + 4100; Date.now() < end; );
+    s.n++; // 1 2
+    score++;`;
+  const game = { state: "{ n: 0 }", view: "(s) => [s.n + score]", path: [0], step };
+  const { found, marked, missing } = await watch(t, game, statementWatcher);
+  assert.deepEqual(found, marked);
+  assert.match(missing, /too slow/);
+});

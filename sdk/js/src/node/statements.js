@@ -54,13 +54,9 @@ export class Statements {
     this.#session.on("Debugger.paused", listener);
   }
 
-  /** Keeps the breakpoints, and the game's own `debugger` statements, from stopping anything. */
+  /** Goes on from a pause, such as that of a `debugger` statement. */
   resume() {
     this.#post("Debugger.resume");
-  }
-
-  deactivateBreakpoints() {
-    this.#post("Debugger.setBreakpointsActive", { active: false });
   }
 
   /** Removes the breakpoints. */

@@ -15,25 +15,24 @@ export const statementWatcher = {
 
   async begin(writes) {
     const statements = await Statements.open();
-    statements.onPause(() => statements.resume());
     let deadline = realNow() + MAX_MILLISECONDS;
     for (const statement of statements) {
       if (realNow() > deadline) return statements.close();
-      // A condition that is never true costs far less than a pause.
-      statements.setBreakpoint(statement, `void globalThis[Symbol.for("${PROBE}")](${statement.type === "return"})`);
+      // A condition costs far less than a pause.
+      statements.setBreakpoint(statement, `globalThis[Symbol.for("${PROBE}")](${statement.type === "return"})`);
     }
 
     deadline = realNow() + MAX_MILLISECONDS;
+    let isTimeUp = false;
     Reflect.set(globalThis, Symbol.for(PROBE), (/** @type {boolean} */ hasReturned) => {
-      if (realNow() > deadline) {
-        statements.deactivateBreakpoints();
-        writes.settle();
-        writes.statement = undefined;
-      } else if (writes.isListening) {
-        writes.settle();
-        writes.statement = { stack: captureStack(), hasReturned };
-      }
+      if (!writes.isListening && !writes.hasGivenUp) return false;
+      writes.settle();
+      isTimeUp = writes.hasGivenUp || realNow() > deadline;
+      writes.statement = isTimeUp ? undefined : { stack: captureStack(), hasReturned };
+      return isTimeUp;
     });
+    // V8 crashes if a condition removes its own breakpoint, so that is done in a pause.
+    statements.onPause(() => (isTimeUp ? statements.close() : statements.resume()));
     return () => statements.close();
   },
 };
