@@ -49,9 +49,9 @@ namespace SdkTests
                 box.Play(0, "3 walk=1\n4");
                 var printed = box.Debugger(0, "why", "run.ticks", "X", "--tick", "6", "--json");
                 var why = (JsonObject)JsonReader.Parse(printed);
-                Check.Equal(3L, why["tick"]);
-                Check.That(why["missing"] is string, "a sentence about what is missing");
+                Check.Has((string)why.List("missing").Single(), "cannot watch");
                 Check.Has(JsonWriter.Plain(why["log"]), "stands here", "Games.cs");
+                Check.Equal(3L, why["tick"]);
             }
         }
 
