@@ -33,6 +33,8 @@ mod game;
 #[cfg(feature = "import")]
 mod import;
 mod inspect;
+#[cfg(feature = "cli")]
+mod library;
 #[cfg(feature = "window")]
 mod model;
 #[cfg(feature = "cli")]

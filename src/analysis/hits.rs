@@ -22,6 +22,12 @@ pub struct Hits {
 }
 
 impl Hits {
+    /// The last tick on which it holds, also in a piece where no hit begins.
+    #[cfg(feature = "cli")]
+    pub fn last_tick(&self) -> Option<Tick> {
+        self.ranges.last().map(|hit| hit.to).or(self.continued_to)
+    }
+
     pub fn append(&mut self, mut piece: Self) {
         if let (Some(last), Some(to)) = (self.ranges.last_mut(), piece.continued_to) {
             last.to = to;
@@ -107,6 +113,12 @@ pub struct HitCollector {
 impl HitCollector {
     pub fn new(condition: &Expression, name: &Template) -> Self {
         Self { trigger: Trigger::new(condition, name), hits: Hits::default() }
+    }
+
+    /// Where it began, unless that was in a piece that has been taken.
+    #[cfg(feature = "window")]
+    pub fn latest_hit(&self) -> Option<Tick> {
+        self.hits.ranges.last().map(|hit| hit.from)
     }
 
     pub(super) fn evaluator(&self) -> &Evaluator {

@@ -66,7 +66,7 @@ fn tick_of_change(source: &Source, path: &Path, until: Tick, job: &Job) -> Resul
     let recent = (until - RECENT_TICKS).max(first);
     for range in [TickRange::new(recent, until), TickRange::new(first, recent)] {
         let mut last = None;
-        search(source, &has_changed, range, job, |_, hits| last = hits.ranges.last().map(|hit| hit.to).or(last))?;
+        search(source, &has_changed, range, job, |_, piece| last = last.max(piece.last_tick()))?;
         if last.is_some() {
             return Ok(last);
         }

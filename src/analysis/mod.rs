@@ -30,7 +30,7 @@ pub mod indexer;
 mod keepsake;
 #[cfg(feature = "cli")]
 mod last_change;
-#[cfg(feature = "window")]
+#[cfg(feature = "cli")]
 mod measuring;
 #[cfg(feature = "cli")]
 pub mod minimize;
@@ -69,10 +69,10 @@ pub use keepsake::FINISHED_EVENT;
 pub use keepsake::keep_in_library;
 #[cfg(feature = "cli")]
 pub use last_change::{LastChange, last_change};
-#[cfg(feature = "window")]
+#[cfg(feature = "cli")]
 pub use measuring::{Measured, measure};
 pub use scan::{Collector, Split, scan};
-#[cfg(feature = "window")]
+#[cfg(feature = "cli")]
 pub use search::search;
 pub use search::{find, warnings};
 #[cfg(feature = "cli")]

@@ -1,6 +1,5 @@
 //! Verifying session files: the record, the reports and the assertions of each.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -158,19 +157,7 @@ pub fn session_files(path: &Path) -> Result<Vec<PathBuf>, Error> {
     if !path.is_dir() {
         return Ok(vec![path.to_owned()]);
     }
-    let mut found = Vec::new();
-    let mut folders = vec![path.to_owned()];
-    while let Some(folder) = folders.pop() {
-        for entry in fs::read_dir(&folder).map_err(|error| files::read_error(&folder, &error))? {
-            let entry = entry.map_err(|error| files::read_error(&folder, &error))?;
-            if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-                folders.push(entry.path());
-            } else if is_session_file(&entry.path()) {
-                found.push(entry.path());
-            }
-        }
-    }
-    found.sort();
+    let found: Vec<_> = files::in_tree(path)?.files.into_iter().filter(|file| is_session_file(file)).collect();
     if found.is_empty() {
         Err(Error::new("the folder holds no .ticks file").help("Check the path.").in_file(path))
     } else {

@@ -108,6 +108,28 @@ pub fn is_sdk_recording(bytes: &[u8]) -> bool {
 
 /// Whether both name one plain file that exists.
 #[cfg(feature = "cli")]
+pub struct Tree {
+    /// In order of name.
+    pub files: Vec<PathBuf>,
+    pub folders: Vec<PathBuf>,
+}
+
+/// What is in a folder and below. No link to a folder is followed.
+pub fn in_tree(root: &Path) -> Result<Tree, Error> {
+    let mut tree = Tree { files: Vec::new(), folders: vec![root.to_owned()] };
+    let mut next = 0;
+    while let Some(folder) = tree.folders.get(next).cloned() {
+        for entry in std::fs::read_dir(&folder).map_err(|error| read_error(&folder, &error))? {
+            let entry = entry.map_err(|error| read_error(&folder, &error))?;
+            let is_folder = entry.file_type().is_ok_and(|kind| kind.is_dir());
+            if is_folder { &mut tree.folders } else { &mut tree.files }.push(entry.path());
+        }
+        next += 1;
+    }
+    tree.files.sort();
+    Ok(tree)
+}
+
 pub fn is_same_file(a: &Path, b: &Path) -> bool {
     a.is_file() && fs::canonicalize(a).is_ok_and(|a| fs::canonicalize(b).is_ok_and(|b| a == b))
 }

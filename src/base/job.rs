@@ -41,6 +41,7 @@ impl Job {
     }
 
     /// A sibling for one unit of this job's work, whose progress shows in this job's until it is dropped.
+    /// It is cancelled with this job.
     #[cfg(feature = "cli")]
     pub fn part(&self) -> Self {
         let part = self.sibling();
@@ -79,7 +80,7 @@ impl Job {
 
     #[cfg(feature = "cli")]
     pub fn cancel(&self) {
-        self.progress.is_cancelled.store(true, Ordering::Relaxed);
+        self.progress.cancel();
     }
 
     #[inline]
@@ -124,6 +125,13 @@ impl Job {
 
 #[cfg(feature = "cli")]
 impl Progress {
+    fn cancel(&self) {
+        self.is_cancelled.store(true, Ordering::Relaxed);
+        for part in lock(&self.parts).iter().filter_map(Weak::upgrade) {
+            part.cancel();
+        }
+    }
+
     fn fraction(&self) -> f32 {
         let under_way: f32 = lock(&self.parts).iter().filter_map(Weak::upgrade).map(|part| part.fraction()).sum();
         let done = self.done.load(Ordering::Relaxed) as f32 + under_way;

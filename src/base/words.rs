@@ -77,6 +77,18 @@ pub fn capitalized(text: &str) -> String {
     text
 }
 
+/// Such as "3 days ago".
+#[cfg(feature = "cli")]
+pub fn ago(age: std::time::Duration) -> String {
+    let span = match age.as_secs() / 60 {
+        0 => "a moment".to_owned(),
+        minutes @ ..120 => counted(minutes, "minute"),
+        minutes @ ..2_880 => counted(minutes / 60, "hour"),
+        minutes => counted(minutes / 60 / 24, "day"),
+    };
+    format!("{span} ago")
+}
+
 pub fn is_identifier(text: &str) -> bool {
     text.starts_with(|c: char| c.is_alphabetic() || c == '_') && text.chars().all(is_word_character)
 }

@@ -2,8 +2,10 @@
 
 mod child;
 mod indexing;
+mod library;
 
 pub use child::{ChildFigures, measure_child};
+pub use library::{LibraryFigures, measure_library};
 
 use std::hint::black_box;
 use std::sync::Arc;

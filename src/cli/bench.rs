@@ -12,7 +12,7 @@ use super::console::{CommandResult, ExitStatus, say, say_json, with_progress};
 use super::open::parse_expression;
 use crate::analysis::explore::random_inputs;
 use crate::base::{Error, Tick};
-use crate::bench::{ChildFigures, Figures, measure, measure_child};
+use crate::bench::{ChildFigures, Figures, LibraryFigures, measure, measure_child, measure_library};
 use crate::condition::Expression;
 use crate::session::Session;
 use crate::timeline::{Budget, Timeline};
@@ -31,6 +31,9 @@ pub struct BenchArgs {
     /// Repeat the measurements for this long; the best time of each counts
     #[arg(long, value_name = "N", default_value_t = 30)]
     seconds: u64,
+    /// Measure a folder of this many sessions, each of --ticks, in place of one
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(10..))]
+    sessions: Option<u16>,
     /// Report as JSON, with times in seconds
     #[arg(long)]
     json: bool,
@@ -50,6 +53,10 @@ pub fn run(args: &BenchArgs, Games { linked, loops, project, catalog }: &Games<'
     let timeline = Timeline::new(backend, Arc::clone(session.history()), Budget::NONE);
     let parse = |text: &str| parse_expression(text, |text| Expression::condition(text, timeline.symbols()));
     let conditions = [parse(&args.condition)?, parse(&args.changed)?];
+    if let Some(sessions) = args.sessions {
+        let figures = measure_library(&timeline, loops, [sessions.into(), args.ticks as usize], &args.condition)?;
+        return print(&figures, &library_rows(&figures), args.json);
+    }
     session.history_mut().inputs = random_inputs(&timeline, args.ticks);
     with_progress("Recording", |job| timeline.finalize(&mut session, job)).map_err(Error::from)?;
     if let Some(crash) = &session.history().crash {
@@ -92,6 +99,20 @@ fn child_rows(figures: &ChildFigures) -> [(&'static str, String); 10] {
         ("replay-only: seek, 99th percentile", format!("{:.1} ms", cached.seek_99th_percentile * 1e3)),
         ("replay-only: steps played in all seeks", cached.steps_played.to_string()),
         ("replay-only: memory grown", megabytes(cached.grown_bytes)),
+    ]
+}
+
+fn library_rows(figures: &LibraryFigures) -> [(&'static str, String); 8] {
+    let of_a_query = |seconds: f64| format!("{:.1}%", 100.0 * seconds / figures.query);
+    [
+        ("sessions", figures.sessions.to_string()),
+        ("the bare loops", format!("{:.2} s", figures.bare)),
+        ("a query, in CPU time", format!("{:.2}x", figures.query / figures.bare)),
+        ("cores busy", format!("{:.2} of {}", figures.busy_cores, figures.cores)),
+        ("listing the files, of a query", of_a_query(figures.listing)),
+        ("reading their headers, of a query", of_a_query(figures.describing)),
+        ("ten times the sessions", format!("{:.1}x", figures.query / figures.query_of_a_tenth)),
+        ("memory grown", megabytes(figures.grown_bytes)),
     ]
 }
 

@@ -15,8 +15,6 @@ use crate::sim::Catalog;
 use crate::timeline::Budget;
 
 const DEFAULT_TICKS: u64 = 10_000_000;
-/// Those ticks would take a slow game hours.
-const DEFAULT_TIME_IF_SLOW: Duration = Duration::from_secs(120);
 
 #[derive(Args)]
 pub struct ExploreArgs {
@@ -69,7 +67,7 @@ pub fn run(args: &ExploreArgs, catalog: &Catalog) -> CommandResult {
         features: args.features.clone(),
         max_ticks: args.ticks.unwrap_or(if args.seconds.is_some() { u64::MAX } else { DEFAULT_TICKS }),
         max_time: args.seconds,
-        max_time_if_slow: (args.ticks.is_none() && args.seconds.is_none()).then_some(DEFAULT_TIME_IF_SLOW),
+        max_time_if_slow: (args.ticks.is_none() && args.seconds.is_none()).then_some(ops::EXPLORE_TIME_IF_SLOW),
     };
     let found = with_progress("Exploring", |job| ops::explore(timeline, &request, None, job))?;
     warn_of_all(&found.warning);

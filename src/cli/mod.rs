@@ -15,10 +15,12 @@ mod diff;
 mod explore;
 mod export;
 mod find;
+mod folder;
 mod info;
 mod init;
 mod join;
 mod junit;
+mod measure;
 mod minimize;
 mod open;
 mod render;
@@ -28,6 +30,7 @@ mod rng;
 mod run;
 mod serve;
 mod trace;
+mod triage;
 mod verify;
 mod why;
 
@@ -84,8 +87,12 @@ commands! { |args, catalog, games|
     Info(info::InfoArgs) => info::run(&args, catalog),
     /// Print the values of expressions at each tick, as CSV
     Trace(trace::TraceArgs) => trace::run(&args, catalog),
-    /// List the tick ranges in which a condition holds
+    /// List the tick ranges in which a condition holds, in a run or in a folder of runs
     Find(find::FindArgs) => find::run(&args, catalog),
+    /// Print measures of each run as CSV, also with a tuning value swept
+    Measure(measure::MeasureArgs) => measure::run(&args, catalog),
+    /// List a folder's bug reports with their verdicts, duplicates together
+    Triage(triage::TriageArgs) => triage::run(&args, catalog),
     /// List the lines of code that last changed a value
     Why(why::WhyArgs) => why::run(&args, games),
     /// Start the language's own debugger, stopped in one tick's step
@@ -129,6 +136,9 @@ const EXAMPLES: &str = r#"Examples:
   tickscope find run.ticks "entered(player.motion, Fall) and event(died)"
   tickscope find run.ticks "any(patrols, p => abs(p.x - player.x) < 12)"
   tickscope trace run.ticks "player.y" "player.motion" --from 200 --to 240
+  tickscope find playtests "event(died)"
+  tickscope measure playtests --of "times(event(died))" --vary gravity=0.3..0.7:9
+  tickscope triage bug-reports
   tickscope why run.ticks player.y --tick 232 --project .
   tickscope diff run.ticks --set gravity=0.4
   tickscope explore "won" --level level.ron -o won.ticks

@@ -25,12 +25,12 @@ pub fn open_as_recorded(
 
 impl RunArgs {
     pub fn open(&self, catalog: &Catalog) -> Result<Recording, Error> {
-        self.open_with(OpenOptions::default(), catalog)
+        self.open_with(self.options(), catalog)
     }
 
     /// On the branch that has the report, unless another was named.
     pub fn open_at_report(&self, catalog: &Catalog) -> Result<Recording, Error> {
-        self.open_with(OpenOptions { prefers_report: true, ..OpenOptions::default() }, catalog)
+        self.open_with(OpenOptions { prefers_report: true, ..self.options() }, catalog)
     }
 
     /// For a command that needs every state.
@@ -42,13 +42,16 @@ impl RunArgs {
         Ok(recording.source)
     }
 
-    fn open_with(&self, options: OpenOptions, catalog: &Catalog) -> Result<Recording, Error> {
-        let options = OpenOptions {
+    pub fn options(&self) -> OpenOptions {
+        OpenOptions {
             branch: self.branch.clone(),
             game: self.setup.game.clone(),
             overrides: self.setup.overrides(),
-            ..options
-        };
+            ..OpenOptions::default()
+        }
+    }
+
+    fn open_with(&self, options: OpenOptions, catalog: &Catalog) -> Result<Recording, Error> {
         let recording = with_progress("Reading", |job| ops::open(&self.session, &options, catalog, job))?;
         warn_of_all(&recording.warnings());
         Ok(recording)

@@ -6,18 +6,20 @@ use clap::{Args, value_parser};
 use serde_json::json;
 
 use super::args::{RangeArgs, RunArgs, SetupArgs};
-use super::console::{CommandResult, say, say_json, with_progress};
+use super::console::{CommandResult, say, say_json, warn_of_all, with_progress};
+use super::folder::{message_for, print_by_message};
 use super::open::print_pass_warnings;
 use crate::analysis::random::{Bar, DrawFilter, DrawLog, DrawSource, Experiment, Fairness, FairnessReport, LoggedDraw};
-use crate::base::{Error, words};
+use crate::base::{Error, TickRange, words};
 use crate::game::random::ParkMiller;
+use crate::library::{PooledDraws, RunDraws, each_run, open_run, run_files};
 use crate::sim::Catalog;
 
 const BAR_COLUMNS: f64 = 40.0;
 
 #[derive(Args)]
 pub struct RngArgs {
-    /// A session; without one, the bare generator is tested from --seed
+    /// A session, or a folder whose draws are pooled; without either, the bare generator is tested from --seed
     session: Option<PathBuf>,
     /// How many values the bare generator draws [default: 10000]
     #[arg(long, value_name = "N", conflicts_with = "session", value_parser = value_parser!(u32).range(1..=i64::from(Experiment::MAX_DRAWS)))]
@@ -101,12 +103,9 @@ fn gather(args: &RngArgs, catalog: &Catalog) -> Result<(DrawLog, DrawFilter), Er
             DrawFilter::default(),
         ));
     };
-    let recording =
-        RunArgs { session: session.clone(), branch: args.branch.clone(), setup: args.setup.clone() }.open(catalog)?;
-    recording.replay(catalog).map_err(|error| error.in_file(&session))?;
-    let ticks = Some(args.range.within(recording.source.span())?);
-    let (log, stop) = with_progress("Replaying", |job| DrawLog::of(&recording.source, job));
-    print_pass_warnings(&recording.source, stop, &[])?;
+    let run = RunArgs { session: session.clone(), branch: args.branch.clone(), setup: args.setup.clone() };
+    let (log, ticks) =
+        if session.is_dir() { (pooled_draws(args, &run, catalog)?, None) } else { own_draws(args, &run, catalog)? };
     let filter = DrawFilter { stream: args.stream.clone(), site: args.site.clone(), ticks };
     if (filter.stream.is_some() || filter.site.is_some())
         && !log.origins.iter().any(|(origin, _)| filter.admits(origin))
@@ -121,6 +120,39 @@ fn gather(args: &RngArgs, catalog: &Catalog) -> Result<(DrawLog, DrawFilter), Er
         return Err(Error::new("nothing was drawn from that stream or at that site").help(help).in_file(session));
     }
     Ok((log, filter))
+}
+
+fn own_draws(args: &RngArgs, run: &RunArgs, catalog: &Catalog) -> Result<(DrawLog, Option<TickRange>), Error> {
+    let recording = run.open(catalog)?;
+    recording.replay(catalog).map_err(|error| error.in_file(&run.session))?;
+    let ticks = args.range.within(recording.source.span())?;
+    let (log, stop) = with_progress("Replaying", |job| DrawLog::of(&recording.source, job));
+    print_pass_warnings(&recording.source, stop, &[])?;
+    Ok((log, Some(ticks)))
+}
+
+fn pooled_draws(args: &RngArgs, run: &RunArgs, catalog: &Catalog) -> Result<DrawLog, Error> {
+    if args.list || !args.range.is_whole() {
+        return Err(Error::new("--list, --from and --to need one session, not a folder"));
+    }
+    let files = run_files(&run.session)?;
+    let count = files.len();
+    let options = run.options();
+    let catalog = catalog.clone();
+    let draws_of =
+        move |file: &PathBuf, job: &_| RunDraws::of(&open_run(file, &options, &catalog, job)?, count, &catalog, job);
+    let runs = with_progress("Replaying", |job| each_run(&files, job, draws_of));
+    let failed = files
+        .iter()
+        .zip(&runs)
+        .filter_map(|(file, draws)| Some((file.as_path(), message_for(file, draws.as_ref().err()?))));
+    print_by_message("warning", failed);
+    if runs.iter().all(Result::is_err) {
+        return Err(Error::new("no session of the folder can be replayed").in_file(&run.session));
+    }
+    let pooled = PooledDraws::of(runs.iter().flatten());
+    warn_of_all(&pooled.notes());
+    Ok(pooled.log)
 }
 
 fn to_json(report: &FairnessReport, origin: Option<&DrawSource>) -> serde_json::Value {

@@ -1,6 +1,5 @@
 //! `trace`: prints the values of expressions on each tick.
 
-use std::borrow::Cow;
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::ops::ControlFlow;
 
@@ -9,9 +8,10 @@ use clap::Args;
 use super::args::{RangeArgs, RunArgs};
 use super::console::{CommandResult, ExitStatus, Failure, watched, with_progress};
 use super::open::{parse_expression, print_pass_warnings};
-use crate::base::{Job, TickRange, words};
+use crate::base::{Job, TickRange};
 use crate::condition::{Evaluator, Expression};
 use crate::inspect::{Json, Value};
+use crate::library::{csv_line, quoted};
 use crate::sim::{Catalog, Stop, TickContext};
 use crate::source::{Reader, Source};
 use crate::timeline::ReadOptions;
@@ -93,7 +93,7 @@ impl Table {
         if self.json {
             write!(self.out, "{{\"columns\":{},\"rows\":[", serde_json::to_string(&columns)?)
         } else {
-            writeln!(self.out, "{}", columns.into_iter().map(csv_field).collect::<Vec<_>>().join(","))
+            writeln!(self.out, "{}", columns.into_iter().map(quoted).collect::<Vec<_>>().join(","))
         }
     }
 
@@ -103,15 +103,7 @@ impl Table {
             let row: Vec<_> = values.iter().map(|value| value.as_ref().map(Json)).collect();
             return write!(self.out, "{}\n{}", if self.rows > 1 { "," } else { "" }, serde_json::to_string(&row)?);
         }
-        let cell = |value: &Option<Value>| match value {
-            None => String::new(),
-            // A spreadsheet would run such text as a formula.
-            Some(Value::Text(text)) if text.starts_with(['=', '+', '-', '@', '\t']) => {
-                csv_field(&format!("'{text}")).into_owned()
-            }
-            Some(value) => csv_field(&value.plain()).into_owned(),
-        };
-        writeln!(self.out, "{}", words::printable(&values.iter().map(cell).collect::<Vec<_>>().join(",")))
+        writeln!(self.out, "{}", csv_line(values))
     }
 
     fn end(&mut self) -> io::Result<()> {
@@ -119,13 +111,5 @@ impl Table {
             writeln!(self.out, "\n]}}")?;
         }
         self.out.flush()
-    }
-}
-
-fn csv_field(text: &str) -> Cow<'_, str> {
-    if text.contains([',', '"', '\n', '\r']) {
-        format!("\"{}\"", text.replace('"', "\"\"")).into()
-    } else {
-        text.into()
     }
 }

@@ -12,6 +12,7 @@ use super::args::SetupArgs;
 use super::console::{
     CommandResult, ExitStatus, Failure, fields_json, print_message, say, say_json, warn, with_progress,
 };
+use super::folder::ShardArgs;
 use super::junit;
 use super::open::open_as_recorded;
 use crate::analysis::verify_file::{judge_file, session_files};
@@ -19,6 +20,7 @@ use crate::analysis::{self, LikelyCause, Status, Verdict};
 use crate::base::threads::in_parallel;
 use crate::base::{Error, Job, Output, files, words};
 use crate::game::LevelReport;
+use crate::library::RunInfo;
 use crate::ops::rewrite;
 use crate::session::Session;
 use crate::sim::{Catalog, Overrides};
@@ -42,6 +44,8 @@ pub struct VerifyArgs {
     /// Also write the results as JUnit XML
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
+    #[command(flatten)]
+    shard: ShardArgs,
     /// Verify this branch instead of the head
     #[arg(long, value_name = "NAME")]
     branch: Option<String>,
@@ -64,6 +68,7 @@ pub fn run(args: &VerifyArgs, catalog: &Catalog) -> CommandResult {
 
 fn verify_all(args: &VerifyArgs, catalog: &Catalog) -> CommandResult {
     let paths = args.paths.iter().map(|path| session_files(path)).collect::<Result<Vec<_>, _>>()?.concat();
+    let paths = args.shard.of(paths);
     let junit_file = args.junit.as_deref().map(|path| junit_output(path, &paths, args)).transpose()?;
     let program = args.deep.then(std::env::current_exe).transpose().map_err(Error::new)?;
     let verdicts = with_progress("Verifying", |all| {
@@ -86,19 +91,20 @@ fn verify_all(args: &VerifyArgs, catalog: &Catalog) -> CommandResult {
     }
 
     print_warnings(&paths, &verdicts);
-    for (path, FileVerdict { verdict, .. }) in paths.iter().zip(&verdicts) {
+    for (path, FileVerdict { verdict, title, .. }) in paths.iter().zip(&verdicts) {
         let file = path.display().to_string();
         if verdict.status == Status::Error {
             let details = verdict.details();
             print_message("error", &if details.starts_with(&file) { details } else { format!("{file}: {details}") });
         } else if !args.json {
-            say(format!("{file}: {verdict}"))?;
+            let title = title.as_ref().map(|title| format!("\n  report: {}", title.replace('\n', " ")));
+            say(format!("{file}: {verdict}{}", title.unwrap_or_default()))?;
         }
     }
     if args.json {
         let results: Vec<_> = paths.iter().zip(&verdicts).map(|(path, verdict)| to_json(path, verdict)).collect();
         say_json(&json!({ "results": results }))?;
-    } else if verdicts.len() > 1 {
+    } else if verdicts.len() != 1 {
         let changes = paths
             .iter()
             .zip(&verdicts)
@@ -108,7 +114,7 @@ fn verify_all(args: &VerifyArgs, catalog: &Catalog) -> CommandResult {
         }
         say(tally(&verdicts))?;
     }
-    let worst = verdicts.iter().map(|judged| judged.verdict.status).max().unwrap_or(Status::Error);
+    let worst = verdicts.iter().map(|judged| judged.verdict.status).max().unwrap_or(Status::Ok);
     let shows_a_bug =
         verdicts.iter().any(|judged| matches!(judged.verdict.status, Status::Reproduces | Status::Failed));
     Ok(match worst {
@@ -152,6 +158,8 @@ fn tally(verdicts: &[FileVerdict]) -> String {
 
 struct FileVerdict {
     verdict: Verdict,
+    /// Of its bug report.
+    title: Option<String>,
     /// The status as recorded, where set-up flags were given.
     was: Option<Status>,
     is_accepted: bool,
@@ -160,7 +168,7 @@ struct FileVerdict {
 
 impl FileVerdict {
     fn of(verdict: Verdict) -> Self {
-        Self { verdict, was: None, is_accepted: false, time: Duration::ZERO }
+        Self { verdict, title: None, was: None, is_accepted: false, time: Duration::ZERO }
     }
     fn changed_from(&self) -> Option<Status> {
         self.was.filter(|was| *was != self.verdict.status)
@@ -191,6 +199,8 @@ fn try_judge(
 
     let recording = open()?;
     let mut judged = FileVerdict::of(judge_file(&recording, &overrides, catalog, job, as_asked)?);
+    judged.title =
+        recording.session.as_ref().and_then(|session| RunInfo::of(session).title).filter(|title| !title.is_empty());
     if !overrides.is_empty() {
         judged.was = Some(as_recorded(&recording)?.status);
     }
@@ -233,14 +243,14 @@ fn accepted(
     Ok(accepted)
 }
 
-fn to_json(path: &Path, FileVerdict { verdict, was, is_accepted, .. }: &FileVerdict) -> serde_json::Value {
+fn to_json(path: &Path, FileVerdict { verdict, title, was, is_accepted, .. }: &FileVerdict) -> serde_json::Value {
     let evidence = verdict.evidence.as_ref();
     json!({
         "file": path.display().to_string(), "status": verdict.status, "was": was, "accepted": is_accepted,
     "from_snapshot": verdict.from_snapshot, "message": verdict.summary,
         "first_tick": verdict.tick, "fields_tick": evidence.map(|evidence| evidence.tick),
         "fields": fields_json(evidence.map_or(&[], |evidence| &evidence.fields)), "likely_cause": verdict.likely_cause,
-        "stage": verdict.stage,
+        "stage": verdict.stage, "title": title,
         "conclusive": verdict.is_conclusive, "skipped": verdict.skipped, "warnings": verdict.warnings,
     })
 }

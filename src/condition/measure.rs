@@ -25,6 +25,7 @@ const SUMMARIES: [(&str, Summary); 8] = [
 pub struct Measure {
     formula: Formula,
     parts: Vec<Part>,
+    #[cfg_attr(not(feature = "window"), expect(dead_code))]
     pub unit: Unit,
 }
 

@@ -12,7 +12,7 @@ mod evaluate;
 mod flat;
 mod item;
 mod lex;
-#[cfg(feature = "window")]
+#[cfg(feature = "cli")]
 mod measure;
 mod parse;
 #[cfg(feature = "window")]
@@ -28,7 +28,9 @@ pub use flat::FlatExpression;
 pub use item::ValueRef;
 pub use lex::with_ticks_counted_from;
 #[cfg(feature = "window")]
-pub use measure::{Measure, Tally, Unit};
+pub use measure::Unit;
+#[cfg(feature = "cli")]
+pub use measure::{Measure, Tally};
 #[cfg(feature = "window")]
 pub use parts::Part;
 pub use warnings::SeenNames;

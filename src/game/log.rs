@@ -21,7 +21,6 @@ pub enum Observation {
     /// Also the checksum of each stage, which only the determinism check wants.
     WithStages,
     /// Also the state after each stage, to tell which of them wrote a value.
-    #[cfg_attr(not(feature = "serve"), expect(dead_code))]
     WithStageStates,
 }
 

@@ -18,7 +18,7 @@ pub struct Goal {
     pub condition: String,
 }
 
-#[cfg(feature = "window")]
+#[cfg(feature = "cli")]
 impl Terms {
     /// Where both have a name, `other` wins.
     pub fn with(mut self, other: &Self) -> Self {
@@ -28,6 +28,12 @@ impl Terms {
         Self { goal: other.goal.clone().or(self.goal), ..self }
     }
 
+    /// The text of the measure of this name, or else the name itself.
+    pub fn measure<'a>(&'a self, name: &'a str) -> &'a str {
+        self.measures.iter().find(|(own, _)| own == name).map_or(name, |(_, text)| text)
+    }
+
+    #[cfg(feature = "window")]
     pub fn outcomes_of(&self, stream: &str) -> &[String] {
         self.outcomes.iter().find(|(own, _)| own == stream).map_or(&[], |(_, names)| names)
     }

@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::sync::Arc;
 
 use super::job::BackgroundJob;
+use super::shown_source::ShownSource;
 use super::state::{Model, ModelEvent};
 use super::tools::Tools;
 use super::why::{Finding, Why};
@@ -11,13 +12,6 @@ use crate::base::{Error, SourceLine, files};
 use crate::inspect::Path;
 use crate::ops;
 use crate::project::{Project, SourceFolder};
-
-pub struct ShownSource {
-    pub place: SourceLine,
-    /// `None` until the file has been read.
-    pub lines: Option<Result<Arc<[String]>, Error>>,
-    reading: Option<BackgroundJob<Arc<[String]>>>,
-}
 
 impl Model {
     /// Only one whose commands the user has allowed.
@@ -37,15 +31,8 @@ impl Model {
         self.events.push(ModelEvent::AskedWhy);
     }
 
-    /// The file is read again each time, since it may have been edited.
     fn read_source(&mut self, place: SourceLine) {
-        let folder = self.source_folder();
-        let file = place.file.clone();
-        let reading = BackgroundJob::spawn("Reading", &self.platform, move |_| {
-            Ok(folder.read(&file)?.lines().map(|line| line.replace('\t', "    ")).collect())
-        });
-        let lines = self.source.take().filter(|shown| shown.place.file == place.file).and_then(|shown| shown.lines);
-        self.source = Some(ShownSource { place, lines, reading: Some(reading) });
+        self.source = Some(ShownSource::read(place, self.source_folder(), self.source.take(), &self.platform));
     }
 
     pub(super) fn show_source(&mut self, place: SourceLine) {
@@ -83,19 +70,17 @@ impl Model {
     }
 
     pub(super) fn collect_code_jobs(&mut self) {
-        if let Some(shown) = &mut self.source
-            && let Some(lines) = BackgroundJob::finish(&mut shown.reading)
-        {
-            shown.lines = Some(lines);
+        if let Some(shown) = &mut self.source {
+            shown.collect();
         }
         if let Some(Err(error)) = BackgroundJob::finish(&mut self.starting_debugger) {
             self.show_error(&error);
         }
         let Some(work) = &mut self.workspace else { return };
         match work.why.as_mut().and_then(|why| why.collect(work.document.source(), &self.platform)) {
-            Some(Finding::Tick(tick)) => work.seek(tick),
+            Some(Finding::Tick(tick)) if tick != work.playhead() => work.seek(tick),
             Some(Finding::Line(place)) => self.show_source(place),
-            None => {}
+            Some(Finding::Tick(_)) | None => {}
         }
     }
 

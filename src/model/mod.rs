@@ -37,6 +37,7 @@ mod queries;
 mod random_statistics;
 mod reporting;
 mod run_view;
+mod shown_source;
 mod state;
 mod target;
 mod tools;

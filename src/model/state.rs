@@ -6,7 +6,6 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::autosave::{self, JournalLock};
-use super::code::ShownSource;
 use super::command::Command;
 use super::feeds::ProjectFeed;
 use super::file_jobs::FileJobs;
@@ -15,6 +14,7 @@ use super::launch::Launch;
 use super::notice::{Notice, Severity};
 use super::platform::{FilePurpose, InputDevice, Platform};
 use super::presets::Presets;
+use super::shown_source::ShownSource;
 use super::target::OpenTarget;
 use super::workspace::Workspace;
 use crate::base::{Error, words};
@@ -243,12 +243,7 @@ impl Model {
 }
 
 fn recovery_offer(journal: PathBuf, age: Duration) -> Notice {
-    let ago = match age.as_secs() / 60 {
-        0 => "a moment".to_owned(),
-        minutes @ ..120 => words::counted(minutes, "minute"),
-        minutes => words::counted(minutes / 60, "hour"),
-    };
-    Notice::new(Severity::Warning, format!("Work from {ago} ago was not saved, but it was journalled."))
+    Notice::new(Severity::Warning, format!("Work from {} was not saved, but it was journalled.", words::ago(age)))
         .offering("Recover", Command::Open(OpenTarget::Journal(journal.clone())))
         .offering("Delete it", Command::DiscardJournal(journal))
 }

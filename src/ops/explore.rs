@@ -9,6 +9,9 @@ use crate::condition::Expression;
 use crate::session::History;
 use crate::timeline::Timeline;
 
+/// The usual number of ticks would take a slow game hours.
+pub const EXPLORE_TIME_IF_SLOW: Duration = Duration::from_secs(120);
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct ExploreRequest {
     pub goal: String,
@@ -20,9 +23,8 @@ pub struct ExploreRequest {
     pub max_time_if_slow: Option<Duration>,
 }
 
-#[cfg(feature = "window")]
 impl ExploreRequest {
-    /// With the window's limit.
+    /// With the usual limit.
     pub fn for_goal(goal: &str) -> Self {
         let max_ticks = 10_000_000;
         Self { goal: goal.to_owned(), features: Vec::new(), max_ticks, max_time: None, max_time_if_slow: None }

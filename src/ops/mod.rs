@@ -14,7 +14,7 @@ mod why;
 
 #[cfg(feature = "window")]
 pub use explore::Explored;
-pub use explore::{ExploreRequest, explore};
+pub use explore::{EXPLORE_TIME_IF_SLOW, ExploreRequest, explore};
 #[cfg(feature = "window")]
 pub use minimize::Minimization;
 pub use minimize::minimize;

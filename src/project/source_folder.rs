@@ -31,11 +31,11 @@ impl SourceFolder {
         // A compiler names a file from the workspace's root, which may be some folders above the project.
         let from_above = folder.ancestors().skip(1).filter_map(|above| folder.strip_prefix(above).ok());
         let inside = from_above.filter_map(|own_part| Path::new(file).strip_prefix(own_part).ok());
-        let mut candidates = std::iter::once(Path::new(file)).chain(inside).map(|candidate| folder.join(candidate));
+        let candidates = std::iter::once(Path::new(file)).chain(inside);
+        let mut candidates = candidates.map(|candidate| without_parent_steps(&folder.join(candidate)));
         // Checked by name first, since even asking about a network path would dial its host.
-        let is_named_inside =
-            |path: &Path| path.starts_with(folder) && !path.components().any(|part| part == Component::ParentDir);
-        let is_source = |path: &PathBuf| is_named_inside(path) && path.is_file() && self.inside(path).is_some();
+        let root = without_parent_steps(folder);
+        let is_source = |path: &PathBuf| path.starts_with(&root) && path.is_file() && self.inside(path).is_some();
         let is_plain = !file.contains(|c: char| c.is_control() || c == '"');
         candidates.find(is_source).filter(|_| is_plain).ok_or_else(|| {
             Error::new(format!("`{file}` is not in the project's folder"))
@@ -70,6 +70,18 @@ impl SourceFolder {
     }
 }
 
+fn without_parent_steps(path: &Path) -> PathBuf {
+    let mut plain = PathBuf::new();
+    for part in path.components() {
+        if part == Component::ParentDir {
+            plain.pop();
+        } else {
+            plain.push(part);
+        }
+    }
+    plain
+}
+
 #[cfg(test)]
 mod tests {
     use std::fs;
@@ -86,7 +98,7 @@ mod tests {
             fs::write(file, "one\r\n  two\r\n").unwrap();
         }
         let folder = SourceFolder(Some(project.clone()));
-        for name in ["src/lib.rs", "game/src/lib.rs", "crates/game/src/lib.rs"] {
+        for name in ["src/lib.rs", "game/src/lib.rs", "crates/game/src/lib.rs", "src/bin/../lib.rs"] {
             assert_eq!(folder.find(name).unwrap(), project.join("src/lib.rs"));
         }
         assert_eq!(folder.line_at(&SourceLine::parse("src/lib.rs:2").unwrap()).unwrap(), "two");

@@ -51,8 +51,7 @@ pub fn protocol_seeds<G: Game>() -> Result<Vec<Vec<u8>>, Error> {
             game: String::new(),
             setup: WireSetup::of(&start, false)?,
             from,
-            log: true,
-            stages: false,
+            log: super::WireObservation::of(Observation::On),
         })?,
         json(&Request::Run { steps, gather: Gather::default(), milliseconds: 100 })?,
     ])

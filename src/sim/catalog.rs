@@ -22,7 +22,7 @@ pub struct Catalog {
     #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub tuning: Option<PathBuf>,
     /// The project's, which add to each game's own.
-    #[cfg_attr(not(feature = "window"), expect(dead_code))]
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub terms: Terms,
 }
 
@@ -38,6 +38,13 @@ impl Catalog {
         let tuning = if asked.replaces_tuning() { asked.tuning.clone() } else { self.tuning.clone() };
         Overrides { level, tuning, ..asked.clone() }
     }
+
+    /// A game's own, with the project's.
+    #[cfg(feature = "cli")]
+    pub fn terms_of(&self, game: Option<&Arc<dyn Backend>>) -> Terms {
+        game.map(|game| game.info().terms.clone()).unwrap_or_default().with(&self.terms)
+    }
+
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.games.iter().map(|backend| backend.info().name.as_str())
     }

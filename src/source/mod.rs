@@ -10,7 +10,7 @@ mod trace;
 mod trace_line;
 
 pub use keyframes::KeyframeSource;
-#[cfg(feature = "window")]
+#[cfg(feature = "cli")]
 pub use open::FileKind;
 pub use open::Recording;
 pub use reader::Reader;

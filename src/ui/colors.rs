@@ -36,7 +36,7 @@ pub fn of_event(theme: &Theme, name: &str) -> Color32 {
 
 /// Of a category of the visual log.
 pub fn ink_of_category(name: &str) -> usize {
-    const USUAL: [&str; 4] = ["collision", "ai", "tiles", "probes"];
+    const USUAL: [&str; 5] = ["collision", "ai", "tiles", "probes", "states"];
     USUAL.iter().position(|usual| *usual == name).unwrap_or_else(|| index_of(name))
 }
 

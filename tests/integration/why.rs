@@ -72,7 +72,10 @@ fn a_change_long_ago_is_found_and_a_container_names_its_parts() {
     let answer = why_without_a_debugger(&shell, "ladder.ticks player --tick 232");
     assert_eq!(answer["path"], "player.y");
     assert_says(&answer["also_changed"], "player.vy");
-    assert_says(&answer["log"], "does not land: Ladder and Ladder are no floor");
+    assert_says(&answer["log"], "does not land on [Ladder, Ladder]");
+
+    // It changes on every tick.
+    assert_eq!(why_without_a_debugger(&shell, "ladder.ticks patrols[0] --tick 220")["tick"], 220);
 
     let shell = yard();
     shell.record("3\n1 work\n500", "");

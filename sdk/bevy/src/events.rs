@@ -1,6 +1,7 @@
 //! The game's messages and triggers, as events in the debugger's log. Only a headless copy has one.
 
 use std::collections::HashMap;
+use std::panic::Location;
 
 use bevy::ecs::change_detection::Tick;
 use bevy::ecs::component::{ComponentId, ComponentInfo};
@@ -10,6 +11,7 @@ use bevy::ecs::world::DeferredWorld;
 use bevy::prelude::*;
 use bevy::ptr::PtrMut;
 use bevy::reflect::{ReflectFromPtr, TypeRegistry};
+use tickscope::__private::report_event_from;
 
 use crate::types::{self, Reflected};
 use crate::view::{Census, Shown};
@@ -101,11 +103,11 @@ impl MessageType {
     }
 
     fn report(&self, world: &World) {
-        let Some((count, newest)) = self.queue(world) else { return tickscope::report_event(self.name, &()) };
+        let Some((count, newest)) = self.queue(world) else { return report_event_from(None, self.name, &()) };
         let older = newest.len().saturating_sub(count.saturating_sub(self.written_before));
         for instance in newest.iter().skip(older) {
             if let Ok(message) = "message".reflect_element(instance) {
-                report(self.name, message, world);
+                report(None, self.name, message, world);
             }
         }
     }
@@ -122,13 +124,17 @@ impl TriggerType {
 
 unsafe fn report_trigger(world: DeferredWorld, _: Entity, context: &TriggerContext, event: PtrMut, _: PtrMut) {
     let Some(trigger) = world.resource::<EventTypes>().triggers.get(&context.event_key.component_id()) else { return };
+    // Known with Bevy's feature `track_location`.
+    let site = context.caller.into_option();
     match &trigger.fields {
         // SAFETY: an event of this key has the type whose name the key carries, and `fields` was found by that name.
-        Some(fields) => report(trigger.name, unsafe { fields.as_reflect(event.as_ref()) }.as_partial_reflect(), &world),
-        None => tickscope::report_event(trigger.name, &()),
+        Some(fields) => {
+            report(site, trigger.name, unsafe { fields.as_reflect(event.as_ref()) }.as_partial_reflect(), &world)
+        }
+        None => report_event_from(site, trigger.name, &()),
     }
 }
 
-fn report(name: &'static str, value: &dyn PartialReflect, world: &World) {
-    tickscope::report_event(name, &Shown { value, world, census: world.resource::<Census>() });
+fn report(site: Option<&'static Location<'static>>, name: &'static str, value: &dyn PartialReflect, world: &World) {
+    report_event_from(site, name, &Shown { value, world, census: world.resource::<Census>() });
 }

@@ -114,9 +114,9 @@ impl RandomPlayer {
     }
 }
 
-/// Buttons and axes alone, the same on every call.
+/// Buttons and axes alone, the same for every run of one seed.
 pub fn random_inputs(timeline: &Timeline, ticks: u32) -> Inputs {
-    let mut player = RandomPlayer::new(timeline, 1);
+    let mut player = RandomPlayer::new(timeline, timeline.history.start.seed);
     let mut inputs = Inputs::new(timeline.history.start.players);
     for _ in 0..ticks {
         inputs.push(player.next_controllers(), 1);

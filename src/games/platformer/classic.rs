@@ -97,7 +97,7 @@ fn move_vertically(player: &mut Player, flags: &mut Flags, terrain: &Terrain<'_>
         let below = terrain.across(corners, corners.bottom);
         probes::across(player, Corners::BOTTOM, terrain);
         let lands = if below.iter().all(|tile| matches!(tile, Tile::Empty | Tile::Ladder)) {
-            visual_log!("collision", "does not land: {:?} and {:?} are no floor", { below[0] }, { below[1] });
+            visual_log!("collision", "does not land on {:?}", { below });
             false
         } else if below.contains(&Tile::Cloud) {
             flags.previous_bottom_row.is_some_and(|previous| corners.bottom > previous)

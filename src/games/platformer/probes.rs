@@ -10,7 +10,7 @@ use super::player::Player;
 #[track_caller]
 pub fn under_feet(player: &Player, terrain: &Terrain<'_>) {
     if is_visual_log_on() {
-        log_pair("underfoot", sides_of(player, Corners::FEET), terrain);
+        log_pair("under the feet", sides_of(player, Corners::FEET), terrain);
     }
 }
 
@@ -19,7 +19,7 @@ pub fn under_feet(player: &Player, terrain: &Terrain<'_>) {
 #[track_caller]
 pub fn across(player: &Player, down: f64, terrain: &Terrain<'_>) {
     if is_visual_log_on() {
-        log_pair(if down > 0.0 { "below" } else { "above" }, sides_of(player, down), terrain);
+        log_pair(if down > 0.0 { "bottom corners" } else { "top corners" }, sides_of(player, down), terrain);
     }
 }
 
@@ -29,7 +29,7 @@ pub fn across(player: &Player, down: f64, terrain: &Terrain<'_>) {
 pub fn ahead(player: &Player, speed: f64, terrain: &Terrain<'_>) {
     if is_visual_log_on() && speed != 0.0 {
         let x = player.x + if speed < 0.0 { -Corners::LEFT } else { Corners::RIGHT };
-        log_pair("ahead", [(x, player.y - Corners::TOP), (x, player.y + Corners::BOTTOM)], terrain);
+        log_pair("leading corners", [(x, player.y - Corners::TOP), (x, player.y + Corners::BOTTOM)], terrain);
     }
 }
 
@@ -64,7 +64,7 @@ fn sides_of(player: &Player, down: f64) -> [(f64, f64); 2] {
 #[track_caller]
 fn log_pair(name: &str, [one, other]: [(f64, f64); 2], terrain: &Terrain<'_>) {
     let [first, second] = [one, other].map(|(x, y)| terrain.at(x, y));
-    visual_log!("probes", DebugShape::ray(one, other), "{name}: {first:?} and {second:?}");
+    visual_log!("probes", DebugShape::ray(one, other), "{name}: {first:?}, {second:?}");
     let mut cells = [one, other].map(|(x, y)| (lane(x), lane(y))).to_vec();
     cells.dedup();
     for (column, row) in cells {

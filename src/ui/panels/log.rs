@@ -93,11 +93,12 @@ fn show_entry(ui: &Ui, view: &mut View<'_>, index: usize, entry: &LogEntry, rect
     } else {
         ui.painter().circle_filled(swatch.center(), SWATCH / 2.0, color);
     }
-    let end = text_in(ui.painter(), rect.with_min_x(swatch.right() + 6.0), &text, theme::small_font(), view.theme.text);
+    let mut room = rect.with_min_x(swatch.right() + 6.0);
     if let Some(place) = &place {
-        widgets::site_in(ui.painter(), rect.with_min_x(end), place, view.theme.weak);
+        room.max.x = widgets::site_in(ui.painter(), rect.with_min_x(rect.center().x), place, view.theme.weak);
         view.link_to_line(&response, place);
     }
+    text_in(ui.painter(), room, &text, theme::small_font(), view.theme.text);
     response.on_hover_ui(|ui| {
         ui.label(label());
     })

@@ -21,6 +21,10 @@ pub const KIND: PanelKind =
         .for_replays();
 
 const GUTTER: f32 = 44.0;
+/// What follows a line tells more of it than what came before.
+const LINES_ABOVE_MIDDLE: u32 = 2;
+/// A note covers the end of a line that leaves it less.
+const LEAST_NOTE_WIDTH: f32 = 340.0;
 const NOTE_GAP: f32 = 18.0;
 
 #[derive(Default)]
@@ -49,7 +53,7 @@ impl Panel for SourcePanel {
         let current = &shown.place;
         let notes = notes_in(&current.file, view);
         let is_new = self.revealed.replace(current.clone()).as_ref() != Some(current);
-        let reveal = is_new.then_some(current.line.saturating_sub(1) as usize);
+        let reveal = is_new.then_some((current.line + LINES_ABOVE_MIDDLE).saturating_sub(1) as usize);
         widgets::rows(ui, "source", lines.len(), reveal, |ui, index, rect| {
             let place = SourceLine { file: current.file.clone(), line: index as u32 + 1 };
             let notes: Vec<_> = notes.iter().filter(|note| note.place.line == place.line).collect();
@@ -108,8 +112,13 @@ fn paint_line(ui: &Ui, view: &View<'_>, place: &SourceLine, code: &str, notes: &
     let gutter_end = pos2(rect.left() + GUTTER - 10.0, rect.center().y);
     painter.text(gutter_end, Align2::RIGHT_CENTER, place.line, theme::code_font(), number_color);
     let galley = painter.layout_job(widgets::highlighted(ui, code, &place.file));
-    let mut end = rect.left() + GUTTER + galley.size().x;
-    painter.galley(pos2(rect.left() + GUTTER, rect.center().y - galley.size().y / 2.0), galley, view.theme.text);
+    let limit = if notes.is_empty() { rect.right() } else { (rect.right() - LEAST_NOTE_WIDTH).max(rect.center().x) };
+    let mut end = (rect.left() + GUTTER + galley.size().x).min(limit);
+    painter.with_clip_rect(rect.with_max_x(limit)).galley(
+        pos2(rect.left() + GUTTER, rect.center().y - galley.size().y / 2.0),
+        galley,
+        view.theme.text,
+    );
     for note in notes {
         end = text_in(
             painter,

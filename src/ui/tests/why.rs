@@ -7,7 +7,7 @@ use crate::base::SourceLine;
 use crate::model::{Command, Tools};
 use crate::ui::action::Message;
 
-pub const CAUSE: &str = "collision: does not land: Ladder and Ladder are no floor";
+pub const CAUSE: &str = "collision: does not land on [Ladder, Ladder]";
 
 /// On the ladder bug, with the line of its cause shown.
 pub fn asked() -> Window {
@@ -24,7 +24,7 @@ fn why_shows_the_change_and_the_log_leads_to_the_branch_that_was_taken() {
     let mut window = asked();
     assert!(window.panel("Why").is_some() && window.panel("Log").is_some() && window.panel("Source").is_some());
     assert!(window.shows("There is no program to run the step in"));
-    assert!(window.shows("; (does not land: Ladder and Ladder are no floor)"), "the line has its note");
+    assert!(window.shows("; (does not land on [Ladder, Ladder])"), "the line has its note");
 }
 
 #[test]

@@ -55,13 +55,15 @@ pub fn path_in(painter: &Painter, rect: Rect, path: &str, color: Color32) -> f32
     text_in(painter, rect, &shown, theme::code_font(), color)
 }
 
-/// A file and line at the right end of `rect`, unless there is no room for it.
-pub fn site_in(painter: &Painter, rect: Rect, place: &SourceLine, color: Color32) {
+/// A file and line at the right end of `rect`, unless there is no room for it. Returns where the room before it ends.
+pub fn site_in(painter: &Painter, rect: Rect, place: &SourceLine, color: Color32) -> f32 {
     let galley = painter.layout_no_wrap(place.brief(), theme::small_font(), color);
     let area = Align2::RIGHT_CENTER.anchor_size(rect.right_center() - vec2(SITE_MARGIN, 0.0), galley.size());
-    if area.left() >= rect.left() + SITE_MARGIN {
-        painter.galley(area.min, galley, color);
+    if area.left() < rect.left() + SITE_MARGIN {
+        return rect.right();
     }
+    painter.galley(area.min, galley, color);
+    area.left() - SITE_MARGIN / 2.0
 }
 
 /// A plot with fixed bounds, whose caller handles the pointer.

@@ -99,7 +99,8 @@ impl<'w> Shown<'w> {
         macro_rules! plain {
             ($($type:ty),*) => {$(
                 if let Some(value) = any.downcast_ref::<$type>() {
-                    return value.serialize(serializer);
+                    // As a newtype, which tells `why` its address.
+                    return serializer.serialize_newtype_struct("", value);
                 }
             )*};
         }
