@@ -97,6 +97,7 @@ impl Debugger {
             layout: arguments.layout.or(of_project).or(of_program),
             catalog: catalog.clone(),
             demo: self.demo.filter(|_| arguments.project.is_none()),
+            sample_runs: sample_runs().filter(|_| self.demo.is_some() && arguments.project.is_none()),
             project: arguments.project,
             tick: arguments.tick.map(crate::base::Tick),
             overrides: arguments.setup.overrides(),
@@ -115,6 +116,13 @@ impl Debugger {
     fn open_window(&self, _: WindowArgs, _: &Catalog) -> Result<(), Error> {
         Err(Error::new("this program was built without the window").help("Use one of the commands that --help lists."))
     }
+}
+
+/// They lie beside the program in its bundle, and above it in a checkout.
+#[cfg(feature = "window")]
+fn sample_runs() -> Option<std::path::PathBuf> {
+    let program = std::env::current_exe().ok()?;
+    program.ancestors().map(|folder| folder.join("sample-sessions").join("playtests")).find(|folder| folder.is_dir())
 }
 
 fn fail(error: &Error) -> ExitCode {

@@ -82,7 +82,7 @@ fn stamps(paths: &BTreeSet<PathBuf>) -> Vec<Option<(u64, Option<SystemTime>)>> {
 }
 
 /// A watch on a file would die when an editor saves by rename, so its folder is watched for its name.
-/// Whatever cannot be watched is left to the poll.
+/// A folder changes with the files in it. Whatever cannot be watched is left to the poll.
 struct Folders {
     watcher: Option<RecommendedWatcher>,
     names: Arc<Mutex<BTreeSet<OsString>>>,
@@ -93,7 +93,10 @@ impl Folders {
         let names = Arc::<Mutex<BTreeSet<OsString>>>::default();
         let wanted = Arc::clone(&names);
         let watcher = notify::recommended_watcher(move |event: notify::Result<Event>| {
-            let is_ours = |path: &PathBuf| path.file_name().is_some_and(|name| lock(&wanted).contains(name));
+            let is_ours = |path: &PathBuf| {
+                let is_named = |path: &Path| path.file_name().is_some_and(|name| lock(&wanted).contains(name));
+                is_named(path) || path.parent().is_some_and(is_named)
+            };
             if event.is_ok_and(|event| !matches!(event.kind, EventKind::Access(_)) && event.paths.iter().any(is_ours)) {
                 let _ = wake.try_send(());
             }
@@ -108,6 +111,9 @@ impl Folders {
             lock(&self.names).extend(path.file_name().map(ToOwned::to_owned));
             // Again each time, because a folder that was made anew has lost its watch.
             let _ = watcher.watch(files::folder_of(&path), RecursiveMode::NonRecursive);
+            if path.is_dir() {
+                let _ = watcher.watch(&path, RecursiveMode::NonRecursive);
+            }
         }
     }
 }

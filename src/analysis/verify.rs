@@ -97,6 +97,11 @@ impl Verdict {
         }
     }
 
+    #[cfg(feature = "cli")]
+    pub fn word(&self) -> &'static str {
+        if self.is_conclusive { self.status.word() } else { "cannot tell" }
+    }
+
     pub(super) fn at(self, tick: Tick) -> Self {
         Self { tick: Some(tick), ..self }
     }

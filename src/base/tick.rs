@@ -50,7 +50,7 @@ impl fmt::Display for Tick {
 }
 
 /// Both ends are included.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct TickRange {
     pub from: Tick,
     pub to: Tick,

@@ -7,12 +7,12 @@ use serde_json::json;
 
 use super::args::RunArgs;
 use super::console::{CommandResult, ExitStatus, say, say_json, warn_of_all, with_progress};
-use super::folder::{ShardArgs, message_for, print_by_message};
+use super::folder::{ShardArgs, print_by_message};
 use super::open::{parse_expression, print_pass_warnings};
 use crate::analysis;
 use crate::base::{Error, words};
 use crate::condition::Expression;
-use crate::library::{Found, Table, each_run, open_run, search_run};
+use crate::library::{Found, Table, each_run, open_run, search_run, without_file};
 use crate::sim::Catalog;
 
 #[derive(Args)]
@@ -62,7 +62,7 @@ fn search_each(args: &FindArgs, catalog: &Catalog) -> CommandResult {
 
     let searched = || results.iter().filter_map(|(file, found)| Some((file.as_path(), found.as_ref().ok()?)));
     let failed =
-        || results.iter().filter_map(|(file, found)| Some((file.as_path(), message_for(file, found.as_ref().err()?))));
+        || results.iter().filter_map(|(file, found)| Some((file.as_path(), without_file(file, found.as_ref().err()?))));
     print_by_message(
         "warning",
         searched().flat_map(|(file, found)| found.warnings.iter().map(move |text| (file, text.clone()))),
@@ -104,6 +104,6 @@ fn result_json((file, found): &FileResult) -> serde_json::Value {
         Ok(Found { hits, warnings, doubts }) => {
             json!({ "file": name, "hits": hits, "warnings": ([&warnings[..], doubts].concat()), "error": null })
         }
-        Err(error) => json!({ "file": name, "hits": [], "warnings": [], "error": message_for(file, error) }),
+        Err(error) => json!({ "file": name, "hits": [], "warnings": [], "error": without_file(file, error) }),
     }
 }

@@ -32,12 +32,6 @@ impl ShardArgs {
     }
 }
 
-/// Without the file's name, which its row has.
-pub fn message_for(file: &Path, error: &Error) -> String {
-    let text = error.to_string();
-    text.strip_prefix(&format!("{}: ", file.display())).unwrap_or(&text).to_owned()
-}
-
 /// Each message once, with the files that have it.
 pub fn print_by_message<'a>(level: &str, messages: impl IntoIterator<Item = (&'a Path, String)>) {
     let mut files_with = BTreeMap::<_, Vec<_>>::new();

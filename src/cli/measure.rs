@@ -8,11 +8,12 @@ use serde_json::{Map, Value as JsonValue, json};
 
 use super::args::SetupArgs;
 use super::console::{CommandResult, ExitStatus, json_of, say, say_json, with_progress};
-use super::folder::{ShardArgs, message_for, print_by_message};
+use super::folder::{ShardArgs, print_by_message};
 use crate::base::{Error, Job, Tick};
 use crate::inspect::Value;
 use crate::library::{
-    Axis, RunInfo, Setting, Table, Trial, each_run, explore_from_start, open_run, run_files, try_setting,
+    Axis, EXPLORE_TICKS, RunInfo, Setting, Table, Trial, each_run, explore_from_start, open_run, run_files,
+    try_setting, without_file,
 };
 use crate::ops::OpenOptions;
 use crate::sim::{Catalog, Overrides};
@@ -32,7 +33,7 @@ pub struct MeasureArgs {
     #[arg(long, value_name = "CONDITION", num_args = 0..=1)]
     explore: Option<Option<String>>,
     /// Give each search up after this many ticks
-    #[arg(long, value_name = "N", default_value_t = 2_000_000, requires = "explore")]
+    #[arg(long, value_name = "N", default_value_t = EXPLORE_TICKS, requires = "explore")]
     ticks: u64,
     #[command(flatten)]
     shard: ShardArgs,
@@ -57,7 +58,7 @@ struct Row {
 impl Row {
     fn error(&self) -> Option<String> {
         let error = self.trial.as_ref().map_or_else(Some, |trial| trial.measured.error.as_ref());
-        error.map(|error| message_for(&self.file, error))
+        error.map(|error| without_file(&self.file, error))
     }
 
     fn values(&self, count: usize) -> Vec<Option<Value>> {

@@ -7,12 +7,12 @@ use serde_json::json;
 
 use super::args::{RangeArgs, RunArgs, SetupArgs};
 use super::console::{CommandResult, say, say_json, warn_of_all, with_progress};
-use super::folder::{message_for, print_by_message};
+use super::folder::print_by_message;
 use super::open::print_pass_warnings;
 use crate::analysis::random::{Bar, DrawFilter, DrawLog, DrawSource, Experiment, Fairness, FairnessReport, LoggedDraw};
 use crate::base::{Error, TickRange, words};
 use crate::game::random::ParkMiller;
-use crate::library::{PooledDraws, RunDraws, each_run, open_run, run_files};
+use crate::library::{PooledDraws, RunDraws, each_run, open_run, run_files, without_file};
 use crate::sim::Catalog;
 
 const BAR_COLUMNS: f64 = 40.0;
@@ -145,7 +145,7 @@ fn pooled_draws(args: &RngArgs, run: &RunArgs, catalog: &Catalog) -> Result<Draw
     let failed = files
         .iter()
         .zip(&runs)
-        .filter_map(|(file, draws)| Some((file.as_path(), message_for(file, draws.as_ref().err()?))));
+        .filter_map(|(file, draws)| Some((file.as_path(), without_file(file, draws.as_ref().err()?))));
     print_by_message("warning", failed);
     if runs.iter().all(Result::is_err) {
         return Err(Error::new("no session of the folder can be replayed").in_file(&run.session));

@@ -7,9 +7,9 @@ use clap::Args;
 use serde_json::{Value as JsonValue, json};
 
 use super::console::{CommandResult, ExitStatus, say, say_json, with_progress};
-use crate::analysis::{Status, Verdict};
+use crate::analysis::Status;
 use crate::base::{Job, words};
-use crate::library::{Bug, BugGroup, each_run, group_bugs, run_files};
+use crate::library::{Bug, BugGroup, each_run, group_bugs, run_files, try_failures};
 use crate::sim::Catalog;
 
 #[derive(Args)]
@@ -62,7 +62,9 @@ fn read_bugs(files: &[PathBuf], catalog: &Catalog, job: &Job) -> Vec<Bug> {
 fn compare(bugs: &[Bug], catalog: &Catalog, job: &Job) -> Vec<BugGroup> {
     let trials: Vec<_> = bugs.iter().map(|bug| (bug.clone(), Vec::from_iter(bug.failures_to_try(bugs)))).collect();
     let catalog = catalog.clone();
-    let results = each_run(&trials, job, move |(bug, failures), job| bug.try_failures(failures, &catalog, job));
+    let results = each_run(&trials, job, move |(bug, failures), job| {
+        try_failures(&bug.file, bug.near_mark(), failures, &catalog, job)
+    });
     let mut near = HashMap::new();
     for ((bug, failures), ticks) in trials.iter().zip(results) {
         near.extend(failures.iter().map(|failure| (&bug.file, failure.as_str())).zip(ticks.unwrap_or_default()));
@@ -71,14 +73,12 @@ fn compare(bugs: &[Bug], catalog: &Catalog, job: &Job) -> Vec<BugGroup> {
 }
 
 fn describe(group: &BugGroup) -> String {
-    let word = |verdict: &Verdict| if verdict.is_conclusive { verdict.status.word() } else { "cannot tell" };
-    let status = if group.is_conclusive() { group.status().word() } else { "cannot tell" };
-    let mut lines = vec![format!("{status}: {}", group.title().replace('\n', " "))];
+    let mut lines = vec![format!("{}: {}", group.word(), group.title().replace('\n', " "))];
     for bug in &group.bugs {
         let keep =
             if group.keeper().is_some_and(|keeper| keeper.file == bug.file) { "  <- the one to keep" } else { "" };
         let facts = [
-            word(&bug.verdict).to_owned(),
+            bug.verdict.word().to_owned(),
             words::counted(bug.last_tick.0, "tick"),
             bug.build.clone(),
             bug.age().map(words::ago).unwrap_or_default(),

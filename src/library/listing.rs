@@ -24,6 +24,12 @@ pub fn run_files(path: &Path) -> Result<Vec<PathBuf>, Error> {
     Ok(found)
 }
 
+/// A message about a file, for a row that already has its name.
+pub fn without_file(file: &Path, message: impl ToString) -> String {
+    let text = message.to_string();
+    text.strip_prefix(&format!("{}: ", file.display())).unwrap_or(&text).to_owned()
+}
+
 /// `K/N`: the K-th of N parts, from 1.
 #[derive(Clone, Copy, Debug)]
 pub struct Shard {
@@ -61,6 +67,8 @@ pub struct RunInfo {
     pub pace: Pace,
     /// Of its bug report.
     pub title: Option<String>,
+    /// A report, a crash, or a mark on its last tick.
+    pub has_bug: bool,
 }
 
 impl RunInfo {
@@ -74,6 +82,7 @@ impl RunInfo {
                 last_tick,
                 pace: Pace::OF_A_TRACE,
                 title: None,
+                has_bug: false,
             });
         }
         Ok(Self::of(&file::parse(&files::read_bytes(path)?)?.0))
@@ -88,6 +97,17 @@ impl RunInfo {
             last_tick: session.history().last_tick(),
             pace: game.pace,
             title: session.reports().next().map(|(_, report)| report.title.clone()),
+            has_bug: session.reports().next().is_some() || bug_mark(session).is_some(),
         }
     }
+}
+
+/// The tick of the head's bug, and what was said of it.
+pub(super) fn bug_mark(session: &Session) -> Option<(Tick, String)> {
+    let history = session.history();
+    let of_report = session.report().map(|report| (report.tick, report.title.clone()));
+    let of_crash = history.crash.as_ref().map(|crash| (crash.tick, crash.fault.message.clone()));
+    // As a game's own report key saves it.
+    let last_mark = session.branch().marks.iter().rfind(|mark| mark.tick == history.last_tick());
+    of_report.or(of_crash).or(last_mark.map(|mark| (mark.tick, mark.text.clone())))
 }

@@ -13,6 +13,9 @@ use crate::sim::{Catalog, Overrides, Start, Stop};
 use crate::source::Recording;
 use crate::timeline::{Budget, Cursor, ReadOptions, Timeline};
 
+/// The usual length of one search of a sweep.
+pub const EXPLORE_TICKS: u64 = 2_000_000;
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct MeasuredRun {
     /// In the order that was asked for.

@@ -19,12 +19,12 @@ mod triage;
 pub use draws::{PooledDraws, RunDraws};
 #[cfg(feature = "window")]
 pub use listing::is_run_file;
-pub use listing::{RunInfo, Shard, run_files};
+pub use listing::{RunInfo, Shard, run_files, without_file};
 #[cfg(feature = "window")]
 pub use map::{LevelPicture, draw_trails};
 #[cfg(feature = "window")]
-pub use measuring::{MeasuredRun, measure_run};
-pub use measuring::{Trial, explore_from_start, try_setting};
+pub use measuring::measure_run;
+pub use measuring::{EXPLORE_TICKS, Trial, explore_from_start, try_setting};
 #[cfg(feature = "window")]
 pub use searching::funnel_ticks;
 pub use searching::{Found, search_run};
@@ -32,7 +32,7 @@ pub use sweep::{Axis, Setting};
 pub use table::{Table, csv_line, quoted};
 #[cfg(feature = "window")]
 pub use tracks::{Moments, PlaceKey, Trail, moments_of, trails_of};
-pub use triage::{Bug, BugGroup, group_bugs};
+pub use triage::{Bug, BugGroup, group_bugs, try_failures};
 
 use std::path::Path;
 use std::sync::Arc;
@@ -40,11 +40,24 @@ use std::sync::Arc;
 use crate::base::threads::in_parallel;
 use crate::base::{Error, Job};
 use crate::ops::{self, OpenOptions};
-use crate::sim::{Catalog, Stop, supervise};
+use crate::sim::{Catalog, Phase, Stop, guard, supervise};
 use crate::source::{Recording, Source};
 use crate::timeline::Budget;
 
-/// The results are in the order of the items. A game that hangs fails only the item that it hung in.
+/// One part of a job, in which a hang or a panic fails no other.
+pub fn alone<R: Send + 'static>(
+    job: &Job,
+    work: impl FnOnce(&Job) -> Result<R, Error> + Send + 'static,
+) -> Result<R, Error> {
+    let part = job.part();
+    if job.is_cancelled() {
+        return Err(Stop::Cancelled.into());
+    }
+    let guarded = |job: &Job| guard(Phase::Load, || work(job)).map_err(Error::new).flatten();
+    supervise("library run", &part, guarded).map_err(Error::new).flatten()
+}
+
+/// The results are in the order of the items.
 pub fn each_run<T, R>(
     items: &[T],
     job: &Job,
@@ -57,13 +70,9 @@ where
     let work = Arc::new(work);
     job.begin(items.len() as u64);
     in_parallel("library", items, |item| {
-        let part = job.part();
-        if job.is_cancelled() {
-            return Err(Stop::Cancelled.into());
-        }
         let item = item.clone();
         let work = Arc::clone(&work);
-        let result = supervise("library run", &part, move |job| work(&item, job)).map_err(Error::new).flatten();
+        let result = alone(job, move |job| work(&item, job));
         job.advance(1);
         result
     })

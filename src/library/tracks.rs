@@ -5,7 +5,7 @@ use crate::analysis::explore::point_at;
 use crate::analysis::{self, Collector, HitCollector, Hits, Split, Template, scan};
 use crate::base::{Error, Job, Tick, TickRange};
 use crate::condition::{Evaluator, Expression};
-use crate::game::scene::{Point, Scene};
+use crate::game::scene::{Area, Point, Scene};
 use crate::inspect::{Position, Projection, Segment};
 use crate::sim::{Stop, TickContext};
 use crate::source::{Reader, Recording, Source};
@@ -30,6 +30,8 @@ pub struct PlaceKey {
 #[derive(Clone, Debug)]
 pub struct Trail {
     pub place: PlaceKey,
+    pub entered_at: Tick,
+    pub area: Area,
     /// Each is unbroken.
     pub lines: Vec<Vec<(Tick, Point)>>,
 }
@@ -207,7 +209,7 @@ impl TrailBuilder {
         if has_moved_on {
             let known = self.trails.iter().position(|trail| trail.place == subject.place);
             let trail = known.map_or_else(
-                || Trail { place: subject.place.clone(), lines: Vec::new() },
+                || Trail { place: subject.place.clone(), entered_at: tick, area: Area::at(point), lines: Vec::new() },
                 |index| self.trails.remove(index),
             );
             self.trails.push(trail);
@@ -215,6 +217,7 @@ impl TrailBuilder {
         let is_step =
             |last: Point| subject.view_size == 0.0 || (point - last).length() <= subject.view_size * LONGEST_STEP;
         let Some(trail) = self.trails.last_mut() else { return };
+        trail.area = trail.area.union(Area::at(point));
         match trail.lines.last_mut().filter(|_| !has_moved_on && last.is_some_and(is_step)) {
             Some(line) if line.last().is_some_and(|(_, kept)| (point - *kept).length() <= self.spacing) => return,
             Some(line) => line.push((tick, point)),

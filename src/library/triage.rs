@@ -5,6 +5,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
+use super::listing::bug_mark;
 use super::searching::condition_in;
 use super::{RunInfo, Table};
 use crate::analysis::verify_file::judge_file;
@@ -13,7 +14,7 @@ use crate::base::{Error, Job, Tick, TickRange, files};
 use crate::game::Pace;
 use crate::inspect::Value;
 use crate::ops::{self, OpenOptions};
-use crate::session::{Lineage, Session};
+use crate::session::Lineage;
 use crate::sim::{Catalog, Overrides, Stop};
 use crate::source::Recording;
 use crate::timeline::{Budget, Cursor, ReadOptions};
@@ -62,7 +63,7 @@ impl Bug {
             Err(error) => return Some(Self::unreadable(path, error)),
         };
         let session = recording.session.as_ref()?;
-        let (mark, title) = mark_of(session)?;
+        let (mark, title) = bug_mark(session)?;
         let verdict =
             judge_file(&recording, &Overrides::default(), catalog, job, |timeline| analysis::verify(timeline, job));
         let verdict = verdict.unwrap_or_else(|error| Verdict::new(Status::Error, error));
@@ -120,7 +121,7 @@ impl Bug {
         self.modified.map(|modified| modified.elapsed().unwrap_or_default())
     }
 
-    fn near_mark(&self) -> TickRange {
+    pub fn near_mark(&self) -> TickRange {
         let ticks = (NEAR_SECONDS * self.pace.playback_ticks_per_second()) as u32;
         TickRange::new(self.mark - ticks, (self.mark + ticks).min(self.last_tick))
     }
@@ -130,36 +131,29 @@ impl Bug {
         let others = all.into_iter().filter(|other| other.game == self.game && other.failure != self.failure);
         others.map(|other| other.failure.clone()).filter(|failure| !failure.is_empty()).collect()
     }
-
-    /// For each failure, the first tick near the mark on which it holds.
-    pub fn try_failures(&self, failures: &[String], catalog: &Catalog, job: &Job) -> Result<Vec<Option<Tick>>, Error> {
-        let options = OpenOptions {
-            prefers_report: true,
-            budget: Budget::megabytes(MEGABYTES_FOR_SNAPSHOTS),
-            ..OpenOptions::default()
-        };
-        let source = ops::open(&self.file, &options, catalog, job)?.source;
-        let first_hit = |failure: &String| {
-            let mut first = None;
-            let condition = condition_in(&source, failure).ok()?;
-            let _ = analysis::search(&source, &condition, self.near_mark(), job, |_, hits| {
-                first = first.or(hits.ranges.first().map(|hit| hit.from));
-            });
-            first
-        };
-        let hits = failures.iter().map(first_hit).collect();
-        if job.is_cancelled() { Err(Stop::Cancelled.into()) } else { Ok(hits) }
-    }
 }
 
-/// The tick of its bug, and what was said of it.
-fn mark_of(session: &Session) -> Option<(Tick, String)> {
-    let history = session.history();
-    let of_report = session.report().map(|report| (report.tick, report.title.clone()));
-    let of_crash = history.crash.as_ref().map(|crash| (crash.tick, crash.fault.message.clone()));
-    // As a game's own report key saves it.
-    let last_mark = session.branch().marks.iter().rfind(|mark| mark.tick == history.last_tick());
-    of_report.or(of_crash).or(last_mark.map(|mark| (mark.tick, mark.text.clone())))
+/// For each failure, the first of these ticks of a report on which it holds.
+pub fn try_failures(
+    report: &Path,
+    ticks: TickRange,
+    failures: &[String],
+    catalog: &Catalog,
+    job: &Job,
+) -> Result<Vec<Option<Tick>>, Error> {
+    let budget = Budget::megabytes(MEGABYTES_FOR_SNAPSHOTS);
+    let options = OpenOptions { prefers_report: true, budget, ..OpenOptions::default() };
+    let source = ops::open(report, &options, catalog, job)?.source;
+    let first_hit = |failure: &String| {
+        let mut first = None;
+        let condition = condition_in(&source, failure).ok()?;
+        let _ = analysis::search(&source, &condition, ticks, job, |_, hits| {
+            first = first.or(hits.ranges.first().map(|hit| hit.from));
+        });
+        first
+    };
+    let hits = failures.iter().map(first_hit).collect();
+    if job.is_cancelled() { Err(Stop::Cancelled.into()) } else { Ok(hits) }
 }
 
 /// Lines move between builds, so reports from two builds are compared by where this one fails.
@@ -211,6 +205,10 @@ impl BugGroup {
     /// False where every report passes and none can tell whether the bug is gone.
     pub fn is_conclusive(&self) -> bool {
         self.bugs.iter().any(|bug| bug.verdict.status == self.status() && bug.verdict.is_conclusive)
+    }
+
+    pub fn word(&self) -> &'static str {
+        if self.is_conclusive() { self.status().word() } else { "cannot tell" }
     }
 
     /// The shortest that has the group's verdict. `None` if there is no other, or they mark two moments of one run.

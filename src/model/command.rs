@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use super::builds::ResumeFrom;
 use super::document::{Gesture, InputEdit};
 use super::exploring::ExploreFrom;
+use super::library::LibraryCommand;
 use super::platform::FilePurpose;
 use super::playback::Speed;
 use super::random_statistics::StatisticsSource;
@@ -23,6 +24,8 @@ pub enum Command {
     /// Asks first if there is unsaved work, as `Quit` does.
     Open(OpenTarget),
     OpenProject(PathBuf),
+    /// Beside whatever run is open.
+    OpenLibrary(PathBuf),
     Quit,
     /// The answers to that question, each with what was about to be done.
     SaveThen(Box<Command>),
@@ -57,6 +60,7 @@ pub enum Command {
     /// Stopped at the start of this tick's step, or on this line of it.
     StartDebugger(Option<SourceLine>, Tools),
     Workspace(WorkspaceCommand),
+    Library(LibraryCommand),
 }
 
 /// What can be asked of the open session or trace.
@@ -153,7 +157,13 @@ pub enum WorkspaceCommand {
 impl Command {
     /// Opens what the user has chosen or dropped.
     pub fn open(path: PathBuf) -> Self {
-        if Project::is_at(&path) { Self::OpenProject(path) } else { Self::Open(OpenTarget::File(path)) }
+        if Project::is_at(&path) {
+            Self::OpenProject(path)
+        } else if path.is_dir() {
+            Self::OpenLibrary(path)
+        } else {
+            Self::Open(OpenTarget::File(path))
+        }
     }
 }
 

@@ -24,6 +24,7 @@ impl Model {
         match command {
             Command::Open(target) => self.file_jobs.open(target, &self.launch, &self.platform),
             Command::OpenProject(path) => self.open_project(&path)?,
+            Command::OpenLibrary(folder) => self.open_library(folder),
             Command::Quit => self.close(),
             Command::SaveThen(next) => self.save_then(Some(*next)),
             Command::DiscardThen(next) => self.run_command(*next)?,
@@ -55,6 +56,11 @@ impl Model {
             Command::ShowSource(place) => self.show_source(place),
             Command::OpenInEditor(place, tools) => self.open_in_editor(&place, &tools)?,
             Command::StartDebugger(at, tools) => self.start_debugger(at, &tools)?,
+            Command::Library(command) => {
+                if let Some(library) = &mut self.library {
+                    library.run_command(command)?;
+                }
+            }
             Command::Workspace(command) => {
                 if let Some(work) = &mut self.workspace {
                     work.run_command(command)?;

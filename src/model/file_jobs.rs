@@ -6,8 +6,9 @@ use std::sync::Arc;
 use super::document::{Document, DocumentVersion};
 use super::job::BackgroundJob;
 use super::launch::Launch;
+use super::library::Library;
 use super::opening::{self, Opened};
-use super::platform::{FileChoice, FilePurpose, Platform};
+use super::platform::{FileChoice, FilePurpose, Platform, TableKind};
 use super::target::OpenTarget;
 use super::tuning_file::TuningSave;
 use super::workspace::Workspace;
@@ -140,6 +141,23 @@ impl FileJobs {
         let inputs = work.input_files();
         self.write(platform, move |job| {
             ops::save_picture(&recording, ticks, render::DEFAULT_WIDTH, &path, &inputs, job)?;
+            Ok(FileEvent::Exported(path))
+        });
+    }
+
+    pub(super) fn export_table(
+        &mut self,
+        library: &Library,
+        kind: TableKind,
+        path: PathBuf,
+        platform: &Arc<dyn Platform>,
+    ) {
+        let table = library.table(kind);
+        let runs: Vec<_> = library.runs().iter().map(|run| run.path().clone()).collect();
+        self.write(platform, move |_| {
+            let is_json = files::has_extension(&path, &["json"]);
+            let text = if is_json { table.to_json().map_err(Error::new)? } else { table.to_csv() };
+            Output::file(&path).refuse_if_among(runs)?.write((text + "\n").as_bytes())?;
             Ok(FileEvent::Exported(path))
         });
     }

@@ -12,6 +12,7 @@ use super::opening::Opened;
 use super::platform::FilePurpose;
 use super::state::{Model, ModelEvent};
 use super::workspace::{StartMode, Workspace};
+use crate::base::files;
 use crate::game::LevelRequest;
 
 impl Model {
@@ -51,6 +52,10 @@ impl Model {
     }
 
     fn suggested_path(&self, purpose: FilePurpose) -> PathBuf {
+        if let (FilePurpose::Export(kind), Some(library)) = (purpose, &self.library) {
+            let stem = format!("{}-{kind:?}", files::name_of(&library.folder)).to_lowercase();
+            return files::unused_path(files::folder_of(&library.folder), &stem, &["csv"]);
+        }
         let Some(work) = &self.workspace else { return PathBuf::new() };
         let stem = (purpose == FilePurpose::SaveTuning).then_some("tuning");
         work.document.unused_path(stem, purpose.writes().unwrap_or_default())
@@ -60,6 +65,12 @@ impl Model {
         let platform = &self.platform;
         match (purpose, &mut self.workspace) {
             (FilePurpose::Open, _) => self.apply(Command::open(path)),
+            (FilePurpose::OpenFolder, _) => self.open_library(path),
+            (FilePurpose::Export(kind), _) => {
+                if let Some(library) = &self.library {
+                    self.file_jobs.export_table(library, kind, path, platform);
+                }
+            }
             (_, None) => {}
             (FilePurpose::Save, Some(work)) => self.file_jobs.save(&work.document, path, None, platform),
             (FilePurpose::UseLevel, Some(work)) => work.link_level(LevelRequest::new(&path)),

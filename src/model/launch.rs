@@ -16,6 +16,8 @@ pub struct Launch {
     /// Its games replace the catalog's when it has been built.
     pub project: Option<Project>,
     pub demo: Option<&'static [u8]>,
+    /// A folder of runs that goes with the demo.
+    pub sample_runs: Option<PathBuf>,
     /// In place of the one that was used last.
     pub layout: Option<LayoutKind>,
     pub file: Option<PathBuf>,

@@ -8,6 +8,8 @@
 //! - a `RunView` computes the frame on screen and the results for the whole run;
 //! - the feeds bring in a growing file, the relay, reloaded files and new builds.
 //!
+//! Beside it there may be a [`Library`], which is a folder of runs.
+//!
 //! Threads, time and dialogs come from a [`Platform`], so nothing here knows egui.
 
 mod autosave;
@@ -26,6 +28,7 @@ mod input_lanes;
 mod job;
 mod joining;
 mod launch;
+mod library;
 mod notice;
 mod opening;
 mod outcomes;
@@ -53,16 +56,17 @@ pub use exploring::{ExploreFrom, ExploreRun};
 pub use feeds::{ProjectFeed, RelayFeed, WatchedFile};
 pub use headlines::{Headline, headlines};
 pub use launch::Launch;
+pub use library::{Column, Fate, Library, LibraryCommand, NamedMeasure, Place, Run};
 pub use notice::{Notice, Severity};
 pub use outcomes::{Answers, Outcomes, Question, QuestionKind};
 pub use persistent_notices::persistent_notices;
-pub use platform::{FileChoice, FilePurpose, InputDevice, Platform};
+pub use platform::{FileChoice, FilePurpose, InputDevice, Platform, TableKind};
 pub use playback::{Playback, Speed, StopReason};
 pub use random_statistics::{SiteOdds, Statistics, StatisticsSource};
 pub use reporting::FiledReport;
 pub use run_view::{Frame, Indexer, QueryKey, TickValues};
 pub use state::{Model, ModelEvent};
-pub use target::{Hosting, OpenTarget, RelaySetup};
+pub use target::{Hosting, Moment, OpenTarget, RelaySetup};
 pub use tools::{EDITORS, Tools};
 pub use why::Why;
 pub use workspace::Workspace;

@@ -10,7 +10,7 @@ use super::joining;
 use super::launch::Launch;
 use super::notice::{Notice, Severity};
 use super::platform::Platform;
-use super::target::{NewGame, OpenTarget};
+use super::target::{Moment, NewGame, OpenTarget};
 use super::workspace::{DocumentOrigin, StartMode};
 use crate::base::{Error, Job, Tick, files};
 use crate::game::LevelRequest;
@@ -59,6 +59,11 @@ pub fn open(target: &OpenTarget, launch: &Launch, platform: &Arc<dyn Platform>, 
             without_a_file(session, "Demo", StartMode::Looping, launch)?
         }
         (OpenTarget::File(path), _) => open_file(path, None, &no_overrides, launch, job)?,
+        (OpenTarget::Moment(Moment { file, tick, setting }), _) => {
+            let opened = open_file(file, None, &setting.over(&no_overrides)?, launch, job)?;
+            Opened { tick: tick.map(|tick| opened.recording.source.span().clamp(tick)), ..opened }
+        }
+        (OpenTarget::Found(bytes, name), _) => without_a_file(file::decode(bytes)?.0, name, StartMode::Paused, launch)?,
         (OpenTarget::AsLaunched, Some(path)) => open_file(path, launch.branch.clone(), &launch.overrides, launch, job)?,
         (OpenTarget::AsLaunched, None) => new_game(game, &launch.overrides, launch)?,
         (OpenTarget::Game(name), _) => new_game(name.as_deref().or(game), &no_overrides, launch)?,

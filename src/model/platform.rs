@@ -56,6 +56,17 @@ pub enum FilePurpose {
     Compare,
     ExportRange,
     Picture,
+    OpenFolder,
+    Export(TableKind),
+}
+
+/// One of the library's results.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TableKind {
+    Runs,
+    Hits,
+    Sweep,
+    Inbox,
 }
 
 impl FilePurpose {
@@ -69,6 +80,8 @@ impl FilePurpose {
             Self::Compare => "Compare with a session or trace",
             Self::ExportRange => "Export the loop as a session",
             Self::Picture => "Save a picture: a .png of this tick, or a .gif",
+            Self::OpenFolder => "Open a folder of runs",
+            Self::Export(_) => "Export as .csv or .json",
         }
     }
 
@@ -78,7 +91,8 @@ impl FilePurpose {
             Self::Save | Self::ExportRange => Some("ticks"),
             Self::Picture => Some("gif"),
             Self::SaveTuning => Some("ron"),
-            Self::Open | Self::UseLevel | Self::UseTuning | Self::Compare => None,
+            Self::Export(_) => Some("csv"),
+            Self::Open | Self::OpenFolder | Self::UseLevel | Self::UseTuning | Self::Compare => None,
         }
     }
 }

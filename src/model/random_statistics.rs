@@ -109,7 +109,7 @@ impl RandomStatistics {
     }
 }
 
-fn test_draws(source: &StatisticsSource, log: Arc<DrawLog>, serial: u64) -> Statistics {
+pub(super) fn test_draws(source: &StatisticsSource, log: Arc<DrawLog>, serial: u64) -> Statistics {
     match source {
         StatisticsSource::Laboratory(experiment) => {
             let log = experiment.run();

@@ -11,6 +11,7 @@ use super::feeds::ProjectFeed;
 use super::file_jobs::FileJobs;
 use super::job::BackgroundJob;
 use super::launch::Launch;
+use super::library::Library;
 use super::notice::{Notice, Severity};
 use super::platform::{FilePurpose, InputDevice, Platform};
 use super::presets::Presets;
@@ -18,7 +19,7 @@ use super::shown_source::ShownSource;
 use super::target::OpenTarget;
 use super::workspace::Workspace;
 use crate::base::{Error, words};
-use crate::project::Project;
+use crate::project::{LayoutKind, Project};
 use crate::relay::{self, GameListing, RelayAddress};
 use crate::session::Revision;
 use crate::sim::{Assignment, Catalog};
@@ -30,6 +31,7 @@ pub struct Model {
     pub platform: Arc<dyn Platform>,
     /// `None` until something has been opened.
     pub workspace: Option<Workspace>,
+    pub library: Option<Library>,
     /// Those that the user can dismiss.
     pub notices: Vec<Notice>,
     /// Each of the game's own warnings becomes a notice once.
@@ -61,6 +63,7 @@ pub enum ModelEvent {
     UsedFile(PathBuf),
     /// Likewise, among the recent projects.
     UsedProject(PathBuf),
+    OpenedLibrary(PathBuf),
     ComparedWithFile,
     AskedWhy,
     ShowedSource,
@@ -74,15 +77,11 @@ pub enum ModelEvent {
 impl Model {
     /// Begins to open what was launched or, with a project, to build that first.
     pub fn new(launch: Launch, platform: Arc<dyn Platform>) -> Self {
-        let mut file_jobs = FileJobs::default();
         let follow =
             |project| ProjectFeed::start(project, launch.catalog.clone(), launch.trusted_projects(), &platform);
         let project = launch.project.clone().map(follow);
-        if project.is_none() {
-            file_jobs.open(OpenTarget::at_launch(&launch), &launch, &platform);
-        }
         let journals = autosave::abandoned(&launch.journals()).into_iter().take(MAX_JOURNALS_OFFERED);
-        Self {
+        let mut model = Self {
             notices: journals.map(|(path, age)| recovery_offer(path, age)).collect(),
             given_warnings: HashSet::new(),
             presets: Presets(launch.data_folder.join("presets")),
@@ -90,7 +89,8 @@ impl Model {
             launch,
             platform,
             workspace: None,
-            file_jobs,
+            library: None,
+            file_jobs: FileJobs::default(),
             project,
             source: None,
             starting_debugger: None,
@@ -98,7 +98,29 @@ impl Model {
             relay_games: None,
             after_saving: None,
             events: Vec::new(),
+        };
+        if model.project.is_none() {
+            model.open_as_launched();
         }
+        model
+    }
+
+    fn open_as_launched(&mut self) {
+        match self.launch.file.clone().filter(|path| path.is_dir()) {
+            Some(folder) => self.open_library(folder),
+            None if self.launch.file.is_none() && self.launch.layout == Some(LayoutKind::Library) => {}
+            None => self.file_jobs.open(OpenTarget::at_launch(&self.launch), &self.launch, &self.platform),
+        }
+    }
+
+    pub(super) fn open_library(&mut self, folder: PathBuf) {
+        self.library = Some(Library::open(folder.clone(), self.launch.catalog.clone(), &self.platform));
+        self.events.push(ModelEvent::OpenedLibrary(folder));
+    }
+
+    /// The folder that the project names for its runs, once the project has its games.
+    pub fn projects_runs(&self) -> Option<PathBuf> {
+        self.project.as_ref().filter(|feed| feed.has_been_built)?.project.sessions()
     }
 
     /// Collects what has been done in the background, moves time on, and starts more work.
@@ -106,6 +128,9 @@ impl Model {
         self.collect_file_jobs();
         self.poll_project();
         self.collect_code_jobs();
+        if let Some(library) = &mut self.library {
+            library.update(&self.platform);
+        }
         if let Some(games) = BackgroundJob::finish(&mut self.listing_relay_games) {
             self.relay_games = Some(games);
         }
@@ -146,8 +171,11 @@ impl Model {
         if is_first {
             self.events.push(ModelEvent::UsedProject(feed.project.file.clone()));
         }
+        if let Some(library) = &mut self.library {
+            library.use_build(self.launch.catalog.clone());
+        }
         match &mut self.workspace {
-            None if is_first => self.file_jobs.open(OpenTarget::at_launch(&self.launch), &self.launch, &self.platform),
+            None if is_first => self.open_as_launched(),
             Some(work) if feed.project.has_own_games() => work.use_build(&self.launch.catalog),
             Some(work) => work.use_terms(&self.launch.catalog),
             None => {}
@@ -161,6 +189,7 @@ impl Model {
         let Launch { bindings, budget, data_folder, .. } = self.launch.clone();
         self.launch = Launch { catalog: self.linked.clone(), bindings, budget, data_folder, ..Launch::default() };
         self.workspace = None;
+        self.library = None;
         self.source = None;
         self.file_jobs = FileJobs::default();
         let trusted = self.launch.trusted_projects();
@@ -171,7 +200,7 @@ impl Model {
     /// Goes on as if no project had been named.
     pub(super) fn distrust_project(&mut self) {
         if self.project.take().is_some_and(|feed| !feed.has_been_built) && self.launch.file.is_some() {
-            self.file_jobs.open(OpenTarget::AsLaunched, &self.launch, &self.platform);
+            self.open_as_launched();
         }
     }
 

@@ -1,9 +1,12 @@
 //! The things that can be opened in place of what is open now.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use super::feeds::LinkedFiles;
 use super::launch::Launch;
+use crate::base::Tick;
+use crate::library::Setting;
 use crate::project::LayoutKind;
 use crate::relay::JoinOptions;
 use crate::sim::{Overrides, Start};
@@ -12,6 +15,10 @@ use crate::sim::{Overrides, Start};
 pub enum OpenTarget {
     Demo,
     File(PathBuf),
+    /// From the library.
+    Moment(Moment),
+    /// The bytes of a session that has no file, and its name.
+    Found(Arc<[u8]>, String),
     Journal(PathBuf),
     /// A new game of this name, or of the default one.
     Game(Option<String>),
@@ -19,6 +26,15 @@ pub enum OpenTarget {
     Relay(Box<RelaySetup>),
     /// What the command line named, with its flags.
     AsLaunched,
+}
+
+/// A tick of a run, as it was recorded or under one setting of a sweep.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Moment {
+    pub file: PathBuf,
+    /// `None` to begin where the file does, such as before its bug.
+    pub tick: Option<Tick>,
+    pub setting: Setting,
 }
 
 /// A new game on the set-up of an earlier one, but for `changes`.

@@ -11,4 +11,6 @@ pub enum LayoutKind {
     Tune,
     /// For testers: the game fills the window
     Play,
+    /// For leads and designers: a folder of runs
+    Library,
 }

@@ -58,9 +58,9 @@ struct Settings {
     outcomes: BTreeMap<String, Vec<String>>,
     debug_build: Vec<String>,
     debug_run: Vec<String>,
-    // These are read, so that a project may have them, and have no effect.
-    viewer: String,
     sessions: PathBuf,
+    /// It is read, so that a project may have it, and has no effect.
+    viewer: String,
 }
 
 impl Project {
@@ -104,6 +104,12 @@ impl Project {
     #[cfg(feature = "window")]
     pub fn layout(&self) -> Option<LayoutKind> {
         self.settings.layout
+    }
+
+    /// The folder that the library opens.
+    #[cfg(feature = "window")]
+    pub fn sessions(&self) -> Option<PathBuf> {
+        self.path(&self.settings.sessions)
     }
 
     /// Whether a file that the user has named is a project's.

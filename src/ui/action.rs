@@ -10,7 +10,7 @@ use eframe::egui::{Key, KeyboardShortcut, Modifiers, Response, Ui};
 use super::overlays::Overlays;
 use crate::base::{Direction, SourceLine, Tick};
 use crate::inspect::Path;
-use crate::model::{Command, Model, Tools, Workspace, WorkspaceCommand};
+use crate::model::{Command, Library, LibraryCommand, Model, Moment, Tools, Workspace, WorkspaceCommand};
 use crate::project::LayoutKind;
 use crate::session::BranchId;
 
@@ -57,6 +57,15 @@ pub enum Signal {
     ShowMachine(Arc<Path>),
     ResetCamera,
     RecenterCamera,
+    /// In a chart of the library.
+    Selected(Arc<Selection>),
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Selection {
+    pub title: String,
+    /// Each with a few words.
+    pub moments: Vec<(Moment, String)>,
 }
 
 #[derive(Clone)]
@@ -82,6 +91,12 @@ impl From<WorkspaceCommand> for Message {
     }
 }
 
+impl From<LibraryCommand> for Message {
+    fn from(command: LibraryCommand) -> Self {
+        Self::Command(Command::Library(command))
+    }
+}
+
 impl From<Signal> for Message {
     fn from(signal: Signal) -> Self {
         Self::Signal(signal)
@@ -104,8 +119,17 @@ pub struct WindowState<'a> {
 }
 
 impl<'a> WindowState<'a> {
+    /// `None` also while the library hides it.
     pub fn work(&self) -> Option<&'a Workspace> {
-        self.model.workspace.as_ref()
+        self.model.workspace.as_ref().filter(|_| !self.is_in_library())
+    }
+
+    pub fn library(&self) -> Option<&'a Library> {
+        self.model.library.as_ref()
+    }
+
+    pub fn is_in_library(&self) -> bool {
+        self.layout == Some(LayoutKind::Library)
     }
 
     /// False while nothing is open.

@@ -1,19 +1,22 @@
 //! One frame of the window, and the handling of its messages.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use eframe::egui::{self, Context, Theme, Ui, ViewportCommand};
 
 use super::action::{DialogKind, Message, Signal, WindowState};
-use super::chrome::{self, Dialog, Recent};
+use super::chrome::{self, Dialog, LibraryBar, Recent};
 use super::keyboard::{Focus, Keyboard};
-use super::layout::{Layouts, OpenPanels};
+use super::layout::{Layouts, OpenPanels, Shown};
+use super::library_view::LibraryView;
 use super::panels::PANELS;
 use super::preferences::Preferences;
 use super::scrubber::Scrubber;
 use super::theme;
 use super::time_axis::TimeAxis;
 use super::view::View;
+use crate::base::files;
 use crate::model::{Command, Launch, Model, ModelEvent, Platform, Workspace, WorkspaceCommand};
 use crate::project::LayoutKind;
 use crate::session::RevisionScope;
@@ -26,6 +29,9 @@ pub struct App {
     pub keyboard: Keyboard,
     pub dialog: Option<Dialog>,
     panels: OpenPanels,
+    library_bar: LibraryBar,
+    /// A folder has been opened, and it is not yet known whether it holds reports or playtests.
+    is_folder_new: bool,
     scrubber: Scrubber,
     /// One zoom and one hover for every view of time.
     axis: TimeAxis,
@@ -45,6 +51,8 @@ impl App {
             keyboard: Keyboard::new(PANELS.iter().map(|kind| (kind.shortcut, kind.title)).collect()),
             dialog: None,
             panels: OpenPanels::default(),
+            library_bar: LibraryBar::default(),
+            is_folder_new: false,
             scrubber: Scrubber::default(),
             axis: TimeAxis::default(),
             title: String::new(),
@@ -55,7 +63,7 @@ impl App {
         if let Some(path) = ctx.input(|input| Some(input.raw.dropped_files.first()?.path().to_owned())) {
             self.handle(Command::open(path).into(), ctx);
         }
-        let is_playing = self.model.workspace.as_ref().is_some_and(Workspace::game_has_keyboard);
+        let is_playing = self.window_state().work_is(Workspace::game_has_keyboard);
         for message in self.keyboard.read(ctx, Focus::of(ctx, self.dialog.is_some(), is_playing)) {
             self.handle(message, ctx);
         }
@@ -68,6 +76,28 @@ impl App {
         }
         self.model.update(&mut self.keyboard);
         self.take_model_events(ctx);
+        if self.window_state().is_in_library() {
+            self.suit_library();
+        }
+    }
+
+    /// The project's folder opens by itself, and a folder opens on the panel that suits its files.
+    fn suit_library(&mut self) {
+        let Some(library) = &self.model.library else {
+            if let Some(folder) = self.model.projects_runs() {
+                self.model.apply(Command::OpenLibrary(folder));
+            }
+            return;
+        };
+        if self.is_folder_new
+            && let Some(is_inbox) = library.is_inbox()
+        {
+            self.is_folder_new = false;
+            let layouts = &mut self.preferences.layouts;
+            if is_inbox || layouts.current().is_in_front("Inbox") {
+                layouts.show_panel(if is_inbox { "Inbox" } else { "Map" });
+            }
+        }
     }
 
     fn take_model_events(&mut self, ctx: &Context) {
@@ -80,6 +110,7 @@ impl App {
                 ModelEvent::OpenedDemo => self.preferences.layouts.set_first_minute(self.model.launch.layout.is_none()),
                 ModelEvent::UsedFile(path) => Recent::remember(&mut self.preferences.recent_files, &path),
                 ModelEvent::UsedProject(path) => Recent::remember(&mut self.preferences.recent_projects, &path),
+                ModelEvent::OpenedLibrary(folder) => self.begin_library(&folder),
                 ModelEvent::ComparedWithFile => self.signal(&Signal::ComparedWithFile),
                 ModelEvent::AskedWhy => self.signal(&Signal::AskedWhy),
                 ModelEvent::ShowedSource => self.signal(&Signal::ShowedSource),
@@ -92,17 +123,25 @@ impl App {
         }
     }
 
+    fn begin_library(&mut self, folder: &Path) {
+        Recent::remember(&mut self.preferences.recent_files, folder);
+        self.panels.renew(|kind| kind.is_of_library);
+        self.library_bar = LibraryBar::default();
+        self.is_folder_new = true;
+        self.change_layouts(|layouts| layouts.choose(LayoutKind::Library));
+    }
+
     fn begin_workspace(&mut self) {
         let Some(work) = &self.model.workspace else { return };
         self.keyboard.use_game(work.backend(), &self.model);
-        self.panels = OpenPanels::default();
+        self.panels.renew(|kind| !kind.is_of_library);
         self.scrubber = Scrubber::default();
         self.axis = TimeAxis::default();
         self.preferences.layouts.set_first_minute(false);
         // A run that is opened is there to be looked into, unless this start was meant for playing.
         let is_left_in_play =
             self.window_state().is_for_playing() && self.model.launch.layout != Some(LayoutKind::Play);
-        if is_left_in_play && !work.is_live() && work.relay.is_none() {
+        if self.window_state().is_in_library() || (is_left_in_play && !work.is_live() && work.relay.is_none()) {
             self.preferences.layouts.choose(LayoutKind::Debug);
         }
         if work.relay.is_some() && !self.window_state().is_for_playing() {
@@ -124,6 +163,11 @@ impl App {
         change(&mut self.preferences.layouts);
         if self.preferences.layouts.kind() != before {
             self.suit_tuning_to_layout();
+            if self.window_state().is_in_library()
+                && self.model.workspace.as_ref().is_some_and(|work| work.relay.is_none())
+            {
+                self.model.apply(WorkspaceCommand::Pause);
+            }
         }
     }
 
@@ -223,7 +267,7 @@ impl App {
             };
             self.axis.begin_frame(work.span(), work.playhead());
             let arrangement = layouts.current();
-            arrangement.prepare(&view);
+            arrangement.prepare(&window);
             let wants_visual_log = window.overlays.visual_log || arrangement.is_in_front("Log");
             if work.shows_visual_log != wants_visual_log {
                 view.send(WorkspaceCommand::ShowVisualLog(wants_visual_log));
@@ -236,7 +280,16 @@ impl App {
                 });
             }
             egui::CentralPanel::no_frame()
-                .show(ui, |ui| arrangement.show(ui, &mut self.panels, &mut view, &mut self.axis));
+                .show(ui, |ui| arrangement.show(ui, &mut self.panels, Shown::Run(&mut view, &mut self.axis)));
+        } else if let Some(library) = window.library().filter(|_| window.is_in_library()) {
+            let mut view = LibraryView { library, messages, theme };
+            bar(egui::Panel::top("library bar")).show(ui, |ui| self.library_bar.show(ui, &mut view));
+            let arrangement = self.preferences.layouts.current();
+            arrangement.prepare(&window);
+            egui::CentralPanel::no_frame()
+                .show(ui, |ui| arrangement.show(ui, &mut self.panels, Shown::Library(&mut view)));
+        } else if window.is_in_library() && self.model.file_jobs.progress().is_none() {
+            egui::CentralPanel::default().show(ui, |ui| chrome::library_welcome(ui, &window, messages));
         } else {
             egui::CentralPanel::default().show(ui, |ui| chrome::welcome(ui, &window, recent, messages));
         }
@@ -244,10 +297,14 @@ impl App {
     }
 
     fn update_title(&mut self, ctx: &Context) {
-        let title = match &self.model.workspace {
+        let window = self.window_state();
+        let title = match window.work() {
             Some(work) if work.document.has_unsaved_work() => format!("{} (unsaved) - {TITLE}", work.document.name),
             Some(work) => format!("{} - {TITLE}", work.document.name),
-            None => TITLE.to_owned(),
+            None => match window.library() {
+                Some(library) => format!("{} - {TITLE}", files::name_of(&library.folder)),
+                None => TITLE.to_owned(),
+            },
         };
         if title != self.title {
             ctx.send_viewport_cmd(ViewportCommand::Title(title.clone()));

@@ -34,6 +34,16 @@ pub fn of_event(theme: &Theme, name: &str) -> Color32 {
     }
 }
 
+/// From violet for the least, at 0, to yellow for the most, at 1.
+pub fn heat(warmth: f32) -> Color32 {
+    Color32::from_rgb(120, 60, 230).lerp_to_gamma(Color32::from_rgb(255, 225, 60), warmth * warmth)
+}
+
+/// For a figure written on that.
+pub fn on_heat(warmth: f32) -> Color32 {
+    if warmth > 0.62 { theme::ON_SERIES } else { Color32::WHITE }
+}
+
 /// Of a category of the visual log.
 pub fn ink_of_category(name: &str) -> usize {
     const USUAL: [&str; 5] = ["collision", "ai", "tiles", "probes", "states"];

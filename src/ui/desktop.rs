@@ -33,11 +33,14 @@ impl Platform for Desktop {
         let folder = std::path::absolute(files::folder_of(suggestion)).unwrap_or_default();
         let mut dialog = rfd::FileDialog::new().set_title(purpose.title()).set_directory(folder);
         let chosen = match purpose.writes() {
+            None if purpose == FilePurpose::OpenFolder => dialog.pick_folder(),
             None => dialog.pick_file(),
             Some(extension) => {
                 dialog = dialog.add_filter(extension, &[extension]);
-                if purpose == FilePurpose::Picture {
-                    dialog = dialog.add_filter("png", &["png"]);
+                match purpose {
+                    FilePurpose::Picture => dialog = dialog.add_filter("png", &["png"]),
+                    FilePurpose::Export(_) => dialog = dialog.add_filter("json", &["json"]),
+                    _ => {}
                 }
                 dialog.set_file_name(files::name_of(suggestion)).save_file()
             }

@@ -13,6 +13,7 @@ mod colors;
 mod desktop;
 mod keyboard;
 mod layout;
+mod library_view;
 mod overlays;
 mod panel;
 mod panels;

@@ -3,6 +3,7 @@
 use eframe::egui::{Key, KeyboardShortcut, Modifiers, Ui};
 
 use super::action::{Signal, WindowState};
+use super::library_view::LibraryView;
 use super::time_axis::TimeAxis;
 use super::view::View;
 use crate::model::Workspace;
@@ -18,6 +19,22 @@ pub trait Panel {
     fn on_signal(&mut self, _signal: &Signal) -> bool {
         false
     }
+}
+
+/// A panel about many runs. Its state is made anew when another folder is opened.
+pub trait LibraryPanel {
+    fn show(&mut self, ui: &mut Ui, view: &mut LibraryView<'_>);
+
+    fn show_beside_tab(&mut self, _: &mut Ui, _: &mut LibraryView<'_>) {}
+
+    fn on_signal(&mut self, _signal: &Signal) -> bool {
+        false
+    }
+}
+
+pub enum AnyPanel {
+    OfRun(Box<dyn Panel>),
+    OfLibrary(Box<dyn LibraryPanel>),
 }
 
 #[derive(Clone, Copy)]
@@ -37,22 +54,38 @@ pub struct PanelKind {
     pub takes_focus: bool,
     /// In points.
     pub margin: i8,
-    pub new: fn() -> Box<dyn Panel>,
+    /// It shows in the Library layout, and in no other.
+    pub is_of_library: bool,
+    pub new: fn() -> AnyPanel,
 }
 
 impl PanelKind {
     /// Its shortcut is Alt with `key`.
     pub const fn of<P: Panel + Default + 'static>(title: &'static str, key: Key, help: &'static str) -> Self {
+        Self::new(title, key, help, || AnyPanel::OfRun(Box::new(P::default())))
+    }
+
+    pub const fn of_library<P: LibraryPanel + Default + 'static>(
+        title: &'static str,
+        key: Key,
+        help: &'static str,
+    ) -> Self {
+        let kind = Self::new(title, key, help, || AnyPanel::OfLibrary(Box::new(P::default())));
+        Self { is_of_library: true, ..kind.beside(&["Map", "Runs"]).when(|state| state.library().is_some()) }
+    }
+
+    const fn new(title: &'static str, key: Key, help: &'static str, new: fn() -> AnyPanel) -> Self {
         Self {
             title,
             help,
             shortcut: KeyboardShortcut::new(Modifiers::ALT, key),
             neighbours: &["Breakpoints", "Compare"],
-            applies: |_| true,
+            applies: |state| state.work().is_some(),
             shows_one_tick: false,
             takes_focus: true,
             margin: 6,
-            new: || Box::new(P::default()),
+            is_of_library: false,
+            new,
         }
     }
 

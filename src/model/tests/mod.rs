@@ -16,7 +16,7 @@ use crate::tests::stub::Stub;
 use crate::timeline::Budget;
 
 /// Only to end a test that is stuck; nothing is timed.
-pub const TIMEOUT: Duration = Duration::from_secs(25);
+pub const TIMEOUT: Duration = Duration::from_secs(120);
 
 /// It raises no dialog, starts no process and takes no well-known port.
 pub struct TestPlatform {

@@ -7,9 +7,10 @@ pub mod debug;
 pub mod edit;
 pub mod file;
 pub mod help;
+pub mod library;
 pub mod view;
 
-use Section::{Actions, Panels, ThingsToOpen};
+use Section::{Actions, Panels, Submenu, ThingsToOpen};
 
 use super::action::Action;
 
@@ -20,6 +21,7 @@ pub struct Menu {
 
 pub enum Section {
     Actions(&'static [Action]),
+    Submenu(&'static str, &'static [Action]),
     /// The recent files and projects, and the games.
     ThingsToOpen,
     /// An entry that shows each panel.
@@ -31,12 +33,13 @@ pub const MENUS: &[Menu] = &[
         title: "File",
         sections: &[
             Actions(&[file::NEW_GAME, file::NEW_SEED, file::ADD_PLAYER]),
-            Actions(&[file::OPEN, file::OPEN_TYPED_PATH]),
+            Actions(&[file::OPEN, library::OPEN_FOLDER, file::OPEN_TYPED_PATH]),
             ThingsToOpen,
             Actions(&[file::SAVE, file::SAVE_AS, file::SAVE_TO_TYPED_PATH]),
             Actions(&[file::USE_LEVEL, file::USE_TUNING, file::SAVE_TUNING, file::SAVE_TUNING_AS]),
             Actions(&[file::HOST, file::LEAVE_RELAY]),
             Actions(&[file::COMPARE_WITH_FILE, file::EXPORT_LOOP, file::SAVE_PICTURE]),
+            Submenu("Export from the library", &library::EXPORTS),
             Actions(&[file::QUIT]),
         ],
     },
@@ -81,7 +84,7 @@ pub const MENUS: &[Menu] = &[
         title: "Help",
         sections: &[
             Actions(&[help::PALETTE, help::KEYS_AND_CONDITIONS]),
-            Actions(&[help::START_DEBUGGING, help::START_TUNING, help::START_TESTING]),
+            Actions(&[help::START_DEBUGGING, help::START_TUNING, help::START_TESTING, library::OPEN_SAMPLES]),
         ],
     },
 ];
@@ -90,7 +93,7 @@ pub fn all() -> impl Iterator<Item = Action> {
     let sections = MENUS.iter().flat_map(|menu| menu.sections);
     sections
         .flat_map(|section| match section {
-            Actions(actions) => *actions,
+            Actions(actions) | Submenu(_, actions) => *actions,
             ThingsToOpen | Panels => &[],
         })
         .copied()

@@ -12,6 +12,7 @@ pub const DEBUG_LAYOUT: Action =
     })
     .keys(&[ctrl(Key::Num1)])
     .checked_when(|state| state.layout == Some(LayoutKind::Debug))
+    .when(|state| state.model.workspace.is_some())
     .with_suffix(|_| Some("layout".to_owned()));
 
 pub const TUNE_LAYOUT: Action =
@@ -20,6 +21,7 @@ pub const TUNE_LAYOUT: Action =
     })
     .keys(&[ctrl(Key::Num2)])
     .checked_when(|state| state.layout == Some(LayoutKind::Tune))
+    .when(|state| state.model.workspace.is_some())
     .with_suffix(|_| Some("layout".to_owned()));
 
 pub const PLAY_LAYOUT: Action = Action::new("Play", "For testers: the game, and one button to report a bug", |_| {
@@ -27,9 +29,19 @@ pub const PLAY_LAYOUT: Action = Action::new("Play", "For testers: the game, and 
 })
 .keys(&[ctrl(Key::Num3)])
 .checked_when(|state| state.is_for_playing())
+.when(|state| state.model.workspace.is_some())
 .with_suffix(|_| Some("layout".to_owned()));
 
-pub const LAYOUTS: [Action; 3] = [DEBUG_LAYOUT, TUNE_LAYOUT, PLAY_LAYOUT];
+pub const LIBRARY_LAYOUT: Action =
+    Action::new("Library", "For leads and designers: a folder of runs, with maps, sweeps and a bug inbox", |_| {
+        vec![Message::ChooseLayout(LayoutKind::Library)]
+    })
+    .keys(&[ctrl(Key::Num4)])
+    .checked_when(|state| state.is_in_library())
+    .when(|_| true)
+    .with_suffix(|_| Some("layout".to_owned()));
+
+pub const LAYOUTS: [Action; 4] = [DEBUG_LAYOUT, TUNE_LAYOUT, PLAY_LAYOUT, LIBRARY_LAYOUT];
 
 pub const FOLLOW: Action = Action::new("Follow", "Keeps the selected thing in the middle of the viewport", |state| {
     let mut overlays = state.overlays;
@@ -72,7 +84,8 @@ pub const FIT_TIMELINE: Action =
 pub const RESET_LAYOUT: Action =
     Action::new("Reset the layout", "Puts every panel of this layout back in its usual place", |_| {
         vec![Message::ResetLayout]
-    });
+    })
+    .when(|state| state.work().is_some() || state.is_in_library());
 
 pub const SWITCH_THEME: Action =
     Action::new("Switch between dark and light", "Changes the colours", |_| vec![Message::SwitchTheme]).when(|_| true);

@@ -36,7 +36,7 @@ impl MenuEntry {
             label: format!("Show {}", kind.title),
             help: kind.help,
             shortcuts: std::slice::from_ref(&kind.shortcut),
-            is_available: state.work().is_some() && (kind.applies)(state),
+            is_available: (kind.applies)(state),
             is_on: false,
             message: Message::FocusPanel(kind.title),
         }
@@ -44,8 +44,13 @@ impl MenuEntry {
 
     fn of_section(section: &Section, state: &WindowState<'_>) -> Vec<Self> {
         match section {
-            Section::Actions(actions) => actions.iter().map(|action| Self::of_action(action, state)).collect(),
-            Section::Panels => PANELS.iter().map(|kind| Self::of_panel(kind, state)).collect(),
+            Section::Actions(actions) | Section::Submenu(_, actions) => {
+                actions.iter().map(|action| Self::of_action(action, state)).collect()
+            }
+            Section::Panels => {
+                let at_hand = PANELS.iter().filter(|kind| kind.is_of_library == state.is_in_library());
+                at_hand.map(|kind| Self::of_panel(kind, state)).collect()
+            }
             Section::ThingsToOpen => Vec::new(),
         }
     }
@@ -74,6 +79,9 @@ pub fn menus(ui: &mut Ui, state: &WindowState<'_>, recent: Recent<'_>, messages:
                 match section {
                     Section::ThingsToOpen => things_to_open(ui, state, recent, messages),
                     Section::Panels => drop(ui.menu_button("Panels", |ui| entries(ui, section, state, messages))),
+                    Section::Submenu(title, _) => {
+                        drop(ui.menu_button(*title, |ui| entries(ui, section, state, messages)))
+                    }
                     Section::Actions(_) => {
                         if index > 0 {
                             ui.separator();

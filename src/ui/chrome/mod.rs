@@ -4,6 +4,7 @@ mod banners;
 mod dialogs;
 mod help;
 mod keys;
+mod library_bar;
 mod menus;
 mod recent;
 mod toolbar;
@@ -11,6 +12,7 @@ mod welcome;
 
 pub use banners::banners;
 pub use dialogs::Dialog;
+pub use library_bar::LibraryBar;
 pub use recent::Recent;
 pub use toolbar::toolbar;
-pub use welcome::{ways_in, welcome};
+pub use welcome::{library_welcome, ways_in, welcome};

@@ -44,7 +44,7 @@ impl<'a> Recent<'a> {
         let file = |path: &'a PathBuf| RecentEntry {
             name: files::name_of(path),
             path,
-            open: |path| Command::Open(OpenTarget::File(path)),
+            open: |path| if path.is_dir() { Command::OpenLibrary(path) } else { Command::Open(OpenTarget::File(path)) },
         };
         // Most have the same file name, so they go by the folder.
         let project = |path: &'a PathBuf| RecentEntry {

@@ -8,7 +8,7 @@ use super::menus::menus;
 use super::recent::Recent;
 use crate::base::Direction::{Backwards, Forwards};
 use crate::base::words;
-use crate::model::{Model, Playback, ProjectFeed, Speed, StopReason, Workspace, WorkspaceCommand};
+use crate::model::{Library, Playback, ProjectFeed, Speed, StopReason, Workspace, WorkspaceCommand};
 use crate::ui::action::{Message, WindowState};
 use crate::ui::actions::{debug, edit, file, view};
 use crate::ui::theme::{self, Theme};
@@ -23,9 +23,9 @@ pub fn toolbar(ui: &mut Ui, state: &WindowState<'_>, recent: Recent<'_>, message
     ui.horizontal(|ui| {
         ui.set_height(26.0);
         ui.allocate_ui(vec2(205.0, 26.0), |ui| MenuBar::new().ui(ui, |ui| menus(ui, state, recent, messages)));
+        ui.separator();
+        layouts(ui, state, messages);
         if let Some(work) = state.work() {
-            ui.separator();
-            layouts(ui, state, messages);
             ui.separator();
             if state.is_for_playing() {
                 players_controls(ui, work, state, messages);
@@ -42,7 +42,7 @@ pub fn toolbar(ui: &mut Ui, state: &WindowState<'_>, recent: Recent<'_>, message
                 let button = if state.is_for_playing() { widgets::main_button(ui, label) } else { Button::new(label) };
                 edit::REPORT_BUG.attach_to(ui.add(button), messages);
             }
-            progress(ui, state.model);
+            progress(ui, state);
             if let Some(work) = state.work() {
                 ui.with_layout(Layout::left_to_right(Align::Center), |ui| status(ui, work));
             }
@@ -55,7 +55,11 @@ fn layouts(ui: &mut Ui, state: &WindowState<'_>, messages: &mut Vec<Message>) {
         ui.spacing_mut().item_spacing.x = 1.0;
         for action in view::LAYOUTS {
             let button = Button::new(action.label).selected((action.is_on)(state)).min_size(vec2(50.0, 22.0));
-            action.attach_to(ui.add(button).accessible_name(format!("{} layout", action.label)), messages);
+            action.attach_to(
+                ui.add_enabled((action.is_available)(state), button)
+                    .accessible_name(format!("{} layout", action.label)),
+                messages,
+            );
         }
     });
 }
@@ -158,17 +162,20 @@ fn describe_playback(work: &Workspace, theme: &Theme) -> (String, Color32) {
     (text.to_owned(), color)
 }
 
-fn progress(ui: &mut Ui, model: &Model) {
+fn progress(ui: &mut Ui, state: &WindowState<'_>) {
+    let model = state.model;
     if model.project.as_ref().is_some_and(ProjectFeed::is_building) {
         ui.label("Building");
         ui.spinner();
     }
-    let indexing = model.workspace.as_ref().and_then(|work| {
+    let indexing = state.work().and_then(|work| {
         let done = work.indexer().progress(work.span())?;
         let ticks_left = (1.0 - done) * work.span().count() as f32;
         (ticks_left > WORTH_SHOWING_TICKS).then_some(("Indexing", done))
     });
-    if let Some((activity, fraction)) = model.file_jobs.progress().or(indexing) {
+    let replaying =
+        state.library().filter(|_| state.is_in_library()).and_then(Library::progress).map(|done| ("Replaying", done));
+    if let Some((activity, fraction)) = model.file_jobs.progress().or(indexing).or(replaying) {
         let bar = ProgressBar::new(fraction).desired_width(110.0).desired_height(16.0);
         ui.add(bar.text(RichText::new(activity).small())).accessible_name(activity);
         ui.request_repaint_after(Duration::from_millis(100));

@@ -5,7 +5,7 @@ use eframe::egui::{Button, Frame, Margin, Panel, RichText, ScrollArea, Ui};
 use super::recent::Recent;
 use crate::model::ProjectFeed;
 use crate::ui::action::{Action, Message, WindowState, shortcut_text};
-use crate::ui::actions::{file, help};
+use crate::ui::actions::{file, help, library};
 use crate::ui::{theme, widgets};
 
 const WIDTH: f32 = 330.0;
@@ -26,6 +26,10 @@ pub fn ways_in(ui: &mut Ui, state: &WindowState<'_>, recent: Recent<'_>, message
             for (who, action) in WAYS_IN {
                 ui.add_space(6.0);
                 way_in(ui, who, action, messages);
+            }
+            if (library::OPEN_SAMPLES.is_available)(state) {
+                ui.add_space(6.0);
+                way_in(ui, "For leads", library::OPEN_SAMPLES, messages);
             }
             ui.add_space(10.0);
             things_to_open(ui, state, recent, messages);
@@ -50,7 +54,7 @@ fn things_to_open(ui: &mut Ui, state: &WindowState<'_>, recent: Recent<'_>, mess
             action.attach_to(ui.add(button), messages);
         }
     });
-    ui.label(RichText::new("Or drop a session, a trace, a level or a project on the window.").small().weak());
+    ui.label(RichText::new("Or drop a session, a trace, a level, a project or a folder on the window.").small().weak());
     for (heading, entries) in recent.lists().into_iter().filter(|(_, entries)| !entries.is_empty()) {
         ui.add_space(6.0);
         ui.strong(heading);
@@ -86,6 +90,25 @@ pub fn welcome(ui: &mut Ui, state: &WindowState<'_>, recent: Recent<'_>, message
         ui.vertical(|ui| {
             ui.heading("Nothing is open");
             things_to_open(ui, state, recent, messages);
+        });
+    });
+}
+
+pub fn library_welcome(ui: &mut Ui, state: &WindowState<'_>, messages: &mut Vec<Message>) {
+    ui.vertical_centered(|ui| {
+        ui.add_space(ui.available_height() / 4.0);
+        if let Some(feed) = state.model.project.as_ref().filter(|feed| !feed.has_been_built) {
+            return waiting_for_project(ui, feed);
+        }
+        ui.set_max_width(WIDTH);
+        ui.vertical(|ui| {
+            ui.heading("No folder is open");
+            ui.label("Open a folder of playtests or bug reports. See where players die, try a value on every run, and find the reports that are one bug.");
+            ui.add_space(6.0);
+            library::OPEN_FOLDER.attach_to(ui.add(widgets::main_button(ui, library::OPEN_FOLDER.label)), messages);
+            if (library::OPEN_SAMPLES.is_available)(state) {
+                library::OPEN_SAMPLES.attach_to(ui.button("Open the sample playtests"), messages);
+            }
         });
     });
 }

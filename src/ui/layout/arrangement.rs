@@ -48,9 +48,9 @@ impl Builder {
 impl Arrangement {
     pub fn usual(kind: LayoutKind) -> Self {
         let mut tiles = Builder::default();
-        let viewport = tiles.tabs(&["Viewport"]);
         match kind {
             LayoutKind::Debug => {
+                let viewport = tiles.tabs(&["Viewport"]);
                 let things = tiles.column(&["Entities", "State", "Inputs"], &["Watches"], 0.68);
                 let upper = tiles.split(Horizontal, [(things, 0.3), (viewport, 0.7)]);
                 let left = tiles.over_timeline(upper, 0.37);
@@ -59,6 +59,7 @@ impl Arrangement {
                 tiles.finish("debug", root)
             }
             LayoutKind::Tune => {
+                let viewport = tiles.tabs(&["Viewport"]);
                 let tuning = tiles.tabs(&["Tuning"]);
                 let upper = tiles.split(Horizontal, [(tuning, 0.325), (viewport, 0.675)]);
                 let left = tiles.over_timeline(upper, 0.24);
@@ -67,9 +68,18 @@ impl Arrangement {
                 tiles.finish("tune", root)
             }
             LayoutKind::Play => {
+                let viewport = tiles.tabs(&["Viewport"]);
                 let report = tiles.tabs(&["Report"]);
                 let root = tiles.split(Horizontal, [(viewport, 0.68), (report, 0.32)]);
                 tiles.finish("play", root)
+            }
+            LayoutKind::Library => {
+                let charts = tiles.tabs(&["Map", "Sweep", "Funnel", "Histogram", "Draws", "Inbox"]);
+                let moments = tiles.tabs(&["Moments"]);
+                let upper = tiles.split(Horizontal, [(charts, 0.77), (moments, 0.23)]);
+                let runs = tiles.tabs(&["Runs"]);
+                let root = tiles.split(Vertical, [(upper, 0.7), (runs, 0.3)]);
+                tiles.finish("library", root)
             }
         }
     }

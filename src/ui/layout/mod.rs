@@ -8,11 +8,12 @@ mod dock;
 mod panel_id;
 
 pub use arrangement::Arrangement;
-pub use dock::OpenPanels;
+pub use dock::{OpenPanels, Shown};
 
 use serde::{Deserialize, Serialize};
 
 use crate::project::LayoutKind;
+use crate::ui::panels::PANELS;
 
 #[derive(Serialize, Deserialize)]
 #[serde(default)]
@@ -21,6 +22,7 @@ pub struct Layouts {
     debug: Arrangement,
     tune: Arrangement,
     play: Arrangement,
+    library: Arrangement,
     /// Beside the ways in, until the user takes one.
     #[serde(skip)]
     first_minute: Option<Arrangement>,
@@ -28,8 +30,9 @@ pub struct Layouts {
 
 impl Default for Layouts {
     fn default() -> Self {
-        let [debug, tune, play] = [LayoutKind::Debug, LayoutKind::Tune, LayoutKind::Play].map(Arrangement::usual);
-        Self { chosen: LayoutKind::default(), debug, tune, play, first_minute: None }
+        let [debug, tune, play, library] =
+            [LayoutKind::Debug, LayoutKind::Tune, LayoutKind::Play, LayoutKind::Library].map(Arrangement::usual);
+        Self { chosen: LayoutKind::default(), debug, tune, play, library, first_minute: None }
     }
 }
 
@@ -61,6 +64,7 @@ impl Layouts {
             (None, LayoutKind::Debug) => &mut self.debug,
             (None, LayoutKind::Tune) => &mut self.tune,
             (None, LayoutKind::Play) => &mut self.play,
+            (None, LayoutKind::Library) => &mut self.library,
         }
     }
 
@@ -72,7 +76,9 @@ impl Layouts {
     /// Brings the panel to the front. If this layout lacks it, it is added, unless that would crowd the game in Play.
     pub fn show_panel(&mut self, title: &'static str) {
         self.first_minute = None;
-        if self.chosen == LayoutKind::Play && !self.play.has(title) {
+        if PANELS.iter().any(|kind| kind.title == title && kind.is_of_library) {
+            self.chosen = LayoutKind::Library;
+        } else if self.chosen == LayoutKind::Library || (self.chosen == LayoutKind::Play && !self.play.has(title)) {
             self.chosen =
                 if self.tune.has(title) && !self.debug.has(title) { LayoutKind::Tune } else { LayoutKind::Debug };
         }

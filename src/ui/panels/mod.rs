@@ -12,6 +12,7 @@ mod events;
 mod explore;
 mod inputs;
 mod inspector;
+mod library;
 mod log;
 mod machine;
 mod odds;
@@ -53,4 +54,12 @@ pub const PANELS: &[PanelKind] = &[
     report::KIND,
     session::KIND,
     relay::KIND,
+    library::runs::KIND,
+    library::map::KIND,
+    library::sweep::KIND,
+    library::funnel::KIND,
+    library::histogram::KIND,
+    library::draws::KIND,
+    library::inbox::KIND,
+    library::moments::KIND,
 ];

@@ -6,9 +6,9 @@ use eframe::egui::{Id, Key, Rect, RichText, ScrollArea, Sense, Stroke, Ui, vec2}
 
 use super::random::{headline, verdict_color};
 use crate::analysis::random::Bar;
-use crate::base::words;
-use crate::game::Distribution;
-use crate::model::{SiteOdds, StatisticsSource, WorkspaceCommand};
+use crate::base::{SourceLine, words};
+use crate::game::{Distribution, Terms};
+use crate::model::{SiteOdds, Statistics, StatisticsSource, WorkspaceCommand};
 use crate::ui::action::Message;
 use crate::ui::panel::{Panel, PanelKind};
 use crate::ui::theme::{self, ROW_HEIGHT};
@@ -41,13 +41,8 @@ impl Panel for OddsPanel {
                 "This run has rolled no dice yet. Each outcome of a random draw is counted here, beside the odds that were meant.",
             );
         };
-        let mut sites: Vec<_> = statistics.sites.iter().collect();
-        sites.sort_by_key(|site| (Reverse(site.verdict), site.outcomes.is_none()));
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-            headline(ui, view.theme, &statistics.report, &statistics.sites);
-            for site in sites {
-                show_site(ui, view, site);
-            }
+            show_odds(ui, statistics, &work.terms, |ui, place| view.link_to_line(&ui.link(place.brief()), place));
             ui.add_space(4.0);
             if ui.button("Show the tests and plots").clicked() {
                 view.send(Message::ShowPanel("Random"));
@@ -56,19 +51,33 @@ impl Panel for OddsPanel {
     }
 }
 
-fn show_site(ui: &mut Ui, view: &mut View<'_>, site: &SiteOdds) {
+/// The least fair first. `show_place` shows a draw's line of source.
+pub(super) fn show_odds(
+    ui: &mut Ui,
+    statistics: &Statistics,
+    terms: &Terms,
+    mut show_place: impl FnMut(&mut Ui, &SourceLine),
+) {
+    let mut sites: Vec<_> = statistics.sites.iter().collect();
+    sites.sort_by_key(|site| (Reverse(site.verdict), site.outcomes.is_none()));
+    headline(ui, theme::of(ui), &statistics.report, &statistics.sites);
+    for site in sites {
+        show_site(ui, site, terms, &mut show_place);
+    }
+}
+
+fn show_site(ui: &mut Ui, site: &SiteOdds, terms: &Terms, show_place: impl FnOnce(&mut Ui, &SourceLine)) {
     ui.add_space(2.0);
     ui.horizontal_wrapped(|ui| {
         let stream = site.origin.stream;
         let name = if site.outcomes.is_some() { stream.to_owned() } else { format!("{stream} (bare numbers)") };
         ui.strong(name).on_hover_text(site.origin.site.to_string());
-        ui.label(RichText::new(site.verdict.words()).color(verdict_color(view.theme, site.verdict)));
+        ui.label(RichText::new(site.verdict.words()).color(verdict_color(theme::of(ui), site.verdict)));
         ui.weak(format!("in {}, at", words::counted(site.draws, "draw")));
-        let place = site.origin.site.source_line();
-        view.link_to_line(&ui.link(place.brief()), &place);
+        show_place(ui, &site.origin.site.source_line());
     });
     let Some((asked, bars)) = site.outcomes.as_ref().filter(|(_, bars)| bars.len() <= MAX_OUTCOMES) else { return };
-    let names = view.work.terms.outcomes_of(site.origin.stream);
+    let names = terms.outcomes_of(site.origin.stream);
     let most = bars.iter().map(|bar| bar.expected.max(bar.count as f64)).fold(1.0, f64::max);
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
@@ -77,14 +86,14 @@ fn show_site(ui: &mut Ui, view: &mut View<'_>, site: &SiteOdds) {
                 if let (Distribution::Chance(_), 0 | 1) = (asked, index) { ["no", "yes"][index] } else { &bar.label };
             let name = names.get(index).map_or(usual, String::as_str);
             let (_, rect) = ui.allocate_space(vec2(ui.available_width(), ROW_HEIGHT - 2.0));
-            show_outcome(ui, view, site, (name, bar), most, rect);
+            show_outcome(ui, site, (name, bar), most, rect);
         }
     });
 }
 
 /// The bar is what came up, and the line across it what was meant.
-fn show_outcome(ui: &Ui, view: &View<'_>, site: &SiteOdds, (name, bar): (&str, &Bar), most: f64, rect: Rect) {
-    let theme = view.theme;
+fn show_outcome(ui: &Ui, site: &SiteOdds, (name, bar): (&str, &Bar), most: f64, rect: Rect) {
+    let theme = theme::of(ui);
     let share = |count: f64| percentage(count / site.draws as f64);
     let figures = format!("{} ({}), meant {}", share(bar.count as f64), bar.count, share(bar.expected));
     let id = Id::unique(("odds", site.origin.stream, site.origin.site, &bar.label));

@@ -64,7 +64,9 @@ impl Gallery {
     }
 
     fn add_every_panel(&mut self, state: &str, window: &mut Window, but: &[&str]) {
-        for title in PANELS.iter().map(|kind| kind.title).filter(|title| !but.contains(title)) {
+        for title in
+            PANELS.iter().filter(|kind| !kind.is_of_library).map(|kind| kind.title).filter(|title| !but.contains(title))
+        {
             self.add_panel(&format!("{title}-{state}"), window, title);
             // The source takes its place.
             window.send(Message::ShowPanel("Timeline"));

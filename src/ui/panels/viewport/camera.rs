@@ -30,7 +30,7 @@ pub struct ViewTransform {
 }
 
 impl Camera {
-    pub(super) fn transform(
+    pub fn transform(
         &mut self,
         scene: &Scene,
         camera_shift: Point,
@@ -65,7 +65,7 @@ impl Camera {
         self.fitted.unwrap_or(drawn)
     }
 
-    pub(super) fn steer(&mut self, ui: &Ui, response: &Response, transform: ViewTransform, is_games_mouse: bool) {
+    pub fn steer(&mut self, ui: &Ui, response: &Response, transform: ViewTransform, is_games_mouse: bool) {
         if response.dragged_by(PointerButton::Middle) || (response.dragged() && !is_games_mouse) {
             self.pinned_center = Some(transform.point(transform.screen.center() - response.drag_delta()));
         }

@@ -3,9 +3,9 @@
 //! `camera` maps the world to the screen, `canvas` paints the scene, `sketch` paints under it, `overlay`,
 //! `visual_log` and `legend` over it, and `strip` is the text below.
 
-mod camera;
-mod canvas;
-mod legend;
+pub(super) mod camera;
+pub(super) mod canvas;
+pub(super) mod legend;
 mod overlay;
 mod sketch;
 mod strip;

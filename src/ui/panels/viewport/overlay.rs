@@ -9,6 +9,7 @@ use super::legend::Legend;
 use crate::base::{Tick, words};
 use crate::game::scene::{Entity, Point, Scene};
 use crate::model::{Frame, Indexer, QueryKey, Workspace};
+use crate::ui::colors;
 use crate::ui::theme::{ON_PICTURE, comparison_on_picture};
 use crate::ui::view::own_name;
 use crate::ui::widgets::text_in;
@@ -136,11 +137,6 @@ fn ghost(canvas: &mut Canvas<'_>, work: &Workspace, frame: &Frame, theirs: &Scen
     }
 }
 
-/// From violet for a place that was seldom reached to yellow for the most.
-fn heat_color(warmth: f32) -> Color32 {
-    Color32::from_rgb(120, 60, 230).lerp_to_gamma(Color32::from_rgb(255, 225, 60), warmth * warmth)
-}
-
 pub fn heat(canvas: &Canvas<'_>, legend: &mut Legend<'_>, work: &Workspace, frame: &Frame) {
     let level = work.session().map(|session| &session.history().level_at(frame.tick).content.name);
     let Some(heat) =
@@ -158,12 +154,12 @@ pub fn heat(canvas: &Canvas<'_>, legend: &mut Legend<'_>, work: &Workspace, fram
             mesh.add_colored_rect(rect, Color32::from_black_alpha(90));
             mesh.add_colored_rect(
                 rect.shrink(0.5),
-                heat_color((visits as f32).ln_1p() / (most as f32).ln_1p()).gamma_multiply(0.55),
+                colors::heat((visits as f32).ln_1p() / (most as f32).ln_1p()).gamma_multiply(0.55),
             );
         }
     }
     canvas.painter.add(mesh);
-    legend.ramp(&format!("Where the search has been, for up to {}", words::counted(most, "tick")), heat_color);
+    legend.ramp(&format!("Where the search has been, for up to {}", words::counted(most, "tick")), colors::heat);
 }
 
 /// As the report's GIF will show it: the title, and a ring round the subject.
