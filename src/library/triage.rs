@@ -126,6 +126,19 @@ impl Bug {
         TickRange::new(self.mark - ticks, (self.mark + ticks).min(self.last_tick))
     }
 
+    /// They have the same inputs and nothing else in common, and may be two bugs that were seen in one run.
+    fn marks_another_moment_of(&self, other: &Self) -> bool {
+        let shares = |is_inputs: bool| {
+            self.clues.iter().any(|clue| matches!(clue, Clue::Inputs(..)) == is_inputs && other.clues.contains(clue))
+        };
+        shares(true) && !shares(false) && !self.near_mark().contains(other.mark)
+    }
+
+    /// Whether the other, which is in its group, adds nothing to it.
+    fn stands_for(&self, other: &Self) -> bool {
+        self.file != other.file && !self.marks_another_moment_of(other)
+    }
+
     /// The failures of the others, which may show that this is one of their bugs.
     pub fn failures_to_try<'a>(&self, all: impl IntoIterator<Item = &'a Self>) -> BTreeSet<String> {
         let others = all.into_iter().filter(|other| other.game == self.game && other.failure != self.failure);
@@ -211,10 +224,10 @@ impl BugGroup {
         if self.is_conclusive() { self.status().word() } else { "cannot tell" }
     }
 
-    /// The shortest that has the group's verdict. `None` if there is no other, or they mark two moments of one run.
+    /// The shortest that has the group's verdict. `None` if it can stand for no other.
     pub fn keeper(&self) -> Option<&Bug> {
-        let is_choice = self.bugs.len() > 1 && !self.marks_other_moments();
-        self.bugs.iter().find(|bug| is_choice && bug.verdict.status == self.status())
+        let shortest = self.bugs.iter().find(|bug| bug.verdict.status == self.status())?;
+        self.bugs.iter().any(|other| shortest.stands_for(other)).then_some(shortest)
     }
 
     /// A row for each report.
@@ -233,7 +246,7 @@ impl BugGroup {
                     Table::text(&bug.build),
                     Table::count(bug.last_tick.0),
                     bug.age().and_then(|age| Table::count(age.as_secs())),
-                    Some(Value::Bool(group.keeper().is_none_or(|keeper| keeper.file == bug.file))),
+                    Some(Value::Bool(group.keeper().is_none_or(|keeper| !keeper.stands_for(bug)))),
                     Table::text(group.reasons.join("; ")),
                 ]
             }));
@@ -242,13 +255,7 @@ impl BugGroup {
     }
 
     fn marks_other_moments(&self) -> bool {
-        let is_elsewhere = |bug: &Bug, other: &Bug| {
-            let shares = |is_inputs: bool| {
-                bug.clues.iter().any(|clue| matches!(clue, Clue::Inputs(..)) == is_inputs && other.clues.contains(clue))
-            };
-            shares(true) && !shares(false) && !bug.near_mark().contains(other.mark)
-        };
-        self.bugs.iter().any(|bug| self.bugs.iter().any(|other| is_elsewhere(bug, other)))
+        self.bugs.iter().any(|bug| self.bugs.iter().any(|other| bug.marks_another_moment_of(other)))
     }
 }
 

@@ -26,6 +26,8 @@ pub enum Command {
     OpenProject(PathBuf),
     /// Beside whatever run is open.
     OpenLibrary(PathBuf),
+    /// Pauses it and drops its hints, for the library takes the window.
+    SetRunAside,
     Quit,
     /// The answers to that question, each with what was about to be done.
     SaveThen(Box<Command>),

@@ -25,6 +25,7 @@ impl Model {
             Command::Open(target) => self.file_jobs.open(target, &self.launch, &self.platform),
             Command::OpenProject(path) => self.open_project(&path)?,
             Command::OpenLibrary(folder) => self.open_library(folder),
+            Command::SetRunAside => self.set_run_aside(),
             Command::Quit => self.close(),
             Command::SaveThen(next) => self.save_then(Some(*next)),
             Command::DiscardThen(next) => self.run_command(*next)?,

@@ -22,10 +22,10 @@ const MAX_RELAY_WARNINGS: usize = 3;
 const INDEX_IS_FULL: &str = "Lanes, plots and draws have filled their share of memory, and end early. \
     Start with a larger --memory to see the rest.";
 
-/// The gravest first.
-pub fn persistent_notices(model: &Model) -> Vec<Notice> {
+/// The gravest first. `work` is the run, if it is in view.
+pub fn persistent_notices(model: &Model, work: Option<&Workspace>) -> Vec<Notice> {
     let of_project = model.project.as_ref().and_then(project_notice);
-    of_project.into_iter().chain(model.workspace.iter().flat_map(workspace_notices)).collect()
+    of_project.into_iter().chain(work.into_iter().flat_map(workspace_notices)).collect()
 }
 
 fn project_notice(feed: &ProjectFeed) -> Option<Notice> {

@@ -218,6 +218,14 @@ impl Model {
         }
     }
 
+    /// On a relay the others play on.
+    pub(super) fn set_run_aside(&mut self) {
+        self.notices.retain(|notice| notice.severity != Severity::Hint);
+        if self.workspace.as_ref().is_some_and(|work| work.relay.is_none()) {
+            self.pause();
+        }
+    }
+
     pub(super) fn close(&mut self) {
         self.workspace = None;
         self.events.push(ModelEvent::Quit);

@@ -163,10 +163,8 @@ impl App {
         change(&mut self.preferences.layouts);
         if self.preferences.layouts.kind() != before {
             self.suit_tuning_to_layout();
-            if self.window_state().is_in_library()
-                && self.model.workspace.as_ref().is_some_and(|work| work.relay.is_none())
-            {
-                self.model.apply(WorkspaceCommand::Pause);
+            if self.window_state().is_in_library() {
+                self.model.apply(Command::SetRunAside);
             }
         }
     }
@@ -249,7 +247,7 @@ impl App {
         let recent = self.preferences.recent();
         let bar = |panel: egui::Panel| panel.frame(theme.bar_frame()).show_separator_line(false);
         bar(egui::Panel::top("toolbar")).show(ui, |ui| chrome::toolbar(ui, &window, recent, messages));
-        chrome::banners(ui, &self.model, &self.keyboard, messages);
+        chrome::banners(ui, &window, &self.keyboard, messages);
         if let Some(work) = window.work() {
             if window.layout.is_none() {
                 chrome::ways_in(ui, &window, recent, messages);

@@ -7,6 +7,7 @@ mod earned_passes;
 mod faults;
 mod kept_work;
 mod levels;
+mod library;
 mod markers;
 mod other_games;
 mod platformer;

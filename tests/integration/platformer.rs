@@ -33,7 +33,9 @@ fn the_samples_are_their_scripts_and_verify() {
     let samples = Path::new(ROOT).join("sample-sessions");
     let verified = shell.json(1, "verify", &[samples.to_str().unwrap()]);
     for result in verified["results"].as_array().unwrap() {
-        let is_the_bug = result["file"].as_str().unwrap().ends_with("ladder-bug.ticks");
+        let is_the_bug = ["ladder-bug.ticks", "ladder-again.ticks"]
+            .iter()
+            .any(|name| result["file"].as_str().unwrap().ends_with(name));
         assert_eq!(result["status"], if is_the_bug { "reproduces" } else { "ok" }, "{result}");
     }
     for name in ["ladder-top", "play-through", "unfair-loot", "mine", "tower"] {

@@ -11,10 +11,11 @@ use crate::model::platform::Platform;
 impl Library {
     pub(in crate::model) fn update(&mut self, platform: &Arc<dyn Platform>) {
         if self.collect(platform) {
-            let tasks = self.missing();
-            self.workers.ask(tasks);
+            self.workers.ask(self.missing());
+            self.explorer.ask(self.missing_ways());
         }
         self.workers.keep_working(&self.catalog, platform);
+        self.explorer.keep_working(&self.catalog, platform);
         self.maps.update(&self.catalog, platform);
         self.pool.update(platform);
     }
@@ -72,11 +73,13 @@ impl Library {
                 ask(run, Question::Trial(setting.clone(), sweep.measured.clone()));
             }
         }
-        for (_, run) in self.levels().filter(|_| sweep.explores) {
-            for setting in sweep.settings.iter().filter(|setting| !run.ways.contains_key(setting)) {
-                ask(run, Question::Way(setting.clone()));
-            }
-        }
+    }
+
+    fn missing_ways(&self) -> Vec<Task> {
+        let Some(ticks) = self.sweep.search_ticks else { return Vec::new() };
+        let pairs = self.levels().flat_map(|(_, run)| self.sweep.settings.iter().map(move |setting| (run, setting)));
+        let open = pairs.filter(|(run, setting)| self.sweep.way(run, setting).is_none());
+        open.map(|(run, setting)| (run.file.clone(), Question::Way(setting.clone(), ticks))).collect()
     }
 
     fn ask_for_inbox(&self, ask: &mut impl FnMut(&Run, Question)) {

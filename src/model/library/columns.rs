@@ -75,11 +75,12 @@ fn verdict_word(run: &Run, catalog: &Catalog) -> Option<&'static str> {
 }
 
 fn note(run: &Run) -> Option<String> {
+    let in_a_line = |message: String| without_file(run.path(), message).replace('\n', ". ");
     match run.info.as_ref()? {
-        Err(error) => Some(without_file(run.path(), error)),
+        Err(error) => Some(in_a_line(error.to_string())),
         Ok(facts) => {
             let failed = run.verdict.as_ref().filter(|verdict| !verdict.status.passes());
-            facts.title.clone().or(failed.map(|verdict| without_file(run.path(), &verdict.summary)))
+            facts.title.clone().or(failed.map(|verdict| in_a_line(verdict.summary.clone())))
         }
     }
 }

@@ -17,8 +17,8 @@ pub enum LibraryCommand {
     SetFunnel(Vec<String>),
     /// Empty to stop.
     Sweep(Vec<Axis>),
-    /// Whether each setting of the sweep is also searched for a way to the goal.
-    Explore(bool),
+    /// Searches each setting of the sweep for a way to the goal, for up to this many ticks.
+    Explore(Option<u64>),
     ShowPlace(PlaceKey),
     /// They are pooled only once someone looks.
     PoolDraws,

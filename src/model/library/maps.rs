@@ -70,7 +70,7 @@ impl Maps {
             return place.key.part.as_ref().map_or(level.to_owned(), |part| format!("{level}, {}", part.label()));
         };
         let has_twin = self.places.iter().any(|other| other.key != place.key && own(other) == Some(name));
-        if has_twin && name != level { format!("{name} in {level}") } else { name.clone() }
+        if has_twin && name != level { format!("{name}, from {level}") } else { name.clone() }
     }
 
     pub(super) fn gather<'a>(&mut self, runs: impl Iterator<Item = &'a Run>, condition: &str) {

@@ -24,7 +24,8 @@ pub enum Question {
     /// Its share of them, among this many runs.
     Draws(usize),
     Trial(Setting, Vec<String>),
-    Way(Setting),
+    /// In a search of this many ticks.
+    Way(Setting, u64),
     Bug,
     /// Those of other reports, near this one's mark.
     Failures(TickRange, Vec<String>),
@@ -102,10 +103,10 @@ impl Question {
                     ask.of_run(move |run, catalog, job| library::try_setting(run, &overrides?, &asked, catalog, job));
                 Box::new(|run| drop(run.trials.insert(setting, (texts, trial))))
             }
-            Self::Way(setting) => {
+            Self::Way(setting, ticks) => {
                 let overrides = setting.over(&Overrides::default());
-                let way = ask.of_run(move |run, catalog, job| find_way(run, &overrides?, catalog, job));
-                Box::new(|run| drop(run.ways.insert(setting, way)))
+                let way = ask.of_run(move |run, catalog, job| find_way(run, &overrides?, ticks, catalog, job));
+                Box::new(move |run| drop(run.ways.insert(setting, (ticks, way))))
             }
             Self::Bug => {
                 let read = ask.of_file(|path, catalog, job| Ok(Bug::read(path, catalog, job)));
@@ -129,8 +130,14 @@ fn setup_of(recording: &Recording) -> Result<RunSetup, Error> {
     Ok(RunSetup { symbols: recording.source.symbols().clone(), tuning: tuning.transpose()?.unwrap_or_default() })
 }
 
-fn find_way(run: &Recording, overrides: &Overrides, catalog: &Catalog, job: &Job) -> Result<Option<Way>, Error> {
-    let Some(session) = library::explore_from_start(run, overrides, None, library::EXPLORE_TICKS, catalog, job)? else {
+fn find_way(
+    run: &Recording,
+    overrides: &Overrides,
+    ticks: u64,
+    catalog: &Catalog,
+    job: &Job,
+) -> Result<Option<Way>, Error> {
+    let Some(session) = library::explore_from_start(run, overrides, None, ticks, catalog, job)? else {
         return Ok(None);
     };
     Ok(Some(Way { last_tick: session.history().last_tick(), session: file::encode(&session)?.into() }))

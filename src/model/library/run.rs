@@ -27,8 +27,8 @@ pub struct Run {
     pub draws: Option<Result<Arc<RunDraws>, Error>>,
     /// By the setting, and the measures that were taken under it.
     pub trials: HashMap<Setting, (Vec<String>, Result<Trial, Error>)>,
-    /// What a search on its level has found.
-    pub ways: HashMap<Setting, Result<Option<Way>, Error>>,
+    /// What a search of so many ticks on its level has found.
+    pub ways: HashMap<Setting, (u64, Result<Option<Way>, Error>)>,
     /// Within, `None` if it reports none.
     pub bug: Option<Option<Bug>>,
     /// For another report's failure, the tick near this one's mark on which it holds.

@@ -14,7 +14,7 @@ use super::pool::Pool;
 use super::run::{Run, RunSetup};
 use super::sweep::Sweep;
 use super::workers::Workers;
-use crate::base::Error;
+use crate::base::{Error, threads};
 use crate::condition::{Measure, Unit};
 use crate::game::Terms;
 use crate::library::{BugGroup, group_bugs};
@@ -32,6 +32,8 @@ pub struct Library {
     pub catalog: Catalog,
     listing: WatchedFile<Vec<Listed>>,
     pub(super) workers: Workers,
+    /// One, since a search takes all cores. It lasts for seconds, and must not hold up the other questions.
+    pub(super) explorer: Workers,
 
     pub condition: String,
     pub funnel: Vec<String>,
@@ -65,7 +67,8 @@ impl Library {
             folder,
             runs: None,
             catalog,
-            workers: Workers::default(),
+            workers: Workers::new(threads::core_count()),
+            explorer: Workers::new(1),
             condition: String::new(),
             funnel: Vec::new(),
             filter: String::new(),
@@ -156,7 +159,7 @@ impl Library {
 
     /// Of the replays that are wanted. `None` when there are none.
     pub fn progress(&self) -> Option<f32> {
-        self.workers.progress()
+        self.workers.progress().or(self.explorer.progress())
     }
 
     pub fn is_busy(&self) -> bool {
@@ -192,9 +195,12 @@ impl Library {
             LibraryCommand::RemoveMeasure(text) => self.added_measures.retain(|added| *added != text),
             LibraryCommand::SetFunnel(steps) => self.funnel = steps,
             LibraryCommand::Sweep(axes) => self.sweep.vary(axes)?,
-            LibraryCommand::Explore(explores) => self.sweep.explores = explores,
+            LibraryCommand::Explore(ticks) => self.sweep.search_ticks = ticks,
             LibraryCommand::ShowPlace(place) => self.maps.chosen = Some(place),
             LibraryCommand::PoolDraws => self.pool.is_wanted = true,
+        }
+        if self.sweep.search_ticks.is_none() {
+            self.explorer = Workers::new(1);
         }
         self.renewal = Some(Instant::now());
         Ok(())
@@ -203,7 +209,8 @@ impl Library {
     /// Another build may answer every question differently.
     pub(in crate::model) fn use_build(&mut self, catalog: Catalog) {
         self.catalog = catalog;
-        self.workers = Workers::default();
+        self.workers = Workers::new(threads::core_count());
+        self.explorer = Workers::new(1);
         self.maps.forget_pictures();
         for run in self.runs.iter_mut().flatten() {
             *run = Run { info: run.info.take(), ..Run::new(run.file.clone(), &self.folder) };
@@ -216,7 +223,7 @@ impl Library {
         if let Some(files) = self.listing.poll() {
             self.take_in(files);
         }
-        while let Some((file, answer)) = self.workers.collect() {
+        while let Some((file, answer)) = self.workers.collect().or_else(|| self.explorer.collect()) {
             let runs = self.runs.get_or_insert_default();
             if let Ok(index) = runs.binary_search_by(|run| run.path().cmp(&file.path))
                 && runs[index].file == file

@@ -1,7 +1,7 @@
 //! A sweep of the library's runs: its settings, and what came of each run under each.
 
 use super::columns::NamedMeasure;
-use super::run::Run;
+use super::run::{Run, Way};
 use crate::base::{Error, Tick};
 use crate::game::Goal;
 use crate::inspect::Value;
@@ -12,7 +12,8 @@ pub struct Sweep {
     pub axes: Vec<Axis>,
     /// Empty while there is no sweep.
     pub settings: Vec<Setting>,
-    pub explores: bool,
+    /// The length of each search for a way to the goal, if those are wanted.
+    pub search_ticks: Option<u64>,
     /// Those of the table, and last when the goal is reached, if there is one.
     pub(super) measured: Vec<String>,
     goal: Option<Goal>,
@@ -34,7 +35,7 @@ impl Sweep {
     pub(super) fn vary(&mut self, axes: Vec<Axis>) -> Result<(), Error> {
         self.settings = if axes.is_empty() { Vec::new() } else { Setting::grid(&axes)? };
         self.axes = axes;
-        self.explores = false;
+        self.search_ticks = None;
         Ok(())
     }
 
@@ -50,6 +51,12 @@ impl Sweep {
     /// `None` until it has come.
     pub fn trial<'a>(&self, run: &'a Run, setting: &Setting) -> Option<&'a Result<Trial, Error>> {
         run.trials.get(setting).filter(|(measured, _)| *measured == self.measured).map(|(_, trial)| trial)
+    }
+
+    /// What a search on the run's level has found. `None` until it has ended.
+    pub fn way<'a>(&self, run: &'a Run, setting: &Setting) -> Option<&'a Result<Option<Way>, Error>> {
+        let (ticks, found) = run.ways.get(setting)?;
+        (*ticks >= self.search_ticks? || !matches!(found, Ok(None))).then_some(found)
     }
 
     /// Of the table's measure at this index.

@@ -1,4 +1,4 @@
-//! A thread for each core, which answer the library's questions in order of urgency.
+//! Threads that answer the library's questions in order of urgency.
 
 use std::collections::{HashSet, VecDeque};
 use std::sync::mpsc::{self, Receiver, Sender};
@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use super::folder::Listed;
 use super::question::{Answer, Question};
-use crate::base::{lock, threads};
+use crate::base::lock;
 use crate::model::job::BackgroundJob;
 use crate::model::platform::Platform;
 use crate::sim::Catalog;
@@ -30,22 +30,20 @@ pub struct Workers {
     pub answered: usize,
 }
 
-impl Default for Workers {
-    fn default() -> Self {
+impl Workers {
+    pub fn new(count: usize) -> Self {
         let (sender, answers) = mpsc::channel();
         Self {
             waiting: Arc::default(),
             unanswered: HashSet::new(),
-            jobs: (0..threads::core_count()).map(|_| None).collect(),
+            jobs: (0..count).map(|_| None).collect(),
             sender,
             answers,
             answered_lately: 0,
             answered: 0,
         }
     }
-}
 
-impl Workers {
     /// In place of those that are waiting. One that is under way is not begun again.
     pub fn ask(&mut self, tasks: Vec<Task>) {
         let mut waiting = lock(&self.waiting);

@@ -88,14 +88,21 @@ impl Developer {
             if is_done(&self.model) && !self.model.workspace.as_ref().is_some_and(Workspace::is_busy) {
                 return;
             }
-            assert!(began.elapsed() < TIMEOUT, "{:?} {:?}", persistent_notices(&self.model), self.model.notices);
+            assert!(
+                began.elapsed() < TIMEOUT,
+                "{:?} {:?}",
+                persistent_notices(&self.model, self.model.workspace.as_ref()),
+                self.model.notices
+            );
             std::thread::sleep(Duration::from_millis(1));
         }
     }
 
     #[track_caller]
     fn notice(&mut self, words: &str) -> Notice {
-        let find = |model: &Model| persistent_notices(model).into_iter().find(|notice| notice.text.contains(words));
+        let find = |model: &Model| {
+            persistent_notices(model, model.workspace.as_ref()).into_iter().find(|notice| notice.text.contains(words))
+        };
         self.wait_until(|model| find(model).is_some());
         find(&self.model).unwrap()
     }

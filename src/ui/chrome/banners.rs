@@ -2,8 +2,8 @@
 
 use eframe::egui::{Align, Frame, Label, Layout, Margin, Panel, RichText, ScrollArea, TextStyle, Ui};
 
-use crate::model::{Command, Model, Notice, Severity, persistent_notices};
-use crate::ui::action::Message;
+use crate::model::{Command, Notice, Severity, persistent_notices};
+use crate::ui::action::{Message, WindowState};
 use crate::ui::keyboard::Keyboard;
 use crate::ui::theme;
 use crate::ui::widgets::{self, Icon};
@@ -11,8 +11,9 @@ use crate::ui::widgets::{self, Icon};
 /// About eight lines.
 const OUTPUT_HEIGHT: f32 = 120.0;
 
-pub fn banners(ui: &mut Ui, model: &Model, keyboard: &Keyboard, messages: &mut Vec<Message>) {
-    let mut standing = persistent_notices(model);
+pub fn banners(ui: &mut Ui, window: &WindowState<'_>, keyboard: &Keyboard, messages: &mut Vec<Message>) {
+    let model = window.model;
+    let mut standing = persistent_notices(model, window.work());
     if let Some(cause) = keyboard.file_error() {
         standing.push(Notice::new(Severity::Error, format!("{cause}\nThe last good version is still in use.")));
     }

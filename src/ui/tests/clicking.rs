@@ -33,7 +33,7 @@ fn the_window_comes_to_rest_on_the_playhead_after_any_action() {
     let mut window = Window::open(&path);
     let mut random = fastrand::Rng::with_seed(9);
     let stays_open = actions::all().filter(|action| action.label != actions::file::QUIT.label);
-    for (action, panel) in stays_open.zip(PANELS.iter().cycle()) {
+    for (action, panel) in stays_open.zip(PANELS.iter().filter(|kind| !kind.is_of_library).cycle()) {
         window.send(Message::ShowPanel(panel.title));
         window.send(Message::Run(action));
         window.until("its file is read", |window| window.0.state().model.file_jobs.progress().is_none());

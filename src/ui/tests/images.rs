@@ -9,9 +9,10 @@ use eframe::egui::{Event, Key, Modifiers, Rect, Theme, vec2};
 use egui_kittest::kittest::Queryable;
 use serde::{Deserialize, Serialize};
 
+use super::library::{Folder, PLAYTESTS, REPORTS};
 use super::{Window, launch, sample};
 use crate::base::{Job, Tick, TickRange};
-use crate::model::{Command, Launch, WorkspaceCommand};
+use crate::model::{Command, Launch, LibraryCommand, WorkspaceCommand};
 use crate::render::{self, ImageFormat};
 use crate::session::{Screenshot, Session, file};
 use crate::sim::{Backend, Catalog, NativeBackend, Overrides};
@@ -230,6 +231,44 @@ fn the_play_layout_before_and_after_a_report() {
     window.send(WorkspaceCommand::Pause);
     window.go_to(232);
     gallery.add_layout("play", &mut window);
+    gallery.check();
+}
+
+#[test]
+fn every_panel_of_the_library_full_with_one_run_and_empty() {
+    let mut gallery = Gallery::default();
+    for (state, samples) in [("full", &PLAYTESTS[..]), ("one", &PLAYTESTS[1..2]), ("empty", &[])] {
+        let folder = Folder::of(samples);
+        let window = &mut folder.open();
+        if !samples.is_empty() {
+            window.send(LibraryCommand::Search("event(died)".to_owned()));
+            window.send(LibraryCommand::SetFunnel(
+                ["event(coin)", "event(died)", "event(exit)"].map(str::to_owned).into(),
+            ));
+            window.command("show sweep");
+            window.submit("Values", "0.4..0.6:3");
+        }
+        for title in PANELS.iter().filter(|kind| kind.is_of_library).map(|kind| kind.title) {
+            // The Draws name lines that move with every edit of the game, and these runs have no report.
+            if samples.is_empty() || !["Draws", "Inbox"].contains(&title) {
+                gallery.add_panel(&format!("library-{title}-{state}"), window, title);
+            }
+        }
+        if state == "full" {
+            window.command("show sweep");
+            window.click("Add a field");
+            window.submit("Values of the second field", "5, 6");
+            gallery.add_panel("library-grid", window, "Sweep");
+            window.command("show map");
+            gallery.add_layout("library", window);
+        }
+    }
+    let folder = Folder::of(&REPORTS);
+    let three_days_ago = std::time::SystemTime::now() - std::time::Duration::from_hours(80);
+    for file in fs::read_dir(folder.path("")).unwrap() {
+        fs::File::options().write(true).open(file.unwrap().path()).unwrap().set_modified(three_days_ago).unwrap();
+    }
+    gallery.add_panel("library-inbox-full", &mut folder.open(), "Inbox");
     gallery.check();
 }
 

@@ -12,6 +12,7 @@ mod keeping_work;
 mod keyboard_alone;
 mod keys;
 mod layouts;
+mod library;
 mod noise;
 mod other_games;
 mod overview;
@@ -57,7 +58,9 @@ impl Window {
         let builder =
             Harness::builder().renderer(rasterizer.clone()).with_size([1280.0, 720.0]).with_step_dt(1.0 / 30.0);
         let mut window = Self(builder.build_eframe(|creation| new_app(creation, launch)), folder, rasterizer);
-        window.until("something is open", |window| window.0.state().model.workspace.is_some());
+        window.until("something is open", |window| {
+            window.0.state().model.workspace.is_some() || window.0.state().model.library.is_some()
+        });
         window
     }
 
@@ -98,10 +101,11 @@ impl Window {
             self.0.run_steps(2);
             self.until("it is at rest", |window| {
                 let app = window.0.state();
-                let work = window.work();
-                let is_still = work.playback().is_paused() || work.playback().is_following();
-                is_still
-                    && !work.is_busy()
+                let is_still = |work: &Workspace| {
+                    (work.playback().is_paused() || work.playback().is_following()) && !work.is_busy()
+                };
+                app.model.workspace.as_ref().is_none_or(is_still)
+                    && app.model.library.as_ref().is_none_or(|library| !library.is_busy())
                     && app.model.listing_relay_games.is_none()
                     && app.model.file_jobs.progress().is_none()
             });

@@ -50,9 +50,10 @@ impl Chart {
     /// No two lines are nearer in value than `least_step`.
     pub fn paint_scale(&self, painter: &Painter, theme: &Theme, least_step: f64) {
         let [least, most] = self.range;
-        let step = round_step(
-            ((most - least) * f64::from(LEAST_LINE_GAP / self.area.height().max(1.0)).min(0.5)).max(least_step),
-        );
+        let span = most - least;
+        let roomy = round_step(span * f64::from(LEAST_LINE_GAP / self.area.height().max(1.0)));
+        // One line alone would be no scale.
+        let step = roomy.min(round_step(span / 5.0)).max(least_step);
         let first = (least / step).ceil() as i64;
         for value in
             (first..=((most / step).floor() as i64).min(first.saturating_add(MAX_LINES))).map(|line| line as f64 * step)

@@ -122,7 +122,7 @@ fn show_step(ui: &mut Ui, view: &mut LibraryView<'_>, step: usize, runs: &[Progr
             3.0,
             if response.hovered() { fill.lerp_to_gamma(theme.strong, 0.15) } else { fill },
         );
-        let text = if verb == "reach" { runs.len().to_string() } else { format!("{} stop here", runs.len()) };
+        let text = if verb == "reach" { runs.len().to_string() } else { format!("{} stuck", runs.len()) };
         text_in(ui.painter(), rect.shrink2(vec2(8.0, 0.0)), &text, theme::small_font(), ink);
         if response.on_hover_text(format!("{title}\nA click lists them")).clicked() {
             view.select(title, runs.iter().map(|(run, tick)| (moment(run, *tick), format!("tick {tick}"))));
@@ -130,8 +130,11 @@ fn show_step(ui: &mut Ui, view: &mut LibraryView<'_>, step: usize, runs: &[Progr
     }
     let mut ticks: Vec<_> = through.iter().map(|(_, tick)| *tick).collect();
     ticks.sort();
-    let median = ticks.get(ticks.len().saturating_sub(1) / 2).map(|tick| format!(", half by tick {tick}"));
+    let median = ticks.get(ticks.len().saturating_sub(1) / 2).map(|tick| format!(", median tick {tick}"));
     let share = (100.0 * through.len() as f32 / runs.len().max(1) as f32).round();
-    let text = format!("{share}% of {}{}", words::counted(runs.len(), "run"), median.unwrap_or_default());
+    let text = match runs.len() {
+        0 => "no result yet".to_owned(),
+        count => format!("{share}% of {}{}", words::counted(count, "run"), median.unwrap_or_default()),
+    };
     text_in(ui.painter(), figures.shrink2(vec2(8.0, 0.0)), &text, theme::small_font(), theme.text);
 }

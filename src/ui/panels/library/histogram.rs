@@ -46,7 +46,8 @@ impl LibraryPanel for HistogramPanel {
         }
         let mut columns = library.columns();
         columns.retain(Column::is_numeric);
-        let first_measure = columns.iter().find(|column| matches!(column, Column::Measure(_)));
+        let has_values = |column: &Column| library.charted().any(|run| column.value(run, &library.catalog).is_some());
+        let first_measure = columns.iter().find(|column| matches!(column, Column::Measure(_)) && has_values(column));
         let column =
             columns.iter().find(|column| column.name() == self.chosen).or(first_measure).unwrap_or(&Column::Length);
         ui.horizontal_wrapped(|ui| {
@@ -80,12 +81,12 @@ fn describe(column: &Column, values: &[(&Run, Value)]) -> String {
     };
     let mut numbers: Vec<_> = values.iter().filter_map(|(_, value)| chart::finite(value)).collect();
     numbers.sort_by(f64::total_cmp);
-    let runs = format!("Runs by {title}: {}", values.len());
+    let runs = format!("{title}, of {}", words::counted(values.len(), "run"));
     let (Some(least), Some(most)) = (numbers.first(), numbers.last()) else { return format!("{runs}.") };
     let median = f64::midpoint(numbers[(numbers.len() - 1) / 2], numbers[numbers.len() / 2]);
     let mean = numbers.iter().sum::<f64>() / numbers.len() as f64;
     let [least, most, median, mean] = [*least, *most, median, mean].map(chart::rounded);
-    format!("{runs}, from {least} to {most}. Median {median}, mean {mean}.")
+    format!("{runs}: from {least} to {most}. Median {median}, mean {mean}.")
 }
 
 /// Numbers go into equal ranges, and any other value has a bin of its own after them.

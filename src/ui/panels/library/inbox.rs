@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use eframe::egui::{Frame, Key, Label, RichText, ScrollArea, Ui};
+use eframe::egui::{Frame, Key, Label, Margin, RichText, ScrollArea, Ui};
 
 use super::runs::verdict_color;
 use crate::analysis::Status;
@@ -100,7 +100,8 @@ fn show_report(ui: &mut Ui, view: &mut LibraryView<'_>, group: &BugGroup, bug: &
         }
     });
     if bug.verdict.status > Status::Reproduces || !bug.verdict.is_conclusive {
-        widgets::footnote(ui, theme.weak, summary.replace('\n', " "));
+        let indented = Frame::new().inner_margin(Margin { left: 24, ..Margin::ZERO });
+        indented.show(ui, |ui| widgets::footnote(ui, theme.weak, summary.replace('\n', " ")));
     }
 }
 

@@ -1,6 +1,6 @@
 //! The Runs panel: a row for each file, which fills in as its results come.
 
-use eframe::egui::{Align, Button, Color32, Key, Label, Layout, RichText, ScrollArea, Sense, Ui};
+use eframe::egui::{Align, Button, Color32, Key, Label, Layout, RichText, ScrollArea, Sense, Shape, Stroke, Ui, vec2};
 use egui_extras::TableBuilder;
 
 use super::chart;
@@ -116,7 +116,7 @@ fn width_of(column: &Column) -> egui_extras::Column {
     egui_extras::Column::initial(match column {
         Column::File => 175.0,
         Column::Game | Column::Level => 72.0,
-        Column::Build => 50.0,
+        Column::Build => 56.0,
         Column::Length => 100.0,
         Column::Verdict => 86.0,
         Column::Hits(_) => 50.0,
@@ -131,17 +131,22 @@ fn heading(ui: &mut Ui, view: &mut LibraryView<'_>, column: &Column) {
         Column::Measure(measure) if measure.name == measure.text => measure.name.clone(),
         _ => words::capitalized(&format!("{} ", column.name())).trim_end().to_owned(),
     };
-    let arrow = match (sorted_by.name() == column.name(), is_descending) {
-        (false, _) => "",
-        (true, false) => " ⏶",
-        (true, true) => " ⏷",
-    };
     let help = match column {
         Column::Measure(measure) => format!("{}\n{}\nA click sorts by it", chart::title_of(measure), measure.text),
         _ => "A click sorts by it".to_owned(),
     };
-    let response = ui.add(Button::new(RichText::new(format!("{name}{arrow}")).strong()).frame(false).truncate());
+    let response = ui.add(Button::new(RichText::new(name).strong()).frame(false).truncate());
     let response = response.accessible_name(format!("Sort by {}", column.name())).on_hover_text(help);
+    if sorted_by.name() == column.name() {
+        let tip = if *is_descending { 3.0 } else { -3.0 };
+        let corners = [vec2(-4.0, -tip), vec2(4.0, -tip), vec2(0.0, tip)];
+        let center = response.rect.right_center() + vec2(8.0, 0.0);
+        ui.painter().add(Shape::convex_polygon(
+            corners.map(|corner| center + corner).into(),
+            view.theme.accent,
+            Stroke::NONE,
+        ));
+    }
     if response.clicked() {
         view.send(LibraryCommand::SortBy(column.clone()));
     }

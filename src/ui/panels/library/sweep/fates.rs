@@ -37,7 +37,7 @@ pub fn show(ui: &mut Ui, view: &mut LibraryView<'_>, results: &Results) {
             select_fates(view, setting);
         }
     }
-    for (level, run) in library.levels().filter(|_| sweep.explores).take(MAX_LEVELS_SHOWN) {
+    for (level, run) in library.levels().filter(|_| sweep.search_ticks.is_some()).take(MAX_LEVELS_SHOWN) {
         for (cell, setting) in head_row(ui, &format!("A way in {level}")).into_iter().zip(&sweep.settings) {
             way(ui, view, (level, run), setting, cell);
         }
@@ -90,7 +90,7 @@ fn is_clicked(ui: &Ui, cell: Rect, label: &str) -> bool {
 
 fn way(ui: &Ui, view: &mut LibraryView<'_>, (level, run): (&str, &Run), setting: &Setting, cell: Rect) {
     let theme = view.theme;
-    let Some(found) = run.ways.get(setting) else { return centred(ui, cell, "…", theme.weak) };
+    let Some(found) = view.library.sweep.way(run, setting) else { return centred(ui, cell, "…", theme.weak) };
     let (word, color, outcome) = match found {
         Ok(Some(way)) => {
             ("yes", theme.success, format!("finished in {} ticks. A click opens that run.", way.last_tick))

@@ -5,7 +5,7 @@ use eframe::egui::{Button, ComboBox, Ui};
 use crate::base::{Error, words};
 use crate::game::TuningHints;
 use crate::inspect::{Number, Path, Shape, Value};
-use crate::library::Axis;
+use crate::library::{Axis, EXPLORE_TICKS};
 use crate::model::LibraryCommand;
 use crate::ui::library_view::LibraryView;
 use crate::ui::time_axis::round_step;
@@ -84,16 +84,28 @@ fn sweep_controls(ui: &mut Ui, view: &mut LibraryView<'_>) {
     if library.sweep.axes.is_empty() {
         return;
     }
-    if library.progress().is_some() && ui.button("Stop").clicked() {
-        view.send(LibraryCommand::Sweep(Vec::new()));
+    let sweep = &library.sweep;
+    let is_busy = library.progress().is_some();
+    if let Some(goal) = &library.terms.goal {
+        let help = format!(
+            "Recorded inputs make no sense once a path parts. For each level and value, this searches for new ones with which a run {}.",
+            goal.phrase
+        );
+        let button = Button::new("Can it still be finished?").selected(sweep.search_ticks.is_some());
+        if ui.add(button).on_hover_text(help).clicked() {
+            view.send(LibraryCommand::Explore(sweep.search_ticks.xor(Some(EXPLORE_TICKS))));
+        }
     }
-    let Some(goal) = &library.terms.goal else { return };
-    let help = format!(
-        "Recorded inputs make no sense once a path parts. This searches, for each level and value, for new ones with which a run {}.",
-        goal.phrase
-    );
-    if ui.add(Button::new("Can it still be finished?").selected(library.sweep.explores)).on_hover_text(help).clicked() {
-        view.send(LibraryCommand::Explore(!library.sweep.explores));
+    let was_not_found = |run| sweep.settings.iter().any(|setting| matches!(sweep.way(run, setting), Some(Ok(None))));
+    match sweep.search_ticks {
+        None if is_busy && ui.button("Stop").clicked() => view.send(LibraryCommand::Sweep(Vec::new())),
+        Some(ticks) if !is_busy && library.levels().any(|(_, run)| was_not_found(run)) => {
+            let longer = ticks.saturating_mul(5);
+            if ui.button("Search longer").on_hover_text(format!("Up to {longer} ticks for each ?")).clicked() {
+                view.send(LibraryCommand::Explore(Some(longer)));
+            }
+        }
+        _ => {}
     }
 }
 

@@ -6,8 +6,8 @@ use super::results::{Results, select_fates, select_values};
 use crate::model::Library;
 use crate::ui::library_view::LibraryView;
 use crate::ui::panels::library::chart;
+use crate::ui::theme;
 use crate::ui::widgets::{self, text_in};
-use crate::ui::{colors, theme};
 
 const LABEL_WIDTH: f32 = 90.0;
 const LABEL_HEIGHT: f32 = 34.0;
@@ -41,7 +41,7 @@ impl Figure {
             Self::Broken => (gathered.finished > 0).then_some(gathered.broken as f64),
             Self::Mean(measure) => gathered.mean(measure),
             Self::Ways => {
-                let ways = library.levels().map(|(_, run)| run.ways.get(&library.sweep.settings[setting]));
+                let ways = library.levels().map(|(_, run)| library.sweep.way(run, &library.sweep.settings[setting]));
                 ways.map(|way| Some(f64::from(matches!(way?, Ok(Some(_)))))).sum()
             }
         }
@@ -64,6 +64,7 @@ impl Grid {
         let cell_at =
             |row: usize, column: usize| Rect::from_min_size(area.min + size * vec2(column as f32, row as f32), size);
         let painter = ui.painter();
+        let ink = if self.figure == Figure::Broken { theme.error } else { theme.accent };
         let font = theme::small_font();
         painter.text(pos2(area.center().x, rect.top()), Align2::CENTER_TOP, &across.field, font.clone(), theme.strong);
         text_in(
@@ -94,16 +95,20 @@ impl Grid {
         for (index, (setting, figure)) in library.sweep.settings.iter().zip(figures).enumerate() {
             let cell = cell_at(index / across.values.len(), index % across.values.len()).shrink(1.0);
             let warmth =
-                figure.map(|figure| if most > least { ((figure - least) / (most - least)).sqrt() as f32 } else { 0.0 });
+                figure.map(|figure| if most > least { ((figure - least) / (most - least)) as f32 } else { 0.0 });
             let text = figure.map_or(if library.progress().is_some() { "" } else { "none" }.to_owned(), chart::rounded);
-            painter.rect_filled(cell, 2.0, warmth.map_or(theme.stripe, colors::heat));
+            painter.rect_filled(
+                cell,
+                2.0,
+                warmth.map_or(theme.inset, |warmth| theme.stripe.lerp_to_gamma(ink, 0.55 * warmth)),
+            );
             if cell.height() > 12.0 && cell.width() > 7.0 * text.len() as f32 {
                 painter.text(
                     cell.center(),
                     Align2::CENTER_CENTER,
                     &text,
                     font.clone(),
-                    warmth.map_or(theme.weak, colors::on_heat),
+                    if figure.is_some() { theme.strong } else { theme.weak },
                 );
             }
             let label = || format!("With {setting}, {}: {text}", self.figure.name(library));
@@ -122,7 +127,7 @@ impl Grid {
     fn choose_figure(&mut self, ui: &mut Ui, library: &Library) {
         let means = (0..library.measures.len()).map(Figure::Mean);
         let figures: Vec<_> =
-            [Figure::Broken].into_iter().chain(means).chain(library.sweep.explores.then_some(Figure::Ways)).collect();
+            [Figure::Broken].into_iter().chain(means).chain(library.sweep.search_ticks.map(|_| Figure::Ways)).collect();
         if !figures.contains(&self.figure) {
             self.figure = Figure::Broken;
         }
