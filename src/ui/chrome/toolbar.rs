@@ -94,7 +94,7 @@ fn transport(ui: &mut Ui, work: &Workspace, messages: &mut Vec<Message>) {
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.x = 1.0;
         for (icon, action, color) in buttons {
-            let (id, rect) = ui.allocate_space(vec2(28.0, 24.0));
+            let (id, rect) = ui.allocate_space(vec2(24.0, 24.0));
             action.attach_to(icon.button_at(ui, rect, id, action.label, color), messages);
         }
     });
