@@ -3,8 +3,7 @@
 use std::borrow::Cow;
 use std::fs::{self, File};
 use std::io::{self, Read};
-use std::path::Path;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
@@ -105,8 +104,6 @@ pub fn is_sdk_recording(bytes: &[u8]) -> bool {
     start.trim_start().strip_prefix('{').is_some_and(|keys| keys.trim_start().starts_with(RECORDING_SIGNATURE))
 }
 
-/// Whether both name one plain file that exists.
-#[cfg(feature = "cli")]
 pub struct Tree {
     /// In order of name.
     pub files: Vec<PathBuf>,
@@ -129,6 +126,8 @@ pub fn in_tree(root: &Path) -> Result<Tree, Error> {
     Ok(tree)
 }
 
+/// Whether both name one plain file that exists.
+#[cfg(feature = "cli")]
 pub fn is_same_file(a: &Path, b: &Path) -> bool {
     a.is_file() && fs::canonicalize(a).is_ok_and(|a| fs::canonicalize(b).is_ok_and(|b| a == b))
 }
