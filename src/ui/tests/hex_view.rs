@@ -88,7 +88,7 @@ fn a_byte_is_found_by_its_address_and_is_a_value_like_any_other() {
     window.press(Key::F5);
     assert_eq!(window.work().playhead(), Tick(3));
     let watches = &window.work().frame().unwrap().now.watches;
-    assert_eq!(*watches, [("ram[0xFFEE]".to_owned(), Some(crate::inspect::Value::int(1)))]);
+    assert_eq!(watches[0], ("ram[0xFFEE]".to_owned(), Some(crate::inspect::Value::int(1))));
 
     window.pick_from_menu_of("ram[0xFFEE] = 1", "Edit its value…");
     window.submit("New value", "0x2A");

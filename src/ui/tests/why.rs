@@ -31,12 +31,12 @@ fn why_shows_the_change_and_the_log_leads_to_the_branch_that_was_taken() {
 fn why_goes_back_to_the_last_change() {
     let mut window = Window::open(&sample("ladder-top.ticks"));
     window.go_to(205);
-    window.click_containing("player.y = ");
+    window.click("player.y = 111");
     window.press(Key::W);
     let tick = window.tick();
     assert!(tick < 205);
     assert_eq!(window.work().why.as_ref().unwrap().last_change().unwrap().tick.0, tick);
-    assert!(window.shows("(changed: "));
+    assert!(window.shows("111.7") && window.shows(&format!("tick {tick}")));
 }
 
 #[test]
@@ -58,13 +58,17 @@ fn the_editor_gets_a_file_of_the_project_and_no_other() {
     let program = std::env::current_exe().unwrap();
     let editor = format!("{} --line {{line}} {{file}}", shlex::try_quote(program.to_str().unwrap()).unwrap());
     window.send(Message::SetTools(Tools { editor, ..Tools::default() }));
-    window.press(Key::F12);
-    assert!(window.shows("a test starts nothing with [\"--line\"") && window.shows("classic.rs\"]"));
+    let cause = window.0.state().model.source.as_ref().unwrap().place.clone();
 
     window.send(Command::ShowSource(SourceLine::parse("../elsewhere.rs:1").unwrap()));
     window.expect("is not in the project's folder");
     window.press(Key::F12);
-    assert!(!window.shows("a test starts nothing"));
+    assert!(!window.shows("starts nothing"));
+
+    window.send(Command::ShowSource(cause));
+    window.press(Key::F12);
+    assert!(window.shows("starts nothing with [\"--line\""));
+    assert!(window.shows("classic.rs\"]"));
 }
 
 #[test]

@@ -35,7 +35,7 @@ impl LibraryPanel for DrawsPanel {
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             show_odds(ui, &pooled.statistics, &library.terms, |ui, place| drop(ui.weak(place.brief())));
             ui.add_space(4.0);
-            let source = format!("From {} together.", words::counted(pooled.runs.len(), "run"));
+            let source = format!("From {}.", words::counted(pooled.runs.len(), "run"));
             widgets::footnote(ui, view.theme.weak, [&[source], &pooled.notes[..]].concat().join(" "));
         });
     }

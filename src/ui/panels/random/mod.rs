@@ -247,11 +247,14 @@ pub fn verdict_color(theme: &Theme, verdict: Fairness) -> Color32 {
 
 /// The worst verdict: that of the draws together, or of one of `sites`.
 pub fn headline(ui: &mut Ui, theme: &Theme, report: &FairnessReport, sites: &[SiteOdds]) {
+    let draws = words::counted(report.draws.len(), "draw");
     let (verdict, text) = match sites.iter().max_by_key(|site| site.verdict) {
         Some(site) if site.verdict > report.verdict().max(Fairness::Fair) => {
             (site.verdict, site.origin.stream.to_owned())
         }
-        _ => (report.verdict(), words::counted(report.draws.len(), "draw")),
+        // No line has enough draws to be cleared.
+        Some(site) if site.verdict == Fairness::TooFew && report.verdict() == Fairness::Fair => (site.verdict, draws),
+        _ => (report.verdict(), draws),
     };
     ui.label(RichText::new(format!("{text}: {}", verdict.words())).size(15.0).color(verdict_color(theme, verdict)));
 }

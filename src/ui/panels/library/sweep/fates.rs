@@ -38,7 +38,7 @@ pub fn show(ui: &mut Ui, view: &mut LibraryView<'_>, results: &Results) {
         }
     }
     for (level, run) in library.levels().filter(|_| sweep.search_ticks.is_some()).take(MAX_LEVELS_SHOWN) {
-        for (cell, setting) in head_row(ui, &format!("A way in {level}")).into_iter().zip(&sweep.settings) {
+        for (cell, setting) in head_row(ui, &format!("Finished: {level}")).into_iter().zip(&sweep.settings) {
             way(ui, view, (level, run), setting, cell);
         }
     }
