@@ -204,7 +204,7 @@ fn an_editor_attaches_by_the_script_that_is_left_for_it() {
 #[test]
 #[ignore = "needs gdb or lldb, and builds the built-in games"]
 fn the_project_of_the_built_in_games_shows_the_ladder_bug() {
-    let answer = Shell::new().json(0, "why ladder.ticks player.y --tick 232 --project", &[ROOT]);
+    let answer = Shell::new().json(0, "why ladder.ticks player.y --tick 232", &["--project", ROOT]);
     assert_eq!(answer["missing"], json!([]));
     assert_eq!(answer["writes"][0]["code"], "player.y += player.vy;");
     assert!(Path::new(ROOT).join(answer["writes"][0]["file"].as_str().unwrap()).ends_with("classic.rs"));
