@@ -127,9 +127,10 @@ unsafe fn report_trigger(world: DeferredWorld, _: Entity, context: &TriggerConte
     // Known with Bevy's feature `track_location`.
     let site = context.caller.into_option();
     match &trigger.fields {
-        // SAFETY: an event of this key has the type whose name the key carries, and `fields` was found by that name.
         Some(fields) => {
-            report(site, trigger.name, unsafe { fields.as_reflect(event.as_ref()) }.as_partial_reflect(), &world)
+            // SAFETY: an event of this key has the type whose name the key carries, and `fields` was found by that name.
+            let value = unsafe { fields.as_reflect(event.as_ref()) };
+            report(site, trigger.name, value.as_partial_reflect(), &world);
         }
         None => report_event_from(site, trigger.name, &()),
     }
