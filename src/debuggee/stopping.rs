@@ -3,7 +3,6 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::sync::Arc;
 use std::thread;
 use std::time::Duration;
 
@@ -56,7 +55,7 @@ impl Debuggee {
         })?;
         if !options.attach {
             // Ctrl+C is now meant for the debugger.
-            let _ = signal_hook::flag::register(signal_hook::consts::SIGINT, Arc::default());
+            let _ = ctrlc::set_handler(|| ());
         }
         let mut debugger = match target {
             DebugTarget::Native(process) => {
