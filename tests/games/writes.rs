@@ -81,7 +81,7 @@ impl Yard {
         self.target = Some(7); // aim
 
         self.weights[0] = 2.0; // before growing
-        self.weights.extend([0.5; 100_000]); // grow
+        self.weights.resize(100_000, 0.5); // grow
         self.weights[0] = 3.0; // after growing
         self.weights.truncate(2); // shrink
 
