@@ -201,3 +201,12 @@ fn the_funnel_and_the_histogram_lead_to_their_runs() {
     window.click("meadow-01.ticks: 428");
     assert_eq!(window.tick(), 428);
 }
+
+#[test]
+fn a_handful_of_draws_is_not_called_fair() {
+    let folder = Folder::of(&["playtests/meadow-01"]);
+    let mut window = folder.open();
+    window.press_with(Modifiers::ALT, Key::Num6);
+    window.expect("From 1 run.");
+    assert!(window.shows("13 draws: too few draws to tell"));
+}
