@@ -58,7 +58,7 @@ impl LibraryBar {
             widgets::show_diagnostic(ui, &diagnostic);
         }
         for error in library.error().into_iter().chain(&library.filter_error) {
-            widgets::message(ui, view.theme.error, words::capitalized(&error.to_string()).replace('\n', " "));
+            widgets::message(ui, view.theme.error, error.as_sentences());
         }
         for warning in warnings(library) {
             widgets::footnote(ui, view.theme.changed, warning);

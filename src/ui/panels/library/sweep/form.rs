@@ -2,7 +2,7 @@
 
 use eframe::egui::{Button, ComboBox, Ui};
 
-use crate::base::{Error, words};
+use crate::base::Error;
 use crate::game::TuningHints;
 use crate::inspect::{Number, Path, Shape, Value};
 use crate::library::{Axis, EXPLORE_TICKS};
@@ -48,7 +48,7 @@ impl Form {
             sweep_controls(ui, view);
         });
         if let Some(error) = error {
-            widgets::footnote(ui, view.theme.error, words::capitalized(&error.to_string()).replace('\n', " "));
+            widgets::footnote(ui, view.theme.error, error.as_sentences());
         }
     }
 
