@@ -154,13 +154,5 @@ fn is_session_file(path: &Path) -> bool {
 
 /// The file itself, or the sessions in a folder and below, in order of name.
 pub fn session_files(path: &Path) -> Result<Vec<PathBuf>, Error> {
-    if !path.is_dir() {
-        return Ok(vec![path.to_owned()]);
-    }
-    let found: Vec<_> = files::in_tree(path)?.files.into_iter().filter(|file| is_session_file(file)).collect();
-    if found.is_empty() {
-        Err(Error::new("the folder holds no .ticks file").help("Check the path.").in_file(path))
-    } else {
-        Ok(found)
-    }
+    files::named_by(path, ".ticks", is_session_file)
 }

@@ -126,6 +126,18 @@ pub fn in_tree(root: &Path) -> Result<Tree, Error> {
     Ok(tree)
 }
 
+/// The file itself, or the wanted files in a folder and below, in order of name. `kinds` names those for an error.
+pub fn named_by(path: &Path, kinds: &str, is_wanted: fn(&Path) -> bool) -> Result<Vec<PathBuf>, Error> {
+    if !path.is_dir() {
+        return Ok(vec![path.to_owned()]);
+    }
+    let found: Vec<_> = in_tree(path)?.files.into_iter().filter(|file| is_wanted(file)).collect();
+    if found.is_empty() {
+        return Err(Error::new(format!("the folder holds no {kinds} file")).help("Check the path.").in_file(path));
+    }
+    Ok(found)
+}
+
 /// Whether both name one plain file that exists.
 #[cfg(feature = "cli")]
 pub fn is_same_file(a: &Path, b: &Path) -> bool {

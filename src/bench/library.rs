@@ -57,7 +57,7 @@ pub fn measure_library(
         let bare = bare.sum::<Result<f64, Error>>()?;
         let began = Instant::now();
         let query = cpu_time(|| search(&files, condition, &catalog))?;
-        let idle_share = began.elapsed().as_secs_f64() / query;
+        let wall_per_cpu = began.elapsed().as_secs_f64() / query;
         let listing =
             cpu_time(|| run_files(folder)?.iter().try_for_each(|path| path.metadata().map(drop).map_err(Error::new)))?;
         let describing = cpu_time(|| {
@@ -67,18 +67,18 @@ pub fn measure_library(
         })?;
         let tenths = files.chunks(sessions.div_ceil(10)).map(|tenth| cpu_time(|| search(tenth, condition, &catalog)));
         let tenth = tenths.sum::<Result<f64, Error>>()? / 10.0;
-        for (best, time) in best.iter_mut().zip([bare, query, idle_share, listing, describing, tenth]) {
+        for (best, time) in best.iter_mut().zip([bare, query, wall_per_cpu, listing, describing, tenth]) {
             *best = best.min(time);
         }
     }
-    let [bare, query, idle_share, listing, describing, query_of_a_tenth] = best;
+    let [bare, query, wall_per_cpu, listing, describing, query_of_a_tenth] = best;
     let grown_bytes = memory::peak_resident_bytes().zip(resident).map(|(peak, before)| peak.saturating_sub(before));
     let cores = threads::core_count();
     Ok(LibraryFigures {
         sessions,
         bare,
         query,
-        busy_cores: idle_share.recip(),
+        busy_cores: wall_per_cpu.recip(),
         cores,
         listing,
         describing,

@@ -41,12 +41,10 @@ impl Debuggee {
                 .help("Use `why`, or a project that runs the game's rules in Node."));
         };
         line.has_terminal = true;
-        let at_file = options.at.as_ref().map(|at| self.sources.find(&at.file)).transpose()?;
-        let at = options
-            .at
-            .as_ref()
-            .zip(at_file)
-            .map(|(at, file)| SourceLine { file: file.display().to_string(), line: at.line });
+        let in_full = |at: &SourceLine| {
+            self.sources.find(&at.file).map(|file| SourceLine { file: file.display().to_string(), line: at.line })
+        };
+        let at = options.at.as_ref().map(in_full).transpose()?;
         let mut game = self.hold_before(timeline, options.tick, job)?;
         let in_project = at.as_ref().map(|at| self.sources.shorten(at));
         let target = game.debug_target(in_project.as_ref(), options.attach)?.ok_or_else(|| {

@@ -14,14 +14,7 @@ pub fn is_run_file(path: &Path) -> bool {
 
 /// The file itself, or the sessions and traces in a folder and below, in order of name.
 pub fn run_files(path: &Path) -> Result<Vec<PathBuf>, Error> {
-    if !path.is_dir() {
-        return Ok(vec![path.to_owned()]);
-    }
-    let found: Vec<_> = files::in_tree(path)?.files.into_iter().filter(|file| is_run_file(file)).collect();
-    if found.is_empty() {
-        return Err(Error::new("the folder holds no .ticks or .jsonl file").help("Check the path.").in_file(path));
-    }
-    Ok(found)
+    files::named_by(path, ".ticks or .jsonl", is_run_file)
 }
 
 /// A message about a file, for a row that already has its name.

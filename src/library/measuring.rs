@@ -112,13 +112,13 @@ pub fn explore_from_start(
     catalog: &Catalog,
     job: &Job,
 ) -> Result<Option<Session>, Error> {
-    let backend = recorded.replay(catalog)?.backend();
+    let replay = recorded.replay(catalog)?;
+    let backend = replay.backend();
     let own_goal = catalog.terms_of(Some(backend)).goal.map(|goal| goal.condition);
     let goal = goal.map(str::to_owned).or(own_goal).ok_or_else(|| {
         Error::new("the game declares no goal").help("Name a condition, or give the project a `goal`.")
     })?;
-    let (start, _) =
-        overrides.apply(&**backend, Start { snapshot: None, ..recorded.replay(catalog)?.history.start.clone() })?;
+    let (start, _) = overrides.apply(&**backend, Start { snapshot: None, ..replay.history.start.clone() })?;
     let mut session = Session::starting(backend.info(), start);
     let timeline = Timeline::new(Arc::clone(backend), Arc::clone(session.history()), Budget::NONE);
     let request = ExploreRequest {

@@ -120,6 +120,7 @@ fn pass<C: Collector>(
 pub fn moments_of(recording: &Recording, text: &str, job: &Job) -> Result<Moments, Error> {
     let source = &recording.source;
     let condition = condition_in(source, text)?;
+    // An evaluator cannot be shared between threads, even to be cloned.
     let subject = std::sync::Mutex::new(Subject::of(recording, job));
     let collector = || MomentCollector {
         hits: HitCollector::new(&condition, &Template::default()),

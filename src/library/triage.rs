@@ -85,11 +85,10 @@ impl Bug {
         if !failure.is_empty() {
             clues.push(Clue::Failure(failure.split_whitespace().collect()));
         }
-        let bug = Self::unreadable(path, Error::new(""));
+        let bug = Self::of_file(path, verdict);
         let title = if title.trim().is_empty() { bug.title } else { title };
         Some(Self {
             title,
-            verdict,
             game: session.game.name.clone(),
             build,
             last_tick,
@@ -102,10 +101,15 @@ impl Bug {
     }
 
     pub fn unreadable(path: &Path, error: Error) -> Self {
+        Self::of_file(path, Verdict::new(Status::Error, error))
+    }
+
+    /// With only what is known without reading it.
+    fn of_file(path: &Path, verdict: Verdict) -> Self {
         Self {
             file: path.to_owned(),
             title: files::name_of(path),
-            verdict: Verdict::new(Status::Error, error),
+            verdict,
             game: String::new(),
             build: String::new(),
             modified: path.metadata().and_then(|metadata| metadata.modified()).ok(),

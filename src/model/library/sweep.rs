@@ -31,6 +31,12 @@ pub enum Fate {
     Failed(String),
 }
 
+impl Fate {
+    pub fn is_broken(&self) -> bool {
+        matches!(self, Self::Broke(..) | Self::Failed(_))
+    }
+}
+
 impl Sweep {
     pub(super) fn vary(&mut self, axes: Vec<Axis>) -> Result<(), Error> {
         self.settings = if axes.is_empty() { Vec::new() } else { Setting::grid(&axes)? };

@@ -110,12 +110,12 @@ fn way(ui: &Ui, view: &mut LibraryView<'_>, (level, run): (&str, &Run), setting:
 fn fate(ui: &Ui, view: &mut LibraryView<'_>, run: &Run, setting: &Setting, cell: Rect) {
     let theme = view.theme;
     let Some(fate) = view.library.sweep.fate(run, setting) else { return };
-    let (kept, is_broken) = match fate {
-        Fate::Same => (1.0, false),
-        Fate::Left(tick) => (tick.0 as f32 / run.last_tick().0.max(1) as f32, false),
-        Fate::Broke(tick, _) => (tick.0 as f32 / run.last_tick().0.max(1) as f32, true),
-        Fate::Failed(_) => (0.0, true),
+    let kept = match fate {
+        Fate::Same => 1.0,
+        Fate::Left(tick) | Fate::Broke(tick, _) => tick.0 as f32 / run.last_tick().0.max(1) as f32,
+        Fate::Failed(_) => 0.0,
     };
+    let is_broken = fate.is_broken();
     let painter = ui.painter();
     painter.rect_filled(cell, 2.0, if is_broken { theme.wash(theme.error) } else { theme.stripe });
     painter.rect_filled(

@@ -48,7 +48,7 @@ impl Results {
                 SettingResults { values: (0..library.measures.len()).map(values_of).collect(), finished: 0, broken: 0 };
             for (run, breaks) in library.sessions().zip(&mut breaks) {
                 let fate = sweep.fate(run, setting);
-                let is_broken = usize::from(matches!(fate, Some(Fate::Broke(..) | Fate::Failed(_))));
+                let is_broken = usize::from(fate.as_ref().is_some_and(Fate::is_broken));
                 results.finished += usize::from(fate.is_some());
                 results.broken += is_broken;
                 *breaks += is_broken;
@@ -80,7 +80,7 @@ pub fn select_fates(view: &mut LibraryView<'_>, setting: &Setting) {
     let library = view.library;
     let mut fates: Vec<_> =
         library.sessions().filter_map(|run| Some((run, library.sweep.fate(run, setting)?))).collect();
-    fates.sort_by_key(|(_, fate)| matches!(fate, Fate::Same | Fate::Left(_)));
+    fates.sort_by_key(|(_, fate)| !fate.is_broken());
     view.select(
         format!("With `{setting}`"),
         fates.iter().map(|(run, fate)| (moment_of(run, setting, fate), describe(fate))),
