@@ -222,7 +222,36 @@ export interface Recording<State, Tuning = null, Level = null> {
   close(): void;
 }
 
+/** How a trace is shown. */
+export interface TraceView {
+  /** Ticks a second: 60 by default, or 0 for a turn-based game. */
+  rate?: number;
+  /** The two coordinates of a 3D game that are drawn. */
+  plane?: "xy" | "xz" | "yz" | "zy";
+  yUp?: boolean;
+  /** The field that holds a thing's position, or one for each coordinate. */
+  position?: string | readonly string[];
+  /** Fields that identify a list's elements. */
+  idFields?: readonly string[];
+  /** Draws, once, what lies behind every tick. */
+  backdrop?(scene: Scene): void;
+}
+
+/** Buttons, and axes from -1 to 1, by name; or the buttons that are held. `pointer` is a point, and `keys` a list. */
+export type TraceInput = Record<string, boolean | number | Point | readonly string[]> | readonly string[];
+
+/** What is reported or drawn goes with the next state that is written. */
 export interface Trace {
+  /** Each `write` begins a new one. */
+  readonly scene: Scene;
+  /** Call it before the first `write`. */
+  view(view: TraceView): void;
+  event(name: string, fields?: object): void;
+  /** One player's, or a list with each player's. */
+  input(input: TraceInput | readonly TraceInput[]): void;
+  log(...parts: unknown[]): void;
+  /** Notes a draw that should be even from 0 to 1, and gives it back. */
+  random(stream: string, result: number): number;
   write(state: unknown): void;
   /** Closes the file. A page offers it as a download. */
   close(): void;

@@ -80,3 +80,47 @@ test("the debugger reads a trace", (t) => {
   project.node("play.js");
   assert.match(project.tickscope("find", "run.jsonl", "is_nan(x)"), /^tick 1$/m);
 });
+
+test("a trace's reports and picture go with the next state", (t) => {
+  const project = new Project(t, {
+    "tickscope.ron": "()",
+    "play.js": `import { trace } from "tickscope";
+      const file = trace();
+      const dot = { width: 1, height: 1, data: Uint8Array.of(255, 0, 0, 255) };
+      file.view({ rate: 50, yUp: true, idFields: ["tag"], backdrop: (scene) => scene.rect(0, 0, 9, 9, "#123") });
+      const write = (x) => file.write({ units: [{ tag: 7, x, y: 1 }] });
+      write(0);
+      file.event("hit", { name: "orc", damage: 3, luck: NaN });
+      file.input({ jump: true, walk: -1 });
+      file.log('a "door"', 2);
+      file.scene.image(0, 0, 2, 2, dot);
+      write(file.random("loot", 0.25));
+      file.scene.image(1, 0, 2, 2, dot);
+      file.scene.status("late");
+      write(2);
+      write(3);
+      file.view({});`,
+  });
+  assert.match(project.node("play.js").stderr, /call view\(\) before the first write/);
+  for (const condition of [
+    'event(hit, e => e.name == "orc" && e.damage == 3 && is_nan(e.luck))',
+    "input.jump && input.walk == -1",
+    "units[tag=7].x == 0.25",
+  ]) {
+    assert.match(project.tickscope("find", "run.jsonl", condition), /^tick 1$/m);
+  }
+  project.tickscope("export", "run.jsonl", "--format", "jsonl", "--with", "log,rng", "-o", "read.jsonl");
+  const read = project.lines("read.jsonl").find((line) => line.tick === 1);
+  assert.match(JSON.stringify(read["@log"]), /a \\"door\\" 2/);
+  assert.deepEqual([read["@rng"][0].stream, read["@rng"][0].result], ["loot", 0.25]);
+
+  const lines = project.lines("run.jsonl");
+  assert.equal(lines[0]["@view"].backdrop[0].shape, "rect");
+  assert.deepEqual(Object.keys(lines[1]["@images"]), [lines[1]["@draw"][0].image]);
+  assert.equal(lines[2]["@images"], undefined);
+  assert.equal(lines[2]["@draw"].y_up, true);
+  assert.deepEqual(Object.keys(lines[3]), ["tick", "units"]);
+  for (const tick of ["1", "2"]) {
+    assert.doesNotMatch(project.tickscope("render", "run.jsonl", "--tick", tick, "-o", `${tick}.png`), /warning/);
+  }
+});

@@ -1,7 +1,9 @@
-// The lines of a trace: views as plain JSON.
+// The lines of a trace: views as plain JSON, with the `@` keys that tell of each step.
 
-import { isObject, protocolTagOf } from "./values.js";
-import { viewOf } from "./view.js";
+/** @import { TraceView } from "../types.js" */
+import { Scene } from "./scene.js";
+import { isObject, isRecord, protocolTagOf, real } from "./values.js";
+import { textOf, viewOf } from "./view.js";
 
 /** @type {(entries: [unknown, unknown][]) => object} */
 function plainRecord(entries) {
@@ -28,4 +30,92 @@ export function traceLine(state, tick) {
   const shown = plain(viewOf(state).value);
   const fields = isObject(shown) && !Array.isArray(shown) ? shown : { value: shown };
   return { ["tick" in fields ? "@tick" : "tick"]: tick, ...fields };
+}
+
+export class Trace {
+  /** What is drawn with the next state. */
+  scene = new Scene();
+  #tick = 0;
+  #yUp = false;
+  /**
+   * The `@` keys of the next line.
+   * @type {Record<string, any>}
+   */
+  #extras = {};
+  /** @type {Set<string>} */
+  #writtenImages = new Set();
+  #sink;
+
+  /** @param {{ write(line: object): void, close(): void }} sink */
+  constructor(sink) {
+    this.#sink = sink;
+    // A game may pass these on as callbacks.
+    this.write = this.write.bind(this);
+    this.close = this.close.bind(this);
+  }
+
+  /** @param {TraceView} view */
+  view({ rate, plane, yUp, position, idFields, backdrop }) {
+    if (this.#tick > 0) throw new Error("call view() before the first write()");
+    this.#yUp = yUp ?? false;
+    const scene = new Scene();
+    backdrop?.(scene);
+    this.#extras["@view"] = { rate, plane, y_up: yUp, position, id_fields: idFields, backdrop: this.#drawn(scene) };
+  }
+
+  /** @type {(name: string, fields?: object) => void} */
+  event(name, fields) {
+    const record = fields === undefined || isRecord(fields) ? { ...fields } : { value: fields };
+    this.#add("@events", { name: textOf(name), fields: plain(viewOf(record).value) });
+  }
+
+  /** @param {object} input */
+  input(input) {
+    this.#extras["@input"] = plain(viewOf(input).value);
+  }
+
+  /** @param {unknown[]} parts */
+  log(...parts) {
+    this.#add("@log", parts.map(textOf).join(" "));
+  }
+
+  /** @type {(stream: string, result: number) => number} */
+  random(stream, result) {
+    this.#add("@rng", { stream: textOf(stream), result: real(result) });
+    return result;
+  }
+
+  /** @param {unknown} state */
+  write(state) {
+    const drawn = this.#drawn(this.scene);
+    this.#sink.write({ ...traceLine(state, this.#tick++), ...this.#extras, ...(drawn && { "@draw": drawn }) });
+    this.#extras = {};
+    this.scene = new Scene();
+  }
+
+  close() {
+    this.#sink.close();
+  }
+
+  /** @type {(key: string, item: unknown) => void} */
+  #add(key, item) {
+    (this.#extras[key] ??= []).push(item);
+  }
+
+  /**
+   * Shapes alone are a list, for the debugger marks the state's positions only over a list.
+   * @type {(scene: Scene) => object | undefined}
+   */
+  #drawn(scene) {
+    const { images, ...whole } = scene.toWire(this.#writtenImages);
+    for (const [id, image] of Object.entries(images)) {
+      this.#writtenImages.add(id);
+      (this.#extras["@images"] ??= {})[id] = image;
+    }
+    const { background, camera, place, status, entities, shapes } = whole;
+    if (background || camera || place || status.length > 0 || entities.length > 0) {
+      return { ...whole, y_up: whole.y_up || this.#yUp };
+    }
+    return shapes.length > 0 ? shapes : undefined;
+  }
 }

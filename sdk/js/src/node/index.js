@@ -6,7 +6,7 @@ import { pathToFileURL } from "node:url";
 import { DefinedCopy, describeDefinition } from "../core/defined-copy.js";
 import { startRecording } from "../core/recording.js";
 import { setProjectFolder } from "../core/stack.js";
-import { traceLine } from "../core/trace.js";
+import { Trace } from "../core/trace.js";
 import { connect, isUnderDebugger } from "./connect.js";
 import { closeOnExit, LineFile, recordingFile } from "./files.js";
 
@@ -33,7 +33,5 @@ export async function record(definition, options = {}) {
 
 /** @type {typeof api.trace} */
 export function trace(path = "run.jsonl") {
-  const file = new LineFile(path);
-  let tick = 0;
-  return { write: (state) => file.write(traceLine(state, tick++)), close: () => file.close() };
+  return new Trace(new LineFile(path));
 }

@@ -8,7 +8,7 @@ import { jsonLines } from "../core/recorder.js";
 import { startRecording } from "../core/recording.js";
 import { Server } from "../core/server.js";
 import { setProjectFolder } from "../core/stack.js";
-import { traceLine } from "../core/trace.js";
+import { Trace } from "../core/trace.js";
 import { catchConsole, connect, isUnderDebugger } from "./connect.js";
 import { download, recordingDownloads } from "./downloads.js";
 import { play } from "./play.js";
@@ -54,8 +54,5 @@ export async function record(definition, options) {
 export function trace(name = "run.jsonl") {
   /** @type {string[]} */
   const lines = [];
-  return {
-    write: (state) => void lines.push(jsonLines([traceLine(state, lines.length)])),
-    close: () => download(name, lines),
-  };
+  return new Trace({ write: (line) => void lines.push(jsonLines([line])), close: () => download(name, lines) });
 }
