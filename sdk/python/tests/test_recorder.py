@@ -89,3 +89,48 @@ def test_a_trace_is_plain_json_and_is_flushed(project):
         trace.write({"tick": 5, "luck": math.nan, "grid": {(1, 2): 2**70}})
         line = json.loads((project.folder / "run.jsonl").read_text())
     assert line == {"@tick": 0, "tick": 5, "luck": "NaN", "grid": {"[1, 2]": str(2**70)}}
+
+
+def test_reports_go_with_the_next_state_of_a_trace(project):
+    project.write("()", name="tickscope.ron")
+    with Trace(project.folder / "run.jsonl") as trace:
+        trace.view(rate=50, id_fields=["tag"])
+        trace.write({"units": [{"tag": 7, "x": 0}]})
+        trace.event("hit", name="orc", damage=3, luck=math.nan)
+        trace.input({"jump": True, "walk": -1})
+        trace.log('a "door"', 2)
+        trace.write({"units": [{"tag": 7, "x": trace.random("loot", 0.25)}]})
+        trace.write({"units": []})
+        with pytest.raises(RuntimeError, match="before the first write"):
+            trace.view(rate=30)
+    for condition in (
+        'event(hit, e => e.name == "orc" && e.damage == 3 && is_nan(e.luck))',
+        "input.jump && input.walk == -1",
+        "units[tag=7].x == 0.25",
+    ):
+        assert "tick 1" in project.tickscope("find", "run.jsonl", condition).splitlines()
+    project.tickscope("export", "run.jsonl", "--format", "jsonl", "--with", "log,rng", "-o", "read.jsonl")
+    *_, read, last = map(json.loads, (project.folder / "read.jsonl").read_text().splitlines())
+    assert 'a "door" 2' in str(read["@log"])
+    assert [(draw["stream"], draw["result"]) for draw in read["@rng"]] == [("loot", 0.25)]
+    assert last == {"tick": 2, "units": []}
+
+
+def test_a_trace_has_a_picture_and_each_image_once(project):
+    import pygame
+
+    project.write("()", name="tickscope.ron")
+    dot = pygame.Surface((2, 2))
+    with Trace(project.folder / "run.jsonl") as trace:
+        trace.view(y_up=True, backdrop=lambda scene: scene.rect((0, 0), (9, 9), 0x112233))
+        trace.scene.image(dot, (1, 1))
+        trace.write({"x": 0})
+        trace.scene.picture(dot)
+        trace.write({"x": 1})
+    first, second = map(json.loads, (project.folder / "run.jsonl").read_text().splitlines())
+    assert first["@view"]["backdrop"][0]["corners"] == [[0, 0], [9, 9]]
+    assert list(first["@images"]) == [first["@draw"][0]["image"]] == [second["@draw"]["shapes"][0]["image"]]
+    assert "@images" not in second
+    assert second["@draw"]["y_up"]
+    for tick in "01":
+        assert "warning" not in project.tickscope("render", "run.jsonl", "--tick", tick, "-o", f"{tick}.png")

@@ -82,8 +82,7 @@ class Scene:
 
     def image(self, surface: Any, corner: Point, size: Point | None = None, *, angle: float = 0) -> None:
         """A `pygame.Surface`, stretched over a rectangle, and turned about its centre by `angle` radians."""
-        name = blake2b(_pixels(surface), digest_size=12, salt=b"%d" % surface.get_width()).hexdigest()
-        self._add_image(name, surface, corner, surface.get_size() if size is None else size, angle)
+        self._add_image(image_id(surface), surface, corner, surface.get_size() if size is None else size, angle)
 
     def picture(self, surface: Any) -> None:
         """The game's own picture, a `pygame.Surface`. The scene's coordinates become its pixels."""
@@ -104,6 +103,10 @@ class Scene:
 def contents(scene: Scene) -> tuple[Json, dict[str, Any]]:
     """A scene's JSON without its images, and their surfaces by id."""
     return scene._data, scene._surfaces
+
+
+def image_id(surface: Any) -> str:
+    return blake2b(_pixels(surface), digest_size=12, salt=b"%d" % surface.get_width()).hexdigest()
 
 
 def image_data(surface: Any) -> Json:
