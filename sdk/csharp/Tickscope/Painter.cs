@@ -16,6 +16,7 @@ namespace Tickscope
         /// <summary>The id of an image that is sent every time.</summary>
         private const string PictureId = "";
 
+        /// <summary>Null in a trace.</summary>
         private readonly GameSpec spec;
         private readonly List<object> shapes = new List<object>();
         private readonly List<object> entities = new List<object>();
@@ -39,6 +40,9 @@ namespace Tickscope
         public bool YUp { get; set; }
 
         internal Pixels OwnPicture => images.TryGetValue(PictureId, out var picture) ? picture : null;
+
+        internal bool HasOnlyShapes =>
+            background == null && camera == null && place == null && !YUp && status.Count + entities.Count == 0;
 
         /// <summary>The colour behind everything.</summary>
         public void Background(Rgba color) => background = color.ToJson();
@@ -140,10 +144,15 @@ namespace Tickscope
         /// </summary>
         public void Picture(Pixels picture)
         {
-            if (!spec.HasPicture) throw new InvalidOperationException("To draw one, add Picture() to the GameSpec.");
-            images[PictureId] = picture;
+            if (spec != null && !spec.HasPicture)
+            {
+                throw new InvalidOperationException("To draw one, add Picture() to the GameSpec.");
+            }
+            // A trace holds the pictures of all ticks, so each needs an id.
+            var id = spec == null ? picture.Id : PictureId;
+            images[id] = picture;
             Camera(0, 0, picture.Width, picture.Height);
-            Add("image", null, ImageShape(0, 0, picture.Width, picture.Height, PictureId));
+            Add("image", null, ImageShape(0, 0, picture.Width, picture.Height, id));
         }
 
         internal HashSet<string> ImageIds() => new HashSet<string>(images.Keys.Where(id => id != PictureId));

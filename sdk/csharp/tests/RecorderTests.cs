@@ -141,6 +141,51 @@ namespace SdkTests
             }
         }
 
+        public static void ATracesReportsGoWithTheNextState()
+        {
+            using (var box = new Sandbox())
+            using (var trace = new TraceFile(box.PathOf("run.jsonl")))
+            {
+                var idFields = new[] { "Tag" };
+                trace.View(rate: 50, idFields: idFields);
+                trace.Write(new { Units = new[] { new { Tag = 7, X = 0.0 } } });
+                trace.Event("hit", new { Damage = 3, Luck = double.NaN });
+                trace.Input(new { jump = true, walk = -1f });
+                trace.Log("a \"door\"");
+                trace.Write(new { Units = new[] { new { Tag = 7, X = trace.Random("loot", 0.25) } } });
+                trace.Write(new { Units = new[] { new { Tag = 7, X = 2.0 } } });
+                Check.Throws<InvalidOperationException>(() => trace.View(rate: 30), "before the first Write");
+
+                Action<string> holdsAtOne = when => Check.Has(box.Debugger(0, "find", "run.jsonl", when), "tick 1\n");
+                holdsAtOne("event(hit, e => e.Damage == 3 && is_nan(e.Luck))");
+                holdsAtOne("input.jump && input.walk == -1");
+                holdsAtOne("Units[Tag=7].X == 0.25");
+                box.Debugger(0, "export", "run.jsonl", "--format", "jsonl", "--with", "log,rng", "-o", "read.jsonl");
+                Check.Has(box.Read("read.jsonl"), "a \\\"door\\\"", "\"stream\":\"loot\"", "\"result\":0.25");
+            }
+        }
+
+        public static void ATraceHasAPictureAndEachImageOnce()
+        {
+            using (var box = new Sandbox())
+            using (var trace = new TraceFile(box.PathOf("run.jsonl")))
+            {
+                var dot = new Pixels(1, 1, new byte[4]);
+                trace.View(yUp: true, backdrop: scene => scene.Rect(0, 0, 9, 9, 0x112233));
+                trace.Scene.Image(1, 1, 2, 2, dot);
+                trace.Write(new { X = 0 });
+                trace.Scene.Picture(dot);
+                trace.Write(new { X = 1 });
+                Check.Lacks(box.Debugger(0, "render", "run.jsonl", "--tick", "0", "-o", "0.png"), "warning");
+                Check.Lacks(box.Debugger(0, "render", "run.jsonl", "--tick", "1", "-o", "1.png"), "warning");
+                trace.Dispose();
+                var lines = box.Read("run.jsonl").Split('\n');
+                Check.Has(lines[0], "\"backdrop\":[{\"corners\":[[0.0,0.0],[9.0,9.0]]", "\"@draw\":[", "@images");
+                Check.Has(lines[1], "\"y_up\":true", dot.Id);
+                Check.Lacks(lines[1], "@images");
+            }
+        }
+
         private static void Record(Sandbox box, Walk game)
         {
             using (var recorder = new Recorder<Walker>(game, box.Options))
