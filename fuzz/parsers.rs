@@ -15,9 +15,10 @@ static PARSER: LazyLock<fn(&[u8])> = LazyLock::new(|| match std::env::var("PARSE
     Ok("condition") => fuzz::condition::<Platformer>,
     Ok("script") => fuzz::input_script::<Platformer>,
     Ok("level") => fuzz::level::<Platformer>,
+    Ok("trace") => fuzz::trace,
     Ok("relay") => fuzz::relay::<Platformer>,
     Ok("protocol") => fuzz::protocol::<Platformer>,
-    _ => panic!("set PARSER to session, condition, script, level, relay or protocol"),
+    _ => panic!("set PARSER to session, condition, script, level, trace, relay or protocol"),
 });
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| PARSER(bytes));

@@ -104,6 +104,7 @@ impl Debugger {
             game: arguments.setup.game,
             file: arguments.file,
             branch: arguments.branch,
+            trace: arguments.trace,
             bindings: arguments.bindings,
             join_options: arguments.join_options,
             data_folder: crate::ui::data_folder(),

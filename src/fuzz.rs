@@ -5,13 +5,14 @@ use std::sync::Arc;
 
 use crate::base::{Job, Tick};
 use crate::condition::{Expression, complete};
+use crate::game::scene::Scene;
 use crate::game::{Game, Loader};
 use crate::session::file::{self, ChunkReader, ChunkWriter, Requirement};
 use crate::session::script::{self, ScriptParser};
 use crate::session::{Session, text};
 use crate::sim::{Catalog, NativeBackend, Overrides};
-use crate::source::{Recording, Source};
-use crate::timeline::{Budget, Timeline};
+use crate::source::{Reader, Recording, Source, Trace, TraceOptions};
+use crate::timeline::{Budget, ReadOptions, Timeline};
 
 pub use crate::protocol::fuzz::{protocol, protocol_seeds};
 pub use crate::relay::fuzz::{relay, relay_seed};
@@ -82,6 +83,24 @@ pub fn input_script<G: Game>(bytes: &[u8]) {
     let parser = ScriptParser { controls: &backend.info().controls, backend: Some(&*backend), players: 2 };
     if let Ok(inputs) = parser.parse(&String::from_utf8_lossy(bytes)) {
         assert_eq!(parser.parse(&script::lines(&inputs, parser.controls).collect::<Vec<_>>().join("\n")), Ok(inputs));
+    }
+}
+
+/// The bytes as a trace in each form. Every state that it counts must be there to read, and to draw.
+pub fn trace(bytes: &[u8]) {
+    let Ok(folder) = tempfile::tempdir() else { return };
+    let by_entity = TraceOptions { id_fields: vec!["id".to_owned()], run_number: Some(1), ..TraceOptions::default() };
+    for (name, options) in [("log", &TraceOptions::default()), ("log.csv", &by_entity)] {
+        let path = folder.path().join(name);
+        let opened = std::fs::write(&path, bytes).map(|()| Trace::open(&path, options, Budget::NONE, &Job::default()));
+        let Ok(Ok(trace)) = opened else { continue };
+        let source = Source::Trace(Arc::clone(&trace));
+        let mut reader = Reader::new(&source, ReadOptions::default(), &Job::default());
+        assert_eq!(source.ticks(source.span()).count(), trace.state_count() as usize);
+        for tick in source.ticks(source.span()) {
+            assert_eq!(reader.seek(tick).map(|()| reader.tick()), Ok(tick));
+            let _ = (reader.state(), reader.draw(&mut Scene::new(tick, None)));
+        }
     }
 }
 

@@ -114,8 +114,7 @@ fn is_faithful(source: &Source, job: &Job) -> bool {
         Source::Replay(timeline) => {
             timeline.history.end_of_record() == Tick::ZERO || verify(timeline, job).status != Status::Diverged
         }
-        Source::Trace(_) => true,
-        Source::Keyframes(_) => false,
+        other => !matches!(other, Source::Keyframes(_)),
     }
 }
 

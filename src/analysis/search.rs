@@ -11,7 +11,7 @@ use crate::inspect::{Inspect, Projection, Value};
 use crate::inspect::{Leaf, LeafFilter};
 use crate::sim::{Stop, TickContext};
 use crate::source::{Reader, Source};
-use crate::timeline::{Changes, ReadOptions, Timeline};
+use crate::timeline::{Changes, ReadOptions};
 
 /// All hits in a source, as far as it can be read, and what ended the search early, if anything.
 pub fn find(source: &Source, condition: &Expression, job: &Job) -> (Hits, Option<Stop>) {
@@ -40,28 +40,24 @@ pub fn search(
 ) -> Result<(), Stop> {
     let collector = || HitCollector::new(condition, &Template::default());
     let split = Split::for_all_cores(source, range, collector().look_back());
-    let Some((timeline, flat)) =
-        source.timeline().filter(|timeline| timeline.store().keeps_anything()).zip(condition.flat())
-    else {
+    let Some(flat) = condition.flat().filter(|flat| source.keeps_columns_for(flat)) else {
         return scan(source, range, &split, job, collector, emit);
     };
-    let store = timeline.store();
-    let history = &timeline.history;
     if let Some(columns) = flat
         .paths
         .iter()
-        .map(|path| store.column(path, history, range.to))
+        .map(|path| source.column(path, range.to))
         .collect::<Option<Vec<_>>>()
         .filter(|columns| !columns.is_empty())
     {
-        return from_columns(timeline, &flat, &columns, range, job).map(|hits| emit(range.to, hits));
+        return from_columns(source, &flat, &columns, range, job).map(|hits| emit(range.to, hits));
     }
     let keeper =
         || ColumnCollector { hits: collector(), flat: &flat, columns: vec![Some(Vec::new()); flat.paths.len()] };
     let mut from = range.from;
     scan(source, range, &split, job, keeper, |until, (hits, columns)| {
         for (path, changes) in flat.paths.iter().zip(columns).filter_map(|(path, changes)| Some((path, changes?))) {
-            store.extend_column(path, history, TickRange::new(from, until), changes);
+            source.extend_column(path, TickRange::new(from, until), changes);
         }
         from = until + 1;
         emit(until, hits);
@@ -69,7 +65,7 @@ pub fn search(
 }
 
 fn from_columns(
-    timeline: &Timeline,
+    source: &Source,
     flat: &FlatExpression,
     columns: &[Arc<Changes>],
     range: TickRange,
@@ -79,15 +75,16 @@ fn from_columns(
     let mut row = ColumnRow(vec![None; columns.len()]);
     let mut next = vec![0; columns.len()];
     let mut input_run = 0;
-    for tick in ((range.from - collector.look_back()).0..=range.to.0).map(Tick).take_while(|_| !job.is_cancelled()) {
+    let ticks = source.ticks(TickRange::new(source.earlier(range.from, collector.look_back()), range.to));
+    for tick in ticks.take_while(|_| !job.is_cancelled()) {
         for ((value, next), changes) in row.0.iter_mut().zip(&mut next).zip(columns) {
             while let Some((_, new)) = changes.get(*next).filter(|(since, _)| *since <= tick) {
                 *value = new.as_ref();
                 *next += 1;
             }
         }
-        let player_inputs =
-            if tick == Tick::ZERO { &[] } else { timeline.history.inputs.at_near(tick, &mut input_run) };
+        let played = source.timeline().filter(|_| tick > Tick::ZERO);
+        let player_inputs = played.map_or(&[][..], |timeline| timeline.history.inputs.at_near(tick, &mut input_run));
         let context = TickContext { player_inputs, ..TickContext::of_state(tick, &row) };
         if tick < range.from { collector.skip(&context) } else { collector.push(&context) }
     }

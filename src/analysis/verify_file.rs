@@ -41,7 +41,7 @@ pub fn verify_path<G: Game>(session_or_folder: impl AsRef<Path>) -> Result<(), E
 pub fn judge_path(path: &Path, catalog: &Catalog, job: &Job) -> Verdict {
     let judge =
         |recording| judge_file(&recording, &Overrides::default(), catalog, job, |timeline| verify(timeline, job));
-    Recording::open(path, catalog, Budget::NONE, job)
+    Recording::open_session(path, catalog, Budget::NONE)
         .and_then(judge)
         .unwrap_or_else(|error| Verdict::new(Status::Error, error))
 }

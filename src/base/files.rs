@@ -21,6 +21,7 @@ pub const SESSION_SIGNATURE: &[u8; 10] = b"\x89TICKS\r\n\x1A\n";
 pub const EXPORT_SIGNATURE: &str = "tickscope_session";
 /// The first key of an SDK's recording.
 const RECORDING_SIGNATURE: &str = "\"tickscope_recording\"";
+pub const STANDARD_INPUT: &str = "-";
 /// Enough to tell a file's kind by.
 const START_BYTES: usize = 1_024;
 
@@ -67,8 +68,24 @@ fn encoding_of(bytes: &[u8]) -> &'static Encoding {
     }
 }
 
-pub fn is_utf8(start: &[u8]) -> bool {
-    encoding_of(start) == UTF_8
+#[cfg(feature = "cli")]
+pub fn other_encoding(start: &[u8]) -> Option<&'static Encoding> {
+    Some(encoding_of(start)).filter(|encoding| *encoding != UTF_8)
+}
+
+pub fn is_gzip(start: &[u8]) -> bool {
+    start.starts_with(&[0x1F, 0x8B])
+}
+
+/// The name that a gzip file has once it is unpacked.
+#[cfg(feature = "cli")]
+pub fn without_gz(path: &Path) -> PathBuf {
+    if has_extension(path, &["gz"]) { path.with_extension("") } else { path.to_owned() }
+}
+
+/// Standard input or a pipe, which can be read only once.
+pub fn is_stream(path: &Path) -> bool {
+    path == STANDARD_INPUT || path.metadata().is_ok_and(|metadata| !metadata.is_file() && !metadata.is_dir())
 }
 
 /// Whatever is not text, such as a letter that is cut in two, becomes U+FFFD.

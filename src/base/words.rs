@@ -93,6 +93,21 @@ pub fn is_identifier(text: &str) -> bool {
     text.starts_with(|c: char| c.is_alphabetic() || c == '_') && text.chars().all(is_word_character)
 }
 
+/// The words of a name such as `unitId` or `entity_id`, in lower case.
+#[cfg(any(feature = "cli", feature = "import"))]
+pub fn in_name(name: &str) -> Vec<String> {
+    let mut spaced = String::new();
+    let mut previous = ' ';
+    for character in name.chars() {
+        if character.is_uppercase() && previous.is_lowercase() {
+            spaced.push(' ');
+        }
+        spaced.push(if character.is_alphabetic() { character } else { ' ' });
+        previous = character;
+    }
+    spaced.to_lowercase().split_whitespace().map(str::to_owned).collect()
+}
+
 pub fn is_word_character(c: char) -> bool {
     c.is_alphanumeric() || c == '_'
 }

@@ -105,7 +105,7 @@ fn search(files: &[PathBuf], condition: &str, catalog: &Catalog) -> Result<(), E
 }
 
 /// Of all threads together.
-fn cpu_time(work: impl FnOnce() -> Result<(), Error>) -> Result<f64, Error> {
+pub(super) fn cpu_time(work: impl FnOnce() -> Result<(), Error>) -> Result<f64, Error> {
     let began = cpu_time::ProcessTime::now();
     work()?;
     Ok(began.elapsed().as_secs_f64())

@@ -3,9 +3,11 @@
 mod child;
 mod indexing;
 mod library;
+mod trace;
 
 pub use child::{ChildFigures, measure_child};
 pub use library::{LibraryFigures, measure_library};
+pub use trace::{TraceFigures, measure_trace};
 
 use std::hint::black_box;
 use std::sync::Arc;

@@ -11,6 +11,7 @@ use crate::game::{LevelReport, LevelRequest};
 use crate::project::{LayoutKind, Project};
 use crate::relay::JoinOptions;
 use crate::sim::{Assignment, Backend, Catalog, Overrides};
+use crate::source::TraceOptions;
 
 pub const DEFAULT_MEGABYTES: usize = 256;
 
@@ -42,6 +43,8 @@ pub struct WindowArgs {
     pub memory: usize,
     #[command(flatten)]
     pub setup: SetupArgs,
+    #[command(flatten)]
+    pub trace: TraceOptions,
 }
 
 #[derive(Args, Clone)]
@@ -101,13 +104,15 @@ impl SetupArgs {
 /// One run to read.
 #[derive(Args)]
 pub struct RunArgs {
-    /// A session, its RON export, or a JSON Lines trace
+    /// A session, its RON export, or a trace; - is standard input
     pub session: PathBuf,
     /// Read this branch instead of the head
     #[arg(long, value_name = "NAME")]
     pub branch: Option<String>,
     #[command(flatten)]
     pub setup: SetupArgs,
+    #[command(flatten)]
+    pub trace: TraceOptions,
 }
 
 #[derive(Args)]

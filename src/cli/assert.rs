@@ -8,7 +8,7 @@ use serde_json::json;
 use super::console::{CommandResult, say, say_json, warn_of_all, with_progress};
 use super::open::{open_as_recorded, parse_expression, print_pass_warnings};
 use crate::analysis::judge_assertions;
-use crate::base::{Job, Tick};
+use crate::base::Tick;
 use crate::condition::Expression;
 use crate::ops::rewrite;
 use crate::session::{Assertion, AssertionKind};
@@ -54,7 +54,7 @@ pub fn run(args: &AssertArgs, catalog: &Catalog) -> CommandResult {
         parse_expression(&assertion.condition, |text| Expression::condition(text, timeline.symbols()))?;
     }
     let mut verdict = with_progress("Checking", |job| judge_assertions(&recording.source, &added, job))?;
-    let is_new = rewrite(path, catalog, &Job::default(), |current| {
+    let is_new = rewrite(path, catalog, |current| {
         let mut session = current.session_to_replay(catalog)?.0.clone();
         let known = &mut session.annotations.assertions;
         let missing: Vec<_> = added.iter().filter(|assertion| !known.contains(assertion)).cloned().collect();

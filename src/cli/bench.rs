@@ -12,7 +12,9 @@ use super::console::{CommandResult, ExitStatus, say, say_json, with_progress};
 use super::open::parse_expression;
 use crate::analysis::explore::random_inputs;
 use crate::base::{Error, Tick};
-use crate::bench::{ChildFigures, Figures, LibraryFigures, measure, measure_child, measure_library};
+use crate::bench::{
+    ChildFigures, Figures, LibraryFigures, TraceFigures, measure, measure_child, measure_library, measure_trace,
+};
 use crate::condition::Expression;
 use crate::session::Session;
 use crate::timeline::{Budget, Timeline};
@@ -34,6 +36,9 @@ pub struct BenchArgs {
     /// Measure a folder of this many sessions, each of --ticks, in place of one
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(10..))]
     sessions: Option<u16>,
+    /// Measure the search of this trace, in place of a game
+    #[arg(long, value_name = "FILE", conflicts_with = "sessions")]
+    trace: Option<std::path::PathBuf>,
     /// Report as JSON, with times in seconds
     #[arg(long)]
     json: bool,
@@ -43,6 +48,11 @@ pub struct BenchArgs {
 
 /// With a project, its game is measured against the same one linked.
 pub fn run(args: &BenchArgs, Games { linked, loops, project, catalog }: &Games<'_>) -> CommandResult {
+    let budget = Budget::megabytes(DEFAULT_MEGABYTES);
+    if let Some(trace) = &args.trace {
+        let figures = measure_trace(trace, [&args.condition, &args.changed], budget)?;
+        return print(&figures, &trace_rows(&figures), args.json);
+    }
     let name = args.setup.backend(catalog)?.info().name.clone();
     let backend = linked.find(&name).ok_or_else(|| {
         Error::new(format!("there is no bare loop to measure against, because this program does not contain `{name}`"))
@@ -63,7 +73,6 @@ pub fn run(args: &BenchArgs, Games { linked, loops, project, catalog }: &Games<'
         return Err(Error::new(crash).help("Measure fewer --ticks.").into());
     }
     let timeline = timeline.with_history(Arc::clone(session.history()));
-    let budget = Budget::megabytes(DEFAULT_MEGABYTES);
     let duration = Duration::from_secs(args.seconds);
     if let Some(project) = project {
         let figures = measure_child(&session, &timeline, loops, project, &conditions[0], (budget, duration))?;
@@ -113,6 +122,15 @@ fn library_rows(figures: &LibraryFigures) -> [(&'static str, String); 8] {
         ("reading their headers, of a query", of_a_query(figures.describing)),
         ("ten times the sessions", format!("{:.1}x", figures.query / figures.query_of_a_tenth)),
         ("memory grown", megabytes(figures.grown_bytes)),
+    ]
+}
+
+fn trace_rows(&TraceFigures { opening, find, find_changed }: &TraceFigures) -> [(&'static str, String); 4] {
+    [
+        ("opening", format!("{opening:.3} s")),
+        ("the first search", format!("{find:.3} s")),
+        ("a changed condition, in the first search", format!("{:.3}x", find_changed / find)),
+        ("a changed condition, in that with opening", format!("{:.3}x", find_changed / (opening + find))),
     ]
 }
 

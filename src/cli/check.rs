@@ -7,9 +7,11 @@ use clap::Args;
 use serde_json::json;
 
 use super::console::{CommandResult, ExitStatus, say, say_json, warn, with_progress};
-use crate::base::Error;
+use crate::base::{Error, Job, files};
 use crate::game::{LevelReport, LevelRequest};
 use crate::sim::{Backend, Catalog, Runner, Start};
+use crate::source::{FileKind, Trace, TraceOptions};
+use crate::timeline::Budget;
 
 #[derive(Args)]
 pub struct CheckArgs {
@@ -29,7 +31,7 @@ pub struct CheckArgs {
 pub fn run(args: &CheckArgs, catalog: &Catalog) -> CommandResult {
     let request = LevelRequest { mapping: args.mapping.clone(), ..LevelRequest::new(&args.level) };
     let backend = catalog.choose_for(args.game.as_deref(), Some(&request))?;
-    let mut reports = vec![check(&backend, &request)?];
+    let mut reports = vec![check(&backend, &request).map_err(|error| as_trace(&request.path).unwrap_or(error))?];
     if request.part.is_none() {
         for part in reports[0].parts.clone().into_iter().skip(1) {
             reports.push(check(&backend, &LevelRequest { part: Some(part), ..request.clone() })?);
@@ -50,6 +52,16 @@ pub fn run(args: &CheckArgs, catalog: &Catalog) -> CommandResult {
         }
     }
     Ok(ExitStatus::Yes)
+}
+
+/// For a file that is no level, because it is a log of several states.
+fn as_trace(path: &std::path::Path) -> Option<Error> {
+    FileKind::of(path).ok().filter(|kind| {
+        *kind == FileKind::Trace || (*kind == FileKind::Other && files::has_extension(path, &["json"]))
+    })?;
+    let trace = Trace::open(path, &TraceOptions::default(), Budget::NONE, &Job::default()).ok()?;
+    let is_clean = trace.state_count() > 1 && trace.reading.damaged == 0;
+    is_clean.then(|| Error::new("this is a trace, not a level").help("`info` tells how it is read.").in_file(path))
 }
 
 /// A level that loads but cannot be started on is no good either.

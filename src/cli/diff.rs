@@ -7,12 +7,13 @@ use serde_json::json;
 
 use super::args::SetupArgs;
 use super::console::{CommandResult, fields_json, say, say_json, warn, with_progress};
-use super::open::open_as_recorded;
 use crate::analysis::{self, Basis, DiffOptions, RunDiff};
 use crate::base::Error;
 use crate::game::Draw;
 use crate::inspect::{Difference, Path};
+use crate::ops::{self, OpenOptions};
 use crate::sim::Catalog;
+use crate::source::TraceOptions;
 
 #[derive(Args)]
 pub struct DiffArgs {
@@ -37,6 +38,8 @@ pub struct DiffArgs {
     json: bool,
     #[command(flatten)]
     setup: SetupArgs,
+    #[command(flatten)]
+    trace: TraceOptions,
 }
 
 fn parse_tolerance(text: &str) -> Result<f64, &'static str> {
@@ -50,9 +53,9 @@ pub fn run(args: &DiffArgs, catalog: &Catalog) -> CommandResult {
         return Err(Error::new("there is nothing to compare it with").help(help).in_file(&args.a).into());
     }
     let open = |path, branch: Option<&String>| {
-        with_progress("Reading", |job| {
-            open_as_recorded(path, branch.map(String::as_str), args.setup.game.as_deref(), catalog, job)
-        })
+        let (game, trace) = (args.setup.game.clone(), args.trace.clone());
+        let options = OpenOptions { branch: branch.cloned(), game, trace, ..OpenOptions::default() };
+        with_progress("Reading", |job| ops::open(path, &options, catalog, job))
     };
     let same_branch = if args.b.is_none() && !overrides.is_empty() { args.branch.as_ref() } else { None };
     let b_path = args.b.as_ref().unwrap_or(&args.a);
@@ -67,6 +70,9 @@ pub fn run(args: &DiffArgs, catalog: &Catalog) -> CommandResult {
 
     let comparison = DiffOptions { tolerance: args.tolerance, ignored: args.ignore.clone() };
     let found = with_progress("Comparing", |job| analysis::diff([&a, &b], &comparison, job))?;
+    if found.first_tick.is_none() {
+        [&a, &b].iter().try_for_each(|run| run.source.refuse_if_damaged("the runs are the same"))?;
+    }
     if args.json {
         say_json(&to_json(&found))?
     } else {

@@ -12,6 +12,7 @@ use crate::base::{Error, Output, words};
 use crate::ops::{self, ExploreRequest};
 use crate::session::{Breakpoint, History, file};
 use crate::sim::Catalog;
+use crate::source::TraceOptions;
 use crate::timeline::Budget;
 
 const DEFAULT_TICKS: u64 = 10_000_000;
@@ -45,7 +46,13 @@ pub struct ExploreArgs {
 
 pub fn run(args: &ExploreArgs, catalog: &Catalog) -> CommandResult {
     let recording = match &args.after {
-        Some(session) => RunArgs { session: session.clone(), branch: None, setup: args.setup.clone() }.open(catalog)?,
+        Some(session) => RunArgs {
+            session: session.clone(),
+            branch: None,
+            setup: args.setup.clone(),
+            trace: TraceOptions::default(),
+        }
+        .open(catalog)?,
         None => {
             let recording = ops::new_game(
                 &*args.setup.backend(catalog)?,

@@ -10,19 +10,22 @@ use super::args::{ExportFormat, RangeArgs, RunArgs};
 use super::console::{CommandResult, ExitStatus, Failure, with_progress};
 use super::open::print_pass_warnings;
 use super::trace::for_each_tick;
-use crate::base::{Error, Output, TickRange};
-use crate::ops;
-use crate::session::record::write_trace_line;
+use crate::base::{Error, Job, Output, Tick, TickRange};
+use crate::game::scene::Scene;
+use crate::ops::{self, Extra, TraceExport};
 use crate::session::{Inputs, file, script, text};
 use crate::sim::Catalog;
-use crate::source::{Recording, Source};
-use crate::timeline::Budget;
+use crate::source::{Reader, Recording, Source};
+use crate::timeline::{Budget, ReadOptions};
 
 #[derive(Args)]
 pub struct ExportArgs {
     /// What to write; with --from or --to, a session is cut to that range, and counts its ticks from 0
     #[arg(long, ignore_case = true, default_value = "ticks")]
     format: ExportFormat,
+    /// With jsonl: what each line carries beside its state
+    #[arg(long, value_name = "EXTRA,...", value_delimiter = ',', ignore_case = true)]
+    with: Vec<Extra>,
     /// Write to this file instead of standard output
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -36,6 +39,9 @@ pub fn run(args: &ExportArgs, catalog: &Catalog) -> CommandResult {
     let mut recording = args.run.open(catalog)?;
     if args.format == ExportFormat::Ticks && args.output.is_none() {
         return Err(Error::new("a session file is not text").help("Name one with -o.").into());
+    }
+    if args.format != ExportFormat::Jsonl && !args.with.is_empty() {
+        return Err(Error::new("--with is for traces").help("Add --format jsonl.").into());
     }
     let is_session = matches!(args.format, ExportFormat::Ticks | ExportFormat::Ron);
     let output = args.output.as_deref().map(if is_session { Output::session } else { Output::file });
@@ -66,8 +72,13 @@ fn export(args: &ExportArgs, recording: &Recording, out: &mut dyn Write) -> Resu
                     session.game.name
                 ));
             }
+            let mut export = TraceExport::new(source, &args.with);
+            // Drawing needs the game, which the pass holds while it shows a tick.
+            let mut painter =
+                export.has(Extra::Draw).then(|| Reader::new(source, ReadOptions::default(), &Job::default()));
             let stop = for_each_tick(source, args.range.within(source.span())?, |context| {
-                write_trace_line(&mut out, context.tick, source.schema().present(context.state.tree()))
+                let scene = painter.as_mut().map(|painter| picture(painter, context.tick)).transpose()?;
+                export.write(&mut out, context, scene.as_ref())
             })?;
             print_pass_warnings(source, stop, &[])?;
         }
@@ -100,4 +111,10 @@ fn export(args: &ExportArgs, recording: &Recording, out: &mut dyn Write) -> Resu
         }
     }
     Ok(out.flush()?)
+}
+
+fn picture(reader: &mut Reader, tick: Tick) -> io::Result<Scene> {
+    let mut scene = Scene::new(tick, None);
+    let drawn = reader.seek(tick).and_then(|()| reader.draw(&mut scene));
+    drawn.map(|()| scene).map_err(|stop| io::Error::other(Error::from(stop)))
 }

@@ -36,10 +36,15 @@ pub fn run(args: &FindArgs, catalog: &Catalog) -> CommandResult {
     if args.run.session.is_dir() || args.csv || args.shard.shard.is_some() {
         return search_each(args, catalog);
     }
-    let source = args.run.open_states(catalog)?;
+    let recording = args.run.open_states(catalog)?;
+    let source = &recording.source;
     let condition = parse_expression(&args.condition, |text| Expression::condition(text, source.symbols()))?;
-    let (hits, stop) = with_progress("Searching", |job| analysis::find(&source, &condition, job));
-    let warnings = print_pass_warnings(&source, stop, &[(&condition, hits.seen_names)])?;
+    let (hits, stop) = with_progress("Searching", |job| analysis::find(source, &condition, job));
+    let mut warnings = recording.warnings();
+    warnings.extend(print_pass_warnings(source, stop, &[(&condition, hits.seen_names)])?);
+    if hits.ranges.is_empty() {
+        source.refuse_if_damaged("there is no hit")?;
+    }
     if args.json {
         say_json(&json!({ "hits": hits.ranges, "warnings": warnings }))?;
     } else {

@@ -46,15 +46,13 @@ pub fn run(args: &InfoArgs, catalog: &Catalog) -> CommandResult {
 
 fn of_trace(trace: &Trace) -> Info {
     let span = trace.span();
-    let fields = trace.symbols.schema.shape.names();
+    let reading = &trace.reading;
     Info {
-        rows: vec![
-            ("trace", format!("{}, {span}", words::counted(trace.state_count(), "state"))),
-            ("fields", words::listed(&fields)),
-        ],
+        rows: trace.facts(),
         json: json!({
             "kind": "trace", "game": null, "ticks": span.to, "first_tick": span.from,
-            "states": trace.state_count(), "fields": fields,
+            "states": trace.state_count(), "fields": trace.field_names(), "tick_field": reading.tick_field,
+            "skipped": reading.skipped, "damaged": reading.damaged, "repeated": reading.repeated,
         }),
     }
 }

@@ -17,6 +17,7 @@ use crate::library::{
 };
 use crate::ops::OpenOptions;
 use crate::sim::{Catalog, Overrides};
+use crate::source::TraceOptions;
 
 #[derive(Args)]
 pub struct MeasureArgs {
@@ -45,6 +46,8 @@ pub struct MeasureArgs {
     json: bool,
     #[command(flatten)]
     setup: SetupArgs,
+    #[command(flatten)]
+    trace: TraceOptions,
 }
 
 struct Row {
@@ -99,7 +102,12 @@ pub fn run(args: &MeasureArgs, catalog: &Catalog) -> CommandResult {
 
 impl MeasureArgs {
     fn options(&self) -> OpenOptions {
-        OpenOptions { branch: self.branch.clone(), game: self.setup.game.clone(), ..OpenOptions::default() }
+        OpenOptions {
+            branch: self.branch.clone(),
+            game: self.setup.game.clone(),
+            trace: self.trace.clone(),
+            ..OpenOptions::default()
+        }
     }
 
     fn changes_the_setup(&self) -> bool {

@@ -34,12 +34,12 @@ impl RunArgs {
     }
 
     /// For a command that needs every state.
-    pub fn open_states(&self, catalog: &Catalog) -> Result<Source, Error> {
+    pub fn open_states(&self, catalog: &Catalog) -> Result<Recording, Error> {
         let recording = self.open(catalog)?;
         if let Source::Keyframes(_) = recording.source {
             recording.replay(catalog).map_err(|error| error.in_file(&self.session))?;
         }
-        Ok(recording.source)
+        Ok(recording)
     }
 
     pub fn options(&self) -> OpenOptions {
@@ -47,6 +47,7 @@ impl RunArgs {
             branch: self.branch.clone(),
             game: self.setup.game.clone(),
             overrides: self.setup.overrides(),
+            trace: self.trace.clone(),
             ..OpenOptions::default()
         }
     }

@@ -54,9 +54,7 @@ pub fn run(args: &ReportArgs, catalog: &Catalog) -> CommandResult {
             let session = args.with_report(&mut recording, catalog)?;
             ops::write_report(&session, recording.replay(catalog)?, &output, job).map(drop)
         }
-        None if args.amends() => {
-            rewrite(path, catalog, job, |recording| args.amended(recording, catalog, job)).map(drop)
-        }
+        None if args.amends() => rewrite(path, catalog, |recording| args.amended(recording, catalog, job)).map(drop),
         None => Ok(()),
     })?;
 

@@ -8,18 +8,24 @@ use serde_json::json;
 use super::args::{RangeArgs, RunArgs, SetupArgs};
 use super::console::{CommandResult, say, say_json, warn_of_all, with_progress};
 use super::folder::print_by_message;
-use super::open::print_pass_warnings;
-use crate::analysis::random::{Bar, DrawFilter, DrawLog, DrawSource, Experiment, Fairness, FairnessReport, LoggedDraw};
+use super::open::{parse_expression, print_pass_warnings};
+use crate::analysis::random::{
+    Bar, DrawFilter, DrawLog, DrawSource, Experiment, Fairness, FairnessReport, LoggedDraw, LoggedTest, LoggedValues,
+    Weight,
+};
 use crate::base::{Error, TickRange, words};
+use crate::condition::Expression;
 use crate::game::random::ParkMiller;
 use crate::library::{PooledDraws, RunDraws, each_run, open_run, run_files, without_file};
+use crate::session::record::keys;
 use crate::sim::Catalog;
+use crate::source::TraceOptions;
 
 const BAR_COLUMNS: f64 = 40.0;
 
 #[derive(Args)]
 pub struct RngArgs {
-    /// A session, or a folder whose draws are pooled; without either, the bare generator is tested from --seed
+    /// A session, a trace, or a folder whose draws are pooled; without either, the bare generator is tested from --seed
     session: Option<PathBuf>,
     /// How many values the bare generator draws [default: 10000]
     #[arg(long, value_name = "N", conflicts_with = "session", value_parser = value_parser!(u32).range(1..=i64::from(Experiment::MAX_DRAWS)))]
@@ -33,6 +39,15 @@ pub struct RngArgs {
     /// Only the draws made at this line
     #[arg(long, value_name = "FILE:LINE", requires = "session")]
     site: Option<String>,
+    /// Test this value of the state, on each tick that has it, in place of the draws
+    #[arg(long, value_name = "EXPRESSION", requires = "session", conflicts_with_all = ["stream", "site"])]
+    of: Option<String>,
+    /// Only the ticks on which this holds
+    #[arg(long, value_name = "CONDITION", requires = "of")]
+    when: Option<String>,
+    /// How likely each value should be [default: all equally]
+    #[arg(long, value_name = "NAME=W,...", value_delimiter = ',', requires = "of")]
+    weights: Vec<Weight>,
     #[command(flatten)]
     range: RangeArgs,
     /// List every draw too
@@ -49,9 +64,21 @@ pub struct RngArgs {
     json: bool,
     #[command(flatten)]
     setup: SetupArgs,
+    #[command(flatten)]
+    trace: TraceOptions,
+}
+
+impl RngArgs {
+    fn run_args(&self) -> Option<RunArgs> {
+        let session = self.session.clone()?;
+        Some(RunArgs { session, branch: self.branch.clone(), setup: self.setup.clone(), trace: self.trace.clone() })
+    }
 }
 
 pub fn run(args: &RngArgs, catalog: &Catalog) -> CommandResult {
+    if let Some((text, run)) = args.of.as_ref().zip(args.run_args()) {
+        return test_value(text, args, &run, catalog);
+    }
     let (log, filter) = gather(args, catalog)?;
     let pooled = FairnessReport::new(&log, log.select(&filter));
     let sites = if args.session.is_some() { FairnessReport::of_each_site(&log, &filter) } else { Vec::new() };
@@ -90,8 +117,36 @@ pub fn run(args: &RngArgs, catalog: &Catalog) -> CommandResult {
     Ok((!args.strict || verdict != Fairness::Unfair).into())
 }
 
+fn test_value(text: &str, args: &RngArgs, run: &RunArgs, catalog: &Catalog) -> CommandResult {
+    let source = run.open_states(catalog)?.source;
+    let value = parse_expression(text, |text| Expression::parse(text, source.symbols()))?;
+    let when =
+        parse_expression(args.when.as_deref().unwrap_or("true"), |text| Expression::condition(text, source.symbols()))?;
+    let range = args.range.within(source.span())?;
+    let mut values = with_progress("Reading", |job| LoggedValues::of(&source, [&value, &when], range, job));
+    let searched: Vec<_> = [&value, &when].into_iter().zip(values.seen_names.clone()).collect();
+    print_pass_warnings(&source, values.stop.take(), &searched)?;
+    let LoggedTest { log, mut report, expected, warning } = values.test(&args.weights)?;
+    warn_of_all(&warning);
+    let listed = log.draws.iter().filter(|_| args.list);
+    if args.json {
+        let mut json = to_json(&report, None);
+        json["asked"] = json!(expected);
+        json["sites"] = json!([]);
+        if args.list {
+            json["list"] = listed.map(|drawn| draw_json(&log, drawn)).collect();
+        }
+        say_json(&json)?;
+    } else {
+        listed.into_iter().try_for_each(|drawn| say(format!("tick {}: {}", drawn.tick, drawn.result)))?;
+        report.asked = None;
+        say(format!("`{text}` against {expected}\n{}", describe(&report)))?;
+    }
+    Ok((!args.strict || report.verdict() != Fairness::Unfair).into())
+}
+
 fn gather(args: &RngArgs, catalog: &Catalog) -> Result<(DrawLog, DrawFilter), Error> {
-    let Some(session) = args.session.clone() else {
+    let Some(run) = args.run_args() else {
         let usual = Experiment::default();
         let seed = args.setup.seed.unwrap_or(usual.seed);
         let multiplier = args.multiplier.unwrap_or(usual.multiplier);
@@ -103,7 +158,7 @@ fn gather(args: &RngArgs, catalog: &Catalog) -> Result<(DrawLog, DrawFilter), Er
             DrawFilter::default(),
         ));
     };
-    let run = RunArgs { session: session.clone(), branch: args.branch.clone(), setup: args.setup.clone() };
+    let session = &run.session;
     let (log, ticks) =
         if session.is_dir() { (pooled_draws(args, &run, catalog)?, None) } else { own_draws(args, &run, catalog)? };
     let filter = DrawFilter { stream: args.stream.clone(), site: args.site.clone(), ticks };
@@ -124,7 +179,14 @@ fn gather(args: &RngArgs, catalog: &Catalog) -> Result<(DrawLog, DrawFilter), Er
 
 fn own_draws(args: &RngArgs, run: &RunArgs, catalog: &Catalog) -> Result<(DrawLog, Option<TickRange>), Error> {
     let recording = run.open(catalog)?;
-    recording.replay(catalog).map_err(|error| error.in_file(&run.session))?;
+    match recording.source.trace() {
+        Some(trace) if trace.carries(keys::RNG) => {}
+        Some(_) => {
+            let help = "Name a logged value to test with --of, or log the draws in `@rng`.";
+            return Err(Error::new("this is a trace without random draws").help(help).in_file(&run.session));
+        }
+        None => drop(recording.replay(catalog).map_err(|error| error.in_file(&run.session))?),
+    }
     let ticks = args.range.within(recording.source.span())?;
     let (log, stop) = with_progress("Replaying", |job| DrawLog::of(&recording.source, job));
     print_pass_warnings(&recording.source, stop, &[])?;

@@ -31,7 +31,7 @@ pub struct TraceArgs {
 }
 
 pub fn run(args: &TraceArgs, catalog: &Catalog) -> CommandResult {
-    let source = args.run.open_states(catalog)?;
+    let source = args.run.open_states(catalog)?.source;
     let parse = |text: &String| parse_expression(text, |text| Expression::parse(text, source.symbols()));
     let expressions = args.expressions.iter().map(parse).collect::<Result<Vec<_>, _>>()?;
     let range = args.range.within(source.span())?;

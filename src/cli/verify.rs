@@ -205,7 +205,7 @@ fn try_judge(
         judged.was = Some(as_recorded(&recording)?.status);
     }
     if args.accept {
-        judged.is_accepted = rewrite(path, catalog, job, |mut current| {
+        judged.is_accepted = rewrite(path, catalog, |mut current| {
             if let Some(name) = &args.branch {
                 current.switch_to_branch(name)?;
             }

@@ -32,7 +32,7 @@ pub struct WhyArgs {
 
 pub fn run(args: &WhyArgs, games: &Games<'_>) -> CommandResult {
     let path = Path::parse(&args.path)?;
-    let source = args.run.open_states(games.catalog)?;
+    let source = args.run.open_states(games.catalog)?.source;
     let until = tick_within(args.tick, source.span())?;
     let change = with_progress("Searching", |job| last_change(&source, &path, until, job))?;
     let warnings = print_pass_warnings(&source, None, &[])?;

@@ -1,7 +1,8 @@
 //! Running a checked expression over consecutive ticks.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::cmp::Ordering;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use super::program::{Op, Program, Quantifier, RawPart, TickRead};
@@ -9,8 +10,11 @@ use super::warnings::{SeenName, SeenNames};
 use super::{Expression, ValueRef};
 use crate::base::{Tick, words};
 use crate::game::{PlayerInput, RawInput};
-use crate::inspect::{Name, Number, Value};
+use crate::inspect::{Name, Number, Segment, Value};
 use crate::sim::TickContext;
+
+/// In a longer collection an element is found by a hash of its identity.
+const LONGEST_SEARCHED: usize = 16;
 
 /// What the expression needs of one tick.
 #[derive(Clone)]
@@ -29,6 +33,8 @@ pub struct Evaluator {
     newest: usize,
     seen_names: Vec<Cell<SeenName>>,
     event_names: Vec<&'static str>,
+    /// Where each identity is in a long collection of this tick's rows, by that collection's address.
+    positions: RefCell<BTreeMap<usize, HashMap<Segment, usize>>>,
 }
 
 /// One element that an enclosing `any`, `all` or `count` is testing.
@@ -47,12 +53,22 @@ impl Evaluator {
     pub fn new(expression: &Expression) -> Self {
         let program = Arc::clone(&expression.0);
         let seen_names = vec![Cell::default(); program.expectations.len()];
-        Self { program, rows: Vec::new(), newest: 0, seen_names, event_names: Vec::new() }
+        Self {
+            program,
+            rows: Vec::new(),
+            newest: 0,
+            seen_names,
+            event_names: Vec::new(),
+            positions: RefCell::default(),
+        }
     }
 
     #[inline]
     pub fn push(&mut self, context: &TickContext<'_>) {
         let previous = self.newest;
+        if !self.positions.get_mut().is_empty() {
+            self.positions.take();
+        }
         if self.rows.len() <= self.program.rows_kept as usize {
             let slots = vec![None; self.program.slot_count];
             let streaks = vec![0; self.program.streaks.len()];
@@ -183,9 +199,7 @@ impl Evaluator {
             Op::Slot(slot) => self.row(age).slots[*slot].as_ref().into(),
             Op::Element(depth) => binding_at(bound, *depth).and_then(|binding| self.element(binding, age)).into(),
             Op::Key(depth) => binding_at(bound, *depth).map_or(ValueRef::Absent, key_of),
-            Op::Member(base, steps) => {
-                self.evaluate(base, age, bound).container().and_then(|base| base.get(steps)).into()
-            }
+            Op::Member(base, steps) => self.evaluate(base, age, bound).member(steps),
             Op::Index(base, key) => {
                 let base = self.evaluate(base, age, bound).container();
                 let key = self.evaluate(key, age, bound).as_key();
@@ -247,7 +261,19 @@ impl Evaluator {
         } else {
             None
         };
-        in_place.or_else(|| earlier.child(&identity))
+        in_place.or_else(|| self.find(earlier, &identity))
+    }
+
+    fn find<'a>(&self, collection: &'a Value, identity: &Segment) -> Option<&'a Value> {
+        let count = collection.child_count();
+        if count <= LONGEST_SEARCHED || matches!((collection, identity), (Value::List(_), Segment::Number(_))) {
+            return collection.child(identity);
+        }
+        let each =
+            (0..count).rev().map(|position| (collection.identity_at(position, &self.program.id_fields), position));
+        let mut known = self.positions.borrow_mut();
+        let positions = known.entry(std::ptr::from_ref(collection).addr()).or_insert_with(|| each.collect());
+        collection.child_at(*positions.get(identity)?)
     }
 }
 

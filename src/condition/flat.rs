@@ -51,6 +51,11 @@ impl Expression {
 }
 
 impl FlatExpression {
+    #[cfg(feature = "cli")]
+    pub fn reads_inputs(&self) -> bool {
+        !self.expression.0.readings.is_empty()
+    }
+
     /// The value of each path on the tick that `original`, an evaluator of the original, saw last.
     pub fn row<'a>(&'a self, original: &'a Evaluator) -> impl Iterator<Item = Option<Value>> {
         self.reads.iter().map(|read| original.value_of(read)).map(ValueRef::to_value)

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use super::parse::{Arithmetic, Relation};
 use super::program::Function;
-use crate::inspect::{Number, Segment, Value};
+use crate::inspect::{Number, Segment, Value, Vector};
 
 /// A value that borrows, so that evaluating allocates nothing.
 #[derive(Clone, Copy, Debug)]
@@ -55,6 +55,18 @@ impl<'a> ValueRef<'a> {
         match self {
             Self::Other(value) if value.is_container() => Some(value),
             _ => None,
+        }
+    }
+
+    /// The last step may lead into a vector that is written as text.
+    pub(super) fn member(self, steps: &[Segment]) -> Self {
+        let Some((last, before)) = steps.split_last() else { return self };
+        let owner = if before.is_empty() { self } else { self.container().and_then(|base| base.get(before)).into() };
+        match owner {
+            Self::Text(text) => {
+                Vector::parse(text).and_then(|vector| vector.component(last)).map_or(Self::Absent, Self::Number)
+            }
+            _ => owner.container().and_then(|owner| owner.child(last)).into(),
         }
     }
 

@@ -45,8 +45,10 @@ use program::Program;
 #[derive(Clone, Debug, Default)]
 pub struct SymbolTable {
     pub schema: Schema,
-    /// `None` where there are states alone: no inputs, events or draws.
+    /// `None` where there are no inputs.
     pub controls: Option<Controls>,
+    /// Whether there are events and draws.
+    pub has_log: bool,
     #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub has_commands: bool,
     pub players: usize,

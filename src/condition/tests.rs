@@ -59,7 +59,7 @@ fn symbols() -> SymbolTable {
     let aliases = vec![("hero".into(), Path::parse("units[id=2]").unwrap())];
     let schema = Schema { shape: Shape::of::<World>(), aliases, id_fields: vec!["id".into()], ..Schema::default() };
     let controls = Controls { buttons: vec!["right".into()], axes: vec!["steer".into()], pointer: false, raw: false };
-    SymbolTable { schema, controls: Some(controls), has_commands: false, players: 1 }
+    SymbolTable { schema, controls: Some(controls), has_log: true, has_commands: false, players: 1 }
 }
 
 fn run(expression: &Expression, state_at: &dyn Fn(u32) -> Box<dyn Inspect>) -> (Vec<u32>, SeenNames) {
@@ -135,13 +135,9 @@ fn conditions_hold_on_the_right_ticks() {
 
 #[test]
 fn conditions_carry_over_to_json_states() {
-    let as_json = |tick| {
-        let mut state: Value =
-            serde_json::from_str(&serde_json::to_string(&Json(&Value::of(&world(tick)))).unwrap()).unwrap();
-        Json::restore(&mut state);
-        state
-    };
-    let mut seen = SymbolTable { controls: None, ..symbols() };
+    let as_json =
+        |tick| crate::inspect::JsonText(&serde_json::to_vec(&Json(&Value::of(&world(tick)))).unwrap()).value();
+    let mut seen = SymbolTable { controls: None, has_log: false, ..symbols() };
     seen.schema.shape = Shape::Unseen;
     for tick in 0..6 {
         seen.schema.shape.learn(&as_json(tick));

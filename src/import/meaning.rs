@@ -121,7 +121,7 @@ const SYMBOLS: [(Hint, &str); 15] = [
 
 impl Hint {
     pub fn of(name: &str) -> Option<Self> {
-        let mut words = split_words(name);
+        let mut words = crate::base::words::in_name(name);
         // `one_way` and `OneWay` are also `oneway`.
         words.extend(words.windows(2).map(<[String]>::concat).collect::<Vec<_>>());
         let is_used = |known: &str| words.iter().any(|word| word == known || word.strip_suffix('s') == Some(known));
@@ -129,19 +129,6 @@ impl Hint {
         let hint = SYMBOLS.iter().find(|(_, known)| known.split(' ').any(is_used)).map(|(hint, _)| *hint)?;
         Some(if is_negated { Self::Scenery } else { hint })
     }
-}
-
-fn split_words(name: &str) -> Vec<String> {
-    let mut spaced = String::new();
-    let mut previous = ' ';
-    for character in name.chars() {
-        if character.is_uppercase() && previous.is_lowercase() {
-            spaced.push(' ');
-        }
-        spaced.push(if character.is_alphabetic() { character } else { ' ' });
-        previous = character;
-    }
-    spaced.to_lowercase().split_whitespace().map(str::to_owned).collect()
 }
 
 #[cfg(test)]

@@ -60,6 +60,11 @@ impl Projection {
         }
     }
 
+    #[cfg(feature = "cli")]
+    pub fn takes_the_whole(&self) -> bool {
+        !self.slots.is_empty()
+    }
+
     pub fn slots(&self) -> Vec<(usize, Path, Option<&FieldFilter>)> {
         let mut slots: Vec<_> =
             self.slots.iter().map(|(slot, filter)| (*slot, Path::default(), filter.as_ref())).collect();
@@ -94,16 +99,18 @@ impl Projection {
         self.look_up_children(value, row);
     }
 
-    fn look_up_children(&self, value: &Value, row: &mut [Option<Value>]) {
+    pub(super) fn look_up_children(&self, value: &Value, row: &mut [Option<Value>]) {
         for (step, node) in &self.children {
             if let Some(child) = value.child(step) {
                 node.look_up(child, row);
+            } else if let Some(component) = value.component(step) {
+                node.look_up(&Value::Number(component), row);
             }
         }
     }
 
     #[inline(always)]
-    fn child(&self, wanted: impl Fn(&Segment) -> bool) -> Option<&Self> {
+    pub(super) fn child(&self, wanted: impl Fn(&Segment) -> bool) -> Option<&Self> {
         self.children.iter().find(|(step, _)| wanted(step)).map(|(_, node)| node)
     }
 }
@@ -140,7 +147,10 @@ struct Extractor<'a> {
 }
 
 impl Visitor for Extractor<'_> {
-    fn scalar(&mut self, _: Scalar<'_>) -> Flow {
+    fn scalar(&mut self, scalar: Scalar<'_>) -> Flow {
+        if let Scalar::Text(_) = scalar {
+            self.node.look_up_children(&scalar.to_value(), self.row);
+        }
         Err(EndOfWalk)
     }
 

@@ -37,24 +37,6 @@ impl Json<'_> {
         let could_be = text.len() >= DIGITS_OF_64_BITS || matches!(text, "NaN" | "Infinity" | "-Infinity");
         could_be.then(|| Number::parse(text))?.filter(|number| as_text(*number).as_deref() == Some(text))
     }
-
-    /// Undoes the writing of numbers as text.
-    pub fn restore(value: &mut Value) {
-        match value {
-            Value::Text(text) => {
-                if let Some(number) = Self::number_in(text) {
-                    *value = Value::Number(number);
-                }
-            }
-            Value::List(items) => items.iter_mut().for_each(Self::restore),
-            Value::Struct(fields) => {
-                for (_, value) in fields.iter_mut() {
-                    Self::restore(value);
-                }
-            }
-            _ => {}
-        }
-    }
 }
 
 fn as_text(number: Number) -> Option<String> {

@@ -2,7 +2,7 @@
 //!
 //! `walk` is the one serializer. On it, `tree` builds a [`Value`], `extract` reads a few [`Path`]s and `leaves`
 //! visits every enum. `hash` makes the checksum, and `packed` the bytes that a child sends and the view cache keeps.
-//! `probe` learns a type's [`Shape`] from its `Deserialize`, and `locate` where a value lies in memory.
+//! `json_text` reads a trace's lines in place. `probe` learns a type's [`Shape`] from its `Deserialize`, and `locate` where a value lies in memory.
 
 mod cbor;
 mod decode;
@@ -12,6 +12,8 @@ mod evolution;
 mod extract;
 mod hash;
 mod json;
+#[cfg(feature = "cli")]
+mod json_text;
 mod key;
 #[cfg(feature = "cli")]
 mod leaves;
@@ -35,6 +37,7 @@ mod specimen;
 mod tree;
 mod value;
 mod value_serde;
+mod vector;
 mod walk;
 
 pub use cbor::CborValue;
@@ -42,6 +45,8 @@ pub use diff::{Differ, Difference};
 pub use extract::Projection;
 pub use hash::{HashRules, HashVersion, state_hash};
 pub use json::Json;
+#[cfg(feature = "cli")]
+pub use json_text::{JsonText, Mismatch, Outline, Quoted, Scanner, SyntaxError, Token};
 #[cfg(feature = "cli")]
 pub use leaves::{Leaf, LeafFilter, LeafKind, PathHash};
 #[cfg(feature = "serve")]
@@ -55,14 +60,17 @@ pub use packed::Packed;
 #[cfg(feature = "serve")]
 pub use packed::{PACKED_VERSION, pack, pack_value};
 pub use path::{Name, Path, RESERVED_NAMES, Segment};
-#[cfg(feature = "cli")]
+#[cfg(feature = "window")]
 pub use position::Position;
+#[cfg(feature = "cli")]
+pub use position::{Plane, PositionRule, coordinates_in};
 pub use schema::Schema;
 pub use shape::Shape;
 pub use size::estimate_size;
 pub use specimen::specimen;
 pub use tree::{FieldFilter, variant_name};
 pub use value::Value;
+pub use vector::Vector;
 #[cfg(feature = "cli")]
 pub use walk::Scalar;
 

@@ -16,6 +16,8 @@ pub struct Schema {
     pub unordered: Vec<Path>,
     /// State machines that are not enums.
     pub machines: Vec<Path>,
+    #[cfg(feature = "cli")]
+    pub positions: super::PositionRule,
 }
 
 impl Schema {

@@ -8,7 +8,7 @@ use xxhash_rust::xxh3::Xxh3Default;
 use super::{Name, Segment, Value};
 
 /// More distinct keys than this are a map's keys, and more distinct strings are free text.
-const MAX_NAMES: usize = 256;
+pub(super) const MAX_NAMES: usize = 256;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

@@ -167,9 +167,7 @@ fn json_keeps_what_it_has_no_syntax_for() {
         )
     );
     assert!(text.contains(r#""[1, 2]":"imp""#));
-    let mut read: Value = serde_json::from_str(&text).unwrap();
-    Json::restore(&mut read);
-    assert_eq!(read, value);
+    assert_eq!(JsonText(text.as_bytes()).value(), value);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! A tree that can hold any serde value, with lookup by path and equality across formats.
 
-use std::collections::HashSet;
+use std::cell::LazyCell;
+use std::collections::{HashMap, HashSet};
 use std::fmt;
 
 use super::{Marker, Name, Number, Path, Segment};
@@ -285,10 +286,12 @@ impl PartialEq for Value {
                 a == b
             }
             _ if self.is_container() && other.is_container() => {
+                let by_step = LazyCell::new(|| other.children(&[]).into_iter().rev().collect::<HashMap<_, _>>());
                 let matches_at = |position| {
                     let step = self.identity_at(position, &[]);
                     let in_order = other.identity_at(position, &[]) == step;
-                    self.child_at(position) == if in_order { other.child_at(position) } else { other.child(&step) }
+                    self.child_at(position)
+                        == if in_order { other.child_at(position) } else { by_step.get(&step).copied() }
                 };
                 self.child_count() == other.child_count() && (0..self.child_count()).all(matches_at)
             }

@@ -6,10 +6,12 @@ use std::str::FromStr;
 use crate::base::{Error, Job, Tick, files};
 use crate::game::Pace;
 use crate::session::{Session, file};
-use crate::source::{FileKind, Trace};
+use crate::source::{FileKind, Trace, TraceOptions};
+use crate::timeline::Budget;
 
 pub fn is_run_file(path: &Path) -> bool {
-    files::has_extension(path, &["ticks", "jsonl", "ndjson"]) && !files::name_of(path).starts_with('.')
+    let is_trace = files::has_extension(&files::without_gz(path), &["jsonl", "ndjson"]);
+    (is_trace || files::has_extension(path, &["ticks"])) && !files::name_of(path).starts_with('.')
 }
 
 /// The file itself, or the sessions and traces in a folder and below, in order of name.
@@ -67,13 +69,13 @@ pub struct RunInfo {
 impl RunInfo {
     pub fn read(path: &Path, job: &Job) -> Result<Self, Error> {
         if FileKind::of(path)? == FileKind::Trace {
-            let last_tick = Trace::open(path, job)?.span().to;
+            let trace = Trace::open(path, &TraceOptions::default(), Budget::NONE, job)?;
             return Ok(Self {
                 game: None,
                 build: String::new(),
                 level: String::new(),
-                last_tick,
-                pace: Pace::OF_A_TRACE,
+                last_tick: trace.span().to,
+                pace: trace.pace().unwrap_or(Pace::OF_A_TRACE),
                 title: None,
                 has_bug: false,
             });

@@ -4,7 +4,7 @@ use tiny_skia::{Paint, PathBuilder, Pixmap, Stroke, Transform};
 
 use super::Trail;
 use crate::base::{Error, Job, Tick};
-use crate::game::scene::{Area, Image, Point, Scene};
+use crate::game::scene::{Area, Image, Point, Primitive, Scene};
 use crate::source::{Reader, Recording};
 use crate::timeline::ReadOptions;
 
@@ -29,7 +29,8 @@ impl LevelPicture {
         let mut draw = |visible| {
             let mut scene = Scene::new(tick, visible);
             // A picture that the game fails to finish is still some ground for the heat.
-            let _ = reader.cursor().map(|cursor| cursor.runner().draw(&mut scene));
+            let _ = reader.draw(&mut scene);
+            scene.items.retain(|item| !matches!(item.primitive, Primitive::Marker { .. }));
             scene
         };
         let own = draw(None);

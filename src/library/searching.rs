@@ -19,6 +19,9 @@ pub fn search_run(recording: &Recording, text: &str, job: &Job) -> Result<Found,
     let source = &recording.source;
     let condition = condition_in(source, text)?;
     let (hits, stop) = analysis::find(source, &condition, job);
+    if hits.ranges.is_empty() {
+        source.refuse_if_damaged("there is no hit")?;
+    }
     let mut warnings = recording.warnings();
     warnings.extend(ops::warnings_after_pass(source, stop, &[], job)?);
     Ok(Found { doubts: analysis::warnings(source, &condition, &hits.seen_names), hits: hits.ranges, warnings })

@@ -6,7 +6,7 @@ use crate::analysis::{self, Collector, HitCollector, Hits, Split, Template, scan
 use crate::base::{Error, Job, Tick, TickRange};
 use crate::condition::{Evaluator, Expression};
 use crate::game::scene::{Area, Point, Scene};
-use crate::inspect::{Position, Projection, Segment};
+use crate::inspect::{Projection, Segment};
 use crate::sim::{Stop, TickContext};
 use crate::source::{Reader, Recording, Source};
 use crate::timeline::ReadOptions;
@@ -77,7 +77,7 @@ impl Subject {
         }
         let path = source.schema().expand(&scene.featured(None)?.path);
         let parse = |path: &crate::inspect::Path| Expression::parse(&path.to_string(), source.symbols()).ok();
-        let [x, y] = Position::of(state.get(&path.0)?)?.paths.map(|steps| parse(&path.extended(&steps.0)));
+        let [x, y] = source.schema().positions.at(&state, &path)?.paths.each_ref().map(parse);
         let position = [x?, y?];
         let part = scene.place.and_then(|place| parse(&place.path));
         let named = recording

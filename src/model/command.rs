@@ -18,6 +18,7 @@ use crate::ops::ExploreRequest;
 use crate::project::Project;
 use crate::relay::RelayAddress;
 use crate::session::{Assertion, BranchId, Breakpoint, Report, Revision, RevisionScope};
+use crate::source::TraceOptions;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Command {
@@ -41,6 +42,8 @@ pub enum Command {
     /// With a typed path.
     AskForPath(FilePurpose),
     UseFile(FilePurpose, PathBuf),
+    /// Tries a way to read a trace, and asks the user whether it is the right one.
+    PreviewTrace(PathBuf, TraceOptions),
     /// Keeps the tuning in force under this name, between runs.
     KeepPreset(String),
     UsePreset(String),

@@ -43,6 +43,7 @@ impl Model {
                 self.ask_for_path(purpose);
             }
             Command::UseFile(purpose, path) => self.use_file(purpose, path),
+            Command::PreviewTrace(path, options) => self.preview_trace(path, options),
             Command::KeepPreset(name) => self.keep_preset(&name)?,
             Command::UsePreset(name) => self.use_preset(&name)?,
             Command::DropPreset(name) => self.drop_preset(&name)?,
@@ -119,10 +120,8 @@ impl Workspace {
             RemoveMeasure(index) => self.annotate(|notes| remove(&mut notes.measures, index)),
             SetNote(text) => self.annotate(|notes| notes.note = text),
             AddMark => self.add_mark(),
-            SetMarkText(index, text) => {
-                self.annotate_branch(|branch| change(&mut branch.marks, index, |mark| mark.text = text))
-            }
-            RemoveMark(index) => self.annotate_branch(|branch| remove(&mut branch.marks, index)),
+            SetMarkText(index, text) => self.change_marks(|marks| change(marks, index, |mark| mark.text = text)),
+            RemoveMark(index) => self.change_marks(|marks| remove(marks, index)),
 
             SwitchBranch(id) => self.switch_branch(id),
             RemoveBranch(id) => self.remove_branch(id),

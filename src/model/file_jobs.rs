@@ -16,13 +16,15 @@ use crate::base::{Error, Fingerprint, Job, Output, files};
 use crate::ops::{self, OpenOptions, PictureTicks};
 use crate::render::{self, ImageFormat};
 use crate::session::file;
-use crate::source::Recording;
+use crate::source::{Recording, TraceOptions};
 
 pub enum FileEvent {
     Chosen(FilePurpose, PathBuf),
     Cancelled,
     NoDialog(FilePurpose),
     Opened(Box<Opened>),
+    /// A trace that cannot be read in this way.
+    UnclearTrace(PathBuf, TraceOptions),
     OpenedToCompare(String, Box<Recording>),
     Saved(PathBuf, DocumentVersion, Fingerprint),
     /// Nothing was saved, because another program has written the file since it was read.
@@ -75,13 +77,27 @@ impl FileJobs {
         let launch = launch.clone();
         let own_platform = Arc::clone(platform);
         self.opening = Some(BackgroundJob::spawn("Opening", platform, move |job| {
-            Ok(FileEvent::Opened(Box::new(opening::open(&target, &launch, &own_platform, job)?)))
+            match opening::open(&target, &launch, &own_platform, job) {
+                Ok(opened) => Ok(FileEvent::Opened(Box::new(opened))),
+                Err(error) => opening::unclear_trace(&target, &launch)
+                    .map(|(path, options)| FileEvent::UnclearTrace(path, options))
+                    .ok_or(error),
+            }
         }));
     }
 
-    pub(super) fn open_to_compare(&mut self, path: PathBuf, launch: &Launch, platform: &Arc<dyn Platform>) {
+    /// A trace is read as it was last time, or else as `like` says.
+    pub(super) fn open_to_compare(
+        &mut self,
+        path: PathBuf,
+        like: &TraceOptions,
+        launch: &Launch,
+        platform: &Arc<dyn Platform>,
+    ) {
         let catalog = launch.catalog.clone();
-        let options = OpenOptions { budget: launch.budget.for_comparison(), ..OpenOptions::default() };
+        let remembered = opening::remembered_options(&path, launch);
+        let trace = remembered.unwrap_or_else(|| TraceOptions { run_number: None, ..like.clone() });
+        let options = OpenOptions { trace, budget: launch.budget.for_comparison(), ..OpenOptions::default() };
         self.opening = Some(BackgroundJob::spawn("Opening", platform, move |job| {
             let recording = ops::open(&path, &options, &catalog, job)?;
             Ok(FileEvent::OpenedToCompare(files::name_of(&path), Box::new(recording)))

@@ -78,7 +78,10 @@ impl Model {
             (FilePurpose::SaveTuning, Some(work)) => self.file_jobs.save_tuning(work, path, platform),
             (FilePurpose::ExportRange, Some(work)) => self.file_jobs.export_loop(work, path, &self.launch, platform),
             (FilePurpose::Picture, Some(work)) => self.file_jobs.save_picture(work, path, platform),
-            (FilePurpose::Compare, Some(_)) => self.file_jobs.open_to_compare(path, &self.launch, platform),
+            (FilePurpose::Compare, Some(work)) => {
+                let like = work.source().trace().map(|trace| trace.options.clone()).unwrap_or_default();
+                self.file_jobs.open_to_compare(path, &like, &self.launch, platform);
+            }
         }
     }
 
@@ -95,6 +98,7 @@ impl Model {
             (FileEvent::Chosen(purpose, path), _) => self.use_file(purpose, path),
             (FileEvent::NoDialog(purpose), _) => self.ask_for_path(purpose),
             (FileEvent::Opened(opened), _) => self.replace_workspace(*opened),
+            (FileEvent::UnclearTrace(path, options), _) => self.preview_trace(path, options),
             (FileEvent::Exported(path), _) => {
                 self.notices.push(Notice::new(Severity::Hint, format!("Wrote {}", path.display())))
             }
@@ -127,7 +131,10 @@ impl Model {
         }
     }
 
-    fn replace_workspace(&mut self, Opened { recording, origin, notices, tick, journal_lock, relay }: Opened) {
+    fn replace_workspace(
+        &mut self,
+        Opened { recording, origin, notices, tick, journal_lock, relay, trace_notes }: Opened,
+    ) {
         let recovered = journal_lock.as_ref().map(|lock| lock.path.as_path());
         self.notices.retain(|notice| notice.journal().is_some_and(|journal| Some(journal) != recovered));
         self.notices.splice(0..0, notices);
@@ -141,6 +148,12 @@ impl Model {
         if is_new_game && let Some(last) = &self.workspace {
             work.carry_over(last);
         }
+        if let Some(file) = trace_notes {
+            work.use_trace_notes(file);
+        }
+        let doubtful =
+            work.source().trace().filter(|trace| trace.reading.is_doubtful && self.trace_preview.is_none()).cloned();
+        self.trace_preview = None;
         if let Some(tick) = tick {
             work.seek(tick);
         }
@@ -151,5 +164,8 @@ impl Model {
         self.workspace = Some(work);
         self.events.push(ModelEvent::Opened);
         self.events.extend(is_demo.then_some(ModelEvent::OpenedDemo));
+        if let Some(trace) = doubtful {
+            self.preview_trace(trace.path.clone(), trace.options.clone());
+        }
     }
 }

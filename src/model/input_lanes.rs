@@ -13,7 +13,8 @@ pub fn controls_with_lanes(source: &Source, session: Option<&Session>) -> Vec<St
         return Vec::new();
     };
     let Some((session, timeline)) = session.zip(source.timeline()).filter(|_| controls.raw) else {
-        return controls.names().map(str::to_owned).collect();
+        let keys = source.trace().into_iter().flat_map(|trace| &trace.key_names).map(|name| lane_of_key(name));
+        return keys.chain(controls.names().map(str::to_owned)).collect();
     };
     let inputs = &session.history().inputs;
     let bindings = &timeline.backend().info().bindings.0;

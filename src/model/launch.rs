@@ -8,6 +8,7 @@ use crate::project::{LayoutKind, Project};
 use crate::relay::JoinOptions;
 use crate::session::Session;
 use crate::sim::{Catalog, Overrides};
+use crate::source::TraceOptions;
 use crate::timeline::Budget;
 
 #[derive(Clone, Default)]
@@ -22,6 +23,7 @@ pub struct Launch {
     pub layout: Option<LayoutKind>,
     pub file: Option<PathBuf>,
     pub branch: Option<String>,
+    pub trace: TraceOptions,
     pub tick: Option<Tick>,
     pub game: Option<String>,
     pub overrides: Overrides,
@@ -36,6 +38,10 @@ pub struct Launch {
 impl Launch {
     pub(super) fn journals(&self) -> PathBuf {
         self.data_folder.join("journals")
+    }
+
+    pub(super) fn trace_notes(&self) -> PathBuf {
+        self.data_folder.join("traces")
     }
 
     pub(super) fn trusted_projects(&self) -> PathBuf {

@@ -44,6 +44,8 @@ mod shown_source;
 mod state;
 mod target;
 mod tools;
+mod trace_notes;
+mod trace_preview;
 mod tuning_file;
 mod why;
 mod workspace;
@@ -68,6 +70,7 @@ pub use run_view::{Frame, Indexer, QueryKey, TickValues};
 pub use state::{Model, ModelEvent};
 pub use target::{Hosting, Moment, OpenTarget, RelaySetup};
 pub use tools::{EDITORS, Tools};
+pub use trace_preview::TracePreview;
 pub use why::Why;
 pub use workspace::Workspace;
 

@@ -1,16 +1,17 @@
 //! From an [`OpenTarget`] to all that a new workspace is made of. This runs in the background.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::autosave::JournalLock;
-use super::command::WorkspaceCommand;
+use super::command::{Command, WorkspaceCommand};
 use super::feeds::{LinkedFiles, RelayFeed};
 use super::joining;
 use super::launch::Launch;
 use super::notice::{Notice, Severity};
 use super::platform::Platform;
 use super::target::{Moment, NewGame, OpenTarget};
+use super::trace_notes::TraceNotesFile;
 use super::workspace::{DocumentOrigin, StartMode};
 use crate::base::{Error, Job, Tick, files};
 use crate::game::LevelRequest;
@@ -18,7 +19,7 @@ use crate::ops::{self, OpenOptions};
 use crate::session::Session;
 use crate::session::file::{self, Ending};
 use crate::sim::Overrides;
-use crate::source::{FileKind, Recording, Source};
+use crate::source::{FileKind, Recording, Source, TraceOptions};
 
 pub struct Opened {
     pub recording: Recording,
@@ -29,11 +30,12 @@ pub struct Opened {
     /// Of the journal that it was recovered from.
     pub journal_lock: Option<JournalLock>,
     pub relay: Option<RelayFeed>,
+    pub trace_notes: Option<TraceNotesFile>,
 }
 
 impl Opened {
     fn new(recording: Recording, origin: DocumentOrigin) -> Self {
-        Self { recording, origin, notices: Vec::new(), tick: None, journal_lock: None, relay: None }
+        Self { recording, origin, notices: Vec::new(), tick: None, journal_lock: None, relay: None, trace_notes: None }
     }
 }
 
@@ -58,18 +60,29 @@ pub fn open(target: &OpenTarget, launch: &Launch, platform: &Arc<dyn Platform>, 
                 file::decode(launch.demo.unwrap_or_default()).map_err(|error| error.during("the demo"))?;
             without_a_file(session, "Demo", StartMode::Looping, launch)?
         }
-        (OpenTarget::File(path), _) => open_file(path, None, &no_overrides, launch, job)?,
+        (OpenTarget::File(path), _) => open_file(path, OpenOptions::default(), launch, job)?,
+        (OpenTarget::Trace(path, options), _) => {
+            open_run(path, &OpenOptions { trace: options.clone(), ..OpenOptions::default() }, launch, job)?
+        }
         (OpenTarget::Moment(Moment { file, tick, setting }), _) => {
-            let opened = open_file(file, None, &setting.over(&no_overrides)?, launch, job)?;
+            let opened = open_file(
+                file,
+                OpenOptions { overrides: setting.over(&no_overrides)?, ..OpenOptions::default() },
+                launch,
+                job,
+            )?;
             Opened { tick: tick.map(|tick| opened.recording.source.span().clamp(tick)), ..opened }
         }
         (OpenTarget::Found(bytes, name), _) => without_a_file(file::decode(bytes)?.0, name, StartMode::Paused, launch)?,
-        (OpenTarget::AsLaunched, Some(path)) => open_file(path, launch.branch.clone(), &launch.overrides, launch, job)?,
+        (OpenTarget::AsLaunched, Some(path)) => {
+            let Launch { branch, overrides, trace, .. } = launch.clone();
+            open_file(path, OpenOptions { branch, overrides, trace, ..OpenOptions::default() }, launch, job)?
+        }
         (OpenTarget::AsLaunched, None) => new_game(game, &launch.overrides, launch)?,
         (OpenTarget::Game(name), _) => new_game(name.as_deref().or(game), &no_overrides, launch)?,
         (OpenTarget::NewGame(new), _) => new_game_like(new, launch)?,
     };
-    opened.notices = first_notices(&opened.recording, target, launch);
+    opened.notices.extend(first_notices(&opened.recording, target, launch));
     if *target == OpenTarget::AsLaunched
         && let Some(tick) = launch.tick
     {
@@ -87,6 +100,14 @@ pub fn open(target: &OpenTarget, launch: &Launch, platform: &Arc<dyn Platform>, 
 fn first_notices(recording: &Recording, target: &OpenTarget, launch: &Launch) -> Vec<Notice> {
     let level = &recording.level_report;
     let mut notices: Vec<_> = level.warnings.iter().map(|warning| Notice::new(Severity::Warning, warning)).collect();
+    if let Some(trace) = recording
+        .source
+        .trace()
+        .filter(|trace| !trace.reading.warnings.is_empty() && !matches!(target, OpenTarget::Trace(..)))
+    {
+        let ask = Command::PreviewTrace(trace.path.clone(), trace.options.clone());
+        notices.push(Notice::new(Severity::Warning, trace.reading.warnings.join(" ")).offering("Read it as…", ask));
+    }
     let Some(session) = &recording.session else { return notices };
     if let Some(editor) = level.imported_from {
         let text = format!(
@@ -117,28 +138,68 @@ fn without_a_file(session: Session, name: &str, start_mode: StartMode, launch: &
     Ok(Opened::new(recording, DocumentOrigin { name: name.to_owned(), path: None, start_mode, links }))
 }
 
-/// A file that is neither a session nor a trace is taken for a level to play.
-fn open_file(
-    path: &Path,
-    branch: Option<String>,
-    overrides: &Overrides,
-    launch: &Launch,
-    job: &Job,
-) -> Result<Opened, Error> {
+/// A file of no plain kind is taken for a level to play or, if it is none, for a trace.
+fn open_file(path: &Path, options: OpenOptions, launch: &Launch, job: &Job) -> Result<Opened, Error> {
     let level = LevelRequest { mapping: launch.mapping.clone(), ..LevelRequest::new(path) };
-    if FileKind::of(&level.path)? == FileKind::Other {
-        return new_game(launch.game.as_deref(), &Overrides { level: Some(level), ..overrides.clone() }, launch);
+    let kind = FileKind::of(&level.path)?;
+    if matches!(kind, FileKind::Map | FileKind::Other) {
+        let played =
+            new_game(launch.game.as_deref(), &Overrides { level: Some(level), ..options.overrides.clone() }, launch);
+        if played.is_ok() || !may_be_trace(path) {
+            return played;
+        }
     }
-    let options = OpenOptions { branch, overrides: overrides.clone(), budget: launch.budget, ..OpenOptions::default() };
-    let recording = ops::open(path, &options, &launch.catalog, job)?;
-    let may_grow = recording.session.is_none() || matches!(recording.ending, Ending::Open { .. });
-    let origin = DocumentOrigin {
-        name: files::name_of(path),
-        path: Some(path.to_owned()),
-        start_mode: if may_grow { StartMode::Growing } else { StartMode::Paused },
-        links: recording.session.as_ref().map(|session| launch.links(overrides, session)).unwrap_or_default(),
+    let trace = trace_options(path, &options.trace, launch);
+    open_run(path, &OpenOptions { trace, ..options }, launch, job)
+}
+
+fn may_be_trace(path: &Path) -> bool {
+    match FileKind::of(path) {
+        Ok(FileKind::Other) => files::has_extension(path, &["json", "txt"]) || path.extension().is_none(),
+        kind => kind == Ok(FileKind::Trace),
+    }
+}
+
+/// The flags, or without any, the answers of last time.
+fn trace_options(path: &Path, flags: &TraceOptions, launch: &Launch) -> TraceOptions {
+    remembered_options(path, launch).filter(|_| *flags == TraceOptions::default()).unwrap_or_else(|| flags.clone())
+}
+
+pub fn remembered_options(path: &Path, launch: &Launch) -> Option<TraceOptions> {
+    let file = TraceNotesFile::of(path, &launch.trace_notes()).ok()??;
+    Some(file.notes.options).filter(|options| *options != TraceOptions::default())
+}
+
+/// For a target that did not open: its trace, which may open in another way, and the way that was tried.
+pub fn unclear_trace(target: &OpenTarget, launch: &Launch) -> Option<(PathBuf, TraceOptions)> {
+    let (path, flags) = match target {
+        OpenTarget::File(path) | OpenTarget::Moment(Moment { file: path, .. }) => (path, &TraceOptions::default()),
+        OpenTarget::AsLaunched if launch.branch.is_none() && launch.overrides.is_empty() => {
+            (launch.file.as_ref()?, &launch.trace)
+        }
+        _ => return None,
     };
-    Ok(Opened::new(recording, origin))
+    may_be_trace(path).then(|| (path.clone(), trace_options(path, flags, launch)))
+}
+
+fn open_run(path: &Path, options: &OpenOptions, launch: &Launch, job: &Job) -> Result<Opened, Error> {
+    let recording = ops::open(path, &OpenOptions { budget: launch.budget, ..options.clone() }, &launch.catalog, job)?;
+    let is_trace = recording.session.is_none();
+    let may_grow = (is_trace && !files::is_stream(path)) || matches!(recording.ending, Ending::Open { .. });
+    let origin = DocumentOrigin {
+        name: if path == files::STANDARD_INPUT { "Standard input".to_owned() } else { files::name_of(path) },
+        path: (!files::is_stream(path)).then(|| path.to_owned()),
+        start_mode: if may_grow { StartMode::Growing } else { StartMode::Paused },
+        links: recording.session.as_ref().map(|session| launch.links(&options.overrides, session)).unwrap_or_default(),
+    };
+    let mut opened = Opened::new(recording, origin);
+    match is_trace.then(|| TraceNotesFile::of(path, &launch.trace_notes())).transpose() {
+        Ok(file) => opened.trace_notes = file.flatten(),
+        Err(error) => {
+            opened.notices.push(Notice::new(Severity::Warning, error.during("the trace's notes are not kept")))
+        }
+    }
+    Ok(opened)
 }
 
 fn new_game(name: Option<&str>, overrides: &Overrides, launch: &Launch) -> Result<Opened, Error> {

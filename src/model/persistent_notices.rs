@@ -76,6 +76,7 @@ fn workspace_notices(work: &Workspace) -> Vec<Notice> {
     if !work.has_live_source() {
         notices.extend(work.document.recording().warning.as_ref().map(warning));
     }
+    notices.extend(work.source().trace().and_then(|trace| trace.reading.damage.as_ref()).map(warning));
     if work.indexer().is_full {
         notices.push(warning(INDEX_IS_FULL));
     }

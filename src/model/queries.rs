@@ -10,7 +10,7 @@ use super::run_view::{Frame, Priority, QueryKey, WantedQuery};
 use crate::analysis::indexer::Query;
 use crate::analysis::{ArmedBreakpoint, ArmedBreakpoints, CodeBreaks, Template};
 use crate::condition::{Diagnostic, Expression, Part, SymbolTable};
-use crate::inspect::{Path, Position, Shape};
+use crate::inspect::{Path, Shape};
 use crate::session::{Annotations, Breakpoint, OnHit, Report};
 
 #[derive(Default)]
@@ -145,9 +145,9 @@ impl Queries {
         }
         // Only the last two, which were added for it: the user may be plotting the same curves.
         self.for_indexer.truncate(self.for_indexer.len() - self.trail.take().map_or(0, |(_, curves)| curves.len()));
-        let position = frame.now.state.get(&entity.path.0).and_then(Position::of);
-        let ask = |steps: &Path| {
-            let text = entity.path.extended(&steps.0).to_string();
+        let position = symbols.schema.positions.at(&frame.now.state, &entity.path);
+        let ask = |coordinate: &Path| {
+            let text = coordinate.to_string();
             Some((QueryKey::Curve(text.clone()), Expression::parse(&text, symbols).ok()?))
         };
         if let Some([Some(x), Some(y)]) = position.map(|position| position.paths.each_ref().map(ask)) {

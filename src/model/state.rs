@@ -17,12 +17,14 @@ use super::platform::{FilePurpose, InputDevice, Platform};
 use super::presets::Presets;
 use super::shown_source::ShownSource;
 use super::target::OpenTarget;
+use super::trace_preview::TracePreview;
 use super::workspace::Workspace;
 use crate::base::{Error, words};
 use crate::project::{LayoutKind, Project};
 use crate::relay::{self, GameListing, RelayAddress};
 use crate::session::Revision;
 use crate::sim::{Assignment, Catalog};
+use crate::source::TraceOptions;
 
 const MAX_JOURNALS_OFFERED: usize = 2;
 
@@ -37,6 +39,7 @@ pub struct Model {
     /// Each of the game's own warnings becomes a notice once.
     given_warnings: HashSet<String>,
     pub presets: Presets,
+    pub trace_preview: Option<TracePreview>,
     pub file_jobs: FileJobs,
     pub project: Option<ProjectFeed>,
     pub source: Option<ShownSource>,
@@ -65,6 +68,8 @@ pub enum ModelEvent {
     UsedProject(PathBuf),
     OpenedLibrary(PathBuf),
     ComparedWithFile,
+    /// The preview has begun. It is answered by opening the trace, or not at all.
+    AskHowToRead,
     AskedWhy,
     ShowedSource,
     /// The command would lose work. It is answered with `SaveThen` or `DiscardThen`, or not at all.
@@ -90,6 +95,7 @@ impl Model {
             platform,
             workspace: None,
             library: None,
+            trace_preview: None,
             file_jobs: FileJobs::default(),
             project,
             source: None,
@@ -118,6 +124,11 @@ impl Model {
         self.events.push(ModelEvent::OpenedLibrary(folder));
     }
 
+    pub(super) fn preview_trace(&mut self, path: PathBuf, options: TraceOptions) {
+        self.trace_preview = Some(TracePreview::start(path, options, self.trace_preview.take(), &self.platform));
+        self.events.push(ModelEvent::AskHowToRead);
+    }
+
     /// The folder that the project names for its runs, once the project has its games.
     pub fn projects_runs(&self) -> Option<PathBuf> {
         self.project.as_ref().filter(|feed| feed.has_been_built)?.project.sessions()
@@ -128,6 +139,7 @@ impl Model {
         self.collect_file_jobs();
         self.poll_project();
         self.collect_code_jobs();
+        self.trace_preview.iter_mut().for_each(TracePreview::update);
         if let Some(library) = &mut self.library {
             library.update(&self.platform);
         }
@@ -152,6 +164,9 @@ impl Model {
         if let Some(Ok(filed)) = work.reporting.filed.as_ref().filter(|_| was_filing && work.reporting.filing.is_none())
         {
             self.events.push(ModelEvent::UsedFile(filed.files[0].0.clone()));
+        }
+        if let Err(error) = work.keep_trace_notes() {
+            self.notices.push(Notice::new(Severity::Warning, error.during("the trace's notes are not kept")));
         }
         if let Some(message) = work.take_library_message() {
             self.notices.push(Notice::new(Severity::Hint, message));

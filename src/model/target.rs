@@ -10,11 +10,14 @@ use crate::library::Setting;
 use crate::project::LayoutKind;
 use crate::relay::JoinOptions;
 use crate::sim::{Overrides, Start};
+use crate::source::TraceOptions;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum OpenTarget {
     Demo,
     File(PathBuf),
+    /// Read in this way from now on.
+    Trace(PathBuf, TraceOptions),
     /// From the library.
     Moment(Moment),
     /// The bytes of a session that has no file, and its name.

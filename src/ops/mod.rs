@@ -9,6 +9,7 @@ mod open;
 mod picture;
 mod report;
 mod save;
+mod trace_export;
 mod warnings;
 mod why;
 
@@ -24,5 +25,6 @@ pub use report::{ReportSummary, summarize_report, write_report};
 #[cfg(feature = "window")]
 pub use save::save;
 pub use save::{excerpt, rewrite};
+pub use trace_export::{Extra, TraceExport};
 pub use warnings::warnings_after_pass;
 pub use why::writes_of;

@@ -5,7 +5,7 @@ use std::path::Path;
 use crate::base::{Error, Job};
 use crate::session::Session;
 use crate::sim::{Backend, Catalog, Overrides};
-use crate::source::Recording;
+use crate::source::{FileKind, Recording, Trace, TraceOptions};
 use crate::timeline::Budget;
 
 #[derive(Clone, Default)]
@@ -16,12 +16,18 @@ pub struct OpenOptions {
     /// A session of any other game is refused.
     pub game: Option<String>,
     pub overrides: Overrides,
+    pub trace: TraceOptions,
     pub budget: Budget,
 }
 
 /// A session, its RON export or a trace.
 pub fn open(path: &Path, options: &OpenOptions, catalog: &Catalog, job: &Job) -> Result<Recording, Error> {
-    let mut recording = Recording::open(path, catalog, options.budget, job)?;
+    let mut recording = match FileKind::of(path)? {
+        FileKind::Trace | FileKind::Other => {
+            Recording::of_trace(Trace::open(path, &options.trace, options.budget, job)?)
+        }
+        FileKind::Session | FileKind::Map => Recording::open_session(path, catalog, options.budget)?,
+    };
     set_up(&mut recording, options, catalog).map_err(|error| error.in_file(path))?;
     Ok(recording)
 }

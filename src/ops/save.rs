@@ -48,11 +48,10 @@ pub fn excerpt(recording: &Recording, range: TickRange, catalog: &Catalog, job: 
 pub fn rewrite(
     path: &Path,
     catalog: &Catalog,
-    job: &Job,
     mut change: impl FnMut(Recording) -> Result<Option<Session>, Error>,
 ) -> Result<bool, Error> {
     loop {
-        let original = Recording::open(path, catalog, Budget::NONE, job)?;
+        let original = Recording::open_session(path, catalog, Budget::NONE)?;
         let Some(mut changed) = change(original.clone())? else { return Ok(false) };
         let (Some(session), Some(as_read), None) = (&original.session, original.fingerprint, &original.warning) else {
             return Err(Error::new("only a whole session can be rewritten")

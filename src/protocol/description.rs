@@ -222,6 +222,8 @@ impl Description {
             unhashed: self.unhashed.clone(),
             unordered: self.unordered.clone(),
             machines: self.machines.clone(),
+            #[cfg(feature = "cli")]
+            positions: Default::default(),
         }
     }
 

@@ -46,21 +46,26 @@ struct WireItem {
 enum WireShape {
     Rect {
         corners: [WirePoint; 2],
+        #[serde(default)]
         radius: Real,
+        #[serde(default = "grey")]
         color: WireColor,
     },
     Circle {
         center: WirePoint,
         radius: Real,
+        #[serde(default = "grey")]
         color: WireColor,
     },
     Polygon {
         points: Vec<WirePoint>,
+        #[serde(default = "grey")]
         color: WireColor,
     },
     Line {
         points: Vec<WirePoint>,
         width: Real,
+        #[serde(default = "grey")]
         color: WireColor,
     },
     Text {
@@ -69,6 +74,7 @@ enum WireShape {
         #[serde(skip_serializing_if = "Option::is_none")]
         angle: Option<Real>,
         text: String,
+        #[serde(default = "grey")]
         color: WireColor,
     },
     Image {
@@ -89,6 +95,7 @@ enum WireShape {
         triangles: Vec<[[Real; 4]; 3]>,
         #[serde(skip_serializing_if = "Option::is_none")]
         image: Option<String>,
+        #[serde(default = "grey")]
         color: WireColor,
     },
     HitBox {
@@ -171,27 +178,35 @@ impl WireScene {
             let image = image.into_image().map_err(|error| error.during(format!("the image `{id}`")))?;
             used.insert(id, image);
         }
-        for item in &self.shapes {
-            if let WireShape::Image { image: id, .. } | WireShape::Mesh { image: Some(id), .. } = &item.shape
-                && !used.contains_key(id)
-            {
+        for id in self.image_ids() {
+            if !used.contains_key(id) {
                 used.insert(id.clone(), image_of(id, known)?);
             }
         }
         Ok(used)
     }
 
+    pub fn image_ids(&self) -> impl Iterator<Item = &String> {
+        self.shapes.iter().filter_map(|item| match &item.shape {
+            WireShape::Image { image: id, .. } | WireShape::Mesh { image: Some(id), .. } => Some(id),
+            _ => None,
+        })
+    }
+
+    /// Over what the scene has.
     pub fn draw_into(self, scene: &mut Scene, images: &Images) -> Result<(), Error> {
-        scene.background = self.background.map(Color);
-        scene.camera = self.camera.map(area);
-        scene.y_up = self.y_up;
+        scene.background = self.background.map(Color).or(scene.background);
+        scene.camera = self.camera.map(area).or(scene.camera);
+        scene.y_up |= self.y_up;
         scene.ignores_hovering = self.pointer_only_on_click;
-        scene.status = self.status;
-        scene.place = self.place.map(|(name, path)| Place { name, path });
+        scene.status.extend(self.status);
+        let earlier_entities = scene.entities.len();
+        scene.place = self.place.map(|(name, path)| Place { name, path }).or(scene.place.take());
         for WireEntity { path, at } in self.entities {
             scene.add_entity(path, point(at), |_| {});
         }
         for WireItem { shape, entity } in self.shapes {
+            let entity = entity.map(|index| index.saturating_add(earlier_entities));
             if entity.is_some_and(|index| index >= scene.entities.len()) {
                 return Err(Error::new("a shape belongs to an entity that the scene does not have"));
             }
@@ -311,4 +326,9 @@ fn corners(area: Area) -> [WirePoint; 2] {
 
 fn area([min, max]: [WirePoint; 2]) -> Area {
     Area::from_corners(point(min), point(max))
+}
+
+/// It shows on a dark and on a light background.
+fn grey() -> WireColor {
+    [128, 136, 148, 160]
 }

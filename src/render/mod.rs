@@ -75,7 +75,7 @@ pub fn render(
     width: u32,
     job: &Job,
 ) -> Result<Rendered, Error> {
-    let pace = source.timeline().map_or(Pace::OF_A_TRACE, |timeline| timeline.backend().info().pace);
+    let pace = source.pace().unwrap_or(Pace::OF_A_TRACE);
     let ticks_a_frame = (pace.playback_ticks_per_second() / MAX_FRAMES_PER_SECOND).ceil() as u32;
     let stride = ticks_a_frame.max(range.count().div_ceil(MAX_FRAMES));
     let mut ticks = Vec::new();
@@ -157,9 +157,7 @@ impl<'a> SceneReader<'a> {
     fn scene(&mut self, tick: Tick) -> Result<Scene, Stop> {
         self.reader.seek(tick)?;
         let mut scene = Scene::new(self.reader.tick(), None);
-        if let Some(cursor) = self.reader.cursor()
-            && let Err(stop) = cursor.runner().draw(&mut scene)
-        {
+        if let Err(stop) = self.reader.draw(&mut scene) {
             self.draw_failure.get_or_insert(Crash { tick, fault: stop.into_fault()? });
         }
         if scene.is_blank() {

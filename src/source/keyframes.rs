@@ -16,7 +16,8 @@ impl KeyframeSource {
     pub fn of(history: &History) -> Result<Self, Error> {
         let states = history.recorded_views().into_iter().map(|(tick, view)| Ok((tick, view.value()?)));
         let states: Vec<_> = states.collect::<Result<_, Error>>()?;
-        let mut symbols = super::trace::blank_symbols();
+        let mut symbols = SymbolTable::default();
+        symbols.schema.id_fields.push("id".into());
         for (_, state) in states.iter() {
             symbols.schema.shape.learn(state);
         }

@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{KeyframeSource, Source, Trace};
+#[cfg(feature = "cli")]
+use super::Trace;
+use super::{KeyframeSource, Source};
 #[cfg(feature = "cli")]
 use crate::base::TickRange;
 use crate::base::{Error, Fingerprint, Job, Tick, files, words};
@@ -24,24 +26,35 @@ const MOST_SAMPLE_STATES: usize = 64;
 pub enum FileKind {
     Session,
     Trace,
-    /// Perhaps a level.
+    /// A file of a map editor.
+    Map,
+    /// Perhaps a level, or a trace in a rarer form.
     Other,
 }
 
 impl FileKind {
     /// By the content where it is plain, else by the extension.
     pub fn of(path: &Path) -> Result<Self, Error> {
+        if files::is_stream(path) {
+            return Ok(Self::Trace);
+        }
         let start = files::read_start(path)?;
         let head = files::decode_start(&start);
         let mut lines = head.lines().map(str::trim).filter(|line| !line.is_empty());
         let is_one_object_a_line = lines.next().is_some_and(|line| line.starts_with('{') && line.ends_with('}'));
-        let is_map = files::has_extension(path, &["tmj", "ldtk", "ldtkl"])
+        let is_map = files::has_extension(path, &["tmx", "tmj", "ldtk", "ldtkl"])
             || (files::has_extension(path, &["json"]) && is_tiled_json(path));
+        // A level in CSV has numbers alone.
+        let is_table = files::has_extension(path, &["csv"]) && head.contains(char::is_alphabetic);
+        let is_trace = files::has_extension(path, &["jsonl", "ndjson", "tsv", "log"])
+            || is_one_object_a_line
+            || head.starts_with("{\"")
+            || files::is_gzip(&start);
         Ok(if file::is_session(&start) || text::is_export(&head) || files::is_sdk_recording(&start) {
             Self::Session
         } else if is_map {
-            Self::Other
-        } else if files::has_extension(path, &["jsonl", "ndjson"]) || is_one_object_a_line || head.starts_with("{\"") {
+            Self::Map
+        } else if is_trace || is_table {
             Self::Trace
         } else if files::has_extension(path, &["ticks"]) {
             Self::Session
@@ -81,33 +94,34 @@ pub struct Recording {
 }
 
 impl Recording {
-    pub fn open(path: &Path, catalog: &Catalog, budget: Budget, job: &Job) -> Result<Self, Error> {
-        match FileKind::of(path)? {
-            FileKind::Trace => Ok(Self::of_trace(Trace::open(path, job)?)),
-            FileKind::Session => {
-                let bytes = files::read_bytes(path)?;
-                let (session, ending) = file::parse(&bytes).map_err(|error| error.in_file(path))?;
-                let warning = ending.warning(session.history());
-                Ok(Self {
-                    ending,
-                    warning,
-                    fingerprint: Some(Fingerprint::of(&bytes)),
-                    ..Self::of_session(session, catalog, budget).map_err(|error| error.in_file(path))?
-                })
-            }
-            FileKind::Other => Err(Error::new("this is neither a session nor a trace")
-                .help("Give a .ticks file, its RON export, or a .jsonl file with one state a line.")
-                .in_file(path)),
-        }
+    pub fn open_session(path: &Path, catalog: &Catalog, budget: Budget) -> Result<Self, Error> {
+        let refusal = match FileKind::of(path)? {
+            FileKind::Session => None,
+            FileKind::Trace => Some(nothing_to_replay()),
+            FileKind::Map | FileKind::Other => Some(
+                Error::new("this is neither a session nor a trace")
+                    .help("Give a .ticks file, its RON export, or a log of states as JSON Lines, JSON or CSV."),
+            ),
+        };
+        refusal.map_or(Ok(()), |error| Err(error.in_file(path)))?;
+        let bytes = files::read_bytes(path)?;
+        let (session, ending) = file::parse(&bytes).map_err(|error| error.in_file(path))?;
+        let warning = ending.warning(session.history());
+        Ok(Self {
+            ending,
+            warning,
+            fingerprint: Some(Fingerprint::of(&bytes)),
+            ..Self::of_session(session, catalog, budget).map_err(|error| error.in_file(path))?
+        })
     }
 
-    pub fn of_trace(trace: Trace) -> Self {
-        let warning = trace.warning.clone();
+    #[cfg(feature = "cli")]
+    pub fn of_trace(trace: Arc<Trace>) -> Self {
         Self {
-            source: Source::Trace(Arc::new(trace)),
+            warning: trace.reading.cut.clone(),
+            source: Source::Trace(trace),
             session: None,
             ending: Ending::Complete,
-            warning,
             level_report: LevelReport::default(),
             fingerprint: None,
             is_branch_named: false,
@@ -145,7 +159,12 @@ impl Recording {
     #[cfg(feature = "cli")]
     pub fn warnings(&self) -> Vec<String> {
         let of_tuning = self.session.iter().flat_map(|session| session.history().nan_warnings());
-        self.warning.iter().chain(&self.level_report.warnings).cloned().chain(of_tuning).collect()
+        let of_trace = self
+            .source
+            .trace()
+            .into_iter()
+            .flat_map(|trace| trace.reading.damage.iter().chain(&trace.reading.warnings));
+        self.warning.iter().chain(of_trace).chain(&self.level_report.warnings).cloned().chain(of_tuning).collect()
     }
 
     /// Points the source at the session's head, after the session was changed.
@@ -187,7 +206,7 @@ impl Recording {
     pub fn replay(&self, catalog: &Catalog) -> Result<&Timeline, Error> {
         self.source.timeline().ok_or_else(|| match &self.session {
             Some(session) => missing_game(session, catalog),
-            None => Error::new("this is a trace, which holds states but nothing to replay").help("Give a session."),
+            None => nothing_to_replay(),
         })
     }
 
@@ -234,6 +253,10 @@ fn sample_states(timeline: &Timeline) -> Vec<Value> {
         states.extend(first.into_iter().flatten());
     }
     states
+}
+
+fn nothing_to_replay() -> Error {
+    Error::new("this is a trace, which holds states but nothing to replay").help("Give a session.")
 }
 
 fn missing_game(session: &Session, catalog: &Catalog) -> Error {

@@ -3,24 +3,34 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
+#[cfg(feature = "cli")]
 use super::trace::TraceReader;
 use super::{KeyframeSource, Source};
 use crate::base::{Job, Tick, TickRange};
+#[cfg(feature = "cli")]
+use crate::game::scene::Scene;
 use crate::inspect::{Projection, Value};
+#[cfg(feature = "cli")]
+use crate::sim::{Fault, Phase};
 use crate::sim::{Stop, TickContext};
 use crate::timeline::{Cursor, ReadOptions};
 
 /// A position in a [`Source`]. Seek before reading.
 pub enum Reader {
     Replay(Cursor),
+    #[cfg(feature = "cli")]
     Trace(TraceReader),
-    Keyframes { keyframes: Arc<KeyframeSource>, index: usize },
+    Keyframes {
+        keyframes: Arc<KeyframeSource>,
+        index: usize,
+    },
 }
 
 impl Reader {
     pub fn new(source: &Source, read_options: ReadOptions, job: &Job) -> Self {
         match source {
             Source::Replay(timeline) => Self::Replay(Cursor::new(timeline, read_options, job)),
+            #[cfg(feature = "cli")]
             Source::Trace(trace) => Self::Trace(TraceReader::new(trace, job)),
             Source::Keyframes(keyframes) => Self::Keyframes { keyframes: Arc::clone(keyframes), index: 0 },
         }
@@ -59,6 +69,7 @@ impl Reader {
     pub fn seek(&mut self, tick: Tick) -> Result<(), Stop> {
         match self {
             Self::Replay(cursor) => cursor.seek(tick),
+            #[cfg(feature = "cli")]
             Self::Trace(reader) => reader.seek(tick),
             Self::Keyframes { keyframes, index } => {
                 *index = keyframes.states.partition_point(|(own, _)| *own <= tick).saturating_sub(1);
@@ -72,6 +83,7 @@ impl Reader {
     pub fn advance_within(&mut self, limit: Tick) -> Result<bool, Stop> {
         match self {
             Self::Replay(cursor) => Ok(cursor.tick() < limit && cursor.advance()?),
+            #[cfg(feature = "cli")]
             Self::Trace(reader) => reader.advance_within(limit),
             Self::Keyframes { keyframes, index } => {
                 let has_next = keyframes.states.get(*index + 1).is_some_and(|(tick, _)| *tick <= limit);
@@ -86,7 +98,8 @@ impl Reader {
         let tick = self.tick();
         let state = match self {
             Self::Replay(cursor) => return cursor.read(read),
-            Self::Trace(reader) => &reader.current.1,
+            #[cfg(feature = "cli")]
+            Self::Trace(reader) => return reader.read(read),
             Self::Keyframes { keyframes, index } => {
                 keyframes.states.get(*index).map_or(&Value::Null, |(_, state)| state)
             }
@@ -127,8 +140,21 @@ impl Reader {
     pub fn tick(&self) -> Tick {
         match self {
             Self::Replay(cursor) => cursor.tick(),
-            Self::Trace(reader) => reader.current.0,
+            #[cfg(feature = "cli")]
+            Self::Trace(reader) => reader.tick,
             Self::Keyframes { keyframes, index } => keyframes.states.get(*index).map_or(Tick::ZERO, |(tick, _)| *tick),
+        }
+    }
+
+    /// What the game or the trace draws. After a crash the scene has what was drawn until then.
+    #[cfg(feature = "cli")]
+    pub fn draw(&mut self, scene: &mut Scene) -> Result<(), Stop> {
+        match self {
+            Self::Replay(cursor) => cursor.runner().draw(scene),
+            Self::Trace(reader) => {
+                reader.draw(scene).map_err(|error| Stop::crash(reader.tick, Fault::bad_data(Phase::Draw, error)))
+            }
+            Self::Keyframes { .. } => Ok(()),
         }
     }
 

@@ -16,13 +16,25 @@ const RECORDING: &str = r#"{"tickscope_recording": 1, "game": {"name": "a", "but
 {"end": true}
 "#;
 
+const TRACES: [&str; 5] = [
+    r#"banner
+{"@view": {"rate": 30, "plane": "xz", "backdrop": [{"shape": "rect", "corners": [[0, 0], [4, 4]]}]}}
+{"tick": 4, "a": [{"unitId": 1, "pos": "(1, 2, 3)"}], "v": nan, "@events": [{"name": "x", "site": ["f", 1]}], "@input": {"keys": ["A"], "m": 0.5}}
+[INFO] {"tick": 6, "a": [], "@rng": [{"result": 1, "asked": {"weighted": [1, 2]}}], "@draw": [{"shape": "circle", "center": [1, 1], "radius": 2}]}
+{"tick": 5, "ball_x": 1e99999, "ball_y": "\u00e9"}"#,
+    "{\n \"v\": 1,\n \"frames\": [\n  {\"turn\": 0, \"x\": 1, \"y\": 2},\n  {\"turn\": 1}\n ]\n}\n",
+    "start\n{\n \"hp\": [3]\n}\n{\n \"hp\": 2\n}\n",
+    "Run 1;;\r\nframe;id;pos.x;pos.y\r\n0;1;1,5;\"[1]\"\r\n0;2;1.000,5;N/A\r\n1;1;2;True\r\n1;2;3;4\r\n",
+    "tick,id,x\n3,a,1\n4,a,2\n3,b,\"1,000.5\"\n4,b,\n",
+];
+
 struct Target {
     name: &'static str,
     parse: fn(&[u8]),
     seeds: Vec<Vec<u8>>,
 }
 
-fn targets() -> [Target; 6] {
+fn targets() -> [Target; 7] {
     let read = |path: &str| fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join(path)).unwrap();
     let texts = |texts: &[&str]| texts.iter().map(|text| text.as_bytes().to_vec()).collect::<Vec<_>>();
     let report = read("sample-sessions/reports/ladder-bug.ticks");
@@ -51,6 +63,7 @@ fn targets() -> [Target; 6] {
             parse: fuzz::level::<Platformer>,
             seeds: [&levels[..], &texts(&["0,0,6\n1,-1,1\n"])].concat(),
         },
+        Target { name: "trace", parse: fuzz::trace, seeds: texts(&TRACES) },
         Target { name: "relay", parse: fuzz::relay::<Platformer>, seeds: vec![fuzz::relay_seed()] },
         Target {
             name: "protocol",

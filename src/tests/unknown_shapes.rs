@@ -43,7 +43,7 @@ fn a_condition_extracts_only_what_it_reads() {
     });
     let packed = Packed::checked(view.pack()).unwrap();
     let schema = Schema { shape: Shape::anything(), ..Schema::default() };
-    let symbols = SymbolTable { schema, controls: None, has_commands: false, players: 1 };
+    let symbols = SymbolTable { schema, players: 1, ..SymbolTable::default() };
     for (text, extracted) in [
         ("named.imp.mana == 6", "6"),
         ("list[1].order.Move.steps == 5", "5"),

@@ -10,25 +10,41 @@ use crate::session::History;
 pub type Changes = Vec<(Tick, Option<Value>)>;
 
 /// The most recently used last.
-#[derive(Default)]
-pub struct Columns(Vec<Column>);
+pub struct Columns<P>(Vec<Column<P>>);
 
-struct Column {
+/// What a column was extracted from.
+pub trait Past {
+    fn shared_until(&self, other: &Self) -> Option<Tick>;
+}
+
+impl Past for History {
+    fn shared_until(&self, other: &Self) -> Option<Tick> {
+        self.shared_until(other)
+    }
+}
+
+struct Column<P> {
     path: Path,
     /// It holds for whatever past another history shares with this one.
-    history: Arc<History>,
+    history: Arc<P>,
     until: Tick,
     changes: Arc<Changes>,
 }
 
-impl Column {
-    fn holds_until(&self, history: &History) -> Option<Tick> {
+impl<P: Past> Column<P> {
+    fn holds_until(&self, history: &P) -> Option<Tick> {
         history.shared_until(&self.history).map(|shared| shared.min(self.until))
     }
 }
 
-impl Columns {
-    pub fn get(&mut self, path: &Path, history: &History, until: Tick) -> Option<Arc<Changes>> {
+impl<P> Default for Columns<P> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+impl<P: Past> Columns<P> {
+    pub fn get(&mut self, path: &Path, history: &P, until: Tick) -> Option<Arc<Changes>> {
         let column = self
             .0
             .extract_if(.., |column| column.path == *path && column.holds_until(history) >= Some(until))
@@ -37,7 +53,7 @@ impl Columns {
     }
 
     /// Keeps what continues the column without a gap, within `room` bytes for all.
-    pub fn extend(&mut self, path: &Path, history: &Arc<History>, range: TickRange, new: Changes, room: usize) {
+    pub fn extend(&mut self, path: &Path, history: &Arc<P>, range: TickRange, new: Changes, room: usize) {
         let known = self.0.extract_if(.., |column| column.path == *path).next();
         let known_until = known.as_ref().and_then(|column| column.holds_until(history));
         if known_until >= Some(range.to) || known_until.map_or(Tick::ZERO, |until| until + 1) < range.from {

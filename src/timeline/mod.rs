@@ -13,6 +13,8 @@ mod weighing;
 
 pub use columns::Changes;
 #[cfg(feature = "cli")]
+pub use columns::{Columns, Past};
+#[cfg(feature = "cli")]
 pub use cursor::ChecksumMode;
 pub use cursor::{Cursor, ReadOptions};
 pub use store::{Budget, SnapshotStore};
@@ -213,6 +215,7 @@ impl SharedParts {
         let symbols = SymbolTable {
             schema: Schema { shape: backend.written_shape().clone(), ..info.schema.clone() },
             controls: Some(info.controls.clone()),
+            has_log: true,
             has_commands: !backend.command_names().is_empty(),
             players,
         };

@@ -61,7 +61,7 @@ struct Cache {
     /// The sum of the snapshots' own estimates, and what each holds besides.
     estimated_bytes: usize,
     hidden_bytes: usize,
-    columns: Columns,
+    columns: Columns<History>,
     /// Taken by the other caches.
     reserved_bytes: usize,
     focus: Tick,

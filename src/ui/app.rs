@@ -6,7 +6,7 @@ use std::sync::Arc;
 use eframe::egui::{self, Context, Theme, Ui, ViewportCommand};
 
 use super::action::{DialogKind, Message, Signal, WindowState};
-use super::chrome::{self, Dialog, LibraryBar, Recent};
+use super::chrome::{self, Dialog, LibraryBar, Recent, TraceDialog};
 use super::keyboard::{Focus, Keyboard};
 use super::layout::{Layouts, OpenPanels, Shown};
 use super::library_view::LibraryView;
@@ -112,6 +112,11 @@ impl App {
                 ModelEvent::UsedProject(path) => Recent::remember(&mut self.preferences.recent_projects, &path),
                 ModelEvent::OpenedLibrary(folder) => self.begin_library(&folder),
                 ModelEvent::ComparedWithFile => self.signal(&Signal::ComparedWithFile),
+                ModelEvent::AskHowToRead if matches!(self.dialog, Some(Dialog::Trace(_))) => {}
+                ModelEvent::AskHowToRead => {
+                    let options = self.model.trace_preview.as_ref().map(|preview| &preview.options);
+                    self.dialog = options.map(TraceDialog::new).map(Dialog::Trace);
+                }
                 ModelEvent::AskedWhy => self.signal(&Signal::AskedWhy),
                 ModelEvent::ShowedSource => self.signal(&Signal::ShowedSource),
                 ModelEvent::AskToSave(next) => self.dialog = Some(Dialog::Unsaved(next)),

@@ -119,10 +119,9 @@ impl<'a> View<'a> {
 
 /// The marks and edits of the head, in order.
 pub fn notes(work: &Workspace) -> Vec<(Tick, String)> {
-    let Some(branch) = work.session().map(|session| session.branch()) else { return Vec::new() };
-    let marks = branch.marks.iter().map(|mark| (mark.tick, format!("mark {}", mark.text)));
-    let mut notes: Vec<_> =
-        marks.chain(branch.history.edits().iter().map(|edit| (edit.tick, edit.change.to_string()))).collect();
+    let edits = work.session().into_iter().flat_map(|session| session.history().edits());
+    let marks = work.document.marks().iter().map(|mark| (mark.tick, format!("mark {}", mark.text)));
+    let mut notes: Vec<_> = marks.chain(edits.map(|edit| (edit.tick, edit.change.to_string()))).collect();
     notes.extend(work.report().map(|report| (report.tick, format!("bug {}", report.title))));
     notes.sort();
     notes

@@ -24,7 +24,7 @@ pub fn run(launch: Launch) -> Result<(), Error> {
     for backend in &launch.catalog.games {
         keyboard::bindings::defaults(backend.info())?;
     }
-    for file in launch.file.iter().filter(|path| !path.is_dir()).chain(&launch.bindings) {
+    for file in launch.file.iter().filter(|path| !path.is_dir() && !files::is_stream(path)).chain(&launch.bindings) {
         // Better told on the terminal where it was typed than in a window.
         files::open(&LevelRequest::new(file).path)?;
     }

@@ -47,7 +47,7 @@ struct NoisyMachine {
 impl Overview {
     pub(super) fn append(&mut self, piece: OverviewPiece) {
         for change in piece.changes {
-            self.apply(change);
+            self.apply(change, piece.ticks_per_state);
         }
         for (tick, AiCommand { collection, index, command }) in piece.commands {
             let spans = self.commands.entry((collection, index)).or_default();
@@ -82,7 +82,7 @@ impl Overview {
         }
     }
 
-    fn apply(&mut self, StateChange { tick, machine, state, reason, site }: StateChange) {
+    fn apply(&mut self, StateChange { tick, machine, state, reason, site }: StateChange, ticks_per_state: f64) {
         if self.noisy.contains_key(&machine.path) {
             return;
         }
@@ -104,7 +104,7 @@ impl Overview {
         let bytes_before = spans.size_bytes();
         spans.push(tick, state.as_deref(), reason);
         self.machine_bytes += spans.size_bytes() - bytes_before;
-        if spans.is_noisy() && !machine.is_declared {
+        if spans.is_noisy(ticks_per_state) && !machine.is_declared {
             self.leave_out(&machine.path, tick);
         }
     }

@@ -12,6 +12,8 @@ const ALL_THE_REST: &str = "(other)";
 const NOISY_SHARE: f64 = 2.0 / 3.0;
 /// A brief flicker is no noise, and may be the bug.
 const FEWEST_NOISY_CHANGES: usize = 100;
+/// A text that never repeats, such as a time stamp, shows itself sooner.
+const FEWEST_NEW_STATES: usize = 16;
 
 /// A state of one lane, numbered in order of first appearance.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -126,11 +128,12 @@ impl Spans {
         self.entries.last()?.state
     }
 
-    /// Whether it has changed on nearly every tick since it appeared.
-    pub(super) fn is_noisy(&self) -> bool {
+    /// Whether it has changed in nearly every state since it appeared.
+    pub(super) fn is_noisy(&self, ticks_per_state: f64) -> bool {
         let (Some(first), Some(last)) = (self.starts.first(), self.starts.last()) else { return false };
         let changes = self.starts.len() - 1;
-        changes >= FEWEST_NOISY_CHANGES && changes as f64 > NOISY_SHARE * f64::from(last.since(*first))
+        let fewest = if self.names.len() > changes { FEWEST_NEW_STATES } else { FEWEST_NOISY_CHANGES };
+        changes >= fewest && changes as f64 * ticks_per_state > NOISY_SHARE * f64::from(last.since(*first))
     }
 
     /// The span that holds `tick`. The last one ends at `end`.

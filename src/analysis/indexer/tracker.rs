@@ -17,6 +17,8 @@ pub struct OverviewPiece {
     pub(super) commands: Vec<(Tick, AiCommand)>,
     pub(super) lines: Vec<(Tick, LogLine)>,
     pub(super) draws: Vec<(Tick, Draw)>,
+    /// More than 1 in a trace that skips ticks.
+    pub(super) ticks_per_state: f64,
     /// For ticks that have no recorded checksum yet: the first of them, and their hashes.
     pub checksums: Option<(Tick, Vec<u64>)>,
 }
@@ -43,6 +45,7 @@ pub(super) struct OverviewCollector {
     schema: Schema,
     /// The machines of the previous state, in the order met, which the next usually repeats.
     machines: Vec<TrackedMachine>,
+    ticks_per_state: f64,
     first_unrecorded: Option<Tick>,
     last_commands: Vec<AiCommand>,
     piece: OverviewPiece,
@@ -80,6 +83,9 @@ impl OverviewCollector {
             filter_with_paths: filter.with_paths(),
             filter,
             schema: schema.clone(),
+            ticks_per_state: source
+                .trace()
+                .map_or(1.0, |trace| f64::from(trace.span().count()) / f64::from(trace.state_count())),
             machines: Vec::new(),
             last_commands: Vec::new(),
             first_unrecorded: recordable.map(|timeline| timeline.history.checksums.next_tick()),
@@ -105,7 +111,7 @@ impl OverviewCollector {
     }
 
     pub fn take(&mut self) -> OverviewPiece {
-        std::mem::take(&mut self.piece)
+        OverviewPiece { ticks_per_state: self.ticks_per_state, ..std::mem::take(&mut self.piece) }
     }
 
     /// A quick walk follows the machines for as long as they come in the order of the tick before.

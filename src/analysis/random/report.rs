@@ -9,8 +9,6 @@ use crate::game::random::ParkMiller;
 use crate::game::{CallSite, Distribution, Draw};
 use crate::inspect::Number;
 
-/// Up to this many outcomes each get a bar of their own.
-const MAX_OUTCOMES: usize = 64;
 const EVEN_BARS: usize = 20;
 /// Nineteen fair bars in twenty lie within this many standard deviations.
 const BAND_DEVIATIONS: f64 = 1.96;
@@ -40,6 +38,9 @@ pub struct Bar {
 }
 
 impl FairnessReport {
+    /// Up to this many outcomes each get a bar of their own.
+    pub const MAX_OUTCOMES: usize = 64;
+
     pub fn new(log: &DrawLog, draws: Vec<LoggedDraw>) -> Self {
         let asked = draws
             .first()
@@ -129,7 +130,8 @@ fn outcomes(asked: &Distribution) -> Option<(i64, Vec<f64>)> {
     };
     let share = |offset| share_of(asked, first as f64 + offset as f64).1;
     // Results are kept as floats, which tell whole numbers apart only so far.
-    (count <= MAX_OUTCOMES && first.unsigned_abs() < 1 << 52).then(|| (first, (0..count).map(share).collect()))
+    (count <= FairnessReport::MAX_OUTCOMES && first.unsigned_abs() < 1 << 52)
+        .then(|| (first, (0..count).map(share).collect()))
 }
 
 fn even_bars(asked: Option<&Distribution>) -> Vec<(String, f64)> {

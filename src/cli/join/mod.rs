@@ -72,6 +72,7 @@ impl JoinArgs {
             bindings: None,
             memory: DEFAULT_MEGABYTES,
             setup: self.setup,
+            trace: Default::default(),
         })
     }
 

@@ -210,7 +210,7 @@ impl<'a> Checker<'a> {
     }
 
     fn event(&mut self, name: &Syntax<'a>, test: Option<&Syntax<'a>>, span: Span) -> Result<Checked, Diagnostic> {
-        if self.symbols.controls.is_none() {
+        if !self.symbols.has_log {
             return Err(states_only(span, "event"));
         }
         let name = match &name.form {

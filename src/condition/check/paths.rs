@@ -6,7 +6,7 @@ use crate::condition::diagnostic::{Diagnostic, Span};
 use crate::condition::parse::{Form, Syntax};
 use crate::condition::program::{Expectation, Op, RawPart, TickRead};
 use crate::game::Controls;
-use crate::inspect::{FieldFilter, Name, Path, RESERVED_NAMES, Segment, Shape, Value};
+use crate::inspect::{FieldFilter, Name, Path, RESERVED_NAMES, Segment, Shape, Value, Vector};
 
 /// A step, with the text from the start of the path up to and including it.
 type PathMember = (Segment, Span);
@@ -52,8 +52,10 @@ impl<'a> Checker<'a> {
         let reserved = match (name, &self.symbols.controls) {
             ("tick", _) => Checked::number(Op::Tick),
             ("input", Some(controls)) => return self.input(controls, root.span.clone(), &members),
-            ("rng", Some(_)) => return self.draw_count(syntax, &members),
-            ("input" | "rng", None) if !is_field => return Err(states_only(root.span.clone(), name)),
+            ("rng", controls) if self.symbols.has_log && (controls.is_some() || !is_field) => {
+                return self.draw_count(syntax, &members);
+            }
+            ("input" | "rng", _) if !is_field => return Err(states_only(root.span.clone(), name)),
             _ => match constant_named(name) {
                 Some(value) if !is_field => Checked::constant(value),
                 _ => return self.state_path(name, root.span.clone(), members),
@@ -107,8 +109,8 @@ impl<'a> Checker<'a> {
         };
         let is_control = self.symbols.controls.iter().flat_map(Controls::names).any(|control| control == name);
         let help = match self.root_names().into_iter().find(owns_it).or(is_control.then_some("input")) {
-            Some(owner) => format!("Did you mean `{owner}.{name}`?"),
-            None => words::suggest(name, self.root_names()),
+            Some(owner) => format!("Did you mean `{}.{name}`?", as_typed(owner, from_root)),
+            None => suggest_as_typed(name, self.root_names(), from_root),
         };
         Diagnostic::new(span, format!("there is no `{name}`"), help)
     }
@@ -153,6 +155,10 @@ impl<'a> Checker<'a> {
         if let Some(child) = shape.child(step) {
             return Ok(child.clone());
         }
+        let has_component = |text: &&str| Vector::parse(text).and_then(|vector| vector.component(step)).is_some();
+        if matches!(shape, Shape::Text(_)) && shape.names().iter().any(has_component) {
+            return Ok(Shape::Number);
+        }
         if shape.is_unknown() {
             return Ok(Shape::Open(Box::new(
                 shape.as_seen().child(step).map(Shape::as_seen).cloned().unwrap_or_default(),
@@ -161,8 +167,10 @@ impl<'a> Checker<'a> {
         let owner_text = &self.text[owner.clone()];
         let label = step.label();
         let help = match (shape, words::closest(&label, shape.names())) {
-            (Shape::Struct(_) | Shape::Enum(_), Some(best)) => format!("Did you mean `{owner_text}.{best}`?"),
-            (Shape::Struct(_) | Shape::Enum(_), None) => words::suggest(&label, shape.names()),
+            (Shape::Struct(_) | Shape::Enum(_), Some(best)) => format!("Did you mean `{owner_text}{}`?", step_to(best)),
+            (Shape::Struct(_) | Shape::Enum(_), None) => {
+                suggest_as_typed(&label, shape.names(), |step| step.to_string())
+            }
             (Shape::List(_), _) if matches!(step, Segment::Name(_)) => {
                 format!("Pick an element, as in `{owner_text}[0]{step}`, or use `any` or `len`.")
             }
@@ -269,11 +277,34 @@ impl<'a> Checker<'a> {
     }
 }
 
+fn step_to(name: &str) -> Segment {
+    Segment::named(name.to_owned())
+}
+
+fn from_root(step: Segment) -> String {
+    Path(vec![step]).to_string()
+}
+
+/// A key such as `ball.vx` is reached only in brackets.
+fn as_typed(name: &str, bracketed: fn(Segment) -> String) -> String {
+    if words::is_identifier(name) { name.to_owned() } else { bracketed(step_to(name)) }
+}
+
+fn suggest_as_typed(typed: &str, names: Vec<&str>, bracketed: fn(Segment) -> String) -> String {
+    match words::closest(typed, names.iter().copied()) {
+        Some(best) => format!("Did you mean `{}`?", as_typed(best, bracketed)),
+        None => {
+            let names: Vec<_> = names.iter().map(|name| as_typed(name, bracketed)).collect();
+            words::suggest(typed, names.iter().map(String::as_str))
+        }
+    }
+}
+
 pub(super) fn states_only(span: Span, name: &str) -> Diagnostic {
     Diagnostic::new(
         span,
         format!("`{name}` needs a replay, and this file gives states alone"),
-        "Test a field of the state instead.",
+        format!("Test a field of the state instead. A trace can carry it in `@{}`.", name.replace("event", "events")),
     )
 }
 

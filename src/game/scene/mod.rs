@@ -17,8 +17,6 @@ use std::fmt::Display;
 use crate::base::Tick;
 use crate::inspect::Path;
 #[cfg(feature = "cli")]
-use crate::inspect::Position;
-#[cfg(feature = "cli")]
 use crate::inspect::{Schema, Value};
 
 /// The picture of one tick, filled by [`Game::draw`](crate::Game::draw). Later shapes cover earlier ones.
@@ -42,6 +40,9 @@ pub struct Scene {
     /// It is made of the state's positions, because the game draws nothing.
     #[cfg(feature = "cli")]
     pub(crate) is_sketch: bool,
+    /// What the state calls the y of a sketch.
+    #[cfg(feature = "cli")]
+    pub(crate) vertical_axis: &'static str,
     /// Whether the top of a sketch seems to be the player.
     #[cfg(feature = "cli")]
     pub(crate) has_player: bool,
@@ -239,6 +240,8 @@ impl Scene {
             #[cfg(feature = "cli")]
             is_sketch: false,
             #[cfg(feature = "cli")]
+            vertical_axis: "y",
+            #[cfg(feature = "cli")]
             has_player: false,
             #[cfg(feature = "cli")]
             freshness: Freshness::Exact,
@@ -251,20 +254,27 @@ impl Scene {
         if let Freshness::Stale(tick) = self.freshness { Some(tick) } else { None }
     }
 
-    /// The picture of a game that draws nothing.
+    /// A labelled point for each thing that has a position.
     #[cfg(feature = "cli")]
     pub(crate) fn mark_positions(&mut self, state: &Value, schema: &Schema) {
-        self.is_sketch = true;
-        let mut found = Position::find_all(state, &schema.id_fields);
+        const MOST_NAMED: usize = 200;
+        self.is_sketch = self.is_blank();
+        self.vertical_axis = schema.positions.plane.names()[1];
+        let mut found = schema.positions.find_all(state, &schema.id_fields);
         // The one drawn on top is the one that is followed.
         if let Some(player) = likely_player(found.iter().map(|(path, _)| schema.shorten(path))) {
             found[player..].rotate_left(1);
             self.has_player = true;
         }
-        for (path, position) in found {
-            let at = position.point.into();
+        // Finding an element by its id takes a search, and a crowd has no room for labels.
+        let names_elements = found.len() <= MOST_NAMED;
+        for (path, coordinates) in found {
+            let at = schema.positions.project(coordinates).point.into();
+            // An element's name says more than its index or id.
+            let name = names_elements.then(|| state.get(&path.0)?.field("name")).flatten();
             let path = schema.shorten(&path);
-            let label = path.to_string();
+            let is_element = !matches!(path.0.last(), Some(crate::inspect::Segment::Name(_)) | None);
+            let label = name.filter(|_| is_element).map_or_else(|| path.to_string(), Value::plain);
             self.add_entity(path, at, |scene| scene.add(Primitive::Marker { at, label }));
         }
     }

@@ -65,6 +65,12 @@ impl Image {
         Ok(Self::from_rgba(frame.width as usize, frame.height as usize, &pixels))
     }
 
+    #[cfg(feature = "cli")]
+    pub(crate) fn load(path: &std::path::Path) -> Result<Self, Error> {
+        let not_png = |error: Error| error.during("this is no PNG image").in_file(path);
+        Self::from_png(&crate::base::files::read_bytes(path)?).map_err(not_png)
+    }
+
     #[cfg(feature = "serve")]
     pub(crate) fn check_size([width, height]: [usize; 2]) -> Result<(), Error> {
         /// The largest texture that every graphics driver takes.

@@ -10,7 +10,7 @@ mod ruled;
 use serde::Serialize;
 
 use super::hash::SegmentHash;
-use super::{HashRules, Name, Scalar, Schema, Segment};
+use super::{HashRules, Name, Scalar, Schema, Segment, Vector};
 use ruled::Location;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -77,7 +77,7 @@ impl LeafFilter {
     fn takes(&self, value: Scalar<'_>) -> bool {
         match value {
             Scalar::Variant(_) => true,
-            Scalar::Text(_) => self.kind == LeafKind::Names,
+            Scalar::Text(text) => self.kind == LeafKind::Names && Vector::parse(text).is_none(),
             _ => false,
         }
     }

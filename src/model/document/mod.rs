@@ -16,7 +16,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use crate::base::{Direction, Error, Fingerprint, files};
 use crate::session::file::Ending;
-use crate::session::{Annotations, Session};
+use crate::session::{Annotations, Mark, Session};
 use crate::source::{Recording, Source, Trace};
 use crate::timeline::Timeline;
 use undo::UndoStack;
@@ -27,6 +27,7 @@ pub struct Document {
     recording: Recording,
     /// A trace has no session to keep them in.
     trace_annotations: Annotations,
+    trace_marks: Vec<Mark>,
     /// Why the head's states cannot be read.
     pub error: Option<Error>,
     undo: UndoStack,
@@ -69,6 +70,7 @@ impl Document {
             path,
             recording,
             trace_annotations: Annotations::default(),
+            trace_marks: Vec::new(),
             error: None,
             undo: UndoStack::default(),
             version,
@@ -110,6 +112,18 @@ impl Document {
         }
     }
 
+    pub fn change_marks(&mut self, change: impl FnOnce(&mut Vec<Mark>)) {
+        match self.session() {
+            Some(_) => self.edit(EditKind::BranchNotes, |session| change(&mut session.branch_mut().marks)),
+            None => change(&mut self.trace_marks),
+        }
+    }
+
+    /// The head's.
+    pub fn marks(&self) -> &[Mark] {
+        self.session().map_or(&self.trace_marks, |session| &session.branch().marks)
+    }
+
     /// Forwards, it redoes.
     pub fn undo(&mut self, direction: Direction) {
         let Some(current) = &self.recording.session else { return };
@@ -142,7 +156,7 @@ impl Document {
 
     /// Takes the file as it has now grown.
     pub fn reload_trace(&mut self, trace: Arc<Trace>) {
-        self.recording.warning.clone_from(&trace.warning);
+        self.recording.warning.clone_from(&trace.reading.cut);
         self.recording.source = Source::Trace(trace);
     }
 

@@ -25,13 +25,10 @@ pub enum FileGrowth {
 impl GrowingFileFeed {
     pub fn start(path: &Path, source: &Source, platform: &Arc<dyn Platform>) -> Self {
         let file = path.to_owned();
-        let mut trace = match source {
-            Source::Trace(trace) => Some(Arc::clone(trace)),
-            _ => None,
-        };
+        let mut trace = source.trace().cloned();
         let read = move |_: &mut Vec<PathBuf>| match &mut trace {
             Some(trace) => {
-                *trace = Arc::new(trace.refreshed(&Job::default())?);
+                *trace = trace.refreshed(&Job::default())?;
                 Ok(FileGrowth::Trace(Arc::clone(trace)))
             }
             None => file::load(&file).map(|(session, ending)| FileGrowth::Session(Box::new(session), ending)),

@@ -148,7 +148,7 @@ impl FrameCapture {
         let drawn = match edited.as_mut().or(self.search.reader.cursor().map(Cursor::runner)) {
             Some(_) if self.hung_draws.contains(&tick) => Err(Stop::crash(tick, Fault::hang(Phase::Draw))),
             Some(runner) => runner.draw(&mut scene).and_then(|()| runner.offered_commands()),
-            None => Ok(Vec::new()),
+            None => self.search.reader.draw(&mut scene).map(|()| Vec::new()),
         };
         let (offered_commands, draw_fault) = match drawn {
             Ok(commands) => (commands, None),

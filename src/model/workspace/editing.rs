@@ -24,11 +24,15 @@ impl Workspace {
         self.edit(EditKind::BranchNotes, |session| change(session.branch_mut()));
     }
 
+    pub(in crate::model) fn change_marks(&mut self, change: impl FnOnce(&mut Vec<Mark>)) {
+        self.document.change_marks(change);
+    }
+
     pub(in crate::model) fn add_mark(&mut self) {
         let tick = self.playhead();
-        self.annotate_branch(|branch| {
-            let position = branch.marks.partition_point(|mark| mark.tick <= tick);
-            branch.marks.insert(position, Mark { tick, text: String::new(), screenshot: None });
+        self.change_marks(|marks| {
+            let position = marks.partition_point(|mark| mark.tick <= tick);
+            marks.insert(position, Mark { tick, text: String::new(), screenshot: None });
         });
     }
 

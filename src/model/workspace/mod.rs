@@ -39,6 +39,7 @@ use super::random_statistics::RandomStatistics;
 use super::reporting::Reporting;
 use super::run_view::{Frame, Indexer, RunView};
 use super::target::{NewGame, OpenTarget};
+use super::trace_notes::{TraceNotes, TraceNotesFile};
 use super::why::Why;
 use crate::analysis::Verdict;
 use crate::base::{Direction, Error, Fingerprint, Tick, TickRange};
@@ -91,6 +92,7 @@ pub struct Workspace {
     pub(super) read_error: Option<Error>,
 
     growing_file: Option<GrowingFileFeed>,
+    trace_notes: Option<TraceNotesFile>,
     pub relay: Option<RelayFeed>,
     pub reloader: Reloader,
 
@@ -148,6 +150,7 @@ impl Workspace {
             hang: None,
             read_error: None,
             growing_file,
+            trace_notes: None,
             relay: None,
             reloader: Reloader::default(),
             builds: Builds::default(),
@@ -213,6 +216,19 @@ impl Workspace {
         });
         self.reloader.changed_in_file.clone_from(&last.reloader.changed_in_file);
         self.change_queries(|queries| queries.are_breakpoints_off = last.queries.are_breakpoints_off);
+    }
+
+    /// Takes up what was noted of a trace before, and keeps its notes there from now on.
+    pub(super) fn use_trace_notes(&mut self, file: TraceNotesFile) {
+        self.change_marks(|marks| marks.clone_from(&file.notes.marks));
+        self.annotate(|annotations| *annotations = file.notes.annotations());
+        self.trace_notes = Some(file);
+    }
+
+    pub(super) fn keep_trace_notes(&mut self) -> Result<(), Error> {
+        let document = &self.document;
+        let Some((file, trace)) = self.trace_notes.as_mut().zip(document.source().trace()) else { return Ok(()) };
+        file.keep(TraceNotes::new(&trace.options, document.annotations(), document.marks()))
     }
 
     pub(super) fn update(&mut self, device: &mut dyn InputDevice) {
@@ -316,7 +332,12 @@ impl Workspace {
     }
 
     pub fn pace(&self) -> Pace {
-        self.session().map_or(Pace::OF_A_TRACE, |session| session.game.pace)
+        self.known_pace().unwrap_or(Pace::OF_A_TRACE)
+    }
+
+    /// A trace need not say.
+    pub fn known_pace(&self) -> Option<Pace> {
+        self.session().map(|session| session.game.pace).or_else(|| self.source().pace())
     }
 
     pub fn frame(&self) -> Option<&Frame> {

@@ -9,6 +9,6 @@ mod trace_writer;
 
 pub use engine_recorder::EngineRecorder;
 pub use recorder::{Checkpoint, Recorder};
+pub use trace_writer::TraceWriter;
 #[cfg(feature = "cli")]
-pub use trace_writer::write_trace_line;
-pub use trace_writer::{OWN_TICK_KEY, TICK_KEY, TraceWriter};
+pub use trace_writer::{OWN_TICK_KEY, TICK_KEY, keys, write_trace_line};

@@ -30,8 +30,7 @@ pub const ADD_BREAKPOINT: Action =
 pub const ADD_MARK: Action = Action::new("Mark this tick", "Leaves a note on the timeline", |_| {
     vec![WorkspaceCommand::AddMark.into(), Signal::MarkAdded.into()]
 })
-.keys(&[plain(Key::M)])
-.when(|state| state.work_is(|work| work.session().is_some()));
+.keys(&[plain(Key::M)]);
 
 pub const REPORT_BUG: Action = Action::new(
     "Report a bug",

@@ -39,6 +39,13 @@ pub const OPEN_TYPED_PATH: Action =
     })
     .when(|_| true);
 
+pub const READ_TRACE_AS: Action =
+    Action::new("Read the trace as…", "Picks its tick, ids, positions and plane, with a preview", |state| {
+        let trace = state.work().and_then(|work| work.source().trace());
+        trace.map(|trace| Command::PreviewTrace(trace.path.clone(), trace.options.clone()).into()).into_iter().collect()
+    })
+    .when(|state| state.work_is(|work| work.source().trace().is_some()));
+
 pub const SAVE: Action =
     Action::new("Save", "Saves every branch, with the breakpoints, watches and notes", |_| vec![Command::Save.into()])
         .keys(&[ctrl(Key::S)])

@@ -33,7 +33,7 @@ pub const MENUS: &[Menu] = &[
         title: "File",
         sections: &[
             Actions(&[file::NEW_GAME, file::NEW_SEED, file::ADD_PLAYER]),
-            Actions(&[file::OPEN, library::OPEN_FOLDER, file::OPEN_TYPED_PATH]),
+            Actions(&[file::OPEN, library::OPEN_FOLDER, file::OPEN_TYPED_PATH, file::READ_TRACE_AS]),
             ThingsToOpen,
             Actions(&[file::SAVE, file::SAVE_AS, file::SAVE_TO_TYPED_PATH]),
             Actions(&[file::USE_LEVEL, file::USE_TUNING, file::SAVE_TUNING, file::SAVE_TUNING_AS]),

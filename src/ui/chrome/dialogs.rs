@@ -8,6 +8,7 @@ use eframe::egui::{Button, Context, Id, Key, Modal, Modifiers, TextEdit, Ui, vec
 
 use super::help;
 use super::menus::MenuEntry;
+use super::trace_dialog::TraceDialog;
 use crate::base::Tick;
 use crate::inspect::{Path, Shape, Value};
 use crate::model::{Command, FilePurpose, Gesture, InputEdit, Workspace, WorkspaceCommand};
@@ -34,6 +35,7 @@ pub enum Dialog {
     Path(FilePurpose, String),
     /// Holds what will be done once the question is answered.
     Unsaved(Command),
+    Trace(TraceDialog),
     Help,
 }
 
@@ -78,6 +80,7 @@ impl Dialog {
                     rebinding.show(ui, keyboard);
                     None
                 }
+                Self::Trace(answers) => answers.show(ui, state.model.trace_preview.as_ref()?, messages),
                 Self::Unsaved(next) => unsaved(ui, next),
                 Self::Help => {
                     help::show(ui);

@@ -8,6 +8,7 @@ mod library_bar;
 mod menus;
 mod recent;
 mod toolbar;
+mod trace_dialog;
 mod welcome;
 
 pub use banners::banners;
@@ -15,4 +16,5 @@ pub use dialogs::Dialog;
 pub use library_bar::LibraryBar;
 pub use recent::Recent;
 pub use toolbar::toolbar;
+pub use trace_dialog::TraceDialog;
 pub use welcome::{library_welcome, ways_in, welcome};

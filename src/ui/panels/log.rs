@@ -15,7 +15,7 @@ use crate::ui::widgets::{self, text_in};
 
 pub const KIND: PanelKind = PanelKind::of::<LogPanel>("Log", Key::L, "What this tick's step tested and decided")
     .beside(&["Events", "Breakpoints", "Explore"])
-    .for_replays()
+    .when(|state| state.work_is(|work| work.source().symbols().has_log))
     .showing_one_tick();
 
 const SWATCH: f32 = 8.0;

@@ -64,7 +64,7 @@ impl Studio {
 }
 
 fn open(path: &Path) -> Recording {
-    Recording::open(path, &launch(None).catalog, Budget::NONE, &Job::default()).unwrap()
+    Recording::open_session(path, &launch(None).catalog, Budget::NONE).unwrap()
 }
 
 #[test]

@@ -21,6 +21,7 @@ mod playing;
 mod rasterizer;
 mod relay_session;
 mod reporting;
+mod traces;
 mod variants;
 mod why;
 

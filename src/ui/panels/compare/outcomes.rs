@@ -185,7 +185,7 @@ impl Figure {
             return Some(Self { text: text.to_owned(), color, difference: None, detail, tick });
         }
         let unit = question.measure.as_ref().ok()?.unit;
-        let rate = view.work.session().and_then(|_| view.work.pace().seconds(1)).filter(|_| unit != Unit::Other);
+        let rate = view.work.known_pace().and_then(|pace| pace.seconds(1)).filter(|_| unit != Unit::Other);
         let written = |number: f64| match rate {
             Some(seconds) => format!("{:.2} s", number * seconds),
             None => Number::Double((number * 100.0).round() / 100.0).brief(),

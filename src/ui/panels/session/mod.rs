@@ -33,24 +33,17 @@ struct SessionPanel {
 impl Panel for SessionPanel {
     fn show(&mut self, ui: &mut Ui, view: &mut View<'_>, axis: &mut TimeAxis) {
         let work = view.work;
-        let Some(session) = work.session() else {
-            let about = format!(
-                "{} is a trace of states, {}. It has no inputs to replay, so it cannot be taken over or saved.",
-                work.document.name,
-                work.span()
-            );
-            return widgets::empty_state(ui, &about);
-        };
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             ui.horizontal(|ui| {
-                for action in [actions::edit::ADD_MARK, actions::debug::CHECK_DETERMINISM] {
+                for action in [actions::edit::ADD_MARK, actions::debug::CHECK_DETERMINISM, actions::file::READ_TRACE_AS]
+                {
                     if (action.is_available)(&view.window) {
                         action.attach_to(ui.button(action.label), view.messages);
                     }
                 }
             });
             determinism(ui, view, axis);
-            for (index, mark) in session.branch().marks.iter().enumerate() {
+            for (index, mark) in work.document.marks().iter().enumerate() {
                 ui.push_id(index, |ui| self.mark(ui, view, axis, index, mark));
             }
             if work.can_replay() {
@@ -64,7 +57,14 @@ impl Panel for SessionPanel {
             if ui.add(field).accessible_name("Note").changed() {
                 view.send(WorkspaceCommand::SetNote(note));
             }
-            info(ui, session);
+            if let Some(session) = work.session() {
+                facts(ui, session_facts(session));
+            } else if let Some(trace) = work.source().trace() {
+                facts(ui, trace.facts());
+                for warning in work.document.recording().warnings() {
+                    widgets::footnote(ui, view.theme.changed, warning);
+                }
+            }
         });
     }
 
@@ -121,9 +121,9 @@ fn determinism(ui: &mut Ui, view: &mut View<'_>, axis: &mut TimeAxis) {
     }
 }
 
-fn info(ui: &mut Ui, session: &Session) {
+fn session_facts(session: &Session) -> Vec<(&'static str, String)> {
     let history = session.history();
-    let info = [
+    vec![
         ("Game", session.game.title()),
         ("Recorded on", session.game.system.clone()),
         ("Level", history.start.level.label()),
@@ -131,10 +131,13 @@ fn info(ui: &mut Ui, session: &Session) {
         ("Seed", history.start.seed.to_string()),
         ("Players", history.start.players.to_string()),
         ("Snapshots", words::listed(history.keyframes.iter().map(|keyframe| keyframe.tick))),
-    ];
+    ]
+}
+
+fn facts(ui: &mut Ui, facts: Vec<(&str, String)>) {
     Grid::new("facts").num_columns(2).min_row_height(16.0).show(ui, |ui| {
-        for (name, value) in info.into_iter().filter(|(_, value)| !value.is_empty()) {
-            ui.weak(name);
+        for (name, value) in facts.into_iter().filter(|(_, value)| !value.is_empty()) {
+            ui.weak(words::capitalized(name));
             ui.add(Label::new(value).truncate());
             ui.end_row();
         }

@@ -118,8 +118,8 @@ fn describe_span(view: &View<'_>, spans: &Spans, title: &str, tick: Tick, end: T
     let because = |reason: &str| if reason.is_empty() { String::new() } else { format!(": {reason}") };
     let seconds = view
         .work
-        .session()
-        .and_then(|_| view.work.pace().seconds(span.ticks.count()))
+        .known_pace()
+        .and_then(|pace| pace.seconds(span.ticks.count()))
         .map(|seconds| format!(", {seconds:.2} s"));
     let mut lines = vec![
         format!("{title}: {}", name(span.state)),

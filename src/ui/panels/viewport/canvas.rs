@@ -40,7 +40,7 @@ impl Canvas<'_> {
     pub fn scene(&mut self, scene: &Scene, shifts: &[Point], with_hit_boxes: bool) {
         self.painter.rect_filled(self.transform.screen, 0.0, scene.background.map_or(self.theme.inset, color32));
         if scene.is_sketch {
-            super::sketch::paint(self.painter, self.transform, self.theme);
+            super::sketch::paint(self.painter, self.transform, scene.vertical_axis, self.theme);
         }
         let transform = self.transform;
         let mut markers = Vec::new();

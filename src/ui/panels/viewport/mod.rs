@@ -45,7 +45,6 @@ struct ViewportPanel {
 
 /// Something that is being dragged to another place.
 struct DraggedEntity {
-    path: Path,
     position: Position,
     /// From the pointer to the thing.
     offset: Point,
@@ -64,7 +63,15 @@ impl Panel for ViewportPanel {
         let Some(frame) = work.frame().filter(|frame| !frame.scene.items.is_empty() || frame.scene.camera.is_some())
         else {
             let text = widgets::prose(&why_empty(work), &theme::small_font(), view.theme.weak);
-            ui.put(rect.shrink(30.0), Label::new(text).wrap());
+            let label = ui.put(rect.shrink(30.0), Label::new(text).wrap());
+            let action = crate::ui::actions::file::READ_TRACE_AS;
+            if work.frame().is_some() && (action.is_available)(&view.window) {
+                let below = eframe::egui::Rect::from_center_size(
+                    label.rect.center() + Vec2::new(0.0, 44.0),
+                    Vec2::new(150.0, 24.0),
+                );
+                action.attach_to(ui.put(below, eframe::egui::Button::new("Pick the position…")), view.messages);
+            }
             return;
         };
         let scene = &frame.scene;
@@ -181,7 +188,6 @@ impl ViewportPanel {
             self.grab = entity_at(frame, transform, origin).and_then(|entity| {
                 let position = grab(view.work, frame, entity)?;
                 Some(DraggedEntity {
-                    path: entity.path.clone(),
                     offset: Point::from(position.point) - transform.point(origin),
                     position,
                     transform,
@@ -192,12 +198,11 @@ impl ViewportPanel {
         self.grab.take_if(|_| !response.dragged());
         let Some((grab, pointer)) = self.grab.as_mut().zip(response.interact_pointer_pos()) else { return false };
         let Point { x, y } = grab.transform.point(pointer) + grab.offset;
-        let assign = |(steps, coordinate): (&Path, f64)| {
-            let field = grab.path.extended(&steps.0);
+        let assign = |(field, coordinate): (&Path, f64)| {
             let is_whole =
                 frame.now.state.get(&field.0).and_then(Value::number).is_some_and(|number| !number.is_float());
             Assignment {
-                field,
+                field: field.clone(),
                 value: if is_whole {
                     Value::int(coordinate.round() as i64)
                 } else {
@@ -226,7 +231,7 @@ fn why_empty(work: &Workspace) -> String {
     };
     let cause = if work.can_replay() { "The game draws nothing" } else { "This file holds no pictures" };
     let advice = match work.session() {
-        None => "A mapping can say which of its fields are a position.",
+        None => "Another field may be the position.",
         Some(_) => "Its values are in the Inspector and on the timeline.",
     };
     let tick = frame.tick;
@@ -245,7 +250,7 @@ fn entity_at(frame: &Frame, transform: ViewTransform, pos: Pos2) -> Option<&Enti
 
 /// The position of a thing that can be dragged now: the game is paused, and draws it where its state says.
 fn grab(work: &Workspace, frame: &Frame, entity: &Entity) -> Option<Position> {
-    let position = Position::of(frame.now.state.get(&entity.path.0)?)?;
+    let position = work.source().schema().positions.at(&frame.now.state, &entity.path)?;
     (work.can_replay() && work.playback().is_paused() && entity.bounds.contains(Area::at(position.point.into())))
         .then_some(position)
 }

@@ -13,7 +13,7 @@ const LEAST_GAP: f32 = 70.0;
 /// Far from the origin, floats are too coarse to step by.
 const MAX_LINES: i64 = 200;
 
-pub fn paint(painter: &Painter, transform: ViewTransform, theme: &Theme) {
+pub fn paint(painter: &Painter, transform: ViewTransform, vertical_axis: &str, theme: &Theme) {
     let screen = transform.screen;
     let area = transform.area();
     let step = round_step(f64::from(LEAST_GAP / transform.length(1.0)));
@@ -60,7 +60,7 @@ pub fn paint(painter: &Painter, transform: ViewTransform, theme: &Theme) {
     painter.text(
         right + vec2(0.0, -6.0),
         Align2::RIGHT_BOTTOM,
-        format!("{} units; y is {direction}", label(step)),
+        format!("{} units; {vertical_axis} is {direction}", label(step)),
         theme::small_font(),
         theme.weak,
     );

@@ -22,7 +22,8 @@ impl Strip {
         let work = view.work;
         Panel::bottom("strip").frame(view.theme.bar_frame()).show_separator_line(false).show(ui, |ui| {
             if let Some(fault) = work.frame().and_then(|frame| frame.draw_fault.as_ref()) {
-                widgets::message(ui, view.theme.error, format!("The picture is incomplete: {fault}"));
+                let cause = if work.can_replay() { fault.to_string() } else { fault.message.clone() };
+                widgets::message(ui, view.theme.error, format!("The picture is incomplete: {cause}"));
             }
             level_line(ui, view);
             tuning_line(ui, view);

@@ -1,3 +1,7 @@
+mod extras;
+mod forms;
+mod lines;
+
 use serde_json::json;
 
 use crate::Shell;
@@ -46,19 +50,11 @@ fn two_traces_give_exact_fields_within_a_tolerance() {
 }
 
 #[test]
-fn ticks_may_be_stated_and_bad_lines_are_named() {
+fn ticks_may_skip_and_the_last_line_may_be_cut() {
     let shell = Shell::new();
     shell.write("gaps.jsonl", "{\"tick\":10,\"x\":1}\n{\"tick\":20,\"x\":5}\n{\"tick\":30,\"x\":5}\n{\"tick\":40,\"x");
     assert_eq!(shell.hits("gaps.jsonl", "x > 2"), [[20, 30]]);
     assert!(shell.run("info gaps.jsonl", &[]).err.contains("Line 4, the last, is cut short"));
-    for (content, told) in [
-        ("{\"x\":1}\n{\"x\":1,5}\n{}\n", "not JSON"),
-        ("{\"tick\":5}\n{\"tick\":5}\n", "must rise"),
-        ("{\"tick\":5}\n{}\n", "every line"),
-    ] {
-        shell.write("bad.jsonl", content);
-        shell.refuses("info bad.jsonl", &[], &["bad.jsonl, line 2", told]);
-    }
 }
 
 #[test]
