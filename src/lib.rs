@@ -64,6 +64,8 @@ pub use analysis::verify_file::verify_path as verify;
 pub use base::{Error, Tick};
 #[cfg(feature = "serve")]
 pub use debugger::Debugger;
+#[cfg(feature = "import")]
+pub use game::Meaning;
 pub use game::random::{Stream, report_draw, report_outcome, rng};
 pub use game::scene::{Color, Image, Point, Scene, Sprite};
 pub use game::{
@@ -71,7 +73,7 @@ pub use game::{
     forced_breakpoint, is_visual_log_on, report_command, report_event, report_stage, tick, transition, warn_once,
 };
 #[cfg(feature = "import")]
-pub use import::{MapObject, Meaning, TileMap};
+pub use import::{MapArt, MapObject, TileMap};
 pub use session::record::{Checkpoint, EngineRecorder, Recorder, TraceWriter};
 
 /// Keeps the guide's code compiling.

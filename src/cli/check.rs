@@ -38,7 +38,7 @@ pub fn run(args: &CheckArgs, catalog: &Catalog) -> CommandResult {
         }
     }
     if args.json {
-        say_json(&json!({ "game": backend.info().name, "levels": reports }))?;
+        say_json(&json!({ "game": backend.info().name, "levels": reports.iter().map(to_json).collect::<Vec<_>>() }))?;
         return Ok(ExitStatus::Yes);
     }
     for LevelReport { name, imported_from, layers, notes, warnings, .. } in &reports {
@@ -52,6 +52,22 @@ pub fn run(args: &CheckArgs, catalog: &Catalog) -> CommandResult {
         }
     }
     Ok(ExitStatus::Yes)
+}
+
+fn to_json(report: &LevelReport) -> serde_json::Value {
+    let mut level = json!(report);
+    if let Some(map) = &report.map {
+        let findings = map.findings.iter().map(|finding| {
+            json!({
+                "layer": finding.layer, "name": finding.name, "count": finding.count, "meaning": finding.meaning,
+                "reason": finding.reason, "guess": finding.is_guess,
+            })
+        });
+        let cell = [0, 1].map(|axis| map.start[axis] + map.origin[axis]);
+        level["findings"] = findings.collect();
+        level["start"] = json!({ "cell": cell, "reason": map.start_reason, "guess": map.is_start_guessed });
+    }
+    level
 }
 
 /// For a file that is no level, because it is a log of several states.

@@ -13,6 +13,7 @@ use crate::analysis;
 use crate::base::{Error, words};
 use crate::condition::Expression;
 use crate::library::{Found, Table, each_run, open_run, search_run, without_file};
+use crate::ops::OpenOptions;
 use crate::sim::Catalog;
 
 #[derive(Args)]
@@ -33,10 +34,11 @@ pub struct FindArgs {
 }
 
 pub fn run(args: &FindArgs, catalog: &Catalog) -> CommandResult {
+    let options = OpenOptions { condition: Some(args.condition.clone()), ..args.run.options() };
     if args.run.session.is_dir() || args.csv || args.shard.shard.is_some() {
-        return search_each(args, catalog);
+        return search_each(args, options, catalog);
     }
-    let recording = args.run.open_states(catalog)?;
+    let recording = args.run.open_states_with(options, catalog)?;
     let source = &recording.source;
     let condition = parse_expression(&args.condition, |text| Expression::condition(text, source.symbols()))?;
     let (hits, stop) = with_progress("Searching", |job| analysis::find(source, &condition, job));
@@ -56,9 +58,8 @@ pub fn run(args: &FindArgs, catalog: &Catalog) -> CommandResult {
 
 type FileResult = (PathBuf, Result<Found, Error>);
 
-fn search_each(args: &FindArgs, catalog: &Catalog) -> CommandResult {
+fn search_each(args: &FindArgs, options: OpenOptions, catalog: &Catalog) -> CommandResult {
     let files = args.shard.runs_in(std::slice::from_ref(&args.run.session))?;
-    let options = args.run.options();
     let catalog = catalog.clone();
     let condition = args.condition.clone();
     let search = move |file: &PathBuf, job: &_| search_run(&open_run(file, &options, &catalog, job)?, &condition, job);

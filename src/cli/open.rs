@@ -35,7 +35,11 @@ impl RunArgs {
 
     /// For a command that needs every state.
     pub fn open_states(&self, catalog: &Catalog) -> Result<Recording, Error> {
-        let recording = self.open(catalog)?;
+        self.open_states_with(self.options(), catalog)
+    }
+
+    pub fn open_states_with(&self, options: OpenOptions, catalog: &Catalog) -> Result<Recording, Error> {
+        let recording = self.open_with(options, catalog)?;
         if let Source::Keyframes(_) = recording.source {
             recording.replay(catalog).map_err(|error| error.in_file(&self.session))?;
         }

@@ -2,11 +2,12 @@
 //! read.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::Keepsake;
+use super::{Keepsake, MapReport};
 use crate::base::{Error, files, words};
 use crate::inspect::ron_text;
 
@@ -41,7 +42,7 @@ impl LevelRequest {
 }
 
 /// How a level was understood.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct LevelReport {
     pub name: String,
     /// The editor, for a map that was imported.
@@ -49,6 +50,8 @@ pub struct LevelReport {
     pub layers: Vec<LayerReport>,
     pub notes: Vec<String>,
     pub warnings: Vec<String>,
+    #[serde(skip)]
+    pub map: Option<Arc<MapReport>>,
     /// All the levels in the file, where it has several.
     #[serde(skip)]
     pub parts: Vec<String>,
@@ -146,9 +149,7 @@ impl Loader {
 
     /// A file that the level refers to, by its path from the level's folder.
     pub fn read(&mut self, relative: impl AsRef<Path>) -> Result<Vec<u8>, Error> {
-        let path = files::folder_of(self.path()).join(relative);
-        self.refer_to(&path)?;
-        files::read_bytes(&path)
+        self.bytes_of(&files::folder_of(self.path()).join(relative))
     }
 
     /// As [`Self::read`], for a file of RON.
@@ -189,6 +190,11 @@ impl Loader {
         } else {
             Ok(())
         }
+    }
+
+    pub(crate) fn bytes_of(&mut self, path: &Path) -> Result<Vec<u8>, Error> {
+        self.refer_to(path)?;
+        files::read_bytes(path)
     }
 
     pub(crate) fn text_of(&mut self, path: &Path) -> Result<String, Error> {

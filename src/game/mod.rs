@@ -9,6 +9,8 @@ mod input;
 mod keepsake;
 mod loader;
 mod log;
+mod map_report;
+mod meaning;
 pub mod random;
 mod raw_input;
 mod replay_game;
@@ -34,6 +36,10 @@ pub use loader::{LevelReport, LevelRequest, Loader};
 #[cfg(feature = "serve")]
 pub use log::OutputLine;
 pub use log::{AiCommand, CallSite, CodeBreak, Distribution, Draw, Event, Observation, Stage, TickLog, Transition};
+pub use map_report::MapReport;
+#[cfg(feature = "import")]
+pub use map_report::{CellRun, Finding, Part, Subject};
+pub use meaning::Meaning;
 pub use raw_input::{RAW_INPUT_NAMES, RawInput};
 pub use replay_game::{ReplayGame, ReplayOnly};
 pub use setup::Setup;

@@ -2,10 +2,9 @@
 
 use std::collections::HashMap;
 
-use super::Meaning;
-use super::raw_map::{Grid, GridKind, Labels, RawMap, TileKind, check_size};
+use super::raw_map::{Grid, GridKind, Labels, RawMap, Style, TileKind, check_size};
 use crate::base::Error;
-use crate::game::Loader;
+use crate::game::{Loader, Meaning};
 
 /// The top four bits say how a tile is flipped. Tiled writes such an id as a negative number.
 const ID_BITS: i64 = 0x0FFF_FFFF;
@@ -35,9 +34,16 @@ pub fn read(loader: &mut Loader) -> Result<RawMap, Error> {
     let name = loader.report.name.clone();
     let size = [rows[0].len() as u32, rows.len() as u32];
     let cell_size = CELL_PIXELS.into();
-    let grid =
-        Grid { labels: Labels::named(&name), kind: GridKind::Tiles, origin: [0, 0].into(), cell_size, size, cells };
-    Ok(RawMap { name, cell_size, size: Some(size), kinds, grids: vec![grid], object_layers: Vec::new() })
+    let grid = Grid {
+        labels: Labels::named(&name),
+        kind: GridKind::Tiles,
+        origin: [0, 0].into(),
+        cell_size,
+        size,
+        cells,
+        style: Style::default(),
+    };
+    Ok(RawMap { name, cell_size, size: Some(size), kinds, grids: vec![grid], ..RawMap::default() })
 }
 
 /// At least one row, and all of one length.

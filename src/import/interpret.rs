@@ -1,35 +1,69 @@
-//! From a raw map to a tile map: laying every layer on one grid, and reporting the rules that were used.
+//! From a raw map to a tile map, with its start, its things, its art and its report.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
+use std::sync::Arc;
 
-use super::mapping::Mapping;
-use super::raster::{Cover, rasterise};
-use super::raw_map::{Grid, GridKind, ObjectLayer, Outline, RawMap, check_size};
-use super::rules::{EMPTY, Fallback, Interpretation, MeaningRules, Reason, SOLID};
-use super::tile_map::LayerIds;
-use super::{MapObject, Meaning, TileMap};
-use crate::base::{Error, words};
-use crate::game::Loader;
+use super::cells::{CellGrid, Mark};
+use super::findings::Context;
+use super::mapping::MappingFile;
+use super::raw_map::{GridKind, RawMap, check_size};
+use super::rules::{Interpretation, MeaningRules, Reason, Ruling};
+use super::{TileMap, art};
+use crate::base::Error;
 use crate::game::scene::{Area, Point};
+use crate::game::{CellRun, Loader, MapReport, Meaning};
 
 /// The room around an infinite map's tiles, to jump in and to fall off into.
 const MARGIN_CELLS: f64 = 4.0;
 
-pub fn interpret(raw_map: &RawMap, mapping: &Mapping, loader: &mut Loader) -> Result<TileMap, Error> {
+pub fn interpret(raw_map: &RawMap, file: MappingFile, loader: &mut Loader) -> Result<TileMap, Error> {
     let blank = blank_map(raw_map)?;
-    let mut canvas = CellGrid::paint(blank.clone(), &MeaningRules { raw_map, mapping, fallback: Fallback::None });
-    for fallback in [Fallback::CollisionShapes, Fallback::OnlyLayer] {
-        if !canvas.readings.iter().any(|reading| matches!(reading, &SOLID | Interpretation::Platform)) {
-            canvas = CellGrid::paint(blank.clone(), &MeaningRules { raw_map, mapping, fallback });
-        }
+    let mut rules = MeaningRules::new(raw_map, &file.mapping);
+    let mut grid = CellGrid::paint(blank.clone(), raw_map, &rules);
+    if !grid.has_ground() {
+        rules.takes_only_layer = true;
+        grid = CellGrid::paint(blank, raw_map, &rules);
     }
-    for grid in raw_map.grids.iter().filter(|grid| grid.kind != GridKind::Art) {
-        loader.report_layer(&grid.labels.name, grid.size.map(|side| side as usize), grid.cells.len());
+    for layer in raw_map.grids.iter().filter(|layer| layer.kind != GridKind::Art) {
+        loader.report_layer(&layer.labels.name, layer.size.map(|side| side as usize), layer.cells.len());
     }
-    for slip in mapping.slips(raw_map) {
-        loader.warn(slip);
+    let has_several_levels = loader.report.parts.len() > 1;
+    file.mapping.slips(raw_map, has_several_levels).into_iter().for_each(|slip| loader.warn(slip));
+
+    let (meanings, platform) = (grid.meanings(), grid.platform());
+    let CellGrid { mut map, marks, findings, .. } = grid;
+    map.cells = meanings.iter().map(|(meaning, _)| *meaning).collect();
+    if !map.cells.iter().any(|meaning| meaning.is_block() || *meaning == Meaning::OneWay) {
+        loader.warn("Nothing in the map is solid. Say what is, in the window's Import panel or in a mapping file.");
     }
-    Ok(canvas.finish(mapping, loader))
+    let mapped_start = file.mapping.start_of(&raw_map.name);
+    let earlier_warnings = loader.report.warnings.len();
+    let start = Start::find(&map, &marks, mapped_start, loader);
+    let earlier_warnings = if start.is_guess { earlier_warnings } else { loader.report.warnings.len() };
+    map.start = start.cell;
+    let states_collision = rules.states_collision() || rules.has_int_grid();
+    let findings = findings.report(&Context { map: &map, platform, states_collision, start: start.ruling }, loader);
+    let told_by_findings = loader.report.warnings[earlier_warnings..].to_vec();
+
+    let things: Vec<_> = marks.iter().filter_map(|mark| Some((mark.origin, thing_of(mark, &map)?))).collect();
+    map.things = things.iter().map(|(_, thing)| *thing).collect();
+    map.art = art::pack(raw_map, &map, &HashMap::from_iter(things), loader);
+    loader.report.map = Some(Arc::new(MapReport {
+        findings,
+        size: map.size,
+        origin: map.origin,
+        cell_size: [map.cell_size.x, map.cell_size.y],
+        rows: meanings.chunks(map.size[0] as usize).map(runs_of).collect(),
+        start: start.cell,
+        start_reason: start.reason,
+        is_start_guessed: start.is_guess,
+        is_start_mapped: mapped_start.is_some(),
+        told_by_findings,
+        mapping_file: file.own,
+        mapping_in_use: file.in_use,
+        level: has_several_levels.then(|| raw_map.name.clone()),
+    }));
+    Ok(map)
 }
 
 fn blank_map(raw_map: &RawMap) -> Result<TileMap, Error> {
@@ -65,219 +99,79 @@ fn blank_map(raw_map: &RawMap) -> Result<TileMap, Error> {
         things: Vec::new(),
         objects: Vec::new(),
         layers: Vec::new(),
+        art: None,
     })
 }
 
-struct CellGrid {
-    map: TileMap,
-    readings: Vec<Interpretation>,
-    /// Things, and candidates for the start.
-    marks: Vec<(Interpretation, Reason, [i32; 2])>,
-    /// For each layer, how many of what were read by which rule.
-    tallies: Vec<Counts>,
-    unknown_values: Vec<String>,
+fn thing_of(mark: &Mark, map: &TileMap) -> Option<(Meaning, [i32; 2])> {
+    match mark.ruling.reading {
+        Interpretation::Is(Meaning::Coin) => map.index(mark.cell).map(|_| (Meaning::Coin, mark.cell)),
+        Interpretation::Is(meaning @ (Meaning::Enemy | Meaning::Exit)) => Some((meaning, map.floor_below(mark.cell)?)),
+        _ => None,
+    }
 }
 
-struct Counts {
-    layer: String,
-    noun: &'static str,
-    counts: BTreeMap<(Interpretation, Reason), usize>,
+fn runs_of(row: &[(Meaning, bool)]) -> Vec<CellRun> {
+    let mut end = 0;
+    let runs = row.chunk_by(PartialEq::eq).map(|same| {
+        let ((meaning, is_guess), count) = (same[0], same.len() as i32);
+        end += count;
+        CellRun { first: end - count, count, meaning, is_guess }
+    });
+    runs.filter(|run| run.meaning != Meaning::Empty).collect()
 }
 
-impl CellGrid {
-    fn paint(map: TileMap, rules: &MeaningRules<'_>) -> Self {
-        let readings = vec![EMPTY; (map.size[0] * map.size[1]) as usize];
-        let mut canvas = Self { map, readings, marks: Vec::new(), tallies: Vec::new(), unknown_values: Vec::new() };
-        for grid in &rules.raw_map.grids {
-            canvas.grid(grid, rules);
-        }
-        for layer in &rules.raw_map.object_layers {
-            canvas.objects(layer, rules);
-        }
-        canvas
-    }
+struct Start<'a> {
+    cell: [i32; 2],
+    reason: String,
+    is_guess: bool,
+    ruling: Option<&'a Ruling>,
+}
 
-    fn in_cells(&self, pixels: Point) -> Point {
-        Point { x: pixels.x / self.map.cell_size.x, y: pixels.y / self.map.cell_size.y } - self.map.origin.into()
-    }
-
-    fn grid(&mut self, grid: &Grid, rules: &MeaningRules<'_>) {
-        let rulings = rules.for_grid(grid);
-        let mut counts = BTreeMap::new();
-        let mut ids = Vec::new();
-        for &([column, row], kind) in &grid.cells {
-            let corner =
-                grid.origin + Point { x: f64::from(column) * grid.cell_size.x, y: f64::from(row) * grid.cell_size.y };
-            let outline = Outline::rectangle(corner, grid.cell_size).map(|point| self.in_cells(point));
-            let tile = &rules.raw_map.kinds[kind];
-            ids.push((cell_at(self.in_cells(corner + grid.cell_size * 0.5)), tile.id));
-            if let Some(ruling) = &rulings[kind] {
-                self.place(&outline, ruling);
-                *counts.entry(ruling.clone()).or_default() += 1;
-            } else if grid.kind == GridKind::IntGrid {
-                let value =
-                    if tile.labels.name.is_empty() { tile.id.to_string() } else { format!("`{}`", tile.labels.name) };
-                if !self.unknown_values.contains(&value) {
-                    self.unknown_values.push(value);
-                }
-            }
-        }
-        self.map.layers.push(LayerIds { name: grid.labels.name.clone(), ids });
-        self.tallies.push(Counts { layer: grid.labels.name.clone(), noun: "tile", counts });
-    }
-
-    fn objects(&mut self, layer: &ObjectLayer, rules: &MeaningRules<'_>) {
-        let mut counts = BTreeMap::new();
-        for object in &layer.objects {
-            let outline = object.outline.map(|point| self.in_cells(point));
-            let Some(bounds) = Area::around(outline.points().iter().copied()) else { continue };
-            let name = object.labels.name.clone();
-            let class = object.labels.class.clone();
-            self.map.objects.push(MapObject {
-                name,
-                class,
-                layer: layer.labels.name.clone(),
-                corner: bounds.min,
-                size: bounds.size(),
-            });
-            if let Some(ruling) = rules.for_object(object, &layer.labels).filter(|ruling| self.place(&outline, ruling))
-            {
-                *counts.entry(ruling).or_default() += 1;
-            }
-        }
-        self.tallies.push(Counts { layer: layer.labels.name.clone(), noun: "object", counts });
-    }
-
-    /// Returns whether it left anything on the map.
-    fn place(&mut self, outline: &Outline, (reading, reason): &(Interpretation, Reason)) -> bool {
-        let Some(bounds) = Area::around(outline.points().iter().copied()) else { return false };
-        if matches!(reading, Interpretation::Spawn)
-            || matches!(reading, Interpretation::Is(meaning) if meaning.is_thing())
-        {
-            // A point on a floor's edge stands in the cell above it.
-            let feet = Point { x: bounds.center().x, y: bounds.max.y - (bounds.size().y / 2.0).clamp(0.01, 0.5) };
-            self.marks.push((*reading, reason.clone(), cell_at(feet)));
-            return true;
-        }
-        let mut is_placed = false;
-        rasterise(outline, self.map.size, |cell, cover| {
-            let Some(old) = self.map.index(cell).map(|index| &mut self.readings[index]) else { return };
-            let is_cut = matches!(*reading, SOLID | Interpretation::Slope) && cover == Cover::Part;
-            let new = if is_cut { Interpretation::Slope } else { *reading };
-            *old = std::cmp::max_by_key(*old, new, |reading| precedence(*reading));
-            is_placed = true;
-        });
-        is_placed
-    }
-
-    fn finish(mut self, mapping: &Mapping, loader: &mut Loader) -> TileMap {
-        let platform = if self.readings.contains(&SOLID) { Meaning::OneWay } else { Meaning::Solid };
-        let cells = (0..self.map.size[1]).flat_map(|row| (0..self.map.size[0]).map(move |column| [column, row]));
-        let meaning = |(cell, reading): ([i32; 2], &Interpretation)| match reading {
-            Interpretation::Is(meaning) => *meaning,
-            Interpretation::Slope => self.slope(cell),
-            Interpretation::Platform | Interpretation::Spawn => platform,
-        };
-        self.map.cells = cells.zip(&self.readings).map(meaning).collect();
-        for Counts { layer, noun, counts } in &self.tallies {
-            if counts.is_empty() {
-                loader.note(format!("{layer}: left out, because no rule gives it a meaning"));
-            }
-            for ((reading, reason), count) in counts {
-                let meaning = match reading {
-                    Interpretation::Is(meaning) => format!("{meaning:?}"),
-                    Interpretation::Platform => format!("{platform:?}"),
-                    Interpretation::Slope => "a slope".to_owned(),
-                    Interpretation::Spawn => "a possible Start".to_owned(),
-                };
-                loader.note(format!("{layer}: {} read as {meaning}, {reason}", words::counted(*count, noun)));
-            }
-        }
-        if !self.unknown_values.is_empty() {
-            let values = words::listed(&self.unknown_values);
-            loader.warn(format!(
-                "These IntGrid values were left empty: {values}. A mapping file can give them a meaning."
-            ));
-        }
-        self.map.start = self.start(mapping, loader);
-        for (reading, _, cell) in &self.marks {
-            let (meaning, placed) = match *reading {
-                Interpretation::Is(meaning @ Meaning::Coin) => (meaning, self.map.index(*cell).map(|_| *cell)),
-                Interpretation::Is(meaning @ (Meaning::Enemy | Meaning::Exit)) => {
-                    (meaning, self.map.floor_below(*cell))
-                }
-                _ => continue,
-            };
-            self.map.things.extend(placed.map(|cell| (meaning, cell)));
-        }
-        self.map
-    }
-
-    /// Slopes are 45°, so a gentler one rises in its last cell.
-    fn slope(&self, [column, row]: [i32; 2]) -> Meaning {
-        let at = |across: i32, down: i32| {
-            self.map.index([column + across, row + down]).map_or(EMPTY, |index| self.readings[index])
-        };
-        match [at(0, -1), at(-1, 0), at(1, 0)] {
-            [SOLID | Interpretation::Slope, ..] | [_, SOLID, SOLID] => Meaning::Solid,
-            [_, _, SOLID] => Meaning::SlopeUp,
-            [_, SOLID, _] => Meaning::SlopeDown,
-            [_, _, Interpretation::Slope] if at(1, -1) == Interpretation::Slope => Meaning::SlopeUp,
-            [_, Interpretation::Slope, _] if at(-1, -1) == Interpretation::Slope => Meaning::SlopeDown,
-            _ if at(0, 1) == EMPTY => Meaning::Solid,
-            _ => Meaning::Empty,
-        }
-    }
-
-    fn start(&self, mapping: &Mapping, loader: &mut Loader) -> [i32; 2] {
-        let candidates = self
-            .marks
-            .iter()
-            .filter(|(reading, ..)| matches!(reading, Interpretation::Is(Meaning::Start) | Interpretation::Spawn));
-        let marked = candidates.min_by_key(|(reading, reason, _)| (matches!(reason, Reason::LayerWord(_)), *reading));
-        let mapped = mapping
-            .start
-            .map(|(column, row)| [column.saturating_sub(self.map.origin[0]), row.saturating_sub(self.map.origin[1])]);
-        if let Some(cell) = mapped {
+impl<'a> Start<'a> {
+    /// `mapped` is as the editor counts.
+    fn find(map: &TileMap, marks: &'a [Mark], mapped: Option<(i32, i32)>, loader: &mut Loader) -> Self {
+        let on_floor =
+            |cell| map.floor_below(cell).or_else(|| map.nearest_floor(cell)).or(map.index(cell).map(|_| cell));
+        let or_top = |cell: Option<[i32; 2]>| cell.unwrap_or([map.size[0] / 2, 0]);
+        let as_edited = |[column, row]: [i32; 2]| format!("({}, {})", column + map.origin[0], row + map.origin[1]);
+        if let Some((column, row)) = mapped {
+            let cell = [column.saturating_sub(map.origin[0]), row.saturating_sub(map.origin[1])];
             loader.note("The start is the mapping file's.");
-            if self.map.index(cell).is_none() {
-                let help = "Write (column, row), from 0.";
-                loader.warn(format!(
-                    "The mapping file's `start` is outside the map, so the nearest floor is used. {help}"
-                ));
+            if map.index(cell).is_none() {
+                loader.warn("The mapping file's `start` is outside the map, so the nearest floor is used. Write (column, row), from 0.");
             }
+            return Self {
+                cell: or_top(on_floor(cell)),
+                reason: "by the mapping file".to_owned(),
+                is_guess: false,
+                ruling: None,
+            };
         }
-        let wanted = mapped.or(marked.map(|(.., cell)| *cell));
-        let floor = match wanted {
-            Some(cell) => self.map.floor_below(cell).or_else(|| self.map.nearest_floor(cell)),
-            None => self.map.some_floor(),
+        let is_start =
+            |mark: &&Mark| matches!(mark.ruling.reading, Interpretation::Is(Meaning::Start) | Interpretation::Spawn);
+        let rank = |mark: &&Mark| {
+            let Ruling { reading, reason, .. } = &mark.ruling;
+            (
+                !matches!(reason, Reason::Mapping(_)),
+                matches!(reason, Reason::LayerWord(_) | Reason::GroupWord(_)),
+                *reading,
+            )
         };
-        let [column, row] =
-            floor.or(wanted.filter(|cell| self.map.index(*cell).is_some())).unwrap_or([self.map.size[0] / 2, 0]);
-        if !self.map.cells.iter().any(|meaning| meaning.is_block() || *meaning == Meaning::OneWay) {
-            loader.warn("Nothing in the map is solid. Name a layer `Ground`, or say what is solid in a mapping file.");
+        let Some(best) = marks.iter().filter(is_start).min_by_key(rank) else {
+            let cell = or_top(map.some_floor());
+            let help = "Drag it in the window, add an object named `Player`, or give a mapping file a `start`.";
+            loader.warn(format!("The map has no start for the player, so {} was picked. {help}", as_edited(cell)));
+            return Self { cell, reason: "picked, as the map has none".to_owned(), is_guess: true, ruling: None };
+        };
+        let cell = or_top(on_floor(best.cell));
+        let equals = marks.iter().filter(|mark| is_start(mark) && rank(mark) == rank(&best)).count();
+        let of_several = if equals > 1 { format!(", the first of {equals}") } else { String::new() };
+        let reason = format!("{}{of_several}", best.ruling.reason);
+        let is_guess = best.ruling.is_guess || equals > 1;
+        if is_guess {
+            loader.warn(format!("A guess: the player starts at {}, {reason}.", as_edited(cell)));
         }
-        if wanted.is_none() {
-            let help = "Add an object named `Player`, or a `start` to a mapping file.";
-            loader.warn(format!("The map has no start, so ({column}, {row}) was picked. {help}"));
-        }
-        [column, row]
-    }
-}
-
-fn cell_at(point: Point) -> [i32; 2] {
-    [point.x, point.y].map(|coordinate| coordinate.floor().clamp(-1e9, 1e9) as i32)
-}
-
-/// Where layers overlap: a ladder goes through a floor, and a hazard does not eat into one.
-fn precedence(reading: Interpretation) -> u8 {
-    match reading {
-        EMPTY => 0,
-        Interpretation::Is(Meaning::Hazard) => 1,
-        Interpretation::Platform | Interpretation::Is(Meaning::OneWay) => 2,
-        Interpretation::Slope => 3,
-        SOLID => 4,
-        Interpretation::Is(Meaning::Ladder) => 6,
-        _ => 5,
+        Self { cell, reason, is_guess, ruling: Some(&best.ruling) }
     }
 }

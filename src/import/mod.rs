@@ -1,27 +1,37 @@
 //! Maps from level editors, read as a grid of meanings. `docs/levels.md` gives the rules.
 //!
-//! The reader of each format makes a `RawMap`. `rules` decides what each of its tiles and objects means, and
-//! `interpret` lays them on one [`TileMap`].
+//! The reader of each format makes a `RawMap`. `rules` decides what each of its tiles and objects means, `cells`
+//! lays them on one grid, `findings` tells how, and `art` packs the pictures. `interpret` joins all that in a [`TileMap`].
 
+mod art;
+mod cells;
+#[cfg(feature = "window")]
+mod choice;
 mod csv;
+mod findings;
+mod hint;
 mod interpret;
 mod ldtk;
 mod mapping;
-mod meaning;
 mod raster;
 mod raw_map;
 mod rules;
 mod tile_map;
 mod tiled;
 
-pub use meaning::Meaning;
+pub use art::MapArt;
+#[cfg(feature = "window")]
+pub use choice::MapChoice;
 pub use tile_map::{MapObject, TileMap};
+
+use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
 
 use crate::base::{Error, files, words};
 use crate::game::Loader;
-use mapping::Mapping;
+use crate::game::scene::Point;
+use mapping::MappingFile;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum MapFormat {
@@ -72,10 +82,19 @@ impl Loader {
             MapFormat::Csv => csv::read(self),
         };
         let raw_map = raw_map.map_err(|error| error.in_file(self.path()))?;
-        let mapping = Mapping::find(self)?;
+        let mapping = MappingFile::find(self)?;
         self.report.imported_from = Some(format.name());
         self.report.name = raw_map.name.clone();
-        interpret::interpret(&raw_map, &mapping, self).map(Some)
+        interpret::interpret(&raw_map, mapping, self).map(Some)
+    }
+
+    /// Says how large the game draws a cell of its [`Self::tile_map`], so that the window's overlay lies on it.
+    /// Without this, a cell has the editor's size in pixels.
+    pub fn set_cell_size(&mut self, size: impl Into<Point>) {
+        let Point { x, y } = size.into();
+        if let Some(map) = &mut self.report.map {
+            Arc::make_mut(map).cell_size = [x, y];
+        }
     }
 }
 

@@ -1,6 +1,7 @@
 //! An imported map as a game reads it: the meaning of each cell, and the objects.
 
-use super::Meaning;
+use super::MapArt;
+use crate::game::Meaning;
 use crate::game::scene::Point;
 
 /// A map from a level editor, as a grid of meanings: see [`Loader::tile_map`](crate::Loader::tile_map).
@@ -17,6 +18,7 @@ pub struct TileMap {
     pub(super) things: Vec<(Meaning, [i32; 2])>,
     pub(super) objects: Vec<MapObject>,
     pub(super) layers: Vec<LayerIds>,
+    pub(super) art: Option<MapArt>,
 }
 
 #[derive(Clone, Debug)]
@@ -75,6 +77,11 @@ impl TileMap {
     /// The cells in which a coin, an enemy or an exit stands. Enemies and exits stand on a floor.
     pub fn things(&self, meaning: Meaning) -> impl Iterator<Item = [i32; 2]> {
         self.things.iter().filter(move |(own, _)| *own == meaning).map(|(_, cell)| *cell)
+    }
+
+    /// The picture that its editor shows, if it has images and they could be read.
+    pub fn art(&self) -> Option<&MapArt> {
+        self.art.as_ref()
     }
 
     /// Every object, whether or not it was given a meaning.

@@ -13,6 +13,7 @@ use super::target::OpenTarget;
 use super::tools::Tools;
 use crate::base::{Direction, SourceLine, Tick, TickRange};
 use crate::game::scene::Area;
+use crate::import::MapChoice;
 use crate::inspect::Path;
 use crate::ops::ExploreRequest;
 use crate::project::Project;
@@ -118,6 +119,9 @@ pub enum WorkspaceCommand {
     AddMark,
     SetMarkText(usize, String),
     RemoveMark(usize),
+
+    /// Saves it beside the map, which then reloads.
+    ChooseInMap(MapChoice),
 
     SwitchBranch(BranchId),
     RemoveBranch(BranchId),

@@ -123,6 +123,8 @@ impl Workspace {
             SetMarkText(index, text) => self.change_marks(|marks| change(marks, index, |mark| mark.text = text)),
             RemoveMark(index) => self.change_marks(|marks| remove(marks, index)),
 
+            ChooseInMap(choice) => self.map_report().map_or(Ok(()), |report| choice.save(report))?,
+
             SwitchBranch(id) => self.switch_branch(id),
             RemoveBranch(id) => self.remove_branch(id),
             RenameBranch(id, name) => self.rename_branch(id, &name)?,

@@ -99,7 +99,9 @@ pub fn open(target: &OpenTarget, launch: &Launch, platform: &Arc<dyn Platform>, 
 
 fn first_notices(recording: &Recording, target: &OpenTarget, launch: &Launch) -> Vec<Notice> {
     let level = &recording.level_report;
-    let mut notices: Vec<_> = level.warnings.iter().map(|warning| Notice::new(Severity::Warning, warning)).collect();
+    // The Import panel has those of a map, and keeps them up to date.
+    let warnings = level.warnings.iter().filter(|_| level.map.is_none());
+    let mut notices: Vec<_> = warnings.map(|warning| Notice::new(Severity::Warning, warning)).collect();
     if let Some(trace) = recording
         .source
         .trace()
@@ -112,7 +114,7 @@ fn first_notices(recording: &Recording, target: &OpenTarget, launch: &Launch) ->
     if let Some(editor) = level.imported_from {
         let text = format!(
             "This {editor} map is played with the physics and tuning of `{}` in this program, not with those of \
-             the game that it was drawn for. Save it in its editor, and it reloads. The `check` command tells how it was read.",
+             the game that it was drawn for. Save it in its editor, and it reloads.",
             session.game.name
         );
         notices.push(Notice::new(Severity::Hint, text));

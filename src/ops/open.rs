@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use crate::base::{Error, Job};
+use crate::condition::{Expression, SymbolTable};
 use crate::session::Session;
 use crate::sim::{Backend, Catalog, Overrides};
 use crate::source::{FileKind, Recording, Trace, TraceOptions};
@@ -17,19 +18,28 @@ pub struct OpenOptions {
     pub game: Option<String>,
     pub overrides: Overrides,
     pub trace: TraceOptions,
+    /// The one that the run is opened to be searched for.
+    pub condition: Option<String>,
     pub budget: Budget,
 }
 
 /// A session, its RON export or a trace.
 pub fn open(path: &Path, options: &OpenOptions, catalog: &Catalog, job: &Job) -> Result<Recording, Error> {
     let mut recording = match FileKind::of(path)? {
-        FileKind::Trace | FileKind::Other => {
-            Recording::of_trace(Trace::open(path, &options.trace, options.budget, job)?)
-        }
+        FileKind::Trace | FileKind::Other => Recording::of_trace(match &options.condition {
+            Some(text) => Trace::open_to_search(path, &options.trace, &paths_in(text), job)?,
+            None => Trace::open(path, &options.trace, options.budget, job)?,
+        }),
         FileKind::Session | FileKind::Map => Recording::open_session(path, catalog, options.budget)?,
     };
     set_up(&mut recording, options, catalog).map_err(|error| error.in_file(path))?;
     Ok(recording)
+}
+
+/// As far as they can be told before the state's names are known.
+fn paths_in(condition: &str) -> Vec<crate::inspect::Path> {
+    let flat = Expression::parse(condition, &SymbolTable::default()).ok().and_then(|expression| expression.flat());
+    flat.map(|flat| flat.paths).unwrap_or_default()
 }
 
 fn set_up(recording: &mut Recording, options: &OpenOptions, catalog: &Catalog) -> Result<(), Error> {

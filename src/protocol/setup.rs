@@ -177,13 +177,16 @@ pub struct LoadedLevel {
     layers: Vec<LayerReport>,
     notes: Vec<String>,
     warnings: Vec<String>,
+    /// Only a Rust child has the importer.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    map: Option<std::sync::Arc<crate::game::MapReport>>,
     parts: Vec<String>,
     files: Vec<PathBuf>,
 }
 
 impl LoadedLevel {
     pub fn of(level: Result<Content, Error>, report: LevelReport) -> Self {
-        let LevelReport { name, imported_from, layers, notes, warnings, parts, files } = report;
+        let LevelReport { name, imported_from, layers, notes, warnings, map, parts, files } = report;
         Self {
             level: level.as_ref().map(|level| Data::cbor(&level.cbor)).unwrap_or_default(),
             error: level.err().map(Error::into_details),
@@ -192,6 +195,7 @@ impl LoadedLevel {
             layers,
             notes,
             warnings,
+            map,
             parts,
             files,
         }
@@ -199,9 +203,9 @@ impl LoadedLevel {
 
     #[cfg(feature = "cli")]
     pub fn into_parts(self) -> (Result<CborValue, Error>, LevelReport) {
-        let Self { level, error, name, imported_from, layers, notes, warnings, parts, files } = self;
+        let Self { level, error, name, imported_from, layers, notes, warnings, map, parts, files } = self;
         let imported_from = imported_from.and_then(|editor| crate::base::intern(&editor).ok());
         let level = error.map_or_else(|| level.into_cbor(), |error| Err(Error::from_details(error)));
-        (level, LevelReport { name, imported_from, layers, notes, warnings, parts, files })
+        (level, LevelReport { name, imported_from, layers, notes, warnings, map, parts, files })
     }
 }

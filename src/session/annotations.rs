@@ -198,11 +198,7 @@ pub struct Screenshot(#[serde(with = "serde_bytes")] Vec<u8>);
 
 impl Screenshot {
     pub fn of(image: &Image) -> Result<Self, Error> {
-        let mut bytes = Vec::new();
-        let mut encoder = png::Encoder::new(&mut bytes, image.size[0] as u32, image.size[1] as u32);
-        encoder.set_color(png::ColorType::Rgba);
-        encoder.write_header().and_then(|mut writer| writer.write_image_data(&image.rgba)).map_err(Error::new)?;
-        Ok(Self(bytes))
+        image.to_png().map(Self)
     }
 
     #[cfg(feature = "cli")]

@@ -61,7 +61,11 @@ impl<P: Past> Columns<P> {
         }
         let mut changes = known.map(|column| Arc::unwrap_or_clone(column.changes)).unwrap_or_default();
         changes.truncate(changes.partition_point(|(tick, _)| *tick < range.from));
-        changes.extend(new);
+        if changes.is_empty() {
+            changes = new
+        } else {
+            changes.extend(new)
+        }
         self.0.push(Column {
             path: path.clone(),
             history: Arc::clone(history),

@@ -54,6 +54,9 @@ pub enum Signal {
     ShowedSource,
     /// By its place in the frame's log.
     PointedAtLogEntry(Option<usize>),
+    OpenedMap,
+    /// By its place among the map's findings.
+    PointedAtFinding(Option<usize>),
     ShowMachine(Arc<Path>),
     ResetCamera,
     RecenterCamera,

@@ -149,8 +149,10 @@ impl App {
         if self.window_state().is_in_library() || (is_left_in_play && !work.is_live() && work.relay.is_none()) {
             self.preferences.layouts.choose(LayoutKind::Debug);
         }
-        if work.relay.is_some() && !self.window_state().is_for_playing() {
-            self.signal(&Signal::JoinedRelay);
+        let signal =
+            if work.relay.is_some() { Some(Signal::JoinedRelay) } else { work.map_report().map(|_| Signal::OpenedMap) };
+        if let Some(signal) = signal.filter(|_| !self.window_state().is_for_playing()) {
+            self.signal(&signal);
         }
         self.suit_tuning_to_layout();
     }
@@ -258,7 +260,10 @@ impl App {
                 chrome::ways_in(ui, &window, recent, messages);
             }
             let Preferences { report_folder, tools, hidden_categories, layouts, .. } = &mut self.preferences;
+            let arrangement = layouts.current();
+            arrangement.prepare(&window);
             let mut view = View {
+                shows_import: arrangement.is_in_front("Import"),
                 work,
                 window,
                 messages,
@@ -269,8 +274,6 @@ impl App {
                 hidden_categories,
             };
             self.axis.begin_frame(work.span(), work.playhead());
-            let arrangement = layouts.current();
-            arrangement.prepare(&window);
             let wants_visual_log = window.overlays.visual_log || arrangement.is_in_front("Log");
             if work.shows_visual_log != wants_visual_log {
                 view.send(WorkspaceCommand::ShowVisualLog(wants_visual_log));

@@ -14,6 +14,7 @@ mod desktop;
 mod keyboard;
 mod layout;
 mod library_view;
+mod meanings;
 mod overlays;
 mod panel;
 mod panels;

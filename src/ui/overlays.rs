@@ -9,6 +9,8 @@ use crate::model::Workspace;
 pub struct Overlays {
     pub hit_boxes: bool,
     pub trail: bool,
+    /// Of an imported map, while the Import panel is in front.
+    pub meanings: bool,
     /// Also while the Log panel is not in front.
     pub visual_log: bool,
     pub follow: bool,
@@ -18,7 +20,7 @@ pub struct Overlays {
 
 impl Default for Overlays {
     fn default() -> Self {
-        Self { hit_boxes: false, trail: true, visual_log: false, follow: false, follow_in_sketch: true }
+        Self { hit_boxes: false, trail: true, meanings: true, visual_log: false, follow: false, follow_in_sketch: true }
     }
 }
 

@@ -21,6 +21,8 @@ pub struct View<'a> {
     pub keyboard: &'a Keyboard,
     pub report_folder: &'a str,
     pub tools: &'a Tools,
+    /// The Import panel is in front, so the viewport shows what the map means.
+    pub shows_import: bool,
     pub hidden_categories: &'a BTreeSet<String>,
 }
 

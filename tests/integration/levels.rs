@@ -50,7 +50,7 @@ fn shell() -> Shell {
 
 /// The rows of the level that a session embeds, and where the player starts.
 #[track_caller]
-fn imported(shell: &Shell, level: &str) -> (Vec<String>, String) {
+pub fn imported(shell: &Shell, level: &str) -> (Vec<String>, String) {
     shell.record("1", &format!("--level {level}"));
     let text = shell.ok("export run.ticks --format ron", &[]);
     let rows = text.split_once("tiles").unwrap().1.split_once('[').unwrap().1.split_once(']').unwrap().0;
@@ -139,7 +139,7 @@ fn collision_objects_and_negative_chunks_are_laid_on_the_grid() {
     let objects = "<object x=\"-64\" y=\"0\" width=\"64\" height=\"15\"/><object type=\"platform\" x=\"-64\" y=\"-32\"><polyline points=\"0,0 32,0\"/></object>";
     let map = tmx(&format!("<data encoding=\"csv\">{chunk}</data>"))
         .replace("<objectgroup>", &format!("<objectgroup name=\"Collision\">{objects}</objectgroup><objectgroup>"));
-    shell.write("map.tmx", map.replace("<map ", "<map infinite=\"1\" "));
+    shell.write("map.tmx", map.replace("<map ", "<map infinite=\"1\" ").replace("Terrain", "Solid"));
     assert_eq!(imported(&shell, "map.tmx").0[3..6], ["..--......", "....##....", "..####...."]);
 }
 

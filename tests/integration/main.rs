@@ -8,6 +8,8 @@ mod faults;
 mod kept_work;
 mod levels;
 mod library;
+mod map_art;
+mod map_rules;
 mod markers;
 mod other_games;
 mod platformer;

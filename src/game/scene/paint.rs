@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-#[cfg(feature = "serve")]
 use crate::base::Error;
 
 /// An sRGB colour with opacity.
@@ -31,7 +30,7 @@ impl Color {
 /// Pixels for [`Scene::image`](crate::Scene::image). Make each once: the window keeps it as a texture.
 #[derive(Clone, Debug)]
 pub struct Image {
-    #[cfg_attr(not(feature = "serve"), expect(dead_code))]
+    #[cfg_attr(not(any(feature = "serve", feature = "import")), expect(dead_code))]
     pub(crate) fingerprint: u64,
     pub(crate) size: [usize; 2],
     pub(crate) rgba: Arc<[u8]>,
@@ -49,7 +48,7 @@ impl Image {
         Self { fingerprint: xxh3_64_with_seed(rgba, width as u64), size: [width, height], rgba: rgba.into() }
     }
 
-    #[cfg(feature = "serve")]
+    #[cfg(any(feature = "serve", feature = "import"))]
     pub(crate) fn from_png(png: &[u8]) -> Result<Self, Error> {
         let mut decoder = png::Decoder::new(std::io::Cursor::new(png));
         decoder.set_transformations(png::Transformations::ALPHA | png::Transformations::STRIP_16);
@@ -65,13 +64,21 @@ impl Image {
         Ok(Self::from_rgba(frame.width as usize, frame.height as usize, &pixels))
     }
 
+    pub(crate) fn to_png(&self) -> Result<Vec<u8>, Error> {
+        let mut bytes = Vec::new();
+        let mut encoder = png::Encoder::new(&mut bytes, self.size[0] as u32, self.size[1] as u32);
+        encoder.set_color(png::ColorType::Rgba);
+        encoder.write_header().and_then(|mut writer| writer.write_image_data(&self.rgba)).map_err(Error::new)?;
+        Ok(bytes)
+    }
+
     #[cfg(feature = "cli")]
     pub(crate) fn load(path: &std::path::Path) -> Result<Self, Error> {
         let not_png = |error: Error| error.during("this is no PNG image").in_file(path);
         Self::from_png(&crate::base::files::read_bytes(path)?).map_err(not_png)
     }
 
-    #[cfg(feature = "serve")]
+    #[cfg(any(feature = "serve", feature = "import"))]
     pub(crate) fn check_size([width, height]: [usize; 2]) -> Result<(), Error> {
         /// The largest texture that every graphics driver takes.
         const LONGEST_SIDE: usize = 8_192;

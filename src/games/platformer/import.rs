@@ -24,6 +24,8 @@ pub fn level(map: &TileMap) -> Level {
         coins: map.things(Meaning::Coin).map(cell).collect(),
         exit: map.things(Meaning::Exit).next().map(cell),
         imported_origin: Some(cell(map.origin())),
+        follows_start: true,
+        art: map.art().cloned(),
         ..Level::bare(Tiles::from_fn(map.size(), |at| tile(map.meaning(at))), cell(start))
     }
 }

@@ -1,9 +1,9 @@
 //! The level file.
 
 use serde::{Deserialize, Serialize};
-use tickscope::{Error, Loader};
+use tickscope::{Error, Loader, MapArt};
 
-use super::grid::{Cell, Tile};
+use super::grid::{Cell, TILE_PIXELS, Tile};
 use super::tiles::Tiles;
 
 pub const BUILT_IN: [(&str, &str); 3] = [
@@ -46,6 +46,11 @@ pub struct Level {
     /// For an imported map, its editor's coordinates of the cell (0, 0).
     #[serde(default)]
     pub imported_origin: Option<Cell>,
+    /// Whether a reload that moves the start takes the players there.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub follows_start: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub art: Option<MapArt>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -113,6 +118,8 @@ impl Level {
             next: None,
             following: Vec::new(),
             imported_origin: None,
+            follows_start: false,
+            art: None,
         }
     }
 
@@ -131,6 +138,7 @@ impl Level {
 
     pub fn load(loader: &mut Loader) -> Result<Self, Error> {
         if let Some(map) = loader.tile_map()? {
+            loader.set_cell_size([TILE_PIXELS; 2]);
             return Ok(super::import::level(&map));
         }
         let mut level: Self = loader.ron()?;

@@ -27,6 +27,8 @@ use player::Player;
 use standard::{Bat, Missile, Pilot, Platform};
 use tuning::{Rules, Tuning};
 
+const TICKS_PER_SECOND: u32 = 30;
+
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Platformer {
     players: Vec<Player>,
@@ -49,7 +51,10 @@ impl Game for Platformer {
     type Command = ();
 
     fn spec() -> Spec<Self> {
-        let spec = Spec::new("platformer").version(env!("CARGO_PKG_VERSION")).ticks_per_second(30).players(1..=4);
+        let spec = Spec::new("platformer")
+            .version(env!("CARGO_PKG_VERSION"))
+            .ticks_per_second(TICKS_PER_SECOND)
+            .players(1..=4);
         tuning::describe(commands::declare(spec))
             .alias("player", "players[0]")
             .goal("reaches the exit", "event(exit) || won")

@@ -55,6 +55,10 @@ impl Platformer {
         for player in &mut self.players {
             player.x += edge(shift.0);
             player.y += edge(shift.1);
+            if level.follows_start && level.player != moved(previous.player) {
+                (player.x, player.y) = level.player.spawn_point();
+                (player.vx, player.vy) = (0.0, 0.0);
+            }
             free(player, &terrain);
         }
     }

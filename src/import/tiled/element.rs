@@ -112,7 +112,19 @@ impl Element {
                 ("tilesets" | "objects" | "tiles", _) => {
                     element.children.extend(items.map(|item| Self::of_json(&key[..key.len() - 1], item)))
                 }
-                ("tileset" | "object" | "objectgroup" | "text", Json::Object(_)) => {
+                ("image", Json::String(source)) => {
+                    let [width, height, trans] =
+                        ["imagewidth", "imageheight", "transparentcolor"].map(|key| &json[key]);
+                    let image =
+                        serde_json::json!({ "source": source, "width": width, "height": height, "trans": trans });
+                    element.children.push(Self::of_json("image", &image));
+                }
+                ("animation", _) => {
+                    let children = items.map(|frame| Self::of_json("frame", frame)).collect();
+                    element.children.push(Self { name: key.clone(), children, ..Self::default() });
+                }
+                ("value", Json::Object(_)) => element.children.push(Self::of_json_properties(value)),
+                ("tileset" | "object" | "objectgroup" | "text" | "tileoffset", Json::Object(_)) => {
                     element.children.push(Self::of_json(key, value))
                 }
                 ("properties", _) => element.children.push(Self::of_json_properties(value)),
@@ -158,13 +170,13 @@ impl Element {
         layer
     }
 
-    /// A list of names and values or, before Tiled 1.2, an object.
+    /// A list of names and values or, before Tiled 1.2 and for the members of a class, an object.
     fn of_json_properties(json: &Json) -> Self {
         let old = json
             .as_object()
             .into_iter()
             .flatten()
-            .map(|(name, value)| serde_json::json!({ "name": name, "value": value }));
+            .map(|(name, value)| serde_json::json!({ "name": name, "value": value, "type": value.is_number().then_some("int") }));
         let properties = json.as_array().into_iter().flatten().cloned().chain(old);
         let children = properties.map(|property| Self::of_json("property", &property)).collect();
         Self { name: "properties".to_owned(), children, ..Self::default() }

@@ -1,24 +1,25 @@
 //! Tiled maps, with their tilesets and templates, each in XML or in JSON.
 
 mod element;
+mod properties;
+mod tiles;
 mod validate;
 
 use std::collections::HashMap;
 use std::io::Cursor;
 use std::path::Path;
 
-use ::tiled::{
-    ChunkData, Layer, LayerType, ObjectAlignment, ObjectShape, Properties, PropertyValue, TileLayer, Tileset,
-};
+use ::tiled::{ChunkData, DrawOrder, Layer, LayerType, TileLayer};
 
 use super::SAVE_AGAIN;
-use super::raw_map::{Grid, GridKind, Labels, Object, ObjectLayer, Outline, RawMap, TileKind, check_size};
+use super::raw_map::{
+    Grid, GridKind, ImageLayer, Labels, Look, Object, ObjectLayer, Outline, RawMap, Region, Style, TileKind, check_size,
+};
 use crate::base::Error;
 use crate::game::Loader;
-use crate::game::scene::Point;
-
-/// Properties whose value, not whose name, says what a thing is.
-const NAMING_PROPERTIES: [&str; 6] = ["type", "kind", "class", "tag", "name", "collision"];
+use crate::game::scene::{Area, Point};
+use properties::Classes;
+use tiles::{Flips, TileRef};
 
 pub fn read(loader: &mut Loader) -> Result<RawMap, Error> {
     let path = loader.path().to_owned();
@@ -27,13 +28,21 @@ pub fn read(loader: &mut Loader) -> Result<RawMap, Error> {
         ::tiled::Error::ResourceLoadingError { err, .. } => err.downcast().map_or_else(Error::new, |own| *own),
         other => Error::new(other).help(SAVE_AGAIN),
     })?;
-    let cell_size = [map.tile_width.max(1), map.tile_height.max(1)].into();
-    let size = [map.width, map.height];
-    let size = (!map.infinite()).then_some(size);
-    let raw_map = RawMap { name, cell_size, size, kinds: Vec::new(), grids: Vec::new(), object_layers: Vec::new() };
-    let mut builder = RawMapBuilder { raw_map, known: HashMap::new() };
-    map.layers().try_for_each(|layer| builder.layer(layer, Point::default(), &[]))?;
+    let raw_map = RawMap {
+        name,
+        cell_size: [map.tile_width.max(1), map.tile_height.max(1)].into(),
+        size: (!map.infinite()).then_some([map.width, map.height]),
+        background: map.background_color.map(channels),
+        parallax_origin: [map.parallax_origin_x, map.parallax_origin_y].into(),
+        ..RawMap::default()
+    };
+    let mut builder = RawMapBuilder { raw_map, classes: Classes::find(loader), known: HashMap::new(), depth: 0 };
+    map.layers().try_for_each(|layer| builder.layer(layer, &Group::default()))?;
     Ok(builder.raw_map)
+}
+
+fn channels(color: ::tiled::Color) -> [u8; 4] {
+    [color.red, color.green, color.blue, color.alpha]
 }
 
 /// Reads through the loader, so that every file is watched.
@@ -52,32 +61,64 @@ impl ::tiled::ResourceReader for Files<'_> {
     }
 }
 
+/// What a layer has from the groups that it is in.
+#[derive(Default)]
+struct Group {
+    offset: Point,
+    style: Style,
+    labels: Labels,
+}
+
 struct RawMapBuilder {
     raw_map: RawMap,
-    /// By the tileset's address and the tile's id.
-    known: HashMap<(usize, u32), usize>,
+    classes: Classes,
+    /// By the tileset's address, the tile's id and its flips.
+    known: HashMap<(usize, u32, Flips), usize>,
+    depth: usize,
 }
 
 impl RawMapBuilder {
-    fn layer(&mut self, layer: Layer<'_>, outer_offset: Point, outer_claims: &[String]) -> Result<(), Error> {
-        let offset = outer_offset + [layer.offset_x, layer.offset_y].into();
-        let mut labels = labels(&layer.name, &layer.user_type, &layer.properties);
-        labels.claims.extend_from_slice(outer_claims);
+    fn layer(&mut self, layer: Layer<'_>, outer: &Group) -> Result<(), Error> {
+        let offset = outer.offset + [layer.offset_x, layer.offset_y].into();
+        let mut labels = self.classes.labels(&layer.name, &layer.user_type, &layer.properties);
+        labels.claims.extend_from_slice(&outer.labels.claims);
+        labels.groups.clone_from(&outer.labels.groups);
+        let mut tint =
+            layer.tint_color.map_or([1.0; 4], |color| channels(color).map(|channel| f32::from(channel) / 255.0));
+        tint[3] *= layer.opacity;
+        self.depth += 1;
+        let style = Style {
+            depth: self.depth,
+            is_visible: outer.style.is_visible && layer.visible,
+            tint: std::array::from_fn(|channel| tint[channel] * outer.style.tint[channel]),
+            parallax: [
+                outer.style.parallax[0] * f64::from(layer.parallax_x),
+                outer.style.parallax[1] * f64::from(layer.parallax_y),
+            ],
+        };
         match layer.layer_type() {
-            LayerType::Tiles(tiles) => self.tiles(&tiles, labels, offset)?,
-            LayerType::Objects(objects) => {
-                let objects = objects.objects().filter_map(|object| self.object(&object, offset)).collect();
-                self.raw_map.object_layers.push(ObjectLayer { labels, objects });
+            LayerType::Tiles(tiles) => self.tiles(&tiles, labels, offset, style)?,
+            LayerType::Objects(layer) => {
+                let objects = layer.objects().filter_map(|object| self.object(&object, offset)).collect();
+                let is_top_down = layer.draw_order == DrawOrder::TopDown;
+                self.raw_map.object_layers.push(ObjectLayer { labels, objects, style, is_top_down });
             }
-            LayerType::Group(group) => {
-                group.layers().try_for_each(|inner| self.layer(inner, offset, &labels.claims))?
+            LayerType::Group(layers) => {
+                labels.groups.insert(0, layer.name.clone());
+                let group = Group { offset, style, labels };
+                layers.layers().try_for_each(|inner| self.layer(inner, &group))?;
             }
-            LayerType::Image(_) => {}
+            LayerType::Image(layer) => {
+                let look =
+                    layer.image.as_ref().map(|image| Look::still(tiles::cutout(image, Region::Whole), offset, None));
+                let repeats = [layer.repeat_x, layer.repeat_y];
+                self.raw_map.image_layers.extend(look.map(|look| ImageLayer { look, style, repeats }));
+            }
         }
         Ok(())
     }
 
-    fn tiles(&mut self, layer: &TileLayer<'_>, labels: Labels, offset: Point) -> Result<(), Error> {
+    fn tiles(&mut self, layer: &TileLayer<'_>, labels: Labels, offset: Point, style: Style) -> Result<(), Error> {
         let blocks: Vec<_> = match layer {
             TileLayer::Finite(finite) => vec![([0, 0], [finite.width() as i32, finite.height() as i32])],
             TileLayer::Infinite(infinite) => {
@@ -89,7 +130,11 @@ impl RawMapBuilder {
             (top..top + height).flat_map(move |y| (left..left + width).map(move |x| [x, y]))
         });
         let mut filled: Vec<_> = places
-            .filter_map(|[x, y]| layer.get_tile(x, y).map(|tile| ([x, y], self.kind(tile.get_tileset(), tile.id()))))
+            .filter_map(|[x, y]| {
+                let tile = layer.get_tile(x, y)?;
+                let flips = Flips { horizontal: tile.flip_h, vertical: tile.flip_v, diagonal: tile.flip_d };
+                Some(([x, y], self.kind(TileRef { tileset: tile.get_tileset(), id: tile.id(), flips })))
+            })
             .collect();
         // Chunks come in no order.
         filled.sort_by_key(|([x, y], _)| (*y, *x));
@@ -105,82 +150,60 @@ impl RawMapBuilder {
         let cell_size = self.raw_map.cell_size;
         let origin = offset + Point { x: f64::from(least[0]) * cell_size.x, y: f64::from(least[1]) * cell_size.y };
         let cells = filled.iter().map(|([x, y], kind)| ([x.abs_diff(least[0]), y.abs_diff(least[1])], *kind)).collect();
-        self.raw_map.grids.push(Grid { labels, kind: GridKind::Tiles, origin, cell_size, size, cells });
+        self.raw_map.grids.push(Grid { labels, kind: GridKind::Tiles, origin, cell_size, size, cells, style });
         Ok(())
     }
 
-    fn kind(&mut self, tileset: &Tileset, id: u32) -> usize {
-        *self.known.entry((std::ptr::from_ref(tileset).addr(), id)).or_insert_with(|| {
+    fn kind(&mut self, placed: TileRef<'_>) -> usize {
+        let TileRef { tileset, id, flips } = placed;
+        *self.known.entry((std::ptr::from_ref(tileset).addr(), id, flips)).or_insert_with(|| {
             let tile = tileset.get_tile(id);
-            let shapes =
-                tile.as_ref().and_then(|tile| tile.collision.as_ref()).map_or(&[][..], |shapes| shapes.object_data());
-            let mut labels =
-                tile.as_ref().map(|tile| labels("", &tile.user_type, &tile.properties)).unwrap_or_default();
-            labels.claims.extend(shapes.iter().map(|shape| shape.user_type.clone()));
-            let tileset = tileset.name.clone();
-            let has_collision_shape = !shapes.is_empty();
-            self.raw_map.kinds.push(TileKind { id, tileset, labels, has_collision_shape, stated: None });
+            let mut labels = tile
+                .as_ref()
+                .map(|tile| self.classes.labels("", &tile.user_type, &tile.properties))
+                .unwrap_or_default();
+            let shapes = tile.iter().flat_map(|tile| &tile.collision).flat_map(|layer| layer.object_data());
+            for shape in shapes.map(|shape| self.classes.labels("", &shape.user_type, &shape.properties)) {
+                labels.claims.extend(shape.claims.into_iter().chain([shape.class]).filter(|word| !word.is_empty()));
+            }
+            let bounds = placed.bounds(self.raw_map.cell_size);
+            self.raw_map.kinds.push(TileKind {
+                id,
+                tileset: tileset.name.clone(),
+                labels,
+                bounds: Some(bounds),
+                collision_shapes: placed.collision_shapes(bounds),
+                stated: None,
+                look: placed.look(bounds),
+            });
             self.raw_map.kinds.len() - 1
         })
     }
 
     fn object(&mut self, object: &::tiled::Object<'_>, offset: Point) -> Option<Object> {
-        let points = |points: &[(f32, f32)]| points.iter().copied().map(Point::from).collect();
-        let outline = match &object.shape {
-            ObjectShape::Rect { width, height }
-            | ObjectShape::Ellipse { width, height }
-            | ObjectShape::Capsule { width, height } => {
-                let is_unsized_tile = object.get_tile().is_some() && *width == 0.0;
-                let size = if is_unsized_tile { self.raw_map.cell_size } else { [*width, *height].into() };
-                let [left, top] =
-                    object.get_tile().map_or([0.0; 2], |tile| anchor(tile.get_tileset().object_alignment));
-                Outline::rectangle([-left * size.x, -top * size.y].into(), size)
-            }
-            ObjectShape::Polygon { points: corners } => Outline::Area(points(corners)),
-            ObjectShape::Polyline { points: corners } => Outline::Line(points(corners)),
-            ObjectShape::Point(..) => Outline::Point(Point::default()),
-            ObjectShape::Text { .. } => return None,
-        };
-        let (sine, cosine) = f64::from(object.rotation).to_radians().sin_cos();
-        let at = offset + [object.x, object.y].into();
+        let own = tiles::own_outline(object)?;
+        let object_tile = object.get_tile();
+        let tile = object_tile.as_ref().map(|tile| {
+            let flips = Flips { horizontal: tile.flip_h, vertical: tile.flip_v, diagonal: false };
+            TileRef { tileset: tile.get_tileset(), id: tile.id(), flips }
+        });
+        let size = own.bounds().map(Area::size).unwrap_or_default();
+        let bounds = tile.map(|tile| tile.object_bounds(size, self.raw_map.cell_size));
+        let outline = tiles::in_place(
+            &bounds.map_or(own, |bounds| Outline::rectangle(bounds.min, bounds.size())),
+            object,
+            offset,
+        );
+        let look = tile.zip(bounds).filter(|_| object.visible).and_then(|(tile, bounds)| {
+            let look = tile.look(Area::from_center(outline.bounds()?.center(), bounds.size()))?;
+            Some(Look { angle: f64::from(object.rotation).to_radians(), opacity: object.opacity, ..look })
+        });
         Some(Object {
-            labels: labels(&object.name, &object.user_type, &object.properties),
-            tile: object.get_tile().map(|tile| self.kind(tile.get_tileset(), tile.id())),
-            outline: outline.map(|Point { x, y }| at + [x * cosine - y * sine, x * sine + y * cosine].into()),
+            id: (object.id() != 0).then(|| object.id().to_string()),
+            labels: self.classes.labels(&object.name, &object.user_type, &object.properties),
+            tile: tile.map(|tile| self.kind(tile)),
+            outline,
+            look,
         })
     }
-}
-
-/// Where in a tile object its position lies, as shares of its size.
-fn anchor(alignment: ObjectAlignment) -> [f64; 2] {
-    match alignment {
-        ObjectAlignment::TopLeft => [0.0, 0.0],
-        ObjectAlignment::Top => [0.5, 0.0],
-        ObjectAlignment::TopRight => [1.0, 0.0],
-        ObjectAlignment::Left => [0.0, 0.5],
-        ObjectAlignment::Center => [0.5, 0.5],
-        ObjectAlignment::Right => [1.0, 0.5],
-        ObjectAlignment::Unspecified | ObjectAlignment::BottomLeft => [0.0, 1.0],
-        ObjectAlignment::Bottom => [0.5, 1.0],
-        ObjectAlignment::BottomRight => [1.0, 1.0],
-    }
-}
-
-fn labels(name: &str, class: &str, properties: &Properties) -> Labels {
-    let mut labels = Labels { class: class.to_owned(), ..Labels::named(name) };
-    for (name, value) in properties {
-        let PropertyValue::StringValue(value) = value else { continue };
-        match value.to_lowercase().as_str() {
-            "true" | "1" | "yes" => labels.claims.push(name.clone()),
-            "false" | "0" | "no" => labels.denials.push(name.clone()),
-            _ if NAMING_PROPERTIES.iter().any(|naming| naming.eq_ignore_ascii_case(name)) => {
-                labels.claims.push(value.clone())
-            }
-            _ => {}
-        }
-    }
-    // Properties come in no order.
-    labels.claims.sort();
-    labels.denials.sort();
-    labels
 }

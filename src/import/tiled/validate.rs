@@ -11,17 +11,28 @@ use crate::base::{Error, words};
 use crate::import::SAVE_AGAIN;
 use crate::import::raw_map::{MAX_CELLS, check_size};
 
-const KEPT_ELEMENTS: &str =
-    "tileset tile layer data chunk objectgroup object group properties property point polygon polyline text";
+const KEPT_ELEMENTS: &str = "tileset tile layer data chunk objectgroup object group properties property point polygon polyline text imagelayer image tileoffset animation frame";
 const KEPT_ATTRIBUTES: &str =
     "orientation infinite name class type source template value encoding compression points objectalignment";
 const WHOLE_NUMBERS: &str = "id gid firstgid tilewidth tileheight";
+/// A wrong one of these costs only the picture, so it is dropped.
+const LOOKS: [(&str, Check); 5] = [
+    ("margin spacing tileid duration visible repeatx repeaty", |value| {
+        value.parse::<i32>().is_ok_and(|number| number >= 0)
+    }),
+    ("opacity parallaxx parallaxy parallaxoriginx parallaxoriginy", |value| value.parse().is_ok_and(f32::is_finite)),
+    ("trans tintcolor backgroundcolor", |value| value.parse::<::tiled::Color>().is_ok()),
+    ("draworder", |value| matches!(value, "index" | "topdown")),
+    ("tilerendersize", |value| matches!(value, "tile" | "grid")),
+];
 const NUMBERS: &str = "x y width height rotation offsetx offsety";
 /// All the layers of a map together.
 const MAX_CELLS_IN_ALL: u64 = 4 * MAX_CELLS;
 const ID_BYTES: u64 = 4;
 /// Infinite maps stay this close to their origin, in tiles.
 const FARTHEST_CHUNK: f64 = 1e8;
+
+type Check = fn(&str) -> bool;
 
 pub fn to_xml(text: &str, expected_roots: &[&str]) -> Result<String, Error> {
     let mut root = Element::parse(text)?;
@@ -40,6 +51,16 @@ pub fn to_xml(text: &str, expected_roots: &[&str]) -> Result<String, Error> {
     Ok(xml)
 }
 
+/// Whether it has what the crate needs of it. An image may be embedded, or not chosen yet.
+fn is_whole(element: &Element) -> bool {
+    let has_number = |name| element.get(name).is_some_and(|value| value.parse::<i32>().is_ok_and(|number| number >= 0));
+    match element.name.as_str() {
+        "image" => element.get("source").is_some_and(|source| !source.is_empty()),
+        "frame" => has_number("tileid") && has_number("duration"),
+        _ => true,
+    }
+}
+
 fn is_among(list: &str, name: &str) -> bool {
     list.split(' ').any(|own| own == name)
 }
@@ -52,10 +73,11 @@ struct Validator<'a> {
 
 impl Validator<'_> {
     fn element(&mut self, element: &mut Element) -> Result<(), Error> {
-        element.children.retain(|child| is_among(KEPT_ELEMENTS, &child.name));
-        element
-            .attributes
-            .retain(|(name, _)| [KEPT_ATTRIBUTES, WHOLE_NUMBERS, NUMBERS].iter().any(|list| is_among(list, name)));
+        element.children.retain(|child| is_among(KEPT_ELEMENTS, &child.name) && is_whole(child));
+        element.attributes.retain(|(name, value)| {
+            [KEPT_ATTRIBUTES, WHOLE_NUMBERS, NUMBERS].iter().any(|list| is_among(list, name))
+                || LOOKS.iter().any(|(list, fits)| is_among(list, name) && fits(value))
+        });
         element.attributes.retain(|(name, value)| !value.is_empty() || name == "name");
         self.own_parts(element).map_err(|error| match (element.offset, element.get("name")) {
             (Some(offset), _) => error.at_offset(self.text, offset),
@@ -83,17 +105,18 @@ impl Validator<'_> {
                 element.set_if_absent("version", "1.0");
             }
             "tileset" if element.get("source").is_none() => {
-                // Without a picture, these are not looked at.
-                element.attributes.retain(|(name, _)| !name.starts_with("tile"));
+                // A sheet's own size tells its columns, and 1 stands for a size that is not known.
+                element.attributes.retain(|(name, value)| !(name.starts_with("tile") && value == "0"));
                 for name in ["tilewidth", "tileheight", "tilecount", "columns"] {
                     element.set_if_absent(name, "1");
                 }
             }
-            "property" => {
-                // As text, no value is refused; only its truth is wanted.
-                element.attributes.retain(|(name, _)| name != "type");
-                element.children.clear();
-                element.set_if_absent("value", "");
+            "properties" => super::properties::flatten(element),
+            "image" | "tileoffset" => {
+                for name in if element.name == "image" { ["width", "height"] } else { ["x", "y"] } {
+                    element.attributes.retain(|(own, value)| own != name || value.parse::<i32>().is_ok());
+                    element.set_if_absent(name, "0");
+                }
             }
             "object" if self.is_template && element.get("template").is_some() => {
                 return Err(Error::new("a template cannot be made from a template").help(SAVE_AGAIN));

@@ -37,6 +37,15 @@ impl<'a> JsonText<'a> {
         self.members().find(|(key, _)| key.text() == name).map(|(_, value)| value)
     }
 
+    /// As [`Self::extract`] does on the object, for one of its members.
+    #[inline]
+    pub fn extract_member(self, key: Quoted<'_>, projection: &Projection, row: &mut [Option<Value>]) {
+        let name = key.text();
+        if let Some(child) = projection.child(|step| step.is_named(&name)).filter(|child| child.is_unfilled(row)) {
+            self.extract(child, row);
+        }
+    }
+
     pub fn extract(self, projection: &Projection, row: &mut [Option<Value>]) {
         let _ = extract(&mut Scanner::new(self.0), projection, row, true);
     }

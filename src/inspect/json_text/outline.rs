@@ -8,12 +8,15 @@ use crate::inspect::{Json, Name, Path, Segment, Shape, Vector};
 
 /// An object with more keys than this is a map, even if it always has the same.
 const MAX_FIELDS: usize = 4_096;
+const MAX_SHORT_TEXTS: usize = 8;
 
 #[derive(Clone, Default)]
 pub struct Outline {
     has_bool: bool,
     has_number: bool,
     texts: Texts,
+    /// The first few short texts again, which are quicker to compare.
+    short_texts: Vec<Pattern>,
     elements: Option<Box<Outline>>,
     members: Option<Box<Members>>,
 }
@@ -32,12 +35,42 @@ enum Texts {
 #[derive(Clone, Default)]
 struct Members {
     /// By their keys as they are written.
-    fields: Vec<(Box<[u8]>, Outline)>,
+    fields: Vec<Field>,
     positions: HashMap<Box<[u8]>, usize>,
     /// The most that one object had.
     widest: usize,
     /// Of all values, once the keys have turned out to be a map's.
     entries: Option<Outline>,
+}
+
+#[derive(Clone)]
+struct Field {
+    key: Box<[u8]>,
+    /// Of the key with its colon.
+    pattern: Option<Pattern>,
+    outline: Outline,
+}
+
+/// Up to 16 bytes, compared all at once. Most of a trace is the same few keys and names.
+#[derive(Clone, Copy, PartialEq)]
+struct Pattern {
+    bytes: u128,
+    mask: u128,
+    length: usize,
+}
+
+impl Pattern {
+    fn of(text: &[u8]) -> Option<Self> {
+        let (mut bytes, mut mask) = ([0; 16], [0; 16]);
+        bytes.get_mut(..text.len())?.copy_from_slice(text);
+        mask[..text.len()].fill(u8::MAX);
+        Some(Self { bytes: u128::from_le_bytes(bytes), mask: u128::from_le_bytes(mask), length: text.len() })
+    }
+
+    #[inline(always)]
+    fn begins(&self, text: &[u8]) -> bool {
+        text.first_chunk().is_some_and(|start| u128::from_le_bytes(*start) & self.mask == self.bytes)
+    }
 }
 
 pub enum Mismatch {
@@ -61,6 +94,13 @@ impl Outline {
         scanner: &mut Scanner<'a>,
         visit: impl FnMut(Quoted<'a>, JsonText<'a>),
     ) -> Result<(), Mismatch> {
+        if self.has_number && scanner.plain_number().is_some() {
+            return Ok(());
+        }
+        if let Some(known) = self.short_texts.iter().find(|text| text.begins(scanner.rest())) {
+            scanner.at += known.length;
+            return Ok(());
+        }
         match scanner.token()? {
             Token::Null => Ok(()),
             Token::Bool(_) => note::<LEARN>(&mut self.has_bool),
@@ -98,6 +138,9 @@ impl Outline {
         self.has_bool |= other.has_bool;
         self.has_number |= other.has_number;
         self.texts.merge(other.texts);
+        if let (Texts::Few(texts), true) = (&self.texts, self.short_texts.len() < MAX_SHORT_TEXTS) {
+            self.short_texts = texts.iter().filter_map(|text| Pattern::of(text)).take(MAX_SHORT_TEXTS).collect();
+        }
         if let Some(elements) = other.elements {
             self.elements.get_or_insert_default().merge(*elements);
         }
@@ -123,7 +166,7 @@ impl Outline {
     pub fn mixed_places(&self) -> Vec<Path> {
         let is_mixed = self.has_number && !matches!(self.texts, Texts::None);
         let fields = self.members.iter().flat_map(|members| &members.fields);
-        let named = fields.map(|(key, outline)| (Segment::named(name_of(key)), outline));
+        let named = fields.map(|field| (Segment::named(name_of(&field.key)), &field.outline));
         let below = named.chain(self.elements.iter().map(|elements| (Segment::Every, &**elements)));
         let inner = below.flat_map(|(step, outline)| {
             outline.mixed_places().into_iter().map(move |path| Path(vec![step.clone()]).extended(&path.0))
@@ -185,12 +228,10 @@ impl Members {
             let start = scanner.at;
             // Keys mostly come in the order in which they came before.
             let (key, outline) = match self.fields.get(next) {
-                Some((expected, _)) if starts_with(scanner.rest(), expected) => {
-                    scanner.at += expected.len();
-                    let key = Quoted(scanner.since(start));
-                    scanner.colon()?;
+                Some(Field { pattern: Some(expected), .. }) if expected.begins(scanner.rest()) => {
+                    scanner.at += expected.length;
                     next += 1;
-                    (key, &mut self.fields[next - 1].1)
+                    (Quoted(&scanner.since(start)[..expected.length - 1]), &mut self.fields[next - 1].outline)
                 }
                 _ => {
                     let key = scanner.key()?;
@@ -214,23 +255,25 @@ impl Members {
         if let Some(entries) = &mut self.entries {
             return Ok(entries);
         }
-        let position = match self.positions.get(key) {
-            Some(position) => *position,
+        let is_next = self.fields.get(*next).is_some_and(|field| *field.key == *key);
+        let position = match is_next.then_some(*next).or_else(|| self.positions.get(key).copied()) {
+            Some(position) => position,
             None if LEARN => {
                 self.positions.insert(key.into(), self.fields.len());
-                self.fields.push((key.into(), Outline::default()));
+                let pattern = Pattern::of(&[key, b":"].concat());
+                self.fields.push(Field { key: key.into(), pattern, outline: Outline::default() });
                 self.fields.len() - 1
             }
             None => return Err(Mismatch::Novel),
         };
         *next = position + 1;
-        Ok(&mut self.fields[position].1)
+        Ok(&mut self.fields[position].outline)
     }
 
     fn become_map(&mut self) {
         self.positions = HashMap::new();
         let entries = self.entries.get_or_insert_default();
-        for (_, outline) in std::mem::take(&mut self.fields) {
+        for Field { outline, .. } in std::mem::take(&mut self.fields) {
             entries.merge(outline);
         }
     }
@@ -241,7 +284,7 @@ impl Members {
             self.become_map();
             self.entries.get_or_insert_default().merge(entries);
         }
-        for (key, outline) in other.fields {
+        for Field { key, outline, .. } in other.fields {
             if let Ok(own) = self.find::<true>(&key, &mut 0) {
                 own.merge(outline);
             }
@@ -254,13 +297,9 @@ impl Members {
     fn shape(&self) -> Shape {
         match &self.entries {
             Some(entries) => Shape::Map(Box::new(Shape::Open(Box::new(entries.shape().as_seen().clone())))),
-            None => Shape::Struct(self.fields.iter().map(|(key, outline)| (name_of(key), outline.shape())).collect()),
+            None => {
+                Shape::Struct(self.fields.iter().map(|field| (name_of(&field.key), field.outline.shape())).collect())
+            }
         }
     }
-}
-
-/// Keys are short, and a call to compare them costs more than this loop.
-#[inline(always)]
-fn starts_with(text: &[u8], key: &[u8]) -> bool {
-    text.len() >= key.len() && text.iter().zip(key).all(|(a, b)| a == b)
 }

@@ -143,7 +143,7 @@ impl<'a> Scanner<'a> {
     }
 
     #[inline(always)]
-    pub fn colon(&mut self) -> Result<(), SyntaxError> {
+    fn colon(&mut self) -> Result<(), SyntaxError> {
         if self.peek() != Some(b':') {
             return Err(self.expected("`:`"));
         }
@@ -172,7 +172,7 @@ impl<'a> Scanner<'a> {
 
     /// Most numbers are digits with a sign and a point.
     #[inline(always)]
-    fn plain_number(&mut self) -> Option<Token<'a>> {
+    pub fn plain_number(&mut self) -> Option<Token<'a>> {
         let rest = self.rest();
         let sign = usize::from(rest.first() == Some(&b'-'));
         let mut end = end_of_digits(rest, sign);

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::Workspace;
-use crate::game::LevelRequest;
+use crate::game::{LevelRequest, MapReport};
 use crate::model::document::Gesture;
 use crate::model::feeds::{FileGrowth, GrowingFileFeed, LinkedFiles};
 use crate::model::playback::StopReason;
@@ -49,6 +49,11 @@ impl Workspace {
                 self.follow_from(shared_until.unwrap_or_default());
             }
         }
+    }
+
+    /// How the linked level was read, if it is an imported map.
+    pub fn map_report(&self) -> Option<&MapReport> {
+        self.reloader.level_report.map.as_deref()
     }
 
     /// Watches the files that the run was started with.

@@ -17,6 +17,8 @@ pub enum ChunkKind {
     Annotations,
     /// A level, tuning or state, which later chunks name by its position among these.
     Data,
+    /// As `Data`, for one that ends as an earlier one does, such as a level with the same art.
+    SharedData,
     Branch,
     Edit,
     Ticks,
@@ -30,10 +32,11 @@ pub enum ChunkKind {
     End,
 }
 
-const KINDS: [(ChunkKind, &Tag, Requirement); 13] = [
+const KINDS: [(ChunkKind, &Tag, Requirement); 14] = [
     (ChunkKind::Game, b"GAME", Requirement::Required),
     (ChunkKind::Annotations, b"NOTE", Requirement::Optional),
     (ChunkKind::Data, b"DATA", Requirement::Required),
+    (ChunkKind::SharedData, b"TAIL", Requirement::Required),
     (ChunkKind::Branch, b"BRCH", Requirement::Required),
     (ChunkKind::Edit, b"EDIT", Requirement::Required),
     (ChunkKind::Ticks, b"TICK", Requirement::Required),
@@ -185,4 +188,13 @@ pub struct StoredState {
     pub streams: Streams,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub view: Option<DataId>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct SharedData {
+    #[serde(with = "serde_bytes")]
+    pub start: Vec<u8>,
+    /// The rest is this many bytes from the end of `earlier`.
+    pub tail_bytes: usize,
+    pub earlier: DataId,
 }

@@ -6,8 +6,8 @@ use serde::de::DeserializeOwned;
 
 use super::chunk::{Chunk, ChunkReader, Damage, ForeignChunk, Requirement};
 use super::payload::{
-    BranchHead, ChunkKind, DataId, OnBranch, StoredChange, StoredContent, StoredEdit, StoredKeyframe, StoredOrigin,
-    StoredState, StoredTicks,
+    BranchHead, ChunkKind, DataId, OnBranch, SharedData, StoredChange, StoredContent, StoredEdit, StoredKeyframe,
+    StoredOrigin, StoredState, StoredTicks,
 };
 use crate::base::Error;
 use crate::inspect::CborValue;
@@ -82,7 +82,7 @@ struct SessionParts {
     head: BranchId,
     annotations: StoredAnnotations,
     foreign: Vec<ForeignChunk>,
-    /// What branches have copied from their parents, which costs the file nothing.
+    /// What branches and levels have copied from earlier ones, which costs the file nothing.
     inherited_bytes: usize,
 }
 
@@ -101,6 +101,7 @@ impl SessionParts {
             Some(ChunkKind::Game) => self.game.insert(parse(&payload)?).check().map(drop)?,
             Some(ChunkKind::Annotations) => self.annotations = parse(&payload)?,
             Some(ChunkKind::Data) => self.data.push(CborValue::from_bytes(payload)),
+            Some(ChunkKind::SharedData) => self.add_shared_data(parse(&payload)?)?,
             Some(ChunkKind::Branch) => self.add_branch(parse(&payload)?)?,
             Some(ChunkKind::Edit) => self.add_edit(parse(&payload)?)?,
             Some(ChunkKind::Ticks | ChunkKind::RawTicks) => self.add_ticks(parse(&payload)?)?,
@@ -123,6 +124,19 @@ impl SessionParts {
             }
             Some(ChunkKind::End) => {}
         }
+        Ok(())
+    }
+
+    fn add_shared_data(&mut self, SharedData { mut start, tail_bytes, earlier }: SharedData) -> Result<(), Error> {
+        let earlier = self.data.get(earlier.0).map(CborValue::bytes);
+        let tail = earlier.and_then(|bytes| bytes.get(bytes.len().checked_sub(tail_bytes)?..));
+        let tail = tail.ok_or_else(|| Error::new("it refers to data that the file does not have"))?;
+        self.inherited_bytes += tail.len();
+        if self.inherited_bytes > MAX_INHERITED_BYTES {
+            return Err(Error::new("the versions of the level are over the limit of 1 GiB together"));
+        }
+        start.extend_from_slice(tail);
+        self.data.push(CborValue::from_bytes(start));
         Ok(())
     }
 

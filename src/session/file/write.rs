@@ -6,8 +6,8 @@ use serde::Serialize;
 
 use super::chunk::{ChunkWriter, Requirement};
 use super::payload::{
-    BranchHead, ChunkKind, DataId, OnBranch, StoredChange, StoredContent, StoredEdit, StoredInputs, StoredKeyframe,
-    StoredOrigin, StoredState, StoredTicks,
+    BranchHead, ChunkKind, DataId, OnBranch, SharedData, StoredChange, StoredContent, StoredEdit, StoredInputs,
+    StoredKeyframe, StoredOrigin, StoredState, StoredTicks,
 };
 use crate::base::{Error, Tick, TickRange};
 use crate::inspect::CborValue;
@@ -19,6 +19,8 @@ use crate::sim::{Change, Content, Crash, Edit, SavedState};
 const TICKS_PER_CHUNK: u32 = 4_096;
 
 const RUNS_WORTH_PACKING_APART: usize = 64;
+const LEAST_SHARED_BYTES: usize = 1_024;
+const CONTENTS_COMPARED: usize = 8;
 
 pub fn encode(session: &Session) -> Result<Vec<u8>, Error> {
     let mut appender = Appender::default();
@@ -33,6 +35,7 @@ pub fn encode(session: &Session) -> Result<Vec<u8>, Error> {
 pub struct Appender {
     chunks: ChunkWriter,
     data: HashMap<u64, DataId>,
+    long_contents: Vec<CborValue>,
     branches: Vec<Written>,
     annotations: StoredAnnotations,
     head: BranchId,
@@ -191,7 +194,30 @@ impl Appender {
     }
 
     fn content(&mut self, content: &Content) -> StoredContent {
+        let cbor = &content.cbor;
+        if cbor.bytes().len() >= LEAST_SHARED_BYTES && !self.data.contains_key(&cbor.fingerprint()) {
+            self.share_tail(cbor);
+            self.long_contents.push(cbor.clone());
+        }
         StoredContent { name: content.name.clone(), data: self.data(&content.cbor), was: content.was.clone() }
+    }
+
+    /// Stores it, if it has a long end in common with one of the last few.
+    fn share_tail(&mut self, cbor: &CborValue) {
+        let bytes = cbor.bytes();
+        let in_common = |earlier: &CborValue| {
+            (
+                earlier.bytes().iter().rev().zip(bytes.iter().rev()).take_while(|(a, b)| a == b).count(),
+                earlier.fingerprint(),
+            )
+        };
+        let longest = self.long_contents.iter().rev().take(CONTENTS_COMPARED).map(in_common).max();
+        let Some((tail_bytes, earlier)) = longest.filter(|(length, _)| *length >= LEAST_SHARED_BYTES) else { return };
+        let shared =
+            SharedData { start: bytes[..bytes.len() - tail_bytes].to_vec(), tail_bytes, earlier: self.data[&earlier] };
+        if self.chunk(ChunkKind::SharedData, &shared).is_ok() {
+            self.data.insert(cbor.fingerprint(), DataId(self.data.len()));
+        }
     }
 
     /// Equal contents are stored once.

@@ -2,6 +2,7 @@
 
 use super::extras;
 use super::options::NO_TICK_FIELD;
+use super::prefetch::WantedPaths;
 use crate::base::{Error, Tick};
 use crate::inspect::{JsonText, Mismatch, Number, Outline, Quoted, Scanner, Value};
 use crate::session::record::{OWN_TICK_KEY, TICK_KEY, keys};
@@ -37,6 +38,8 @@ pub struct StateLine {
     pub has_images: bool,
     /// What is wrong with one of its `@` keys.
     pub doubt: Option<&'static str>,
+    /// The values of the wanted paths.
+    pub row: Vec<Option<Value>>,
 }
 
 pub struct Damage {
@@ -109,6 +112,7 @@ pub fn object_start(line: &[u8]) -> Option<usize> {
 pub struct LineParser {
     pub tick_field: TickField,
     pub outlines: [Outline; CLASSES.len()],
+    pub wanted: WantedPaths,
     last_class: Class,
 }
 
@@ -119,11 +123,12 @@ struct Keys<'a> {
     has_view: bool,
     has_images: bool,
     doubt: Option<&'static str>,
+    row: Vec<Option<Value>>,
 }
 
 impl LineParser {
     pub fn new(tick_field: TickField) -> Self {
-        Self { tick_field, outlines: Default::default(), last_class: Class::default() }
+        Self { tick_field, outlines: Default::default(), wanted: WantedPaths::default(), last_class: Class::default() }
     }
 
     /// `line` is trimmed, and not empty.
@@ -156,10 +161,11 @@ impl LineParser {
             None if start > 0 => Class::Prefixed,
             None => Class::Plain,
         };
+        let sought = (&self.tick_field, &self.wanted);
         let mut learnt = None;
-        let keys = match walk::<false>(likely, &self.tick_field, line, start)? {
+        let keys = match walk::<false>(likely, sought, line, start)? {
             Some(keys) if class_of(&keys) == self.last_class => keys,
-            _ => walk::<true>(learnt.insert(Outline::default()), &self.tick_field, line, start)?.unwrap_or_default(),
+            _ => walk::<true>(learnt.insert(Outline::default()), sought, line, start)?.unwrap_or_default(),
         };
         if keys.has_view && keys.count == 1 {
             return Ok(Line::View);
@@ -170,24 +176,27 @@ impl LineParser {
         if let Some(learnt) = learnt {
             self.outlines[class as usize].merge(learnt);
         }
-        let Keys { has_view, has_images, doubt, .. } = keys;
-        Ok(Line::State(StateLine { class, tick, has_prefix: start > 0, has_view, has_images, doubt }))
+        let Keys { has_view, has_images, doubt, row, .. } = keys;
+        Ok(Line::State(StateLine { class, tick, has_prefix: start > 0, has_view, has_images, doubt, row }))
     }
 }
 
 /// `None` if the outline would have to learn.
 fn walk<'a, const LEARN: bool>(
     outline: &mut Outline,
-    tick_field: &TickField,
+    (tick_field, wanted): (&TickField, &WantedPaths),
     line: &'a [u8],
     start: usize,
 ) -> Result<Option<Keys<'a>>, Damage> {
     let mut scanner = Scanner::new(line);
     scanner.at = start;
-    let mut found = Keys::default();
+    let mut found = Keys { row: vec![None; wanted.paths.len()], ..Keys::default() };
     let walked = outline.walk::<LEARN>(&mut scanner, |key, value| {
         found.count += 1;
         tick_field.look_in(key, value, &mut found.tick);
+        if !wanted.paths.is_empty() {
+            value.extract_member(key, &wanted.projection, &mut found.row);
+        }
         if key.inside().starts_with(b"@") {
             found.has_view |= key.text() == keys::VIEW;
             found.has_images |= key.text() == keys::IMAGES;

@@ -14,6 +14,7 @@ mod line;
 mod opening;
 mod options;
 mod picture;
+mod prefetch;
 mod reader;
 mod rows;
 mod sampling;
@@ -39,7 +40,7 @@ use crate::timeline::{Budget, Changes, Columns, Past};
 use extras::SeenControls;
 use index::Index;
 use line::{Class, TickField};
-use opening::Surveyed;
+use opening::{Basis, Surveyed};
 use picture::{Painter, View};
 use sampling::Samples;
 use survey::Survey;
@@ -53,6 +54,9 @@ pub struct Trace {
     /// The keys that `@input` holds at some tick.
     #[cfg_attr(not(feature = "window"), expect(dead_code))]
     pub key_names: Vec<String>,
+    /// Of the positions in a few states, to frame the viewport by.
+    #[cfg(feature = "window")]
+    pub extent: Option<crate::game::scene::Area>,
     view: View,
     text: Text,
     survey: Survey,
@@ -79,6 +83,27 @@ impl Trace {
         Self::open_with_choices(path, options, budget, &mut TraceChoices::default(), job)
     }
 
+    /// For one search, which then needs no second pass over the file if it reads only these paths.
+    pub fn open_to_search(
+        path: &Path,
+        options: &TraceOptions,
+        paths: &[inspect::Path],
+        job: &Job,
+    ) -> Result<Arc<Self>, Error> {
+        let choices = &mut TraceChoices::default();
+        let mut open = || {
+            let mut surveyed = opening::survey(path, options, Basis::New(paths), choices, job)?;
+            let mut columns = surveyed.survey.take_prefetched();
+            let trace = Self::new(path, options, surveyed, choices)?;
+            // Only an object's members are met in passing.
+            columns.retain(|_| matches!(trace.symbols.schema.shape, Shape::Struct(_) | Shape::Map(_)));
+            let trace = Self { budget: if columns.is_empty() { Budget::NONE } else { prefetch::BUDGET }, ..trace };
+            columns.into_iter().for_each(|(path, changes)| trace.extend_column(&path, trace.span(), changes));
+            trace.sampled(choices, job)
+        };
+        open().map_err(|error| error.in_file(path))
+    }
+
     /// `choices` is filled even if the file is then refused.
     pub fn open_with_choices(
         path: &Path,
@@ -87,7 +112,7 @@ impl Trace {
         choices: &mut TraceChoices,
         job: &Job,
     ) -> Result<Arc<Self>, Error> {
-        let surveyed = opening::survey(path, options, None, choices, job);
+        let surveyed = opening::survey(path, options, Basis::New(&[]), choices, job);
         let trace = surveyed.and_then(|surveyed| Self::new(path, options, surveyed, choices));
         trace.and_then(|trace| Self { budget, ..trace }.sampled(choices, job)).map_err(|error| error.in_file(path))
     }
@@ -97,7 +122,7 @@ impl Trace {
     pub fn refreshed(&self, job: &Job) -> Result<Arc<Self>, Error> {
         let choices = &mut TraceChoices::default();
         let mut refresh = || {
-            let surveyed = opening::survey(&self.path, &self.options, Some(&self.survey), choices, job)?;
+            let surveyed = opening::survey(&self.path, &self.options, Basis::Earlier(&self.survey), choices, job)?;
             let has_grown = surveyed.has_grown && surveyed.survey.class() == self.survey.class();
             let identity = if has_grown { Arc::clone(&self.identity) } else { Arc::default() };
             Self { identity, budget: self.budget, ..Self::new(&self.path, &self.options, surveyed, choices)? }
@@ -140,6 +165,8 @@ impl Trace {
                 schema: Schema { shape, ..Schema::default() },
                 ..SymbolTable::default()
             },
+            #[cfg(feature = "window")]
+            extent: None,
             painter: Painter::new(path, &view, &text, survey.image_lines.clone()),
             view,
             text,
@@ -170,6 +197,10 @@ impl Trace {
             symbols.schema.positions =
                 samples.position_rule(view.position.unless(&options.position), axes, choices, warnings);
             symbols.players = samples.players;
+        }
+        #[cfg(feature = "window")]
+        if let Some(trace) = Arc::get_mut(&mut shared) {
+            trace.extent = samples.extent(&trace.symbols.schema.positions);
         }
         Ok(shared)
     }

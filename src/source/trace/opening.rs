@@ -12,6 +12,7 @@ use super::rows::{self, ENTITIES, FirstRows, is_counter};
 use super::survey::{Survey, Tally};
 use super::text::Text;
 use crate::base::{Error, Job, words};
+use crate::inspect;
 use crate::session::record::{OWN_TICK_KEY, TICK_KEY};
 
 pub struct Surveyed {
@@ -43,11 +44,18 @@ pub struct Reading {
     pub is_doubtful: bool,
 }
 
-/// `earlier` is read on if the text still begins as it did.
+pub enum Basis<'a> {
+    /// The paths whose values are to be kept on the way.
+    New(&'a [inspect::Path]),
+    /// It is read on if the text still begins as it did.
+    #[cfg_attr(not(feature = "window"), expect(dead_code))]
+    Earlier(&'a Survey),
+}
+
 pub fn survey(
     path: &Path,
     options: &TraceOptions,
-    earlier: Option<&Survey>,
+    basis: Basis<'_>,
     choices: &mut TraceChoices,
     job: &Job,
 ) -> Result<Surveyed, Error> {
@@ -57,9 +65,13 @@ pub fn survey(
     let tick_field = choose_tick_field(options, form, &first_rows, &choices.tick_fields, &mut warnings);
     let row_id = choose_row_id(options, &tick_field, &first_rows, choices, &mut warnings)?;
 
+    let (earlier, wanted) = match basis {
+        Basis::New(wanted) => (None, wanted),
+        Basis::Earlier(survey) => (Some(survey), &[][..]),
+    };
     let earlier = earlier
         .filter(|earlier| row_id.is_none() && *earlier.tick_field() == tick_field && earlier.is_intact_in(&text));
-    let mut survey = earlier.cloned().unwrap_or_else(|| Survey::new(tick_field.clone()));
+    let mut survey = earlier.cloned().unwrap_or_else(|| Survey::new(tick_field.clone()).prefetching(wanted));
     survey.read_on(&text, job)?;
     let first_damage = damage.or(survey.first_damage.clone()).filter(|_| survey.damaged.count > 0);
     if survey.runs().is_empty() {

@@ -53,6 +53,14 @@ impl Samples {
         self.runs.iter().flat_map(|states| [states.first(), states.last()]).flatten()
     }
 
+    /// Where things are in the course of the run.
+    #[cfg(feature = "window")]
+    pub fn extent(&self, rule: &PositionRule) -> Option<crate::game::scene::Area> {
+        let found = self.few().flat_map(|state| rule.find_all(state, &[]));
+        let points = found.map(|(_, at)| crate::Point::from(rule.project(at).point));
+        crate::game::scene::Area::around(points.filter(|point| point.is_finite()))
+    }
+
     pub fn id_fields(&self, given: &[String], choices: &mut TraceChoices, warnings: &mut Vec<String>) -> Vec<Name> {
         let lists = Lists::of(&self.runs);
         let fields = lists.id_fields(given);

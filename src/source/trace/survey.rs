@@ -5,11 +5,13 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::index::Index;
 use super::line::{CLASSES, Class, Line, LineParser, StateLine, TickField};
+use super::prefetch::{Prefetched, WantedPaths};
 use super::text::{LINE_LIMIT_BYTES, Text};
 use crate::base::threads::{core_count, in_parallel};
 use crate::base::{Error, Job, Tick};
-use crate::inspect::Outline;
+use crate::inspect::{Outline, Path};
 use crate::sim::Stop;
+use crate::timeline::Changes;
 
 const BLOCK_BYTES: u64 = 1 << 20;
 const BLOCKS_PER_THREAD: usize = 4;
@@ -47,6 +49,7 @@ struct ClassLines {
     runs: Vec<Run>,
     /// The states and the damaged lines so far. A damaged one keeps its tick, so that the later ones stay right.
     numbered: u32,
+    prefetched: Prefetched,
 }
 
 #[derive(Clone)]
@@ -105,6 +108,17 @@ impl Survey {
         }
     }
 
+    /// Before any line is read.
+    pub fn prefetching(mut self, wanted: &[Path]) -> Self {
+        self.parser.wanted = WantedPaths::new(wanted);
+        self
+    }
+
+    pub fn take_prefetched(&mut self) -> Vec<(Path, Changes)> {
+        let columns = std::mem::take(&mut self.classes[self.class() as usize].prefetched.columns);
+        std::mem::take(&mut self.parser.wanted).paths.into_iter().zip(columns).collect()
+    }
+
     pub fn read_on(&mut self, text: &Text, job: &Job) -> Result<(), Error> {
         let size = text.size_bytes();
         job.begin(size.saturating_sub(self.end));
@@ -147,7 +161,7 @@ impl Survey {
                 None => {}
                 Some(Line::State(state)) => {
                     *states = [states[0].or(Some(offset)), Some(offset)];
-                    self.add_state(&state, offset, number)?;
+                    self.add_state(state, offset, number)?;
                 }
                 // The rest of it may be on its way.
                 Some(Line::Damaged(_, damage)) if !has_ending && damage.column.is_some() => {
@@ -166,13 +180,14 @@ impl Survey {
         Ok(())
     }
 
-    fn add_state(&mut self, state: &StateLine, offset: u64, number: usize) -> Result<(), Error> {
+    fn add_state(&mut self, state: StateLine, offset: u64, number: usize) -> Result<(), Error> {
         let lines = &mut self.classes[state.class as usize];
         let tick = if state.class == Class::Timed { state.tick } else { Tick(lines.numbered) };
         if tick > Tick::LIMIT {
             return Err(Error::new(format!("a trace may have {} ticks", Tick::LIMIT)).at_line(number));
         }
         lines.numbered += 1;
+        lines.prefetched.add(tick, state.row);
         lines.tally.add(number);
         let span = lines.runs.last().map(|run| run.index.span());
         if span.is_none_or(|span| tick < span.from || (tick == span.from && span.to > span.from)) {

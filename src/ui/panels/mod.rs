@@ -10,6 +10,7 @@ mod condition_parts;
 mod entities;
 mod events;
 mod explore;
+mod import;
 mod inputs;
 mod inspector;
 mod library;
@@ -46,6 +47,7 @@ pub const PANELS: &[PanelKind] = &[
     machine::KIND,
     inputs::KIND,
     tuning::KIND,
+    import::KIND,
     compare::KIND,
     branches::KIND,
     explore::KIND,

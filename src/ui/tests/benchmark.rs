@@ -44,17 +44,15 @@ impl Bench {
             .unwrap();
         file::save(&session, &path).unwrap();
 
-        let ctx = Context::default();
-        let mut bench = Self {
-            app: super::new_app(
-                &eframe::CreationContext::_new_kittest(ctx.clone()),
-                Launch { data_folder: folder.path().to_owned(), ..launch(Some(&path)) },
-            ),
-            ctx,
-        };
+        let mut bench = Self::of(Launch { data_folder: folder.path().to_owned(), ..launch(Some(&path)) });
         bench.after(Message::ShowPanel("Timeline"));
         bench.after(WorkspaceCommand::Seek(Tick(ticks / 2)).into());
         bench
+    }
+
+    fn of(launch: Launch) -> Self {
+        let ctx = Context::default();
+        Self { app: super::new_app(&eframe::CreationContext::_new_kittest(ctx.clone()), launch), ctx }
     }
 
     /// The Tune layout, with the head and three other variants in view.
@@ -145,4 +143,44 @@ fn frame_cost() {
     );
     ratios.push(ten_hours / minute);
     assert!(ratios.iter().all(|ratio| *ratio <= TARGET_RATIO), "{ratios:?}");
+}
+
+#[test]
+#[ignore = "a benchmark"]
+fn frame_cost_of_a_large_map() {
+    let folders = [(); 2].map(|()| tempfile::tempdir().unwrap());
+    let mut benches = [(0, 64), (1, 512)].map(|(index, side)| {
+        let folder = folders[index].path();
+        let map = super::importing::write_map(folder, [side, side]);
+        // With no wall in the way, the player runs on along a floor in the middle of the map.
+        std::fs::write(map.with_extension("mapping.ron"), format!("(start: (4, {}))", side / 2 + 6)).unwrap();
+        let mut bench = Bench::of(Launch { data_folder: folder.to_owned(), ..launch(Some(&map)) });
+        while bench.app.model.workspace.is_none() {
+            bench.frame();
+        }
+        bench.after(WorkspaceCommand::Pause.into());
+        bench
+    });
+    // Each frame has a new picture, from the game's `draw` to the triangles on screen.
+    let scroll = |bench: &mut Bench, step: usize| {
+        let began = cpu_time::ProcessTime::now();
+        let x = crate::inspect::Value::float(300.0 + 2.0 * step as f64);
+        let moved = crate::sim::Assignment { field: crate::inspect::Path::parse("player.x").unwrap(), value: x };
+        let pictures = |bench: &Bench| bench.app.model.workspace.as_ref().unwrap().view.frames_received;
+        let before = pictures(bench);
+        bench.app.handle(WorkspaceCommand::Revise(Revision::State(vec![moved]), Gesture::Continues).into(), &bench.ctx);
+        while pictures(bench) == before {
+            bench.frame();
+            std::thread::sleep(Duration::from_millis(16));
+        }
+        began.elapsed()
+    };
+    let steps: Vec<_> = (0..FRAMES).map(|step| benches.each_mut().map(|bench| scroll(bench, step))).collect();
+    let median = |index: usize| {
+        steps.iter().map(|step| step[index]).collect::<Vec<_>>().select_nth_unstable(FRAMES / 2).1.as_secs_f64()
+    };
+    let [still_small, still_large] = median_frames(benches.each_mut());
+    println!("64 by 64 cells: a frame {:.2} ms; 512 by 512: {:.2}×", still_small * 1e3, still_large / still_small);
+    println!("with a new picture: {:.2} ms of CPU time; {:.2}×", median(0) * 1e3, median(1) / median(0));
+    assert!(still_large / still_small <= TARGET_RATIO);
 }

@@ -111,7 +111,7 @@ fn unplayed(backend: std::sync::Arc<dyn Backend>) -> Window {
 #[test]
 fn every_panel_with_nothing_to_show() {
     let mut gallery = Gallery::default();
-    gallery.add_every_panel("empty", &mut unplayed(NativeBackend::<Blank>::backend()), &[]);
+    gallery.add_every_panel("empty", &mut unplayed(NativeBackend::<Blank>::backend()), &["Import"]);
     gallery.check();
 }
 
@@ -133,7 +133,7 @@ fn every_panel_on_a_bug_report() {
     gallery.add_every_panel(
         "full",
         &mut window,
-        &["Explore", "Inputs", "Odds", "Random", "Relay", "Log", "Source", "Why"],
+        &["Explore", "Import", "Inputs", "Odds", "Random", "Relay", "Log", "Source", "Why"],
     );
     window.go_to(166);
     gallery.add_panel("inputs-full", &mut window, "Inputs");
@@ -152,6 +152,10 @@ fn the_panels_that_a_bug_report_leaves_empty() {
     window.click("Search for something else");
     window.submit("Goal", "player.deaths == 0");
     gallery.add_panel("explore-full", &mut window, "Explore");
+
+    let folder = tempfile::tempdir().unwrap();
+    let mut window = Window::paused(launch(Some(&super::importing::write_map(folder.path(), [16, 8]))));
+    gallery.add_panel("import-full", &mut window, "Import");
 
     let mut window = Window::open(&sample("play-through.ticks"));
     window.command("host a game");

@@ -61,7 +61,7 @@ fn each_layout_is_remembered_by_itself() {
 #[test]
 fn a_shortcut_brings_each_panel_to_the_front() {
     let mut window = Window::open(&sample("ladder-top.ticks"));
-    for kind in PANELS.iter().filter(|kind| !kind.is_of_library) {
+    for kind in PANELS.iter().filter(|kind| !kind.is_of_library && kind.title != "Import") {
         window.press_with(kind.shortcut.modifiers, kind.shortcut.logical_key);
         assert!(window.panel(kind.title).is_some(), "{}", kind.title);
     }

@@ -8,6 +8,7 @@ mod gamepads;
 mod hex_view;
 mod honesty;
 mod images;
+mod importing;
 mod keeping_work;
 mod keyboard_alone;
 mod keys;

@@ -21,6 +21,8 @@ impl Window {
     #[track_caller]
     fn answer(&mut self, label: &str) {
         self.expect(label);
+        // The dialog moves as it grows.
+        self.0.run_steps(4);
         self.click(label);
         self.until("it is read", |window| !window.0.state().model.trace_preview.as_ref().unwrap().is_reading());
         self.settle();

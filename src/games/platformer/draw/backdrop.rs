@@ -4,7 +4,7 @@ use tickscope::{Color, Point, Scene};
 
 use super::swing;
 
-const SKY: Color = Color::hex(0x1F2A4D);
+pub const SKY: Color = Color::hex(0x1F2A4D);
 const STEP_PIXELS: f64 = 10.0;
 /// Zoomed out further than this, the hills are left out.
 const MOST_STEPS: f64 = 600.0;

@@ -2,10 +2,11 @@
 
 mod actors;
 mod backdrop;
+mod map_art;
 mod sprites;
 mod tiles;
 
-use tickscope::{Color, Point, Scene, Setup};
+use tickscope::{Color, MapArt, Meaning, Point, Scene, Setup};
 
 use super::Platformer;
 use super::grid::{TILE_PIXELS, Terrain, edge, lane};
@@ -29,16 +30,26 @@ pub fn everything(game: &Platformer, setup: &Setup<Platformer>, scene: &mut Scen
     }
 
     let (least, greatest) = scene.visible().unwrap_or((center - view, center + view));
-    backdrop::draw(scene, size, center, [least.x, greatest.x]);
+    let has_own_ground = level.art.as_ref().is_some_and(MapArt::shows_terrain);
+    if has_own_ground {
+        scene.rect([0, 0], size, backdrop::SKY);
+    } else {
+        backdrop::draw(scene, size, center, [least.x, greatest.x]);
+    }
+    if let Some(art) = &level.art {
+        map_art::draw(art, game, level, scene);
+    }
     let terrain = Terrain::new(level, tuning.rules, &game.open_doors, &[]);
     let columns = lane(least.x).max(0)..=lane(greatest.x).min(level.tiles.columns() - 1);
-    for row in lane(least.y).max(0)..=lane(greatest.y).min(level.tiles.rows() - 1) {
+    for row in (lane(least.y).max(0)..=lane(greatest.y).min(level.tiles.rows() - 1)).take_while(|_| !has_own_ground) {
         for column in columns.clone() {
             tiles::tile(scene, &terrain, column, row);
         }
     }
     fixtures(game, level, scene);
-    entities(game, tuning, scene, |x, y| (least.x..greatest.x).contains(&x) && (least.y..greatest.y).contains(&y));
+    entities(game, level, tuning, scene, |x, y| {
+        (least.x..greatest.x).contains(&x) && (least.y..greatest.y).contains(&y)
+    });
     status(game, level, tuning, scene);
     if game.won {
         scene.rounded_rect(center - [70, 16].into(), [140, 32], 6.0, BEYOND.with_opacity(0.85));
@@ -74,7 +85,7 @@ fn player_path(index: usize) -> String {
 }
 
 fn fixtures(game: &Platformer, level: &Level, scene: &mut Scene) {
-    if let Some(cell) = level.exit {
+    if let Some(cell) = level.exit.filter(|cell| !map_art::shows(level, Meaning::Exit, *cell)) {
         actors::exit(scene, cell);
     }
     if let Some(cell) = level.jetpack
@@ -92,16 +103,31 @@ fn fixtures(game: &Platformer, level: &Level, scene: &mut Scene) {
         });
     }
     for (index, coin) in game.pickups.coins.iter().enumerate() {
-        scene.entity(format_args!("pickups.coins[{index}]"), coin.spawn_point(), |scene| actors::coin(scene, *coin));
+        scene.entity(format_args!("pickups.coins[{index}]"), coin.spawn_point(), |scene| {
+            if map_art::shows(level, Meaning::Coin, *coin) {
+                map_art::outline(scene, coin.spawn_point())
+            } else {
+                actors::coin(scene, *coin)
+            }
+        });
     }
     for (index, key) in game.pickups.keys.iter().enumerate() {
         scene.entity(format_args!("pickups.keys[{index}]"), key.at.spawn_point(), |scene| actors::key(scene, key.at));
     }
 }
 
-fn entities(game: &Platformer, tuning: &Tuning, scene: &mut Scene, is_in_view: impl Fn(f64, f64) -> bool) {
+fn entities(
+    game: &Platformer,
+    level: &Level,
+    tuning: &Tuning,
+    scene: &mut Scene,
+    is_in_view: impl Fn(f64, f64) -> bool,
+) {
     for (index, patrol) in game.patrols.iter().enumerate().filter(|(_, patrol)| is_in_view(patrol.x, patrol.y)) {
-        scene.entity(format_args!("patrols[{index}]"), (patrol.x, patrol.y), |scene| actors::patrol(scene, patrol));
+        let is_shown = level.patrols.get(index).is_some_and(|start| map_art::shows(level, Meaning::Enemy, start.at));
+        scene.entity(format_args!("patrols[{index}]"), (patrol.x, patrol.y), |scene| {
+            if is_shown { map_art::outline(scene, (patrol.x, patrol.y)) } else { actors::patrol(scene, patrol) }
+        });
     }
     for (index, bat) in game.bats.iter().enumerate().filter(|(_, bat)| is_in_view(bat.x, bat.y)) {
         scene.entity(format_args!("bats[{index}]"), (bat.x, bat.y), |scene| actors::bat(scene, bat));

@@ -55,12 +55,16 @@ impl Camera {
         }
     }
 
+    /// Begins with all of this in view.
+    pub fn expect(&mut self, area: Option<Area>) {
+        self.fitted = self.fitted.or(area.filter(|area| area.size().length() > 0.0).map(padded));
+    }
+
     fn fit(&mut self, scene: &Scene) -> Area {
         let drawn = scene.bounds().unwrap_or(Area::at(Point::default()));
         if !self.fitted.is_some_and(|fitted| fitted.scaled(0.9).contains(drawn)) {
             let all = self.fitted.map_or(drawn, |fitted| fitted.scaled(0.9).union(drawn));
-            let least = (all.size().length() / 4.0).max(1.0);
-            self.fitted = Some(all.union(Area::from_center(all.center(), [least, least].into())).scaled(1.3));
+            self.fitted = Some(padded(all));
         }
         self.fitted.unwrap_or(drawn)
     }
@@ -86,6 +90,11 @@ impl Camera {
             }
         }
     }
+}
+
+fn padded(area: Area) -> Area {
+    let least = (area.size().length() / 4.0).max(1.0);
+    area.union(Area::from_center(area.center(), [least, least].into())).scaled(1.3)
 }
 
 impl ViewTransform {

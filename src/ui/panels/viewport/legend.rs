@@ -27,6 +27,10 @@ impl<'a> Legend<'a> {
         self.painter.circle_filled(swatch.center(), 3.5, color);
     }
 
+    pub fn swatch(&mut self, text: &str, paint: impl FnOnce(Rect)) {
+        paint(self.entry(text, Color32::WHITE, 12.0).shrink2(vec2(0.0, 4.0)));
+    }
+
     /// `color` is given a share from 0 to 1.
     pub fn ramp(&mut self, text: &str, color: impl Fn(f32) -> Color32) {
         let swatch = self.entry(text, Color32::WHITE, f32::from(RAMP_STEPS) * RAMP_STEP_WIDTH).shrink2(vec2(0.0, 5.0));

@@ -1,11 +1,13 @@
 //! The Viewport panel: the game's picture, and picking and dragging things in it.
 //!
 //! `camera` maps the world to the screen, `canvas` paints the scene, `sketch` paints under it, `overlay`,
-//! `visual_log` and `legend` over it, and `strip` is the text below.
+//! `map_overlay`, `visual_log` and `legend` over it, and `strip` is the text below. `map_picker` corrects a map.
 
 pub(super) mod camera;
 pub(super) mod canvas;
 pub(super) mod legend;
+mod map_overlay;
+mod map_picker;
 mod overlay;
 mod sketch;
 mod strip;
@@ -41,6 +43,8 @@ struct ViewportPanel {
     requested_area: Option<Area>,
     grab: Option<DraggedEntity>,
     pointed_log_entry: Option<usize>,
+    pointed_finding: Option<usize>,
+    map_picker: map_picker::MapPicker,
 }
 
 /// Something that is being dragged to another place.
@@ -82,6 +86,7 @@ impl Panel for ViewportPanel {
         } else {
             None
         };
+        self.camera.expect(work.source().trace().filter(|_| scene.is_sketch).and_then(|trace| trace.extent));
         let transform = self
             .grab
             .as_ref()
@@ -114,6 +119,16 @@ impl Panel for ViewportPanel {
         }
         visual_log::paint(&canvas, view, self.pointed_log_entry);
         self.cover(view, scene.drawn_area(), transform.area());
+        if let Some(map) = work.map_report().filter(|_| view.shows_import) {
+            if view.window.overlays.meanings {
+                map_overlay::paint(&painter, transform, map, &mut legend);
+            }
+            let pointed = self.pointed_finding.and_then(|index| map.findings.get(index));
+            pointed.iter().for_each(|finding| map_overlay::outline(&painter, transform, map, &finding.parts));
+            if self.map_picker.show(ui, view, &response, map, (&painter, transform)) {
+                return;
+            }
+        }
         self.interact(ui, view, &response, frame, transform);
     }
 
@@ -122,6 +137,7 @@ impl Panel for ViewportPanel {
             Signal::ResetCamera => self.camera = Camera::default(),
             Signal::RecenterCamera => self.camera.pinned_center = None,
             Signal::PointedAtLogEntry(index) => self.pointed_log_entry = *index,
+            Signal::PointedAtFinding(index) => self.pointed_finding = *index,
             _ => {}
         }
         false
