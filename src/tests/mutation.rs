@@ -90,16 +90,26 @@ fn mutated(seed: &[u8], random: &mut fastrand::Rng) -> Vec<u8> {
     bytes
 }
 
+fn mutate(Target { name, parse, seeds }: Target, count: usize, random: &mut fastrand::Rng) {
+    for seed in &seeds {
+        for bytes in (0..count).map(|_| mutated(seed, random)).chain([seed.clone()]) {
+            assert!(std::panic::catch_unwind(|| parse(&bytes)).is_ok(), "{name}: {}", bytes.escape_ascii());
+        }
+    }
+}
+
 #[test]
 fn no_mutation_of_good_input_makes_a_parser_panic() {
     let mut random = fastrand::Rng::with_seed(9);
-    for Target { name, parse, seeds } in targets() {
-        for seed in &seeds {
-            for bytes in (0..250).map(|_| mutated(seed, &mut random)).chain([seed.clone()]) {
-                assert!(std::panic::catch_unwind(|| parse(&bytes)).is_ok(), "{name}: {}", bytes.escape_ascii());
-            }
-        }
-    }
+    targets().into_iter().for_each(|target| mutate(target, 250, &mut random));
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn many_mutations_of_traces_and_levels() {
+    let mut random = fastrand::Rng::with_seed(10);
+    let of_other_tools = targets().into_iter().filter(|target| ["trace", "level"].contains(&target.name));
+    of_other_tools.for_each(|target| mutate(target, 6_000, &mut random));
 }
 
 #[test]

@@ -63,6 +63,7 @@ fn each_guess_about_ground_or_start_is_a_warning() {
         "warning: m: A guess: in `Ground`, 6 tiles read as Solid",
         "warning: m: Left out of `Tubes`, and perhaps solid: 1 object",
         "warning: m: The map has no start",
+        "warning: m: These objects do nothing in play: `Cherry`, `Wolf Spawn`.",
         "Spawns: left out 1 `Wolf Spawn`, 2 `Cherry`",
     ] {
         assert_says(&told, words);
@@ -70,7 +71,7 @@ fn each_guess_about_ground_or_start_is_a_warning() {
     let level = &shell.json(0, "check m.tmx", &[])["levels"][0];
     assert_eq!((&level["findings"][0]["guess"], &level["start"]["guess"]), (&json!(true), &json!(true)));
 
-    shell.write("m.mapping.ron", r#"(layers: {"Ground": Solid, "Tubes": Solid}, start: (0, 1))"#);
+    shell.write("m.mapping.ron", r#"(layers: {"Ground": Solid, "Tubes": Solid, "Spawns": Empty}, start: (0, 1))"#);
     assert_eq!(shell.run("check m.tmx", &[]).err, "");
 }
 
