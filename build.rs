@@ -1,4 +1,5 @@
-//! On Windows, gives the program a manifest that asks for no console unless it is started from one.
+//! Sets `cfg(browser)` for the window in a web page. On Windows, gives the program a manifest that asks for no console
+//! unless it is started from one.
 
 use std::path::Path;
 use std::{env, fs, io};
@@ -16,6 +17,10 @@ const PROGRAM_MANIFEST_ID: u16 = 1;
 
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=build.rs");
+    if env::var("CARGO_CFG_TARGET_FAMILY").is_ok_and(|name| name == "wasm") && env::var("CARGO_FEATURE_WINDOW").is_ok()
+    {
+        println!("cargo::rustc-cfg=browser");
+    }
     if env::var("CARGO_CFG_TARGET_ENV").is_ok_and(|name| name == "msvc") {
         // Linkers take a `.res` file as it is, so no resource compiler is needed. It opens with an empty entry.
         let file = [resource(0, 0, &[]), resource(MANIFEST_TYPE, PROGRAM_MANIFEST_ID, MANIFEST.as_bytes())].concat();

@@ -3,9 +3,9 @@
 use std::process::ExitCode;
 
 use crate::base::Error;
-#[cfg(feature = "cli")]
+#[cfg(all(feature = "cli", not(browser)))]
 use crate::bench::Loops;
-#[cfg(feature = "cli")]
+#[cfg(all(feature = "cli", not(browser)))]
 use crate::cli::{self, WindowArgs};
 use crate::game::Game;
 use crate::protocol::CONNECT_VARIABLE;
@@ -29,7 +29,7 @@ const ERROR_STATUS: u8 = 2;
 #[must_use]
 pub struct Debugger {
     catalog: Catalog,
-    #[cfg(feature = "cli")]
+    #[cfg(all(feature = "cli", not(browser)))]
     loops: Vec<Loops>,
     #[cfg_attr(not(feature = "window"), expect(dead_code))]
     demo: Option<&'static [u8]>,
@@ -53,7 +53,7 @@ impl Debugger {
         let name = &backend.info().name;
         assert!(self.catalog.find(name).is_none(), "two games are named `{name}`");
         self.catalog.games.push(backend);
-        #[cfg(feature = "cli")]
+        #[cfg(all(feature = "cli", not(browser)))]
         self.loops.push(Loops::of::<G>());
         self
     }
@@ -68,14 +68,35 @@ impl Debugger {
         Self { is_for_testers: true, ..self }
     }
 
-    /// Does what the command line asks. Return the result from `main`.
+    /// Does what the command line asks, or in a web page opens the window there. Return the result from `main`.
     pub fn run(self) -> ExitCode {
+        self.run_here()
+    }
+
+    #[cfg(browser)]
+    fn run_here(self) -> ExitCode {
+        if server::worker::is_this() {
+            server::worker::serve(self.catalog);
+        } else {
+            let layout = self.is_for_testers.then_some(crate::project::LayoutKind::Play);
+            crate::ui::prepare(crate::model::Launch {
+                catalog: self.catalog,
+                demo: self.demo,
+                layout,
+                ..Default::default()
+            });
+        }
+        ExitCode::SUCCESS
+    }
+
+    #[cfg(not(browser))]
+    fn run_here(self) -> ExitCode {
         let Some(address) = std::env::var_os(CONNECT_VARIABLE) else { return self.run_command_line() };
         server::serve(&self.catalog, &address.to_string_lossy())
             .map_or_else(|error| fail(&error), |()| ExitCode::SUCCESS)
     }
 
-    #[cfg(feature = "cli")]
+    #[cfg(all(feature = "cli", not(browser)))]
     fn run_command_line(&self) -> ExitCode {
         let linked = Catalog::of(self.catalog.games.iter().cloned().map(crate::replay_only::adapt).collect());
         cli::main(&linked, &self.loops, |arguments, catalog| self.open_window(arguments, catalog))
@@ -89,11 +110,12 @@ impl Debugger {
         )
     }
 
-    #[cfg(feature = "window")]
+    #[cfg(all(feature = "window", not(browser)))]
     fn open_window(&self, arguments: WindowArgs, catalog: &Catalog) -> Result<(), Error> {
         let of_project = arguments.project.as_ref().and_then(crate::project::Project::layout);
         let of_program = self.is_for_testers.then_some(crate::project::LayoutKind::Play);
         crate::ui::run(crate::model::Launch {
+            viewer: None,
             layout: arguments.layout.or(of_project).or(of_program),
             catalog: catalog.clone(),
             demo: self.demo.filter(|_| arguments.project.is_none()),
@@ -120,7 +142,7 @@ impl Debugger {
 }
 
 /// They lie beside the program in its bundle, and above it in a checkout.
-#[cfg(feature = "window")]
+#[cfg(all(feature = "window", not(browser)))]
 fn sample_runs() -> Option<std::path::PathBuf> {
     let program = std::env::current_exe().ok()?;
     program.ancestors().map(|folder| folder.join("sample-sessions").join("playtests")).find(|folder| folder.is_dir())

@@ -15,14 +15,15 @@
 
 #![deny(unsafe_code)]
 #![warn(missing_docs)]
+#![cfg_attr(browser, allow(dead_code, unused_imports, reason = "a page has no command line, which uses the rest"))]
 
 mod analysis;
 mod base;
-#[cfg(feature = "cli")]
+#[cfg(all(feature = "cli", not(browser)))]
 mod bench;
 #[cfg(feature = "cli")]
 mod child;
-#[cfg(feature = "cli")]
+#[cfg(all(feature = "cli", not(browser)))]
 mod cli;
 mod condition;
 #[cfg(feature = "cli")]

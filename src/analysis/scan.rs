@@ -4,11 +4,10 @@ use std::collections::VecDeque;
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc;
-use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use crate::base::threads::{core_count, spawn_in};
-use crate::base::{Job, Tick, TickRange};
+use crate::base::threads::core_count;
+use crate::base::{Instant, Job, Tick, TickRange};
 use crate::inspect::Projection;
 use crate::sim::{Stop, TickContext};
 use crate::source::{Reader, Source};
@@ -83,14 +82,27 @@ pub fn scan<C: Collector>(
     if let [whole] = segments[..] {
         return scan_segment(source, whole, job, collector(), &mut emit);
     }
+    cfg_select! {
+        browser => segments.iter().try_for_each(|segment| scan_segment(source, *segment, job, collector(), &mut emit)),
+        _ => scan_in_parallel(source, &segments, job, collector, emit),
+    }
+}
+
+#[cfg(not(browser))]
+fn scan_in_parallel<C: Collector>(
+    source: &Source,
+    segments: &[TickRange],
+    job: &Job,
+    collector: impl Fn() -> C + Sync,
+    emit: impl FnMut(Tick, C::Piece),
+) -> Result<(), Stop> {
     let next = AtomicUsize::new(0);
     let (sender, receiver) = mpsc::channel();
-    thread::scope(|scope| {
+    std::thread::scope(|scope| {
         for sender in vec![sender; core_count().min(segments.len())] {
             let next = &next;
-            let segments = &segments;
             let collector = &collector;
-            spawn_in(scope, "scan", move || {
+            crate::base::threads::spawn_in(scope, "scan", move || {
                 let claim = || Some(next.fetch_add(1, Ordering::Relaxed)).filter(|index| *index < segments.len());
                 for index in std::iter::from_fn(claim) {
                     let mut send = |until, piece| {

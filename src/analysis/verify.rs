@@ -13,7 +13,7 @@ use serde::Serialize;
 use super::Evidence;
 #[cfg(feature = "cli")]
 use super::{LikelyCause, Skipped};
-use crate::base::{Job, Tick, words};
+use crate::base::{Job, Tick, threads, words};
 use crate::inspect::Difference;
 use crate::session::History;
 use crate::sim::{Cause, Crash, Stop, supervise};
@@ -275,6 +275,6 @@ fn approach_slowly(timeline: &Timeline, fatal_tick: Tick, job: &Job) -> Result<(
     let mut cursor = Cursor::new(timeline, ReadOptions::default(), job);
     cursor.seek(fatal_tick - TICKS)?;
     while cursor.tick() < fatal_tick && cursor.advance()? {}
-    std::thread::sleep(TIME_FOR_CALLBACKS);
+    threads::sleep(TIME_FOR_CALLBACKS);
     cursor.runner().save().map(drop)
 }

@@ -1,12 +1,12 @@
 //! Reading files as people save them, and naming them. [`Output`](super::Output) writes them.
 
 use std::borrow::Cow;
-use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
+use super::disk::{self, File};
 use super::{Error, words};
 
 /// The largest file that is read whole. Traces are streamed and have no such limit.
@@ -32,7 +32,7 @@ pub fn read_bytes(path: &Path) -> Result<Vec<u8>, Error> {
 fn read_up_to(path: &Path, limit: u64) -> Result<Vec<u8>, Error> {
     let file = open(path)?;
     let too_large = || Error::new(format!("the file is larger than the limit of {} MiB", limit >> 20)).in_file(path);
-    if file.metadata().is_ok_and(|metadata| metadata.len() > limit) {
+    if disk::size_of(&file) > limit {
         return Err(too_large());
     }
     let mut bytes = Vec::new();
@@ -158,7 +158,7 @@ pub fn named_by(path: &Path, kinds: &str, is_wanted: fn(&Path) -> bool) -> Resul
 /// Whether both name one plain file that exists.
 #[cfg(feature = "cli")]
 pub fn is_same_file(a: &Path, b: &Path) -> bool {
-    a.is_file() && fs::canonicalize(a).is_ok_and(|a| fs::canonicalize(b).is_ok_and(|b| a == b))
+    a.is_file() && a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
 }
 
 /// `stem.extension` in the folder or, if any of the extensions is taken, the same with a number.
@@ -167,14 +167,16 @@ pub fn unused_path(folder: &Path, stem: &str, extensions: &[&str]) -> PathBuf {
     let path = |stem: &str, extension: &str| folder.join(format!("{stem}.{extension}"));
     let mut stems = std::iter::once(stem.to_owned()).chain((2..).map(|number| format!("{stem}-{number}")));
     path(
-        &stems.find(|stem| !extensions.iter().any(|extension| path(stem, extension).exists())).unwrap_or_default(),
+        &stems
+            .find(|stem| !extensions.iter().any(|extension| disk::exists(&path(stem, extension))))
+            .unwrap_or_default(),
         extensions[0],
     )
 }
 
 #[cfg(feature = "cli")]
 pub fn create_folder(folder: &Path) -> Result<(), Error> {
-    fs::create_dir_all(folder).map_err(|error| write_error(folder, &error))
+    disk::create_folder(folder).map_err(|error| write_error(folder, &error))
 }
 
 pub fn folder_of(path: &Path) -> &Path {
@@ -194,8 +196,7 @@ pub fn read_error(path: &Path, error: &io::Error) -> Error {
     if error.kind() != io::ErrorKind::NotFound {
         return Error::new(format!("the file cannot be read: {error}")).in_file(path);
     }
-    let entries = fs::read_dir(folder_of(path)).into_iter().flatten().flatten();
-    let neighbours: Vec<_> = entries.map(|entry| name_of(&entry.path())).collect();
+    let neighbours: Vec<_> = disk::list(folder_of(path)).iter().map(|path| name_of(path)).collect();
     let help = match words::closest(&name_of(path), neighbours.iter().map(String::as_str)) {
         Some(name) => format!("Did you mean `{}`?", path.with_file_name(name).display()),
         None => "Check the path.".to_owned(),

@@ -3,7 +3,7 @@
 use std::sync::{Arc, Condvar, Mutex};
 use std::time::Duration;
 
-use super::lock;
+use super::{lock, threads};
 
 /// How soon work that waits at a closed gate finds that it has been cancelled.
 const CANCEL_INTERVAL: Duration = Duration::from_millis(100);
@@ -30,11 +30,11 @@ impl Gate {
     }
 
     pub fn wait(&self, is_cancelled: impl Fn() -> bool) {
-        let (counts, opened) = &*self.0;
-        let mut counts = lock(counts);
+        let (mutex, opened) = &*self.0;
+        let mut counts = lock(mutex);
         counts.waiting += 1;
         while counts.holds > 0 && !is_cancelled() {
-            counts = opened.wait_timeout(counts, CANCEL_INTERVAL).unwrap_or_else(|poisoned| poisoned.into_inner()).0;
+            counts = threads::wait_for_signal(opened, mutex, counts, CANCEL_INTERVAL);
         }
         counts.waiting -= 1;
     }

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, Weak};
 
 #[cfg(feature = "cli")]
 use super::lock;
-use super::{Gate, Watchdog};
+use super::{Gate, Watchdog, threads};
 
 #[derive(Clone, Debug, Default)]
 pub struct Job {
@@ -59,6 +59,7 @@ impl Job {
 
     /// Waits for whatever is more urgent.
     pub fn give_way(&self) {
+        threads::let_others_run();
         for gate in &self.progress.gates {
             gate.wait(|| self.is_cancelled());
         }
@@ -96,6 +97,7 @@ impl Job {
 
     pub fn advance(&self, units: u64) {
         self.progress.done.fetch_add(units, Ordering::Relaxed);
+        threads::let_others_run();
     }
 
     /// For work that knows how far it is, rather than each step that it takes.

@@ -1,13 +1,13 @@
 //! The memory of the whole process.
 
 /// `None` where the system does not tell.
-#[cfg(feature = "cli")]
+#[cfg(all(feature = "cli", not(browser)))]
 pub fn resident_bytes() -> Option<usize> {
     memory_stats::memory_stats().map(|stats| stats.physical_mem)
 }
 
-/// Nothing has a budget in such a build.
-#[cfg(not(feature = "cli"))]
+/// Such a build has no budget, or clones no game.
+#[cfg(any(not(feature = "cli"), browser))]
 pub fn resident_bytes() -> Option<usize> {
     None
 }

@@ -11,10 +11,9 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use atomic_write_file::AtomicWriteFile;
-use xxhash_rust::xxh3::xxh3_64;
 
-use super::Error;
 use super::files::{self, folder_of, write_error};
+use super::{Error, Fingerprint};
 
 /// A lock is held only while one file is replaced, so a longer wait means that its holder is stuck.
 const LOCK_TIMEOUT: Duration = Duration::from_secs(30);
@@ -22,16 +21,6 @@ const LOCK_TIMEOUT: Duration = Duration::from_secs(30);
 const BUSY_TIMEOUT: Duration = Duration::from_secs(2);
 const RETRY_INTERVAL: Duration = Duration::from_millis(10);
 const WINDOWS_SHARING_VIOLATION: i32 = 32;
-
-/// What a file held when it was read.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Fingerprint(u64);
-
-impl Fingerprint {
-    pub fn of(bytes: &[u8]) -> Self {
-        Self(xxh3_64(bytes))
-    }
-}
 
 #[derive(Clone, Debug)]
 pub struct Output {

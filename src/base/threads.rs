@@ -1,6 +1,14 @@
-//! Starting threads. Each has a name, and a stack on which any game that runs on a main thread can run.
+//! Starting threads, and waiting for them. Each has a name, and a stack on which any game that runs on a main thread
+//! can run. Code that a page runs waits only by these functions.
 
-use std::thread::{self, Builder, JoinHandle, Scope};
+use std::sync::mpsc::{Receiver, RecvTimeoutError};
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::thread::{self, Builder, Scope};
+use std::time::Duration;
+
+pub use std::thread::JoinHandle;
+#[cfg(feature = "cli")]
+pub use std::thread::sleep;
 
 const STACK_BYTES: usize = 16 << 20;
 const OUT_OF_THREADS: &str = "the system allows no more threads";
@@ -18,6 +26,41 @@ pub fn spawn_in<'scope>(scope: &'scope Scope<'scope, '_>, name: &str, work: impl
     builder(name).spawn_scoped(scope, work).expect(OUT_OF_THREADS);
 }
 
+/// A panic in game code is reported where it happens, and need not spread through the locks.
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Lets go of `held`, which is `mutex`'s, until the signal or the timeout.
+pub fn wait_for_signal<'a, T>(
+    signal: &Condvar,
+    _mutex: &'a Mutex<T>,
+    held: MutexGuard<'a, T>,
+    timeout: Duration,
+) -> MutexGuard<'a, T> {
+    signal.wait_timeout(held, timeout).unwrap_or_else(PoisonError::into_inner).0
+}
+
+/// `None` once the sender has gone.
+#[cfg(feature = "window")]
+pub fn receive<T>(receiver: &Receiver<T>) -> Option<T> {
+    receiver.recv().ok()
+}
+
+pub fn receive_within<T>(receiver: &Receiver<T>, timeout: Duration) -> Result<T, RecvTimeoutError> {
+    receiver.recv_timeout(timeout)
+}
+
+/// Waits for room, unless the receiver has gone.
+#[cfg(feature = "window")]
+pub fn send<T>(sender: &std::sync::mpsc::SyncSender<T>, message: T) {
+    let _ = sender.send(message);
+}
+
+/// The system does this by itself.
+#[inline]
+pub fn let_others_run() {}
+
 pub fn core_count() -> usize {
     thread::available_parallelism().map_or(1, usize::from)
 }
@@ -25,8 +68,8 @@ pub fn core_count() -> usize {
 /// The results in the order of the items, from a thread for each core.
 pub fn in_parallel<T: Sync, R: Send>(name: &str, items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
     let mut results: Vec<Option<R>> = items.iter().map(|_| None).collect();
-    let queue = std::sync::Mutex::new(items.iter().zip(&mut results));
-    let next = || super::lock(&queue).next();
+    let queue = Mutex::new(items.iter().zip(&mut results));
+    let next = || lock(&queue).next();
     thread::scope(|scope| {
         for _ in 0..core_count().min(items.len()) {
             spawn_in(scope, name, || {

@@ -5,9 +5,9 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, Weak};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use super::{Tick, lock};
+use super::{Instant, Tick, lock};
 
 const IDLE: u64 = u64::MAX;
 /// A longer gap between two looks means that the whole process was suspended.

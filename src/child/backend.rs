@@ -158,6 +158,10 @@ impl Backend for ChildBackend {
         true
     }
 
+    fn runs_in_a_page(&self) -> bool {
+        self.game.info.restores && self.game.description.reads_cbor
+    }
+
     fn in_fresh_processes(&self) -> Option<Arc<dyn Backend>> {
         let program = Arc::new(Program::new(self.game.program.launch.clone()));
         Some(Arc::new(Self::new(&program, Arc::clone(&self.game.description)).ok()?))

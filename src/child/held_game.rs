@@ -7,9 +7,10 @@ use serde::de::DeserializeOwned;
 
 use super::Launch;
 use super::backend::ChildGame;
-use super::process::{Process, Wait};
+use super::process::Process;
 use super::program::{Attempt, Program};
 use super::requests::{follow_route, optional, required};
+use super::wait::Wait;
 use crate::base::{Error, Job, SourceLine, Tick};
 use crate::game::PlayerInput;
 use crate::inspect::{HashVersion, Path, Value, state_hash};

@@ -6,16 +6,17 @@
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use serde::de::DeserializeOwned;
 
 use super::backend::ChildGame;
-use super::process::{Process, Wait};
+use super::process::Process;
 use super::program::Attempt;
 use super::read_ahead::{Order, PlayedTick, PlayedView, ReadAhead, with_images};
 use super::requests::{MAX_BATCH_TICKS, create_in_process, follow_route, optional, required, unsupported};
-use crate::base::Error;
+use super::wait::Wait;
+use crate::base::{Error, Instant};
 use crate::game::scene::Scene;
 use crate::game::{Observation, PlayerInput, TickLog};
 use crate::inspect::{CborValue, HashVersion, Inspect, Packed, Value, state_hash};

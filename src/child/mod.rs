@@ -2,7 +2,7 @@
 //!
 //! A `Program` is the [`Launch`] that serves them, with the processes that wait for work. A `ChildBackend` is one of
 //! its games, and a `ChildInstance` a copy of that game, which has a `Process` to itself. Above this module a child
-//! is a [`Backend`] like any other, but for a [`HeldGame`].
+//! is a [`Backend`] like any other, but for a [`HeldGame`]. In a page, a process is a Web Worker.
 
 mod backend;
 mod browser;
@@ -10,9 +10,12 @@ mod command_line;
 mod connection;
 mod defaults;
 mod held_game;
+#[cfg(browser)]
+mod in_workers;
 mod instance;
 mod launch;
 mod output;
+#[cfg_attr(browser, path = "worker.rs")]
 mod process;
 mod program;
 mod read_ahead;
@@ -21,9 +24,12 @@ mod site;
 #[cfg(test)]
 mod tests;
 mod tether;
+mod wait;
 
 pub use command_line::{Build, CommandLine};
 pub use held_game::HeldGame;
+#[cfg(browser)]
+pub use in_workers::in_workers;
 pub use launch::{Launch, Page};
 pub use output::OutputFile;
 pub use tether::Tethered;

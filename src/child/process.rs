@@ -4,23 +4,19 @@ use std::io::{self, ErrorKind};
 use std::net::{Ipv4Addr, Shutdown, TcpListener, TcpStream};
 use std::process::ExitStatus;
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use serde::de::DeserializeOwned;
 use tempfile::TempDir;
 
 use super::connection::{Connection, is_timeout};
+use super::wait::{READ_INTERVAL, Wait, Waiting};
 use super::{Launch, OutputFile, Tethered};
 use crate::game::OutputLine;
 use crate::protocol::{Hello, Images, MAX_HELLO_BYTES, MAX_MESSAGE_BYTES, Reply, Request, VERSION};
 use crate::sim::{CallError, Cause, Fault, Monitor, Phase};
 
 const CONNECT_INTERVAL: Duration = Duration::from_millis(1);
-const READ_INTERVAL: Duration = Duration::from_millis(50);
-/// A read that took longer was interrupted, as when the computer sleeps, and the child had no time either.
-const LONGEST_COUNTED_WAIT: Duration = Duration::from_millis(500);
-/// Cancelling a call costs its process, so one that is about to return is left to.
-const WORTH_CANCELLING: Duration = Duration::from_millis(250);
 /// For a process that has closed its connection to end.
 const EXIT_TIMEOUT: Duration = Duration::from_secs(2);
 /// Linux refuses to run a file that was just written while a fork of this process still has it open.
@@ -35,15 +31,6 @@ pub struct Process {
     output: OutputFile,
     /// Those of the last scene that it sent.
     pub images: Images,
-}
-
-/// How long to wait for a reply.
-#[derive(Clone, Copy)]
-pub enum Wait {
-    /// The watchdog sees the wait, so the window can offer to abandon it.
-    UntilHang,
-    /// For work that is not one tick's, which the watchdog would blame on the wrong tick.
-    Unwatched(Duration),
 }
 
 impl Process {
@@ -150,19 +137,10 @@ impl Process {
     }
 
     fn receive<T: DeserializeOwned>(&mut self, limit: usize, wait: Wait, monitor: &mut Monitor) -> io::Result<T> {
-        let mut waited = Duration::ZERO;
-        let mut since = Instant::now();
+        let mut waiting = Waiting::begin(wait);
         self.connection.receive(limit, &mut || {
-            waited += std::mem::replace(&mut since, Instant::now()).elapsed().min(LONGEST_COUNTED_WAIT);
             self.output.limit_size();
-            let timeout = match wait {
-                Wait::UntilHang => monitor.hang_timeout,
-                Wait::Unwatched(timeout) => {
-                    monitor.note_progress();
-                    timeout
-                }
-            };
-            if waited >= timeout || (waited >= WORTH_CANCELLING && monitor.is_cancelled()) {
+            if waiting.is_over(monitor) {
                 return Err(ErrorKind::TimedOut.into());
             }
             // A process that it started may hold the connection open.

@@ -1,13 +1,13 @@
 //! The command that serves a project's games, and those of its processes that wait for work.
 
 use std::sync::Mutex;
-use std::thread;
 use std::time::Duration;
 
 use serde::de::DeserializeOwned;
 
 use super::Launch;
-use super::process::{Process, Wait};
+use super::process::Process;
+use super::wait::Wait;
 use crate::base::{Error, Job, Tick, lock, threads, words};
 use crate::game::Warnings;
 use crate::protocol::{Description, Games, Reply, Request};
@@ -16,7 +16,7 @@ use crate::sim::{CallError, Cause, Fault, Monitor, Phase};
 /// Loading a level may rightly wait for a disk.
 const LOADING_TIMEOUT: Duration = Duration::from_secs(60);
 /// Idle processes, besides one for each core.
-const SPARE_PROCESSES: usize = 2;
+const SPARE_PROCESSES: usize = if cfg!(browser) { 6 } else { 2 };
 /// How long to wait for a process that is in use, where no other can be started.
 const TURN_TIMEOUT: Duration = Duration::from_secs(5);
 const TURN_INTERVAL: Duration = Duration::from_millis(2);
@@ -71,7 +71,7 @@ impl Program {
                 return Err(CallError::Cancelled);
             }
             monitor.note_progress();
-            thread::sleep(TURN_INTERVAL);
+            threads::sleep(TURN_INTERVAL);
         }
         let problem =
             format!("`{}` cannot be started again, because the files of this build have changed", self.launch);

@@ -3,9 +3,10 @@
 use std::time::Duration;
 
 use super::backend::ChildGame;
-use super::process::{Process, Wait};
+use super::process::Process;
 use super::program::Attempt;
 use super::read_ahead::check_lengths;
+use super::wait::Wait;
 use crate::base::Error;
 use crate::game::{Observation, PlayerInput, TickLog};
 use crate::protocol::{

@@ -62,6 +62,21 @@ impl Drop for Group {
     }
 }
 
+/// A page starts no process.
+#[cfg(not(any(unix, windows)))]
+enum Group {}
+
+#[cfg(not(any(unix, windows)))]
+impl Group {
+    fn new() -> io::Result<Self> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
+
+    fn spawn(&self, _: &mut Command) -> io::Result<Child> {
+        match *self {}
+    }
+}
+
 #[cfg(windows)]
 use job_object::Group;
 

@@ -24,7 +24,7 @@ pub struct WindowArgs {
     #[cfg_attr(not(feature = "window"), expect(dead_code))]
     #[arg(skip)]
     pub project: Option<Project>,
-    /// A session, trace, level or folder of runs to open in the window; without one, a demo plays
+    /// A session, trace, level, link or folder of runs to open in the window; without one, a demo plays
     pub file: Option<PathBuf>,
     /// Open this branch instead of the head
     #[arg(long, value_name = "NAME", requires = "file")]

@@ -10,13 +10,12 @@ use super::args::{ExportFormat, RangeArgs, RunArgs};
 use super::console::{CommandResult, ExitStatus, Failure, with_progress};
 use super::open::print_pass_warnings;
 use super::trace::for_each_tick;
-use crate::base::{Error, Job, Output, Tick, TickRange};
-use crate::game::scene::Scene;
+use crate::base::{Error, Output, TickRange};
 use crate::ops::{self, Extra, TraceExport};
 use crate::session::{Inputs, file, script, text};
 use crate::sim::Catalog;
-use crate::source::{Reader, Recording, Source};
-use crate::timeline::{Budget, ReadOptions};
+use crate::source::{Recording, Source};
+use crate::timeline::Budget;
 
 #[derive(Args)]
 pub struct ExportArgs {
@@ -73,13 +72,8 @@ fn export(args: &ExportArgs, recording: &Recording, out: &mut dyn Write) -> Resu
                 ));
             }
             let mut export = TraceExport::new(source, &args.with);
-            // Drawing needs the game, which the pass holds while it shows a tick.
-            let mut painter =
-                export.has(Extra::Draw).then(|| Reader::new(source, ReadOptions::default(), &Job::default()));
-            let stop = for_each_tick(source, args.range.within(source.span())?, |context| {
-                let scene = painter.as_mut().map(|painter| picture(painter, context.tick)).transpose()?;
-                export.write(&mut out, context, scene.as_ref())
-            })?;
+            let stop =
+                for_each_tick(source, args.range.within(source.span())?, |context| export.write(&mut out, context))?;
             print_pass_warnings(source, stop, &[])?;
         }
         (ExportFormat::Inputs, Some(session)) => {
@@ -111,10 +105,4 @@ fn export(args: &ExportArgs, recording: &Recording, out: &mut dyn Write) -> Resu
         }
     }
     Ok(out.flush()?)
-}
-
-fn picture(reader: &mut Reader, tick: Tick) -> io::Result<Scene> {
-    let mut scene = Scene::new(tick, None);
-    let drawn = reader.seek(tick).and_then(|()| reader.draw(&mut scene));
-    drawn.map(|()| scene).map_err(|stop| io::Error::other(Error::from(stop)))
 }

@@ -20,6 +20,7 @@ mod info;
 mod init;
 mod join;
 mod junit;
+mod link;
 mod measure;
 mod minimize;
 mod open;
@@ -105,6 +106,8 @@ commands! { |args, catalog, games|
     Diff(diff::DiffArgs) => diff::run(&args, catalog),
     /// Make a session a bug report, amend one, or print its summary for a ticket
     Report(report::ReportArgs) => report::run(&args, catalog),
+    /// Print a link that opens a run in a browser, and holds the run itself
+    Link(link::LinkArgs) => link::run(&args, games),
     /// Find the shortest, simplest inputs that still reach a condition
     Minimize(minimize::MinimizeArgs) => minimize::run(&args, catalog),
     /// Draw a PNG of one tick or a GIF of a range
@@ -144,6 +147,7 @@ const EXAMPLES: &str = r#"Examples:
   tickscope explore "won" --level level.ron -o won.ticks
   tickscope check "world.ldtk#Cave"
   tickscope report run.ticks --title "Dies for no reason" --failure "event(died)"
+  tickscope link run.ticks --viewer https://example.com/viewer/
   tickscope minimize run.ticks "player.keys == 1" -o short.ticks
   tickscope render run.ticks --from 200 --to 260 -o bug.gif
   tickscope rng run.ticks --stream loot

@@ -53,6 +53,7 @@ impl Debuggee {
         })?;
         if !options.attach {
             // Ctrl+C is now meant for the debugger.
+            #[cfg(not(browser))]
             let _ = ctrlc::set_handler(|| ());
         }
         let mut debugger = match target {

@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::{Keepsake, MapReport};
-use crate::base::{Error, files, words};
+use crate::base::{Error, disk, files, words};
 use crate::inspect::ron_text;
 
 /// Which level to load.
@@ -26,7 +26,7 @@ pub struct LevelRequest {
 impl LevelRequest {
     /// `typed` is a path, or `FILE#NAME`.
     pub fn new(typed: &Path) -> Self {
-        let split = if typed.exists() { None } else { typed.to_str().and_then(|text| text.rsplit_once('#')) };
+        let split = if disk::exists(typed) { None } else { typed.to_str().and_then(|text| text.rsplit_once('#')) };
         let (path, part) = split.map_or((typed, None), |(file, part)| (Path::new(file), Some(part.to_owned())));
         Self { path: path.to_owned(), part, seed: 1, ..Self::default() }
     }
@@ -121,10 +121,8 @@ impl Loader {
     ///
     /// The library holds what [`Game::keepsake`](crate::Game::keepsake) made of earlier runs. It is not watched.
     pub fn library(&mut self, folder: &str) -> Vec<Keepsake> {
-        let entries =
-            self.request.library.iter().flat_map(|library| std::fs::read_dir(library.join(folder))).flatten().flatten();
-        let mut paths: Vec<_> = entries.map(|entry| entry.path()).filter(|path| path.is_file()).collect();
-        paths.sort();
+        let entries = self.request.library.iter().flat_map(|library| disk::list(&library.join(folder)));
+        let paths: Vec<_> = entries.filter(|path| disk::is_file(path)).collect();
         let read = |path: PathBuf| {
             let text = files::read_text(&path).map_err(|error| self.warn(error)).ok()?;
             Some(Keepsake::new(format!("{folder}/{}", files::name_of(&path)), text))

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::mapping::Mapping;
-use crate::base::{Error, Output, files};
+use crate::base::{Error, Output, disk, files};
 use crate::game::{MapReport, Meaning, Subject};
 use crate::inspect::ron_text;
 
@@ -21,9 +21,13 @@ impl MapChoice {
     /// A file that serves the whole folder is left as it is, and the map gets a copy of its own.
     pub fn save(&self, report: &MapReport) -> Result<(), Error> {
         let own = &report.mapping_file;
-        if !own.exists() {
-            let shared =
-                report.mapping_in_use.as_deref().filter(|path| path.exists()).map(files::read_bytes).transpose()?;
+        if !disk::exists(own) {
+            let shared = report
+                .mapping_in_use
+                .as_deref()
+                .filter(|path| disk::exists(path))
+                .map(files::read_bytes)
+                .transpose()?;
             Output::file(own).write(&shared.unwrap_or(NEW_FILE.into()))?;
         }
         let old: Mapping = ron_text::parse_or_default(&files::read_text(own)?).map_err(|error| error.in_file(own))?;

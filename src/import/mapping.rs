@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use super::raw_map::{Labels, Object, RawMap, TileKind};
-use crate::base::{Error, files, words};
+use crate::base::{Error, disk, files, words};
 use crate::game::{Loader, Meaning, Subject};
 use crate::inspect::ron_text;
 
@@ -42,7 +42,7 @@ impl MappingFile {
         // Watched even while absent, so that making one reloads the map.
         loader.report.files.extend(beside.clone());
         let own = loader.request.mapping.clone().unwrap_or_else(|| beside[0].clone());
-        let in_use = loader.request.mapping.clone().or(beside.into_iter().find(|path| path.is_file()));
+        let in_use = loader.request.mapping.clone().or(beside.into_iter().find(|path| disk::is_file(path)));
         let mut mapping = Mapping::default();
         if let Some(path) = &in_use {
             loader.note(format!("Using the mapping file {}.", files::name_of(path)));

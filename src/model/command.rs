@@ -16,6 +16,7 @@ use crate::game::scene::Area;
 use crate::import::MapChoice;
 use crate::inspect::Path;
 use crate::ops::ExploreRequest;
+use crate::ops::link::LinkContent;
 use crate::project::Project;
 use crate::relay::RelayAddress;
 use crate::session::{Assertion, BranchId, Breakpoint, Report, Revision, RevisionScope};
@@ -49,6 +50,8 @@ pub enum Command {
     KeepPreset(String),
     UsePreset(String),
     DropPreset(String),
+    /// To just before the report's bug or, without a report, to the playhead.
+    CopyLink(LinkContent),
     /// In the system's file manager.
     ShowFolder(PathBuf),
     DismissNotice(usize),
@@ -146,6 +149,8 @@ pub enum WorkspaceCommand {
     FileReport(PathBuf),
     Minimize,
     StopMinimizing,
+    /// As the command does.
+    Verify,
     CheckDeterminism,
     /// Makes a branch on which this build goes on from a state that another reached.
     Resume(ResumeFrom),
@@ -166,7 +171,9 @@ pub enum WorkspaceCommand {
 impl Command {
     /// Opens what the user has chosen or dropped.
     pub fn open(path: PathBuf) -> Self {
-        if Project::is_at(&path) {
+        if let Some(link) = OpenTarget::link_in(&path) {
+            Self::Open(link)
+        } else if !cfg!(browser) && Project::is_at(&path) {
             Self::OpenProject(path)
         } else if path.is_dir() {
             Self::OpenLibrary(path)

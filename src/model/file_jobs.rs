@@ -69,6 +69,8 @@ impl FileJobs {
                 FileChoice::Chosen(path) => FileEvent::Chosen(purpose, path),
                 FileChoice::Cancelled => FileEvent::Cancelled,
                 FileChoice::NoDialog => FileEvent::NoDialog(purpose),
+                #[cfg(browser)]
+                FileChoice::Failed(error) => return Err(error),
             })
         }));
     }

@@ -64,7 +64,7 @@ impl Model {
     pub(super) fn use_file(&mut self, purpose: FilePurpose, path: PathBuf) {
         let platform = &self.platform;
         match (purpose, &mut self.workspace) {
-            (FilePurpose::Open, _) => self.apply(Command::open(path)),
+            (FilePurpose::Open | FilePurpose::OpenLink, _) => self.apply(Command::open(path)),
             (FilePurpose::OpenFolder, _) => self.open_library(path),
             (FilePurpose::Export(kind), _) => {
                 if let Some(library) = &self.library {
@@ -133,7 +133,7 @@ impl Model {
 
     fn replace_workspace(
         &mut self,
-        Opened { recording, origin, notices, tick, journal_lock, relay, trace_notes }: Opened,
+        Opened { recording, origin, notices, tick, selection, journal_lock, relay, trace_notes }: Opened,
     ) {
         let recovered = journal_lock.as_ref().map(|lock| lock.path.as_path());
         self.notices.retain(|notice| notice.journal().is_some_and(|journal| Some(journal) != recovered));
@@ -157,6 +157,7 @@ impl Model {
         if let Some(tick) = tick {
             work.seek(tick);
         }
+        work.selection = selection;
         if let Some(relay) = relay {
             work.join_relay(relay);
         }

@@ -25,6 +25,8 @@ pub struct Launch {
     pub branch: Option<String>,
     pub trace: TraceOptions,
     pub tick: Option<Tick>,
+    /// In a page, its own address.
+    pub viewer: Option<String>,
     pub game: Option<String>,
     pub overrides: Overrides,
     pub bindings: Option<PathBuf>,
@@ -36,6 +38,15 @@ pub struct Launch {
 }
 
 impl Launch {
+    /// The page that links open.
+    pub fn viewer(&self) -> Option<&str> {
+        self.viewer.as_deref().or_else(|| self.project.as_ref()?.viewer())
+    }
+
+    pub(super) fn linked_files(&self) -> PathBuf {
+        self.data_folder.join("links")
+    }
+
     pub(super) fn journals(&self) -> PathBuf {
         self.data_folder.join("journals")
     }

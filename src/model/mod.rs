@@ -29,6 +29,7 @@ mod job;
 mod joining;
 mod launch;
 mod library;
+mod linking;
 mod notice;
 mod opening;
 mod outcomes;

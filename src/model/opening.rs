@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use xxhash_rust::xxh3::xxh3_64;
+
 use super::autosave::JournalLock;
 use super::command::{Command, WorkspaceCommand};
 use super::feeds::{LinkedFiles, RelayFeed};
@@ -13,11 +15,12 @@ use super::platform::Platform;
 use super::target::{Moment, NewGame, OpenTarget};
 use super::trace_notes::TraceNotesFile;
 use super::workspace::{DocumentOrigin, StartMode};
-use crate::base::{Error, Job, Tick, files};
+use crate::base::{Error, Job, Tick, disk, files};
 use crate::game::LevelRequest;
+use crate::ops::link::{self, Link, LinkedRun, Target};
 use crate::ops::{self, OpenOptions};
-use crate::session::Session;
 use crate::session::file::{self, Ending};
+use crate::session::{GameHeader, Session};
 use crate::sim::Overrides;
 use crate::source::{FileKind, Recording, Source, TraceOptions};
 
@@ -27,6 +30,7 @@ pub struct Opened {
     pub notices: Vec<Notice>,
     /// Where the user asked to begin.
     pub tick: Option<Tick>,
+    pub selection: Option<crate::inspect::Path>,
     /// Of the journal that it was recovered from.
     pub journal_lock: Option<JournalLock>,
     pub relay: Option<RelayFeed>,
@@ -35,7 +39,16 @@ pub struct Opened {
 
 impl Opened {
     fn new(recording: Recording, origin: DocumentOrigin) -> Self {
-        Self { recording, origin, notices: Vec::new(), tick: None, journal_lock: None, relay: None, trace_notes: None }
+        Self {
+            recording,
+            origin,
+            notices: Vec::new(),
+            tick: None,
+            selection: None,
+            journal_lock: None,
+            relay: None,
+            trace_notes: None,
+        }
     }
 }
 
@@ -55,6 +68,7 @@ pub fn open(target: &OpenTarget, launch: &Launch, platform: &Arc<dyn Platform>, 
                 ..without_a_file(session, "Recovered play", StartMode::Recovered, launch)?
             }
         }
+        (OpenTarget::Link(url), _) => open_link(Link::parse(url)?, launch, platform, job)?,
         (OpenTarget::Demo, _) => {
             let (session, _) =
                 file::decode(launch.demo.unwrap_or_default()).map_err(|error| error.during("the demo"))?;
@@ -83,9 +97,8 @@ pub fn open(target: &OpenTarget, launch: &Launch, platform: &Arc<dyn Platform>, 
         (OpenTarget::NewGame(new), _) => new_game_like(new, launch)?,
     };
     opened.notices.extend(first_notices(&opened.recording, target, launch));
-    if *target == OpenTarget::AsLaunched
-        && let Some(tick) = launch.tick
-    {
+    let is_as_launched = *target == OpenTarget::at_launch(launch);
+    if let Some(tick) = launch.tick.filter(|_| is_as_launched).or(opened.tick) {
         let span = opened.recording.source.span();
         let nearest = span.clamp(tick);
         opened.tick = Some(nearest);
@@ -95,6 +108,43 @@ pub fn open(target: &OpenTarget, launch: &Launch, platform: &Arc<dyn Platform>, 
         }
     }
     Ok(opened)
+}
+
+fn open_link(link: Link, launch: &Launch, platform: &Arc<dyn Platform>, job: &Job) -> Result<Opened, Error> {
+    let opened = match link.target {
+        Target::File(url) => open_file(&platform.fetch(&url)?, OpenOptions::default(), launch, job)?,
+        Target::Run(LinkedRun::Session { file, thinned_before }) => {
+            let (session, warning) = link::unpack_session(&file, thinned_before, &launch.catalog, job)?;
+            let opened = without_a_file(session, "Linked run", StartMode::Paused, launch)?;
+            Opened { notices: warning.map(|text| Notice::new(Severity::Warning, text)).into_iter().collect(), ..opened }
+        }
+        Target::Run(LinkedRun::Views { trace, note }) => {
+            let path = launch.linked_files().join(format!("{:016x}.jsonl.gz", xxh3_64(&trace)));
+            let path = disk::keep_received(&path, &trace).map_err(|error| files::write_error(&path, &error))?;
+            let mut opened = open_run(&path, &OpenOptions::default(), launch, job)?;
+            opened.origin = DocumentOrigin {
+                name: "Linked clip".to_owned(),
+                path: None,
+                start_mode: StartMode::Paused,
+                ..opened.origin
+            };
+            opened.notices.push(Notice::new(
+                Severity::Hint,
+                format!("{note} This clip holds views, and no game to play on.").trim(),
+            ));
+            opened
+        }
+    };
+    Ok(Opened { tick: link.tick, selection: link.selection, ..opened })
+}
+
+/// Whoever follows a link or uses a page did not choose the build.
+fn other_build(session: &Session, target: &OpenTarget, launch: &Launch) -> Option<Notice> {
+    let (here, recorded) =
+        (GameHeader::of(launch.catalog.find(&session.game.name)?.info()).title(), session.game.title());
+    let is_unchosen = matches!(target, OpenTarget::Link(_)) || (cfg!(browser) && *target != OpenTarget::Demo);
+    let text = format!("This viewer's build is `{here}`, and the run was recorded with `{recorded}`.");
+    (is_unchosen && here != recorded).then(|| Notice::new(Severity::Warning, text))
 }
 
 fn first_notices(recording: &Recording, target: &OpenTarget, launch: &Launch) -> Vec<Notice> {
@@ -111,6 +161,7 @@ fn first_notices(recording: &Recording, target: &OpenTarget, launch: &Launch) ->
         notices.push(Notice::new(Severity::Warning, trace.reading.warnings.join(" ")).offering("Read it as…", ask));
     }
     let Some(session) = &recording.session else { return notices };
+    notices.extend(other_build(session, target, launch));
     if let Some(editor) = level.imported_from {
         let text = format!(
             "This {editor} map is played with the physics and tuning of `{}` in this program, not with those of \

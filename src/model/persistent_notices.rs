@@ -101,7 +101,7 @@ fn crash_notice(work: &Workspace, Crash { tick, fault }: &Crash) -> Notice {
     let summary = Fault { output: String::new(), ..fault.clone() };
     let notice = error(format!("At tick {tick} {summary}\nThe session keeps the fatal input, and reproduces this."));
     let mut notice = Notice { output: fault.output.clone(), ..notice };
-    if let Some(place) = fault.location.as_deref().and_then(SourceLine::parse) {
+    if let Some(place) = fault.location.as_deref().and_then(SourceLine::parse).filter(|_| !cfg!(browser)) {
         notice = notice.offering("Show the line", Command::ShowSource(place));
     }
     if work.playhead() == work.span().to {

@@ -16,6 +16,10 @@ pub trait Platform: Send + Sync {
     fn now(&self) -> Duration;
     /// Returns when the user has answered, so it is called in the background.
     fn choose_file(&self, purpose: FilePurpose, suggestion: &Path) -> FileChoice;
+    /// Gets the file that a link refers to. It is called in the background.
+    fn fetch(&self, url: &str) -> Result<PathBuf, Error> {
+        Err(Error::new(format!("this link refers to the file {url}")).help("Download that, and open it here."))
+    }
     /// Opens the system's file manager on it.
     fn show_folder(&self, folder: &Path) -> Result<(), Error>;
     /// Starts a program of the user's, which outlives this one.
@@ -43,12 +47,15 @@ pub enum FileChoice {
     Cancelled,
     /// The system has no file dialog, so the path must be typed.
     NoDialog,
+    #[cfg(browser)]
+    Failed(Error),
 }
 
 /// What a file is being chosen for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FilePurpose {
     Open,
+    OpenLink,
     Save,
     UseLevel,
     UseTuning,
@@ -73,6 +80,7 @@ impl FilePurpose {
     pub fn title(self) -> &'static str {
         match self {
             Self::Open => "Open a session, trace, level or project",
+            Self::OpenLink => "Open a link",
             Self::Save => "Save the session",
             Self::UseLevel => "Use a level file",
             Self::UseTuning => "Use a tuning file",
@@ -92,7 +100,7 @@ impl FilePurpose {
             Self::Picture => Some("gif"),
             Self::SaveTuning => Some("ron"),
             Self::Export(_) => Some("csv"),
-            Self::Open | Self::OpenFolder | Self::UseLevel | Self::UseTuning | Self::Compare => None,
+            Self::Open | Self::OpenLink | Self::OpenFolder | Self::UseLevel | Self::UseTuning | Self::Compare => None,
         }
     }
 }

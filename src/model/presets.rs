@@ -1,9 +1,8 @@
 //! The user's named tunings: one RON file each, so that two windows cannot lose each other's.
 
-use std::fs;
 use std::path::PathBuf;
 
-use crate::base::{Error, Output, files, words};
+use crate::base::{Error, Output, disk, files, words};
 use crate::inspect::CborValue;
 use crate::sim::{Backend, Content};
 
@@ -17,9 +16,9 @@ impl Presets {
     }
 
     pub fn names(&self, backend: &dyn Backend) -> Vec<String> {
-        let entries = fs::read_dir(files::folder_of(&self.path(backend, ""))).into_iter().flatten().flatten();
+        let paths = disk::list(files::folder_of(&self.path(backend, "")));
         let mut names: Vec<_> =
-            entries.filter_map(|entry| Some(entry.file_name().to_str()?.strip_suffix(".ron")?.to_owned())).collect();
+            paths.iter().filter_map(|path| Some(files::name_of(path).strip_suffix(".ron")?.to_owned())).collect();
         names.sort();
         names
     }
@@ -27,7 +26,7 @@ impl Presets {
     /// The user's of this name, or else the game's.
     pub fn load(&self, backend: &dyn Backend, name: &str) -> Result<Content, Error> {
         let path = self.path(backend, name);
-        if path.exists() { Content::of_tuning_file(&path, backend) } else { Content::of_preset(name, backend) }
+        if disk::exists(&path) { Content::of_tuning_file(&path, backend) } else { Content::of_preset(name, backend) }
     }
 
     pub fn keep(&self, backend: &dyn Backend, name: &str, tuning: &CborValue) -> Result<(), Error> {
@@ -38,6 +37,6 @@ impl Presets {
 
     pub fn delete(&self, backend: &dyn Backend, name: &str) -> Result<(), Error> {
         let path = self.path(backend, name);
-        fs::remove_file(&path).map_err(|error| files::write_error(&path, &error))
+        disk::remove(&path).map_err(|error| files::write_error(&path, &error))
     }
 }

@@ -1,12 +1,13 @@
 //! Testing random draws for fairness in the background: those of the run, or of the bare generator.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::job::BackgroundJob;
 use super::platform::Platform;
 use super::run_view::Indexer;
 use crate::analysis::random::{Bar, DrawFilter, DrawLog, DrawSource, Experiment, Fairness, FairnessReport};
+use crate::base::Instant;
 use crate::game::Distribution;
 
 /// While draws keep coming, the statistics are renewed this often.

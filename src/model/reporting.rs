@@ -9,7 +9,8 @@ use super::job::BackgroundJob;
 use super::platform::Platform;
 use crate::analysis::verify_file::judge_file;
 use crate::analysis::{Evidence, Status, Verdict, verify};
-use crate::base::{Error, Job, Output, Tick, files, lock, words};
+use crate::base::{Error, Job, Output, Tick, disk, files, lock, words};
+use crate::ops::link::Linked;
 use crate::ops::{self, Minimization, PictureTicks, ReportSummary};
 use crate::render;
 use crate::session::{History, Report, Session};
@@ -21,6 +22,8 @@ use crate::timeline::Timeline;
 pub struct Reporting {
     pub filing: Option<BackgroundJob<FiledReport>>,
     pub filed: Option<Result<FiledReport, Error>>,
+    pub linking: Option<BackgroundJob<Linked>>,
+    pub linked: Option<Result<Linked, Error>>,
     pub minimizing: Option<BackgroundJob<Minimization>>,
     /// The length of the best run so far.
     pub shortest: Arc<Mutex<Tick>>,
@@ -56,7 +59,8 @@ pub struct MinimizedRun {
 impl Reporting {
     pub(super) fn is_busy(&self) -> bool {
         let is_judging = matches!(self.verdict, Some(ReportVerdict::Pending(_)));
-        is_judging || self.filing.is_some() || self.minimizing.is_some() || self.finding_evidence.is_some()
+        let is_writing = self.filing.is_some() || self.linking.is_some();
+        is_judging || is_writing || self.minimizing.is_some() || self.finding_evidence.is_some()
     }
 
     pub(super) fn judge_as_opened(&mut self, recording: &Recording, catalog: &Catalog, platform: &Arc<dyn Platform>) {
@@ -96,7 +100,7 @@ impl Reporting {
         self.filing = Some(BackgroundJob::spawn("Reporting", platform, move |job| {
             let (paths, summary) = write_files(recording, &session, &timeline, &folder, job)?;
             let with_size = |path: PathBuf| {
-                let size = std::fs::metadata(&path).map_or(0, |metadata| metadata.len());
+                let size = disk::stamp(&path).map_or(0, |(size, _)| size);
                 (path, size)
             };
             Ok(FiledReport { files: paths.map(with_size).into(), summary, version })
@@ -138,6 +142,7 @@ impl Reporting {
                 let ticks = history.last_tick();
                 self.minimized = Some(Ok(MinimizedRun { ticks_before, ticks, warnings }));
                 self.filed = None;
+                self.linked = None;
                 return Some((history, Report { tick: ticks, lead_in: Tick::ZERO, clip: None, ..report }));
             }
             Ok(Minimization { warnings, .. }) => {

@@ -70,6 +70,8 @@ pub enum ModelEvent {
     ComparedWithFile,
     /// The preview has begun. It is answered by opening the trace, or not at all.
     AskHowToRead,
+    /// For the clipboard.
+    Copy(String),
     AskedWhy,
     ShowedSource,
     /// The command would lose work. It is answered with `SaveThen` or `DiscardThen`, or not at all.
@@ -137,6 +139,7 @@ impl Model {
     /// Collects what has been done in the background, moves time on, and starts more work.
     pub fn update(&mut self, device: &mut dyn InputDevice) {
         self.collect_file_jobs();
+        self.collect_link();
         self.poll_project();
         self.collect_code_jobs();
         self.trace_preview.iter_mut().for_each(TracePreview::update);
@@ -254,7 +257,7 @@ impl Model {
     }
 
     /// It takes the place of the last error.
-    pub(super) fn show_error(&mut self, error: &Error) {
+    pub fn show_error(&mut self, error: &Error) {
         tracing::info!(%error, "a command has failed");
         self.notices.retain(|notice| notice.severity != Severity::Error);
         self.notices.push(Notice::new(Severity::Error, error));

@@ -7,6 +7,7 @@ use super::feeds::LinkedFiles;
 use super::launch::Launch;
 use crate::base::Tick;
 use crate::library::Setting;
+use crate::ops::link::is_web_address;
 use crate::project::LayoutKind;
 use crate::relay::JoinOptions;
 use crate::sim::{Overrides, Start};
@@ -23,6 +24,8 @@ pub enum OpenTarget {
     /// The bytes of a session that has no file, and its name.
     Found(Arc<[u8]>, String),
     Journal(PathBuf),
+    /// The whole address.
+    Link(String),
     /// A new game of this name, or of the default one.
     Game(Option<String>),
     NewGame(Box<NewGame>),
@@ -67,11 +70,19 @@ pub enum Hosting {
 }
 
 impl OpenTarget {
+    /// Where a link was given in place of a file.
+    pub fn link_in(path: &std::path::Path) -> Option<Self> {
+        path.to_str().filter(|text| is_web_address(text)).map(|url| Self::Link(url.to_owned()))
+    }
+
     pub(super) fn at_launch(launch: &Launch) -> Self {
         if let Some(join_options) = launch.join_options.as_deref().cloned() {
             let level = join_options.start.as_ref().and_then(|start| launch.overrides.level_request(start.seed));
             let links = LinkedFiles { level, tuning: launch.overrides.tuning.clone(), library: None };
             return Self::Relay(Box::new(RelaySetup { game: launch.game.clone(), join_options, hosting: None, links }));
+        }
+        if let Some(link) = launch.file.as_deref().and_then(Self::link_in) {
+            return link;
         }
         let is_bare = launch.file.is_none() && launch.game.is_none() && launch.overrides.is_empty();
         let is_for_playing = launch.layout == Some(LayoutKind::Play);

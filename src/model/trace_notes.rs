@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::base::{Error, Output, files};
+use crate::base::{Error, Output, disk, files};
 use crate::inspect::ron_text;
 use crate::session::{Annotations, Breakpoint, Mark};
 use crate::source::TraceOptions;
@@ -43,10 +43,12 @@ pub struct TraceNotesFile {
 impl TraceNotesFile {
     /// `None` for a pipe, which is another trace each time.
     pub fn of(trace: &Path, folder: &Path) -> Result<Option<Self>, Error> {
-        let Some(whole_path) = trace.canonicalize().ok().filter(|_| !files::is_stream(trace)) else { return Ok(None) };
+        let Some(whole_path) = disk::canonicalize(trace).ok().filter(|_| !files::is_stream(trace)) else {
+            return Ok(None);
+        };
         let path = folder.join(format!("{:016x}.ron", xxh3_64(whole_path.as_os_str().as_encoded_bytes())));
         let read = || ron_text::parse(&files::read_text(&path)?).map_err(|error| error.in_file(&path));
-        let notes = if path.exists() { read()? } else { TraceNotes::default() };
+        let notes = if disk::exists(&path) { read()? } else { TraceNotes::default() };
         Ok(Some(Self { path, notes }))
     }
 

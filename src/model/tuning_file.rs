@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::workspace::Workspace;
-use crate::base::{Error, Fingerprint, Output, files};
+use crate::base::{Error, Fingerprint, Output, disk, files};
 use crate::inspect::{CborValue, ron_text};
 use crate::sim::{Assignment, Backend, Content};
 
@@ -34,7 +34,7 @@ impl TuningSave {
     /// A file that exists keeps its comments, order and line endings.
     pub fn write(&self) -> Result<(), Error> {
         let output = Output::file(&self.path).refuse_if_among(None::<&Path>)?;
-        if !self.path.exists() {
+        if !disk::exists(&self.path) {
             return output.write(format!("{}\n", self.backend.tuning_text(&self.tuning)?).as_bytes());
         }
         loop {

@@ -4,6 +4,7 @@
 //! the calling thread, and returns what there is to tell. It neither prints nor draws.
 
 mod explore;
+pub mod link;
 mod minimize;
 mod open;
 mod picture;

@@ -5,13 +5,15 @@ use std::io::{self, Write};
 
 use serde_json::{Value as JsonValue, json};
 
+use crate::base::{Error, Job, Tick};
 use crate::game::scene::Scene;
 use crate::game::{Controls, Pace, PlayerInput};
 use crate::inspect::{Json, Value};
 use crate::protocol::{Images, WireLog, WireScene};
 use crate::session::record::{keys, write_trace_line};
 use crate::sim::TickContext;
-use crate::source::Source;
+use crate::source::{Reader, Source};
+use crate::timeline::ReadOptions;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Extra {
@@ -27,20 +29,25 @@ pub enum Extra {
 pub struct TraceExport<'a> {
     source: &'a Source,
     extras: &'a [Extra],
+    /// Drawing needs a game of its own, since the pass holds the other while it shows a tick.
+    painter: Option<Reader>,
     is_first: bool,
     written_images: HashSet<String>,
 }
 
 impl<'a> TraceExport<'a> {
     pub fn new(source: &'a Source, extras: &'a [Extra]) -> Self {
-        Self { source, extras, is_first: true, written_images: HashSet::new() }
+        let export = Self { source, extras, painter: None, is_first: true, written_images: HashSet::new() };
+        let painter = export.has(Extra::Draw).then(|| Reader::new(source, ReadOptions::default(), &Job::default()));
+        Self { painter, ..export }
     }
 
-    pub fn has(&self, extra: Extra) -> bool {
+    fn has(&self, extra: Extra) -> bool {
         self.extras.contains(&extra) || self.extras.contains(&Extra::All)
     }
 
-    pub fn write(&mut self, out: &mut impl Write, context: &TickContext<'_>, scene: Option<&Scene>) -> io::Result<()> {
+    pub fn write(&mut self, out: &mut impl Write, context: &TickContext<'_>) -> io::Result<()> {
+        let scene = self.painter.as_mut().map(|painter| scene_at(painter, context.tick)).transpose()?;
         let mut carried = Vec::new();
         if std::mem::take(&mut self.is_first) && !self.extras.is_empty() {
             carried.push((keys::VIEW, self.view()));
@@ -66,7 +73,7 @@ impl<'a> TraceExport<'a> {
                 .map(|(_, key, value)| (key, value)),
         );
         if let Some(scene) = scene.filter(|scene| !scene.is_sketch && !scene.is_blank()) {
-            carried.extend(self.picture(scene)?);
+            carried.extend(self.picture(&scene)?);
         }
         let state = self.source.schema().present(context.state.tree());
         write_trace_line(out, context.tick, state, carried.into_iter().map(|(key, value)| (key, Value::of(&value))))
@@ -88,6 +95,12 @@ impl<'a> TraceExport<'a> {
             drawn.as_object_mut().and_then(|drawn| drawn.remove("images")).filter(|images| *images != json!({}));
         Ok(images.map(|images| (keys::IMAGES, images)).into_iter().chain([(keys::DRAW, drawn)]).collect())
     }
+}
+
+fn scene_at(reader: &mut Reader, tick: Tick) -> io::Result<Scene> {
+    let mut scene = Scene::new(tick, None);
+    let drawn = reader.seek(tick).and_then(|()| reader.draw(&mut scene));
+    drawn.map(|()| scene).map_err(|stop| io::Error::other(Error::from(stop)))
 }
 
 fn input_json(input: &PlayerInput, controls: &Controls) -> JsonValue {

@@ -59,7 +59,6 @@ struct Settings {
     debug_build: Vec<String>,
     debug_run: Vec<String>,
     sessions: PathBuf,
-    /// It is read, so that a project may have it, and has no effect.
     viewer: String,
 }
 
@@ -104,6 +103,11 @@ impl Project {
     #[cfg(feature = "window")]
     pub fn layout(&self) -> Option<LayoutKind> {
         self.settings.layout
+    }
+
+    /// The address of the page that its links open.
+    pub fn viewer(&self) -> Option<&str> {
+        Some(self.settings.viewer.as_str()).filter(|address| !address.is_empty())
     }
 
     /// The folder that the library opens.

@@ -19,11 +19,11 @@ pub enum Encoding {
     Cbor,
 }
 
-pub fn write_message(stream: impl Write, message: &impl Serialize) -> io::Result<()> {
-    write_message_as(Encoding::Json, stream, message)
+pub fn write_message(mut stream: impl Write, message: &impl Serialize) -> io::Result<()> {
+    stream.write_all(&framed(Encoding::Json, message)?)
 }
 
-pub fn write_message_as(encoding: Encoding, mut stream: impl Write, message: &impl Serialize) -> io::Result<()> {
+pub fn framed(encoding: Encoding, message: &impl Serialize) -> io::Result<Vec<u8>> {
     let mut bytes = vec![0; LENGTH_BYTES];
     match encoding {
         Encoding::Json => serde_json::to_writer(&mut bytes, message)?,
@@ -32,7 +32,7 @@ pub fn write_message_as(encoding: Encoding, mut stream: impl Write, message: &im
     let length = bytes.len() - LENGTH_BYTES;
     check_length(length, MAX_MESSAGE_BYTES)?;
     bytes[..LENGTH_BYTES].copy_from_slice(&(length as u32).to_le_bytes());
-    stream.write_all(&bytes)
+    Ok(bytes)
 }
 
 /// Whatever is not such a message is `InvalidData`.

@@ -23,7 +23,7 @@ mod watch;
 pub use batch::{Batch, Column, Gather, HeldInputs, WireInput, WireObservation};
 pub use description::Description;
 pub use framing::MAX_MESSAGE_BYTES;
-pub use framing::{Encoding, read_message, write_message, write_message_as};
+pub use framing::{Encoding, framed, read_message, write_message};
 #[cfg(feature = "cli")]
 pub use framing::{MAX_HELLO_BYTES, parse_message};
 #[cfg(feature = "cli")]

@@ -3,7 +3,7 @@
 use std::net::{SocketAddr, TcpListener, TcpStream, ToSocketAddrs};
 use std::sync::Arc;
 use std::sync::mpsc::{self, SyncSender};
-use std::thread::{self, JoinHandle};
+use std::thread;
 use std::time::{Duration, Instant};
 
 use tungstenite::handshake::server::{Callback, ErrorResponse, Request, Response};
@@ -14,7 +14,8 @@ use super::hub::{Hub, HubEvent, PeerId};
 use super::protocol::{ClientMessage, Greeting, ServerMessage, VERSION};
 use super::wire::{self, Disconnect, SharedStream, Socket};
 use super::{DEFAULT_PORT, limits};
-use crate::base::{Error, Job, threads};
+use crate::base::threads::{self, JoinHandle};
+use crate::base::{Error, Job};
 
 const ACCEPT_INTERVAL: Duration = Duration::from_millis(10);
 /// So that tokens cannot be tried quickly.

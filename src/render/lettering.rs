@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::sync::{LazyLock, Mutex};
 
+#[cfg(not(browser))]
 use fontique::{Collection, CollectionOptions, GenericFamily, QueryFamily, QueryFont, QueryStatus, SourceCache};
 use skrifa::instance::{LocationRef, Size};
 use skrifa::outline::OutlinePen;
@@ -22,19 +23,33 @@ pub fn outline(text: &str, size: f32) -> Option<(Path, f32)> {
     let mut pen = Pen { path: PathBuilder::new(), x: 0.0, y: size * BASELINE };
     for character in text.chars().take(MAX_CHARACTERS) {
         let is_missing = usual.charmap().map(character).is_none() && !character.is_control();
-        let fallback = if is_missing { system_font_for(character) } else { None };
-        let other = fallback.as_ref().and_then(|font| FontRef::from_index(font.blob.data(), font.index).ok());
-        other.and_then(|font| pen.write(character, &font, size)).or_else(|| pen.write(character, &usual, size))?;
+        let written =
+            if is_missing { in_system_font(character, |font| pen.write(character, font, size)) } else { None };
+        written.or_else(|| pen.write(character, &usual, size))?;
     }
     Some((pen.path.finish()?, pen.x))
 }
 
+#[cfg(not(browser))]
+fn in_system_font(character: char, write: impl FnOnce(&FontRef<'_>) -> Option<()>) -> Option<()> {
+    let font = system_font_for(character)?;
+    write(&FontRef::from_index(font.blob.data(), font.index).ok()?)
+}
+
+/// A page cannot read the system's fonts.
+#[cfg(browser)]
+fn in_system_font(_: char, _: impl FnOnce(&FontRef<'_>) -> Option<()>) -> Option<()> {
+    None
+}
+
+#[cfg(not(browser))]
 struct SystemFonts {
     collection: Collection,
     sources: SourceCache,
     found: HashMap<char, Option<QueryFont>>,
 }
 
+#[cfg(not(browser))]
 fn system_font_for(character: char) -> Option<QueryFont> {
     static FONTS: LazyLock<Mutex<SystemFonts>> = LazyLock::new(|| {
         let collection = Collection::new(CollectionOptions::default());

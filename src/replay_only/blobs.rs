@@ -1,12 +1,12 @@
 //! Byte strings that are only ever added. They stay in memory up to a limit, and later ones go to a temporary file.
 
-use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::sync::atomic::Ordering;
 
 use serde::{Deserialize, Serialize};
 
 use super::CACHED_BYTES;
+use crate::base::disk::{self, File};
 
 const MAX_FILE_BYTES: u64 = 8 << 30;
 /// What the allocator and the list add to each.
@@ -38,7 +38,7 @@ impl Blobs {
         }
         let file = match &mut self.file {
             Some(file) => file,
-            none => none.insert(tempfile::tempfile()?),
+            none => none.insert(disk::temporary()?),
         };
         let offset = file.seek(SeekFrom::End(0))?;
         if offset > MAX_FILE_BYTES {

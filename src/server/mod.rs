@@ -4,8 +4,10 @@
 
 mod native_process;
 mod served_game;
+#[cfg(browser)]
+pub mod worker;
 
-use std::io::{self, BufReader, ErrorKind};
+use std::io::{self, BufReader, ErrorKind, Write};
 use std::net::{Ipv4Addr, TcpStream};
 use std::sync::Arc;
 
@@ -14,7 +16,7 @@ use serde::Serialize;
 use crate::base::{Error, threads};
 use crate::protocol::{
     CONNECT_VARIABLE, Data, Description, Encoding, Games, HeldInputs, Hello, LoadedLevel, MAX_MESSAGE_BYTES, Reply,
-    Request, VERSION, WireFault, WireKeepsake, WireSetup, WireValue, read_message, write_message, write_message_as,
+    Request, VERSION, WireFault, WireKeepsake, WireSetup, WireValue, framed, read_message, write_message,
 };
 use crate::sim::{Backend, Catalog, Stop};
 use served_game::ServedGame;
@@ -32,7 +34,7 @@ pub fn serve(catalog: &Catalog, address: &str) -> Result<(), Error> {
         let stream = TcpStream::connect((Ipv4Addr::LOCALHOST, port))?;
         stream.set_nodelay(true)?;
         write_message(&stream, &Hello { protocol: VERSION, token })?;
-        Server { catalog, game: None, stream: BufReader::new(stream) }.run()
+        Server { catalog, game: None }.run(&stream)
     });
     match served.join() {
         Ok(Err(error)) if error.kind() == ErrorKind::UnexpectedEof => Ok(()),
@@ -44,18 +46,18 @@ pub fn serve(catalog: &Catalog, address: &str) -> Result<(), Error> {
 struct Server {
     catalog: Catalog,
     game: Option<ServedGame>,
-    stream: BufReader<TcpStream>,
 }
 
 impl Server {
-    fn run(&mut self) -> io::Result<()> {
+    fn run(&mut self, mut stream: &TcpStream) -> io::Result<()> {
+        let mut requests = BufReader::new(stream);
         loop {
-            let request = read_message(&mut self.stream, MAX_MESSAGE_BYTES)?;
-            self.answer(request)?;
+            stream.write_all(&self.answer(read_message(&mut requests, MAX_MESSAGE_BYTES)?)?)?;
         }
     }
 
-    fn answer(&mut self, request: Request) -> io::Result<()> {
+    /// The reply, framed.
+    fn answer(&mut self, request: Request) -> io::Result<Vec<u8>> {
         match request {
             Request::Describe => self.reply(self.describe().map_err(Stop::Failed)),
             Request::LoadLevel { game, level } => self.ask_backend(&game, |backend| {
@@ -119,11 +121,11 @@ impl Server {
         &self,
         game: &str,
         ask: impl FnOnce(&dyn Backend) -> Result<T, Error>,
-    ) -> io::Result<()> {
+    ) -> io::Result<Vec<u8>> {
         self.reply(self.backend(game).and_then(|backend| ask(&*backend)).map_err(Stop::Failed))
     }
 
-    fn ask_game<T: Serialize>(&mut self, ask: impl FnOnce(&mut ServedGame) -> Result<T, Stop>) -> io::Result<()> {
+    fn ask_game<T: Serialize>(&mut self, ask: impl FnOnce(&mut ServedGame) -> Result<T, Stop>) -> io::Result<Vec<u8>> {
         let answer = self.running_game().and_then(ask);
         self.reply(answer)
     }
@@ -132,17 +134,17 @@ impl Server {
         self.game.as_mut().ok_or_else(|| Error::new("no game has been created").into())
     }
 
-    fn reply<T: Serialize>(&self, answer: Result<T, Stop>) -> io::Result<()> {
+    fn reply<T: Serialize>(&self, answer: Result<T, Stop>) -> io::Result<Vec<u8>> {
         self.reply_as(Encoding::Json, answer)
     }
 
-    fn reply_as<T: Serialize>(&self, encoding: Encoding, answer: Result<T, Stop>) -> io::Result<()> {
+    fn reply_as<T: Serialize>(&self, encoding: Encoding, answer: Result<T, Stop>) -> io::Result<Vec<u8>> {
         let reply = match answer {
             Ok(value) => Reply::Ok(value),
             Err(Stop::Crashed(crash)) => Reply::Fault(WireFault::of(crash.fault)),
             Err(stop) => Reply::Error(Error::from(stop).into_details()),
         };
-        match write_message_as(encoding, self.stream.get_ref(), &reply) {
+        match framed(encoding, &reply) {
             Err(error) if error.kind() == ErrorKind::InvalidData => self.reply::<()>(Err(Error::new(error).into())),
             written => written,
         }

@@ -4,10 +4,10 @@ use std::io::{self, Write};
 use std::iter;
 use std::ops::ControlFlow;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::native_process::{end_of_step, open_to_debuggers};
-use crate::base::{Error, Job, Tick};
+use crate::base::{Error, Instant, Job, Tick};
 use crate::game::scene::{Area, Scene};
 use crate::game::{self, Observation, PlayerInput};
 use crate::inspect::{HashVersion, Path, Projection, Value};

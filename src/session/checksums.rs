@@ -73,6 +73,28 @@ impl Checksums {
         })
     }
 
+    /// Zeroes the short ones before about `tick`, so that they pack to nothing. Returns the first that is left.
+    #[cfg(feature = "cli")]
+    pub fn thin_before(&mut self, tick: Tick) -> Tick {
+        let end = tick.min(self.next_tick()).index() / FULL_EVERY_TICKS * FULL_EVERY_TICKS;
+        self.bytes[..end].fill(0);
+        Tick(end as u32)
+    }
+
+    /// Undoes [`Self::thin_before`] from a replay. Returns the ticks among which that first differs, if it does there.
+    #[cfg(feature = "window")]
+    pub fn fill_before(&mut self, end: Tick, replayed: &Self) -> Option<crate::base::TickRange> {
+        let end = end.min(self.next_tick());
+        for (byte, found) in self.bytes[..end.index()].iter_mut().zip(&replayed.bytes) {
+            *byte = *found;
+        }
+        for (byte, full) in self.bytes.iter_mut().step_by(FULL_EVERY_TICKS).zip(&self.full) {
+            *byte = *full as u8;
+        }
+        let last = self.first_difference(replayed).filter(|tick| *tick > Tick::ZERO && *tick <= end)?;
+        Some(crate::base::TickRange::new(last - (FULL_EVERY_TICKS as u32 - 1), last))
+    }
+
     /// Drops those from `tick` on.
     pub fn cut_at(&mut self, tick: Tick) {
         if tick < self.next_tick() {

@@ -172,6 +172,16 @@ impl History {
         self.edits.insert(self.edits_before(edit.tick + 1).len(), edit);
     }
 
+    /// For a change that leaves every state as it is.
+    #[cfg(feature = "cli")]
+    pub fn levels_mut(&mut self) -> impl Iterator<Item = &mut Content> {
+        let edited = self.edits.iter_mut().filter_map(|edit| match &mut edit.change {
+            Change::Level(level) => Some(level),
+            _ => None,
+        });
+        edited.chain([&mut self.start.level])
+    }
+
     /// Replaces the inputs, keeping the record as far as they are the same.
     #[cfg(feature = "window")]
     pub fn replace_inputs(&mut self, inputs: Inputs) {

@@ -77,7 +77,11 @@ impl GameHeader {
             name: info.name.clone(),
             version: info.version.clone(),
             build: info.build.clone(),
-            system: format!("{} {}", std::env::consts::OS, std::env::consts::ARCH),
+            system: format!(
+                "{} {}",
+                if cfg!(browser) { "browser" } else { std::env::consts::OS },
+                std::env::consts::ARCH
+            ),
             pace: info.pace,
             controls: info.controls.clone(),
             hash: HashVersion::NEWEST.name().to_owned(),

@@ -34,7 +34,7 @@ pub fn supervise<T: Send + 'static>(
             work(&job)
         }
     });
-    while ended.recv_timeout(WATCH_INTERVAL) == Err(RecvTimeoutError::Timeout) {
+    while threads::receive_within(&ended, WATCH_INTERVAL) == Err(RecvTimeoutError::Timeout) {
         if let Some(hang) = find_hang(&job, HANG_TIMEOUT) {
             tracing::warn!(name, %hang, "leaving a thread behind");
             job.abandon();

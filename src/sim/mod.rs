@@ -77,6 +77,12 @@ pub trait Backend: Send + Sync {
         false
     }
 
+    /// Whether the game is of a kind that has a browser build: one in Rust that can be restored.
+    #[cfg(feature = "cli")]
+    fn runs_in_a_page(&self) -> bool {
+        self.info().restores
+    }
+
     /// For a child: the same game, with none of the processes that this backend has used.
     #[cfg(feature = "cli")]
     fn in_fresh_processes(&self) -> Option<Arc<dyn Backend>> {

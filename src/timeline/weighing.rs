@@ -5,9 +5,9 @@
 
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use crate::base::memory;
+use crate::base::{Instant, memory};
 use crate::sim::{Runner, Snapshot, Stop};
 
 /// The system is asked after this much cloning, which is too short to fill many megabytes.

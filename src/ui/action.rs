@@ -163,6 +163,8 @@ pub struct Action {
     pub shortcuts: &'static [KeyboardShortcut],
     /// Whether holding its key does it again and again.
     pub repeats: bool,
+    /// False where it could never work.
+    pub is_offered: bool,
     pub is_available: FromState<bool>,
     pub is_on: FromState<bool>,
     /// What it would act on, to follow the label in a menu.
@@ -178,6 +180,7 @@ impl Action {
             help,
             shortcuts: &[],
             repeats: false,
+            is_offered: true,
             is_available: |state| state.work().is_some(),
             is_on: |_| false,
             label_suffix: |_| None,
@@ -195,6 +198,11 @@ impl Action {
 
     pub const fn when(self, is_available: FromState<bool>) -> Self {
         Self { is_available, ..self }
+    }
+
+    /// It needs a disk, a socket or another program.
+    pub const fn desktop_only(self) -> Self {
+        if cfg!(browser) { Self { is_offered: false, ..self.when(|_| false) } } else { self }
     }
 
     pub const fn checked_when(self, is_on: FromState<bool>) -> Self {

@@ -48,7 +48,9 @@ impl App {
         Self {
             model: Model::new(launch, platform),
             preferences,
-            keyboard: Keyboard::new(PANELS.iter().map(|kind| (kind.shortcut, kind.title)).collect()),
+            keyboard: Keyboard::new(
+                PANELS.iter().filter(|kind| kind.is_offered).map(|kind| (kind.shortcut, kind.title)).collect(),
+            ),
             dialog: None,
             panels: OpenPanels::default(),
             library_bar: LibraryBar::default(),
@@ -108,6 +110,8 @@ impl App {
                     self.keyboard.use_game(self.model.workspace.as_ref().and_then(Workspace::backend), &self.model);
                 }
                 ModelEvent::OpenedDemo => self.preferences.layouts.set_first_minute(self.model.launch.layout.is_none()),
+                // A page does not keep the user's files.
+                ModelEvent::UsedFile(_) if cfg!(browser) => {}
                 ModelEvent::UsedFile(path) => Recent::remember(&mut self.preferences.recent_files, &path),
                 ModelEvent::UsedProject(path) => Recent::remember(&mut self.preferences.recent_projects, &path),
                 ModelEvent::OpenedLibrary(folder) => self.begin_library(&folder),
@@ -117,6 +121,7 @@ impl App {
                     let options = self.model.trace_preview.as_ref().map(|preview| &preview.options);
                     self.dialog = options.map(TraceDialog::new).map(Dialog::Trace);
                 }
+                ModelEvent::Copy(text) => ctx.copy_text(text),
                 ModelEvent::AskedWhy => self.signal(&Signal::AskedWhy),
                 ModelEvent::ShowedSource => self.signal(&Signal::ShowedSource),
                 ModelEvent::AskToSave(next) => self.dialog = Some(Dialog::Unsaved(next)),

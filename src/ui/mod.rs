@@ -10,12 +10,15 @@ mod app;
 mod buckets;
 mod chrome;
 mod colors;
+#[cfg(not(browser))]
 mod desktop;
 mod keyboard;
 mod layout;
 mod library_view;
 mod meanings;
 mod overlays;
+#[cfg(browser)]
+mod page;
 mod panel;
 mod panels;
 mod preferences;
@@ -25,8 +28,12 @@ mod theme;
 mod time_axis;
 mod view;
 mod widgets;
+#[cfg(not(browser))]
 mod window;
 
+#[cfg(browser)]
+pub use page::prepare;
+#[cfg(not(browser))]
 pub use window::{data_folder, run};
 
 #[cfg(test)]

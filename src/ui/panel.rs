@@ -46,6 +46,8 @@ pub struct PanelKind {
     pub shortcut: KeyboardShortcut,
     /// In a layout that lacks it, it becomes a tab beside the first of these that is there, or else the viewport.
     pub neighbours: &'static [&'static str],
+    /// False where it could never work.
+    pub is_offered: bool,
     /// Where it does not, its tab is not shown.
     pub applies: fn(&WindowState<'_>) -> bool,
     /// Such a panel is dimmed while the tick at the playhead is still being computed.
@@ -71,7 +73,10 @@ impl PanelKind {
         help: &'static str,
     ) -> Self {
         let kind = Self::new(title, key, help, || AnyPanel::OfLibrary(Box::new(P::default())));
-        Self { is_of_library: true, ..kind.beside(&["Map", "Runs"]).when(|state| state.library().is_some()) }
+        Self {
+            is_of_library: true,
+            ..kind.beside(&["Map", "Runs"]).when(|state| state.library().is_some()).desktop_only()
+        }
     }
 
     const fn new(title: &'static str, key: Key, help: &'static str, new: fn() -> AnyPanel) -> Self {
@@ -81,6 +86,7 @@ impl PanelKind {
             shortcut: KeyboardShortcut::new(Modifiers::ALT, key),
             neighbours: &["Breakpoints", "Compare"],
             applies: |state| state.work().is_some(),
+            is_offered: true,
             shows_one_tick: false,
             takes_focus: true,
             margin: 6,
@@ -95,6 +101,10 @@ impl PanelKind {
 
     pub const fn when(self, applies: fn(&WindowState<'_>) -> bool) -> Self {
         Self { applies, ..self }
+    }
+
+    pub const fn desktop_only(self) -> Self {
+        if cfg!(browser) { Self { is_offered: false, ..self.when(|_| false) } } else { self }
     }
 
     pub const fn for_sessions(self) -> Self {

@@ -11,7 +11,7 @@ use super::keyboard::pad::Pads;
 use super::keyboard::{self, KeyboardLayout};
 use crate::base::{Error, files};
 use crate::game::LevelRequest;
-use crate::model::Launch;
+use crate::model::{Launch, OpenTarget};
 
 pub fn data_folder() -> PathBuf {
     eframe::storage_dir(TITLE).unwrap_or_else(|| std::env::temp_dir().join(TITLE))
@@ -24,7 +24,9 @@ pub fn run(launch: Launch) -> Result<(), Error> {
     for backend in &launch.catalog.games {
         keyboard::bindings::defaults(backend.info())?;
     }
-    for file in launch.file.iter().filter(|path| !path.is_dir() && !files::is_stream(path)).chain(&launch.bindings) {
+    let is_plain_file =
+        |path: &&PathBuf| !path.is_dir() && !files::is_stream(path) && OpenTarget::link_in(path).is_none();
+    for file in launch.file.iter().filter(is_plain_file).chain(&launch.bindings) {
         // Better told on the terminal where it was typed than in a window.
         files::open(&LevelRequest::new(file).path)?;
     }

@@ -5,14 +5,13 @@
 //! from which of those runs agree.
 
 use std::path::Path;
-use std::thread;
 
 use serde::Serialize;
 
 use super::lockstep::{Finding, TrialSnapshot};
 use super::replay_process::Launcher;
 use super::{CLOCK_GAP, Trial};
-use crate::base::{Job, Tick};
+use crate::base::{Job, Tick, threads};
 use crate::game::{GameInfo, Observation};
 use crate::inspect::Value;
 use crate::sim::{Runner, Stop};
@@ -154,7 +153,7 @@ fn in_fresh_processes(program: Option<&Path>, timeline: &Timeline, tick: Tick, c
 }
 
 fn in_this_process(timeline: &Timeline, tick: Tick, job: &Job) -> Rerun {
-    thread::sleep(CLOCK_GAP);
+    threads::sleep(CLOCK_GAP);
     let started = Runner::started(timeline.backend(), &timeline.history.start, job);
     started.and_then(|runner| sample_at(tick, runner, timeline)).unwrap_or_default()
 }

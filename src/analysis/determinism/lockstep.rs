@@ -1,11 +1,10 @@
 //! Copies of a game, played in step until one differs.
 
 use std::path::Path;
-use std::thread;
 
 use super::replay_process::{Launcher, ReplayProcess};
 use super::{CLOCK_GAP, Skipped, Trial};
-use crate::base::{Job, Tick};
+use crate::base::{Job, Tick, threads};
 use crate::game::Observation;
 use crate::game::scene::Scene;
 use crate::inspect::{Difference, Value};
@@ -113,7 +112,7 @@ impl<'a> Lockstep<'a> {
     }
 
     fn new_game(&self) -> Result<Runner, Stop> {
-        thread::sleep(CLOCK_GAP);
+        threads::sleep(CLOCK_GAP);
         Runner::started(self.timeline.backend(), &self.timeline.history.start, self.job)
     }
 
@@ -186,7 +185,7 @@ impl<'a> Lockstep<'a> {
 
 fn let_the_clock_move(tick: Tick) {
     if tick.0 < TICKS_WITH_CLOCK_GAP || tick.0 % 256 == 1 {
-        thread::sleep(CLOCK_GAP);
+        threads::sleep(CLOCK_GAP);
     }
 }
 

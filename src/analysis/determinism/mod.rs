@@ -15,12 +15,12 @@ pub use replay_process::{REPLAY_PROCESS_COMMAND, serve_replay};
 
 use std::fmt;
 use std::path::Path;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use serde::Serialize;
 
 use super::{Evidence, Status, Verdict, verify};
-use crate::base::{Error, Job, Tick};
+use crate::base::{Error, Instant, Job, Tick};
 use crate::sim::{Backend, Phase, Stop, supervise};
 use crate::timeline::Timeline;
 use lockstep::{Finding, Lockstep};

@@ -1,9 +1,7 @@
 //! The stage of a step, such as a system, after which two runs first differ.
 
-use std::thread;
-
 use super::CLOCK_GAP;
-use crate::base::{Job, Tick};
+use crate::base::{Job, Tick, threads};
 use crate::game::{Observation, Stage};
 use crate::sim::{Runner, Stop};
 use crate::timeline::Timeline;
@@ -21,7 +19,7 @@ pub fn first_to_differ(timeline: &Timeline, tick: Tick, job: &Job) -> Option<Str
 }
 
 fn stages_of(timeline: &Timeline, tick: Tick, job: &Job) -> Result<Vec<Stage>, Stop> {
-    thread::sleep(CLOCK_GAP);
+    threads::sleep(CLOCK_GAP);
     let history = &timeline.history;
     let backend = timeline.backend().in_fresh_processes().unwrap_or_else(|| timeline.backend().clone());
     let mut runner = Runner::new(&backend, job);

@@ -16,11 +16,11 @@ use std::collections::HashSet;
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::find;
 use crate::base::threads::{core_count, in_parallel};
-use crate::base::{Error, Job, Tick, TickRange, lock, words};
+use crate::base::{Error, Instant, Job, Tick, TickRange, lock, words};
 use crate::condition::{Evaluator, Expression};
 use crate::session::{History, Inputs};
 use crate::sim::{Fault, Runner, Snapshot, Stop, supervise};

@@ -1,11 +1,11 @@
 //! The random runs from which an exploration learns what is new, and how many of them a game can afford.
 
 use std::ops::ControlFlow;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::player::RandomPlayer;
-use crate::base::Job;
 use crate::base::threads::{core_count, in_parallel};
+use crate::base::{Instant, Job};
 use crate::inspect::{Path, Value};
 use crate::sim::{Runner, Snapshot, Stop};
 use crate::timeline::Timeline;

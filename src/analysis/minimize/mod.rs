@@ -7,9 +7,9 @@ mod trial;
 
 use std::ops::Range;
 use std::sync::{Arc, Mutex};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use crate::base::{Error, Job, lock, words};
+use crate::base::{Error, Instant, Job, lock, words};
 use crate::condition::Expression;
 use crate::game::random::ParkMiller;
 use crate::session::{History, Report, Session};

@@ -3,10 +3,10 @@
 use std::collections::{HashMap, HashSet};
 use std::hash::{BuildHasher, RandomState};
 use std::ops::{ControlFlow, Range};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::{Acceptance, Goal};
-use crate::base::{Error, Job, Tick};
+use crate::base::{Error, Instant, Job, Tick};
 use crate::condition::{Evaluator, Expression};
 use crate::game::{Observation, PlayerInput};
 use crate::inspect::Projection;

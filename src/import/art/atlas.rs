@@ -8,7 +8,7 @@ use zune_jpeg::zune_core::bytestream::ZCursor;
 use zune_jpeg::zune_core::colorspace::ColorSpace;
 use zune_jpeg::zune_core::options::DecoderOptions;
 
-use crate::base::{Error, files, words};
+use crate::base::{Error, disk, files, words};
 use crate::game::Loader;
 use crate::game::scene::Image;
 use crate::import::raw_map::{Cutout, Region};
@@ -59,7 +59,7 @@ impl<'a> Atlas<'a> {
             let decoded = bytes.and_then(|bytes| self.take_room(0).and_then(|()| decode(&bytes)));
             match &decoded {
                 Ok(image) => self.bytes += image.rgba.len(),
-                Err(_) if !path.exists() => drop(self.missing.insert(format!("`{}`", files::name_of(path)))),
+                Err(_) if !disk::exists(path) => drop(self.missing.insert(format!("`{}`", files::name_of(path)))),
                 Err(error) => drop(self.problems.insert(format!(
                     "`{}` is not drawn: {}",
                     files::name_of(path),

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde_json::Value as Json;
 
 use super::element::Element;
-use crate::base::files;
+use crate::base::{disk, files};
 use crate::game::Loader;
 use crate::import::hint::Hint;
 use crate::import::parse_json;
@@ -81,8 +81,7 @@ impl Classes {
     pub fn find(loader: &mut Loader) -> Self {
         let folder = std::path::absolute(files::folder_of(loader.path())).unwrap_or_default();
         let in_folder = |folder: &std::path::Path| {
-            let paths = std::fs::read_dir(folder).ok()?.flatten().map(|entry| entry.path());
-            paths.filter(|path| files::has_extension(path, &["tiled-project"])).min()
+            disk::list(folder).into_iter().find(|path| files::has_extension(path, &["tiled-project"]))
         };
         let Some(path) = folder.ancestors().take(PROJECT_LEVELS + 1).find_map(in_folder) else {
             return Self::default();

@@ -4,14 +4,14 @@
 //! process ends, so a journal whose lock can be taken has no window.
 
 use std::cmp::Reverse;
-use std::fs::{self, File};
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{self, SyncSender};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, Sender, SyncSender};
 use std::sync::{Arc, Mutex};
-use std::thread::{self, JoinHandle};
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
-use crate::base::{Error, Tick, files, lock};
+use crate::base::threads::{self, JoinHandle};
+use crate::base::{Error, Tick, disk, files, lock};
 use crate::session::Session;
 use crate::session::file::GrowingFile;
 
@@ -23,42 +23,33 @@ const MAX_KEPT: usize = 10;
 /// The sole right to a journal.
 pub struct JournalLock {
     pub path: PathBuf,
-    _lock: File,
+    _lock: disk::Lock,
 }
 
 impl JournalLock {
     /// `None` while a window has it.
     pub fn take(path: &Path) -> Option<Self> {
-        let lock = File::options().create(true).append(true).open(path.with_extension("lock")).ok()?;
-        lock.try_lock().ok().map(|()| Self { path: path.to_owned(), _lock: lock })
+        Some(Self { path: path.to_owned(), _lock: disk::Lock::take(&path.with_extension("lock")).ok()? })
     }
 
     fn new(folder: &Path) -> Result<Self, Error> {
         files::create_folder(folder)?;
-        let failed = |error| files::write_error(folder, &error);
-        let (lock, path) = tempfile::Builder::new()
-            .prefix("play-")
-            .suffix(".lock")
-            .tempfile_in(folder)
-            .map_err(failed)?
-            .keep()
-            .map_err(|error| failed(error.error))?;
-        lock.lock().map_err(failed)?;
-        Ok(Self { path: path.with_extension("ticks"), _lock: lock })
+        let path = folder.join(format!("play-{:016x}.ticks", getrandom::u64().map_err(Error::new)?));
+        let lock =
+            disk::Lock::take(&path.with_extension("lock")).map_err(|error| files::write_error(folder, &error))?;
+        Ok(Self { path, _lock: lock })
     }
 
     pub fn delete(self) {
-        let _ = fs::remove_file(&self.path);
-        let _ = fs::remove_file(self.path.with_extension("lock"));
+        let _ = disk::remove(&self.path);
+        let _ = disk::remove(&self.path.with_extension("lock"));
     }
 }
 
 /// The journals that no window has, newest first, with their ages. Those past the limits are deleted.
 pub fn abandoned(folder: &Path) -> Vec<(PathBuf, Duration)> {
-    let age = |path: &Path| {
-        Some(SystemTime::now().duration_since(fs::metadata(path).ok()?.modified().ok()?).unwrap_or_default())
-    };
-    let paths = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    let age = |path: &Path| Some(disk::now().saturating_sub(disk::stamp(path)?.1));
+    let paths = disk::list(folder).into_iter();
     let journals = paths.filter(|path| files::has_extension(path, &["ticks"]));
     let mut found: Vec<_> = journals.filter_map(|path| Some((age(&path)?, JournalLock::take(&path)?))).collect();
     found.sort_by_key(|(age, _)| Reverse(*age));
@@ -72,14 +63,16 @@ pub fn abandoned(folder: &Path) -> Vec<(PathBuf, Duration)> {
 /// Dropping it deletes the journal, unless that is by a panic.
 pub struct Journal {
     shared: Arc<WriterState>,
-    wake: Option<SyncSender<()>>,
-    writer: Option<JoinHandle<Option<JournalLock>>>,
+    /// Dropping these wakes the writer: from waiting for a change, and from its pause.
+    senders: Option<(SyncSender<()>, Sender<()>)>,
+    writer: Option<JoinHandle<()>>,
 }
 
 #[derive(Default)]
 struct WriterState {
     newest: Mutex<Option<Session>>,
     error: Mutex<Option<Error>>,
+    is_unwanted: AtomicBool,
 }
 
 impl Journal {
@@ -87,8 +80,9 @@ impl Journal {
     pub fn start(folder: PathBuf, mut journal_lock: Option<JournalLock>, announce: impl Fn() + Send + 'static) -> Self {
         let shared = Arc::<WriterState>::default();
         let (wake, changes) = mpsc::sync_channel(1);
+        let (running, ended) = mpsc::channel();
         let own = Arc::clone(&shared);
-        let writer = crate::base::threads::spawn("journal", move || {
+        let writer = threads::spawn("journal", move || {
             let mut file = journal_lock.as_ref().map(|journal_lock| GrowingFile::new(&journal_lock.path));
             let mut write = |session: &Session| match &mut file {
                 Some(file) => file.update(session, Tick::LIMIT),
@@ -96,23 +90,25 @@ impl Journal {
                     .insert(GrowingFile::new(&journal_lock.insert(JournalLock::new(&folder)?).path))
                     .update(session, Tick::LIMIT),
             };
-            for () in &changes {
+            while threads::receive(&changes).is_some() {
                 let Some(session) = lock(&own.newest).take() else { continue };
                 let error = write(&session).err();
                 let pause = if error.is_some() { RETRY_INTERVAL } else { WRITE_INTERVAL };
                 if std::mem::replace(&mut *lock(&own.error), error.clone()) != error {
                     announce();
                 }
-                thread::park_timeout(pause);
+                let _ = threads::receive_within(&ended, pause);
             }
-            journal_lock
+            if let Some(journal_lock) = journal_lock.filter(|_| own.is_unwanted.load(Ordering::Relaxed)) {
+                journal_lock.delete();
+            }
         });
-        Self { shared, wake: Some(wake), writer: Some(writer) }
+        Self { shared, senders: Some((wake, running)), writer: Some(writer) }
     }
 
     pub fn keep(&self, session: Session) {
         *lock(&self.shared.newest) = Some(session);
-        let _ = self.wake.as_ref().map(|wake| wake.try_send(()));
+        let _ = self.senders.as_ref().map(|(wake, _)| wake.try_send(()));
     }
 
     pub fn error(&self) -> Option<Error> {
@@ -124,23 +120,18 @@ impl Journal {
         self.finish();
     }
 
-    fn finish(&mut self) -> Option<JournalLock> {
-        self.wake = None;
-        let writer = self.writer.take()?;
-        writer.thread().unpark();
-        writer.join().ok()?
+    fn finish(&mut self) {
+        self.senders = None;
+        let _ = self.writer.take().map(JoinHandle::join);
     }
 }
 
 impl Drop for Journal {
     fn drop(&mut self) {
-        if !thread::panicking() {
+        if self.writer.is_some() && !std::thread::panicking() {
             lock(&self.shared.newest).take();
+            self.shared.is_unwanted.store(true, Ordering::Relaxed);
         }
-        if let Some(lock) = self.finish()
-            && !thread::panicking()
-        {
-            lock.delete();
-        }
+        self.finish();
     }
 }

@@ -1,8 +1,9 @@
 //! The window's membership of a game on a relay. The newest ticks come from there, and inputs go there.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use crate::base::Instant;
 use crate::game::PlayerInput;
 use crate::model::platform::{InputDevice, Platform};
 use crate::relay::{Client, ClientMessage, Connection, RelayAddress, RoomPhase, Server};

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::columns::{self, Column, NamedMeasure};
 use super::command::LibraryCommand;
@@ -14,7 +14,7 @@ use super::pool::Pool;
 use super::run::{Run, RunSetup};
 use super::sweep::Sweep;
 use super::workers::Workers;
-use crate::base::{Error, threads};
+use crate::base::{Error, Instant, threads};
 use crate::condition::{Measure, Unit};
 use crate::game::Terms;
 use crate::library::{BugGroup, group_bugs};

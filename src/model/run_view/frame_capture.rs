@@ -5,12 +5,12 @@
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::frame::{Detail, Frame, FrameRequest, FrameResult, Motion, TickValues};
 use crate::analysis::explore::point_at;
 use crate::analysis::{BreakpointSearch, FINISHED_EVENT};
-use crate::base::{Direction, Job, Tick, TickRange};
+use crate::base::{Direction, Instant, Job, Tick, TickRange};
 use crate::condition::{Evaluator, Expression};
 use crate::game::Observation;
 use crate::game::scene::{Point, Scene};

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::frame::{FrameRequest, FrameResult};
 use super::frame_capture::FrameCapture;
-use crate::base::{Gate, Hold, Job, Tick};
+use crate::base::{Gate, Hold, Instant, Job, Tick, threads};
 use crate::model::platform::Platform;
 use crate::source::Source;
 
@@ -37,7 +37,7 @@ impl FrameWorker {
         let waker = Arc::clone(platform);
         let serve = move || {
             let mut capture = FrameCapture::new(&source, hung_draws);
-            for (request, job, _hold) in inbox {
+            while let Some((request, job, _hold)) = threads::receive(&inbox) {
                 let _ = outbox.send(capture.carry_out(&request, &job));
                 waker.wake();
             }
@@ -75,7 +75,7 @@ impl FrameWorker {
     }
 
     fn receive(&mut self, patience: Duration) -> Option<FrameResult> {
-        let result = self.results.recv_timeout(patience).ok()?;
+        let result = threads::receive_within(&self.results, patience).ok()?;
         Some(FrameResult { is_wanted: self.pending.take()?.is_wanted, ..result })
     }
 }

@@ -4,13 +4,13 @@
 //! [`Priority`], one [`Pass`] at a time replays the ticks that the entries furthest behind still lack. Only the more
 //! urgent of the two passes runs, and the other waits where it is.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::pass::{Message, Pass, PassContext};
 use super::query::{Priority, QueryKey, WantedQuery};
 use crate::analysis::Hits;
 use crate::analysis::indexer::{Curve, Overview, PartialResult, Query, QueryResult, Spans};
-use crate::base::{Direction, Tick, TickRange};
+use crate::base::{Direction, Instant, Tick, TickRange};
 use crate::sim::Stop;
 use crate::source::Source;
 use crate::timeline::Budget;

@@ -6,7 +6,7 @@ use std::sync::mpsc::{self, Receiver};
 use super::query::QueryKey;
 use crate::analysis::indexer::{PartialResult, Query, QueryCollector};
 use crate::analysis::{Collector, Split, scan, search};
-use crate::base::{Gate, Hold, Job, Tick, TickRange};
+use crate::base::{Gate, Hold, Job, Tick, TickRange, threads};
 use crate::model::platform::Platform;
 use crate::sim::Stop;
 use crate::source::Source;
@@ -51,7 +51,7 @@ impl Pass {
         let waker = Arc::clone(context.platform);
         let work = move || {
             let send = |message| {
-                let _ = sender.send(message);
+                threads::send(&sender, message);
                 waker.wake();
             };
             let result =

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::Workspace;
 use crate::analysis::explore::Heat;
+use crate::analysis::verify_file::judge_file;
 use crate::analysis::{self, Status, Verdict};
 use crate::base::{Direction, Tick, TickRange};
 use crate::condition::Expression;
@@ -20,6 +21,7 @@ use crate::model::why::Why;
 use crate::ops::ExploreRequest;
 use crate::render;
 use crate::session::{BranchId, Breakpoint, History, Report};
+use crate::sim::{Catalog, Overrides};
 
 /// The heat map's cells across what the game shows.
 const HEAT_CELLS_ACROSS: f64 = 64.0;
@@ -166,6 +168,7 @@ impl Workspace {
             new.is_unconfirmed = old.is_unconfirmed || new.given != old.given || new.failure != old.failure;
         }
         self.reporting.filed = None;
+        self.reporting.linked = None;
         self.reporting.minimized = None;
         self.reporting.dismiss_verdict();
         let was_looped = self.is_looping_clip();
@@ -200,6 +203,16 @@ impl Workspace {
     pub(in crate::model) fn minimize(&mut self) {
         self.stop_here();
         self.reporting.minimize(&self.document, &self.platform);
+    }
+
+    pub(in crate::model) fn verify(&mut self) {
+        let (recording, catalog) =
+            (self.document.recording().clone(), Catalog::of(self.backend().into_iter().collect()));
+        self.pause();
+        self.verdict = None;
+        self.determinism_check = Some(BackgroundJob::spawn("Checking", &self.platform, move |job| {
+            judge_file(&recording, &Overrides::default(), &catalog, job, |timeline| analysis::verify(timeline, job))
+        }));
     }
 
     pub(in crate::model) fn check_determinism(&mut self) {

@@ -20,7 +20,7 @@ mod sharing;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::autosave::Autosave;
 use super::builds::Builds;
@@ -42,7 +42,7 @@ use super::target::{NewGame, OpenTarget};
 use super::trace_notes::{TraceNotes, TraceNotesFile};
 use super::why::Why;
 use crate::analysis::Verdict;
-use crate::base::{Direction, Error, Fingerprint, Tick, TickRange};
+use crate::base::{Direction, Error, Fingerprint, Instant, Tick, TickRange};
 use crate::game::scene::Area;
 use crate::game::{Pace, Terms};
 use crate::inspect::{self, Value};

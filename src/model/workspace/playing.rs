@@ -2,11 +2,10 @@
 //! on where it got: a new playhead, a breakpoint, a crash, or ticks to record.
 
 use std::sync::Arc;
-use std::time::Instant;
 
 use super::{BUSY_INTERVAL, Workspace};
 use crate::analysis::keep_in_library;
-use crate::base::{Direction, Tick};
+use crate::base::{Direction, Instant, Tick};
 use crate::game::scene::Freshness;
 use crate::game::{Pace, PlayerInput};
 use crate::model::document::EditKind;

@@ -1,10 +1,10 @@
 //! Writing a session to a file while it is still being played.
 
-use std::fs::File;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use super::Appender;
+use crate::base::disk::File;
 use crate::base::{Error, Output, Tick, files};
 use crate::session::Session;
 

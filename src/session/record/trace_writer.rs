@@ -1,11 +1,11 @@
 //! Writing a trace: one state a line, as JSON.
 
-use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
+use crate::base::disk::File;
 use crate::base::{Error, Output, Tick, files};
 use crate::inspect::{Json, Name, Value};
 

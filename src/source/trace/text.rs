@@ -1,7 +1,6 @@
 //! A trace's text as UTF-8 that can be read from any place: the file itself, or a temporary copy.
 
 use std::collections::BTreeMap;
-use std::fs::File;
 use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
@@ -9,6 +8,7 @@ use std::sync::{Arc, Mutex};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::read::MultiGzDecoder;
 
+use crate::base::disk::{self, File};
 use crate::base::{Error, Job, files, lock};
 use crate::sim::Stop;
 
@@ -76,11 +76,10 @@ impl Text {
     }
 
     pub fn size_bytes(&self) -> u64 {
-        let metadata = match self {
-            Self::File(path) => path.metadata(),
-            Self::Copy(file) => lock(file).metadata(),
-        };
-        metadata.map_or(0, |metadata| metadata.len())
+        match self {
+            Self::File(path) => File::open(path).map_or(0, |file| disk::size_of(&file)),
+            Self::Copy(file) => disk::size_of(&lock(file)),
+        }
     }
 
     pub fn read_from(&self, offset: u64) -> Result<Box<dyn Read + Send>, Error> {
@@ -153,13 +152,14 @@ pub struct TextWriter {
 
 impl TextWriter {
     pub fn new(job: &Job) -> Result<Self, Error> {
-        Ok(Self { file: BufWriter::new(tempfile::tempfile().map_err(unwritable)?), lines: 0, job: job.clone() })
+        Ok(Self { file: BufWriter::new(disk::temporary().map_err(unwritable)?), lines: 0, job: job.clone() })
     }
 
     pub fn write(&mut self, bytes: &[u8]) -> Result<(), Error> {
         if self.job.is_cancelled() {
             return Err(Stop::Cancelled.into());
         }
+        self.job.give_way();
         self.file.write_all(bytes).map_err(unwritable)
     }
 
@@ -180,6 +180,9 @@ impl TextWriter {
 }
 
 fn unwritable(error: io::Error) -> Error {
+    if cfg!(browser) {
+        return Error::new("the trace is too large for a page").help("Open it in the desktop program.");
+    }
     files::write_error(&std::env::temp_dir(), &error)
 }
 

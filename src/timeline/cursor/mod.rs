@@ -7,10 +7,10 @@ mod restoring;
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::{Timeline, costs};
-use crate::base::{Job, Tick, TickRange};
+use crate::base::{Instant, Job, Tick, TickRange};
 use crate::game::Observation;
 use crate::inspect::Projection;
 use crate::sim::{BatchOptions, Runner, Snapshot, Stop, TickContext};

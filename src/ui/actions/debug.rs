@@ -47,7 +47,8 @@ pub const GO_LIVE: Action = Action::new(
     |_| vec![WorkspaceCommand::GoLive.into()],
 )
 .when(|state| state.work_is(Workspace::has_live_source))
-.checked_when(|state| state.work_is(|work| work.playback().is_following()));
+.checked_when(|state| state.work_is(|work| work.playback().is_following()))
+.desktop_only();
 
 pub const STEP: Action = Action::new("Step forwards", "One tick on", |_| vec![WorkspaceCommand::Step(Forwards).into()])
     .keys(&[plain(Key::S), plain(Key::ArrowRight), plain(Key::F10)])
@@ -123,13 +124,21 @@ pub const DEBUG_STEP: Action = Action::new(
     |_| vec![Message::StartDebugger(None)],
 )
 .keys(&[plain(Key::F11)])
-.when(|state| state.work_is(Workspace::can_replay));
+.when(|state| state.work_is(Workspace::can_replay))
+.desktop_only();
 
 pub const OPEN_IN_EDITOR: Action = Action::new("Open in editor", "The line that the Source panel shows", |state| {
     state.model.source.iter().map(|shown| Message::OpenInEditor(shown.place.clone())).collect()
 })
 .keys(&[plain(Key::F12)])
-.when(|state| state.model.source.is_some());
+.when(|state| state.model.source.is_some())
+.desktop_only();
+
+pub const VERIFY: Action =
+    Action::new("Verify the recording", "Replays it, and compares every tick with what was recorded", |_| {
+        vec![WorkspaceCommand::Verify.into(), Signal::CheckBegun.into()]
+    })
+    .when(|state| state.work_is(Workspace::can_replay));
 
 pub const CHECK_DETERMINISM: Action =
     Action::new("Check determinism", "Replays from snapshots, from saved states and in other processes", |_| {
@@ -154,14 +163,16 @@ pub const REBUILD: Action =
         vec![Command::RebuildProject.into()]
     })
     .keys(&[ctrl(Key::B)])
-    .when(|state| state.model.project.is_some());
+    .when(|state| state.model.project.is_some())
+    .desktop_only();
 
 pub const RESUME_FROM_OLD_BUILD: Action = Action::new(
     "Start from the old build's state",
     "Makes a branch that begins where the old build was, shortly before the bug or at this tick",
     |_| vec![WorkspaceCommand::Resume(ResumeFrom::OldBuild).into()],
 )
-.when(|state| state.work_is(|work| work.resume_tick(ResumeFrom::OldBuild).is_some()));
+.when(|state| state.work_is(|work| work.resume_tick(ResumeFrom::OldBuild).is_some()))
+.desktop_only();
 
 pub const RESUME_FROM_SNAPSHOT: Action = Action::new(
     "Start from the embedded snapshot",

@@ -3,6 +3,7 @@
 use eframe::egui::Key;
 
 use crate::model::{Command, FilePurpose, Hosting, OpenTarget, Workspace, WorkspaceCommand};
+use crate::ops::link::LinkContent;
 use crate::sim::{Overrides, Start};
 use crate::ui::action::{Action, Message, WindowState, ctrl, ctrl_shift};
 
@@ -37,7 +38,20 @@ pub const OPEN_TYPED_PATH: Action =
     Action::new("Open a typed path…", "Opens a file without the system's dialog", |_| {
         vec![Command::AskForPath(FilePurpose::Open).into()]
     })
-    .when(|_| true);
+    .when(|_| true)
+    .desktop_only();
+
+pub const OPEN_LINK: Action = Action::new("Open a link…", "Paste a link that holds a run", |_| {
+    vec![Command::AskForPath(FilePurpose::OpenLink).into()]
+})
+.when(|_| true);
+
+pub const COPY_LINK: Action = Action::new(
+    "Copy a link",
+    "It opens this run in a browser, and holds the run itself. A project names its page as `viewer`",
+    |_| vec![Command::CopyLink(LinkContent::WholeRun).into()],
+)
+.when(|state| state.work().is_some() && state.model.launch.viewer().is_some());
 
 pub const READ_TRACE_AS: Action =
     Action::new("Read the trace as…", "Picks its tick, ids, positions and plane, with a preview", |state| {
@@ -55,13 +69,15 @@ pub const SAVE_AS: Action = Action::new("Save as…", "Saves the session under a
     vec![Command::ChooseFile(FilePurpose::Save).into()]
 })
 .keys(&[ctrl_shift(Key::S)])
-.when(|state| state.work_is(|work| work.session().is_some()));
+.when(|state| state.work_is(|work| work.session().is_some()))
+.desktop_only();
 
 pub const SAVE_TO_TYPED_PATH: Action =
     Action::new("Save to a typed path…", "Saves without the system's dialog", |_| {
         vec![Command::AskForPath(FilePurpose::Save).into()]
     })
-    .when(|state| state.work_is(|work| work.session().is_some()));
+    .when(|state| state.work_is(|work| work.session().is_some()))
+    .desktop_only();
 
 pub const USE_LEVEL: Action =
     Action::new("Use a level file…", "Plays on in that level, and reloads it whenever it is saved", |_| {
@@ -86,18 +102,21 @@ pub const SAVE_TUNING_AS: Action =
     Action::new("Save the tuning as…", "Writes the values in force to another file", |_| {
         vec![Command::ChooseFile(FilePurpose::SaveTuning).into()]
     })
-    .when(|state| state.work_is(Workspace::can_replay));
+    .when(|state| state.work_is(Workspace::can_replay))
+    .desktop_only();
 
 pub const HOST: Action =
     Action::new("Host a game", "Starts a relay on this computer, and a new game on it for others to join", |state| {
         state
             .with_work(|work| Command::Open(OpenTarget::Relay(Box::new(work.relay_setup(Some(Hosting::ThisComputer))))))
     })
-    .when(|state| state.work_is(Workspace::can_replay));
+    .when(|state| state.work_is(Workspace::can_replay))
+    .desktop_only();
 
 pub const LEAVE_RELAY: Action =
     Action::new("Leave the relay", "Keeps the session as it stands", |_| vec![WorkspaceCommand::LeaveRelay.into()])
-        .when(|state| state.work_is(|work| work.relay.is_some()));
+        .when(|state| state.work_is(|work| work.relay.is_some()))
+        .desktop_only();
 
 pub const COMPARE_WITH_FILE: Action =
     Action::new("Compare with a file…", "Shows another session or trace on the same playhead", |_| {
@@ -117,7 +136,8 @@ pub const SAVE_PICTURE: Action =
 
 pub const QUIT: Action = Action::new("Quit", "Asks first if there is unsaved work", |_| vec![Command::Quit.into()])
     .keys(&[ctrl(Key::Q)])
-    .when(|_| true);
+    .when(|_| true)
+    .desktop_only();
 
 fn new_game(state: &WindowState<'_>, changes: fn(&Start) -> Overrides) -> Vec<Message> {
     let like_the_open_one = state.work().and_then(|work| Some(work.new_game(changes(&work.current_setup()?))));

@@ -11,7 +11,8 @@ pub const OPEN_FOLDER: Action = Action::new(
     |_| vec![Command::ChooseFile(FilePurpose::OpenFolder).into()],
 )
 .keys(&[ctrl_shift(Key::O)])
-.when(|_| true);
+.when(|_| true)
+.desktop_only();
 
 pub const OPEN_SAMPLES: Action = Action::new(
     "See where players die",
@@ -21,19 +22,24 @@ pub const OPEN_SAMPLES: Action = Action::new(
         open.into_iter().chain([LibraryCommand::Search("event(died)".to_owned()).into()]).collect()
     },
 )
-.when(|state| state.model.launch.sample_runs.is_some());
+.when(|state| state.model.launch.sample_runs.is_some())
+.desktop_only();
 
 pub const EXPORTS: [Action; 4] = [
     Action::new("Export the runs…", "The library's table, as CSV or JSON", |_| export(TableKind::Runs))
-        .when(|state| can_export(state, TableKind::Runs)),
+        .when(|state| can_export(state, TableKind::Runs))
+        .desktop_only(),
     Action::new("Export the hits…", "Each moment of the library's condition, with its place", |_| {
         export(TableKind::Hits)
     })
-    .when(|state| can_export(state, TableKind::Hits)),
+    .when(|state| can_export(state, TableKind::Hits))
+    .desktop_only(),
     Action::new("Export the sweep…", "A row for each run and value", |_| export(TableKind::Sweep))
-        .when(|state| can_export(state, TableKind::Sweep)),
+        .when(|state| can_export(state, TableKind::Sweep))
+        .desktop_only(),
     Action::new("Export the inbox…", "A row for each report, with its group", |_| export(TableKind::Inbox))
-        .when(|state| can_export(state, TableKind::Inbox)),
+        .when(|state| can_export(state, TableKind::Inbox))
+        .desktop_only(),
 ];
 
 fn export(kind: TableKind) -> Vec<Message> {

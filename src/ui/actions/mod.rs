@@ -33,12 +33,12 @@ pub const MENUS: &[Menu] = &[
         title: "File",
         sections: &[
             Actions(&[file::NEW_GAME, file::NEW_SEED, file::ADD_PLAYER]),
-            Actions(&[file::OPEN, library::OPEN_FOLDER, file::OPEN_TYPED_PATH, file::READ_TRACE_AS]),
+            Actions(&[file::OPEN, library::OPEN_FOLDER, file::OPEN_TYPED_PATH, file::OPEN_LINK, file::READ_TRACE_AS]),
             ThingsToOpen,
             Actions(&[file::SAVE, file::SAVE_AS, file::SAVE_TO_TYPED_PATH]),
             Actions(&[file::USE_LEVEL, file::USE_TUNING, file::SAVE_TUNING, file::SAVE_TUNING_AS]),
             Actions(&[file::HOST, file::LEAVE_RELAY]),
-            Actions(&[file::COMPARE_WITH_FILE, file::EXPORT_LOOP, file::SAVE_PICTURE]),
+            Actions(&[file::COMPARE_WITH_FILE, file::EXPORT_LOOP, file::SAVE_PICTURE, file::COPY_LINK]),
             Submenu("Export from the library", &library::EXPORTS),
             Actions(&[file::QUIT]),
         ],
@@ -76,7 +76,7 @@ pub const MENUS: &[Menu] = &[
             Actions(&[debug::TO_START, debug::TO_END, debug::GO_TO_TICK]),
             Actions(&[debug::LOOP_FROM_HERE, debug::LOOP_TO_HERE, debug::LOOP]),
             Actions(&[debug::WHY, debug::DEBUG_STEP, debug::OPEN_IN_EDITOR]),
-            Actions(&[debug::STOP_AT_BREAKPOINTS, debug::CHECK_DETERMINISM, debug::FINISH_LEVEL]),
+            Actions(&[debug::STOP_AT_BREAKPOINTS, debug::VERIFY, debug::CHECK_DETERMINISM, debug::FINISH_LEVEL]),
             Actions(&[debug::REBUILD, debug::RESUME_FROM_OLD_BUILD, debug::RESUME_FROM_SNAPSHOT]),
         ],
     },
@@ -97,4 +97,5 @@ pub fn all() -> impl Iterator<Item = Action> {
             ThingsToOpen | Panels => &[],
         })
         .copied()
+        .filter(|action| action.is_offered)
 }

@@ -39,7 +39,8 @@ pub const LIBRARY_LAYOUT: Action =
     .keys(&[ctrl(Key::Num4)])
     .checked_when(|state| state.is_in_library())
     .when(|_| true)
-    .with_suffix(|_| Some("layout".to_owned()));
+    .with_suffix(|_| Some("layout".to_owned()))
+    .desktop_only();
 
 pub const LAYOUTS: [Action; 4] = [DEBUG_LAYOUT, TUNE_LAYOUT, PLAY_LAYOUT, LIBRARY_LAYOUT];
 

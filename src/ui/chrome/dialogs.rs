@@ -157,7 +157,7 @@ fn go_to_tick(ui: &mut Ui, state: &WindowState<'_>, text: &mut String) -> Option
 
 fn path(ui: &mut Ui, purpose: FilePurpose, text: &mut String) -> Option<Message> {
     ui.heading(purpose.title());
-    let is_submitted = prompt(ui, text, "Path");
+    let is_submitted = prompt(ui, text, if purpose == FilePurpose::OpenLink { "Link" } else { "Path" });
     // File managers copy a path with quotes around it.
     let mut path = PathBuf::from(text.trim().trim_matches('"'));
     let is_named = path.file_name().is_some();

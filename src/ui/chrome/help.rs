@@ -32,8 +32,11 @@ pub fn show(ui: &mut Ui) {
                 with_keys.map(|action| (shortcut_text(ui, action.shortcuts), action.label.to_owned())).collect();
             table(ui, "Keys", shortcuts);
             ui.add_space(20.0);
-            let panels =
-                PANELS.iter().map(|kind| (shortcut_text(ui, &[kind.shortcut]), kind.title.to_owned())).collect();
+            let panels = PANELS
+                .iter()
+                .filter(|kind| kind.is_offered)
+                .map(|kind| (shortcut_text(ui, &[kind.shortcut]), kind.title.to_owned()))
+                .collect();
             table(ui, "Panels", panels);
             ui.add_space(20.0);
             table(

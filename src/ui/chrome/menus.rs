@@ -45,10 +45,11 @@ impl MenuEntry {
     fn of_section(section: &Section, state: &WindowState<'_>) -> Vec<Self> {
         match section {
             Section::Actions(actions) | Section::Submenu(_, actions) => {
-                actions.iter().map(|action| Self::of_action(action, state)).collect()
+                actions.iter().filter(|action| action.is_offered).map(|action| Self::of_action(action, state)).collect()
             }
             Section::Panels => {
-                let at_hand = PANELS.iter().filter(|kind| kind.is_of_library == state.is_in_library());
+                let at_hand =
+                    PANELS.iter().filter(|kind| kind.is_offered && kind.is_of_library == state.is_in_library());
                 at_hand.map(|kind| Self::of_panel(kind, state)).collect()
             }
             Section::ThingsToOpen => Vec::new(),
@@ -78,6 +79,7 @@ pub fn menus(ui: &mut Ui, state: &WindowState<'_>, recent: Recent<'_>, messages:
             for (index, section) in menu.sections.iter().enumerate() {
                 match section {
                     Section::ThingsToOpen => things_to_open(ui, state, recent, messages),
+                    _ if MenuEntry::of_section(section, state).is_empty() => {}
                     Section::Panels => drop(ui.menu_button("Panels", |ui| entries(ui, section, state, messages))),
                     Section::Submenu(title, _) => {
                         drop(ui.menu_button(*title, |ui| entries(ui, section, state, messages)))
@@ -101,7 +103,7 @@ fn entries(ui: &mut Ui, section: &Section, state: &WindowState<'_>, messages: &m
 }
 
 fn things_to_open(ui: &mut Ui, state: &WindowState<'_>, recent: Recent<'_>, messages: &mut Vec<Message>) {
-    for (title, entries) in recent.lists() {
+    for (title, entries) in recent.lists().into_iter().filter(|_| !cfg!(browser)) {
         ui.menu_button(title, |ui| {
             if entries.is_empty() {
                 ui.weak("None yet");

@@ -53,7 +53,7 @@ pub fn toolbar(ui: &mut Ui, state: &WindowState<'_>, recent: Recent<'_>, message
 fn layouts(ui: &mut Ui, state: &WindowState<'_>, messages: &mut Vec<Message>) {
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.x = 1.0;
-        for action in view::LAYOUTS {
+        for action in view::LAYOUTS.into_iter().filter(|action| action.is_offered) {
             let button = Button::new(action.label).selected((action.is_on)(state)).min_size(vec2(50.0, 22.0));
             action.attach_to(
                 ui.add_enabled((action.is_available)(state), button)

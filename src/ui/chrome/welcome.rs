@@ -54,7 +54,12 @@ fn things_to_open(ui: &mut Ui, state: &WindowState<'_>, recent: Recent<'_>, mess
             action.attach_to(ui.add(button), messages);
         }
     });
-    ui.label(RichText::new("Or drop a session, a trace, a level, a project or a folder on the window.").small().weak());
+    let hint = if cfg!(browser) {
+        "Or drop a session, a trace, or a map with its images on the page. Nothing is uploaded."
+    } else {
+        "Or drop a session, a trace, a level, a project or a folder on the window."
+    };
+    ui.label(RichText::new(hint).small().weak());
     for (heading, entries) in recent.lists().into_iter().filter(|(_, entries)| !entries.is_empty()) {
         ui.add_space(6.0);
         ui.strong(heading);

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::layout::{self, KeyboardLayout};
 use super::pad::{self, PadInput};
-use crate::base::{Error, Output, files, words};
+use crate::base::{Error, Output, disk, files, words};
 use crate::game::{Control, Controls, GameInfo};
 use crate::inspect::ron_text;
 
@@ -160,7 +160,7 @@ pub fn all_controls(controls: &Controls) -> impl Iterator<Item = Control> {
 /// The game's own keys, with those of each control that the file names replaced. The file need not exist.
 pub fn load(info: &GameInfo, path: &Path) -> Result<Vec<Binding>, Error> {
     let mut bindings = defaults(info)?;
-    if !path.exists() {
+    if !disk::exists(path) {
         return Ok(bindings);
     }
     let text = files::read_text(path)?;
@@ -197,7 +197,7 @@ pub fn save(info: &GameInfo, path: &Path, wanted: &[Binding]) -> Result<(), Erro
     let in_file = load(info, path)?;
     let usual = defaults(info)?;
     let old: BindingsFile =
-        if path.exists() { ron_text::parse(&files::read_text(path)?)? } else { BindingsFile::default() };
+        if disk::exists(path) { ron_text::parse(&files::read_text(path)?)? } else { BindingsFile::default() };
     let mut new = old.clone();
     for player in 0..*info.players.end() {
         for control in all_controls(&info.controls) {
@@ -216,7 +216,7 @@ pub fn save(info: &GameInfo, path: &Path, wanted: &[Binding]) -> Result<(), Erro
     }
 
     let mut text = ron_text::pretty(&new)?;
-    if path.exists() {
+    if disk::exists(path) {
         let says_it = |patched: &str| ron_text::parse(patched).is_ok_and(|file: BindingsFile| file == new);
         text = ron_text::patched_file(path, &ron_text::pretty(&old)?, &text, says_it)?;
     }

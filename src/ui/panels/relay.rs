@@ -14,7 +14,8 @@ use crate::ui::{actions, widgets};
 pub const KIND: PanelKind =
     PanelKind::of::<RelayPanel>("Relay", Key::Y, "One game, played and debugged from several machines")
         .beside(&["Inspector", "Compare"])
-        .for_replays();
+        .for_replays()
+        .desktop_only();
 
 const FIELD_WIDTH: f32 = 200.0;
 

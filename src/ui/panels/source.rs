@@ -18,7 +18,8 @@ use crate::ui::widgets::{self, text_in};
 pub const KIND: PanelKind =
     PanelKind::of::<SourcePanel>("Source", Key::F, "The game's code, at a line that you have picked")
         .beside(&["Timeline"])
-        .for_replays();
+        .for_replays()
+        .desktop_only();
 
 const GUTTER: f32 = 44.0;
 /// What follows a line tells more of it than what came before.

@@ -18,6 +18,9 @@ pub fn saving(ui: &mut Ui, view: &mut View<'_>) -> bool {
     let is_pressed = ui.horizontal(|ui| {
         let is_pressed =
             ui.add_enabled(reporting.filing.is_none(), widgets::main_button(ui, "Save the report")).clicked();
+        if cfg!(browser) {
+            return is_pressed;
+        }
         let mut folder = view.report_folder.to_owned();
         ui.weak("in");
         let field =
@@ -50,7 +53,8 @@ fn saved(ui: &mut Ui, view: &mut View<'_>, FiledReport { files: written, summary
     }
     let folder = std::path::absolute(files::folder_of(&written[0].0)).unwrap_or_default();
     let path = folder.display().to_string();
-    ui.add(Label::new(RichText::new(format!("in {path}")).small().weak()).truncate());
+    let place = if cfg!(browser) { "your downloads" } else { &path };
+    ui.add(Label::new(RichText::new(format!("in {place}")).small().weak()).truncate());
     let (color, text) = match verdict.status {
         Status::Ok => (view.theme.success, "It replays exactly. Attach both files to the ticket.".to_owned()),
         Status::Reproduces => {
@@ -66,6 +70,9 @@ fn saved(ui: &mut Ui, view: &mut View<'_>, FiledReport { files: written, summary
     ui.horizontal_wrapped(|ui| {
         if ui.button("Copy the summary").on_hover_text("As Markdown, for the ticket").clicked() {
             ui.copy_text(markdown.clone());
+        }
+        if cfg!(browser) {
+            return;
         }
         if ui.button("Open the folder").on_hover_text(&path).clicked() {
             view.send(Command::ShowFolder(folder));

@@ -3,6 +3,7 @@
 mod clip;
 mod conditions;
 mod filing;
+mod linking;
 
 use std::path::PathBuf;
 
@@ -31,6 +32,8 @@ fn applies(state: &WindowState<'_>) -> bool {
 struct ReportPanel {
     wants_focus: bool,
     was_filed: bool,
+    /// Where the user has put a file that is too long for a link.
+    file_url: String,
 }
 
 impl Panel for ReportPanel {
@@ -52,6 +55,7 @@ impl Panel for ReportPanel {
             ui.label("The clip");
             clip::show(ui, view, &mut report);
             ui.add_space(6.0);
+            linking::show(ui, view, &mut self.file_url);
             wants_saving |= filing::saving(ui, view);
             let is_filed = view.work.reporting.filed.is_some();
             if !std::mem::replace(&mut self.was_filed, is_filed) && is_filed {

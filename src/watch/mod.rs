@@ -3,17 +3,15 @@
 //! The system's notifications are quick, but on macOS and Windows they are silent while a writer holds
 //! the file open, and on a network drive they may never come. So the files are polled too.
 
+#[cfg(not(browser))]
+mod folders;
+
 use std::collections::BTreeSet;
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
-use std::sync::{Arc, Mutex};
-use std::time::{Duration, SystemTime};
-use std::{fs, thread};
+use std::time::Duration;
 
-use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
-
-use crate::base::{Error, Job, files, lock, threads};
+use crate::base::{Error, Job, disk, threads};
 
 /// Lets a burst of writes count as one change.
 const SETTLING_TIME: Duration = Duration::from_millis(100);
@@ -39,9 +37,11 @@ impl<T: Send + 'static> FileWatch<T> {
         let job = watch.job.clone();
         let path = path.to_owned();
         let follow = move || {
-            let mut folders = Folders::new(wake);
+            #[cfg(not(browser))]
+            let mut folders = folders::Folders::new(wake);
             let mut watched = BTreeSet::from([path.clone()]);
             while !job.is_cancelled() {
+                #[cfg(not(browser))]
                 folders.cover(&watched);
                 let as_read = stamps(&watched);
                 let mut needed = vec![path.clone()];
@@ -51,12 +51,12 @@ impl<T: Send + 'static> FileWatch<T> {
                     watched.extend(needed);
                     continue;
                 }
-                let _ = sender.send(result);
+                threads::send(&sender, result);
                 announce();
-                while changes.recv_timeout(POLL_INTERVAL) == Err(RecvTimeoutError::Timeout)
+                while threads::receive_within(&changes, POLL_INTERVAL) == Err(RecvTimeoutError::Timeout)
                     && stamps(&watched) == as_read
                 {}
-                thread::sleep(SETTLING_TIME);
+                threads::sleep(SETTLING_TIME);
                 let _ = changes.try_recv();
             }
         };
@@ -77,50 +77,16 @@ impl<T> Drop for FileWatch<T> {
 }
 
 /// The length and time of each file that exists.
-fn stamps(paths: &BTreeSet<PathBuf>) -> Vec<Option<(u64, Option<SystemTime>)>> {
-    paths.iter().map(|path| fs::metadata(path).ok().map(|file| (file.len(), file.modified().ok()))).collect()
-}
-
-/// A watch on a file would die when an editor saves by rename, so its folder is watched for its name.
-/// A folder changes with the files in it. Whatever cannot be watched is left to the poll.
-struct Folders {
-    watcher: Option<RecommendedWatcher>,
-    names: Arc<Mutex<BTreeSet<OsString>>>,
-}
-
-impl Folders {
-    fn new(wake: SyncSender<()>) -> Self {
-        let names = Arc::<Mutex<BTreeSet<OsString>>>::default();
-        let wanted = Arc::clone(&names);
-        let watcher = notify::recommended_watcher(move |event: notify::Result<Event>| {
-            let is_ours = |path: &PathBuf| {
-                let is_named = |path: &Path| path.file_name().is_some_and(|name| lock(&wanted).contains(name));
-                is_named(path) || path.parent().is_some_and(is_named)
-            };
-            if event.is_ok_and(|event| !matches!(event.kind, EventKind::Access(_)) && event.paths.iter().any(is_ours)) {
-                let _ = wake.try_send(());
-            }
-        });
-        Self { watcher: watcher.ok(), names }
-    }
-
-    fn cover(&mut self, paths: &BTreeSet<PathBuf>) {
-        let Some(watcher) = &mut self.watcher else { return };
-        // A link is saved through, so its target counts too.
-        for path in paths.iter().flat_map(|path| [Some(path.clone()), path.canonicalize().ok()]).flatten() {
-            lock(&self.names).extend(path.file_name().map(ToOwned::to_owned));
-            // Again each time, because a folder that was made anew has lost its watch.
-            let _ = watcher.watch(files::folder_of(&path), RecursiveMode::NonRecursive);
-            if path.is_dir() {
-                let _ = watcher.watch(&path, RecursiveMode::NonRecursive);
-            }
-        }
-    }
+fn stamps(paths: &BTreeSet<PathBuf>) -> Vec<Option<(u64, Duration)>> {
+    paths.iter().map(|path| disk::stamp(path)).collect()
 }
 
 #[cfg(test)]
 mod tests {
+    use std::fs;
+
     use super::*;
+    use crate::base::files;
 
     /// A write through a link in another folder raises no event in the watched one.
     #[test]
