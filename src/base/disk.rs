@@ -6,10 +6,10 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 pub use std::fs::File;
-#[cfg(feature = "cli")]
-pub use std::fs::create_dir_all as create_folder;
 #[cfg(feature = "window")]
 pub use std::fs::canonicalize;
+#[cfg(feature = "cli")]
+pub use std::fs::create_dir_all as create_folder;
 #[cfg(feature = "cli")]
 pub use tempfile::tempfile as temporary;
 

@@ -165,8 +165,9 @@ fn first_notices(recording: &Recording, target: &OpenTarget, launch: &Launch) ->
     if let Some(editor) = level.imported_from {
         let text = format!(
             "This {editor} map is played with the physics and tuning of `{}` in this program, not with those of \
-             the game that it was drawn for. Save it in its editor, and it reloads.",
-            session.game.name
+             the game that it was drawn for.{}",
+            session.game.name,
+            if cfg!(browser) { "" } else { " Save it in its editor, and it reloads." }
         );
         notices.push(Notice::new(Severity::Hint, text));
     }

@@ -192,6 +192,11 @@ impl Action {
         Self { shortcuts, ..self }
     }
 
+    /// No page is told of them.
+    pub const fn keys_kept_by_browsers(self) -> Self {
+        if cfg!(browser) { self.keys(&[]) } else { self }
+    }
+
     pub const fn repeating(self) -> Self {
         Self { repeats: true, ..self }
     }

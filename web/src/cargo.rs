@@ -8,14 +8,20 @@ use serde_json::Value;
 
 const TARGET: &str = "wasm32-unknown-unknown";
 
-/// A profile of its own, so that the user's `--release` builds are left as they are.
-const PROFILE: [&str; 6] = [
+/// A profile of its own, so that the user's `--release` builds are left as they are. It is for size, but for the
+/// crates that every tick or frame goes through.
+const PROFILE: [&str; 11] = [
     "profile.web.inherits='release'",
-    "profile.web.opt-level=3",
-    "profile.web.package.'*'.opt-level='s'",
+    "profile.web.opt-level='z'",
+    "profile.web.lto=true",
+    "profile.web.codegen-units=1",
     "profile.web.panic='abort'",
     "profile.web.debug=false",
     "profile.web.strip='debuginfo'",
+    "profile.web.package.emath.opt-level=2",
+    "profile.web.package.epaint.opt-level=2",
+    "profile.web.package.miniz_oxide.opt-level=2",
+    "profile.web.package.xxhash-rust.opt-level=2",
 ];
 
 /// Returns the `.wasm` file.

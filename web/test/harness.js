@@ -1,6 +1,6 @@
 // A plain static host on loopback, Chromium, and the native program. `.ci/browser` sets the variables.
 
-import { execFileSync } from "node:child_process";
+import { spawnSync } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
@@ -13,7 +13,10 @@ export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 const TYPES = { ".html": "text/html", ".js": "text/javascript" };
 
 export function tickscope(...words) {
-  return execFileSync(process.env.TICKSCOPE, words, { cwd: ROOT, encoding: "utf8", stdio: "pipe" }).trim();
+  const { status, stdout, stderr } = spawnSync(process.env.TICKSCOPE, words, { cwd: ROOT, encoding: "utf8" });
+  // 1 is an answer of no.
+  if (status !== 0 && status !== 1) throw new Error(stderr);
+  return stdout.trim();
 }
 
 export function scratch(test) {
@@ -29,7 +32,9 @@ export async function host(test, folder = process.env.SITES, headers = {}) {
     const path = new URL(request.url, "http://127.0.0.1").pathname.replace(/\/$/, "/index.html");
     asked.push(request.url);
     const body = await readFile(join(folder, path)).catch(() => null);
-    response.writeHead(body ? 200 : 404, { "Content-Type": TYPES[extname(path)] ?? "text/plain", ...headers }).end(body);
+    response
+      .writeHead(body ? 200 : 404, { "Content-Type": TYPES[extname(path)] ?? "text/plain", ...headers })
+      .end(body);
   });
   await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
   test.after(() => server.close().closeAllConnections());

@@ -12,6 +12,7 @@ pub const NEW_GAME: Action =
         new_game(state, |_| Overrides::default())
     })
     .keys(&[ctrl(Key::N)])
+    .keys_kept_by_browsers()
     .when(|state| !state.model.launch.catalog.games.is_empty());
 
 pub const NEW_SEED: Action =
@@ -19,6 +20,7 @@ pub const NEW_SEED: Action =
         new_game(state, |start| Overrides { seed: Some(start.seed.wrapping_add(1)), ..Overrides::default() })
     })
     .keys(&[ctrl_shift(Key::N)])
+    .keys_kept_by_browsers()
     .when(|state| state.work_is(Workspace::can_replay));
 
 pub const ADD_PLAYER: Action =
@@ -79,17 +81,27 @@ pub const SAVE_TO_TYPED_PATH: Action =
     .when(|state| state.work_is(|work| work.session().is_some()))
     .desktop_only();
 
-pub const USE_LEVEL: Action =
-    Action::new("Use a level file…", "Plays on in that level, and reloads it whenever it is saved", |_| {
-        vec![Command::ChooseFile(FilePurpose::UseLevel).into()]
-    })
-    .when(|state| state.work_is(Workspace::can_replay));
+pub const USE_LEVEL: Action = Action::new(
+    "Use a level file…",
+    if cfg!(browser) {
+        "Plays on in that level"
+    } else {
+        "Plays on in that level, and reloads it whenever it is saved"
+    },
+    |_| vec![Command::ChooseFile(FilePurpose::UseLevel).into()],
+)
+.when(|state| state.work_is(Workspace::can_replay));
 
-pub const USE_TUNING: Action =
-    Action::new("Use a tuning file…", "Plays on with those values, and reloads them whenever they are saved", |_| {
-        vec![Command::ChooseFile(FilePurpose::UseTuning).into()]
-    })
-    .when(|state| state.work_is(Workspace::can_replay));
+pub const USE_TUNING: Action = Action::new(
+    "Use a tuning file…",
+    if cfg!(browser) {
+        "Plays on with those values"
+    } else {
+        "Plays on with those values, and reloads them whenever they are saved"
+    },
+    |_| vec![Command::ChooseFile(FilePurpose::UseTuning).into()],
+)
+.when(|state| state.work_is(Workspace::can_replay));
 
 pub const SAVE_TUNING: Action = Action::new(
     "Save the tuning",

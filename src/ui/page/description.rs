@@ -18,8 +18,9 @@ fn of_run(work: &Workspace) -> Vec<String> {
     if let (Some(path), Some(frame)) = (&work.selection, work.frame()) {
         lines.extend(frame.now.state.get(&path.0).map(|value| format!("Selected: {path} is {}", value.brief())));
     }
-    for (text, value) in work.frame().iter().flat_map(|frame| &frame.now.watches) {
-        lines.extend(value.as_ref().map(|value| format!("Watch: {text} is {}", value.brief())));
+    for text in &work.annotations().watches {
+        let value = work.frame().and_then(|frame| frame.now.watch(text)).flatten();
+        lines.extend(value.map(|value| format!("Watch: {text} is {}", value.brief())));
     }
     let hits = |key: &QueryKey| {
         let hits = work.indexer().hits(key).filter(|_| work.indexer().covered(key) >= Some(work.span().to))?;

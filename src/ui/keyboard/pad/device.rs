@@ -6,7 +6,7 @@ use std::time::Duration;
 use eframe::egui::Context;
 use gilrs::{Axis, Button, EventType, GilrsBuilder};
 #[cfg(not(any(windows, target_os = "macos")))]
-use tickscope_gilrs as gilrs;
+use gilrs_linux as gilrs;
 
 use super::input::{PadEvent, PadInput};
 use crate::base::threads;
@@ -23,7 +23,10 @@ pub fn listen(ctx: Context) -> Receiver<PadEvent> {
 /// Until the window has gone.
 fn forward(sender: &Sender<PadEvent>, ctx: &Context) -> Result<(), SendError<PadEvent>> {
     let send = |event| sender.send(event).map(|()| ctx.request_repaint());
-    let mut gilrs = match GilrsBuilder::new().with_force_feedback(false).build() {
+    let builder = GilrsBuilder::new();
+    #[cfg(any(windows, target_os = "macos"))]
+    let builder = builder.with_force_feedback(false);
+    let mut gilrs = match builder.build() {
         Ok(gilrs) => gilrs,
         Err(error) => return send(PadEvent::Failed(format!("Gamepads cannot be read: {error}"))),
     };

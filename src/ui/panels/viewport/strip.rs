@@ -80,7 +80,7 @@ impl Strip {
     }
 }
 
-const WATCHING: &str = "; reloads when saved";
+const WATCHING: &str = if cfg!(browser) { "" } else { "; reloads when saved" };
 
 /// Which version of the level is in force, once there is more than one, and the file's other levels.
 fn level_line(ui: &mut Ui, view: &mut View<'_>) {
