@@ -125,20 +125,6 @@ impl<C> Input<C> {
         self
     }
 
-    /// Adds to what is typed.
-    #[track_caller]
-    pub fn type_text(&mut self, text: &str) -> &mut Self {
-        self.raw_mut().text.push_str(text);
-        self
-    }
-
-    /// Gives this tick a length of its own.
-    #[track_caller]
-    pub fn set_time_step(&mut self, seconds: f64) -> &mut Self {
-        self.raw_mut().set_time_step(Some(seconds));
-        self
-    }
-
     fn raw(&self) -> &RawInput {
         self.raw.as_deref().unwrap_or(RawInput::NONE)
     }

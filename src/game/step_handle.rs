@@ -62,7 +62,8 @@ impl StepHandle {
         Self::new(Some(StepContext::new(Streams::new(seed))))
     }
 
-    /// Moves [`tick`](crate::tick) on by one, for a handle from [`Self::with_seed`].
+    /// For the Bevy plugin alone: moves [`tick`](crate::tick) on by one.
+    #[doc(hidden)]
     pub fn advance_tick(&self) {
         if let Some(context) = lock(&self.0).as_mut() {
             context.streams.advance_tick();

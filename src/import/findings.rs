@@ -161,17 +161,12 @@ impl Findings {
 
 /// What only the game's own code knows: the tiles of a collision mask, and its own kinds of object.
 fn doubts(all: &[Finding]) -> Vec<String> {
-    let tilesets = |finding: &Finding| -> BTreeSet<String> {
-        let of_part = |part: &Part| match &part.subject {
-            Some(Subject::Tile(tileset, _)) if finding.noun == "tile" => Some(tileset.clone()),
-            _ => None,
-        };
-        finding.parts.iter().filter_map(of_part).collect()
-    };
-    let is_mask = |finding: &&Finding| {
-        let art: BTreeSet<_> = all.iter().filter(|other| other.layer != finding.layer).flat_map(tilesets).collect();
-        let own = tilesets(finding);
-        !art.is_empty() && !own.is_empty() && own.is_disjoint(&art)
+    // A mask has a tileset to itself, but for a stray tile.
+    let is_mask = |mask: &&Finding| {
+        let own: BTreeSet<_> = tilesets_of(mask).collect();
+        let art: Vec<_> = all.iter().filter(|other| other.layer != mask.layer).flat_map(tilesets_of).collect();
+        let strays = art.iter().filter(|tileset| own.contains(*tileset)).count();
+        !own.is_empty() && strays * 2 < art.len().min(mask.parts.len())
     };
     let is_solid_as_a_whole = |finding: &&Finding| {
         let is_stated = !finding.is_guess && !finding.is_mapped;
@@ -184,6 +179,14 @@ fn doubts(all: &[Finding]) -> Vec<String> {
     let names: BTreeSet<_> = left_out.filter_map(|finding| Some(format!("`{}`", finding.name.as_ref()?))).collect();
     let objects = (!names.is_empty()).then(|| format!("These objects do nothing in play: {}.", words::listed(names)));
     masks.chain(objects).collect()
+}
+
+/// One for each of its different tiles.
+fn tilesets_of(finding: &Finding) -> impl Iterator<Item = &String> {
+    finding.parts.iter().filter_map(|part| match &part.subject {
+        Some(Subject::Tile(tileset, _)) if finding.noun == "tile" => Some(tileset),
+        _ => None,
+    })
 }
 
 fn part_of(item: Item<'_>) -> Part {

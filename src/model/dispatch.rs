@@ -22,6 +22,15 @@ impl Model {
 
     fn run_command(&mut self, command: Command) -> Result<(), Error> {
         match command {
+            // No page offers these, and so its program is without their code.
+            Command::OpenProject(_)
+            | Command::Library(_)
+            | Command::ListRelayGames(_)
+            | Command::TrustProject
+            | Command::ShowSource(_)
+            | Command::OpenInEditor(..)
+            | Command::StartDebugger(..)
+                if cfg!(browser) => {}
             Command::Open(target) => self.file_jobs.open(target, &self.launch, &self.platform),
             Command::OpenProject(path) => self.open_project(&path)?,
             Command::OpenLibrary(folder) => self.open_library(folder),

@@ -56,6 +56,7 @@ pub fn open(target: &OpenTarget, launch: &Launch, platform: &Arc<dyn Platform>, 
     let game = launch.game.as_deref();
     let no_overrides = Overrides::default();
     let mut opened = match (target, &launch.file) {
+        (OpenTarget::Relay(_), _) if cfg!(browser) => return Err(Error::new("a page cannot reach a relay")),
         (OpenTarget::Relay(setup), _) => {
             let (recording, origin, relay) = joining::join(setup, launch, platform)?;
             Opened { relay: Some(relay), ..Opened::new(recording, origin) }
@@ -119,8 +120,9 @@ fn open_link(link: Link, launch: &Launch, platform: &Arc<dyn Platform>, job: &Jo
             Opened { notices: warning.map(|text| Notice::new(Severity::Warning, text)).into_iter().collect(), ..opened }
         }
         Target::Run(LinkedRun::Views { trace, note }) => {
-            let path = launch.linked_files().join(format!("{:016x}.jsonl.gz", xxh3_64(&trace)));
-            let path = disk::keep_received(&path, &trace).map_err(|error| files::write_error(&path, &error))?;
+            let path = launch.linked_files().join(format!("{:016x}.jsonl", xxh3_64(&trace)));
+            let path = disk::keep_received(&path, &link::unpack_views(&trace)?)
+                .map_err(|error| files::write_error(&path, &error))?;
             let mut opened = open_run(&path, &OpenOptions::default(), launch, job)?;
             opened.origin = DocumentOrigin {
                 name: "Linked clip".to_owned(),

@@ -86,7 +86,7 @@ impl Model {
     pub fn new(launch: Launch, platform: Arc<dyn Platform>) -> Self {
         let follow =
             |project| ProjectFeed::start(project, launch.catalog.clone(), launch.trusted_projects(), &platform);
-        let project = launch.project.clone().map(follow);
+        let project = if cfg!(browser) { None } else { launch.project.clone().map(follow) };
         let journals = autosave::abandoned(&launch.journals()).into_iter().take(MAX_JOURNALS_OFFERED);
         let mut model = Self {
             notices: journals.map(|(path, age)| recovery_offer(path, age)).collect(),
@@ -122,6 +122,9 @@ impl Model {
     }
 
     pub(super) fn open_library(&mut self, folder: PathBuf) {
+        if cfg!(browser) {
+            return;
+        }
         self.library = Some(Library::open(folder.clone(), self.launch.catalog.clone(), &self.platform));
         self.events.push(ModelEvent::OpenedLibrary(folder));
     }
@@ -140,12 +143,12 @@ impl Model {
     pub fn update(&mut self, device: &mut dyn InputDevice) {
         self.collect_file_jobs();
         self.collect_link();
-        self.poll_project();
+        if !cfg!(browser) {
+            self.poll_project();
+            self.library.iter_mut().for_each(|library| library.update(&self.platform));
+        }
         self.collect_code_jobs();
         self.trace_preview.iter_mut().for_each(TracePreview::update);
-        if let Some(library) = &mut self.library {
-            library.update(&self.platform);
-        }
         if let Some(games) = BackgroundJob::finish(&mut self.listing_relay_games) {
             self.relay_games = Some(games);
         }

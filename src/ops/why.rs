@@ -17,6 +17,7 @@ pub fn writes_of(
     job: &Job,
 ) -> Writes {
     let watched = match source.timeline() {
+        Some(_) if cfg!(browser) => Err("The lines that wrote it are found by the desktop program.".to_owned()),
         Some(timeline) => Debuggee::build(project, own_program, job)
             .and_then(|debuggee| debuggee.watch(timeline, change, job))
             .map_err(|error| error.as_sentences()),

@@ -52,11 +52,16 @@ pub fn parse_message<T: DeserializeOwned>(bytes: &[u8]) -> io::Result<T> {
             .map_err(|error| invalid(format!("a message is not the CBOR expected: {error}")));
     }
     serde_json::from_slice(bytes).map_err(|error| {
-        // Read again, because keeping track of the path would slow down every good message.
-        let placed = serde_path_to_error::deserialize::<_, T>(&mut serde_json::Deserializer::from_slice(bytes));
-        let problem = placed.err().map_or_else(|| error.to_string(), |placed| placed.to_string());
-        invalid(format!("a message is not the JSON expected: {problem}"))
+        // A page's workers are its own program.
+        let placed = if cfg!(browser) { None } else { error_with_path::<T>(bytes) };
+        invalid(format!("a message is not the JSON expected: {}", placed.unwrap_or_else(|| error.to_string())))
     })
+}
+
+/// Reads it again, because keeping track of the path would slow down every good message.
+fn error_with_path<T: DeserializeOwned>(bytes: &[u8]) -> Option<String> {
+    let placed = serde_path_to_error::deserialize::<_, T>(&mut serde_json::Deserializer::from_slice(bytes));
+    placed.err().map(|error| error.to_string())
 }
 
 fn check_length(length: usize, limit: usize) -> io::Result<()> {

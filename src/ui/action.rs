@@ -128,11 +128,11 @@ impl<'a> WindowState<'a> {
     }
 
     pub fn library(&self) -> Option<&'a Library> {
-        self.model.library.as_ref()
+        if cfg!(browser) { None } else { self.model.library.as_ref() }
     }
 
     pub fn is_in_library(&self) -> bool {
-        self.layout == Some(LayoutKind::Library)
+        !cfg!(browser) && self.layout == Some(LayoutKind::Library)
     }
 
     /// False while nothing is open.

@@ -32,6 +32,13 @@ pub trait LibraryPanel {
     }
 }
 
+/// In place of a panel that is not offered.
+struct Absent;
+
+impl Panel for Absent {
+    fn show(&mut self, _: &mut Ui, _: &mut View<'_>, _: &mut TimeAxis) {}
+}
+
 pub enum AnyPanel {
     OfRun(Box<dyn Panel>),
     OfLibrary(Box<dyn LibraryPanel>),
@@ -104,7 +111,11 @@ impl PanelKind {
     }
 
     pub const fn desktop_only(self) -> Self {
-        if cfg!(browser) { Self { is_offered: false, ..self.when(|_| false) } } else { self }
+        if cfg!(browser) {
+            Self { is_offered: false, new: || AnyPanel::OfRun(Box::new(Absent)), ..self.when(|_| false) }
+        } else {
+            self
+        }
     }
 
     pub const fn for_sessions(self) -> Self {

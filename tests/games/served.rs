@@ -71,7 +71,7 @@ impl Game for Fragile {
     }
 }
 
-/// It takes raw input, and keeps part of its state in a closure.
+/// It takes raw input, and keeps part of its state in a closure. It must go on replaying the released `typist.ticks`.
 struct Typist {
     next_serial: Box<dyn FnMut() -> u32 + Send>,
     desk: Desk,

@@ -146,3 +146,14 @@ fn an_ldtk_tag_counts_and_a_trigger_is_harmless() {
     shell.write("m.ldtk", json!({"jsonVersion": "1.5", "defs": defs, "levels": [level]}).to_string());
     assert_eq!(imported(&shell, "m.ldtk").0, ["..*", "###"]);
 }
+
+#[test]
+fn a_collision_mask_of_several_tiles_is_a_warning() {
+    let shell = Shell::new();
+    let tilesets = r#"<tileset firstgid="1" name="art" tilewidth="16" tileheight="16" tilecount="4" columns="4"/>
+        <tileset firstgid="5" name="mask" tilewidth="16" tileheight="16" tilecount="4" columns="4"/>"#;
+    let art = layer("Art", "120000 000000 343434");
+    let warning = "`Collision` has 3 different tiles, all read as Solid";
+    assert_says(read(&shell, tilesets, &[&art, &layer("Collision", "000000 000000 555567")]).1, warning);
+    assert!(!read(&shell, tilesets, &[&art, &layer("Collision", "000000 000000 111123")]).1.contains(warning));
+}

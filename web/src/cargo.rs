@@ -18,8 +18,9 @@ const PROFILE: [&str; 11] = [
     "profile.web.panic='abort'",
     "profile.web.debug=false",
     "profile.web.strip='debuginfo'",
+    // Every browser with JSPI has it, and the text renderer is far smaller with it.
+    "target.wasm32-unknown-unknown.rustflags=['-Ctarget-feature=+simd128']",
     "profile.web.package.emath.opt-level=2",
-    "profile.web.package.epaint.opt-level=2",
     "profile.web.package.miniz_oxide.opt-level=2",
     "profile.web.package.xxhash-rust.opt-level=2",
 ];

@@ -1,17 +1,17 @@
 //! The folder: `index.html`, and beside it one folder with all else, named by its content so that no cache mixes two builds.
 
 use std::fs;
-use std::io::Write;
+use std::num::NonZeroU64;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use flate2::Compression;
-use flate2::write::GzEncoder;
 use wasm_bindgen_cli_support::Bindgen;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 const INDEX: &str = include_str!("../page/index.html");
 const SIGNATURE: &str = r#"<meta name="generator" content="tickscope-web" />"#;
+/// Each takes some seconds, and more gain little.
+const PACKING_PASSES: NonZeroU64 = NonZeroU64::new(4).unwrap();
 const BUILD_PREFIX: &str = "tickscope-build-";
 
 macro_rules! scripts {
@@ -35,9 +35,9 @@ pub fn check_is_free(folder: &Path) -> Result<()> {
 pub fn write(wasm: &Path, folder: &Path) -> Result<usize> {
     let (glue, program) = bind(wasm)?;
     // Packed here, since not every host would. Some would unpack a `.gz` on the way.
-    let mut packer = GzEncoder::new(Vec::new(), Compression::best());
-    packer.write_all(&program)?;
-    let packed = packer.finish()?;
+    let mut packed = Vec::new();
+    let options = zopfli::Options { iteration_count: PACKING_PASSES, ..Default::default() };
+    zopfli::compress(options, zopfli::Format::Gzip, &program[..], &mut packed)?;
 
     let mut files = SCRIPTS.map(|(name, text)| (name, text.as_bytes())).to_vec();
     files.extend([("program.js", glue.as_bytes()), ("program.bin", &packed[..])]);

@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
-import { readdirSync, statSync } from "node:fs";
+import { readFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { gzipSync } from "node:zlib";
 import { browse, host } from "./harness.js";
 
 async function messageAfter(t, prepare) {
@@ -12,12 +13,12 @@ async function messageAfter(t, prepare) {
   return page.textContent("#message");
 }
 
-test("the launcher is small, and the whole page is at most 4 MB", () => {
+test("the launcher is small, and the whole page is at most 4 MB gzipped", () => {
   const folder = join(process.env.SITES, "viewer");
   const files = readdirSync(folder, { recursive: true }).filter((name) => name.includes("."));
-  const size = (pattern) =>
-    files.filter((name) => pattern.test(name)).reduce((sum, name) => sum + statSync(join(folder, name)).size, 0);
-  assert.ok(size(/index.html|launcher.js/) < 6_000);
+  const gzipped = (name) => gzipSync(readFileSync(join(folder, name))).length;
+  const size = (pattern) => files.filter((name) => pattern.test(name)).reduce((sum, name) => sum + gzipped(name), 0);
+  assert.ok(size(/index.html|launcher.js/) < 3_000);
   assert.ok(size(/./) <= 4_000_000, `${size(/./)} bytes`);
 });
 

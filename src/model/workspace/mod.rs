@@ -233,7 +233,9 @@ impl Workspace {
 
     pub(super) fn update(&mut self, device: &mut dyn InputDevice) {
         self.poll_growing_file();
-        self.poll_relay(device);
+        if !cfg!(browser) {
+            self.poll_relay(device);
+        }
         self.poll_reloads();
         self.collect_investigations();
         self.drop_what_was_badly_restored();

@@ -6,6 +6,7 @@ use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
 
 use crate::base::{Error, Tick};
 use crate::inspect::{CborValue, Path};
@@ -38,7 +39,7 @@ pub enum LinkedRun {
         thinned_before: Tick,
     },
     Views {
-        /// JSON Lines, in gzip.
+        /// JSON Lines, in LZMA2.
         #[serde(with = "serde_bytes")]
         trace: Vec<u8>,
         note: String,
@@ -51,7 +52,8 @@ impl Link {
         let target = match &self.target {
             Target::File(url) => format!("file={}", escaped(url)),
             Target::Run(run) => {
-                let data = URL_SAFE_NO_PAD.encode(CborValue::of(run)?.bytes());
+                let cbor = CborValue::of(run)?;
+                let data = URL_SAFE_NO_PAD.encode([cbor.bytes(), &xxh3_64(cbor.bytes()).to_le_bytes()].concat());
                 format!("run={}-{data}{LAST_LETTER}", data.len())
             }
         };
@@ -99,7 +101,9 @@ fn parse_run(text: &str) -> Result<LinkedRun, Error> {
         return Err(cut(&format!("after {} of its run's {length} characters", rest.len())));
     }
     let bytes = URL_SAFE_NO_PAD.decode(&rest.as_bytes()[..length]).map_err(|_| changed())?;
-    ciborium::from_reader(&bytes[..]).map_err(|_| changed())
+    let is_intact = |(cbor, checksum): &(&[u8], &[u8; 8])| xxh3_64(cbor).to_le_bytes() == **checksum;
+    let (cbor, _) = bytes.split_last_chunk().filter(is_intact).ok_or_else(changed)?;
+    ciborium::from_reader(cbor).map_err(|_| changed())
 }
 
 #[cfg(feature = "window")]

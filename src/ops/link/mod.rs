@@ -10,7 +10,7 @@ pub use address::{Link, LinkedRun, Target};
 #[cfg(not(feature = "window"))]
 use address::{Link, Target};
 #[cfg(feature = "window")]
-pub use session::unpack as unpack_session;
+pub use {session::unpack as unpack_session, views::unpack as unpack_views};
 
 use crate::base::{Error, Job, Tick, TickRange};
 use crate::game::Pace;

@@ -1,10 +1,9 @@
 //! A clip of a run's states and pictures as a trace, which a viewer shows without the game.
 
-use std::io::BufWriter;
+use std::io::Write;
 use std::ops::ControlFlow;
 
-use flate2::Compression;
-use flate2::write::GzEncoder;
+use lzma_rust2::{Lzma2Options, Lzma2Writer};
 
 use super::MAX_CHARACTERS;
 use super::address::LinkedRun;
@@ -18,6 +17,9 @@ use crate::timeline::ReadOptions;
 
 /// In base 64, with room for the address and the note.
 const MAX_BYTES: usize = (MAX_CHARACTERS - 2_000) / 4 * 3;
+const MAX_UNPACKED_BYTES: usize = 64 << 20;
+/// A tick's picture is mostly the last one's, and may be longer than gzip looks back.
+const DICTIONARY_BYTES: u32 = 1 << 20;
 const FEWEST_TICKS: u32 = 12;
 const WITHOUT_PICTURES: [Extra; 4] = [Extra::Events, Extra::Input, Extra::Log, Extra::Rng];
 
@@ -56,13 +58,35 @@ pub fn pack(
 
 fn write(source: &Source, range: TickRange, extras: &[Extra], job: &Job) -> Result<Vec<u8>, Error> {
     let mut export = TraceExport::new(source, extras);
-    let mut out = BufWriter::new(GzEncoder::new(Vec::new(), Compression::best()));
+    let mut lines = Vec::new();
     let mut written = Ok(());
     Reader::new(source, ReadOptions::EVERYTHING, job).read_range(range, |context| {
-        written = export.write(&mut out, context);
+        written = export.write(&mut lines, context);
         if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     })?;
-    written.and_then(|()| out.into_inner()?.finish()).map_err(Error::new)
+    written.map_err(Error::new)?;
+    if lines.len() > MAX_UNPACKED_BYTES {
+        return Err(too_large());
+    }
+    let mut options = Lzma2Options::with_preset(3);
+    options.lzma_options.dict_size = DICTIONARY_BYTES;
+    let mut packer = Lzma2Writer::new(Vec::new(), options);
+    packer.write_all(&lines).and_then(|()| packer.finish()).map_err(Error::new)
+}
+
+/// JSON Lines.
+#[cfg(feature = "window")]
+pub fn unpack(trace: &[u8]) -> Result<Vec<u8>, Error> {
+    use std::io::Read;
+
+    let mut lines = Vec::new();
+    let mut unpacker = lzma_rust2::Lzma2Reader::new(trace, DICTIONARY_BYTES, None).take(MAX_UNPACKED_BYTES as u64 + 1);
+    unpacker.read_to_end(&mut lines).map_err(|_| super::address::changed())?;
+    if lines.len() > MAX_UNPACKED_BYTES { Err(too_large()) } else { Ok(lines) }
+}
+
+fn too_large() -> Error {
+    Error::new("the clip's views are larger than the limit of 64 MiB").help("Send the file instead.")
 }
 
 /// The viewer cannot judge the report, so the link says what became of it here.

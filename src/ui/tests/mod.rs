@@ -14,6 +14,7 @@ mod keyboard_alone;
 mod keys;
 mod layouts;
 mod library;
+mod links;
 mod noise;
 mod other_games;
 mod overview;
