@@ -18,6 +18,21 @@ function isDebuggersKey({ code, altKey, ctrlKey, metaKey }) {
   return /^F([1-9]|10)$/.test(code) || (altKey && code.startsWith("Key") && document.activeElement === canvas);
 }
 
+/** Where the density is emulated, as in a browser's tools, device pixels are miscounted. eframe then does without. */
+async function distrustWrongPixelCounts() {
+  /** @type {ResizeObserverEntry[]} */
+  const [{ devicePixelContentBoxSize, contentRect }] = await new Promise((resolve) => {
+    const observer = new ResizeObserver((entries) => {
+      observer.disconnect();
+      resolve(entries);
+    });
+    observer.observe(canvas);
+  });
+  if (Math.abs(devicePixelContentBoxSize?.[0].inlineSize - contentRect.width * devicePixelRatio) > 2) {
+    Reflect.deleteProperty(ResizeObserverEntry.prototype, "devicePixelContentBoxSize");
+  }
+}
+
 function listen() {
   const before = { capture: true };
   addEventListener("hashchange", () => open(location.href));
@@ -51,5 +66,6 @@ export async function start(program, launcher) {
   Object.assign(globalThis, { tickscopeHost: host });
   await init({ module_or_path: program });
   for (const { path, bytes, modified } of await storedFiles()) addFile(path, bytes, modified);
+  await distrustWrongPixelCounts();
   startPage(canvas, location.href);
 }

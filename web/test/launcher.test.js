@@ -33,6 +33,13 @@ test("a browser without WebGL or JSPI gets a plain message", async (t) => {
   assert.match(await without("delete WebAssembly.Suspending"), /needs WebAssembly with JSPI/);
 });
 
+test("at twice the pixel density, it draws twice the pixels", async (t) => {
+  const [{ origin }, viewer] = await Promise.all([host(t), browse(t, { deviceScaleFactor: 2 })]);
+  await viewer.page.goto(`${origin}/viewer/`);
+  await viewer.expect(/^Demo: tick [1-9]/);
+  assert.equal(await viewer.page.locator("canvas").getAttribute("width"), String(2 * 1366));
+});
+
 test("embedded, it waits for a click unless it is told to start", async (t) => {
   const [{ origin, asked }, { page }] = await Promise.all([host(t), browse(t)]);
   const embed = (query) => page.setContent(`<iframe width="1200" height="700" src="${origin}/viewer/${query}">`);
