@@ -6,9 +6,7 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, Builder, Scope};
 use std::time::Duration;
 
-pub use std::thread::JoinHandle;
-#[cfg(feature = "cli")]
-pub use std::thread::sleep;
+pub use std::thread::{JoinHandle, sleep};
 
 const STACK_BYTES: usize = 16 << 20;
 const OUT_OF_THREADS: &str = "the system allows no more threads";

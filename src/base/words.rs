@@ -150,6 +150,7 @@ pub fn slug(title: &str) -> String {
 pub const TOO_DEEP: &str = "it is nested deeper than the limit of 128";
 
 /// Without the place, which an error gives in its own way.
+#[cfg(any(feature = "cli", feature = "import"))]
 pub fn json_problem(error: &serde_json::Error) -> String {
     let full = error.to_string();
     match full.rsplit_once(" at line ").map_or(&*full, |(problem, _)| problem) {

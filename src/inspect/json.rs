@@ -32,6 +32,7 @@ impl Serialize for Json<'_> {
 
 impl Json<'_> {
     /// The number that `text` stands for, if it is one of those that are written as text.
+    #[cfg(feature = "cli")]
     pub fn number_in(text: &str) -> Option<Number> {
         const DIGITS_OF_64_BITS: usize = 20;
         let could_be = text.len() >= DIGITS_OF_64_BITS || matches!(text, "NaN" | "Infinity" | "-Infinity");

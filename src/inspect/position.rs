@@ -80,6 +80,7 @@ pub type Coordinates = Vec<(Path, f64)>;
 
 impl PositionRule {
     /// Of a thing that [`Self::find_all`] has found, with paths from the state's root.
+    #[cfg(feature = "window")]
     pub fn at(&self, state: &Value, path: &Path) -> Option<Position> {
         let own = self.coordinates(state.get(&path.0)?, path).map(|own| below(&path.0, own));
         let beside = || {

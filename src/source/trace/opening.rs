@@ -21,6 +21,7 @@ pub struct Surveyed {
     pub view: View,
     pub reading: Reading,
     /// Whether an earlier survey was read on.
+    #[cfg_attr(not(feature = "window"), expect(dead_code))]
     pub has_grown: bool,
 }
 
