@@ -59,6 +59,8 @@ export class Viewer {
 
   constructor(page) {
     this.page = page;
+    // Without a listener from the start, a picker may open before Playwright has begun to intercept them.
+    page.on("filechooser", () => {});
     page.on("pageerror", (error) => this.errors.push(error.stack));
   }
 
