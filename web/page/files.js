@@ -26,11 +26,14 @@ export async function takeFiles(files) {
 
 /** @returns {Promise<string | undefined>} */
 export async function pickFile() {
-  const input = Object.assign(document.createElement("input"), { type: "file", multiple: true });
+  const input = Object.assign(document.createElement("input"), { type: "file", multiple: true, hidden: true });
+  // Outside the document, it could be collected while the picker is open.
+  document.body.append(input);
   await new Promise((resolve) => {
     input.onchange = input.oncancel = resolve;
     input.click();
   });
+  input.remove();
   return takeFiles([...(input.files ?? [])]);
 }
 
