@@ -39,11 +39,13 @@ pub fn verify_path<G: Game>(session_or_folder: impl AsRef<Path>) -> Result<(), E
 
 /// The verdict on a file as it was recorded.
 pub fn judge_path(path: &Path, catalog: &Catalog, job: &Job) -> Verdict {
-    let judge =
-        |recording| judge_file(&recording, &Overrides::default(), catalog, job, |timeline| verify(timeline, job));
     Recording::open_session(path, catalog, Budget::NONE)
-        .and_then(judge)
+        .and_then(|recording| judge_as_recorded(&recording, catalog, job))
         .unwrap_or_else(|error| Verdict::new(Status::Error, error))
+}
+
+pub fn judge_as_recorded(recording: &Recording, catalog: &Catalog, job: &Job) -> Result<Verdict, Error> {
+    judge_file(recording, &Overrides::default(), catalog, job, |timeline| verify(timeline, job))
 }
 
 /// Judges the record with `judge`, and then the bug and the assertions, under the overrides if there are any.

@@ -7,14 +7,14 @@ use std::sync::{Arc, Mutex};
 use super::document::{Document, DocumentVersion};
 use super::job::BackgroundJob;
 use super::platform::Platform;
-use crate::analysis::verify_file::judge_file;
-use crate::analysis::{Evidence, Status, Verdict, verify};
+use crate::analysis::verify_file::judge_as_recorded;
+use crate::analysis::{Evidence, Status, Verdict};
 use crate::base::{Error, Job, Output, Tick, disk, files, lock, words};
 use crate::ops::link::Linked;
 use crate::ops::{self, Minimization, PictureTicks, ReportSummary};
 use crate::render;
 use crate::session::{History, Report, Session};
-use crate::sim::{Catalog, Overrides};
+use crate::sim::Catalog;
 use crate::source::Recording;
 use crate::timeline::Timeline;
 
@@ -70,9 +70,8 @@ impl Reporting {
         }
         let recording = recording.clone();
         let catalog = catalog.clone();
-        let judging = BackgroundJob::spawn("Judging", platform, move |job| {
-            judge_file(&recording, &Overrides::default(), &catalog, job, |timeline| verify(timeline, job))
-        });
+        let judging =
+            BackgroundJob::spawn("Judging", platform, move |job| judge_as_recorded(&recording, &catalog, job));
         self.verdict = Some(ReportVerdict::Pending(Some(judging)));
     }
 

@@ -3,11 +3,11 @@
 use std::path::Path;
 
 use super::open::{OpenOptions, open};
-use crate::analysis::verify_file::judge_file;
-use crate::analysis::{Status, Verdict, markdown, prepare_report, verify};
+use crate::analysis::verify_file::judge_as_recorded;
+use crate::analysis::{Status, Verdict, markdown, prepare_report};
 use crate::base::{Error, Job, Output, files};
 use crate::session::{Report, Session, file};
-use crate::sim::{Catalog, Overrides};
+use crate::sim::Catalog;
 use crate::timeline::Timeline;
 
 pub struct ReportSummary {
@@ -34,7 +34,7 @@ pub fn summarize_report(
     let recording = open(path, &OpenOptions { branch, prefers_report: true, ..OpenOptions::default() }, catalog, job)?;
     let mut session = recording.session_to_replay(catalog).map_err(|error| error.in_file(path))?.0.clone();
     let report = session.report_or_new().clone();
-    let judged = judge_file(&recording, &Overrides::default(), catalog, job, |timeline| verify(timeline, job));
+    let judged = judge_as_recorded(&recording, catalog, job);
     let mut verdict = judged.unwrap_or_else(|error| Verdict::new(Status::Error, error));
     let markdown = markdown(&session, &files::name_of(path), Some(&verdict));
     verdict.warnings.extend(report.warning());

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::Workspace;
 use crate::analysis::explore::Heat;
-use crate::analysis::verify_file::judge_file;
+use crate::analysis::verify_file::judge_as_recorded;
 use crate::analysis::{self, Status, Verdict};
 use crate::base::{Direction, Tick, TickRange};
 use crate::condition::Expression;
@@ -21,7 +21,7 @@ use crate::model::why::Why;
 use crate::ops::ExploreRequest;
 use crate::render;
 use crate::session::{BranchId, Breakpoint, History, Report};
-use crate::sim::{Catalog, Overrides};
+use crate::sim::Catalog;
 
 /// The heat map's cells across what the game shows.
 const HEAT_CELLS_ACROSS: f64 = 64.0;
@@ -200,6 +200,11 @@ impl Workspace {
         self.reporting.file(&self.document, folder, &self.platform);
     }
 
+    /// Whether there is a failure or a crash for a shorter run to keep.
+    pub fn can_minimize(&self) -> bool {
+        self.crash.is_some() || self.report().is_some_and(|report| !report.failure.trim().is_empty())
+    }
+
     pub(in crate::model) fn minimize(&mut self) {
         self.stop_here();
         self.reporting.minimize(&self.document, &self.platform);
@@ -211,7 +216,7 @@ impl Workspace {
         self.pause();
         self.verdict = None;
         self.determinism_check = Some(BackgroundJob::spawn("Checking", &self.platform, move |job| {
-            judge_file(&recording, &Overrides::default(), &catalog, job, |timeline| analysis::verify(timeline, job))
+            judge_as_recorded(&recording, &catalog, job)
         }));
     }
 

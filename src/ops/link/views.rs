@@ -7,11 +7,10 @@ use lzma_rust2::{Lzma2Options, Lzma2Writer};
 
 use super::MAX_CHARACTERS;
 use super::address::LinkedRun;
-use crate::analysis::verify;
-use crate::analysis::verify_file::judge_file;
+use crate::analysis::verify_file::judge_as_recorded;
 use crate::base::{Error, Job, Tick, TickRange};
 use crate::ops::{Extra, TraceExport};
-use crate::sim::{Catalog, Overrides};
+use crate::sim::Catalog;
 use crate::source::{Reader, Recording, Source};
 use crate::timeline::ReadOptions;
 
@@ -94,7 +93,7 @@ fn note(recording: &Recording, catalog: &Catalog, job: &Job) -> Result<String, E
     let Some(report) = recording.session.as_ref().and_then(|session| session.report()) else {
         return Ok(String::new());
     };
-    let verdict = judge_file(recording, &Overrides::default(), catalog, job, |timeline| verify(timeline, job))?;
+    let verdict = judge_as_recorded(recording, catalog, job)?;
     let title = report.title.trim_end_matches('.');
     Ok(format!("Bug at tick {}: {title}. In the sender's build, {}.", report.tick, verdict.summary))
 }

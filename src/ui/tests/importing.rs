@@ -1,10 +1,11 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use eframe::egui::{Event, Key, Modifiers, PointerButton, Pos2};
+use eframe::egui::{Key, Pos2};
 use egui_kittest::kittest::Queryable;
 
 use super::Window;
+use super::piano_roll::drag;
 use crate::Image;
 use crate::game::Meaning;
 use crate::model::tests::launch;
@@ -46,20 +47,6 @@ impl Window {
         picture.center() + eframe::egui::vec2(f32::from(column) - 7.5, f32::from(row) - 3.5) * side
     }
 
-    fn drag_between(&mut self, from: Pos2, to: Pos2) {
-        let button = |pos, pressed| Event::PointerButton {
-            pos,
-            button: PointerButton::Primary,
-            pressed,
-            modifiers: Modifiers::NONE,
-        };
-        for event in [Event::PointerMoved(from), button(from, true), Event::PointerMoved(to), button(to, false)] {
-            self.0.event(event);
-            self.0.step();
-        }
-        self.0.run_steps(2);
-    }
-
     fn meaning_at(&self, column: i32, row: usize) -> Option<Meaning> {
         let runs = &self.work().map_report().unwrap().rows[row];
         runs.iter().find(|run| (run.first..run.first + run.count).contains(&column)).map(|run| run.meaning)
@@ -76,7 +63,7 @@ fn a_wrong_guess_is_put_right_in_two_clicks_and_the_files_comments_stay() {
     assert!(window.panel("Import").is_some() && window.shows("Tubes: 7 tiles") && window.meaning_at(8, 3).is_none());
 
     let wall = window.middle_of_cell(8, 3);
-    window.drag_between(wall, wall);
+    drag(&mut window, wall, wall);
     window.click("Climbable");
     window.until("the map has reloaded", |window| window.meaning_at(8, 3) == Some(Meaning::Ladder));
     let saved = fs::read_to_string(folder.path().join("cave.mapping.ron")).unwrap();
@@ -96,7 +83,8 @@ fn the_start_is_dragged_and_the_art_is_saved_once() {
     let size = |window: &Window| file::encode(window.work().session().unwrap()).unwrap().len();
     let with_one_version = size(&window);
     let [column, row] = window.work().map_report().unwrap().start.map(|index| index as u8);
-    window.drag_between(window.middle_of_cell(column, row), window.middle_of_cell(12, 2));
+    let (from, to) = (window.middle_of_cell(column, row), window.middle_of_cell(12, 2));
+    drag(&mut window, from, to);
     window.until("the player is there", |window| window.value("player.x").to_string() == "250");
     assert!(fs::read_to_string(folder.path().join("cave.mapping.ron")).unwrap().contains("(12, 2)"));
 

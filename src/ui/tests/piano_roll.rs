@@ -18,7 +18,7 @@ fn place_of(window: &Window, label: &str) -> Pos2 {
 }
 
 /// The pointer is seen at the two ends only, as when it moves fast.
-fn drag(window: &mut Window, from: Pos2, to: Pos2) {
+pub fn drag(window: &mut Window, from: Pos2, to: Pos2) {
     let button = |pos, pressed| Event::PointerButton {
         pos,
         button: PointerButton::Primary,

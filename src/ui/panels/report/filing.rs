@@ -5,7 +5,6 @@ use eframe::egui::{Button, Label, ProgressBar, RichText, TextEdit, Ui};
 use crate::analysis::Status;
 use crate::base::{files, lock, words};
 use crate::model::{Command, FiledReport, WorkspaceCommand};
-use crate::session::Report;
 use crate::ui::action::Message;
 use crate::ui::view::View;
 use crate::ui::widgets;
@@ -83,9 +82,9 @@ fn saved(ui: &mut Ui, view: &mut View<'_>, FiledReport { files: written, summary
     });
 }
 
-pub fn minimizing(ui: &mut Ui, view: &mut View<'_>, report: &Report) {
+pub fn minimizing(ui: &mut Ui, view: &mut View<'_>) {
     let reporting = &view.work.reporting;
-    let has_goal = !report.failure.trim().is_empty() || view.work.crash.is_some();
+    let has_goal = view.work.can_minimize();
     ui.horizontal(|ui| match &reporting.minimizing {
         Some(job) => {
             if ui.button("Stop, and keep it").clicked() {

@@ -43,9 +43,8 @@ fn shorter_links(ui: &mut Ui, view: &mut View<'_>, file_url: &mut String) {
         if ui.button("Link the clip").clicked() {
             view.send(Command::CopyLink(LinkContent::Clip));
         }
-        let has_goal = work.crash.is_some() || work.report().is_some_and(|report| !report.failure.trim().is_empty());
-        let minimize =
-            ui.add_enabled(has_goal && work.reporting.minimizing.is_none(), Button::new("Minimize it first"));
+        let minimize = ui
+            .add_enabled(work.can_minimize() && work.reporting.minimizing.is_none(), Button::new("Minimize it first"));
         if minimize.on_disabled_hover_text("Needs a failure condition or a crash").clicked() {
             view.send(WorkspaceCommand::Minimize);
         }

@@ -69,7 +69,7 @@ impl Panel for ReportPanel {
             header.default_open(is_expected).show_unindented(ui, |ui| {
                 place(ui, view, axis, &mut report);
                 conditions::show(ui, view, &mut report);
-                filing::minimizing(ui, view, &report);
+                filing::minimizing(ui, view);
             });
         });
         if report != *original {
