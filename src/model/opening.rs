@@ -114,10 +114,10 @@ pub fn open(target: &OpenTarget, launch: &Launch, platform: &Arc<dyn Platform>, 
 fn open_link(link: Link, launch: &Launch, platform: &Arc<dyn Platform>, job: &Job) -> Result<Opened, Error> {
     let opened = match link.target {
         Target::File(url) => open_file(&platform.fetch(&url)?, OpenOptions::default(), launch, job)?,
-        Target::Run(LinkedRun::Session { file, thinned_before }) => {
-            let (session, warning) = link::unpack_session(&file, thinned_before, &launch.catalog, job)?;
+        Target::Run(LinkedRun::Session(linked)) => {
+            let (session, warnings) = link::unpack_session(&linked, &launch.catalog, job)?;
             let opened = without_a_file(session, "Linked run", StartMode::Paused, launch)?;
-            Opened { notices: warning.map(|text| Notice::new(Severity::Warning, text)).into_iter().collect(), ..opened }
+            Opened { notices: warnings.iter().map(|text| Notice::new(Severity::Warning, text)).collect(), ..opened }
         }
         Target::Run(LinkedRun::Views { trace, note }) => {
             let path = launch.linked_files().join(format!("{:016x}.jsonl", xxh3_64(&trace)));

@@ -4,10 +4,12 @@ use crate::{Shell, assert_says};
 
 const VIEWER: &str = "--viewer https://example.com/viewer/";
 
-/// A change of keys every fifth of a second.
-fn busy_play(ticks: usize) -> String {
+const RUNNING: [&str; 8] = ["right", "left", "right, jump", "left, jump", "up", "down", "jump", ""];
+const DRIVING: [&str; 5] = ["throttle", "throttle, steer=1", "throttle, steer=-1", "brake", "throttle, jump"];
+
+/// Two changes of keys in every twelve ticks.
+fn busy_play(moves: &[&str], ticks: usize) -> String {
     let mut random = fastrand::Rng::with_seed(4);
-    let moves = ["right", "left", "right, jump", "left, jump", "up", "down", "jump", ""];
     let runs = (0..ticks / 12).map(|_| (random.usize(2..=10), [(); 2].map(|()| moves[random.usize(..moves.len())])));
     runs.map(|(first, [a, b])| format!("{first} {a}\n{} {b}\n", 12 - first)).collect()
 }
@@ -15,8 +17,15 @@ fn busy_play(ticks: usize) -> String {
 #[test]
 fn a_report_after_a_minute_on_a_built_in_level_is_under_8000_characters() {
     let shell = Shell::new();
-    for level in ["Meadow", "Mine", "Tower"] {
-        shell.record(&busy_play(1_800), &format!("--level #{level}"));
+    let (running, driving) = (busy_play(&RUNNING, 1_800), busy_play(&DRIVING, 3_600));
+    for (level, play) in [
+        ("Meadow", &running),
+        ("Mine", &running),
+        ("Tower", &running),
+        ("Speedway", &driving),
+        ("Switchback", &driving),
+    ] {
+        shell.record(play, &format!("--level #{level}"));
         shell.ok("report run.ticks --title", &["The player is stuck in the wall by the door"]);
         let url = shell.json(0, &format!("link run.ticks {VIEWER}"), &[])["url"].as_str().unwrap().to_owned();
         assert!(url.starts_with("https://example.com/viewer/#run=") && url.len() < 8_000, "{level}: {}", url.len());
@@ -26,7 +35,7 @@ fn a_report_after_a_minute_on_a_built_in_level_is_under_8000_characters() {
 #[test]
 fn a_run_that_is_too_long_is_refused_with_the_ways_that_work() {
     let shell = Shell::new();
-    shell.record(&busy_play(150_000), "--level #Tower --set rules=Classic");
+    shell.record(&busy_play(&RUNNING, 150_000), "--level #Tower --set rules=Classic");
     shell.refuses(&format!("link run.ticks {VIEWER}"), &[], &["the limit is 32000", "--clip", "--file-at"]);
     let clip = shell.run(&format!("link run.ticks {VIEWER} --clip --tick 1000"), &[]);
     assert!(clip.out.contains("#tick=90&run=") && clip.out.len() < 8_000, "{}", clip.err);

@@ -32,18 +32,24 @@ pub enum Target {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum LinkedRun {
-    Session {
-        #[serde(with = "serde_bytes")]
-        file: Vec<u8>,
-        /// Before this tick, it has only the full checksums.
-        thinned_before: Tick,
-    },
+    Session(LinkedSession),
     Views {
         /// JSON Lines, in LZMA2.
         #[serde(with = "serde_bytes")]
         trace: Vec<u8>,
         note: String,
     },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct LinkedSession {
+    #[serde(with = "serde_bytes")]
+    pub file: Vec<u8>,
+    /// Before this tick, it has only the full checksums.
+    pub thinned_before: Tick,
+    /// The fingerprint of the first level, where the file only names it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub built_in_level: Option<u64>,
 }
 
 impl Link {

@@ -75,14 +75,14 @@ pub fn link(recording: &Recording, request: &LinkRequest, catalog: &Catalog, job
             if let Some(timeline) = recording.source.timeline() {
                 whole.branch_mut().history = timeline.finalized(job)?.into();
             }
-            url(Target::Run(session::pack(&whole, *tick, &mut warnings)?), *tick)?
+            url(Target::Run(session::pack(&whole, *tick, catalog, &mut warnings)?), *tick)?
         }
         (LinkContent::Clip, _) if can_be_session => {
             let range = clip_range(recording, *tick);
             let tick = tick.map(|tick| tick - range.from.0);
             let part = super::excerpt(recording, range, catalog, job)?;
             warnings.push(format!("The link holds {range}, which it counts from 0."));
-            url(Target::Run(session::pack(&part, tick, &mut warnings)?), tick)?
+            url(Target::Run(session::pack(&part, tick, catalog, &mut warnings)?), tick)?
         }
         _ => {
             let focus = tick.or(recording.session.as_ref().and_then(|session| Some(session.report()?.tick)));

@@ -7,7 +7,7 @@ use eframe::egui::{Key, OutputCommand};
 use super::{Window, launch, sample};
 use crate::base::{Job, Tick};
 use crate::model::{Command, Launch, OpenTarget};
-use crate::ops::link::{self, LinkContent, LinkRequest, Linked};
+use crate::ops::link::{self, Link, LinkContent, LinkRequest, Linked, LinkedRun, Target};
 use crate::session::{Session, file};
 use crate::source::Recording;
 use crate::timeline::Budget;
@@ -129,4 +129,18 @@ fn the_links_of_release_2_open() {
         let window = Window::open(Path::new(url));
         assert!(window.shows(words) && !window.shows("is not what was recorded"), "{words}");
     }
+}
+
+#[test]
+fn a_long_built_in_level_is_named_and_comes_back_or_a_change_is_told() {
+    let whole = load("speedway.ticks");
+    let url = link_to(&whole, LinkContent::WholeRun);
+    let window = Window::open(Path::new(&url));
+    assert_eq!(window.work().session().unwrap().history().start, whole.history().start);
+    assert!(!window.shows("which is different in this build"));
+
+    let mut link = Link::parse(&url).unwrap();
+    let Target::Run(LinkedRun::Session(session)) = &mut link.target else { panic!("it holds no session") };
+    *session.built_in_level.as_mut().unwrap() += 1;
+    assert!(Window::open(Path::new(&link.url(VIEWER).unwrap())).shows("which is different in this build"));
 }
