@@ -15,7 +15,7 @@ use super::console::{
 use super::folder::ShardArgs;
 use super::junit;
 use super::open::open_as_recorded;
-use crate::analysis::verify_file::{judge_file, session_files};
+use crate::analysis::verify_file::{judge_as_recorded, judge_file, session_files};
 use crate::analysis::{self, LikelyCause, Status, Verdict};
 use crate::base::threads::in_parallel;
 use crate::base::{Error, Job, Output, files, words};
@@ -191,10 +191,9 @@ fn try_judge(
 ) -> Result<FileVerdict, Error> {
     let overrides = args.setup.overrides();
     let open = || open_as_recorded(path, args.branch.as_deref(), args.setup.game.as_deref(), catalog, job);
-    let plainly = |timeline: &Timeline| analysis::verify(timeline, job);
-    let as_recorded = |recording: &Recording| judge_file(recording, &Overrides::default(), catalog, job, plainly);
+    let as_recorded = |recording: &Recording| judge_as_recorded(recording, catalog, job);
     let as_asked = |timeline: &Timeline| {
-        if args.deep { analysis::verify_deeply(timeline, second_process, job) } else { plainly(timeline) }
+        if args.deep { analysis::verify_deeply(timeline, second_process, job) } else { analysis::verify(timeline, job) }
     };
 
     let recording = open()?;

@@ -45,8 +45,7 @@ pub struct Finding {
     /// Their class, name or property, if they share one.
     pub name: Option<String>,
     pub count: usize,
-    /// "tile" or "object".
-    pub noun: String,
+    pub piece: Piece,
     /// `None` for what was left out.
     pub meaning: Option<Meaning>,
     pub reason: String,
@@ -55,6 +54,24 @@ pub struct Finding {
     /// What a mapping must name to give them another meaning.
     pub subjects: Vec<Subject>,
     pub parts: Vec<Part>,
+}
+
+/// What a layer is made of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Piece {
+    Tile,
+    Object,
+}
+
+impl Piece {
+    #[cfg(feature = "import")]
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Tile => "tile",
+            Self::Object => "object",
+        }
+    }
 }
 
 /// One kind of tile, or one object.

@@ -38,7 +38,7 @@ pub use log::OutputLine;
 pub use log::{AiCommand, CallSite, CodeBreak, Distribution, Draw, Event, Observation, Stage, TickLog, Transition};
 pub use map_report::MapReport;
 #[cfg(feature = "import")]
-pub use map_report::{CellRun, Finding, Part, Subject};
+pub use map_report::{CellRun, Finding, Part, Piece, Subject};
 pub use meaning::Meaning;
 pub use raw_input::{RAW_INPUT_NAMES, RawInput};
 pub use replay_game::{ReplayGame, ReplayOnly};

@@ -8,7 +8,7 @@ use super::hint::Hint;
 use super::raw_map::{GridKind, Labels, Object, Outline, TileKind};
 use super::rules::{EMPTY, Interpretation, Reason, Ruling};
 use crate::base::{files, words};
-use crate::game::{Finding, Loader, Meaning, Part, Subject};
+use crate::game::{Finding, Loader, Meaning, Part, Piece, Subject};
 
 #[derive(Clone, Copy)]
 pub enum Item<'a> {
@@ -175,7 +175,7 @@ fn doubts(all: &[Finding]) -> Vec<String> {
     let masks = all.iter().filter(is_solid_as_a_whole).filter(is_mask).map(|Finding { layer, parts, .. }| {
         format!("`{layer}` has {} different tiles, all read as Solid. Some may be slopes or one-way.", parts.len())
     });
-    let left_out = all.iter().filter(|finding| finding.meaning.is_none() && finding.noun == "object");
+    let left_out = all.iter().filter(|finding| finding.meaning.is_none() && finding.piece == Piece::Object);
     let names: BTreeSet<_> = left_out.filter_map(|finding| Some(format!("`{}`", finding.name.as_ref()?))).collect();
     let objects = (!names.is_empty()).then(|| format!("These objects do nothing in play: {}.", words::listed(names)));
     masks.chain(objects).collect()
@@ -184,7 +184,7 @@ fn doubts(all: &[Finding]) -> Vec<String> {
 /// One for each of its different tiles.
 fn tilesets_of(finding: &Finding) -> impl Iterator<Item = &String> {
     finding.parts.iter().filter_map(|part| match &part.subject {
-        Some(Subject::Tile(tileset, _)) if finding.noun == "tile" => Some(tileset),
+        Some(Subject::Tile(tileset, _)) if finding.piece == Piece::Tile => Some(tileset),
         _ => None,
     })
 }
@@ -243,7 +243,7 @@ impl Group {
         Finding {
             layer: layer.to_owned(),
             count: self.count,
-            noun: if kind.is_some() { "tile" } else { "object" }.to_owned(),
+            piece: piece_of(kind),
             meaning,
             reason: ruling.map_or(format!("because {why_not}"), |ruling| ruling.reason.to_string()),
             is_guess,
@@ -263,6 +263,10 @@ impl Group {
     }
 }
 
+fn piece_of(grid: Option<GridKind>) -> Piece {
+    if grid.is_some() { Piece::Tile } else { Piece::Object }
+}
+
 fn decides_ground(finding: &Finding) -> bool {
     finding.meaning.is_none_or(|meaning| {
         meaning == Meaning::Empty || meaning == Meaning::SlopeUp || Interpretation::Is(meaning).bears_weight()
@@ -270,7 +274,7 @@ fn decides_ground(finding: &Finding) -> bool {
 }
 
 fn tell(layer: &str, kind: Option<GridKind>, findings: &[Finding], loader: &mut Loader) {
-    let noun = if kind.is_some() { "tile" } else { "object" };
+    let noun = piece_of(kind).noun();
     let mut alike: BTreeMap<_, Vec<&Finding>> = BTreeMap::new();
     for finding in findings {
         alike.entry((finding.meaning.is_none(), finding.meaning, &finding.reason)).or_default().push(finding);

@@ -8,14 +8,14 @@ use std::time::{Duration, SystemTime};
 use super::listing::bug_mark;
 use super::searching::condition_in;
 use super::{RunInfo, Table};
-use crate::analysis::verify_file::judge_file;
+use crate::analysis::verify_file::judge_as_recorded;
 use crate::analysis::{self, Status, Verdict};
 use crate::base::{Error, Job, Tick, TickRange, files};
 use crate::game::Pace;
 use crate::inspect::Value;
 use crate::ops::{self, OpenOptions};
 use crate::session::Lineage;
-use crate::sim::{Catalog, Overrides, Stop};
+use crate::sim::{Catalog, Stop};
 use crate::source::Recording;
 use crate::timeline::{Budget, Cursor, ReadOptions};
 
@@ -65,8 +65,7 @@ impl Bug {
         let session = recording.session.as_ref()?;
         let (mark, title) = bug_mark(session)?;
         let verdict =
-            judge_file(&recording, &Overrides::default(), catalog, job, |timeline| analysis::verify(timeline, job));
-        let verdict = verdict.unwrap_or_else(|error| Verdict::new(Status::Error, error));
+            judge_as_recorded(&recording, catalog, job).unwrap_or_else(|error| Verdict::new(Status::Error, error));
         let build = RunInfo::of(session).build;
         let failure = session.report().map(|report| report.failure.trim().to_owned()).unwrap_or_default();
         let history = session.history();

@@ -65,7 +65,7 @@ pub fn color(meaning: Meaning) -> Color32 {
 
 /// What its parts are called, without their layer.
 pub fn title(finding: &Finding) -> String {
-    let count = crate::base::words::counted(finding.count, &finding.noun);
+    let count = crate::base::words::counted(finding.count, finding.piece.noun());
     finding.name.as_ref().map_or(count, |name| format!("{name} × {}", finding.count))
 }
 

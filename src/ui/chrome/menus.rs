@@ -77,18 +77,19 @@ pub fn menus(ui: &mut Ui, state: &WindowState<'_>, recent: Recent<'_>, messages:
     for menu in MENUS {
         ui.menu_button(menu.title, |ui| {
             for (index, section) in menu.sections.iter().enumerate() {
+                let entries = MenuEntry::of_section(section, state);
                 match section {
                     Section::ThingsToOpen => things_to_open(ui, state, recent, messages),
-                    _ if MenuEntry::of_section(section, state).is_empty() => {}
-                    Section::Panels => drop(ui.menu_button("Panels", |ui| entries(ui, section, state, messages))),
+                    _ if entries.is_empty() => {}
+                    Section::Panels => drop(ui.menu_button("Panels", |ui| show_entries(ui, entries, messages))),
                     Section::Submenu(title, _) => {
-                        drop(ui.menu_button(*title, |ui| entries(ui, section, state, messages)))
+                        drop(ui.menu_button(*title, |ui| show_entries(ui, entries, messages)))
                     }
                     Section::Actions(_) => {
                         if index > 0 {
                             ui.separator();
                         }
-                        entries(ui, section, state, messages);
+                        show_entries(ui, entries, messages);
                     }
                 }
             }
@@ -96,8 +97,8 @@ pub fn menus(ui: &mut Ui, state: &WindowState<'_>, recent: Recent<'_>, messages:
     }
 }
 
-fn entries(ui: &mut Ui, section: &Section, state: &WindowState<'_>, messages: &mut Vec<Message>) {
-    for entry in MenuEntry::of_section(section, state) {
+fn show_entries(ui: &mut Ui, entries: Vec<MenuEntry>, messages: &mut Vec<Message>) {
+    for entry in entries {
         entry.show(ui, messages);
     }
 }

@@ -7,7 +7,7 @@ use eframe::egui::{Color32, Painter, Rect, Shape, Stroke, StrokeKind, pos2};
 use super::camera::ViewTransform;
 use super::legend::Legend;
 use crate::game::scene::{Area, Point};
-use crate::game::{CellRun, MapReport, Meaning, Part};
+use crate::game::{CellRun, MapReport, Meaning, Part, Piece};
 use crate::ui::meanings;
 
 const OPACITY: f32 = 0.38;
@@ -48,8 +48,10 @@ pub fn paint(painter: &Painter, transform: ViewTransform, map: &MapReport, legen
             has_guesses |= run.is_guess;
         }
     }
-    let doubtful =
-        map.findings.iter().filter(|finding| finding.is_guess && finding.meaning.is_none() && finding.noun == "object");
+    let doubtful = map
+        .findings
+        .iter()
+        .filter(|finding| finding.is_guess && finding.meaning.is_none() && finding.piece == Piece::Object);
     for area in doubtful.flat_map(|finding| &finding.parts).flat_map(|part| &part.areas) {
         stripes(painter, rect_of(transform, map, *area).intersect(transform.screen));
         has_guesses = true;
