@@ -1,6 +1,6 @@
 //! Taking the measures of a run, all in one pass.
 
-use super::{Collector, Split, scan};
+use super::{Collector, scan};
 use crate::base::Job;
 use crate::condition::{Expression, Measure, Tally};
 use crate::inspect::{Projection, Value};
@@ -18,9 +18,9 @@ pub struct Measured {
 
 /// The pass is not split between threads, so that a sum is the same on any number of cores.
 pub fn measure(source: &Source, measures: &[Measure], job: &Job) -> Result<Measured, Stop> {
-    let collector = || MeasureCollector { measures, tallies: measures.iter().map(Measure::tallies).collect() };
-    let mut values = collector().take();
-    let crash = match scan(source, source.span(), &Split::default(), job, collector, |_, so_far| values = so_far) {
+    let mut collector = MeasureCollector { measures, tallies: measures.iter().map(Measure::tallies).collect() };
+    let mut values = collector.take();
+    let crash = match scan(source, source.span(), job, collector, |_, so_far| values = so_far) {
         Ok(()) => None,
         Err(Stop::Crashed(crash)) => Some(*crash),
         Err(stop) => return Err(stop),

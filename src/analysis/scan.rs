@@ -2,12 +2,12 @@
 
 use std::collections::VecDeque;
 use std::ops::ControlFlow;
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::mpsc;
+use std::sync::mpsc::{self, Sender};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use crate::base::threads::core_count;
-use crate::base::{Instant, Job, Tick, TickRange};
+use crate::base::threads::{self, games_at_once};
+use crate::base::{Instant, Job, Tick, TickRange, lock};
 use crate::inspect::Projection;
 use crate::sim::{Stop, TickContext};
 use crate::source::{Reader, Source};
@@ -49,7 +49,7 @@ pub struct Split(pub Vec<Tick>);
 
 impl Split {
     pub fn for_all_cores(source: &Source, range: TickRange, look_back: u32) -> Self {
-        let threads = core_count() as u32;
+        let threads = games_at_once() as u32;
         let length = (range.count() / (threads * SEGMENTS_PER_THREAD))
             .max(SHORTEST_SEGMENT_TICKS)
             .max(look_back.saturating_mul(4));
@@ -72,52 +72,50 @@ impl Split {
 pub fn scan<C: Collector>(
     source: &Source,
     range: TickRange,
-    split: &Split,
     job: &Job,
-    collector: impl Fn() -> C + Sync,
+    collector: C,
     mut emit: impl FnMut(Tick, C::Piece),
 ) -> Result<(), Stop> {
     job.begin(range.count().into());
-    let segments = split.segments(range);
-    if let [whole] = segments[..] {
-        return scan_segment(source, whole, job, collector(), &mut emit);
-    }
-    cfg_select! {
-        browser => segments.iter().try_for_each(|segment| scan_segment(source, *segment, job, collector(), &mut emit)),
-        _ => scan_in_parallel(source, &segments, job, collector, emit),
-    }
+    scan_segment(source, range, job, collector, &mut emit)
 }
 
-#[cfg(not(browser))]
-fn scan_in_parallel<C: Collector>(
+/// As [`scan`]. Its threads borrow nothing, since a page's cannot.
+pub fn scan_in_parallel<C: Collector + Send + 'static>(
     source: &Source,
-    segments: &[TickRange],
+    range: TickRange,
+    split: &Split,
     job: &Job,
-    collector: impl Fn() -> C + Sync,
+    collector: impl Fn() -> C,
     emit: impl FnMut(Tick, C::Piece),
 ) -> Result<(), Stop> {
-    let next = AtomicUsize::new(0);
+    let segments = split.segments(range);
+    if segments.len() == 1 {
+        return scan(source, range, job, collector(), emit);
+    }
+    job.begin(range.count().into());
+    let queue = segments.iter().enumerate().map(|(index, segment)| (index, *segment, collector()));
+    let queue = Arc::new(Mutex::new(queue.collect::<VecDeque<_>>()));
     let (sender, receiver) = mpsc::channel();
-    std::thread::scope(|scope| {
-        for sender in vec![sender; core_count().min(segments.len())] {
-            let next = &next;
-            let collector = &collector;
-            crate::base::threads::spawn_in(scope, "scan", move || {
-                let claim = || Some(next.fetch_add(1, Ordering::Relaxed)).filter(|index| *index < segments.len());
-                for index in std::iter::from_fn(claim) {
-                    let mut send = |until, piece| {
-                        let _ = sender.send((index, ScanMessage::Piece(until, piece)));
-                    };
-                    let result = scan_segment(source, segments[index], job, collector(), &mut send);
-                    if result.is_err() {
-                        next.store(segments.len(), Ordering::Relaxed);
-                    }
-                    drop(sender.send((index, ScanMessage::End(result))));
+    let start_thread = |sender: Sender<_>| {
+        let (source, job, queue) = (source.clone(), job.clone(), Arc::clone(&queue));
+        threads::spawn("scan", move || {
+            for (index, segment, collector) in std::iter::from_fn(|| lock(&queue).pop_front()) {
+                let mut send = |until, piece| drop(sender.send((index, ScanMessage::Piece(until, piece))));
+                let result = scan_segment(&source, segment, &job, collector, &mut send);
+                if result.is_err() {
+                    lock(&queue).clear();
                 }
-            });
-        }
-        emit_in_order(receiver, segments.len(), emit)
-    })
+                drop(sender.send((index, ScanMessage::End(result))));
+            }
+        })
+    };
+    let started: Vec<_> = vec![sender; games_at_once().min(segments.len())].into_iter().map(start_thread).collect();
+    let result = emit_in_order(receiver, segments.len(), emit);
+    for thread in started {
+        thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+    }
+    result
 }
 
 enum ScanMessage<P> {
@@ -132,7 +130,7 @@ fn emit_in_order<P>(
 ) -> Result<(), Stop> {
     let mut waiting: Vec<_> = (0..segments).map(|_| VecDeque::new()).collect();
     let mut current = 0;
-    for (index, message) in receiver {
+    while let Some((index, message)) = threads::receive(&receiver) {
         waiting[index].push_back(message);
         while let Some(message) = waiting.get_mut(current).and_then(VecDeque::pop_front) {
             match message {

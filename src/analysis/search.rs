@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::hits::HitCollector;
-use super::{Collector, Hits, Split, Template, scan};
+use super::{Collector, Hits, Split, Template, scan_in_parallel};
 use crate::base::{Job, Tick, TickRange};
 use crate::condition::{Expression, FlatExpression, SeenNames};
 use crate::inspect::{Inspect, Projection, Value};
@@ -30,7 +30,7 @@ pub fn warnings(source: &Source, expression: &Expression, seen_names: &SeenNames
     seen_names.warnings(expression, sample.as_ref())
 }
 
-/// As [`scan`], for one condition.
+/// As [`scan_in_parallel`], for one condition.
 pub fn search(
     source: &Source,
     condition: &Expression,
@@ -41,7 +41,7 @@ pub fn search(
     let collector = || HitCollector::new(condition, &Template::default());
     let split = Split::for_all_cores(source, range, collector().look_back());
     let Some(flat) = condition.flat().filter(|flat| source.keeps_columns_for(flat)) else {
-        return scan(source, range, &split, job, collector, emit);
+        return scan_in_parallel(source, range, &split, job, collector, emit);
     };
     if let Some(columns) = flat
         .paths
@@ -52,10 +52,14 @@ pub fn search(
     {
         return from_columns(source, &flat, &columns, range, job).map(|hits| emit(range.to, hits));
     }
-    let keeper =
-        || ColumnCollector { hits: collector(), flat: &flat, columns: vec![Some(Vec::new()); flat.paths.len()] };
+    let flat = Arc::new(flat);
+    let keeper = || ColumnCollector {
+        hits: collector(),
+        flat: Arc::clone(&flat),
+        columns: vec![Some(Vec::new()); flat.paths.len()],
+    };
     let mut from = range.from;
-    scan(source, range, &split, job, keeper, |until, (hits, columns)| {
+    scan_in_parallel(source, range, &split, job, keeper, |until, (hits, columns)| {
         for (path, changes) in flat.paths.iter().zip(columns).filter_map(|(path, changes)| Some((path, changes?))) {
             source.extend_column(path, TickRange::new(from, until), changes);
         }
@@ -113,14 +117,14 @@ impl Inspect for ColumnRow<'_> {
 }
 
 /// Collects hits, and the columns of the paths that they came from.
-struct ColumnCollector<'a> {
+struct ColumnCollector {
     hits: HitCollector,
-    flat: &'a FlatExpression,
+    flat: Arc<FlatExpression>,
     /// `None` for a path that has held more than a single value.
     columns: Vec<Option<Changes>>,
 }
 
-impl Collector for ColumnCollector<'_> {
+impl Collector for ColumnCollector {
     type Piece = (Hits, Vec<Option<Changes>>);
 
     fn read_options(&self) -> ReadOptions {

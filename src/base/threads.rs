@@ -40,7 +40,6 @@ pub fn wait_for_signal<'a, T>(
 }
 
 /// `None` once the sender has gone.
-#[cfg(feature = "window")]
 pub fn receive<T>(receiver: &Receiver<T>) -> Option<T> {
     receiver.recv().ok()
 }
@@ -62,6 +61,8 @@ pub fn let_others_run() {}
 pub fn core_count() -> usize {
     thread::available_parallelism().map_or(1, usize::from)
 }
+
+pub use core_count as games_at_once;
 
 /// The results in the order of the items, from a thread for each core.
 pub fn in_parallel<T: Sync, R: Send>(name: &str, items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {

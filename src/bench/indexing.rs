@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use crate::analysis::indexer::{Query, QueryCollector, QueryResult};
-use crate::analysis::{Split, scan};
+use crate::analysis::scan;
 use crate::base::{Job, Tick};
 use crate::sim::Stop;
 use crate::source::Source;
@@ -16,8 +16,8 @@ pub fn index(timeline: &Timeline, duration: Duration) -> Result<Tick, Stop> {
     let source = Source::Replay(timeline.clone());
     let mut overview = QueryResult::blank(&Query::Overview);
     let mut reached = Tick::ZERO;
-    let collector = || QueryCollector::new(&[Query::Overview], &source);
-    let scanned = scan(&source, source.span(), &Split::default(), &job, collector, |until, pieces| {
+    let collector = QueryCollector::new(&[Query::Overview], &source);
+    let scanned = scan(&source, source.span(), &job, collector, |until, pieces| {
         for piece in pieces {
             overview.append(piece);
         }

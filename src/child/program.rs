@@ -80,7 +80,7 @@ impl Program {
 
     pub fn give_back(&self, process: Process) {
         let mut idle = lock(&self.idle);
-        if idle.len() < threads::core_count() + SPARE_PROCESSES {
+        if idle.len() < threads::games_at_once() + SPARE_PROCESSES {
             idle.push(process);
         }
     }

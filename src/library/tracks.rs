@@ -2,7 +2,7 @@
 
 use super::searching::condition_in;
 use crate::analysis::explore::point_at;
-use crate::analysis::{self, Collector, HitCollector, Hits, Split, Template, scan};
+use crate::analysis::{self, Collector, HitCollector, Hits, Template, scan};
 use crate::base::{Error, Job, Tick, TickRange};
 use crate::condition::{Evaluator, Expression};
 use crate::game::scene::{Area, Point, Scene};
@@ -105,13 +105,8 @@ impl Subject {
 }
 
 /// A crash only ends the run.
-fn pass<C: Collector>(
-    source: &Source,
-    job: &Job,
-    collector: impl Fn() -> C + Sync,
-    mut keep: impl FnMut(C::Piece),
-) -> Result<(), Error> {
-    match scan(source, source.span(), &Split::default(), job, collector, |_, piece| keep(piece)) {
+fn pass<C: Collector>(source: &Source, job: &Job, collector: C, mut keep: impl FnMut(C::Piece)) -> Result<(), Error> {
+    match scan(source, source.span(), job, collector, |_, piece| keep(piece)) {
         Ok(()) | Err(Stop::Crashed(_)) => Ok(()),
         Err(stop) => Err(stop.into()),
     }
@@ -122,7 +117,7 @@ pub fn moments_of(recording: &Recording, text: &str, job: &Job) -> Result<Moment
     let condition = condition_in(source, text)?;
     // An evaluator cannot be shared between threads, even to be cloned.
     let subject = std::sync::Mutex::new(Subject::of(recording, job));
-    let collector = || MomentCollector {
+    let collector = MomentCollector {
         hits: HitCollector::new(&condition, &Template::default()),
         subject: crate::base::lock(&subject).clone(),
         last_point: None,

@@ -3,7 +3,7 @@ use std::sync::Arc;
 use super::random_session;
 use crate::analysis::indexer::{Query, QueryCollector, QueryResult};
 use crate::analysis::{
-    self, ArmedBreakpoint, ArmedBreakpoints, BreakpointSearch, HitCollector, Hits, Split, Template, scan,
+    self, ArmedBreakpoint, ArmedBreakpoints, BreakpointSearch, HitCollector, Hits, Split, Template, scan_in_parallel,
 };
 use crate::base::{Direction, Job, Tick, TickRange};
 use crate::condition::{Evaluator, Expression};
@@ -90,7 +90,7 @@ fn a_search_gives_the_same_hits_however_it_is_split_and_in_either_direction() {
         let condition = Expression::condition(text, source.symbols()).unwrap();
         assert_eq!(analysis::find(&source, &condition, &job).0.ranges, expected, "{text}");
         let mut hits = Hits::default();
-        scan(
+        scan_in_parallel(
             &source,
             source.span(),
             &random_split(&mut random),
@@ -125,7 +125,15 @@ fn lanes_and_curves_agree_with_trace_however_they_are_split_or_cut() {
                     answer.append(piece);
                 }
             };
-            scan(&source, range, split, &Job::default(), || QueryCollector::new(&questions, &source), append).unwrap();
+            scan_in_parallel(
+                &source,
+                range,
+                split,
+                &Job::default(),
+                || QueryCollector::new(&questions, &source),
+                append,
+            )
+            .unwrap();
         };
         indexer(&mut answers, source.span(), &random_split(&mut random));
         let cut = Tick(random.u32(..TICKS));

@@ -54,6 +54,7 @@ export async function start(program, launcher) {
   const host = {
     ...{ notify, rest, wait, download, fetchFile, pickFile, store, forget },
     scheduleTask: () => rest().then(runNextTask),
+    coreCount: () => navigator.hardwareConcurrency,
     startWorker: () => new GameWorker(program),
     describe: (/** @type {string} */ text) => (description.textContent = text),
     fail: launcher.fail,

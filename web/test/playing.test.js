@@ -55,6 +55,25 @@ test("a report from play in the page verifies natively, and its link opens", asy
   await viewer.expect(/^Replays as it was recorded: Runs too fast/);
 });
 
+test("a search that several workers share finds what the native one does", async (t) => {
+  const [{ origin }, viewer, path] = [await host(t), await browse(t), scratch(t)];
+  writeFileSync(path("inputs.txt"), "40 right, jump\n30 left\n".repeat(300));
+  tickscope("run", "--inputs", path("inputs.txt"), "-o", path("long.ticks"));
+  await viewer.page.addInitScript(() => Object.defineProperty(navigator, "hardwareConcurrency", { value: 4 }));
+  await viewer.page.goto(`${origin}/viewer/`);
+  await viewer.expect(/^Demo/);
+  await viewer.pick(path("long.ticks"));
+  await viewer.expect(/^long.ticks: tick 0 of 21000(?![^]*Working)$/);
+
+  const condition = "player.vy > 1 && prev(player.vy) <= 1";
+  const { hits } = JSON.parse(tickscope("find", path("long.ticks"), condition, "--json"));
+  assert.ok(hits.length > 100);
+  await viewer.press("F9");
+  await viewer.type(condition);
+  await viewer.expect(new RegExp(`^Typed condition: ${hits.length} hits`));
+  assert.deepEqual(viewer.errors, []);
+});
+
 test("unsaved play survives a reload", async (t) => {
   const viewer = await open(t);
   await play(viewer);

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use crate::analysis::{Collector, Split, scan};
+use crate::analysis::{Collector, Split, scan_in_parallel};
 use crate::base::{Job, Tick, TickRange};
 use crate::game::{CallSite, Distribution, Draw, Observation};
 use crate::inspect::Projection;
@@ -68,7 +68,8 @@ impl DrawLog {
                 log.push(tick, draw);
             }
         };
-        let stop = scan(source, span, &Split::for_all_cores(source, span, 0), job, DrawCollector::default, keep).err();
+        let split = Split::for_all_cores(source, span, 0);
+        let stop = scan_in_parallel(source, span, &split, job, DrawCollector::default, keep).err();
         (log, stop)
     }
 

@@ -32,6 +32,8 @@ extern "C" {
     pub fn fail(text: &str);
     pub fn describe(text: &str);
 
+    #[wasm_bindgen(js_name = coreCount)]
+    pub fn core_count() -> usize;
     #[wasm_bindgen(js_name = startWorker)]
     pub fn start_worker() -> GameWorker;
     /// In a worker: the fault, as JSON.

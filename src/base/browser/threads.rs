@@ -137,6 +137,11 @@ pub fn core_count() -> usize {
     1
 }
 
+/// Each runs in a worker. The page's own thread reads all that they send, so it keeps a core, and more would only wait.
+pub fn games_at_once() -> usize {
+    host::core_count().saturating_sub(1).clamp(1, 4)
+}
+
 pub fn in_parallel<T: Sync, R: Send>(_name: &str, items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
     items.iter().map(work).collect()
 }

@@ -5,7 +5,7 @@ use std::sync::mpsc::{self, Receiver};
 
 use super::query::QueryKey;
 use crate::analysis::indexer::{PartialResult, Query, QueryCollector};
-use crate::analysis::{Collector, Split, scan, search};
+use crate::analysis::{Collector, Split, scan_in_parallel, search};
 use crate::base::{Gate, Hold, Job, Tick, TickRange, threads};
 use crate::model::platform::Platform;
 use crate::sim::Stop;
@@ -98,7 +98,8 @@ fn answer(
         }
         _ => {
             let collector = || QueryCollector::new(queries, source);
-            scan(source, range, &Split::for_all_cores(source, range, collector().look_back()), job, collector, emit)
+            let split = Split::for_all_cores(source, range, collector().look_back());
+            scan_in_parallel(source, range, &split, job, collector, emit)
         }
     }
 }

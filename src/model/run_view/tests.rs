@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Detail, FrameRequest, Motion, Priority, QueryKey, RunView, WantedQuery};
 use crate::analysis::indexer::Query;
-use crate::analysis::{Collector, Split, scan};
+use crate::analysis::{Collector, scan};
 use crate::base::{Gate, Hold, Job, Tick};
 use crate::condition::Expression;
 use crate::game::PlayerInput;
@@ -158,9 +158,9 @@ fn a_scan_that_is_under_way_waits_at_a_gate_and_then_goes_on() {
     let gate = Gate::default();
     let job = Job::default().behind(vec![gate.clone()]);
     let hold = Mutex::new(None);
-    let closer = || GateCloser { gate: &gate, hold: &hold };
+    let closer = GateCloser { gate: &gate, hold: &hold };
     std::thread::scope(|scope| {
-        let work = || scan(&source, source.span(), &Split::default(), &job, closer, |_, ()| {});
+        let work = || scan(&source, source.span(), &job, closer, |_, ()| {});
         let scanning = scope.spawn(work);
         while !(scanning.is_finished() || gate.is_holding_anyone_up()) {
             std::thread::yield_now();

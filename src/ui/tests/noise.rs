@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Window;
 use crate::analysis::indexer::{Query, QueryCollector, QueryResult};
-use crate::analysis::{Split, scan};
+use crate::analysis::scan;
 use crate::base::{Job, Tick, TickRange};
 use crate::game::PlayerInput;
 use crate::model::Launch;
@@ -89,9 +89,9 @@ fn a_noisy_value_is_judged_anew_when_the_past_is_cut() {
     let mut index = |cut: Option<u32>, last: u32| {
         result.truncate(Tick(cut.unwrap_or(0)));
         let range = TickRange::new(Tick(cut.map_or(0, |cut| cut + 1)), Tick(last));
-        let collector = || QueryCollector::new(&[Query::Overview], &source);
+        let collector = QueryCollector::new(&[Query::Overview], &source);
         let append = |_, pieces: Vec<_>| pieces.into_iter().for_each(|piece| result.append(piece));
-        scan(&source, range, &Split::default(), &Job::default(), collector, append).unwrap();
+        scan(&source, range, &Job::default(), collector, append).unwrap();
         let QueryResult::Overview(overview) = &result else { panic!("a result follows its query") };
         (overview.noisy_machines().len(), overview.transitions.ticks.len())
     };
