@@ -123,11 +123,17 @@ fn a_clip_of_views_opens_without_the_game() {
 #[test]
 fn the_links_of_release_2_open() {
     let links = include_str!("../../../tests/released/2/links.txt").lines();
-    let told = ["Still in this build: The player falls", "In the sender's build", "A scripted run in which each coin"];
+    let told = [
+        "Still in this build: The player falls",
+        "In the sender's build",
+        "A scripted run in which each coin",
+        "Replays as it was recorded: The car slides",
+    ];
     assert_eq!(links.clone().count(), told.len());
     for (url, words) in links.zip(told) {
         let window = Window::open(Path::new(url));
         assert!(window.shows(words) && !window.shows("is not what was recorded"), "{words}");
+        assert!(!window.shows("is different in this build"), "{words}");
     }
 }
 

@@ -48,6 +48,9 @@ fn shorter_links(ui: &mut Ui, view: &mut View<'_>, file_url: &mut String) {
         if minimize.on_disabled_hover_text("Needs a failure condition or a crash").clicked() {
             view.send(WorkspaceCommand::Minimize);
         }
+        if work.reporting.minimizing.is_some() {
+            ui.spinner();
+        }
     });
     let field = widgets::search_field(ui, file_url, "Or upload the file, and enter its URL", ui.available_width());
     if widgets::was_submitted(&field) {
