@@ -71,7 +71,9 @@ pub use keepsake::keep_in_library;
 pub use last_change::{LastChange, last_change};
 #[cfg(feature = "cli")]
 pub use measuring::{Measured, measure};
-pub use scan::{Collector, Split, scan, scan_in_parallel};
+#[cfg(feature = "cli")]
+pub use scan::scan;
+pub use scan::{Collector, Split, scan_in_parallel};
 #[cfg(feature = "cli")]
 pub use search::search;
 pub use search::{find, warnings};
