@@ -33,8 +33,8 @@ function lack() {
   if (!canvas.getContext("webgl2") && !canvas.getContext("webgl")) {
     return `This page needs WebGL, which is missing or switched off in this browser. ${DESKTOP}`;
   }
-  if (!globalThis.WebAssembly || !("Suspending" in WebAssembly)) {
-    return `This page needs WebAssembly with JSPI, as in Chrome or Edge from version 137. ${DESKTOP}`;
+  if (!globalThis.WebAssembly || !("Suspending" in WebAssembly) || !("fromBase64" in Uint8Array)) {
+    return `This page needs a recent browser with WebAssembly's JSPI, such as Chrome or Edge from version 140. ${DESKTOP}`;
   }
   return null;
 }

@@ -30,7 +30,8 @@ test("a failed download gets a plain message", async (t) => {
 test("a browser without WebGL or JSPI gets a plain message", async (t) => {
   const without = (script) => messageAfter(t, (page) => page.addInitScript(script));
   assert.match(await without("HTMLCanvasElement.prototype.getContext = () => null"), /needs WebGL/);
-  assert.match(await without("delete WebAssembly.Suspending"), /needs WebAssembly with JSPI/);
+  assert.match(await without("delete WebAssembly.Suspending"), /needs a recent browser/);
+  assert.match(await without("delete Uint8Array.fromBase64"), /needs a recent browser/);
 });
 
 test("at twice the pixel density, it draws twice the pixels", async (t) => {
