@@ -8,7 +8,7 @@ use crate::condition::{Evaluator, Expression};
 use crate::game::scene::{Area, Point, Scene};
 use crate::inspect::{Projection, Segment};
 use crate::sim::{Stop, TickContext};
-use crate::source::{Reader, Recording, Source};
+use crate::source::{Reader, Recording};
 use crate::timeline::ReadOptions;
 
 /// For one run. These two bound the memory of a large folder.
@@ -45,7 +45,6 @@ pub struct Moments {
 }
 
 /// Follows the thing that the viewport would feature.
-#[derive(Clone)]
 struct Subject {
     position: [Evaluator; 2],
     part: Option<Evaluator>,
@@ -104,31 +103,26 @@ impl Subject {
     }
 }
 
-/// A crash only ends the run.
-fn pass<C: Collector>(source: &Source, job: &Job, collector: C, mut keep: impl FnMut(C::Piece)) -> Result<(), Error> {
-    match scan(source, source.span(), job, collector, |_, piece| keep(piece)) {
-        Ok(()) | Err(Stop::Crashed(_)) => Ok(()),
-        Err(stop) => Err(stop.into()),
-    }
-}
-
 pub fn moments_of(recording: &Recording, text: &str, job: &Job) -> Result<Moments, Error> {
     let source = &recording.source;
     let condition = condition_in(source, text)?;
-    // An evaluator cannot be shared between threads, even to be cloned.
-    let subject = std::sync::Mutex::new(Subject::of(recording, job));
     let collector = MomentCollector {
         hits: HitCollector::new(&condition, &Template::default()),
-        subject: crate::base::lock(&subject).clone(),
+        subject: Subject::of(recording, job),
         last_point: None,
         places: Vec::new(),
     };
     let mut hits = Hits::default();
     let mut places = Vec::new();
-    pass(source, job, collector, |(new_hits, new_places)| {
+    let scanned = scan(source, source.span(), job, collector, |_, (new_hits, new_places)| {
         hits.append(new_hits);
         places.extend(new_places.into_iter().take(MAX_PLACED_HITS - places.len()));
-    })?;
+    });
+    match scanned {
+        // A crash only ends the run.
+        Ok(()) | Err(Stop::Crashed(_)) => {}
+        Err(stop) => return Err(stop.into()),
+    }
     Ok(Moments { doubts: analysis::warnings(source, &condition, &hits.seen_names), hits: hits.ranges, places })
 }
 
