@@ -196,10 +196,10 @@ pub fn read_error(path: &Path, error: &io::Error) -> Error {
     if error.kind() != io::ErrorKind::NotFound {
         return Error::new(format!("the file cannot be read: {error}")).in_file(path);
     }
-    let neighbours: Vec<_> = disk::list(folder_of(path)).iter().map(|path| name_of(path)).collect();
     if path.to_string_lossy().contains("://") {
         return Error::new("this is a web address, and no file").help("A link opens in the window: `tickscope LINK`.");
     }
+    let neighbours: Vec<_> = disk::list(folder_of(path)).iter().map(|path| name_of(path)).collect();
     let help = match words::closest(&name_of(path), neighbours.iter().map(String::as_str)) {
         Some(name) => format!("Did you mean `{}`?", path.with_file_name(name).display()),
         None => "Check the path.".to_owned(),
